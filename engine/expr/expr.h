@@ -13,6 +13,7 @@ typedef struct mw_parameter {
     mw_datatype datatype;
     mw_value value;         /* for the whole run, in its carrier type; a variable's start value */
     const char *expression; /* instead of a value, for type="expression" */
+    bool is_sql;            /* a string that goes into SQL as written, for type="sql" */
     bool is_variable;
     int saves;        /* of its start and last values, a run saves the larger (1), the smaller (-1) or the last (0) */
     bool is_built_in; /* $PMMappingName and its kin */

@@ -6,10 +6,11 @@ static const mw_prop parameter_props[] = {
     MW_NAME_PROP,
     {.key = "type",
      .label = "Type",
-     MW_CHOICES(MW_TYPE_NAMES, "expression"),
+     MW_CHOICES(MW_TYPE_NAMES, "expression", "sql"),
      .initial = "string",
      .is_spelt_out = true,
-     .help = "The type of its value. An expression parameter holds a whole expression."},
+     .help = "The type of its value. An expression parameter holds a whole expression. A sql parameter holds a "
+             "statement, a clause or a name, which goes into SQL as written."},
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
     {.key = "aggregation",

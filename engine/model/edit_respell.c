@@ -78,7 +78,7 @@ const char *mw_respell_parameter(mw_arena *arena, const char *text, const char *
         at += strspn(at, "$");
         bool is_braced = *at == '{';
         at += is_braced ? 1 + strspn(at + 1, "$") : 0;
-        mw_str found = is_braced ? (mw_str){at, strcspn(at, "}")} : name_at((mw_str){at, (size_t)(end - at)});
+        mw_str found = is_braced ? (mw_str){at, strcspn(at, ":}")} : name_at((mw_str){at, (size_t)(end - at)});
         offer(&work, found);
         at += found.size;
     }

@@ -102,7 +102,8 @@ static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_el
         parameter->expression = mw_strdup(builder->arena, text ? text : "");
         return;
     }
-    if (type == MW_STRING && !is_blank(text) && mw_str_trim(mw_str_of(text)).size != strlen(text) &&
+    if (type == MW_STRING && !parameter->is_sql && !is_blank(text) &&
+        mw_str_trim(mw_str_of(text)).size != strlen(text) &&
         text == mw_binding_find(&builder->plan->bindings.file_parameters, parameter->name))
         mw_diags_warning(builder->diags, "padded-value", mw_at(builder, element, NULL),
                          "the parameter file gives \"%.80s\", and the spaces at its edge are part of the value", text);
@@ -129,6 +130,9 @@ void mw_add_parameters(mw_builder *builder, const mw_document *document)
         if (mw_find_parameter(builder->plan, mw_str_of(name)))
             continue;
         mw_parameter *parameter = new_parameter(builder, name, mw_get_datatype(builder, element));
+        parameter->is_sql = mw_name_equal(mw_get(element, "type"), "sql");
+        if (parameter->is_sql)
+            parameter->datatype = (mw_datatype){.type = MW_STRING};
         parameter->is_broken = !parameter->datatype.type && !mw_name_equal(mw_get(element, "type"), "expression");
         parameter->is_variable = parameter->datatype.type && mw_name_index_find(&variables, mw_str_of(name), &unused);
         const char *aggregation = mw_get(element, "aggregation");

@@ -28,6 +28,16 @@ mw_status mw_db_connect_node(const mw_node *node, mw_db_access access, const ato
     return mw_db_connect(self->address.driver, self->address.text, access, cancel, db, error);
 }
 
+mw_status mw_db_need_values(const mw_node *node, bool runs_scripts, mw_error *error)
+{
+    const mw_db_endpoint *self = mw_db_endpoint_of(node);
+    MW_TRY(mw_db_refuse_unset(self->query ? self->query : self->filter, self->query || self->filter, error));
+    if (!runs_scripts)
+        return MW_OK;
+    MW_TRY(mw_db_refuse_unset(self->pre_sql.items, self->pre_sql.count, error));
+    return mw_db_refuse_unset(self->post_sql.items, self->post_sql.count, error);
+}
+
 static mw_db_endpoint *check_shared(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     mw_db_endpoint *self = MW_NEW(builder->arena, mw_db_endpoint);
@@ -48,11 +58,8 @@ static mw_db_endpoint *check_shared(mw_builder *builder, mw_node *node, mw_endpo
 
 static void check_table(mw_builder *builder, mw_node *node, mw_db_endpoint *self, const char *alternative)
 {
-    const char *typed = mw_given(node->element, "table"), *table = typed;
-    /* A dollar sign on its own, as in V$SESSION, is a part of the name. */
-    if (typed && (typed[0] == '$' || strstr(typed, "$$") || strstr(typed, "${")))
-        table = mw_fill_parameters(builder, typed, mw_at(builder, node->element, "table"));
-    const char *unset = table && !*table ? mw_db_unset_parameter(builder->plan, typed) : NULL;
+    const char *typed = mw_given(node->element, "table"), *unset = NULL;
+    const char *table = typed ? mw_db_fill_table(builder, node, &unset) : NULL;
     if (!typed || !*typed)
         mw_error_at(builder, node->element, "table", "missing-property", "the %s has no table; set table%s",
                     node->kind->schema.tag, alternative);
@@ -76,7 +83,9 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     mw_db_endpoint *self = check_shared(builder, node, endpoint);
     self->query = check_statement(builder, node, self, "query");
     self->filter = check_statement(builder, node, self, "source-filter");
-    self->is_by_position = mw_name_equal(mw_get(element, "columns"), "by-position");
+    /* An empty override leaves the table, whose columns do not stand in the query's order. */
+    bool is_overridable = mw_db_is_only_parameter(mw_child(element, "query"));
+    self->is_by_position = mw_name_equal(mw_get(element, "columns"), "by-position") && (self->query || !is_overridable);
     self->is_distinct = mw_get_bool(element, "distinct");
     mw_strings names = mw_get_names(builder->arena, element, "order-by");
     MW_EACH (name, &names) {
@@ -90,7 +99,7 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
         return;
     }
     node->location = "query";
-    if (self->filter || self->is_distinct || names.count)
+    if (!is_overridable && (self->filter || self->is_distinct || names.count))
         mw_diags_warning(builder->diags, "unused-property", mw_at(builder, element, NULL),
                          "a source filter, distinct and order-by apply only to a table; write them into the query");
 }

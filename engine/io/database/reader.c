@@ -179,6 +179,7 @@ static mw_status open_reader(mw_op *op)
         return open_with_sql(self, op);
     if (mw_db_is_absent(&self->settings->address) && is_created_here(op->node, self->settings))
         return MW_OK;
+    MW_TRY(mw_db_need_values(op->node, false, op->error));
     MW_TRY(mw_db_connect_node(op->node, MW_DB_READ, mw_options(op)->cancel, &self->own_db, op->error));
     MW_TRY(start(self, self->own_db, op));
     return is_real && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;

@@ -47,6 +47,7 @@ mw_status mw_db_join(mw_op *op)
     mw_db_session *self = member->session;
     self->members++;
     MW_TRY(status);
+    MW_TRY(mw_db_need_values(op->node, true, op->error));
     if (!member->load) {
         MW_PUSH(&self->arena, &self->sources, op->node);
         return MW_OK;

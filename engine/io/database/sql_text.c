@@ -4,6 +4,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
+#include "engine/io/database/address.h"
 #include "engine/value/field.h"
 
 #include <ctype.h>
@@ -257,6 +258,32 @@ mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const 
         end_statement(&self);
     }
     return self.script;
+}
+
+bool mw_db_is_only_parameter(const mw_element *element)
+{
+    mw_str text = mw_str_trim(mw_str_of(element ? mw_given(element, "sql") ?: "" : ""));
+    size_t signs = strspn(text.data, "$"), braces = text.data[signs] == '{' ? 2 : 0;
+    return signs && signs + braces + name_at(text.data + signs + braces / 2).size == text.size;
+}
+
+const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset)
+{
+    const char *typed = mw_given(node->element, "table"), *table = typed;
+    /* A dollar sign on its own, as in V$SESSION, is a part of the name. */
+    if (typed[0] == '$' || strstr(typed, "$$") || strstr(typed, "${"))
+        table = mw_fill_parameters(builder, typed, mw_at(builder, node->element, "table"));
+    *unset = table && !*table ? mw_db_unset_parameter(builder->plan, typed) : NULL;
+    return table;
+}
+
+mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (statements[i].unset)
+            return mw_fail(error, "$$%s has no value; give -p %s=VALUE, or '' for an empty string", statements[i].unset,
+                           statements[i].unset);
+    return MW_OK;
 }
 
 mw_status mw_db_run_script(mw_db *db, const mw_db_script *script, const char *tag, mw_error *error)

@@ -7,12 +7,19 @@
 typedef struct mw_db_sql {
     const char *text;
     MW_VEC(mw_db_cell) cells; /* one for each placeholder */
+    const char *unset;        /* a parameter that stands for a value and is empty; or NULL */
 } mw_db_sql;
 
 typedef MW_VEC(mw_db_sql) mw_db_script;
 
 /* The statements in the node's child with this tag; none when there is no such child. `driver` may be NULL. */
 mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const char *tag, const mw_db_driver *driver);
+/* Whether the element, which may be NULL, holds one parameter and nothing else. */
+bool mw_db_is_only_parameter(const mw_element *element);
+/* The node's `table`, with its parameters. NULL after an error. Sets `unset` when a parameter leaves it empty. */
+const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset);
+/* Fails, naming the -p to give, when one of the statements has an `unset`. */
+mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error *error);
 /* `tag` names it in the message. */
 mw_status mw_db_run_script(mw_db *db, const mw_db_script *script, const char *tag, mw_error *error);
 
