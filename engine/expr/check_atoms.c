@@ -54,7 +54,7 @@ static mw_expr *check_number(mw_checker *checker, const mw_syntax *syntax)
 {
     const char *text = mw_str_copy(checker->reporter.scratch, text_of(checker, syntax->span));
     mw_value number;
-    if (!read_exactly(text, &number) || mw_carrier(number.type, checker->settings) == MW_DOUBLE)
+    if (!read_exactly(text, &number) || mw_computing_type(number.type, checker->settings) == MW_DOUBLE)
         number = mw_double(strtod(text, NULL));
     if (number.type != MW_DOUBLE || isfinite(number.real))
         return new_constant(checker, MW_EXPR_LITERAL, syntax, number);
@@ -267,7 +267,7 @@ static mw_expr *check_parameter(mw_checker *checker, const mw_syntax *syntax)
     if (!node)
         return NULL;
     if (!parameter->expression && node->type == MW_NULL)
-        node->type = mw_carrier(parameter->datatype.type, checker->settings);
+        node->type = parameter->datatype.type;
     node->parameter = parameter;
     node->name = parameter->name;
     return node;

@@ -205,6 +205,8 @@ static bool convert_arguments(mw_checker *checker, arguments given)
         if (!argument)
             continue;
         mw_type becomes = takings[param->takes].becomes;
+        if (argument->type == MW_DECIMAL && param->takes == MW_TAKES_NUMBER)
+            becomes = mw_computing_type(MW_DECIMAL, checker->settings);
         if (!fits(param, argument))
             refuse_argument(checker, node->function, param, argument);
         else if (becomes != MW_NULL && argument->type != MW_BINARY)
@@ -224,7 +226,7 @@ static bool prepare(mw_checker *checker, mw_expr *node)
                                   .environment = checker->scope->environment,
                                   .count = node->child_count,
                                   .node = node,
-                                  .type = mw_carrier(function->result, checker->settings),
+                                  .type = mw_computing_type(function->result, checker->settings),
                                   .call = function->call,
                                   .faulty = SIZE_MAX};
     node->run = mw_run_call;
@@ -381,7 +383,7 @@ static mw_expr *check_lookup(mw_checker *checker, const mw_syntax *syntax)
     }
     node->run = mw_run_lookup;
     node->callee = callee;
-    node->type = mw_carrier(callee->result, checker->settings);
+    node->type = callee->result;
     node->calls_lookup = true;
     return reporter->faults == faults ? node : NULL;
 }

@@ -215,10 +215,8 @@ static const mw_value *run_conversion(const mw_expr *expr, mw_eval *eval, mw_val
         return value;
     mw_value result = *value;
     mw_status status = MW_OK;
-    mw_loss loss;
     if (expr->type == MW_STRING) {
-        status =
-            mw_convert(&result, &(mw_datatype){.type = MW_STRING}, eval->settings, eval->scratch, &loss, &eval->error);
+        result = mw_string(mw_value_text(value, eval->settings, eval->scratch));
     } else if (expr->type == MW_INTEGER) {
         result = mw_integer(0);
         status = mw_to_integer(value, &result.integer, &eval->error);

@@ -10,7 +10,7 @@ typedef enum mw_takes {
     MW_TAKES_TEXT,     /* a string; a number or a date is turned into one */
     MW_TAKES_STRING,   /* a string and nothing else */
     MW_TAKES_BYTES,    /* as MW_TAKES_TEXT, or binary */
-    MW_TAKES_NUMBER,   /* any number, as it is */
+    MW_TAKES_NUMBER,   /* any number, as it is; under double arithmetic, a decimal becomes a double */
     MW_TAKES_INTEGER,  /* any number, rounded to an MW_INTEGER */
     MW_TAKES_DOUBLE,   /* any number, as an MW_DOUBLE */
     MW_TAKES_DATE,     /* an MW_DATE or an MW_DATETIME, as it is */

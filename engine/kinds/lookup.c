@@ -8,8 +8,12 @@
 enum { FIRST, LAST, ANY, ALL, ERROR };
 
 static const mw_prop argument_props[] = {
-    MW_NAME_PROP,        MW_TYPE_PROP("string", "What a call gives is converted to this type."),
-    MW_PRECISION_PROP,   MW_SCALE_PROP,
+    MW_NAME_PROP,
+    MW_TYPE_PROP("string", "What a call gives is converted to this type."),
+    MW_PRECISION_PROP,
+    MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     MW_DESCRIPTION_PROP,
 };
 

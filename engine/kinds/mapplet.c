@@ -154,6 +154,7 @@ static void feed_port(mw_builder *builder, mw_input *input, mw_port *port)
     }
     if (!from || from->is_broken)
         return;
+    mw_feed_from(builder, port, from->type);
     if (!mw_can_convert(from->datatype.type, port->datatype.type))
         mw_error_at(builder, port->element, "type", "port-type", "a %s port cannot be linked to a %s port",
                     mw_type_name(from->datatype.type), mw_type_name(port->datatype.type));
@@ -199,6 +200,8 @@ static const mw_prop port_props[] = {
     MW_TYPE_PROP("string", "Values are converted to this type."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     {.key = "required",
      .label = "Required",
      .type = MW_PROP_BOOL,

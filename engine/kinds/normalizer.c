@@ -2,7 +2,6 @@
 #include "engine/model/builder.h"
 #include "engine/model/state.h"
 #include "engine/run/op.h"
-#include "engine/value/arithmetic.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -65,7 +64,7 @@ typedef struct normalizer {
     size_t row_count;
     const mw_port *key;
     int64_t first_key;
-    bool skips_nulls;
+    bool skips_nulls, mixes_types;
 } normalizer;
 
 static const mw_port *add_counter(mw_builder *builder, const mw_element *element, const char *key)
@@ -90,11 +89,9 @@ static repeat read_repeat(mw_builder *builder, const mw_input *input, const mw_e
             continue;
         if (!datatype.type)
             datatype = port->datatype;
-        else if (!mw_type_common(datatype.type, port->datatype.type, &datatype.type))
+        else if (!mw_merge_datatype(&datatype, port->datatype))
             mw_error_at(builder, element, "ports", "port-type", "%s is a %s, unlike the ports before it", port->name,
                         mw_type_name(port->datatype.type));
-        else if (mw_needs_conversion(builder, port->datatype, datatype))
-            datatype = (mw_datatype){.type = datatype.type};
         MW_PUSH(builder->arena, &result.occurrences, port->slot);
         MW_PUSH(builder->arena, repeated, port);
     }
@@ -122,6 +119,8 @@ static void check(mw_builder *builder, mw_node *node)
         MW_PUSH(builder->arena, &plan->repeats, read_repeat(builder, input, element, &repeated));
         plan->row_count = MW_MAX(plan->row_count, plan->repeats.items[plan->repeats.count - 1].occurrences.count);
     }
+    MW_EACH (port, &repeated)
+        plan->mixes_types |= (*port)->type != repeated.items[0]->type;
     plan->row_count = MW_MAX(plan->row_count, (size_t)1);
     plan->key = add_counter(builder, node->element, "key");
     plan->first_key = first_key(builder, node);
@@ -137,19 +136,24 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_output(builder, NULL, NULL, ports);
 }
 
-/* Returns whether any repeated port has a value. */
-static bool fill_occurrence(const normalizer *plan, size_t number, mw_value *values)
+/* Notes in `has_value` whether any repeated port has one. */
+static mw_status fill_occurrence(mw_op *op, size_t number, mw_value *values, bool *has_value)
 {
-    bool has_value = false;
+    const normalizer *plan = op->node->data;
     MW_EACH (each, &plan->repeats) {
         bool occurs = number < each->occurrences.count;
-        mw_value value = occurs ? mw_widen(&values[each->occurrences.items[number]], each->value->type) : mw_null();
+        mw_value value = occurs ? values[each->occurrences.items[number]] : mw_null();
+        if (value.type != each->value->type &&
+            mw_widen_whole(&value, &each->value->datatype, op->eval->settings, op->error) != MW_OK) {
+            mw_error_prefix(op->error, "%s", each->value->name);
+            return MW_ROW_ERROR;
+        }
         values[each->value->slot] = value;
-        has_value |= !mw_is_null(&value);
+        *has_value |= !mw_is_null(&value);
         if (each->index)
             values[each->index->slot] = mw_integer(occurs ? (int64_t)number + 1 : 0);
     }
-    return has_value;
+    return MW_OK;
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -159,12 +163,17 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     int64_t *keys_given = op->state;
     if (plan->key)
         row->values[plan->key->slot] = mw_integer(plan->first_key + (*keys_given)++);
-    bool is_delivered = false;
-    for (size_t number = 0; number < plan->row_count; number++)
-        if (fill_occurrence(plan, number, row->values) || !plan->skips_nulls) {
-            is_delivered = true;
+    bool is_delivered = false, is_wanted = false;
+    /* A row is rejected before any of its occurrences has left. */
+    for (size_t number = 0; plan->mixes_types && number < plan->row_count; number++)
+        MW_TRY(fill_occurrence(op, number, row->values, &is_wanted));
+    for (size_t number = 0; number < plan->row_count; number++) {
+        is_wanted = !plan->skips_nulls;
+        MW_TRY(fill_occurrence(op, number, row->values, &is_wanted));
+        is_delivered |= is_wanted;
+        if (is_wanted)
             MW_TRY(mw_emit(op, op->node->outputs.items[0], row));
-        }
+    }
     mw_count(op, MW_TALLY_DROPPED, !is_delivered);
     return MW_OK;
 }

@@ -12,8 +12,12 @@ static const mw_prop props[] = {
 };
 
 static const mw_prop port_props[] = {
-    MW_NAME_PROP,        MW_TYPE_PROP("string", "The type that the missing part gives."),
-    MW_PRECISION_PROP,   MW_SCALE_PROP,
+    MW_NAME_PROP,
+    MW_TYPE_PROP("string", "The type that the missing part gives."),
+    MW_PRECISION_PROP,
+    MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     MW_DESCRIPTION_PROP,
 };
 

@@ -8,6 +8,7 @@ static const mw_prop port_props[] = {
     MW_TYPE_PROP("string", "A row with a value that does not fit is rejected."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
     MW_COLUMN_PROPS,
     {.key = "position",
      .label = "Position",
@@ -81,6 +82,7 @@ static const mw_prop props[] = {
      .help = "Lines before the header, or before the data if there is none. By default the header is searched for."},
     MW_ENCODING_PROP,
     MW_NULL_PROP,
+    MW_TOO_LONG_PROP(NULL),
     MW_NUMBER_PROPS,
     {.key = "dynamic",
      .label = "Dynamic",
@@ -212,6 +214,10 @@ static void check(mw_builder *builder, mw_node *node)
                     "the source has no ports; add one for each column to read");
     MW_EACH (port, &endpoint->ports) {
         MW_PUSH(builder->arena, &node->own_ports, *port);
+        /* A table may keep true dates in the column, which no format has read. */
+        if (mw_uses_database(node->element) && (*port)->format &&
+            !mw_date_format_holds((*port)->format, NULL, (*port)->type))
+            ((mw_port *)*port)->format = NULL;
         if ((*port)->datatype.precision || (*port)->datatype.has_scale)
             mw_watch_losses(builder, *port);
     }

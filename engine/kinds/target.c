@@ -11,6 +11,8 @@ static const mw_prop port_props[] = {
     MW_TYPE_PROP(NULL, "Values are converted to this type. By default, that of the input port of the same name."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     MW_KEY_PROP,
     MW_COLUMN_PROPS,
     MW_PLACE_PROPS,
@@ -93,6 +95,8 @@ static const mw_prop props[] = {
      .applies = mw_uses_delimited,
      .help = "Starts the file with the mark by which Excel knows UTF-8."},
     MW_NULL_PROP,
+    MW_TOO_LONG_PROP(NULL),
+    MW_CONVERT_PROP(NULL),
     MW_NUMBER_PROPS,
     {.key = "spreadsheet",
      .label = "For a spreadsheet",
@@ -171,6 +175,7 @@ static mw_datatype column_datatype(mw_builder *builder, const mw_element *elemen
     datatype.precision = own.precision ? own.precision : datatype.precision;
     datatype.scale = own.has_scale ? own.scale : datatype.scale;
     datatype.has_scale |= own.has_scale;
+    mw_get_leniency(element, &datatype);
     return datatype;
 }
 
@@ -216,6 +221,7 @@ static void add_columns(mw_builder *builder, mw_node *node, mw_input *input, mw_
         const mw_port *from = mw_ports_find(&input->ports, mw_name(element));
         mw_port *port = mw_new_port(builder, mw_name(element), column_datatype(builder, element, from), element);
         port->from = from;
+        mw_feed_from(builder, port, from ? from->type : MW_NULL);
         port->is_broken |= !from && input->is_open && !mw_given(element, "type");
         /* A value that does not fit this target still reaches the others. */
         if (from && !has_branched && !is_same_datatype(from->datatype, port->datatype)) {

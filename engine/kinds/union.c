@@ -3,7 +3,6 @@
 #include "engine/base/name.h"
 #include "engine/model/builder.h"
 #include "engine/run/op.h"
-#include "engine/value/arithmetic.h"
 
 static const mw_prop props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
 
@@ -31,15 +30,15 @@ static const mw_input *first_feeder(const mw_node *node, const column *each)
     return node->inputs.items[index];
 }
 
-/* Makes the column's type one that also holds the port's values, with no digit or character lost. */
+/* Makes the column's type one that also holds the port's values. */
 static void widen_column(mw_builder *builder, const column *each, const mw_input *input, const mw_port *port)
 {
     mw_datatype *type = &each->port->datatype, other = port->datatype;
-    mw_type common;
+    mw_type earlier = type->type;
     each->port->is_broken |= port->is_broken;
     if (each->port->is_broken)
         return;
-    if (!mw_type_common(type->type, other.type, &common)) {
+    if (!mw_merge_datatype(type, other)) {
         mw_diag *diag = mw_error_at(builder, port->element ? port->element : port->input, NULL, "port-type",
                                     "port \"%s\" has type %s in %s, but %s in %s", port->name, mw_type_name(other.type),
                                     group_name(builder, input), mw_type_name(type->type),
@@ -49,13 +48,10 @@ static void widen_column(mw_builder *builder, const column *each, const mw_input
         each->port->is_broken = true;
         return;
     }
-    if (common != type->type)
+    const mw_date_format *format = each->port->format;
+    if (format && (type->type != earlier || !mw_date_format_holds(format, port->format, other.type)))
         each->port->format = NULL;
-    if (type->type != other.type || type->has_scale != other.has_scale || type->scale != other.scale)
-        *type = (mw_datatype){.type = common};
-    else
-        type->precision = type->precision && other.precision ? MW_MAX(type->precision, other.precision) : 0;
-    each->port->type = mw_carrier(common, builder->settings);
+    each->port->type = mw_carrier(type);
 }
 
 static void add_feeder(mw_builder *builder, columns *all, const mw_input *input, const mw_port *port)
@@ -140,8 +136,11 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
         const mw_port *feeder = each->feeders[input->index];
         mw_value *value = &row->values[each->port->slot];
         *value = feeder ? row->values[feeder->slot] : mw_null();
-        if (feeder && feeder->type != each->port->type)
-            *value = mw_widen(value, each->port->type);
+        if (feeder && feeder->type != each->port->type &&
+            mw_widen_whole(value, &each->port->datatype, op->eval->settings, op->error) != MW_OK) {
+            mw_error_prefix(op->error, "%s", each->port->name);
+            return MW_ROW_ERROR;
+        }
     }
     return mw_emit(op, op->node->outputs.items[0], row);
 }

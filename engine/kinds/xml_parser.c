@@ -8,6 +8,7 @@ static const mw_prop port_props[] = {
     MW_TYPE_PROP("string", "A document with a value that does not fit is rejected."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
     {.key = "path",
      .label = "Path",
      .help = "Where its value is, from the row's element: a/b, @id or ../@id. By default, its name."},

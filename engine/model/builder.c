@@ -29,6 +29,20 @@ const char *mw_get_path(mw_builder *builder, const mw_element *element, const ch
     return path ? mw_path_join(builder->arena, builder->node->folder, path) : NULL;
 }
 
+/* Whether the nearest element that gives the property, from this one up to the mapping, gives this value. */
+static bool inherits(const mw_element *element, const char *key, const char *value)
+{
+    while (element && !mw_given(element, key))
+        element = element->parent;
+    return element && mw_name_equal(mw_given(element, key), value);
+}
+
+void mw_get_leniency(const mw_element *element, mw_datatype *datatype)
+{
+    datatype->cuts = inherits(element, "too-long", "cut");
+    datatype->strictness = inherits(element, "convert", "lenient") ? MW_LENIENT : MW_STRICT;
+}
+
 mw_datatype mw_get_datatype(mw_builder *builder, const mw_element *element)
 {
     mw_datatype datatype = {
@@ -36,6 +50,7 @@ mw_datatype mw_get_datatype(mw_builder *builder, const mw_element *element)
         .has_scale = mw_given(element, "scale") != NULL,
         .scale = (uint8_t)mw_get_int(element, "scale"),
     };
+    mw_get_leniency(element, &datatype);
     const char *name = mw_get(element, "type");
     for (mw_type type = MW_STRING; name && type <= MW_BINARY; type++)
         if (mw_name_equal(name, mw_type_name(type)))
@@ -65,7 +80,7 @@ mw_port *mw_new_port(mw_builder *builder, const char *name, mw_datatype datatype
     *port = (mw_port){
         .name = name,
         .datatype = datatype,
-        .type = mw_carrier(datatype.type, builder->settings),
+        .type = mw_carrier(&datatype),
         .slot = mw_new_slot(builder),
         .passes = true,
         .node = builder->node,
@@ -87,11 +102,32 @@ mw_port *mw_pass_port(mw_builder *builder, const mw_port *from)
     return port;
 }
 
+void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type carrier)
+{
+    port->datatype.travels_as_double =
+        carrier == MW_DOUBLE && port->datatype.type == MW_DECIMAL && builder->settings->arithmetic == MW_FLOATING;
+    port->type = mw_carrier(&port->datatype);
+}
+
+bool mw_merge_datatype(mw_datatype *merged, mw_datatype other)
+{
+    mw_type common;
+    if (!mw_type_common(merged->type, other.type, &common))
+        return false;
+    bool travels_as_double = merged->travels_as_double && other.travels_as_double;
+    if (merged->type != other.type || merged->has_scale != other.has_scale || merged->scale != other.scale)
+        *merged = (mw_datatype){.type = common};
+    else
+        merged->precision = merged->precision && other.precision ? MW_MAX(merged->precision, other.precision) : 0;
+    merged->travels_as_double = travels_as_double;
+    return true;
+}
+
 bool mw_needs_conversion(const mw_builder *builder, mw_datatype from, mw_datatype to)
 {
-    if (from.type != to.type)
+    if (from.type != to.type || from.travels_as_double != to.travels_as_double)
         return true;
-    /* A double is written to its port's scale, so under double arithmetic dropping the scale changes its text. */
+    /* Under double arithmetic a number is written to its port's scale, so dropping the scale changes its text. */
     bool keeps_scale = to.has_scale ? from.has_scale && from.scale == to.scale
                                     : !from.has_scale || builder->settings->arithmetic == MW_EXACT;
     bool fits = !to.precision || (from.precision && from.precision <= to.precision);

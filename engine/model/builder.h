@@ -28,8 +28,10 @@ const char *mw_get_path(mw_builder *builder, const mw_element *element, const ch
 /* `text` with $$Name, $Name and ${Name} filled in. NULL after reporting an unknown one. */
 const char *mw_fill_parameters(mw_builder *builder, const char *text, mw_place place);
 const mw_parameter *mw_find_parameter(const mw_plan *plan, mw_str name);
-/* From its type, precision and scale. The type is MW_NULL when the element gives none. */
+/* From its type, precision, scale and leniency. The type is MW_NULL when the element gives none. */
 mw_datatype mw_get_datatype(mw_builder *builder, const mw_element *element);
+/* From `too-long` and `convert`, on the element or else on the nearest around it. */
+void mw_get_leniency(const mw_element *element, mw_datatype *datatype);
 
 /* Ports */
 
@@ -38,6 +40,11 @@ uint32_t mw_new_slot(mw_builder *builder);
 mw_port *mw_new_port(mw_builder *builder, const char *name, mw_datatype datatype, const mw_element *element);
 /* A port of the current node that carries on `from`, in the same slot. */
 mw_port *mw_pass_port(mw_builder *builder, const mw_port *from);
+/* Settles the port's carrier, given that of the values which enter it: under double arithmetic, a double stays one in a
+ * decimal port, and any other number keeps every digit. */
+void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type carrier);
+/* Widens `merged` to hold the other's values too. False when they are of different families. */
+bool mw_merge_datatype(mw_datatype *merged, mw_datatype other);
 /* Whether values of `from` need a step, and so a slot of their own, to enter a port of this datatype. */
 bool mw_needs_conversion(const mw_builder *builder, mw_datatype from, mw_datatype to);
 /* Appends the input's ports that pass. */

@@ -1,6 +1,16 @@
 /* The elements that are not particular to one kind. */
-#include "engine/model/schema.h"
+#include "engine/model/document.h"
 #include "engine/value/date_format.h"
+
+bool mw_limits_length(const mw_element *port)
+{
+    return mw_given(port, "precision") || mw_given(port, "width");
+}
+
+bool mw_declares_type(const mw_element *port)
+{
+    return mw_given(port, "type") != NULL;
+}
 
 static const mw_prop parameter_props[] = {
     MW_NAME_PROP,
@@ -44,7 +54,18 @@ static const mw_prop mapping_props[] = {
      .label = "Arithmetic",
      MW_CHOICES("exact", "double"),
      .initial = "exact",
-     .help = "Exact is PowerCenter's high precision. With double, decimals travel as doubles."},
+     .help = "Exact is PowerCenter's high precision. With double, expressions compute in doubles."},
+    {.key = "too-long",
+     .label = "Text too long",
+     MW_CHOICES("reject", "cut"),
+     .initial = "reject",
+     .help = "What a string longer than its precision or width does, in this file's ports that do not say."},
+    {.key = "convert",
+     .label = "Conversions",
+     MW_CHOICES("strict", "lenient"),
+     .initial = "strict",
+     .help = "Strict rejects a value that a link or target would change. Lenient is PowerCenter's way: N/A becomes 0, "
+             "1.5 the integer 2."},
     {.key = "date-format",
      .label = "Date format",
      .initial = MW_DEFAULT_DATE_FORMAT,
@@ -75,6 +96,8 @@ static const mw_prop input_port_props[] = {
     MW_TYPE_PROP(NULL, "Values are converted to this type. By default, the upstream port's."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     {.key = "default", .label = "Default", .type = MW_PROP_EXPR, .help = "A constant expression that replaces NULL."},
     {.key = "pass",
      .label = "Passes on",
@@ -120,6 +143,8 @@ static const mw_prop variable_props[] = {
     MW_TYPE_PROP(NULL, "Needed when it is read before it is set. Otherwise, by default, its expression's."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     MW_DESCRIPTION_PROP,
     {.key = "expression",
      .label = "Expression",
@@ -142,6 +167,8 @@ static const mw_prop output_props[] = {
     MW_TYPE_PROP(NULL, "By default, its expression's."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
+    MW_TOO_LONG_PROP(mw_limits_length),
+    MW_CONVERT_PROP(mw_declares_type),
     {.key = "default",
      .label = "Default",
      .type = MW_PROP_EXPR,

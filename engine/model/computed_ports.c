@@ -1,4 +1,5 @@
 /* Variable and output ports. */
+#include "engine/expr/tree.h"
 #include "engine/model/graph.h"
 
 typedef struct variable {
@@ -18,23 +19,39 @@ static mw_type inferred_type(const mw_builder *builder, const mw_port *port, mw_
     /* A scale asks for digits after the point, whatever kind of number the expression gives. */
     if (port->datatype.has_scale && mw_type_is_numeric(result))
         return MW_DECIMAL;
-    /* Where decimals travel as doubles, so does 0.0749 * 3, and it must not leave as 0.22469999999999998. */
-    if (result == mw_carrier(MW_DECIMAL, builder->settings))
+    /* Under double arithmetic 0.0749 * 3 is a double, and it must not leave as 0.22469999999999998. */
+    if (result == mw_computing_type(MW_DECIMAL, builder->settings))
         return MW_DECIMAL;
     return result ? result : MW_STRING;
 }
 
-/* Compiles the port's expression, settles its type, and gives the step that fills it. */
-static mw_step compile_port(mw_builder *builder, const mw_scope *scope, mw_port *port)
+static void compile_expression(mw_builder *builder, const mw_scope *scope, mw_port *port)
 {
-    mw_step step = {.name = port->name, .slot = port->slot};
-    port->expr = step.expr = mw_compile(builder, scope, port->element, "expression");
-    mw_type result = step.expr ? mw_expr_type(step.expr) : MW_NULL;
+    port->expr = mw_compile(builder, scope, port->element, "expression");
     if (!port->datatype.type) {
-        port->datatype.type = inferred_type(builder, port, result);
-        port->type = mw_carrier(port->datatype.type, builder->settings);
-        port->is_broken = !step.expr;
+        port->datatype.type = inferred_type(builder, port, port->expr ? mw_expr_type(port->expr) : MW_NULL);
+        port->is_broken = !port->expr;
     }
+    /* An expression that only names a port is a link. */
+    if (port->datatype.strictness == MW_STRICT && port->expr && port->expr->kind != MW_EXPR_PORT)
+        port->datatype.strictness = MW_COMPUTED;
+}
+
+static mw_type result_of(const mw_port *port)
+{
+    return port->expr ? mw_expr_type(port->expr) : MW_NULL;
+}
+
+static void settle_carrier(mw_builder *builder, mw_port *port, mw_type result)
+{
+    mw_feed_from(builder, port, builder->node->stores_doubles ? MW_DOUBLE : result);
+}
+
+/* The step that fills the port from its expression. */
+static mw_step filling_step(mw_builder *builder, mw_port *port)
+{
+    mw_step step = {.name = port->name, .slot = port->slot, .expr = port->expr};
+    mw_type result = result_of(port);
     if (result && !mw_can_convert(result, port->datatype.type))
         mw_error_at(builder, port->element, "expression", "port-type",
                     "the expression gives a %s, which a %s port cannot hold", mw_type_name(result),
@@ -42,6 +59,17 @@ static mw_step compile_port(mw_builder *builder, const mw_scope *scope, mw_port 
     else if (result && mw_needs_conversion(builder, (mw_datatype){.type = result}, port->datatype))
         step.convert_to = port;
     return step;
+}
+
+/* Earlier expressions may read a variable, so its carrier is chosen before its own is compiled. Under double arithmetic
+ * that is a double, unless it only copies a port. */
+static mw_type expected_result(const mw_scope *scope, const mw_element *element)
+{
+    mw_str text = mw_str_trim(mw_str_of(mw_get(element, "expression") ?: ""));
+    MW_EACH (symbol, &scope->symbols)
+        if (mw_name_equal_str(text, mw_str_of(symbol->name)))
+            return symbol->type;
+    return MW_DOUBLE;
 }
 
 static void note_early_read(void *context, uint32_t slot)
@@ -58,9 +86,12 @@ static void compile_variables(mw_builder *builder, mw_scope *scope, variables *a
     for (all->current = 0; all->current < all->list.count; all->current++) {
         variable *each = &all->list.items[all->current];
         bool has_type = each->port->datatype.type != MW_NULL;
-        each->step = compile_port(builder, scope, each->port);
-        if (each->step.expr)
-            mw_expr_each_slot(each->step.expr, note_early_read, all);
+        compile_expression(builder, scope, each->port);
+        if (each->port->expr)
+            mw_expr_each_slot(each->port->expr, note_early_read, all);
+        if (!each->is_read_early || !has_type)
+            settle_carrier(builder, each->port, result_of(each->port));
+        each->step = filling_step(builder, each->port);
         if (each->is_read_early && !has_type)
             mw_error_at(builder, each->port->element, "type", "port-type",
                         "it is read before it is set, so it needs a type");
@@ -80,6 +111,7 @@ void mw_add_variables(mw_builder *builder, mw_scope *scope, mw_stream **stream)
             continue;
         mw_port *port = mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element);
         port->passes = false;
+        settle_carrier(builder, port, expected_result(scope, element));
         MW_PUSH(builder->arena, &all.list, {.port = port, .symbol = scope->symbols.count});
         MW_PUSH(builder->arena, &builder->node->own_ports, port);
         mw_scope_add(builder, scope, port, MW_SYMBOL_PORT);
@@ -112,7 +144,9 @@ mw_port *mw_compile_output(mw_builder *builder, const mw_scope *scope, const mw_
 {
     mw_port *port = mw_new_port(builder, mw_name(output), mw_get_datatype(builder, output), output);
     MW_PUSH(builder->arena, &builder->node->own_ports, port);
-    *step = compile_port(builder, scope, port);
+    compile_expression(builder, scope, port);
+    settle_carrier(builder, port, result_of(port));
+    *step = filling_step(builder, port);
     step->if_error = port->is_broken ? NULL : mw_compile_default(builder, port);
     if (step->if_error)
         step->convert_to = port;

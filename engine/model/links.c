@@ -1,4 +1,5 @@
 /* Resolves a node's <input> elements into input groups: their ports, and the stream that their rows are on. */
+#include "engine/expr/tree.h"
 #include "engine/model/graph.h"
 
 struct link {
@@ -133,6 +134,22 @@ static mw_port *linked_port(mw_builder *builder, const mw_port *upstream, const 
     return port;
 }
 
+/* Whether the port's inherited date format, if it has one, gives back its default. */
+static bool writes_default_whole(mw_builder *builder, const mw_port *port, const mw_expr *fallback)
+{
+    if (!port->format || mw_date_format_holds(port->format, NULL, port->type))
+        return true;
+    mw_value value = fallback->constant && !fallback->varies_by_run ? *fallback->constant : mw_null();
+    mw_loss loss;
+    mw_error ignored;
+    mw_date read;
+    return !mw_is_null(&value) &&
+           mw_convert(&value, &port->datatype, builder->settings, builder->arena, &loss, &ignored) == MW_OK &&
+           mw_date_read(mw_date_text(builder->arena, value.date, port->format), port->format, builder->settings->year,
+                        &read, NULL) == MW_OK &&
+           read.day == value.date.day && read.nanos == value.date.nanos;
+}
+
 /* Gives the port a slot and a step of its own if it converts or has a default. */
 static void adapt(mw_builder *builder, mw_input *input, mw_port *port, mw_datatype declared)
 {
@@ -140,17 +157,18 @@ static void adapt(mw_builder *builder, mw_input *input, mw_port *port, mw_dataty
     if (declared.type || declared.precision || declared.has_scale) {
         declared.type = declared.type ? declared.type : brought.type;
         port->datatype = declared;
-        port->type = mw_carrier(declared.type, builder->settings);
+        mw_feed_from(builder, port, mw_carrier(&brought));
     }
+    mw_get_leniency(port->element, &port->datatype);
     if (!mw_can_convert(brought.type, port->datatype.type)) {
         mw_error_at(builder, port->element, "type", "port-type", "a %s port cannot be linked to a %s port",
                     mw_type_name(brought.type), mw_type_name(port->datatype.type));
         return;
     }
-    if (!mw_type_is_date(port->type) || port->type != brought.type)
-        port->format = NULL;
     mw_step step = {.name = port->name, .from = port->slot, .convert_to = port};
     step.if_null = mw_compile_default(builder, port);
+    if (port->type != brought.type || (step.if_null && !writes_default_whole(builder, port, step.if_null)))
+        port->format = NULL;
     if (!step.if_null && !mw_needs_conversion(builder, brought, port->datatype))
         return;
     step.slot = port->slot = mw_new_slot(builder);

@@ -51,6 +51,8 @@ static mw_status read_value(mw_builder *builder, mw_parameter *parameter, mw_str
     if (mw_utf8_valid_size(text) != text.size)
         return mw_fail(error, "the value is not UTF-8 text");
     mw_field field = {.datatype = parameter->datatype};
+    field.datatype.strictness = MW_STRICT;
+    field.datatype.cuts = true; /* for the message below: no setting lets a parameter be cut */
     mw_loss loss = MW_LOSS_NONE;
     mw_status status =
         mw_field_read(&field, builder->settings, text, builder->arena, &parameter->value, NULL, &loss, error);
@@ -111,7 +113,7 @@ static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_el
         text = "1753-01-01";
     mw_error error;
     if (!text) {
-        parameter->value = mw_value_initial(mw_carrier(type, builder->settings));
+        parameter->value = mw_value_initial(type);
     } else if (read_value(builder, parameter, mw_str_of(mw_strdup(builder->arena, text)), &error) != MW_OK) {
         mw_error_at(builder, element, "value", "parameter-value", "bad value %s: %s", from, error.text);
         parameter->is_broken = true;

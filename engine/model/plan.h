@@ -130,6 +130,7 @@ struct mw_node {
     bool is_sound;    /* nor has anything before it */
     bool needs_order; /* its `push` must see rows one at a time and in order */
     bool holds_rows;  /* it shares the run's memory limit */
+    bool stores_doubles;             /* under double arithmetic, all its decimals travel as doubles */
     bool keeps_transactions;         /* it gathers rows, but only within each transaction */
     bool stops_at_first;             /* a row leaves only by the first output whose condition it meets */
     bool emits_at_end;               /* its `push` never emits */

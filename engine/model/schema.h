@@ -86,6 +86,18 @@ typedef struct mw_schema {
         .key = "scale", .label = "Scale", .type = MW_PROP_INT, .most = 38,                                             \
         .help = "Digits after the point. Without it, each value keeps its own."                                        \
     }
+#define MW_TOO_LONG_PROP(formats)                                                                                      \
+    {                                                                                                                  \
+        .key = "too-long", .label = "Text too long", MW_CHOICES("reject", "cut"), .applies = (formats),                \
+        .help = "What a string longer than its precision or width does. By default as the node or the mapping says, "  \
+                "or else it rejects its row."                                                                          \
+    }
+#define MW_CONVERT_PROP(formats)                                                                                       \
+    {                                                                                                                  \
+        .key = "convert", .label = "Conversions", MW_CHOICES("strict", "lenient"), .applies = (formats),               \
+        .help = "Strict rejects a value that would change. Lenient is PowerCenter's way: N/A becomes 0, 1.5 the "      \
+                "integer 2. By default as the node or the mapping says, or else strict."                               \
+    }
 #define MW_CONDITION_PROP(meaning)                                                                                     \
     {                                                                                                                  \
         .key = "condition", .label = "Condition", .type = MW_PROP_EXPR, .home = MW_IN_CHILD, .help = (meaning)         \
@@ -96,6 +108,10 @@ extern const mw_schema mw_schema_parameter;
 extern const mw_schema mw_schema_test, mw_schema_test_parameter;
 extern const mw_schema mw_schema_input, mw_schema_input_port;
 extern const mw_schema mw_schema_variable, mw_schema_output, mw_schema_dynamic;
+
+/* For a property's `applies`: whether the port has a precision or a width, and whether it has a type of its own. */
+bool mw_limits_length(const mw_element *port);
+bool mw_declares_type(const mw_element *port);
 
 /* NULL when there is none. */
 const mw_prop *mw_schema_prop(const mw_schema *schema, const char *key);

@@ -66,7 +66,7 @@ static bool find_members(mw_builder *builder, const mw_element *element, mw_symb
         mw_error_at(builder, element, "match", "pattern", "the pattern takes too long to match");
     symbol->members = members.items;
     symbol->member_count = members.count;
-    symbol->type = mw_carrier(type, builder->settings);
+    symbol->type = type;
     return is_sound && is_decided;
 }
 

@@ -18,8 +18,8 @@ typedef struct mw_field {
  * the same datatype with no other setting is sure to give exactly `text`. */
 mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_str text, mw_arena *arena,
                         mw_value *value, bool *is_plain, mw_loss *loss, mw_error *error);
-/* Appends a value that is not NULL. A double in a decimal field is written as PowerCenter writes it: at most 15
- * significant digits, rounded and filled to the scale. */
+/* Appends a value that is not NULL. A double in a decimal field has 15 significant digits, or all those of a longer
+ * whole part, and is rounded and filled to the scale. */
 void mw_field_write(const mw_field *field, const mw_value *value, mw_buf *out);
 
 /* The same, but a datetime with no format has a T before its time, as JSON and XML spell it. */

@@ -20,10 +20,10 @@ static mw_quick_way way_of(const mw_field *field, const mw_quick_field *quick)
     return quick->scale > 0 && quick->scale < MW_WORD_DIGITS ? MW_QUICK_DECIMAL : MW_QUICK_NONE;
 }
 
-mw_quick_field mw_quick_field_of(const mw_field *field, const mw_settings *settings)
+mw_quick_field mw_quick_field_of(const mw_field *field)
 {
     const mw_datatype *type = &field->datatype;
-    mw_quick_field quick = {.carrier = mw_carrier(type->type, settings),
+    mw_quick_field quick = {.carrier = mw_carrier(type),
                             .scale = type->type == MW_DECIMAL && type->has_scale ? type->scale : MW_ANY_SCALE};
     quick.way = way_of(field, &quick);
     if (quick.way == MW_QUICK_STRING)

@@ -29,7 +29,7 @@ typedef struct mw_quick_field {
     uint64_t point; /* MW_QUICK_DECIMAL: the lowest bit of the point's byte, in the last word of the text */
 } mw_quick_field;
 
-mw_quick_field mw_quick_field_of(const mw_field *field, const mw_settings *settings);
+mw_quick_field mw_quick_field_of(const mw_field *field);
 
 #define MW_QUICK static inline __attribute__((always_inline))
 
@@ -109,7 +109,7 @@ MW_QUICK bool mw_quick_number(const mw_quick_field *field, mw_str text, mw_value
         return false;
     if (field->carrier == MW_DOUBLE) {
         *value = mw_double((double)(int64_t)digits / mw_real_powers_of_ten[scale]);
-        *is_plain = field->scale == MW_ANY_SCALE ? !scale || text.data[text.size - 1] != '0' : scale == field->scale;
+        *is_plain = !scale || text.data[text.size - 1] != '0';
         return true;
     }
     *value = mw_decimal(digits, scale);

@@ -95,15 +95,12 @@ static inline bool read_short_decimal(const mw_field *field, mw_str text, mw_val
 
 static inline bool read_short_double(const mw_field *field, mw_str text, mw_value *value, bool *is_plain)
 {
-    const mw_datatype *type = &field->datatype;
     short_number number;
     if (!read_short(text, mark_of(field), &number) || !is_below_power(number.digits, MW_REAL_DIGITS) ||
         number.scale > MW_REAL_DIGITS)
         return false;
     *value = mw_double((double)number.digits / mw_real_powers_of_ten[number.scale]);
-    bool is_filled = type->type == MW_DECIMAL && type->has_scale;
-    *is_plain = number.is_plain &&
-                (is_filled ? number.scale == type->scale : number.scale == 0 || text.data[text.size - 1] != '0');
+    *is_plain = number.is_plain && (number.scale == 0 || text.data[text.size - 1] != '0');
     return true;
 }
 
@@ -210,19 +207,26 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
     mw_numeral numeral;
     if (!read_numeral(text, syntax, &numeral))
         return not_a_number(field, text, error);
-    if (mw_carrier(type->type, settings) == MW_DOUBLE) {
+    if (mw_carrier(type) == MW_DOUBLE) {
         *value = mw_double(mw_numeral_to_real(&numeral));
-        return isfinite(value->real) ? MW_OK : too_large(field, text, error);
+        if (!isfinite(value->real))
+            return too_large(field, text, error);
+        /* A double is known to be near rather than exact, but a whole number is a key as often as an amount. */
+        bool is_whole = !numeral.has_exponent && numeral.exponent >= 0;
+        if (is_whole && !mw_real_keeps(value->real, &numeral))
+            return mw_row_error(error, "%s has more digits than a double holds; use decimal", mw_quote(text).text);
+        return MW_OK;
     }
-    bool rounded = false, is_integer = type->type == MW_INTEGER, has_scale = type->has_scale && !is_integer;
+    bool rounded = false, is_integer = type->type == MW_INTEGER, has_scale = mw_applies_scale(type, settings);
     int places = is_integer ? 0 : has_scale ? type->scale : MW_DECIMAL_DIGITS;
     if (!mw_numeral_to_decimal(&numeral, places, MW_HALF_AWAY, value, &rounded) ||
         (has_scale && !mw_decimal_rescale(value, places, &rounded)))
         return too_large(field, text, error);
     if (rounded && is_integer)
         return mw_row_error(error, "%s is not an integer; use decimal to keep its fraction", mw_quote(text).text);
-    if (rounded && numeral.has_exponent && !has_scale)
-        return mw_row_error(error, "%s has more digits than a decimal holds; use double", mw_quote(text).text);
+    if (rounded && !has_scale)
+        return mw_row_error(error, "%s has more digits than a decimal holds; use double, or give the port a scale",
+                            mw_quote(text).text);
     if ((settings->arithmetic == MW_EXACT && !mw_decimal_fits(value, type)) ||
         (is_integer && value->digits != (int64_t)value->digits))
         return too_large(field, text, error);
@@ -270,12 +274,8 @@ static mw_status read_binary(const mw_field *field, mw_str text, mw_arena *arena
     }
     if (2 * done != hex.size)
         return mw_row_error(error, "%s is not binary, which is two hexadecimal digits a byte", mw_quote(text).text);
-    if (field->datatype.precision && size > field->datatype.precision) {
-        size = field->datatype.precision;
-        *loss = MW_LOSS_CUT;
-    }
     *value = (mw_value){.type = MW_BINARY, .text = {bytes, size}};
-    return MW_OK;
+    return mw_fit_text(value, &field->datatype, loss, error);
 }
 
 /* Spreadsheets and web pages pad with no-break spaces too. */
@@ -299,9 +299,8 @@ static __attribute__((noinline)) mw_status read_any(const mw_field *field, const
 {
     mw_type type = field->datatype.type;
     if (type == MW_STRING) {
-        *value = mw_string(mw_utf8_prefix(text, field->datatype.precision));
-        if (value->text.size < text.size)
-            *loss = MW_LOSS_CUT;
+        *value = mw_string(text);
+        MW_TRY(mw_fit_text(value, &field->datatype, loss, error));
         if (is_plain)
             *is_plain = value->text.size == text.size;
         return MW_OK;
@@ -330,7 +329,7 @@ mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_s
         is_read = false;
     } else if (type == MW_INTEGER) {
         is_read = read_short_integer(field, text, value, &plain);
-    } else if (mw_carrier(type, settings) == MW_DECIMAL) {
+    } else if (mw_carrier(&field->datatype) == MW_DECIMAL) {
         is_read = read_short_decimal(field, text, value, &plain);
     } else if (mw_type_is_date(type)) {
         is_read = !field->format && read_iso_date(type, text, value, &plain);

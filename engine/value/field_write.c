@@ -12,7 +12,7 @@ static char *put_double(char *at, const mw_datatype *type, double real, char mar
         mw_numeral numeral = mw_real_shortest(real);
         return mw_put_real(at, &numeral, mark, EXPONENT_WIDTH);
     }
-    mw_numeral numeral = mw_real_significant(real);
+    mw_numeral numeral = mw_real_as_decimal(real);
     if (type->has_scale)
         mw_numeral_round(&numeral, type->scale, MW_HALF_AWAY);
     return mw_put_fixed(at, &numeral, mark, type->has_scale ? type->scale : 0);

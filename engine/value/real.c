@@ -102,6 +102,15 @@ mw_numeral mw_real_as_decimal(double real)
     return fabs(real) < mw_real_powers_of_ten[MW_REAL_DIGITS] ? mw_real_significant(real) : mw_real_shortest(real);
 }
 
+bool mw_real_keeps(double real, const mw_numeral *numeral)
+{
+    if (numeral->digits < mw_powers_of_ten[MW_REAL_DIGITS])
+        return true;
+    mw_numeral kept = mw_real_shortest(real), given = *numeral;
+    given.exponent += mw_strip_zeros(&given.digits, MW_DECIMAL_DIGITS);
+    return !given.has_more && given.digits == kept.digits && given.exponent == kept.exponent;
+}
+
 static char *put_zeros(char *at, int count)
 {
     memset(at, '0', count);

@@ -18,6 +18,9 @@ mw_numeral mw_real_significant(double real);
 /* What a double is worth as a decimal: 15 digits, so that 0.1 + 0.2 is 0.3, but every digit of a longer whole part. */
 mw_numeral mw_real_as_decimal(double real);
 
+/* Whether `real`, which is the double nearest to the numeral, is written with the same digits. */
+bool mw_real_keeps(double real, const mw_numeral *numeral);
+
 /* Plain from 1e-16 to below 1e16, and otherwise with an exponent of at least `exponent_width` digits. Takes at most
  * MW_NUMBER_TEXT_SIZE bytes. */
 char *mw_put_real(char *at, const mw_numeral *numeral, char mark, int exponent_width);

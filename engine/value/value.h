@@ -8,13 +8,29 @@ typedef enum mw_type { MW_NULL, MW_STRING, MW_INTEGER, MW_DECIMAL, MW_DOUBLE, MW
 
 enum { MW_DECIMAL_DIGITS = 38, MW_MAX_TEXT_SIZE = 100 << 20 };
 
-/* A port's declared type. `(mw_datatype){.type = MW_DECIMAL}` has no precision and no scale. */
+/* What may happen to a value of another type that enters a port. Under each, a scale rounds. */
+typedef enum __attribute__((packed)) mw_strictness {
+    MW_STRICT,   /* it arrives whole, or is refused */
+    MW_COMPUTED, /* the port shapes a formula's result: an integer rounds it, and a date drops its time */
+    MW_LENIENT,  /* as in PowerCenter: that too, and text gives the number that it starts with, or 0 */
+} mw_strictness;
+
+/* A port's declared type. `(mw_datatype){.type = MW_DECIMAL}` is strict, and has no precision and no scale. */
 typedef struct mw_datatype {
     mw_type type;
     uint32_t precision; /* 0: none */
     bool has_scale;
     uint8_t scale;
+    mw_strictness strictness;
+    bool cuts;              /* text that is too long, rather than refuse it */
+    bool travels_as_double; /* a decimal that double arithmetic has computed */
 } mw_datatype;
+
+/* The type in which a port's values travel. */
+static inline mw_type mw_carrier(const mw_datatype *datatype)
+{
+    return datatype->travels_as_double ? MW_DOUBLE : datatype->type;
+}
 
 typedef __int128 mw_int128 __attribute__((aligned(8)));
 

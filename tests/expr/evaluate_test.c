@@ -120,7 +120,7 @@ static void quick_operators_agree_with_the_value_layer(void **state)
         on->scope.symbols.count = on->slot_count = 0;
         on->environment.parameters.count = 0;
         on->environment.settings.arithmetic = round % 2 ? MW_EXACT : MW_FLOATING;
-        mw_type wide = mw_carrier(MW_DECIMAL, &on->environment.settings);
+        mw_type wide = mw_computing_type(MW_DECIMAL, &on->environment.settings);
         mw_value a = random_number(&seed, random_below(&seed, 2) ? wide : MW_INTEGER);
         mw_value b = random_below(&seed, 8) ? random_number(&seed, random_below(&seed, 2) ? wide : MW_INTEGER) : a;
         bench_port(on, "a", a);

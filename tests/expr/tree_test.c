@@ -128,7 +128,8 @@ static void a_lookup_gets_converted_arguments(void **state)
 {
     bench *on = *state;
     on->environment.find_lookup = find_twice;
-    assert_answers(on, ":lkp.twice('21') + :LKP.twice(1.5)", "46");
+    assert_answers(on, ":lkp.twice('21') + :LKP.twice(2.0)", "46");
+    assert_contains(bench_answer(on, ":LKP.twice(1.5)"), "1.5 is not an integer");
     assert_contains(bench_answer(on, ":LKP.twic(1)"), "did you mean \"twice\"?");
     assert_contains(bench_answer(on, ":LKP.twice(1, 2)"), "takes 1 argument, not 2");
     assert_contains(bench_answer(on, ":LKP.twice(SYSDATE)"), "[type-mismatch]");

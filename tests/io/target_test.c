@@ -56,7 +56,7 @@ static void fields_are_quoted_for_the_target_whatever_the_source_had(void **stat
         for (size_t from = 0; from < 3; from++)
             assert_string_equal(copy_of(spellings[from][1], 0), spellings[to][1]);
     }
-    write_copy("", "<port name='id'/><port name='name' precision='2'/>", "", "");
+    write_copy("", "<port name='id'/><port name='name' precision='2' too-long='cut'/>", "", "");
     assert_string_equal(copy_of("id,name\n\"1\",\"ab,\"\n2,\",\"\n", 0), "id,name\n1,ab\n2,\",\"\n");
 }
 
@@ -64,7 +64,7 @@ static void ports_fix_the_columns(void **state)
 {
     (void)state;
     write_copy(
-        "", ID_AND_NAME, "decimal-mark=','",
+        "", ID_AND_NAME, "decimal-mark=',' too-long='cut'",
         "<port name='NAME' precision='2' column='Who'/><port name='spare'/><port name='id' type='decimal' scale='1'/>");
     assert_string_equal(copy_of("id,name\n1,Ada\n", 0), "Who,spare,id\nAd,,\"1,0\"\n");
     write_copy("", ID_AND_NAME, "", "<port name='nmae'/>");

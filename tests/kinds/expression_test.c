@@ -39,8 +39,8 @@ static void values_cut_by_a_link_are_counted(void **state)
 {
     (void)state;
     write_file("s.csv", "t\nZürich\nUlm\n");
-    real_run run =
-        must_run(EXPRESSION(PORT("t", "string"), "<input from='s'><port name='t' precision='3'/></input>"), 0);
+    real_run run = must_run(
+        EXPRESSION(PORT("t", "string"), "<input from='s'><port name='t' precision='3' too-long='cut'/></input>"), 0);
     assert_file("e.csv", "t\nZür\nUlm\n");
     assert_contains(run.said, "e.t: 1 value cut");
 }

@@ -139,8 +139,7 @@ static void reads_fields_as_people_write_them(void **state)
         {TYPE(DECIMAL), "-0.00", "0.00"},
         {TYPE(DECIMAL), "7.49E-02", "0.0749"},
         {TYPE(DECIMAL), "1e-50", "!use double"},
-        {TYPE(DECIMAL), "0.999999999999999999999999999999999999995",
-         "1.0000000000000000000000000000000000000 (rounded)"},
+        {TYPE(DECIMAL), "0.999999999999999999999999999999999999995", "!more digits than a decimal holds"},
         {TYPE(DECIMAL), "99999999999999999999999999999999999999.5", "!too large"},
         {TYPE(DECIMAL), "1,5", "!set decimal-mark"},
         {TYPE(DECIMAL), "1,234.5", "!set thousands"},
@@ -158,7 +157,7 @@ static void reads_fields_as_people_write_them(void **state)
         {TYPE(DOUBLE), "1e999", "!too large"},
         {TYPE(DOUBLE), "NaN", "!not a number"},
         {SIZED(STRING, 2), "Zü", "Zü"},
-        {SIZED(STRING, 2), "Zür", "Zü (cut)"},
+        {SIZED(STRING, 2), "Zür", "!has 3 characters, too many for string(2)"},
         {TYPE(BINARY), "\\x00FF", "00ff"},
         {TYPE(BINARY), "abc", "!hexadecimal"},
         {TYPE(DATE), "5 March 2024", "2024-03-05"},
@@ -204,15 +203,91 @@ static void thousands_stand_only_between_groups(void **state)
         expect(read_field(&field, &exact, cases[i][0], NULL), cases[i][1]);
 }
 
-static void converts_between_ports(void **state)
+typedef struct conversion {
+    mw_type from;
+    const char *text;
+    mw_datatype to;
+    const char *exact, *floating; /* NULL: the same */
+} conversion;
+
+static void check_conversions(const conversion *cases, size_t count, mw_strictness strictness)
+{
+    for (size_t i = 0; i < 2 * count; i++) {
+        const conversion *row = &cases[i / 2];
+        mw_datatype to = row->to;
+        to.strictness = strictness;
+        to.cuts = strictness == MW_LENIENT;
+        to.travels_as_double = i % 2 && row->from == MW_DOUBLE && to.type == MW_DECIMAL;
+        mw_value value;
+        mw_loss loss = MW_LOSS_NONE;
+        mw_error error;
+        assert_int_equal(mw_field_read(&(mw_field){.datatype.type = row->from}, &exact, mw_str_of(row->text), &arena,
+                                       &value, NULL, &loss, &error),
+                         MW_OK);
+        mw_status status = mw_convert(&value, &to, i % 2 ? &floating : &exact, &arena, &loss, &error);
+        expect(outcome_of(status, to, &value, loss, &error), i % 2 && row->floating ? row->floating : row->exact);
+    }
+}
+
+static void a_strict_port_takes_a_value_whole_or_not_at_all(void **state)
 {
     (void)state;
-    static const struct {
-        mw_type from;
-        const char *text;
-        mw_datatype to;
-        const char *exact, *floating; /* NULL: the same */
-    } cases[] = {
+    static const conversion cases[] = {
+        {MW_STRING, "N/A", TYPE(INTEGER), "!'N/A' is not an integer", NULL},
+        {MW_STRING, "1,234.50", TYPE(DECIMAL), "!is not a number", NULL},
+        {MW_STRING, "12kg", TYPE(DOUBLE), "!is not a number", NULL},
+        {MW_STRING, " 2.5 ", TYPE(INTEGER), "!is not an integer", NULL},
+        {MW_STRING, " 2.0 ", TYPE(INTEGER), "2", NULL},
+        {MW_STRING, " ", TYPE(INTEGER), "NULL", NULL},
+        {MW_STRING, "18e-3", TYPE(DECIMAL), "0.018", NULL},
+        {MW_STRING, "1.005", SCALED(9, 2), "1.01 (rounded)", "1.01"},
+        {MW_STRING, "12345678901234567890123", TYPE(DECIMAL), "12345678901234567890123", NULL},
+        {MW_STRING, "9007199254740993", TYPE(DOUBLE), "!more digits than a double holds", NULL},
+        {MW_STRING, "0.10000000000000001", TYPE(DOUBLE), "0.1", NULL},
+        {MW_STRING, "Zürich", SIZED(STRING, 6), "Zürich", NULL},
+        {MW_STRING, "Zürich ", SIZED(STRING, 6), "!has 7 characters, too many for string(6)", NULL},
+        {MW_STRING, "02/29/2024 10:11:12", TYPE(DATE), "!has a time of day", NULL},
+        {MW_BINARY, "00ff", SIZED(BINARY, 1), "!has 2 bytes", NULL},
+        {MW_DECIMAL, "-2.5", TYPE(INTEGER), "!-2.5 is not an integer", NULL},
+        {MW_DECIMAL, "-2.00", TYPE(INTEGER), "-2", NULL},
+        {MW_DECIMAL, "83807.865", SCALED(9, 2), "83807.87 (rounded)", "83807.87"},
+        {MW_DECIMAL, "421138378.88", SIZED(STRING, 10), "!too many for string(10)", NULL},
+        {MW_DECIMAL, "1.50", TYPE(STRING), "1.50", "1.5"},
+        {MW_DECIMAL, "4111111111111111111", TYPE(STRING), "4111111111111111111", NULL},
+        {MW_INTEGER, "9007199254740993", TYPE(DECIMAL), "9007199254740993", NULL},
+        {MW_INTEGER, "9007199254740993", TYPE(DOUBLE), "!more digits than a double holds", NULL},
+        {MW_INTEGER, "4111111111111111", TYPE(DOUBLE), "4111111111111111", NULL},
+        {MW_DOUBLE, "0.30000000000000004", TYPE(DECIMAL), "0.30000000000000004", "0.3"},
+        {MW_DOUBLE, "0.30000000000000004", TYPE(STRING), "0.30000000000000004", "0.3"},
+        {MW_DOUBLE, "4111111111111111", SCALED(16, 0), "4111111111111111", NULL},
+        {MW_DOUBLE, "4111111111111111", TYPE(STRING), "4111111111111111", NULL},
+        {MW_DOUBLE, "1.0049999999999997", SCALED(5, 2), "1.01 (rounded)", "1.01"},
+        {MW_DOUBLE, "0.5", TYPE(INTEGER), "!is not an integer", NULL},
+        {MW_DATETIME, "1959-08-25 10:00", TYPE(DATE), "!has a time of day", NULL},
+        {MW_DATETIME, "1959-08-25 00:00", TYPE(DATE), "1959-08-25", NULL},
+        {MW_DATETIME, "1959-08-25 10:00", SIZED(STRING, 10), "!too many for string(10)", NULL},
+        {MW_DATETIME, "1959-08-25 10:00:00.000000001", TYPE(STRING), "!would lose its nanoseconds", NULL},
+    };
+    check_conversions(cases, MW_COUNT(cases), MW_STRICT);
+}
+
+static void a_computed_port_rounds_a_number_but_reads_text_strictly(void **state)
+{
+    (void)state;
+    static const conversion cases[] = {
+        {MW_DECIMAL, "-2.5", TYPE(INTEGER), "-3 (rounded)", NULL},
+        {MW_DOUBLE, "0.30000000000000004", TYPE(DECIMAL), "0.3", NULL},
+        {MW_DATETIME, "1959-08-25 10:00", TYPE(DATE), "1959-08-25 (cut)", NULL},
+        {MW_STRING, "123abc", TYPE(INTEGER), "!is not an integer", NULL},
+        {MW_STRING, "abc", SIZED(STRING, 2), "!too many", NULL},
+    };
+    check_conversions(cases, MW_COUNT(cases), MW_COMPUTED);
+}
+
+static void a_lenient_port_converts_as_powercenter_does(void **state)
+{
+    (void)state;
+    static const conversion cases[] = {
         {MW_STRING, "123abc", TYPE(INTEGER), "123 (dropped)", NULL},
         {MW_STRING, "abc", TYPE(DECIMAL), "0 (dropped)", NULL},
         {MW_STRING, " 2.5 ", TYPE(INTEGER), "3 (rounded)", NULL},
@@ -235,22 +310,13 @@ static void converts_between_ports(void **state)
         {MW_DOUBLE, "-0.001", SCALED(5, 2), "0.00 (rounded)", "0.00"},
         {MW_DOUBLE, "1.2001", SIZED(STRING, 5), "1.2 (rounded)", NULL},
         {MW_DOUBLE, "1e-300", SIZED(STRING, 5), "0 (rounded)", NULL},
-        {MW_DOUBLE, "9223372036854775808", TYPE(INTEGER), "!too large", NULL},
+        {MW_DOUBLE, "9.223372036854775808e18", TYPE(INTEGER), "!too large", NULL},
         {MW_DATETIME, "1959-08-25 10:00", SIZED(STRING, 10), "08/25/1959 (cut)", NULL},
         {MW_DATETIME, "1959-08-25 10:00", TYPE(DATE), "1959-08-25 (cut)", NULL},
         {MW_DATE, "1959-08-25", TYPE(INTEGER), "!cannot become integer", NULL},
+        {MW_INTEGER, "9007199254740993", TYPE(DOUBLE), "!more digits than a double holds", NULL},
     };
-    for (size_t i = 0; i < 2 * MW_COUNT(cases); i++) {
-        const __typeof__(*cases) *row = &cases[i / 2];
-        mw_value value;
-        mw_loss loss = MW_LOSS_NONE;
-        mw_error error;
-        assert_int_equal(mw_field_read(&(mw_field){.datatype.type = row->from}, &exact, mw_str_of(row->text), &arena,
-                                       &value, NULL, &loss, &error),
-                         MW_OK);
-        mw_status status = mw_convert(&value, &row->to, i % 2 ? &floating : &exact, &arena, &loss, &error);
-        expect(outcome_of(status, row->to, &value, loss, &error), i % 2 && row->floating ? row->floating : row->exact);
-    }
+    check_conversions(cases, MW_COUNT(cases), MW_LENIENT);
 }
 
 int main(void)
@@ -260,7 +326,9 @@ int main(void)
         cmocka_unit_test(fast_and_general_readers_agree),
         cmocka_unit_test(reads_fields_as_people_write_them),
         cmocka_unit_test(thousands_stand_only_between_groups),
-        cmocka_unit_test(converts_between_ports),
+        cmocka_unit_test(a_strict_port_takes_a_value_whole_or_not_at_all),
+        cmocka_unit_test(a_computed_port_rounds_a_number_but_reads_text_strictly),
+        cmocka_unit_test(a_lenient_port_converts_as_powercenter_does),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

@@ -168,7 +168,8 @@ static bool value_near(const mw_trial *trial, mw_value known, int step, mw_type 
         return false;
     if (mw_type_is_date(type) && !mw_date_add(known.date, MW_DAY, step, &near->date))
         return false;
-    return mw_convert(near, &(mw_datatype){.type = type}, trial->settings, trial->arena, &loss, &ignored) == MW_OK;
+    return mw_convert(near, &(mw_datatype){.type = type, .strictness = MW_COMPUTED}, trial->settings, trial->arena,
+                      &loss, &ignored) == MW_OK;
 }
 
 static const mw_near_miss *try_null(const finder *self, const mw_expr *port)

@@ -159,6 +159,8 @@ void mw_pc_apply_session(mw_pc_conversion *c)
     choose_session(c);
     c->is_exact = mw_name_equal(mw_pc_session_setting(c, "Enable high precision") ?: "", "YES");
     mw_pc_set(c, root, "arithmetic", c->is_exact ? "exact" : "double");
+    mw_pc_set(c, root, "too-long", "cut");
+    mw_pc_set(c, root, "convert", "lenient");
     mw_pc_set(c, root, "date-format", mw_pc_session_setting(c, "DateTime Format String"));
     if (mw_name_equal(mw_pc_session_setting(c, "Pre 85 Timestamp Compatibility") ?: "", "YES"))
         mw_pc_set(c, root, "date-format", "MM/DD/YYYY HH24:MI:SS");

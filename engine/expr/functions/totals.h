@@ -5,7 +5,8 @@
 
 static inline mw_type mw_mean_type(const mw_preparation *preparation)
 {
-    return mw_argument_type(preparation, 0) == MW_DOUBLE ? MW_DOUBLE : mw_carrier(MW_DECIMAL, preparation->settings);
+    return mw_argument_type(preparation, 0) == MW_DOUBLE ? MW_DOUBLE
+                                                         : mw_computing_type(MW_DECIMAL, preparation->settings);
 }
 
 static inline mw_type mw_sum_type(const mw_preparation *preparation)

@@ -18,7 +18,9 @@ static mw_status fit_to_variable(const mw_call *call, mw_value *value)
 {
     mw_eval *eval = call->eval;
     mw_loss loss;
-    return mw_convert(value, &variable_of(call->node)->datatype, eval->settings, eval->scratch, &loss, &eval->error);
+    mw_datatype datatype = variable_of(call->node)->datatype;
+    datatype.strictness = MW_MAX(datatype.strictness, (mw_strictness)MW_COMPUTED);
+    return mw_convert(value, &datatype, eval->settings, eval->scratch, &loss, &eval->error);
 }
 
 static void store(const mw_call *call, const mw_value *value)

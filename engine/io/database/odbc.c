@@ -262,7 +262,8 @@ static const char *column_type(mw_db *db, mw_datatype datatype, bool is_key)
     if (datatype.type == MW_DATETIME && dialect->datetime_type)
         return dialect->datetime_type;
     if (datatype.type == MW_DECIMAL && !datatype.has_scale && !dialect->has_free_decimals)
-        datatype = (mw_datatype){MW_DECIMAL, MW_DECIMAL_DIGITS, true, FREE_SCALE};
+        datatype =
+            (mw_datatype){.type = MW_DECIMAL, .precision = MW_DECIMAL_DIGITS, .has_scale = true, .scale = FREE_SCALE};
     if (datatype.type == MW_STRING && is_key && !datatype.precision && !db->is_postgresql)
         datatype.precision = LONGEST_KEY; /* their long text cannot be a key */
     return mw_db_standard_type(db, datatype, dialect->text_type, dialect->binary_type);

@@ -133,7 +133,7 @@ static mw_datatype numeric_datatype(int modifier)
     mw_datatype datatype = {.type = MW_DECIMAL};
     int precision = modifier >> SCALE_BITS, scale = modifier & SCALE_MASK;
     if (modifier >= 0 && precision <= MW_DECIMAL_DIGITS && scale <= precision)
-        datatype = (mw_datatype){MW_DECIMAL, precision, true, scale};
+        datatype = (mw_datatype){.type = MW_DECIMAL, .precision = precision, .has_scale = true, .scale = scale};
     return datatype;
 }
 

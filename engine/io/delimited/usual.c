@@ -61,7 +61,7 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
         plan->slots.items[index] = port->slot;
         column made = {.index = index,
                        .slot = port->slot,
-                       .quick = mw_quick_field_of(&csv->settings.fields[i], &source->plan->environment.settings),
+                       .quick = mw_quick_field_of(&csv->settings.fields[i]),
                        .is_guessed_number = i >= csv->declared && mw_type_is_numeric(port->datatype.type),
                        .field = &csv->settings.fields[i]};
         MW_PUSH(arena, &plan->by_way[made.quick.way], made);

@@ -242,6 +242,24 @@ static void add_node_output(checker *c)
         mw_add_step(c->builder, &output->stream, *step);
 }
 
+/* Under double arithmetic a history holds doubles. A whole number that one cannot hold rejects its row. */
+static void take_decimals_as_doubles(mw_builder *builder, mw_input *input)
+{
+    builder->node->stores_doubles = true;
+    MW_EACH (each, &input->ports) {
+        if ((*each)->type != MW_DECIMAL)
+            continue;
+        mw_port *port = MW_NEW(builder->arena, mw_port);
+        *port = **each;
+        port->slot = mw_new_slot(builder);
+        port->datatype.strictness = MW_STRICT;
+        mw_feed_from(builder, port, MW_DOUBLE);
+        mw_add_step(builder, &input->stream,
+                    (mw_step){.name = port->name, .from = (*each)->slot, .slot = port->slot, .convert_to = port});
+        *each = port;
+    }
+}
+
 void mw_aggregator_check(mw_builder *builder, mw_node *node)
 {
     checker c = {.builder = builder,
@@ -251,6 +269,8 @@ void mw_aggregator_check(mw_builder *builder, mw_node *node)
                  .key_names = mw_get_names(builder->arena, node->element, "group-by"),
                  .calls = {.slot_count = &builder->plan->slot_count}};
     mw_branch_off(builder, c.input);
+    if (builder->settings->arithmetic == MW_FLOATING && mw_given(node->element, "incremental"))
+        take_decimals_as_doubles(builder, c.input);
     add_own_ports(&c);
     find_keys(&c);
     find_last_row(&c);

@@ -195,7 +195,8 @@ mw_status mw_total_result(const mw_measure *measure, const char *totals, const m
         return MW_OK;
     mw_arena unused = {0}; /* only numbers are converted */
     mw_loss loss;
-    mw_status status = mw_convert(result, &(mw_datatype){.type = measure->gives}, settings, &unused, &loss, error);
+    mw_status status = mw_convert(result, &(mw_datatype){.type = measure->gives, .strictness = MW_COMPUTED}, settings,
+                                  &unused, &loss, error);
     mw_arena_free(&unused);
     return status == MW_OK ? MW_OK : overflowed(measure, error);
 }

@@ -217,7 +217,7 @@ static mw_sql_term real_to_integer(mw_sql *g, const char *real, mw_datatype to, 
 
 static mw_sql_term to_number(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
 {
-    if (mw_carrier(to.type, &g->plan->environment.settings) == MW_DOUBLE) {
+    if (mw_carrier(&to) == MW_DOUBLE) {
         if (term.type != MW_STRING)
             return mw_sql_widen(g, term, MW_DOUBLE);
         return mw_sql_finite(g,
