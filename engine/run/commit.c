@@ -7,7 +7,6 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 /* Past this many files, one sync of each file system is quicker than one of each file. */
@@ -120,6 +119,9 @@ mw_status mw_commit_prepare(mw_commit *commit, mw_error *error)
             MW_PUSH(commit->arena, &commit->changed, *staged);
     }
     MW_TRY(sync_files(commit, error));
+    MW_EACH (staged, &commit->staged)
+        if (!(*staged)->is_discarded)
+            MW_TRY(mw_staged_check(*staged, error));
     MW_EACH (staged, &commit->changed) {
         mw_change change = {.kind = MW_REMOVES, .path = (*staged)->path, .number = (*staged)->number};
         if ((*staged)->writer)
@@ -132,40 +134,12 @@ mw_status mw_commit_prepare(mw_commit *commit, mw_error *error)
     return mw_commit_check_cancel(commit, error);
 }
 
-static bool is_as_staged(const mw_staged *staged)
-{
-    struct stat now;
-    const struct stat *old = &staged->old;
-    if (stat(staged->path, &now) != 0)
-        return !staged->existed;
-    return staged->existed && now.st_size == old->st_size && now.st_mtim.tv_sec == old->st_mtim.tv_sec &&
-           now.st_mtim.tv_nsec == old->st_mtim.tv_nsec;
-}
-
-static mw_status replace_file(const mw_staged *staged, mw_error *error)
-{
-    return rename(staged->hidden, staged->path) == 0 ? MW_OK : mw_fail_errno(error, "cannot replace %s", staged->name);
-}
-
-/* Other mappings may build on the file too. The folder's lock keeps theirs from landing between look and swap. */
-static mw_status replace_if_unchanged(mw_staged *staged, mw_error *error)
-{
-    enum { MOST_TRIES = 100, TRY_MICROSECONDS = 10000 };
-    int folder = open(mw_path_folder(staged->commit->arena, staged->path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (int tries = 0; tries < MOST_TRIES && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++)
-        usleep(TRY_MICROSECONDS);
-    mw_status status = is_as_staged(staged)
-                           ? replace_file(staged, error)
-                           : mw_fail(error, "%s changed while this run was adding to it; run again", staged->name);
-    if (folder >= 0)
-        close(folder);
-    return status;
-}
-
 static mw_status put_in_place(mw_staged *staged, mw_error *error)
 {
+    MW_TRY(mw_staged_check_unchanged(staged, error));
     if (staged->writer)
-        return staged->mode == MW_REPLACE ? replace_file(staged, error) : replace_if_unchanged(staged, error);
+        return rename(staged->hidden, staged->path) == 0 ? MW_OK
+                                                         : mw_fail_errno(error, "cannot replace %s", staged->name);
     const char *old = mw_journal_hidden_path(&staged->commit->journal, staged->path, staged->number, MW_OLD_VERSION);
     return rename(staged->path, old) == 0 || errno == ENOENT ? MW_OK
                                                              : mw_fail_errno(error, "cannot remove %s", staged->name);
@@ -207,6 +181,8 @@ void mw_commit_end(mw_commit *commit)
     tdestroy(commit->by_path, keep_key);
     tdestroy(commit->noted_folders, keep_key);
     pthread_mutex_destroy(&commit->mutex);
+    MW_EACH (folder, &commit->locked_folders)
+        close(folder->fd);
     mw_journal_close(&commit->journal);
     free(commit);
 }

@@ -44,7 +44,8 @@ void mw_staged_discard(mw_staged *staged);
 /* The file, if there is one, is removed on success. */
 mw_status mw_commit_remove(mw_commit *commit, const char *path, mw_error *error);
 
-/* Makes everything staged durable, so that little can still fail. */
+/* Makes everything staged durable, and makes every check that publishing could fail, such as whether a file that is
+ * appended to has changed. Call it before any database commits. */
 mw_status mw_commit_prepare(mw_commit *commit, mw_error *error);
 /* Puts every file in place. */
 mw_status mw_commit_publish(mw_commit *commit, mw_error *error);

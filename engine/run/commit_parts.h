@@ -17,7 +17,8 @@ struct mw_staged {
     mw_stage_mode mode;
     bool is_stream, is_discarded, has_earlier_bytes;
     bool existed;
-    struct stat old; /* the file as it was when staged */
+    bool needs_old_file; /* the commit fails unless the file is still as `old` says */
+    struct stat old;     /* the file as it was when staged */
     off_t size, size_sent_to_disk;
     mw_staged *leader, *follower; /* those that append to the same file before and after it */
 };
@@ -28,6 +29,11 @@ typedef struct mw_protected {
     const char *reader; /* NULL for the mapping itself */
 } mw_protected;
 
+typedef struct mw_locked_folder {
+    const char *path;
+    int fd;
+} mw_locked_folder;
+
 struct mw_commit {
     mw_journal journal;
     mw_arena *arena;
@@ -37,6 +43,7 @@ struct mw_commit {
     MW_VEC(mw_staged *) staged;
     MW_VEC(mw_staged *) changed;   /* in step with journal.changes */
     void *by_path, *noted_folders; /* tsearch trees */
+    MW_VEC(mw_locked_folder) locked_folders;
     bool is_prepared;
 };
 
@@ -49,3 +56,10 @@ mw_status mw_staged_create(mw_staged *staged, bool with_contents, mw_error *erro
 /* Opens a pipe or a device, waiting for its reader. */
 mw_status mw_staged_open_stream(mw_staged *staged, mw_error *error);
 mw_status mw_commit_check_cancel(const mw_commit *commit, mw_error *error);
+
+/* commit_check.c */
+/* Locks the file's folder until the commit ends, so that no other mapping's run lands between a look and the swap. */
+void mw_commit_lock_folder(mw_commit *commit, const char *path);
+/* Fails if putting the file in place would. */
+mw_status mw_staged_check(mw_staged *staged, mw_error *error);
+mw_status mw_staged_check_unchanged(const mw_staged *staged, mw_error *error);

@@ -217,6 +217,7 @@ mw_status mw_commit_stage(mw_commit *commit, const char *path, mw_stage_mode mod
     pthread_mutex_lock(&commit->mutex);
     mw_staged *started = new_staged(commit, path, writer ? writer : "the run");
     started->mode = mode;
+    started->needs_old_file = mode != MW_REPLACE;
     mw_status status = start_writing(started, error);
     if (status != MW_OK)
         mw_staged_discard(started);

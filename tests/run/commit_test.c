@@ -128,7 +128,7 @@ static void rows_that_another_program_appends_are_not_lost(void **state)
     put(commit, "other", MW_REPLACE, "new");
     put(commit, "log", MW_APPEND, "c");
     assert_exits(0, "printf b >>log");
-    assert_int_equal(mw_commit_publish(commit, &error), MW_FAILED);
+    assert_int_equal(mw_commit_prepare(commit, &error), MW_FAILED);
     assert_contains(error.text, "log changed while");
     mw_commit_end(commit);
     assert_string_equal(shell("cat log other").out, "abold");
