@@ -141,12 +141,18 @@ void mw_pc_check_load_order(mw_pc_conversion *c, const mw_pc_node *target, const
 void mw_pc_write_variables(mw_pc_conversion *c);
 /* Declares the parameter unless it is built in or there already, and gives it in that last case too. */
 mw_element *mw_pc_need_parameter(mw_pc_conversion *c, mw_str name, const char *value, const char *description);
-/* Declares those that SQL or a table's name uses, and says whether there are any. */
-bool mw_pc_declare_in_sql(mw_pc_conversion *c, const char *sql);
-/* Adds a child such as <query>, unless `sql` is NULL. */
-void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql);
 /* The name at the start of the text, as a path or SQL spells a parameter's. */
 mw_str mw_pc_leading_name(const char *text);
+
+/* sql.c */
+
+/* Adds a child such as <query>, unless `sql` is NULL. */
+void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql);
+bool mw_pc_is_only_parameter(const char *sql);
+/* An override as it is or, when it is one parameter, such that `otherwise` stands while that is empty. */
+const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise);
+/* Declares the parameters that SQL and tables' names use, as values or as SQL. */
+void mw_pc_declare_sql_parameters(mw_pc_conversion *c);
 
 /* expressions.c, functions.c and remedies.c */
 

@@ -105,6 +105,7 @@ mw_document *mw_export_convert(const mw_export *export, const mw_export_entry *e
         mw_pc_give_rows(&c);
         mw_pc_write_variables(&c);
         write_nodes(&c);
+        mw_pc_declare_sql_parameters(&c);
         mw_pc_settle_shared_files(&c);
         mw_pc_report_differences(&c);
     }

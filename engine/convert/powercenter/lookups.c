@@ -66,11 +66,10 @@ static void read_database(mw_pc_conversion *c, const mw_pc_node *node, const tab
     if (t->is_by_position)
         mw_pc_set(c, source, "columns", "by-position");
     mw_pc_add_sql(c, source, "query", t->query);
-    if (t->query)
+    if (t->query && !mw_pc_is_only_parameter(t->query))
         return;
     const char *name = mw_pc_tidy(c, mw_pc_setting(c, node, "Lookup table name") ?: "");
-    mw_pc_declare_in_sql(c, name);
-    mw_pc_set(c, source, "table", name);
+    mw_pc_set(c, source, "table", *name || !t->query ? name : NULL);
     mw_pc_add_sql(c, source, "source-filter", mw_pc_setting(c, node, "Lookup Source Filter"));
 }
 

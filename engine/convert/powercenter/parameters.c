@@ -3,8 +3,7 @@
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/value/field.h"
 
-#include <ctype.h>
-#include <strings.h>
+#include <string.h>
 
 static mw_element *add_parameter(mw_pc_conversion *c, const char *name)
 {
@@ -119,39 +118,4 @@ mw_str mw_pc_leading_name(const char *text)
         name.size = (size_t)(rest.data - text);
     }
     return name;
-}
-
-bool mw_pc_declare_in_sql(mw_pc_conversion *c, const char *sql)
-{
-    bool uses_any = false, is_quoted = false;
-    for (const char *at = sql; *at; at++) {
-        is_quoted ^= *at == '\'';
-        size_t signs = strspn(at, "$");
-        if (!signs)
-            continue;
-        mw_str name = mw_pc_leading_name(at + signs);
-        /* V$SESSION is a name, and 'US$x' is text. */
-        bool is_in_word = at > sql && (isalnum((unsigned char)at[-1]) || at[-1] == '_');
-        bool is_usual =
-            strncasecmp(name.data, "PM", strlen("PM")) == 0 || strncasecmp(name.data, "Param", strlen("Param")) == 0;
-        if (name.size && (signs > 1 || (!is_in_word && (!is_quoted || is_usual)))) {
-            mw_pc_need_parameter(c, name, NULL, NULL);
-            uses_any = true;
-        }
-        at += signs - 1;
-    }
-    return uses_any;
-}
-
-void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql)
-{
-    if (!sql)
-        return;
-    char *text = mw_strdup(c->arena, mw_pc_tidy(c, sql));
-    for (char *three; (three = strstr(text, "$$$"));) /* $$$SessStartTime */
-        memmove(three, three + 1, strlen(three));
-    mw_element *element = mw_pc_add(c, parent, tag, NULL);
-    if (mw_pc_declare_in_sql(c, text))
-        mw_pc_set(c, element, "substitute", "text");
-    mw_pc_set(c, element, "sql", text);
 }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #define FILE_NAME_PORT "CurrentlyProcessedFileName"
+#define ALL_ROWS "1 = 1"
 
 typedef MW_VEC(mw_pc_node *) mw_pc_nodes;
 
@@ -161,9 +162,8 @@ static void write_file_source(mw_pc_conversion *c, mw_pc_node *qualifier, mw_pc_
 static const char *table_of(mw_pc_conversion *c, const mw_pc_node *source)
 {
     const char *owner = mw_pc_setting(c, source, "Owner Name");
-    const char *table = mw_pc_setting(c, source, "Source Table Name")
-                            ?: source->definition ? mw_pc_get(source->definition, "NAME")
-                                                  : source->original;
+    const char *table = mw_pc_override(c, mw_pc_setting(c, source, "Source Table Name"),
+                                       source->definition ? mw_pc_get(source->definition, "NAME") : source->original);
     return owner ? mw_printf(c->arena, "%s.%s", owner, table) : table;
 }
 
@@ -180,16 +180,19 @@ static void add_term(mw_buf *terms, const char *term)
 }
 
 /* With no join of its own, PowerCenter joins along foreign keys. */
-static void add_key_joins(mw_pc_conversion *c, const mw_pc_nodes *sources, mw_buf *terms)
+static const char *key_joins(mw_pc_conversion *c, const mw_pc_nodes *sources)
 {
+    mw_buf terms = {0};
     MW_EACH (source, sources)
         MW_EACH (field, &(*source)->ports)
             MW_EACH (other, sources) {
                 const mw_pc_port *key = mw_pc_find_port(*other, mw_pc_get((*field)->item, "REFERENCEDFIELD"));
                 if (key && other != source &&
                     mw_pc_is((*field)->item, "REFERENCEDTABLE", mw_pc_get((*other)->definition, "NAME")))
-                    add_term(terms, mw_printf(c->arena, "%s = %s", column_of(c, key), column_of(c, *field)));
+                    mw_buf_printf(&terms, "%s%s = %s", terms.size ? " AND " : "", column_of(c, key),
+                                  column_of(c, *field));
             }
+    return mw_buf_finish(&terms, c->arena);
 }
 
 static void add_tables(mw_pc_conversion *c, const mw_pc_node *qualifier, const mw_pc_nodes *sources, mw_buf *query)
@@ -207,11 +210,11 @@ static void add_tables(mw_pc_conversion *c, const mw_pc_node *qualifier, const m
             comma = ", ";
         }
     mw_buf terms = {0};
-    if (!join)
-        add_key_joins(c, sources, &terms);
-    const char *rest = close ? mw_pc_tidy(c, close + 1) : join;
-    add_term(&terms, close && strncasecmp(rest, "AND", strlen("AND")) == 0 ? rest + strlen("AND") : rest);
-    add_term(&terms, filter);
+    const char *keys = key_joins(c, sources), *rest = close ? mw_pc_tidy(c, close + 1) : join;
+    if (close && strncasecmp(rest, "AND", strlen("AND")) == 0)
+        rest += strlen("AND");
+    add_term(&terms, join ? mw_pc_override(c, rest, *keys && !close ? keys : ALL_ROWS) : keys);
+    add_term(&terms, filter ? mw_pc_override(c, filter, ALL_ROWS) : NULL);
     mw_buf_add_str(query, mw_buf_str(&terms));
     mw_buf_free(&terms);
 }
@@ -234,9 +237,7 @@ static const char *default_query(mw_pc_conversion *c, const mw_pc_node *qualifie
 static void read_table(mw_pc_conversion *c, const mw_pc_node *qualifier, const mw_pc_node *source, mw_element *element,
                        const mw_pc_ports *ports)
 {
-    const char *table = table_of(c, source);
-    mw_pc_declare_in_sql(c, table);
-    mw_pc_set(c, element, "table", table);
+    mw_pc_set(c, element, "table", table_of(c, source));
     mw_pc_set_flag(c, element, "distinct", mw_pc_setting_is(c, qualifier, "Select Distinct", "YES"));
     size_t sorted = mw_pc_number(mw_pc_setting(c, qualifier, "Number Of Sorted Ports") ?: "");
     for (size_t i = 0; i < MW_MIN(sorted, ports->count); i++)
@@ -251,7 +252,8 @@ static void write_database_source(mw_pc_conversion *c, mw_pc_node *qualifier, co
     mw_element *element = mw_pc_start_source(c, qualifier, sources->count == 1 ? first : NULL);
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(element));
     const char *query = mw_pc_setting(c, qualifier, "Sql Query");
-    bool is_table = !query && sources->count == 1 && !mw_pc_setting(c, qualifier, "User Defined Join");
+    bool may_lack_query = !query || mw_pc_is_only_parameter(query);
+    bool is_table = may_lack_query && sources->count == 1 && !mw_pc_setting(c, qualifier, "User Defined Join");
     MW_EACH (each, &qualifier->ports) {
         mw_pc_port *port = *each;
         if (!port->is_read && !(query && port->is_linked))
@@ -265,12 +267,13 @@ static void write_database_source(mw_pc_conversion *c, mw_pc_node *qualifier, co
     mw_pc_set_connection(
         c, qualifier, element,
         c->session || !*mw_pc_get(first->definition, "DBDNAME") ? "$Source" : mw_pc_get(first->definition, "DBDNAME"));
-    if (is_table) {
-        read_table(c, qualifier, first, element, &outlet->ports);
-    } else {
+    if (!is_table && may_lack_query)
+        query = mw_pc_override(c, query, default_query(c, qualifier, sources, &outlet->ports));
+    if (query)
         mw_pc_set(c, element, "columns", "by-position");
-        mw_pc_add_sql(c, element, "query", query ?: default_query(c, qualifier, sources, &outlet->ports));
-    }
+    mw_pc_add_sql(c, element, "query", query);
+    if (is_table)
+        read_table(c, qualifier, first, element, &outlet->ports);
     mw_pc_add_sql(c, element, "pre-sql", mw_pc_setting(c, qualifier, "Pre SQL"));
     mw_pc_add_sql(c, element, "post-sql", mw_pc_setting(c, qualifier, "Post SQL"));
     if (!first->definition)

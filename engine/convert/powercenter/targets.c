@@ -139,9 +139,9 @@ static void write_table(mw_pc_conversion *c, const mw_pc_node *node)
 {
     mw_element *element = node->element;
     const char *prefix = mw_pc_setting(c, node, "Table Name Prefix");
-    const char *table = mw_pc_setting(c, node, "Target Table Name") ?: mw_pc_get(node->definition, "NAME");
+    const char *table =
+        mw_pc_override(c, mw_pc_setting(c, node, "Target Table Name"), mw_pc_get(node->definition, "NAME"));
     table = prefix ? mw_printf(c->arena, "%s.%s", prefix, table) : table;
-    mw_pc_declare_in_sql(c, table);
     mw_pc_set_connection(c, node, element, "$Target");
     mw_pc_set(c, element, "table", table);
     set_treatment(c, node);

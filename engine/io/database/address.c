@@ -2,7 +2,7 @@
 #include "engine/io/database/address.h"
 
 #include "engine/base/file.h"
-#include "engine/io/database/sql_text.h"
+#include "engine/io/database/reference.h"
 
 #include <errno.h>
 #include <libpq-fe.h>
@@ -68,17 +68,6 @@ static bool check_postgresql(mw_builder *builder, const mw_node *node, const cha
                     "PostgreSQL cannot read the connection; write postgresql://USER@HOST/DATABASE or "
                     "postgresql:host=HOST dbname=DATABASE");
     return is_readable && !has_password;
-}
-
-const char *mw_db_unset_parameter(const mw_plan *plan, const char *text)
-{
-    for (; (text = strchr(text, '$')); text++) {
-        mw_db_reference reference = mw_db_reference_at(plan, text);
-        const mw_parameter *found = reference.parameter;
-        if (found && (mw_is_null(&found->value) || (found->value.type == MW_STRING && !found->value.text.size)))
-            return found->name;
-    }
-    return NULL;
 }
 
 static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text)

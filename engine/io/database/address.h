@@ -12,8 +12,6 @@ typedef struct mw_db_address {
 
 /* Checks the node's `connection`. */
 mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node);
-/* The first parameter in `text` that has no value, or NULL. */
-const char *mw_db_unset_parameter(const mw_plan *plan, const char *text);
 
 /* Whether the two share a connection and its transaction. */
 bool mw_db_same_address(const mw_db_address *a, const mw_db_address *b);

@@ -6,7 +6,9 @@ static const mw_prop sql_props[] = {
      .label = "Parameters",
      MW_CHOICES("bind", "text"),
      .initial = "bind",
-     .help = "Parameters are bound as values or, with text, written into the SQL with their quotes escaped."},
+     .help =
+         "Parameters are bound or, with text, written into the SQL, also inside quotes. Either way they are values, "
+         "unless their type is sql."},
     {.key = "sql",
      .label = "SQL",
      .type = MW_PROP_LONG_TEXT,

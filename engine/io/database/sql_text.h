@@ -22,12 +22,3 @@ const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const cha
 mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error *error);
 /* `tag` names it in the message. */
 mw_status mw_db_run_script(mw_db *db, const mw_db_script *script, const char *tag, mw_error *error);
-
-/* $$Name, $Name or ${Name}. */
-typedef struct mw_db_reference {
-    mw_str name; /* empty when the dollar sign starts none of these */
-    size_t size;
-    const mw_parameter *parameter; /* NULL when it is unknown */
-} mw_db_reference;
-
-mw_db_reference mw_db_reference_at(const mw_plan *plan, const char *dollar);

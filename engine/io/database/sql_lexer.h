@@ -1,0 +1,42 @@
+/* Cuts SQL into words, symbols, comments, quoted parts and parameters. It knows no grammar. */
+#pragma once
+
+#include "engine/io/database/reference.h"
+
+typedef enum mw_db_sql_kind {
+    MW_SQL_END,
+    MW_SQL_SPACE,
+    MW_SQL_COMMENT,
+    MW_SQL_HINT,         /* a comment that starts with + */
+    MW_SQL_STRING,       /* 'a', E'a', N'a' or q'[a]' */
+    MW_SQL_QUOTED_NAME,  /* "a", `a` or [a] */
+    MW_SQL_DOLLAR_QUOTE, /* $tag$a$tag$ */
+    MW_SQL_WORD,         /* or number */
+    MW_SQL_PARAMETER,
+    MW_SQL_SYMBOL, /* also \; */
+    MW_SQL_SEMICOLON,
+} mw_db_sql_kind;
+
+typedef struct mw_db_sql_token {
+    mw_db_sql_kind kind;
+    mw_str text;
+    mw_str inner;     /* between its quotes, or the marks of a comment */
+    char quote;       /* that is doubled inside it, or 0 where none can be */
+    bool has_escapes; /* a backslash takes the next character with it */
+    mw_db_reference reference;
+} mw_db_sql_token;
+
+/* Set the first three, and zero the rest. */
+typedef struct mw_db_sql_lexer {
+    const char *next;
+    const mw_plan *plan; /* NULL: any $$Name is a parameter */
+    bool is_postgresql;  /* comments nest, and square brackets quote nothing */
+    bool may_subscript;
+} mw_db_sql_lexer;
+
+mw_db_sql_token mw_db_sql_next(mw_db_sql_lexer *lexer);
+/* The next that is neither space nor comment. */
+mw_db_sql_token mw_db_sql_next_solid(mw_db_sql_lexer *lexer);
+/* Whether it is a word or a symbol that `list` has between spaces, in any letter case. */
+bool mw_db_sql_is(const mw_db_sql_token *token, const char *list);
+bool mw_db_sql_is_word_byte(char byte);
