@@ -6,6 +6,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/infer.h"
 #include "engine/io/type_guess.h"
+#include "engine/model/default_outputs.h"
 #include "engine/model/edit.h"
 #include "engine/model/kind.h"
 #include "engine/model/xml.h"
@@ -35,13 +36,13 @@ static mw_status apply_setting(mw_arena *arena, mw_document *document, mw_elemen
     return MW_OK;
 }
 
-static void add_copying_target(mw_arena *arena, mw_document *document, const mw_element *source, const char *data)
+static void add_copying_target(mw_arena *arena, mw_document *document, const mw_element *source)
 {
     const char *name = mw_printf(arena, "%s_out", mw_name(source));
     mw_element *target = mw_edit_add_node(document, mw_kind_named("target"), name, mw_name(source));
-    const char *file = mw_printf(arena, "out/%s.csv", mw_name(source));
-    if (!strchr(file, '$') && !mw_is_same_file(data, mw_path_join(arena, mw_document_folder(arena, document), file)))
-        mw_set(document, target, "file", file);
+    mw_set(document, target, "file", NULL);
+    mw_set(document, target, "file", mw_default_output(document, mw_name(source)));
+    mw_edit_settle_outputs(document, MW_TO_BE_REPLACED, NULL);
 }
 
 static void add_line(mw_buf *out, const char *text)
@@ -118,7 +119,7 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
     if (mw_infer_ports(document, source, NULL, 0, NULL, &error) != MW_OK)
         return cli_fail("%s%s", error.text, strcasestr(error.text, "set ") ? " (with --set KEY=VALUE)" : "");
     mw_edit_relocate(document, path);
-    add_copying_target(arguments->arena, document, source, data);
+    add_copying_target(arguments->arena, document, source);
     if (mw_make_folders(mw_document_folder(arguments->arena, document), &error) != MW_OK ||
         mw_document_save(document, document->path, &error) != MW_OK)
         return cli_fail("%s", error.text);

@@ -3,6 +3,7 @@
 
 #include "engine/model/edit.h"
 #include "tui/links.h"
+#include "tui/outputs.h"
 #include "tui/property.h"
 #include "tui/rows.h"
 #include "widgets/dialog.h"
@@ -158,6 +159,8 @@ void adding_ask(designer *app)
     } else if (!(element = mw_edit_add_group(copy, parent, name, NULL, &error))) {
         edit_refuse(app, copy, &error);
         return;
+    } else {
+        outputs_settle(app, copy);
     }
     if (schema == &mw_schema_parameter)
         place_parameter(element);

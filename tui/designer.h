@@ -1,6 +1,7 @@
 /* The designer's state, and the few operations that everything else is made of: select, edit, say. */
 #pragma once
 
+#include "engine/model/default_outputs.h"
 #include "engine/model/history.h"
 #include "engine/model/kind.h"
 #include "tui/survey.h"
@@ -58,6 +59,7 @@ typedef struct wg_app {
     counts_state counts;
     preview_state preview;
     file_state file;
+    mw_output_memory outputs;         /* in `arena` */
     MW_VEC(uint32_t) guessed_sources; /* whose types come from a sample, and may still be widened */
     struct inference *widening;
     uint32_t unread_source; /* the last whose ports could not be inferred, and why */

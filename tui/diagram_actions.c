@@ -1,6 +1,7 @@
 /* What can be done on the diagram: adding, deleting and renaming nodes. */
 #include "tui/layout.h"
 #include "tui/links.h"
+#include "tui/outputs.h"
 #include "tui/pane.h"
 #include "tui/problems.h"
 #include "tui/property.h"
@@ -141,7 +142,13 @@ static bool ask_location(designer *app, mw_document *copy, mw_element *target, b
 {
     if (is_table)
         return tables_ask(app, copy, target);
-    return ask_property(app, copy, target, mw_schema_prop(target->schema, "file"));
+    outputs_settle(app, copy);
+    const char *offered = mw_given(target, "file");
+    if (!ask_property(app, copy, target, mw_schema_prop(target->schema, "file")))
+        return false;
+    if (strcmp(offered, mw_given(target, "file") ?: "") != 0)
+        outputs_note_typed(app, target);
+    return true;
 }
 
 /* A node with neither input nor ports to declare, as a Sequence is, goes into the selected one. Returns that, or NULL.

@@ -3,6 +3,7 @@
 
 #include "engine/io/database/database.h"
 #include "engine/run/commit.h"
+#include "tui/outputs.h"
 #include "tui/problems.h"
 #include "tui/waiting.h"
 #include "widgets/dialog.h"
@@ -143,8 +144,10 @@ static bool can_run(designer *app)
 void running_start(designer *app)
 {
     if (!app->run) {
+        outputs_settle_for_run(app);
         if (!can_run(app) || !confirm(app))
             return;
+        outputs_note_run(app);
         app->run = mw_calloc(1, sizeof *app->run);
         app->run->job = (job){.work = work, .release = release};
         app->run->document = mw_document_retain(designer_document(app));

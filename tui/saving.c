@@ -5,6 +5,7 @@
 #include "engine/io/xml/format.h"
 #include "engine/model/edit.h"
 #include "engine/model/xml.h"
+#include "tui/outputs.h"
 #include "tui/picker.h"
 #include "tui/recovery.h"
 #include "widgets/dialog.h"
@@ -45,23 +46,25 @@ static bool write_to(designer *app, const char *path)
 {
     mw_document *moved = edit_begin(app);
     mw_edit_relocate(moved, path);
+    const char *remarks = outputs_settle_for_saving(app, moved);
     mw_error error;
-    mw_status status = mw_document_save(moved, path, &error);
-    mw_document_release(moved);
-    if (status != MW_OK) {
+    if (mw_document_save(moved, path, &error) != MW_OK) {
+        mw_document_release(moved);
         say(app, WG_BAD, "Not saved: %s. S saves under another name.", error.text);
         return false;
     }
     bool is_renamed = strcmp(path, designer_document(app)->path) != 0;
     mw_history_mark_saved(app->history, path);
+    bool has_moved_outputs = mw_history_commit(app->history, moved, "move outputs");
+    mw_history_mark_saved(app->history, path);
     saving_note_file(app, path);
     recovery_discard(app);
     recovery_set_origin(app, path);
-    if (is_renamed)
+    if (is_renamed || has_moved_outputs)
         designer_revised(app);
     size_t errors = designer_plan(app)->diags.errors;
-    say(app, errors ? WG_WARNING : WG_GOOD, "Saved %s%s.", path,
-        errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "");
+    say(app, errors || *remarks ? WG_WARNING : WG_GOOD, "Saved %s%s.%s", path,
+        errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "", remarks);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/model/edit.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
+#include "tui/outputs.h"
 #include "tui/picker.h"
 #include "tui/property.h"
 #include "tui/reading.h"
@@ -54,6 +55,8 @@ static bool shapes_ports(const mw_element *element, const mw_prop *prop)
 mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *element, const mw_prop *changed)
 {
     const mw_node *node = mw_plan_node_of(app->current->plan, element->id);
+    if (node && node->kind->role == MW_TARGET && strcmp(changed->key, "file") == 0)
+        outputs_note_typed(app, element);
     if (!shapes_ports(element, changed) || !node || node_is_stream(node))
         return copy;
     if (strcmp(changed->key, "header") == 0)

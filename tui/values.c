@@ -6,6 +6,7 @@
 #include "engine/value/codec.h"
 #include "engine/value/field.h"
 #include "tui/layout.h"
+#include "tui/outputs.h"
 #include "tui/rows.h"
 #include "tui/syntax.h"
 #include "tui/waiting.h"
@@ -180,6 +181,7 @@ static void make_groups(const listing *state, wg_menu *menu, const mw_port *port
         }
         last = group->id;
     }
+    outputs_settle(app, copy);
     edit_commit(app, copy, "add %s by %s", plural_text(app, count, "group"), port->name);
     select_element(app, last, NULL);
     app->focus = PANE_TABS;

@@ -9,7 +9,7 @@
 const char *mw_free_node_name(mw_document *document, const char *wanted);
 
 /* Adds a node with the inputs and children that its kind starts with, fed from `from` (NODE or NODE.GROUP) unless that
- * is NULL. A target gets the file out/NAME.csv. */
+ * is NULL. A target gets the file out/NAME.csv, which mw_edit_settle_outputs may then move. */
 mw_element *mw_edit_add_node(mw_document *document, const mw_kind *kind, const char *name, const char *from);
 /* As mw_edit_add_node, and what `from` fed now reads the new node instead. */
 mw_element *mw_edit_insert_node(mw_document *document, const mw_kind *kind, const char *name, const char *from);
@@ -42,5 +42,6 @@ mw_status mw_edit_rename_made_port(mw_document *document, const mw_plan *plan, m
 /* Whether the name is well formed, not reserved, and free among the element's like. Renaming a port checks more. */
 mw_status mw_edit_check_name(const mw_element *element, const char *name, mw_error *error);
 
-/* Changes the document's path, and rewrites its relative paths so that they lead to the same files. */
+/* Changes the document's path, and rewrites its relative paths so that they lead to the same files. Only default
+ * outputs go along with the mapping. */
 void mw_edit_relocate(mw_document *document, const char *path);

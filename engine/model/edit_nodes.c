@@ -1,4 +1,5 @@
 /* Adding and deleting nodes, groups and other elements. */
+#include "engine/model/default_outputs.h"
 #include "engine/model/edit_parts.h"
 #include "engine/model/xml_text.h"
 
@@ -10,27 +11,6 @@ const char *mw_free_node_name(mw_document *document, const char *wanted)
         if (mw_kind_of(*child))
             MW_PUSH(arena, &taken, mw_name(*child));
     return mw_name_unique(arena, mw_name_from_text(arena, mw_str_of(wanted)), &taken);
-}
-
-static bool is_file_taken(const mw_document *document, const char *path)
-{
-    MW_EACH (child, &document->root->children) {
-        const char *file = mw_given(*child, "file");
-        if (file && mw_name_equal(file, path))
-            return true;
-    }
-    return false;
-}
-
-static const char *free_target_file(mw_document *document, const char *name)
-{
-    char *stem = mw_strdup(&document->arena, name);
-    for (char *dollar = stem; (dollar = strchr(dollar, '$'));)
-        *dollar = '_'; /* it would start a parameter */
-    const char *path = mw_printf(&document->arena, "out/%s.csv", stem);
-    for (unsigned number = 2; is_file_taken(document, path); number++)
-        path = mw_printf(&document->arena, "out/%s%u.csv", stem, number);
-    return path;
 }
 
 static mw_element *trailing_comment(const mw_element *element)
@@ -93,7 +73,7 @@ mw_element *mw_edit_add_node(mw_document *document, const mw_kind *kind, const c
     mw_element *node = mw_add_child(document, document->root, kind->schema.tag);
     mw_set(document, node, "name", free_name);
     if (kind->role == MW_TARGET)
-        mw_set(document, node, "file", free_target_file(document, wanted));
+        mw_set(document, node, "file", mw_default_output(document, wanted));
     place_node(node, kind->role);
     add_inputs(document, node, kind, from);
     if (kind->start)

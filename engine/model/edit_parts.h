@@ -25,6 +25,9 @@ mw_setting_list mw_settings_below(mw_arena *arena, mw_element *element);
 mw_element *mw_enclosing_node(const mw_element *element);
 bool mw_is_group(const mw_element *element);
 
+/* Absolute, through no link and ending in a slash. The folder need not exist yet. */
+const char *mw_real_folder(mw_arena *arena, const char *folder);
+
 /* The two parts of NODE.GROUP. The group is NULL when there is none. */
 mw_str mw_link_node(const char *link);
 const char *mw_link_group(const char *link);

@@ -1,12 +1,12 @@
 /* Moving a mapping to another folder without moving the files that it names. */
 #include "engine/base/file.h"
+#include "engine/model/default_outputs.h"
 #include "engine/model/edit_parts.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* Absolute, through no link and ending in a slash. The folder need not exist yet. */
-static const char *real_folder(mw_arena *arena, const char *folder)
+const char *mw_real_folder(mw_arena *arena, const char *folder)
 {
     char real[PATH_MAX];
     if (realpath(folder, real))
@@ -14,7 +14,7 @@ static const char *real_folder(mw_arena *arena, const char *folder)
     const char *above = mw_path_folder(arena, folder), *base = mw_path_base(folder);
     if (strcmp(above, folder) == 0)
         return "/";
-    return mw_printf(arena, "%s%s%s", real_folder(arena, above), base, base[0] ? "/" : "");
+    return mw_printf(arena, "%s%s%s", mw_real_folder(arena, above), base, base[0] ? "/" : "");
 }
 
 /* Only leading steps up are resolved: a later one may follow a link. */
@@ -62,17 +62,22 @@ static const char *relative_path_in(const mw_setting *setting)
 void mw_edit_relocate(mw_document *document, const char *path)
 {
     mw_arena scratch = {0};
-    const char *old = real_folder(&scratch, mw_document_folder(&scratch, document));
-    document->path = mw_strdup(&document->arena, path);
-    const char *new = real_folder(&scratch, mw_document_folder(&scratch, document));
-    mw_setting_list settings =
-        strcmp(old, new) != 0 ? mw_settings_below(&scratch, document->root) : (mw_setting_list){0};
-    MW_EACH (setting, &settings) {
+    const char *old = mw_real_folder(&scratch, mw_document_folder(&scratch, document));
+    const char *new = mw_real_folder(&scratch, mw_path_folder(&scratch, path));
+    mw_setting_list settings = mw_settings_below(&scratch, document->root);
+    /* None changes until all are known, since a file that two nodes name is no default. */
+    const char **values = MW_NEW_ARRAY(&scratch, const char *, settings.count);
+    for (size_t i = 0; i < settings.count; i++) {
+        const mw_setting *setting = &settings.items[i];
         const char *named = relative_path_in(setting);
-        if (named)
-            mw_update_setting(document, setting,
-                              mw_printf(&scratch, "%.*s%s", (int)(named - setting->value), setting->value,
-                                        relative(&scratch, new, absolute(&scratch, old, named))));
+        if (strcmp(setting->prop->key, "file") == 0 && mw_has_default_output(document, setting->element, NULL))
+            values[i] = mw_default_output_at(&scratch, setting->element, path);
+        else if (named && strcmp(old, new) != 0)
+            values[i] = mw_printf(&scratch, "%.*s%s", (int)(named - setting->value), setting->value,
+                                  relative(&scratch, new, absolute(&scratch, old, named)));
     }
+    for (size_t i = 0; i < settings.count; i++)
+        mw_update_setting(document, &settings.items[i], values[i]);
+    document->path = mw_strdup(&document->arena, path);
     mw_arena_free(&scratch);
 }

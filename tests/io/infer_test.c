@@ -111,7 +111,7 @@ static void a_new_mapping_copies_its_file(void **state)
     static const char data[] = ",a b,a_b,x,x,X,d\n0,00731,1.50,\"q\"\"\",5,,13/04/2024\n\"\",,,,,,\n";
     write_file("in $x.csv", data);
     assert_exits(0, "mapwright new 'in $x.csv' -o sub/m.xml && mapwright run sub/m.xml");
-    assert_string_equal(read_file("sub/out/in__x_out.csv"), data);
+    assert_string_equal(read_file("sub/out/in__x.csv"), data);
 }
 
 static void new_replaces_nothing_unasked(void **state)

@@ -99,7 +99,7 @@ static void saving_elsewhere_keeps_the_paths_true(void **state)
     assert_exits(0, "mkdir maps");
     terminal_keys("<C-u>maps/m.xml<Enter>");
     assert_shows("Saved maps/m.xml");
-    assert_exits(0, "mapwright run maps/m.xml && test -f out/Clerks.csv");
+    assert_exits(0, "mapwright run maps/m.xml && test -f maps/out/Clerks.csv");
 }
 
 static void the_mouse_and_paste_work(void **state)
