@@ -32,6 +32,27 @@ const char *mw_commit_recovery(const mw_commit *commit)
     return commit->journal.recovery;
 }
 
+mw_status mw_commit_note_database(mw_commit *commit, const char *database, mw_error *error)
+{
+    pthread_mutex_lock(&commit->mutex);
+    mw_status status = mw_journal_note_database(&commit->journal, database, error);
+    pthread_mutex_unlock(&commit->mutex);
+    return status;
+}
+
+mw_status mw_staged_publish_alone(mw_staged *staged, mw_error *error)
+{
+    mw_status status = MW_OK;
+    if (staged->is_stream || fsync(staged->fd) != 0 || rename(staged->hidden, staged->path) != 0)
+        status = mw_fail_errno(error, "cannot write %s", staged->name);
+    mw_staged_discard(staged);
+    mw_arena arena = {0};
+    if (status == MW_OK)
+        status = mw_sync_folder(mw_path_folder(&arena, staged->path), error);
+    mw_arena_free(&arena);
+    return status;
+}
+
 static mw_status gather_followers(mw_staged *staged, mw_error *error)
 {
     for (mw_staged *follower = staged->follower; follower; follower = follower->follower) {

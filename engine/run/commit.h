@@ -39,11 +39,17 @@ bool mw_staged_has_earlier_bytes(const mw_staged *staged);
 mw_status mw_staged_write(mw_staged *staged, mw_str bytes, mw_error *error);
 /* Optional, for a writer of many files: gives back the descriptor. */
 mw_status mw_staged_close(mw_staged *staged, mw_error *error);
+/* Puts the file in place at once and durably, outside the set, so that nothing undoes it. It may be staged again. */
+mw_status mw_staged_publish_alone(mw_staged *staged, mw_error *error);
 /* The file is not wanted after all. */
 void mw_staged_discard(mw_staged *staged);
 /* The file, if there is one, is removed on success. */
 mw_status mw_commit_remove(mw_commit *commit, const char *path, mw_error *error);
 
+/* Before a database commits in mid-run: whether what is staged so far could be put in place. */
+mw_status mw_commit_check(mw_commit *commit, mw_error *error);
+/* Before a database first commits, so that after a kill the next run can say that it may have. */
+mw_status mw_commit_note_database(mw_commit *commit, const char *database, mw_error *error);
 /* Makes everything staged durable, and makes every check that publishing could fail, such as whether a file that is
  * appended to has changed. Call it before any database commits. */
 mw_status mw_commit_prepare(mw_commit *commit, mw_error *error);

@@ -83,3 +83,18 @@ mw_status mw_staged_check(mw_staged *staged, mw_error *error)
     MW_TRY(mw_staged_check_unchanged(staged, error));
     return check_rename(staged, error);
 }
+
+mw_status mw_commit_check(mw_commit *commit, mw_error *error)
+{
+    mw_status status = MW_OK;
+    pthread_mutex_lock(&commit->mutex);
+    MW_EACH (staged, &commit->staged) {
+        if (status != MW_OK || (*staged)->is_discarded || (*staged)->is_stream)
+            continue;
+        status = mw_staged_check_unchanged(*staged, error);
+        if (status == MW_OK)
+            status = check_rename(*staged, error);
+    }
+    pthread_mutex_unlock(&commit->mutex);
+    return status;
+}

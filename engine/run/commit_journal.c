@@ -1,5 +1,6 @@
 /* Writing, reading and settling a journal. Its lines, after the heading:
- *   token TOKEN | made PATH | folder PATH | create|replace|remove NUMBER SIZE SECONDS NANOSECONDS PATH | done */
+ *   token TOKEN | made PATH | folder PATH | create|replace|remove NUMBER SIZE SECONDS NANOSECONDS PATH | done
+ *   | database NAME, since format 2 */
 #include "engine/run/commit_journal.h"
 
 #include "engine/base/file.h"
@@ -12,7 +13,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { VERSION = 1, MOST_BYTES = 1 << 30 };
+enum { VERSION = 2, MOST_BYTES = 1 << 30 };
 
 static const char *const change_words[] = {[MW_CREATES] = "create", [MW_REPLACES] = "replace", [MW_REMOVES] = "remove"};
 
@@ -75,8 +76,7 @@ mw_status mw_journal_note_made_folder(mw_journal *journal, const char *folder, m
     return note_path(journal, "made", folder, &journal->made_folders, error);
 }
 
-/* A folder that cannot be read, or whose file system cannot sync folders, is as durable as it can be made. */
-static mw_status sync_folder(const char *folder, mw_error *error)
+mw_status mw_sync_folder(const char *folder, mw_error *error)
 {
     int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd < 0)
@@ -89,13 +89,26 @@ static mw_status sync_folder(const char *folder, mw_error *error)
 static mw_status sync_folders(const mw_journal *journal, mw_error *error)
 {
     MW_EACH (folder, &journal->folders)
-        MW_TRY(sync_folder(*folder, error));
+        MW_TRY(mw_sync_folder(*folder, error));
     return MW_OK;
 }
 
 static mw_status sync_journal(const mw_journal *journal, mw_error *error)
 {
     return fsync(journal->fd) == 0 ? MW_OK : mw_fail_errno(error, "cannot write %s", journal->path);
+}
+
+mw_status mw_journal_note_database(mw_journal *journal, const char *database, mw_error *error)
+{
+    mw_buf line = {0};
+    mw_buf_add_text(&line, "database ");
+    mw_line_add_escaped(&line, database);
+    mw_buf_add_byte(&line, '\n');
+    mw_status status = append(journal, mw_buf_str(&line), error);
+    mw_buf_free(&line);
+    MW_TRY(status);
+    MW_TRY(sync_journal(journal, error));
+    return mw_sync_folder(mw_path_folder(&journal->arena, journal->path), error);
 }
 
 mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error)
@@ -110,9 +123,9 @@ mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error)
     mw_buf_free(&lines);
     MW_TRY(status);
     MW_TRY(sync_journal(journal, error));
-    MW_TRY(sync_folder(mw_path_folder(&journal->arena, journal->path), error));
+    MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, journal->path), error));
     MW_EACH (made, &journal->made_folders)
-        MW_TRY(sync_folder(mw_path_folder(&journal->arena, *made), error));
+        MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, *made), error));
     return sync_folders(journal, error);
 }
 
@@ -159,6 +172,8 @@ static bool load_line(mw_journal *journal, mw_str line)
         MW_PUSH(arena, &journal->folders, take_path(journal, line));
     else if (strcmp(word, "made") == 0)
         MW_PUSH(arena, &journal->made_folders, take_path(journal, line));
+    else if (strcmp(word, "database") == 0)
+        MW_PUSH(arena, &journal->databases, mw_line_unescape(arena, line));
     else if (strcmp(word, "done") == 0)
         journal->is_done = true;
     else

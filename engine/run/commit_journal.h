@@ -29,6 +29,7 @@ typedef struct mw_journal {
     size_t size;
     mw_strings folders;      /* that may hold hidden files */
     mw_strings made_folders; /* outermost first */
+    mw_strings databases;    /* that may have committed */
     MW_VEC(mw_change) changes;
     bool is_done, is_torn;
     const char *recovery; /* what was done about an interrupted run, or NULL */
@@ -41,9 +42,13 @@ void mw_journal_close(mw_journal *journal);
 
 mw_status mw_journal_note_folder(mw_journal *journal, const char *folder, mw_error *error);
 mw_status mw_journal_note_made_folder(mw_journal *journal, const char *folder, mw_error *error);
-/* These two are durable, as is every name in the noted folders by then. */
+/* These three are durable. By the last two, so is every name in the noted folders. */
+mw_status mw_journal_note_database(mw_journal *journal, const char *database, mw_error *error);
 mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error);
 mw_status mw_journal_note_done(mw_journal *journal, mw_error *error);
+
+/* A folder that cannot be read, or whose file system cannot sync folders, is as durable as it can be made. */
+mw_status mw_sync_folder(const char *folder, mw_error *error);
 
 /* Fills a zeroed journal, whose `path` and `base` are set, from its file. */
 mw_status mw_journal_load(mw_journal *journal, mw_error *error);

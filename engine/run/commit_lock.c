@@ -60,12 +60,24 @@ static bool is_trusted(mw_arena *arena, const char *path, const struct stat *fil
                                       (stat(mw_path_folder(arena, path), &folder) == 0 && !(folder.st_mode & S_ISVTX)));
 }
 
+static const char *warn_of_databases(mw_arena *arena, const mw_strings *databases)
+{
+    mw_buf text = {0};
+    mw_buf_add_text(&text, "the last run was interrupted and its files were put back, but ");
+    MW_EACH (database, databases)
+        mw_buf_printf(&text, "%s%s", database == databases->items ? "" : " and ", *database);
+    mw_buf_add_text(&text, " may have committed its rows; look there to see which were loaded");
+    return mw_buf_finish(&text, arena);
+}
+
 static mw_status recover(locker *self, const char *path)
 {
     mw_journal left = {.path = path, .base = self->journal->base};
     mw_status status = mw_journal_load(&left, self->error);
     if (left.is_done)
         self->journal->recovery = "the last run was interrupted after it had put all its files in place, so it counts";
+    else if (left.databases.count)
+        self->journal->recovery = warn_of_databases(&self->journal->arena, &left.databases);
     else if (left.token)
         self->journal->recovery = "the last run was interrupted; its files are as they were before it";
     if (status == MW_OK)

@@ -127,7 +127,7 @@ static __attribute__((cold)) mw_status refuse(mw_lane *lane, const mw_flow *flow
     clear_unfilled(flow, step, row);
     status = show(lane, flow, row, step);
     if (status == MW_OK)
-        mw_reject_row(lane, step->node, flow->stream, row, true);
+        mw_reject_row(lane, step->node, flow->stream, row, MW_BY_STEP);
     return status;
 }
 
@@ -206,7 +206,7 @@ static inline __attribute__((always_inline)) mw_status deliver(mw_lane *lane, mw
         const mw_node *node = input->node;
         mw_status status = node->op->push(&lane->ops[node->index], input, row);
         if (MW_UNLIKELY(status == MW_ROW_ERROR))
-            mw_reject_row(lane, node, flow->stream, row, true);
+            mw_reject_row(lane, node, flow->stream, row, MW_BY_CONSUMER);
         else if (MW_UNLIKELY(status != MW_OK))
             return mw_blame(lane, node, status);
     }

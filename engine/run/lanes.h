@@ -3,6 +3,7 @@
  * At most one lane has the turn, and only it may change what lanes share. Outside mw_pump, the first lane has it. */
 #pragma once
 
+#include "engine/run/first_rejects.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
 
@@ -43,7 +44,9 @@ struct mw_lane {
     mw_buf rejects;                    /* lines for the reject file */
     uint64_t reject_count;
     mw_error first_reject;
-    mw_buf text; /* for one call's use */
+    mw_first_rejects first_rejects; /* that the run does not have yet */
+    bool *reject_places;            /* where it has rejected rows, or NULL */
+    mw_buf text;                    /* for one call's use */
     size_t held;
     uint64_t ticket;
     bool has_turn;
@@ -74,6 +77,8 @@ struct mw_run {
 
     struct mw_staged *reject_file;
     const char *reject_path;
+    mw_first_rejects first_rejects;
+    bool *reject_places;
     bool is_over_limit;
 };
 
@@ -98,10 +103,16 @@ mw_status mw_pump_flow(mw_op *op, mw_flow *flow, const mw_feed *feed, bool is_so
 mw_status mw_lane_commit(mw_lane *lane);
 
 /* rejects.c */
-void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, bool has_values);
+typedef enum mw_refuser { MW_BY_READER, MW_BY_STEP, MW_BY_CONSUMER } mw_refuser;
+void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser);
 mw_status mw_flush_rejects(mw_lane *lane);
 /* Removes the reject file of an earlier run, if this one has none. */
 mw_status mw_prepare_rejects(mw_run *run, mw_error *error);
+
+/* first_rejects.c */
+void mw_note_first_reject(mw_lane *lane, const mw_rejection *rejection);
+/* In the lane's turn. */
+void mw_flush_first_rejects(mw_lane *lane);
 
 /* Whether a row has left by this output before the steps of its stream run, as it has unless they compute its ports. */
 static inline bool mw_precedes_steps(const mw_output *output)

@@ -50,6 +50,7 @@ static void record(mw_lane *lane, const mw_rejection *rejection)
         run->is_stopping = true;
     if (!run->options.commit)
         return;
+    mw_note_first_reject(lane, rejection);
     mw_buf *out = &lane->rejects;
     size_t size_before = out->size;
     mw_buf_printf(out, rejection->tag.line ? "%s,%" PRIu64 "," : "%s,,", rejection->node->name, rejection->tag.line);
@@ -65,11 +66,16 @@ void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const char *reason
     record(op->lane, &(mw_rejection){.node = op->node, .tag = *tag, .reason = reason, .row = text});
 }
 
-void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, bool has_values)
+void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser)
 {
+    bool has_values = refuser != MW_BY_READER;
     mw_error reason = lane->eval.error;
-    mw_rejection rejection = {
-        .node = node, .tag = row->tag, .reason = reason.text, .row = row->record, .values = has_values ? row : NULL};
+    mw_rejection rejection = {.node = node,
+                              .tag = row->tag,
+                              .reason = reason.text,
+                              .row = row->record,
+                              .stream = refuser == MW_BY_STEP ? stream : NULL,
+                              .values = has_values ? row : NULL};
     if (!row->record.size && has_values) {
         lane->text.size = 0;
         const mw_ports *whole_row = stream->entry->whole_row;
@@ -91,6 +97,7 @@ mw_status mw_flush_rejects(mw_lane *lane)
     lane->reject_count = 0;
     if (!run->options.commit)
         return MW_OK;
+    mw_flush_first_rejects(lane);
     if (run->plan->max_errors >= 0 && run->report->rejected > (uint64_t)run->plan->max_errors) {
         run->is_over_limit = true;
         return mw_fail(error, "more rows were rejected than max-errors allows (%" PRId64 "); the first was at %s",

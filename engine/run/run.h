@@ -9,8 +9,9 @@ typedef struct mw_rejection {
     const mw_node *node;
     mw_row_tag tag;
     const char *reason;
-    mw_str row;           /* as its source had it, or as CSV */
-    const mw_row *values; /* its slots, NULL from the failed step on; NULL if it could not be read or is gone */
+    mw_str row;              /* as its source had it, or as CSV */
+    const mw_stream *stream; /* whose step refused it, or NULL */
+    const mw_row *values;    /* its slots, NULL from the failed step on; NULL if it could not be read or is gone */
 } mw_rejection;
 
 /* A row that has been through the steps of a stream, and has not yet reached its consumers. */

@@ -213,6 +213,17 @@ static void a_journal_of_format_1_is_undone(void **state)
     assert_string_equal(shell("cat m.rejects.csv out/*").out, "old\nold\nold\n");
 }
 
+static void a_journal_of_format_2_names_the_databases_that_may_have_committed(void **state)
+{
+    (void)state;
+    lay_out_killed_run();
+    write_file(".m.xml.journal", read_file(project_path("tests/fixtures/journal-2.txt")));
+    mw_commit *commit = begin();
+    assert_contains(mw_commit_recovery(commit), "the SQLite database shop.db may have committed");
+    mw_commit_end(commit);
+    assert_string_equal(shell("cat m.rejects.csv out/*").out, "old\nold\nold\n");
+}
+
 static void undoing_spares_a_file_that_was_changed_since(void **state)
 {
     (void)state;
@@ -225,7 +236,7 @@ static void undoing_spares_a_file_that_was_changed_since(void **state)
 static void a_newer_or_damaged_journal_stops_the_run(void **state)
 {
     (void)state;
-    static const char *const journals[][2] = {{"mapwright journal 2\n", "newer"}, {"something\n", "damaged"}};
+    static const char *const journals[][2] = {{"mapwright journal 3\n", "newer"}, {"something\n", "damaged"}};
     for (size_t i = 0; i < MW_COUNT(journals); i++) {
         mw_commit *commit;
         write_file(".m.xml.journal", journals[i][0]);
@@ -281,6 +292,7 @@ int main(void)
         folder_test(thousands_of_files_are_fine),
         folder_test(a_second_run_waits_and_can_be_cancelled),
         folder_test(a_journal_of_format_1_is_undone),
+        folder_test(a_journal_of_format_2_names_the_databases_that_may_have_committed),
         folder_test(undoing_spares_a_file_that_was_changed_since),
         folder_test(a_newer_or_damaged_journal_stops_the_run),
         folder_test(a_mapping_in_a_read_only_folder_runs_and_recovers),
