@@ -1,6 +1,7 @@
 /* The designer's state: selection, edits and messages. */
 #include "tui/designer.h"
 
+#include "engine/model/passwords.h"
 #include "tui/counts.h"
 #include "tui/layout.h"
 #include "tui/recovery.h"
@@ -181,6 +182,7 @@ bool edit_commit(designer *app, mw_document *edited, const char *label, ...)
     va_start(arguments, label);
     const char *text = mw_vprintf(&app->scratch, label, arguments);
     va_end(arguments);
+    mw_hide_passwords(edited);
     if (!mw_history_commit(app->history, edited, text))
         return false;
     designer_revised(app);

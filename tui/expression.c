@@ -153,6 +153,7 @@ static void handle_other(expression_editor *editor, const wg_event *event)
         move_focus(editor, event->key);
     else if (wg_editor_handle(&editor->text, event))
         editor->focus = FOCUS_TEXT;
+    wg_editor_drop_secrets(&editor->text);
 }
 
 static verdict handle(expression_editor *editor, const wg_event *event)

@@ -11,7 +11,7 @@ const mw_diag *problem_shown_at(const designer *app, const mw_element *element, 
 const mw_diag *problem_of_default(designer *app, const mw_output *output);
 /* That the draft leaves some condition no rows, which the mapping without it does not; or NULL. */
 const mw_diag *problem_caused_elsewhere(const designer *app);
-/* The problem that the property holds a password, which must reach neither the screen nor a file; or NULL. */
+/* The problem that the property holds a password, or NULL. */
 const mw_diag *problem_of_password(const mw_plan *plan, const mw_element *element, const char *key);
 /* ✗, ! or nothing. Each accepts NULL. */
 const char *problem_sign(const mw_diag *problem);

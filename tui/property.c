@@ -9,6 +9,7 @@
 #include "tui/problems.h"
 #include "tui/proposal.h"
 #include "tui/rows.h"
+#include "tui/secrets.h"
 #include "tui/sources.h"
 #include "tui/tables.h"
 #include "tui/trial.h"
@@ -74,14 +75,17 @@ static bool ask_text(question *asked)
     wg_string answer = {0};
     wg_prompt prompt = {.title = asked->title,
                         .help = prop->help,
-                        .initial = proposal ? proposal : property_text(asked->app, asked->element, prop),
+                        .initial = proposal ? proposal : property_text(asked->element, prop),
                         .refuse = refuse_value,
                         .complete = prop->type == MW_PROP_PATH ? complete_path
                                     : is_connection(prop)      ? complete_connection
                                                                : NULL,
                         .context = asked,
                         .multiline = prop->type == MW_PROP_LONG_TEXT};
+    typed_property typed = {asked->element, prop->key};
+    wg_guard outer = wg_set_guard(secrets_guard_of(&typed));
     bool answered = wg_ask_text(&prompt, &answer);
+    wg_set_guard(outer);
     if (answered)
         mw_set(asked->copy, asked->element, prop->key, answer.size ? answer.data : NULL);
     wg_string_free(&answer);
@@ -121,12 +125,12 @@ static bool ask_rename(question *asked)
 {
     wg_string answer = {0};
     bool is_port = names_made_port(asked);
-    wg_prompt prompt = {
-        .title = is_port ? asked->title : scratch_text(asked->app, "Rename %s", element_title(asked->element)),
-        .help = "Every expression and link that uses the name follows.",
-        .initial = is_port ? property_text(asked->app, asked->element, asked->prop) : mw_name(asked->element),
-        .refuse = refuse_rename,
-        .context = asked};
+    wg_prompt prompt = {.title = is_port ? asked->title
+                                         : scratch_text(asked->app, "Rename %s", element_title(asked->element)),
+                        .help = "Every expression and link that uses the name follows.",
+                        .initial = is_port ? property_text(asked->element, asked->prop) : mw_name(asked->element),
+                        .refuse = refuse_rename,
+                        .context = asked};
     bool answered = wg_ask_text(&prompt, &answer);
     wg_string_free(&answer);
     return answered;

@@ -31,10 +31,9 @@ const char *element_title(const mw_element *element)
     return element->schema ? element->schema->label : element->tag;
 }
 
-const char *property_text(const designer *app, const mw_element *element, const mw_prop *prop)
+const char *property_text(const mw_element *element, const mw_prop *prop)
 {
-    const char *value = mw_get(element, prop->key);
-    return !value ? "" : problem_of_password(designer_plan(app), element, prop->key) ? "(hidden)" : value;
+    return mw_get(element, prop->key) ?: "";
 }
 
 static bool has_own_column(const mw_prop *prop, bool with_type)
@@ -54,7 +53,7 @@ const char *element_summary(designer *app, const mw_element *element, bool with_
         const char *given = mw_given(element, prop->key);
         if (given && given != element_title(element) && !has_own_column(prop, with_type) &&
             prop != schema_main_expression(element->schema))
-            mw_buf_printf(&text, "%s%s: %s", text.size ? ", " : "", prop->key, property_text(app, element, prop));
+            mw_buf_printf(&text, "%s%s: %s", text.size ? ", " : "", prop->key, property_text(element, prop));
     }
     return mw_buf_finish(&text, &app->scratch);
 }

@@ -36,5 +36,5 @@ const mw_prop *schema_main_expression(const mw_schema *schema);
 const char *element_title(const mw_element *element);
 /* The settings that no column shows, as "key: value, …". */
 const char *element_summary(designer *app, const mw_element *element, bool with_type);
-/* As the screen may show it: a connection's password is masked. */
-const char *property_text(const designer *app, const mw_element *element, const mw_prop *prop);
+/* Empty when it has no value. */
+const char *property_text(const mw_element *element, const mw_prop *prop);

@@ -218,7 +218,7 @@ static wg_cell property_cell(void *context, size_t index, size_t column)
                              scratch_text(app, "%s  %s", element_title(element), element_summary(app, element, true))};
     if (column == PROPERTY_LABEL)
         return (wg_cell){.text = row->prop->label};
-    const char *value = property_text(app, element, row->prop);
+    const char *value = property_text(element, row->prop);
     if (!mw_given(element, row->prop->key))
         return (wg_cell){.text = *value ? scratch_text(app, "%s (default)", value) : "–", .style = WG_FAINT};
     if (row->prop->type == MW_PROP_EXPR || row->prop->type == MW_PROP_LONG_TEXT)

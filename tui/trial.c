@@ -279,6 +279,7 @@ static void handle(trial *state, const wg_event *event)
         set_text(state, state->offers.items[at ? at - 1 : count - 1].value);
     else
         wg_editor_handle(&state->text, event);
+    wg_editor_drop_secrets(&state->text);
     state->list.rows.cursor = offer_index(state, wg_editor_text(&state->text)) % count;
 }
 

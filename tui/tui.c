@@ -12,6 +12,7 @@
 #include "tui/picker.h"
 #include "tui/recovery.h"
 #include "tui/saving.h"
+#include "tui/secrets.h"
 #include "tui/sources.h"
 #include "widgets/dialog.h"
 #include "widgets/layer.h"
@@ -144,6 +145,7 @@ int tui_main(const tui_options *options)
                 obstacle);
         return EXIT_USAGE;
     }
+    wg_set_guard(secrets_guard());
     designer app = {.bindings = &options->bindings};
     mw_buf complaint = {0};
     const char *path = options->path ? options->path : ".";

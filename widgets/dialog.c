@@ -124,7 +124,9 @@ static bool accepts(text_question *asked, const wg_event *event)
     const wg_prompt *prompt = asked->prompt;
     const char *text = wg_editor_text(&asked->editor);
     if (event->key == WG_ENTER || (event->key == WG_CTRL('J') && !prompt->multiline)) {
-        const char *refusal = prompt->refuse ? prompt->refuse(prompt->context, text) : NULL;
+        const char *refusal = wg_editor_refusal(&asked->editor);
+        if (!refusal && prompt->refuse)
+            refusal = prompt->refuse(prompt->context, text);
         wg_string_set(&asked->refusal, refusal ? refusal : "");
         return !refusal;
     }

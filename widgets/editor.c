@@ -12,6 +12,47 @@ const char *wg_editor_text(const wg_editor *editor)
     return wg_string_text(&editor->text);
 }
 
+static wg_guard guard;
+
+wg_guard wg_set_guard(wg_guard next)
+{
+    wg_guard previous = guard;
+    guard = next;
+    return previous;
+}
+
+/* The caller frees it. */
+static wg_string masked(const wg_editor *editor, bool is_finished)
+{
+    wg_string copy = {0};
+    wg_string_set(&copy, wg_editor_text(editor));
+    if (guard.mask && copy.size)
+        guard.mask(guard.context, copy.data, is_finished);
+    return copy;
+}
+
+/* The size of the text when it holds none. */
+static size_t first_secret(const wg_editor *editor)
+{
+    wg_string shown = masked(editor, true);
+    size_t at = 0;
+    while (at < shown.size && shown.data[at] == editor->text.data[at])
+        at++;
+    wg_string_free(&shown);
+    return at;
+}
+
+const char *wg_editor_refusal(const wg_editor *editor)
+{
+    return first_secret(editor) < editor->text.size ? guard.refusal : NULL;
+}
+
+void wg_editor_drop_secrets(wg_editor *editor)
+{
+    if (guard.mask && editor->text.size)
+        guard.mask(guard.context, editor->text.data, true);
+}
+
 static void splice(wg_editor *editor, size_t start, size_t end, const char *text)
 {
     wg_string_splice(&editor->text, start, end, text, strlen(text));
@@ -30,6 +71,8 @@ void wg_editor_replace(wg_editor *editor, size_t start, size_t end, const char *
 {
     if (start == end && !*text)
         return;
+    if (start < first_secret(editor)) /* what marks it as a secret may be about to change */
+        wg_editor_drop_secrets(editor);
     wg_string_set(&editor->before, wg_editor_text(editor));
     splice(editor, start, end, text);
 }
@@ -192,8 +235,10 @@ static bool move(wg_editor *editor, wg_key key)
 
 static bool kill_text(wg_editor *editor, size_t start, size_t end)
 {
+    wg_string shown = masked(editor, true);
     if (start < end)
-        wg_string_splice(&editor->killed, 0, editor->killed.size, editor->text.data + start, end - start);
+        wg_string_splice(&editor->killed, 0, editor->killed.size, shown.data + start, end - start);
+    wg_string_free(&shown);
     wg_editor_replace(editor, start, end, "");
     return true;
 }
@@ -274,7 +319,7 @@ bool wg_editor_handle(wg_editor *editor, const wg_event *event)
     return true;
 }
 
-void wg_editor_draw(wg_editor *editor, wg_rect area, const wg_style *styles, bool focused)
+static void draw_text(wg_editor *editor, wg_rect area, const wg_style *styles, bool focused)
 {
     editor->area = area;
     editor->width = area.width;
@@ -296,6 +341,15 @@ void wg_editor_draw(wg_editor *editor, wg_rect area, const wg_style *styles, boo
         wg_show_cursor(area.x + cursor.column, area.y + cursor.line - editor->top);
     area.width++;
     wg_scrollbar(area, (size_t)editor->top, (size_t)height);
+}
+
+void wg_editor_draw(wg_editor *editor, wg_rect area, const wg_style *styles, bool focused)
+{
+    wg_string typed = editor->text;
+    editor->text = masked(editor, false);
+    draw_text(editor, area, styles, focused);
+    wg_string_free(&editor->text);
+    editor->text = typed;
 }
 
 void wg_editor_free(wg_editor *editor)

@@ -16,6 +16,21 @@ typedef struct wg_editor {
     wg_rect area;
 } wg_editor;
 
+/* Tells every editor which text is secret. That is drawn as stars and cannot be yanked, and no dialog accepts it. */
+typedef struct wg_guard {
+    /* Puts * for each secret byte. Unfinished text may also hide what could still become one. */
+    void (*mask)(void *context, char *text, bool is_finished);
+    void *context;
+    const char *refusal;
+} wg_guard;
+
+/* Returns the one that it replaces. */
+wg_guard wg_set_guard(wg_guard next);
+/* The guard's refusal when the text holds a secret, or NULL. */
+const char *wg_editor_refusal(const wg_editor *editor);
+/* Overwrites any secret with stars, for text that is used while it is typed. */
+void wg_editor_drop_secrets(wg_editor *editor);
+
 /* Leaves the cursor at the end. */
 void wg_editor_set(wg_editor *editor, const char *text);
 /* Leaves the cursor after the new text. */

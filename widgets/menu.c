@@ -125,9 +125,10 @@ static void draw(void *context, wg_rect screen)
     wg_grid_draw(&state->grid, &table, inside, true);
     if (!state->shown_count)
         wg_paragraph(inside, WG_FAINT,
-                     menu->typed && state->filter.text.size ? "  Enter takes it as typed."
-                     : menu->count                          ? "  Nothing matches."
-                                                            : "  There is nothing to choose.");
+                     wg_editor_refusal(&state->filter)        ? wg_editor_refusal(&state->filter)
+                     : menu->typed && state->filter.text.size ? "  Enter takes it as typed."
+                     : menu->count                            ? "  Nothing matches."
+                                                              : "  There is nothing to choose.");
 }
 
 static void mark(chooser *state, size_t row, bool marked)
@@ -170,7 +171,7 @@ static bool chooses(chooser *state, const wg_event *event)
         return !marks;
     }
     if (event->key == WG_ENTER)
-        return any || (state->menu->typed && state->filter.text.size);
+        return any || (state->menu->typed && state->filter.text.size && !wg_editor_refusal(&state->filter));
     if (marks && any && (event->key == WG_TAB || (event->key == ' ' && !state->filtering)))
         mark_current(state);
     else if (!state->filtering && event->key == '*')

@@ -3,6 +3,7 @@
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
 #include "engine/model/kind.h"
+#include "engine/model/passwords.h"
 #include "engine/model/xml_text.h"
 
 enum { EXCERPT_LENGTH = 40 };
@@ -151,5 +152,6 @@ bool mw_check_mapping_structure(const mw_element *root, mw_diags *diags)
 {
     size_t errors = diags->errors;
     check_element(root, false, diags);
+    mw_check_passwords(root, diags);
     return diags->errors == errors;
 }

@@ -1,6 +1,7 @@
 /* Turns XML into a document, keeping whatever it does not know. */
 #include "engine/base/file.h"
 #include "engine/model/graph.h"
+#include "engine/model/passwords.h"
 #include "engine/model/xml.h"
 #include "engine/model/xml_guard.h"
 #include "engine/model/xml_text.h"
@@ -178,8 +179,10 @@ mw_document *mw_document_parse(mw_str xml, const char *path, mw_diags *diags)
     }
     mw_document *document = is_mapping(xmlDocGetRootElement(tree), diags) ? load_tree(tree, path) : NULL;
     xmlFreeDoc(tree);
-    if (!document || can_open(document, diags))
+    if (document && can_open(document, diags)) {
+        mw_hide_passwords(document);
         return document;
+    }
     mw_document_release(document);
     return NULL;
 }

@@ -236,7 +236,7 @@ void mw_pc_comment(mw_pc_conversion *c, mw_element *parent, const char *format, 
 /* Where the text has the name as a whole word, or NULL. */
 const char *mw_pc_find_word(const char *text, const char *name);
 /* Whether a setting seems to be a password, or to hold one. */
-bool mw_pc_is_secret(const char *name, const char *value);
+bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value);
 /* Trimmed, with LF line ends. */
 const char *mw_pc_tidy(mw_pc_conversion *c, const char *text);
 /* `node` may be NULL. An error names a part that is left out, and leaves a placeholder for it. */

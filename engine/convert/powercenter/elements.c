@@ -1,4 +1,5 @@
 /* Building the document's elements, and noting what was done. */
+#include "engine/base/password.h"
 #include "engine/convert/powercenter/conversion.h"
 
 #include <ctype.h>
@@ -17,15 +18,13 @@ const char *mw_pc_find_word(const char *text, const char *name)
     return NULL;
 }
 
-bool mw_pc_is_secret(const char *name, const char *value)
+bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value)
 {
-    static const char *const words[] = {"password", "passwd", "pwd"};
-    for (size_t i = 0; i < MW_COUNT(words); i++) {
-        const char *in_value = strcasestr(value, words[i]);
-        if (strcasestr(name, words[i]) || (in_value && in_value[strlen(words[i])] == '='))
+    /* Any of the name's words may tell, as in PWD_HR and PasswordOfHr. */
+    for (size_t end = 1; name[end - 1]; end++)
+        if (!islower((unsigned char)name[end]) && mw_is_password_name((mw_str){name, end}))
             return true;
-    }
-    return false;
+    return mw_find_passwords(c->arena, value).count > 0;
 }
 
 const char *mw_pc_tidy(mw_pc_conversion *c, const char *text)
@@ -117,7 +116,7 @@ void mw_pc_keep_command(mw_pc_conversion *c, const mw_pc_node *node, mw_element 
 {
     if (!command || !*command)
         return;
-    mw_pc_comment(c, parent, "%s, which is not run: %s", what, command);
+    mw_pc_comment(c, parent, "%s, which is not run: %s", what, mw_without_passwords(c->arena, command));
     mw_pc_note(c, MW_WARNING, node, "a shell command is kept as a comment, and is never run (%s)", what);
 }
 
@@ -126,11 +125,12 @@ static void keep_settings(mw_pc_conversion *c, const mw_pc_node *node)
     MW_PC_EACH(setting, node->definition, "TABLEATTRIBUTE")
     {
         const char *name = mw_pc_get(setting, "NAME"), *value = mw_pc_setting(c, node, name);
-        if (value && !mw_pc_is_secret(name, value))
+        if (value && !mw_pc_is_secret(c, name, value))
             mw_pc_comment(c, node->element, "%s: %s", name, value);
     }
     MW_PC_EACH(extension, node->definition, "METADATAEXTENSION") /* holds the code of a Java or SQL transformation */
-    if (*mw_pc_get(extension, "VALUE") && !mw_pc_is_secret(mw_pc_get(extension, "NAME"), mw_pc_get(extension, "VALUE")))
+    if (*mw_pc_get(extension, "VALUE") &&
+        !mw_pc_is_secret(c, mw_pc_get(extension, "NAME"), mw_pc_get(extension, "VALUE")))
         mw_pc_comment(c, node->element, "%s: %s", mw_pc_get(extension, "NAME"), mw_pc_get(extension, "VALUE"));
 }
 

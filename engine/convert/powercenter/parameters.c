@@ -31,7 +31,7 @@ static void write_variable(mw_pc_conversion *c, const mw_pc_item *variable, cons
     mw_element *element = add_parameter(c, name);
     mw_datatype datatype = mw_pc_datatype(variable);
     const char *value = mw_pc_get(variable, "DEFAULTVALUE");
-    if (*value && mw_pc_is_secret(name, value)) {
+    if (*value && mw_pc_is_secret(c, name, value)) {
         mw_pc_note(c, MW_WARNING, NULL, "the value of $$%s seems to be a password, so it is not imported", name);
         value = "";
     }

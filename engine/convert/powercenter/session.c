@@ -1,4 +1,5 @@
 /* A session's settings: those for the whole mapping, and those that override one instance's. */
+#include "engine/base/password.h"
 #include "engine/convert/powercenter/conversion.h"
 
 static bool is_about(const mw_pc_item *item, const mw_pc_node *node)
@@ -88,7 +89,8 @@ void mw_pc_check_partitions(mw_pc_conversion *c, const mw_pc_node *node)
                            mw_pc_get(partition, "NAME"));
             MW_PC_EACH(setting, partition, "ATTRIBUTE")
             if (reads && *mw_pc_get(setting, "VALUE"))
-                mw_pc_comment(c, c->document->root, "%s: %s", mw_pc_get(setting, "NAME"), mw_pc_get(setting, "VALUE"));
+                mw_pc_comment(c, c->document->root, "%s: %s", mw_pc_get(setting, "NAME"),
+                              mw_without_passwords(c->arena, mw_pc_get(setting, "VALUE")));
         }
 }
 
@@ -126,6 +128,7 @@ void mw_pc_set_connection(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
     const char *name = named_connection(c, node) ?: otherwise;
     if (mw_name_equal(name, "$Source") || mw_name_equal(name, "$Target"))
         name = resolve(c, name, mw_name_equal(name, "$Target"));
+    name = mw_without_passwords(c->arena, name);
     name = strchr(name, ':') ? strchr(name, ':') + 1 : name;
     name += strspn(name, "$");
     name = mw_name_from_text(c->arena, mw_str_of(*name ? name : "Database"));

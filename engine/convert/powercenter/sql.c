@@ -10,7 +10,7 @@
 typedef struct use {
     mw_element *holder;
     const char *key, *dollar; /* its property, and the place in that */
-    mw_db_reference reference;
+    mw_reference reference;
     mw_element *parameter;
     bool is_sql;
 } use;
@@ -48,12 +48,12 @@ bool mw_pc_is_only_parameter(const char *sql)
 const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise)
 {
     mw_str name = only_parameter(override ?: "");
-    return name.size ? mw_printf(c->arena, "${%.*s" MW_DB_OTHERWISE "%s}", MW_STR_ARG(name), otherwise)
+    return name.size ? mw_printf(c->arena, "${%.*s" MW_OTHERWISE "%s}", MW_STR_ARG(name), otherwise)
                      : override ?: otherwise;
 }
 
 /* NULL for a built-in one. */
-static mw_element *declare(survey *self, const mw_db_reference *reference)
+static mw_element *declare(survey *self, const mw_reference *reference)
 {
     if (strcmp(self->key, "sql") == 0)
         mw_pc_set(self->c, self->holder, "substitute", "text");
@@ -88,7 +88,7 @@ static bool is_sql_at(const survey *self, const mw_element *parameter, mw_db_sql
     return mw_db_sql_read_literals(self->c->arena, value).count != 1 && !mw_db_sql_is_iso_date(value.data);
 }
 
-static void note_use(survey *self, const char *dollar, const mw_db_reference *reference, mw_db_sql_place place)
+static void note_use(survey *self, const char *dollar, const mw_reference *reference, mw_db_sql_place place)
 {
     mw_element *parameter = declare(self, reference);
     if (holds_text(parameter))
@@ -98,7 +98,7 @@ static void note_use(survey *self, const char *dollar, const mw_db_reference *re
 
 /* V$SESSION is a name and 'US$x' is text, so inside quotes one dollar sign counts only before PowerCenter's prefixes.
  */
-static bool is_parameter_inside(const char *dollar, const mw_db_reference *reference)
+static bool is_parameter_inside(const char *dollar, const mw_reference *reference)
 {
     return reference->size && !reference->is_braced &&
            (dollar[1] == '$' || strncasecmp(dollar + 1, "PM", strlen("PM")) == 0 ||
@@ -108,7 +108,7 @@ static bool is_parameter_inside(const char *dollar, const mw_db_reference *refer
 static void survey_inside(survey *self, const mw_db_sql_token *token, mw_db_sql_place place)
 {
     for (const char *at = token->inner.data; at < token->inner.data + token->inner.size; at++) {
-        mw_db_reference reference = *at == '$' ? mw_db_reference_at(NULL, at) : (mw_db_reference){0};
+        mw_reference reference = *at == '$' ? mw_reference_at(NULL, at) : (mw_reference){0};
         if (!is_parameter_inside(at, &reference))
             continue;
         if (token->kind == MW_SQL_STRING || token->kind == MW_SQL_COMMENT)
@@ -146,7 +146,7 @@ static bool is_used_as(const survey *self, const mw_element *parameter, bool is_
 static void declare_nested(mw_pc_conversion *c, const mw_element *parameter)
 {
     for (const char *at = mw_given(parameter, "value") ?: ""; (at = strstr(at, "$$")); at += strlen("$$")) {
-        mw_db_reference reference = mw_db_reference_at(NULL, at);
+        mw_reference reference = mw_reference_at(NULL, at);
         if (reference.size)
             mw_pc_need_parameter(c, reference.name, NULL, NULL);
     }
@@ -167,9 +167,8 @@ static void mark_places(survey *self)
         const char *text = mw_given(one->holder, one->key);
         size_t start = (size_t)(one->dollar - original);
         mw_pc_set(c, one->holder, one->key,
-                  mw_printf(c->arena, "%.*s${%.*s" MW_DB_AS_SQL "%s%s", (int)start, text,
-                            MW_STR_ARG(one->reference.name), one->reference.has_fallback ? MW_DB_OTHERWISE : "}",
-                            text + start + one->reference.size));
+                  mw_printf(c->arena, "%.*s${%.*s" MW_AS_SQL "%s%s", (int)start, text, MW_STR_ARG(one->reference.name),
+                            one->reference.has_fallback ? MW_OTHERWISE : "}", text + start + one->reference.size));
     }
 }
 
@@ -180,7 +179,7 @@ static void settle(survey *self, mw_element *parameter)
     declare_nested(c, parameter);
     if (is_used_as(self, parameter, false) || mw_name_equal(mw_get(parameter, "type"), "expression")) {
         mw_pc_note(c, MW_WARNING, NULL,
-                   "$$%s goes in as SQL where it is written ${%s" MW_DB_AS_SQL
+                   "$$%s goes in as SQL where it is written ${%s" MW_AS_SQL
                    "} or names a table, and is a value elsewhere; take it only from someone you trust",
                    name, name);
         return;

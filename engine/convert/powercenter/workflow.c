@@ -1,5 +1,6 @@
 /* What happens around a session: commands, emails and assignments. That is a scheduler's work here, so it is kept in
  * comments and reported. */
+#include "engine/base/password.h"
 #include "engine/convert/powercenter/conversion.h"
 
 static void keep_task_commands(mw_pc_conversion *c, const mw_pc_item *task, const char *what)
@@ -17,7 +18,8 @@ static void keep_components(mw_pc_conversion *c, const mw_pc_item *session)
             c, mw_pc_child(component, "TASK") ?: mw_pc_find_object(c->export, component, "TASK", name, NULL), type);
         MW_PC_EACH(pair, component, "VALUEPAIR")
         mw_pc_comment(c, c->document->root, "%s, which is not made: %s = %s", type, mw_pc_get(pair, "NAME"),
-                      mw_pc_get(pair, "VALUE"));
+                      mw_pc_is_secret(c, mw_pc_get(pair, "NAME"), mw_pc_get(pair, "VALUE")) ? MW_HIDDEN_PASSWORD
+                                                                                            : mw_pc_get(pair, "VALUE"));
         if (mw_pc_child(component, "VALUEPAIR"))
             mw_pc_note(c, MW_WARNING, NULL,
                        "values shared with the workflow are listed in comments; give them with -p (%s)", type);

@@ -2,7 +2,10 @@
 #include "engine/io/database/address.h"
 
 #include "engine/base/file.h"
-#include "engine/io/database/reference.h"
+#include "engine/base/password.h"
+#include "engine/io/database/connection_text.h"
+#include "engine/model/passwords.h"
+#include "engine/model/reference.h"
 
 #include <errno.h>
 #include <libpq-fe.h>
@@ -15,59 +18,19 @@ static const char *after(const char *text, const char *start)
     return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
 }
 
-static bool has_password_setting(const char *text)
-{
-    static const char *const key_ends[] = {"password", "passwd", "pwd", "secret"};
-    for (; *text; text++) {
-        for (size_t i = 0; i < MW_COUNT(key_ends); i++) {
-            const char *rest = after(text, key_ends[i]);
-            if (rest && rest[strspn(rest, " \t\r\n")] == '=')
-                return true;
-        }
-    }
-    return false;
-}
-
-/* As in postgresql://user:secret@host, also where the secret holds a slash. */
-static bool has_password_before_host(const char *text)
-{
-    const char *user = strstr(text, "://");
-    if (!user)
-        return false;
-    user += strlen("://");
-    const char *end = user + strcspn(user, ":/@?");
-    if (*end != ':')
-        return false;
-    const char *at = strchr(end, '@'), *setting = strchr(end, '=');
-    bool is_port = end[1 + strspn(end + 1, "0123456789")] == '/';
-    return at && !(is_port && setting && setting < at); /* host:5432/db?user=me@there */
-}
-
-static void refuse_password(mw_builder *builder, const mw_node *node)
-{
-    mw_diag *diag = mw_error_at(builder, node->element, "connection", "password",
-                                "the connection holds a password, which a mapping must not; remove it");
-    mw_diag_hint(builder->diags, diag,
-                 "For PostgreSQL, use ~/.pgpass or PGPASSWORD. For ODBC, use ~/.odbc.ini or MAPWRIGHT_PASSWORD.");
-}
-
 /* libpq's own complaint would quote the text. */
 static bool check_postgresql(mw_builder *builder, const mw_node *node, const char *text)
 {
     if (!strchr(text, '=') && !strstr(text, "://"))
         return true; /* only a database's name */
     PQconninfoOption *options = PQconninfoParse(text, NULL);
-    bool has_password = false, is_readable = options != NULL;
-    for (const PQconninfoOption *option = options; option && option->keyword; option++)
-        has_password |= option->val && strstr(option->keyword, "password");
+    bool is_readable = options != NULL;
     PQconninfoFree(options);
-    if (has_password)
-        refuse_password(builder, node);
-    else if (!is_readable)
+    if (!is_readable)
         mw_error_at(builder, node->element, "connection", "bad-value",
                     "PostgreSQL cannot read the connection; write postgresql://USER@HOST/DATABASE or "
                     "postgresql:host=HOST dbname=DATABASE");
-    return is_readable && !has_password;
+    return is_readable;
 }
 
 static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text)
@@ -87,22 +50,28 @@ static mw_db_address parse(mw_builder *builder, const mw_node *node, const char 
     return (mw_db_address){0};
 }
 
+static bool refuses_password(mw_builder *builder, const mw_node *node, const char *text)
+{
+    if (!mw_find_passwords(builder->arena, text).count)
+        return false;
+    mw_refuse_password(builder->diags, mw_at(builder, node->element, "connection"), "the connection");
+    return true;
+}
+
 mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
 {
-    const char *typed = mw_given(node->element, "connection"), *text = typed;
-    if (!has_password_setting(typed) && !has_password_before_host(typed)) {
-        const char *unset = mw_db_unset_parameter(builder->plan, typed);
-        if (unset)
-            return (mw_db_address){.text = typed, .unset = unset};
-        text = mw_fill_parameters(builder, typed, mw_at(builder, node->element, "connection"));
-    }
-    if (!text)
+    const char *typed = mw_given(node->element, "connection");
+    if (refuses_password(builder, node, typed))
         return (mw_db_address){0};
-    if (has_password_setting(text) || has_password_before_host(text)) {
-        refuse_password(builder, node);
+    const char *unset = mw_unset_parameter(builder->plan, typed);
+    if (unset)
+        return (mw_db_address){.text = typed, .unset = unset};
+    mw_place place = mw_at(builder, node->element, "connection");
+    /* A password is looked for before escapes can disguise it. */
+    const char *text = mw_fill_parameters(builder, typed, place);
+    if (!text || refuses_password(builder, node, text) || !(text = mw_db_fill_connection(builder, typed, place)))
         return (mw_db_address){0};
-    }
-    return parse(builder, node, mw_str_copy(builder->arena, mw_str_trim(mw_str_of(text))));
+    return parse(builder, node, text);
 }
 
 /* One spelling for a file that may not exist yet. */

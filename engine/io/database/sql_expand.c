@@ -12,7 +12,7 @@ typedef struct expander {
 
 static void expand(expander *self, mw_db_sql_lexer lexer, unsigned depth);
 
-bool mw_db_sql_is_declared(const mw_db_reference *reference)
+bool mw_db_sql_is_declared(const mw_reference *reference)
 {
     return reference->parameter && (reference->parameter->is_sql || reference->is_marked_sql);
 }
@@ -28,8 +28,7 @@ static const char *take_fallback(expander *self, mw_db_sql_lexer *lexer, const c
             break;
     }
     if (token.kind == MW_SQL_END)
-        mw_diags_error(self->builder->diags, "bad-value", self->place, "${%s" MW_DB_OTHERWISE " has no closing }",
-                       name);
+        mw_diags_error(self->builder->diags, "bad-value", self->place, "${%s" MW_OTHERWISE " has no closing }", name);
     return mw_str_copy(self->builder->arena, (mw_str){start, (size_t)(token.text.data - start)});
 }
 
@@ -48,10 +47,10 @@ static void add_text(expander *self, mw_db_sql_lexer lexer, const char *text, co
     expand(self, lexer, depth + 1);
 }
 
-static void add_parameter(expander *self, mw_db_sql_lexer *lexer, const mw_db_reference *reference, unsigned depth)
+static void add_parameter(expander *self, mw_db_sql_lexer *lexer, const mw_reference *reference, unsigned depth)
 {
     const char *name = reference->parameter->name;
-    const char *value = mw_db_parameter_text(self->builder->arena, reference->parameter);
+    const char *value = mw_parameter_text(self->builder->arena, reference->parameter);
     const char *fallback = reference->has_fallback ? take_fallback(self, lexer, name) : "";
     bool is_empty = !mw_str_trim(mw_str_of(value)).size;
     bool is_in_word = self->out.size && mw_db_sql_is_word_byte(self->out.data[self->out.size - 1]);

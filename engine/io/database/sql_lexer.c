@@ -98,7 +98,7 @@ static const char *dollar_quote_end(const mw_db_sql_lexer *lexer, mw_str tag)
     for (; (closer = strchr(closer, '$')); closer++) {
         if (strncmp(closer, tag.data, tag.size) != 0)
             continue;
-        mw_db_reference reference = mw_db_reference_at(lexer->plan, closer);
+        mw_reference reference = mw_reference_at(lexer->plan, closer);
         if (tag.size > strlen("$$") || !reference.name.size)
             break;
         closer += reference.size - 1;
@@ -108,7 +108,7 @@ static const char *dollar_quote_end(const mw_db_sql_lexer *lexer, mw_str tag)
 
 static mw_db_sql_token dollar(const mw_db_sql_lexer *lexer, const char *start)
 {
-    mw_db_reference reference = mw_db_reference_at(lexer->plan, start);
+    mw_reference reference = mw_reference_at(lexer->plan, start);
     mw_str tag = {start, 1};
     while (isalnum((unsigned char)start[tag.size]) || start[tag.size] == '_')
         tag.size++;

@@ -1,7 +1,7 @@
 /* Cuts SQL into words, symbols, comments, quoted parts and parameters. It knows no grammar. */
 #pragma once
 
-#include "engine/io/database/reference.h"
+#include "engine/model/reference.h"
 
 typedef enum mw_db_sql_kind {
     MW_SQL_END,
@@ -23,7 +23,7 @@ typedef struct mw_db_sql_token {
     mw_str inner;     /* between its quotes, or the marks of a comment */
     char quote;       /* that is doubled inside it, or 0 where none can be */
     bool has_escapes; /* a backslash takes the next character with it */
-    mw_db_reference reference;
+    mw_reference reference;
 } mw_db_sql_token;
 
 /* Set the first three, and zero the rest. */

@@ -119,11 +119,11 @@ const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const cha
         return typed;
     mw_buf chosen = {0};
     for (const char *at = typed; *at;) {
-        mw_db_reference found = *at == '$' ? mw_db_reference_at(builder->plan, at) : (mw_db_reference){0};
+        mw_reference found = *at == '$' ? mw_reference_at(builder->plan, at) : (mw_reference){0};
         const char *close = found.has_fallback ? strchr(at, '}') : NULL;
         if (!close)
             mw_buf_add_byte(&chosen, *at);
-        else if (found.parameter && !*mw_db_parameter_text(builder->arena, found.parameter))
+        else if (found.parameter && !*mw_parameter_text(builder->arena, found.parameter))
             mw_buf_add(&chosen, at + found.size, (size_t)(close - at) - found.size);
         else
             mw_buf_printf(&chosen, "${%.*s}", MW_STR_ARG(found.name));
@@ -134,7 +134,7 @@ const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const cha
     if (table && *table == '.') /* it has no owner */
         table++;
     if (table && (!*table || table[strlen(table) - 1] == '.'))
-        *unset = mw_db_unset_parameter(builder->plan, strrchr(typed, '.') ?: typed);
+        *unset = mw_unset_parameter(builder->plan, strrchr(typed, '.') ?: typed);
     return table;
 }
 

@@ -35,7 +35,7 @@ static void bind(mw_db_sql_draft *draft, const mw_parameter *parameter)
     if (mw_type_has_bytes(value->type))
         cell.text = (mw_str){mw_str_copy(arena, value->text), value->text.size};
     else if (!mw_is_null(value))
-        cell.text = mw_str_of(mw_db_parameter_text(arena, parameter));
+        cell.text = mw_str_of(mw_parameter_text(arena, parameter));
     bind_cell(draft, cell);
 }
 
@@ -96,7 +96,7 @@ static bool is_surely_string(const char *value, mw_db_sql_place place)
 static void substitute(mw_db_sql_draft *draft, const mw_db_sql_token *token, mw_db_sql_place place)
 {
     const mw_parameter *parameter = token->reference.parameter;
-    const char *value = mw_db_parameter_text(draft->builder->arena, parameter);
+    const char *value = mw_parameter_text(draft->builder->arena, parameter);
     char after = token->text.data[token->text.size];
     bool is_empty = !mw_str_trim(mw_str_of(value)).size;
     bool is_joined = mw_db_sql_is_word_byte(after) || after == '$' || after == '\'';
@@ -127,7 +127,7 @@ void mw_db_sql_add_parameter(mw_db_sql_draft *draft, const mw_db_sql_token *toke
 {
     const mw_parameter *parameter = token->reference.parameter;
     if (!parameter) {
-        mw_db_report_unknown(draft->builder, token->reference.name, draft->place);
+        mw_report_unknown_parameter(draft->builder, token->reference.name, draft->place);
         mw_buf_add_str(&draft->text, token->text);
     } else if (draft->substitutes && !parameter->is_broken) {
         substitute(draft, token, place);
@@ -139,7 +139,7 @@ void mw_db_sql_add_parameter(mw_db_sql_draft *draft, const mw_db_sql_token *toke
 static const char *text_in_quotes(mw_arena *arena, const mw_parameter *parameter)
 {
     if (!mw_type_is_date(parameter->value.type))
-        return mw_db_parameter_text(arena, parameter);
+        return mw_parameter_text(arena, parameter);
     mw_error unused;
     mw_field field = {.datatype = parameter->datatype,
                       .format = mw_date_format_compile(arena, mw_str_of(SUBSTITUTED_DATE), &unused)};
@@ -160,7 +160,7 @@ static bool can_be_bound(const mw_db_sql_token *token)
 
 /* Why the value cannot stand inside the token, or NULL. */
 static const char *objection(const mw_db_sql_draft *draft, const mw_db_sql_token *token, mw_db_sql_place place,
-                             const mw_db_reference *reference, const char *value)
+                             const mw_reference *reference, const char *value)
 {
     bool is_sql = mw_db_sql_is_declared(reference) || reference->parameter->is_built_in;
     if (token->kind == MW_SQL_HINT && strpbrk(value, "*\r\n"))
@@ -181,11 +181,11 @@ static const char *objection(const mw_db_sql_draft *draft, const mw_db_sql_token
 }
 
 /* The next parameter from `*at` that is to be put in. Its size is 0 when there is none. */
-static mw_db_reference next_inside(mw_db_sql_draft *draft, const mw_db_sql_token *token, const char **at)
+static mw_reference next_inside(mw_db_sql_draft *draft, const mw_db_sql_token *token, const char **at)
 {
     const char *end = token->inner.data + token->inner.size;
     while (*at < end) {
-        mw_db_reference found = **at == '$' ? mw_db_reference_at(draft->builder->plan, *at) : (mw_db_reference){0};
+        mw_reference found = **at == '$' ? mw_reference_at(draft->builder->plan, *at) : (mw_reference){0};
         bool is_quoted = token->kind == MW_SQL_STRING || token->kind == MW_SQL_QUOTED_NAME;
         if (found.parameter && !found.has_fallback && *at + found.size <= end) {
             if (draft->substitutes || (!is_quoted && mw_db_sql_is_declared(&found)))
@@ -196,11 +196,11 @@ static mw_db_reference next_inside(mw_db_sql_draft *draft, const mw_db_sql_token
                     "$$%s stands in quotes, where it is only text; remove them, or set substitute=\"text\"",
                     found.parameter->name);
         } else if (!found.parameter && found.size && (*at)[1] == '$' && draft->substitutes && is_quoted) {
-            mw_db_report_unknown(draft->builder, found.name, draft->place);
+            mw_report_unknown_parameter(draft->builder, found.name, draft->place);
         }
         *at += found.size ?: token->has_escapes && **at == '\\' ? 2 : 1;
     }
-    return (mw_db_reference){0};
+    return (mw_reference){0};
 }
 
 void mw_db_sql_add_enclosed(mw_db_sql_draft *draft, const mw_db_sql_token *token, mw_db_sql_place place)
@@ -209,7 +209,7 @@ void mw_db_sql_add_enclosed(mw_db_sql_draft *draft, const mw_db_sql_token *token
     size_t start = draft->text.size;
     const char *copied = token->text.data, *at = token->inner.data;
     bool has_backslash = false;
-    for (mw_db_reference found; (found = next_inside(draft, token, &at)).size; copied = at += found.size) {
+    for (mw_reference found; (found = next_inside(draft, token, &at)).size; copied = at += found.size) {
         const char *value = text_in_quotes(arena, found.parameter);
         const char *reason =
             mw_db_sql_is_number(value) || !*value ? NULL : objection(draft, token, place, &found, value);

@@ -1,4 +1,4 @@
-#include "engine/io/database/reference.h"
+#include "engine/model/reference.h"
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
@@ -34,28 +34,28 @@ static bool skips(const char **text, const char *start)
     return is_there;
 }
 
-mw_db_reference mw_db_reference_at(const mw_plan *plan, const char *dollar)
+mw_reference mw_reference_at(const mw_plan *plan, const char *dollar)
 {
     const char *at = dollar + (dollar[1] == '$' ? 2 : 1);
-    mw_db_reference found = {.is_braced = skips(&at, "{")};
+    mw_reference found = {.is_braced = skips(&at, "{")};
     found.name = whole_name_at(at);
     if (!found.name.size)
-        return (mw_db_reference){0};
+        return (mw_reference){0};
     if (!found.is_braced && !(plan && mw_find_parameter(plan, found.name)))
         found.name = name_at(at);
     found.parameter = plan ? mw_find_parameter(plan, found.name) : NULL;
     at += found.name.size;
     if (found.is_braced) {
-        found.is_marked_sql = skips(&at, MW_DB_AS_SQL);
-        found.has_fallback = skips(&at, MW_DB_OTHERWISE);
+        found.is_marked_sql = skips(&at, MW_AS_SQL);
+        found.has_fallback = skips(&at, MW_OTHERWISE);
         if (!found.has_fallback && !skips(&at, "}"))
-            return (mw_db_reference){0};
+            return (mw_reference){0};
     }
     found.size = (size_t)(at - dollar);
     return found;
 }
 
-const char *mw_db_parameter_text(mw_arena *arena, const mw_parameter *parameter)
+const char *mw_parameter_text(mw_arena *arena, const mw_parameter *parameter)
 {
     if (parameter->expression)
         return parameter->expression;
@@ -65,17 +65,18 @@ const char *mw_db_parameter_text(mw_arena *arena, const mw_parameter *parameter)
     return mw_buf_finish(&spelling, arena);
 }
 
-const char *mw_db_unset_parameter(const mw_plan *plan, const char *text)
+const char *mw_unset_parameter(const mw_plan *plan, const char *text)
 {
     for (; (text = strchr(text, '$')); text++) {
-        const mw_parameter *found = mw_db_reference_at(plan, text).parameter;
-        if (found && (mw_is_null(&found->value) || (found->value.type == MW_STRING && !found->value.text.size)))
+        const mw_parameter *found = mw_reference_at(plan, text).parameter;
+        if (found && !found->is_broken &&
+            (mw_is_null(&found->value) || (found->value.type == MW_STRING && !found->value.text.size)))
             return found->name;
     }
     return NULL;
 }
 
-void mw_db_report_unknown(mw_builder *builder, mw_str name, mw_place place)
+void mw_report_unknown_parameter(mw_builder *builder, mw_str name, mw_place place)
 {
     mw_fill_parameters(builder, mw_printf(builder->arena, "${%.*s}", MW_STR_ARG(name)), place);
 }

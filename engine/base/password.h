@@ -1,0 +1,27 @@
+/* Finds passwords, tokens and keys in a connection or a command. Whatever refuses or hides one asks here. */
+#pragma once
+
+#include "engine/base/arena.h"
+
+/* Bytes of the text. It is empty for a setting such as PWD= that has no value yet. */
+typedef struct mw_password {
+    size_t start, end;
+} mw_password;
+
+typedef MW_VEC(mw_password) mw_passwords;
+
+mw_passwords mw_find_passwords(mw_arena *arena, const char *text);
+/* Digits that end a URL are a port, unless an @ is still to be typed. Gives where they start, or else the text's end.
+ */
+size_t mw_unfinished_password(const char *text);
+/* Whether a setting of this name holds one: it ends in password, token or the like. */
+bool mw_is_password_name(mw_str name);
+
+/* It starts as postgresql: and its kin do. */
+bool mw_has_connection_scheme(const char *text);
+/* That, or it starts with a setting such as DSN=. */
+bool mw_looks_like_connection(const char *text);
+
+#define MW_HIDDEN_PASSWORD "***"
+/* With MW_HIDDEN_PASSWORD for each, which still counts as one. */
+const char *mw_without_passwords(mw_arena *arena, const char *text);
