@@ -14,7 +14,7 @@ static inline bool mw_may_start_formula(char byte)
     return starts[(unsigned char)byte];
 }
 
-/* Whether the text matches MW_FORMULA_PATTERN. A signed number, a telephone number, @ann and "- note" do not. */
+/* Whether the text starts with MW_FORMULA_PATTERN. A signed number, a telephone number, @ann and "- note" do not. */
 bool mw_looks_like_formula(mw_str text);
 
 /* For engines that have only regular expressions, in the syntax that Java, RE2 and PCRE share. After any blanks:
@@ -23,5 +23,5 @@ bool mw_looks_like_formula(mw_str text);
  *   + or -, a cell's address, and then nothing or an operator;
  *   + or -, and a number that is added to, multiplied or joined with something. Telephone numbers have - and /. */
 #define MW_FORMULA_PATTERN                                                                                             \
-    "^[ \\t\\r\\n]*(=|[-+@][\\s\\S]*([A-Za-z][0-9_.]*[(|]|![A-Za-z0-9$'])|"                                            \
+    "[ \\t\\r\\n]*(=|[-+@][\\s\\S]*([A-Za-z][0-9_.]*[(|]|![A-Za-z0-9$'])|"                                             \
     "[-+][-+( ]*(\\$?[A-Za-z]{1,3}\\$?[0-9]+ *(\\z|[-+*/^&:)])|[0-9][-0-9./() ]*[+*^&] *[-0-9A-Za-z$(\"]))"

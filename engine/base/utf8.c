@@ -129,7 +129,7 @@ size_t mw_utf8_width(mw_str text)
 
 mw_str mw_utf8_skip_mark(mw_str text)
 {
-    static const char mark[] = "\xEF\xBB\xBF";
+    static const char mark[] = MW_BYTE_ORDER_MARK;
     size_t size = strlen(mark);
     return text.size >= size && memcmp(text.data, mark, size) == 0 ? (mw_str){text.data + size, text.size - size}
                                                                    : text;

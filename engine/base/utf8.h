@@ -3,6 +3,8 @@
 
 #include "engine/base/buffer.h"
 
+#define MW_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { MW_BAD_CHARACTER = -1 };
 
 /* Takes the first character off non-empty text. A byte that starts no character gives MW_BAD_CHARACTER. */

@@ -76,5 +76,8 @@ extern const mw_schema mw_schema_occurs, mw_schema_path_namespace;
     MW_RECORD_PROPS("Whether a line end follows each record, as by default, or nothing does.", "lines", "fixed"), \
     {.key = "line-breaks", .label = "Line breaks in values", MW_CHOICES("reject", "keep"), .initial = "reject", \
      .applies = mw_uses_fixed_width, .help = "Such a row is rejected, or written although it then spans lines."}, \
+    {.key = "trailing-blanks", .label = "Trailing blanks", MW_CHOICES("reject", "strip"), .initial = "reject", \
+     .applies = mw_uses_fixed_width, \
+     .help = "A string whose own blanks would be taken for padding rejects its row, or is written all the same."}, \
     MW_ROW_PATH_PROP
 /* clang-format on */

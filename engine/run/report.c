@@ -101,13 +101,15 @@ static void render_losses(mw_arena *arena, const mw_port_losses *losses, mw_buf 
         [MW_LOSS_CUT] = "cut to fit",
         [MW_LOSS_ROUNDED] = "rounded to fit",
         [MW_LOSS_CHARACTERS_DROPPED] = "lost characters on the way into",
+        [MW_LOSS_MARKED] = "got ' in front, to open as text and not as a formula",
     };
     const mw_port *port = losses->port;
     for (mw_loss loss = MW_LOSS_NONE + 1; loss < MW_LOSS_KINDS; loss++)
         if (losses->counts[loss])
             add_sentence(out, mw_printf(arena, "%s.%s: %" PRIu64 " value%s %s %s", port->node->name, port->name,
                                         losses->counts[loss], losses->counts[loss] == 1 ? "" : "s", what[loss],
-                                        mw_datatype_describe(arena, port->datatype)));
+                                        loss == MW_LOSS_MARKED ? "(spreadsheet=\"false\" writes raw bytes)"
+                                                               : mw_datatype_describe(arena, port->datatype)));
 }
 
 void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out)

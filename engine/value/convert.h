@@ -30,7 +30,14 @@ static inline bool mw_applies_scale(const mw_datatype *to, const mw_settings *se
 }
 
 /* What a conversion gave up, as the port allowed. A run counts these by port. */
-typedef enum mw_loss { MW_LOSS_NONE, MW_LOSS_CUT, MW_LOSS_ROUNDED, MW_LOSS_CHARACTERS_DROPPED, MW_LOSS_KINDS } mw_loss;
+typedef enum mw_loss {
+    MW_LOSS_NONE,
+    MW_LOSS_CUT,
+    MW_LOSS_ROUNDED,
+    MW_LOSS_CHARACTERS_DROPPED,
+    MW_LOSS_MARKED, /* a target put MW_TEXT_MARK before it */
+    MW_LOSS_KINDS
+} mw_loss;
 
 /* A quick test that mw_convert would change nothing. It may miss some such values. */
 static inline bool mw_enters_as_it_is(const mw_value *value, const mw_datatype *to)

@@ -76,13 +76,19 @@ static inline bool read_short_integer(const mw_field *field, mw_str text, mw_val
     return true;
 }
 
-static inline bool read_short_decimal(const mw_field *field, mw_str text, mw_value *value, bool *is_plain)
+static inline bool read_short_decimal(const mw_field *field, const mw_settings *settings, mw_str text, mw_value *value,
+                                      bool *is_plain)
 {
     const mw_datatype *type = &field->datatype;
     short_number number;
     if (!read_short(text, mark_of(field), &number))
         return false;
     int added = type->has_scale ? type->scale - number.scale : 0;
+    if (MW_UNLIKELY(settings->arithmetic == MW_FLOATING)) {
+        *value = mw_decimal(number.digits, number.scale);
+        *is_plain = number.is_plain && added == 0;
+        return true;
+    }
     if (added < 0 || added > MW_SHORT_DIGITS)
         return false;
     int64_t allowed = (int64_t)type->precision + (type->has_scale ? -added : number.scale);
@@ -330,7 +336,7 @@ mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_s
     } else if (type == MW_INTEGER) {
         is_read = read_short_integer(field, text, value, &plain);
     } else if (mw_carrier(&field->datatype) == MW_DECIMAL) {
-        is_read = read_short_decimal(field, text, value, &plain);
+        is_read = read_short_decimal(field, settings, text, value, &plain);
     } else if (mw_type_is_date(type)) {
         is_read = !field->format && read_iso_date(type, text, value, &plain);
     } else if (mw_type_is_numeric(type)) {

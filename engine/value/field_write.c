@@ -111,6 +111,9 @@ static __attribute__((noinline)) void write_iso(mw_date date, bool with_time, mw
 static __attribute__((noinline)) void write_hexadecimal(mw_str bytes, mw_buf *out)
 {
     static const char digits[] = "0123456789abcdef";
+    /* An empty field would be read as NULL. */
+    if (!bytes.size)
+        mw_buf_add_text(out, "0x");
     char *at = mw_buf_reserve(out, 2 * bytes.size);
     for (size_t i = 0; i < bytes.size; i++) {
         *at++ = digits[(unsigned char)bytes.data[i] / 16];

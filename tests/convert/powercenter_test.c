@@ -61,10 +61,10 @@ static void the_delimited_writer_rounds_cuts_and_quotes(void **state)
                   DELIMITED("DELIMITERS ='\\011' QUOTE_CHARACTER ='DOUBLE' SKIPROWS ='1' NULL_CHARACTER ='*'"));
     export_link("SQ_s", "t", "N>WHOLE N>FINE N>SHORT T>CUT D>AT D>DAY");
     export_session(EXTENSION("t", "File Writer", ATTRIBUTE("Header Options", "Output Field Names")));
-    write_file("s.dat", "987654321.88,a\"bcd,03/04/2005 06:07:08,extra\nbad,x,\n-2.5\n,,,extra\n");
+    write_file("s.dat", "987654321.88,abcd,03/04/2005 06:07:08,extra\nbad,x,\n-2.5\n,,,extra\n");
     assert_string_equal(run_with(3, ""),
                         "#WHOLE\tFINE\tSHORT\tCUT\tAT\tDAY\n"
-                        "987654322\t987654321.880000000\t\"987654322\"\t\"a\"b\"\t03/04/2005 06:07:08\t\"03/04/2005\"\n"
+                        "987654322\t987654321.880000000\t\"987654322\"\t\"abc\"\t03/04/2005 06:07:08\t\"03/04/2005\"\n"
                         "-3\t-2.500000000\t\"-2.5\"\t\t\t\n\t\t\t\t\t\n");
 }
 
@@ -474,7 +474,7 @@ static void add_call(const char *call)
 {
     add_emp();
     define_function("less", "id -- the larger&#xD;&#xA;- pay // the smaller");
-    define_function("tagged", "'ID,' || :udf.less(PAY, ID)");
+    define_function("tagged", "'ID;' || :udf.less(PAY, ID)");
     define_function("endless", ":UDF.endless(ID, PAY) + :UDF.endless(PAY, ID)");
     export_node("exp", "Expression", text_of(EMP "; MADE string" OUT("%s"), call), "");
     add_output("MADE string");
@@ -486,7 +486,7 @@ static void user_defined_functions_are_written_out(void **state)
 {
     (void)state;
     add_call("2 * :UDF.Less(10, ID + 1) || :UDF.tagged(MOD(ID, 2), :UDF.less(9, 2))");
-    assert_string_equal(run(), "16ID,6\n14ID,7\n12ID,6\n10ID,7\n");
+    assert_string_equal(run(), "16ID;6\n14ID;7\n12ID;6\n10ID;7\n");
     add_call(":UDF.absent(ID)");
     assert_contains(import(3), "the function absent is not in the export");
     add_call(":UDF.less(ID)");

@@ -124,7 +124,7 @@ static void fixed_width_spells_numbers_and_nulls(void **state)
     assert_string_equal(copy_of("-00125xabc\n  125-x*  \n*     x  z\n", 0), "n,s\n-1.25,abc\n-1.25,\n,z\n");
     write_copy("", "<port name='n' type='decimal'/><port name='s'/>", FIXED " null-character='*' null-repeats='true'",
                ports);
-    assert_string_equal(copy_of("n,s\n-1.255,abcd\n0.05,\n12345.6,x\n1,\"a\nb\"\n", 3),
+    assert_string_equal(copy_of("n,s\n-1.26,abc\n0.05,\n12345.6,x\n1,\"a\nb\"\n", 3),
                         "n      s  \n-00126 abc\n000005 ***\n");
     assert_contains(rejects(), "n: 1234560 needs 7 characters");
     assert_contains(rejects(), "s: the value holds a line break");

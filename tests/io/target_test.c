@@ -11,7 +11,7 @@ static void settings_shape_the_file(void **state)
         {"delimiter=';' line-end='crlf'", "id;name\r\n1;Ada\r\n2;\"a;b, \"\"c\"\"\"\r\n3;\r\n"},
         {"quoting='strings' header-style='hash'", "#id,name\n1,\"Ada\"\n2,\"a;b, \"\"c\"\"\"\n3,\n"},
         {"quoting='all' quote=\"'\" null='NULL'", "'id','name'\n'1','Ada'\n'2','a;b, \"c\"'\n'3',NULL\n"},
-        {"quoting='none' header='false'", "1,Ada\n2,a;b, \"c\"\n3,\n"},
+        {"quoting='none' header='false' delimiter='|'", "1|Ada\n2|a;b, \"c\"\n3|\n"},
         {"quote='none' escape='\\' byte-order-mark='true'", "\xef\xbb\xbfid,name\n1,Ada\n2,a;b\\, \"c\"\n3,\n"},
         {"delimiter='d'", "\"id\"dname\n1d\"Ada\"\n2d\"a;b, \"\"c\"\"\"\n3d\n"},
     };

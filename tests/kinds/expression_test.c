@@ -11,7 +11,7 @@ static void a_text_variable_outlives_its_row(void **state)
                         FROM("s") "<variable name='before' type='string'>now</variable>"
                                   "<variable name='now' type='string'>UPPER(t)</variable>" OUTPUT("o", "before")),
              .block_size = 1, .threads = 3);
-    assert_file("e.csv", "t,o\nshort,\na much longer one,SHORT\nend,A MUCH LONGER ONE\n");
+    assert_file("e.csv", "t,o\nshort,\"\"\na much longer one,SHORT\nend,A MUCH LONGER ONE\n");
 }
 
 static void variables_keep_their_steps_on_a_rejected_row(void **state)

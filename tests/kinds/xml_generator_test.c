@@ -20,7 +20,10 @@ static const char *to_target(const char *attributes, const char *children, const
 static const char *generate(const char *attributes, const char *children, const char *rows)
 {
     write_file("in.csv", rows);
-    must_run(to_target(attributes, children, "file='out' header='false' quoting='none'"), 0);
+    shell("rm -f out");
+    bool has_columns = strstr(attributes, "passthrough");
+    must_run(to_target(attributes, children,
+                       has_columns ? "file='out' header='false' quoting='none'" : "file='out' format='document' append='true'"), 0);
     return read_file("out");
 }
 

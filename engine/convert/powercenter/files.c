@@ -142,14 +142,17 @@ static void set_delimited(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
     set_delimiter(c, node, element, file);
     if (is_single)
         mw_pc_set(c, element, "quote", "'");
+    mw_pc_set(c, element, "null-rows", "keep");
+    if (node->role == MW_PC_TARGET ? !is_quoted : is_quoted)
+        mw_pc_set(c, element, "empty-strings", "null");
     if (node->role == MW_PC_TARGET) {
         mw_pc_set(c, element, "quoting", is_quoted ? "wrap" : "none");
+        mw_pc_set(c, element, "spreadsheet", "false");
         return;
     }
     if (!is_quoted)
         mw_pc_set(c, element, "quote", "none");
     mw_pc_set_flag(c, element, "header", false);
-    mw_pc_set(c, element, "null-rows", "keep");
     if (*mw_pc_get(file, "ESCAPE_CHARACTER"))
         mw_pc_set(c, element, "escape", mw_pc_get(file, "ESCAPE_CHARACTER"));
     if (*mw_pc_get(file, "ESCAPE_CHARACTER") && mw_pc_is(file, "KEEPESCAPECHAR", "YES"))
@@ -168,8 +171,12 @@ void mw_pc_set_records(mw_pc_conversion *c, const mw_pc_node *node, mw_element *
         mw_pc_set(c, element, "null-character", null.items[0]);
     mw_pc_set_flag(c, element, "null-repeats",
                    mw_given(element, "null-character") && mw_pc_is(file, "REPEATABLE", "YES"));
-    if (node->role == MW_PC_TARGET)
+    if (node->role == MW_PC_TARGET) {
+        mw_pc_set(c, element, "trailing-blanks", "strip");
+        if (!mw_given(element, "null-character"))
+            mw_pc_set(c, element, "empty-strings", "null");
         return;
+    }
     if (mw_pc_is(file, "LINESEQUENTIAL", "YES"))
         accept_any_length(c, element);
     mw_pc_set(c, element, "trailing-blanks", mw_pc_is(file, "STRIPTRAILINGBLANKS", "YES") ? "strip" : "keep");

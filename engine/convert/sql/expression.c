@@ -151,6 +151,15 @@ static mw_sql_term constant(mw_sql *g, const mw_expr *expr)
     return mw_sql_literal(g, &value);
 }
 
+static mw_sql_term conversion(mw_sql *g, mw_sql_term term, mw_type type)
+{
+    if (term.type == MW_NULL)
+        return term;
+    if (type == MW_STRING)
+        return mw_sql_of(type, mw_sql_text(g, term));
+    return type == MW_INTEGER ? mw_sql_cast(g, term, (mw_datatype){.type = type}) : mw_sql_widen(g, term, type);
+}
+
 static mw_sql_term translate(mw_sql *g, const mw_expr *expr)
 {
     switch (expr->kind) {
@@ -170,7 +179,7 @@ static mw_sql_term translate(mw_sql *g, const mw_expr *expr)
     case MW_EXPR_LOOKUP:
         return mw_sql_call_lookup(g, expr);
     case MW_EXPR_CONVERT:
-        return mw_sql_convert(g, mw_sql_operand(g, expr, 0), (mw_datatype){.type = expr->type}, NULL);
+        return conversion(g, mw_sql_operand(g, expr, 0), expr->type);
     default:
         return expr->constant ? constant(g, expr) : mw_sql_of(MW_NULL, "NULL");
     }

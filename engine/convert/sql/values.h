@@ -41,6 +41,14 @@ mw_sql_term mw_sql_unify(mw_sql *g, mw_sql_term *terms, size_t count, mw_type ty
 const char *mw_sql_text(mw_sql *g, mw_sql_term term);
 /* As mw_convert. Counts what is lost for `port`, which may be NULL. */
 mw_sql_term mw_sql_convert(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port);
+/* As a function converts. */
+static inline mw_sql_term mw_sql_cast(mw_sql *g, mw_sql_term term, mw_datatype to)
+{
+    to.strictness = MW_LENIENT;
+    return mw_sql_convert(g, term, to, NULL);
+}
+/* Fails the job for a number, as text, that a double may not hold. With `if_whole`, only for a whole one. */
+void mw_sql_limit_to_double(mw_sql *g, const char *text, bool if_whole);
 /* The number that text starts with, as a decimal. */
 mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *port);
 /* What sorts and compares as the value does. */
@@ -77,8 +85,9 @@ const char *mw_sql_real_significant(mw_sql *g, const char *real);
 const char *mw_sql_real_shortest(mw_sql *g, const char *real);
 /* As mw_real_as_decimal. */
 mw_sql_term mw_sql_real_as_decimal(mw_sql *g, const char *real);
-/* As TO_CHAR, or else as a target, writes it. */
-const char *mw_sql_real_text(mw_sql *g, const char *real, bool is_to_char);
+/* With an exponent where it needs one: of three digits in a string, and of two in a target's field. */
+typedef enum mw_sql_spelling { MW_SQL_AS_TO_CHAR, MW_SQL_AS_WHOLE_STRING, MW_SQL_AS_FIELD } mw_sql_spelling;
+const char *mw_sql_real_text(mw_sql *g, const char *real, mw_sql_spelling spelling);
 /* A double, checked for overflow. */
 mw_sql_term mw_sql_finite(mw_sql *g, const char *real);
 

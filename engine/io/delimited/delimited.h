@@ -12,7 +12,7 @@ typedef struct mw_csv_source {
     size_t declared;    /* the ports after these are dynamic */
     bool is_dynamic;
     mw_extra_fields extra_fields;
-    bool pads_short_rows, keeps_null_rows;
+    bool pads_short_rows;
     /* A pipe that had to be opened to find the dynamic ports, left at its data for the run; or NULL. */
     mw_csv_file *pipe;
     const mw_csv_layout *pipe_layout;

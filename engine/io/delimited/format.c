@@ -25,7 +25,6 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     source->declared = endpoint->ports.count;
     source->is_dynamic = mw_get_bool(node->element, "dynamic");
     source->pads_short_rows = mw_csv_is_set_to(node, "missing-fields", "null");
-    source->keeps_null_rows = mw_csv_is_set_to(node, "null-rows", "keep");
     if (mw_csv_given(node, "extra-fields"))
         source->extra_fields = (mw_extra_fields)mw_get_choice(node->element, "extra-fields");
     add_wants(builder, endpoint, source);

@@ -4,6 +4,7 @@
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
 #include "engine/io/delimited/guess.h"
+#include "engine/io/delimited/quoting.h"
 #include "engine/io/encoding.h"
 
 #include <inttypes.h>
@@ -85,6 +86,15 @@ static mw_status check_header(search *s, const mw_csv_record *record, mw_error *
     return MW_OK;
 }
 
+static bool is_needlessly_quoted(const mw_dialect *dialect, const mw_cell *cell)
+{
+    mw_quoter quoter;
+    mw_quoter_init(&quoter, dialect);
+    mw_str text = mw_cell_text(cell);
+    return cell->is_quoted && mw_utf8_skip_mark(text).size == text.size && text.size &&
+           !mw_needs_quoting(&quoter, text);
+}
+
 /* Leaves the candidate's width 0 when the line is blank or cannot be read. */
 static mw_status try_delimiter(search *s, mw_str delimiter, candidate *tried)
 {
@@ -107,6 +117,7 @@ static mw_status try_delimiter(search *s, mw_str delimiter, candidate *tried)
     for (size_t i = 0; i < record.count; i++) {
         MW_PUSH(s->arena, &layout->headings, mw_heading_tidy(s->arena, mw_cell_text(&record.cells[i])));
         layout->quotes_headings &= record.cells[i].is_quoted;
+        layout->quotes_by_habit = layout->quotes_by_habit || is_needlessly_quoted(&layout->dialect, &record.cells[i]);
         tried->is_blank &= !layout->headings.items[i][0];
     }
     if (tried->is_blank)
@@ -308,12 +319,25 @@ bool mw_csv_is_blank(const mw_csv_layout *layout, const mw_csv_record *record)
     return !text.size || mw_str_equal(text, mw_str_of("\x1a"));
 }
 
+/* A writer that quotes only where it must can also make a line in which every field has quotes. */
+static bool is_quoted_throughout(const mw_csv_layout *layout, const mw_csv_record *record, mw_str null)
+{
+    size_t count = MW_MIN(record->count, layout->width);
+    bool is_habit = layout->quotes_by_habit;
+    if (layout->has_header && !layout->quotes_headings)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!record->cells[i].is_quoted)
+            return false;
+    for (size_t i = 0; i < count && !is_habit; i++)
+        is_habit = !mw_str_equal(mw_cell_text(&record->cells[i]), null) &&
+                   is_needlessly_quoted(&layout->dialect, &record->cells[i]);
+    return is_habit;
+}
+
 bool mw_csv_is_null_text(const mw_csv_layout *layout, const mw_csv_record *record, const mw_cell *cell, mw_str null)
 {
     if (!mw_str_equal(mw_cell_text(cell), null))
         return false;
-    bool quotes_all = layout->quotes_headings;
-    for (size_t i = 0; cell->is_quoted && quotes_all && i < MW_MIN(record->count, layout->width); i++)
-        quotes_all = record->cells[i].is_quoted;
-    return !cell->is_quoted || quotes_all;
+    return !cell->is_quoted || ((layout->has_header || !null.size) && is_quoted_throughout(layout, record, null));
 }

@@ -138,14 +138,14 @@ static bool is_null(const reader *r, const block *b, const mw_csv_record *record
     if (index >= record->count)
         return true;
     const mw_cell *cell = &record->cells[index];
-    if (!null.size)
-        return !cell->size;
+    if (!cell->size && r->source->settings.empty_is_null)
+        return true;
     if (to->field->datatype.type == MW_STRING)
         return mw_csv_is_null_text(b->layout, record, cell, null);
     return mw_str_equal(mw_str_trim(mw_cell_text(cell)), null);
 }
 
-/* Compiled twice. A row `is_usual` when it has every column, and an empty field is its only NULL. */
+/* Compiled twice. A row `is_usual` when it has every column, and only an empty field can be NULL. */
 static inline __attribute__((always_inline)) mw_status
 read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_usual, mw_op *op, mw_row *row)
 {
@@ -155,7 +155,7 @@ read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_u
         mw_value *value = &row->values[to->slot];
         mw_str *spelling = &row->spelling[to->slot];
         if (r->is_ignored[to - r->columns] ||
-            (is_usual ? !cells[*index].size : is_null(r, b, record, (size_t)*index, to))) {
+            ((!is_usual || !cells[*index].size) && is_null(r, b, record, (size_t)*index, to))) {
             *value = mw_null();
             spelling->size = 0;
             continue;
@@ -185,7 +185,7 @@ static __attribute__((noinline)) mw_status read_any(const reader *r, block *b, m
     mw_status status;
     while ((status = mw_csv_block_next(&b->records, op->eval->scratch, &record, op->error)) == MW_OK &&
            MW_UNLIKELY(record.is_empty || record.count == 1) && mw_csv_is_blank(b->layout, &record) &&
-           !(r->source->keeps_null_rows && record.count > 1))
+           !(r->source->settings.keeps_null_rows && (record.count > 1 || b->layout->width == 1)))
         mw_count(op, MW_TALLY_SKIPPED, 1);
     if (status != MW_OK && status != MW_ROW_ERROR)
         return status;

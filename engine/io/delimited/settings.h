@@ -10,6 +10,7 @@ typedef struct mw_csv_settings {
     mw_dialect dialect;    /* its delimiter is empty when none is given */
     bool stands_for_query; /* whose columns bind by position, and so may have any names */
     bool has_header, has_decimal_comma;
+    bool empty_is_null, keeps_null_rows;
     int64_t skip; /* -1: not given */
     const char *encoding;
     mw_str null;            /* empty: none */

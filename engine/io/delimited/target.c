@@ -1,14 +1,18 @@
 /* Checks a delimited target's settings, and decides how each column is written. */
-#include "engine/io/delimited/target.h"
+#include "engine/io/delimited/lines.h"
+
+#include "engine/base/formula.h"
+#include "engine/base/utf8.h"
 
 #include <strings.h>
 
 static void add_columns(mw_builder *builder, const mw_endpoint *endpoint, bool quotes_all, mw_csv_target *t)
 {
-    static const char in_figures[] = "0123456789+-.: abcdefABCDEF";
+    static const char in_figures[] = "0123456789+-.: abcdefxABCDEF";
     bool spares_figures = !t->settings.null.size || strspn(t->settings.null.data, in_figures) < t->settings.null.size;
     for (const char *byte = in_figures; *byte; byte++)
         spares_figures &= !t->quoter.is_special[(unsigned char)*byte];
+    t->is_quoted_throughout = t->settings.has_header && !t->has_hash_header;
     t->column_count = endpoint->ports.count;
     t->columns = MW_NEW_ARRAY(builder->arena, mw_csv_column, t->column_count);
     for (size_t i = 0; i < t->column_count; i++) {
@@ -22,8 +26,14 @@ static void add_columns(mw_builder *builder, const mw_endpoint *endpoint, bool q
                                 .heading = port->column ? port->column : port->name};
         made->is_always_quoted = quotes_all || (t->quotes_strings && made->is_string);
         made->is_safe = !made->is_string && made->takes_spelling && !made->is_always_quoted && spares_figures;
-        made->copies_spelling = made->takes_spelling && t->is_usual && !made->is_always_quoted &&
-                                !(made->is_string && t->is_for_spreadsheet);
+        made->copies_spelling = made->takes_spelling && t->is_usual && !made->is_always_quoted;
+        t->is_quoted_throughout &= made->is_always_quoted;
+        if (made->is_string)
+            MW_PUSH(builder->arena, &t->strings, port->slot);
+        if (made->is_string ? t->marking != MW_MARK_NOTHING : mw_csv_needs_mark(t, mw_str_of(made->heading))) {
+            made->counter = mw_new_port(builder, port->name, port->datatype, port->element);
+            mw_watch_losses(builder, made->counter);
+        }
     }
 }
 
@@ -48,13 +58,15 @@ void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     bool wraps = mw_csv_is_set_to(node, "quoting", "wrap");
     t->wrapper = wraps ? dialect->quote : '\0';
     t->quotes_strings = quotes_all || wraps || mw_csv_is_set_to(node, "quoting", "strings");
-    t->is_verbatim = wraps || mw_csv_is_set_to(node, "quoting", "none");
     t->has_hash_header = mw_csv_is_set_to(node, "header-style", "hash");
-    t->is_for_spreadsheet = mw_csv_is_set_to(node, "spreadsheet", "true");
+    t->marking = endpoint->is_plain_csv ? MW_MARK_FORMULAS : (mw_marking)mw_get_choice(node->element, "spreadsheet");
+    for (int byte = 0; byte <= UCHAR_MAX; byte++)
+        t->needs_look[byte] = t->marking != MW_MARK_NOTHING && mw_may_start_formula((char)byte);
+    t->needs_look[(unsigned char)MW_BYTE_ORDER_MARK[0]] = true;
     t->has_mark = needs_mark(builder, node, t->settings.encoding);
     t->line_end = mw_endpoint_line_end(node);
     dialect->delimiter = dialect->delimiter.size ? dialect->delimiter : mw_str_of(",");
-    dialect->quote = t->is_verbatim ? '\0' : dialect->quote;
+    dialect->quote = wraps || mw_csv_is_set_to(node, "quoting", "none") ? '\0' : dialect->quote;
     t->is_usual = mw_dialect_is_simple(dialect) && dialect->quote == '"' && !t->settings.null.size;
     mw_quoter_init(&t->quoter, dialect);
     if (t->quotes_strings && !dialect->quote && !t->wrapper)

@@ -27,6 +27,7 @@ struct mw_usual_plan {
     columns by_way[MW_QUICK_WAYS];
     const mw_slots *verbatim; /* `slots`, if none is UNREAD */
     bool is_csv;
+    bool may_quote_null; /* the header is quoted throughout */
     char delimiter;
     int quote; /* as an unsigned char */
     mw_str null;
@@ -39,11 +40,13 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
     const mw_csv_source *csv = endpoint->data;
     const mw_dialect *dialect = &layout->dialect;
     if (!mw_dialect_is_simple(dialect) || !layout->width || layout->width > MW_MAX_COLUMNS ||
+        (csv->settings.null.size && csv->settings.empty_is_null) ||
         mw_str_trim(csv->settings.null).size != csv->settings.null.size)
         return NULL;
     mw_usual_plan *plan = MW_NEW(arena, mw_usual_plan);
     *plan = (mw_usual_plan){.verbatim = endpoint->ports.count == layout->width ? &plan->slots : NULL,
                             .is_csv = dialect->delimiter.data[0] == ',' && dialect->quote == '"',
+                            .may_quote_null = layout->quotes_headings && layout->quotes_by_habit,
                             .delimiter = dialect->delimiter.data[0],
                             .quote = dialect->quote ? (unsigned char)dialect->quote : NO_QUOTE,
                             .null = csv->settings.null};
@@ -168,7 +171,8 @@ static __attribute__((noinline)) uint32_t *pass_odd_field(mw_usual_place *place,
     return mw_str_equal(odd.text, plan->null) ? NULL : event;
 }
 
-/* Fills place->bounds, within any quotes. Returns the event that ends the record, or NULL. */
+/* Fills place->bounds, within any quotes. Returns the event that ends the record, or NULL, also where "" may be a
+ * string. */
 static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw_arena *scratch, mw_row *row,
                                                        uint64_t *lines)
 {
@@ -177,6 +181,7 @@ static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw
     const size_t width = plan->slots.count;
     const int quote = plan->quote;
     uint32_t *before = (uint32_t *)place->bounds.data, *after = before + width, *event = place->event;
+    bool has_quoted_empty = false, may_quote_null = plan->may_quote_null;
     for (size_t i = 0;; i++, event++) {
         uint32_t start = event[-1] + 1;
         bool is_quoted = (unsigned char)text[start] == quote;
@@ -191,11 +196,13 @@ static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw
         if (is_quoted && (text[end - 1] != text[start] ||
                           (plan->null.size && mw_str_equal((mw_str){text + start + 1, end - start - 2}, plan->null))))
             return NULL;
+        has_quoted_empty |= is_quoted && end - start == 2;
+        may_quote_null &= is_quoted;
         before[i] = start - 1 + is_quoted;
         after[i] = end - is_quoted;
         bool is_last = text[end] != delimiter;
         if (is_last || i + 1 == width)
-            return is_last && i + 1 == width ? event : NULL;
+            return is_last && i + 1 == width && (!has_quoted_empty || may_quote_null) ? event : NULL;
     }
 }
 

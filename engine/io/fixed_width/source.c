@@ -66,8 +66,10 @@ static mw_status frame_by_length(mw_record_files *files, mw_str ahead, mw_frame 
     return MW_OK;
 }
 
-static mw_str without_padding(mw_str text, mw_str pad, bool is_right)
+mw_str mw_without_padding(const mw_fixed_column *column, mw_str text)
 {
+    mw_str pad = column->pad;
+    bool is_right = column->is_right;
     if (pad.size == 1 && !is_right) {
         while (text.size && text.data[text.size - 1] == pad.data[0])
             text.size--;
@@ -105,13 +107,13 @@ static mw_status read_column(const mw_fixed_source *source, size_t index, mw_str
         return MW_OK;
     if (column->is_string) {
         if (!layout->keeps_blanks)
-            text = without_padding(text, column->pad, column->is_right);
+            text = mw_without_padding(column, text);
         if (text.size || layout->null_character.size)
             split->texts[index] = text;
         return MW_OK;
     }
     if (column->pad.data[0] != ' ' && column->pad.data[0] != '0')
-        text = without_padding(text, column->pad, column->is_right);
+        text = mw_without_padding(column, text);
     text = mw_str_trim(text);
     if (!text.size || mw_spells_null(text, layout->null_character, layout->null_repeats, ' '))
         return MW_OK;

@@ -3,12 +3,14 @@
 
 #include "engine/base/utf8.h"
 #include "engine/io/records/writer.h"
+#include "engine/value/quote.h"
+#include "engine/value/real.h"
 
 typedef struct column {
     mw_fixed_column fixed;
     mw_field field;
     size_t gap; /* blanks before it */
-    bool refuses_breaks;
+    bool refuses_breaks, refuses_padding, empty_is_null;
     const mw_port *counter; /* with a slot of its own, under which the run counts what is cut or rounded here */
 } column;
 
@@ -59,13 +61,49 @@ void mw_drop_point(mw_buf *number)
 
 static mw_status spell_without_point(const column *to, mw_op *op, mw_value value, mw_buf *out)
 {
-    mw_loss loss = MW_LOSS_NONE;
-    MW_TRY(mw_convert(&value, &to->field.datatype, &op->node->plan->environment.settings, op->eval->scratch, &loss,
-                      op->error));
-    if (loss)
-        mw_count_loss(op, to->counter, loss);
-    mw_field_write(&to->field, &value, out);
+    const mw_datatype *declared = &to->fixed.port->datatype;
+    mw_numeral numeral = value.type == MW_DOUBLE ? mw_real_as_decimal(value.real) : mw_numeral_of(&value);
+    if (declared->has_scale)
+        mw_numeral_round(&numeral, declared->scale, MW_HALF_AWAY);
+    if (mw_numeral_round(&numeral, to->fixed.implied_decimals, MW_HALF_AWAY)) {
+        if (to->counter->datatype.strictness != MW_LENIENT)
+            return mw_row_error(op->error,
+                                "%s has more than its %d implied decimals; give the port scale=\"%d\" to round it",
+                                mw_quote_value(&value).text, to->fixed.implied_decimals, to->fixed.implied_decimals);
+        mw_count_loss(op, to->counter, MW_LOSS_ROUNDED);
+    }
+    char *start = mw_buf_reserve(out, MW_FIXED_TEXT_SIZE);
+    out->size += (size_t)(mw_put_fixed(start, &numeral, '.', to->fixed.implied_decimals) - start);
     mw_drop_point(out);
+    return MW_OK;
+}
+
+/* Whether a reader would take a blank of the string's own for padding. Any other `pad` is the mapping's choice. */
+static bool touches_padding(const mw_fixed_column *to, mw_str text)
+{
+    return text.size && to->pad.data[0] == ' ' && text.data[to->is_right ? 0 : text.size - 1] == ' ';
+}
+
+static mw_status fit_string(const column *to, mw_op *op, mw_str *text, size_t *length)
+{
+    if (MW_UNLIKELY(touches_padding(&to->fixed, *text))) {
+        if (to->refuses_padding && (*length <= to->fixed.place.width || !to->counter->datatype.cuts))
+            return mw_row_error(op->error,
+                                "%s %s with a blank, which a reader would drop; trim it, or set "
+                                "trailing-blanks=\"strip\"",
+                                mw_quote(*text).text, to->fixed.is_right ? "starts" : "ends");
+        *text = mw_without_padding(&to->fixed, *text);
+        *length = mw_utf8_length(*text);
+    }
+    if (MW_LIKELY(*length <= to->fixed.place.width))
+        return MW_OK;
+    if (!to->counter->datatype.cuts)
+        return mw_row_error(op->error,
+                            "%s has %zu characters, but its column has a width of %zu; widen it, or set "
+                            "too-long=\"cut\"",
+                            mw_quote(*text).text, *length, to->fixed.place.width);
+    *text = mw_utf8_prefix(*text, *length = to->fixed.place.width);
+    mw_count_loss(op, to->counter, MW_LOSS_CUT);
     return MW_OK;
 }
 
@@ -79,15 +117,11 @@ static mw_status add_value(const column *to, mw_op *op, const mw_value *value, m
         mw_field_write(&to->field, value, &spelling->field);
     mw_str text = to->fixed.is_string ? value->text : mw_buf_str(&spelling->field);
     size_t length = to->fixed.is_number ? text.size : mw_utf8_length(text);
-    if (MW_UNLIKELY(length > width)) {
-        if (!to->fixed.is_string)
-            return mw_row_error(op->error, "%.*s needs %zu characters, but its column has a width of %zu",
-                                MW_STR_ARG(text), length, width);
-        mw_str kept = mw_utf8_prefix(text, length = width);
-        if (mw_str_trim((mw_str){kept.data + kept.size, text.size - kept.size}).size)
-            mw_count_loss(op, to->counter, MW_LOSS_CUT);
-        text = kept;
-    }
+    if (to->fixed.is_string)
+        MW_TRY(fit_string(to, op, &text, &length));
+    else if (MW_UNLIKELY(length > width))
+        return mw_row_error(op->error, "%.*s needs %zu characters, but its column has a width of %zu", MW_STR_ARG(text),
+                            length, width);
     if (to->refuses_breaks && text.size && (memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size)))
         return mw_row_error(
             op->error,
@@ -96,22 +130,39 @@ static mw_status add_value(const column *to, mw_op *op, const mw_value *value, m
     return MW_OK;
 }
 
+static mw_status add_column(const target *t, const column *to, mw_op *op, const mw_value *value, mw_spelling *spelling)
+{
+    const mw_record_layout *layout = &t->layout;
+    mw_buf *out = &spelling->out;
+    size_t start = out->size;
+    bool is_empty = value->type == MW_STRING && !(to->refuses_padding || !touches_padding(&to->fixed, value->text)
+                                                      ? value->text
+                                                      : mw_without_padding(&to->fixed, value->text))
+                                                     .size;
+    if (mw_is_null(value) || (is_empty && to->empty_is_null)) {
+        add_null(out, layout, to->fixed.place.width);
+        return MW_OK;
+    }
+    if (is_empty && !layout->null_character.size)
+        return mw_row_error(op->error, "an empty string would be read back as NULL; set null-character, or "
+                                       "empty-strings=\"null\"");
+    MW_TRY(add_value(to, op, value, spelling));
+    if (mw_spells_null((mw_str){out->data + start, out->size - start}, layout->null_character, layout->null_repeats,
+                       ' '))
+        return mw_row_error(op->error, "%s would be read back as NULL; set another null-character",
+                            mw_quote_value(value).text);
+    return MW_OK;
+}
+
 static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *row, mw_spelling *spelling)
 {
     const target *t = (const target *)base;
     mw_buf *out = &spelling->out;
     MW_EACH (to, &t->columns) {
-        const mw_value *value = &row->values[to->fixed.port->slot];
         if (to->gap)
             mw_buf_repeat(out, ' ', to->gap);
-        size_t start = out->size;
-        if (mw_is_null(value))
-            add_null(out, &t->layout, to->fixed.place.width);
-        else if (add_value(to, op, value, spelling) != MW_OK)
+        if (add_column(t, to, op, &row->values[to->fixed.port->slot], spelling) != MW_OK)
             return mw_row_error(op->error, "%s: %s", to->fixed.port->name, op->error->text);
-        else
-            spelling->like_null += mw_spells_null((mw_str){out->data + start, out->size - start},
-                                                  t->layout.null_character, t->layout.null_repeats, ' ');
     }
     mw_buf_repeat(out, ' ', t->tail);
     mw_buf_add_str(out, base->line_end);
@@ -142,7 +193,10 @@ static column make_column(mw_builder *builder, const mw_fixed_column *fixed, con
 {
     const mw_port *port = fixed->port;
     column made = {.fixed = *fixed, .field = *field};
-    made.refuses_breaks = fixed->is_string && !mw_get_choice(builder->node->element, "line-breaks");
+    const mw_element *node = builder->node->element;
+    made.refuses_breaks = fixed->is_string && !mw_get_choice(node, "line-breaks");
+    made.refuses_padding = !mw_get_choice(node, "trailing-blanks");
+    made.empty_is_null = mw_get_choice(node, "empty-strings");
     if (fixed->place.offset < *end)
         mw_error_at(builder, port->element, "offset", "bad-value",
                     "offset %zu is before %zu, where the port above ends; a target's columns follow each other",
@@ -150,12 +204,12 @@ static column make_column(mw_builder *builder, const mw_fixed_column *fixed, con
     else
         made.gap = fixed->place.offset - *end;
     *end = fixed->place.offset + fixed->place.width;
-    if (fixed->implied_decimals)
-        made.field =
-            (mw_field){.datatype = {.type = MW_DECIMAL, .has_scale = true, .scale = (uint8_t)fixed->implied_decimals}};
     if (fixed->is_string || fixed->implied_decimals) {
-        mw_datatype fitted = {.type = MW_STRING, .precision = (uint32_t)fixed->place.width};
-        made.counter = mw_new_port(builder, port->name, fixed->is_string ? fitted : made.field.datatype, port->element);
+        mw_datatype fitted = {.type = MW_DECIMAL, .has_scale = true, .scale = (uint8_t)fixed->implied_decimals};
+        if (fixed->is_string)
+            fitted = (mw_datatype){.type = MW_STRING, .precision = (uint32_t)fixed->place.width};
+        mw_get_leniency(port->element && port->element->parent == node ? port->element : node, &fitted);
+        made.counter = mw_new_port(builder, port->name, fitted, port->element);
         mw_watch_losses(builder, made.counter);
     }
     return made;

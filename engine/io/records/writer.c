@@ -3,11 +3,8 @@
 
 #include "engine/io/outflow.h"
 
-#include <inttypes.h>
-
 typedef struct writer {
     mw_outflow *outflow;
-    uint64_t like_null;
 } writer;
 
 static const mw_record_target *target_of(const mw_op *op)
@@ -59,8 +56,7 @@ static mw_status commit(mw_op *op)
     writer *w = op->state;
     mw_spelling *spelling = op->local;
     mw_str rows = mw_buf_str(&spelling->out);
-    w->like_null += spelling->like_null;
-    spelling->out.size = spelling->like_null = 0;
+    spelling->out.size = 0;
     return mw_outflow_write(w->outflow, rows, op->error);
 }
 
@@ -77,9 +73,6 @@ static mw_status open_target(mw_op *op)
 static mw_status prepare(mw_op *op)
 {
     writer *w = op->state;
-    if (w->like_null)
-        mw_notice(op, "%" PRIu64 " values are spelt as NULL is; another null-character would tell them apart",
-                  w->like_null);
     return mw_outflow_finish(w->outflow, op->error);
 }
 

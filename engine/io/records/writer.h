@@ -8,7 +8,6 @@
 typedef struct mw_spelling {
     mw_buf out, field;
     mw_recoder encoder;
-    uint64_t like_null; /* values that a reader will take for NULL */
 } mw_spelling;
 
 /* The start of such a target's endpoint->data. */

@@ -75,7 +75,7 @@ static mw_sql_term round_number(mw_sql *g, const mw_expr *call, mw_rounding roun
         term = round_real(g, term.sql, mw_sql_number(g, places->integer), rounding);
     else
         term = mw_sql_decimal_round(g, term, (int)places->integer, rounding);
-    return call->type == MW_INTEGER ? mw_sql_convert(g, term, (mw_datatype){.type = MW_INTEGER}, NULL) : term;
+    return call->type == MW_INTEGER ? mw_sql_cast(g, term, (mw_datatype){.type = MW_INTEGER}) : term;
 }
 
 static mw_sql_term ceiling(mw_sql *g, const mw_expr *call)
@@ -188,7 +188,7 @@ static mw_sql_term to_bigint(mw_sql *g, const mw_expr *call)
         term.sql = MW_SQL(g, "($1 - $1 % 1)", mw_sql_bind(g, term.sql));
     else if (truncates && mw_is_true(truncates) && term.type == MW_DECIMAL)
         term = mw_sql_of(MW_DECIMAL, MW_SQL(g, "split_part($1, '.', 1)", mw_sql_decimal_text(g, term)));
-    return mw_sql_convert(g, term, (mw_datatype){.type = MW_INTEGER}, NULL);
+    return mw_sql_cast(g, term, (mw_datatype){.type = MW_INTEGER});
 }
 
 static mw_sql_term to_integer(mw_sql *g, const mw_expr *call)
@@ -201,7 +201,9 @@ static mw_sql_term to_integer(mw_sql *g, const mw_expr *call)
 
 static mw_sql_term to_float(mw_sql *g, const mw_expr *call)
 {
-    return mw_sql_convert(g, mw_sql_operand(g, call, 0), (mw_datatype){.type = MW_DOUBLE}, NULL);
+    mw_sql_term term = mw_sql_operand(g, call, 0);
+    return term.type == MW_STRING ? mw_sql_cast(g, term, (mw_datatype){.type = MW_DOUBLE})
+                                  : mw_sql_widen(g, term, MW_DOUBLE);
 }
 
 static mw_sql_term as_decimal(mw_sql *g, const mw_expr *call, mw_sql_term term)
@@ -213,10 +215,10 @@ static mw_sql_term as_decimal(mw_sql *g, const mw_expr *call, mw_sql_term term)
            : term.type == MW_DOUBLE ? mw_sql_real_as_decimal(g, term.sql)
                                     : mw_sql_widen(g, term, MW_DECIMAL);
     if (call->type == MW_DECIMAL)
-        return scale ? mw_sql_convert(
-                           g, term,
-                           (mw_datatype){.type = MW_DECIMAL, .has_scale = true, .scale = (uint8_t)scale->integer}, NULL)
-                     : term;
+        return scale
+                   ? mw_sql_cast(g, term,
+                                 (mw_datatype){.type = MW_DECIMAL, .has_scale = true, .scale = (uint8_t)scale->integer})
+                   : term;
     term = mw_sql_bound(g, term);
     const char *text = mw_sql_decimal_text(g, term);
     if (strcmp(call->function->name, "TO_DECIMAL") == 0)

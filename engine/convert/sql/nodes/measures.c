@@ -207,7 +207,7 @@ mw_sql_term mw_sql_measure_result(mw_sql *g, const mw_sql_measure *gathered)
     case MW_AGGREGATE_COUNT:
         return mw_sql_of(MW_INTEGER, gathered->count);
     case MW_AGGREGATE_SUM:
-        return mw_sql_convert(g, sum_of(g, gathered), (mw_datatype){.type = measure->gives}, NULL);
+        return mw_sql_cast(g, sum_of(g, gathered), (mw_datatype){.type = measure->gives});
     case MW_AGGREGATE_AVG:
         return mw_sql_arithmetic(g, MW_OP_DIVIDE, sum_of(g, gathered), mw_sql_of(MW_INTEGER, gathered->count),
                                  measure->gives);

@@ -185,3 +185,18 @@ const char *mw_sql_field_text(mw_sql *g, const mw_dialect *dialect, const char *
                ? MW_SQL(g, "replace($1, $2, $3)", text, mw_sql_string(g, STAND_IN), mw_sql_str(g, dialect->delimiter))
                : text;
 }
+
+/* A delimiter may also start in the text and end in the one that follows it. */
+const char *mw_sql_needs_quotes(mw_sql *g, const mw_dialect *dialect)
+{
+    const char marks[] = {'\n', '\r', dialect->quote, '\0'};
+    const mw_str delimiter = dialect->delimiter;
+    mw_buf text = {0};
+    mw_buf_printf(&text, "[%s%s]|%s", mw_sql_pattern_for(g, mw_str_of(marks)),
+                  mw_sql_pattern_for(g, (mw_str){&dialect->escape, dialect->escape != 0}),
+                  mw_sql_pattern_for(g, delimiter));
+    for (size_t within = 1; within < delimiter.size; within++)
+        if (memcmp(delimiter.data, delimiter.data + within, delimiter.size - within) == 0)
+            mw_buf_printf(&text, "|%s\\z", mw_sql_pattern_for(g, (mw_str){delimiter.data, within}));
+    return mw_sql_string(g, mw_buf_finish(&text, g->arena));
+}

@@ -10,3 +10,5 @@
 void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialect *dialect, int64_t skip);
 /* The text of one of `_fields`. */
 const char *mw_sql_field_text(mw_sql *g, const mw_dialect *dialect, const char *field);
+/* A pattern for the text that mw_needs_quoting finds. */
+const char *mw_sql_needs_quotes(mw_sql *g, const mw_dialect *dialect);

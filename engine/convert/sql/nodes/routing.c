@@ -90,6 +90,8 @@ void mw_sql_union(mw_sql *g, const mw_output *output)
         for (size_t i = 0; i < count; i++) {
             const mw_port *feeder = mw_ports_find(&node->inputs.items[i]->ports, (*port)->name);
             terms[i] = feeder && feeder->passes ? mw_sql_slot(g, feeder->slot) : mw_sql_of(MW_NULL, "NULL");
+            if (terms[i].type != MW_NULL && (terms[i].type == MW_DOUBLE) != ((*port)->type == MW_DOUBLE))
+                mw_sql_refuse(g, "%s is a double in only some groups; give it one type on their links", (*port)->name);
         }
         mw_sql_term *common = &g->slots[(*port)->slot];
         *common = mw_sql_unify(g, terms, count, (*port)->type);

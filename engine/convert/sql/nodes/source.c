@@ -1,6 +1,7 @@
 /* A delimited source. Where its files are at hand, they show the delimiter and how each port's heading is spelt. The
  * script still finds each column by its heading, so it serves other files of the kind, and fails on one that differs.
  */
+#include "engine/base/utf8.h"
 #include "engine/convert/sql/nodes/records.h"
 #include "engine/io/file_list.h"
 
@@ -87,6 +88,15 @@ static const char *is_all_quoted(mw_sql *g, const source *s, const char *fields)
                   mw_sql_str(g, (mw_str){&s->dialect.quote, 1}));
 }
 
+/* Whether a field other than `null` has quotes that it does not need. */
+static const char *quotes_by_habit(mw_sql *g, const source *s, const char *fields, mw_str null)
+{
+    const char *text = mw_sql_field_text(g, &s->dialect, MW_SQL_FIXED(g, "`_a`"));
+    return MW_SQL(g, "@size(@those(`_a`, $1, $2 NOT IN ('', $3) AND NOT @starts($2, $4) AND NOT @matches($2, $5))) > 0",
+                  fields, text, mw_sql_str(g, null), mw_sql_string(g, MW_BYTE_ORDER_MARK),
+                  mw_sql_needs_quotes(g, &s->dialect));
+}
+
 static const char *has_text(mw_sql *g, const source *s)
 {
     return MW_SQL(g, "replace(`_text`, $1, '') <> ''", mw_sql_str(g, s->dialect.delimiter));
@@ -132,8 +142,11 @@ static const char *describe_files(mw_sql *g, source *s)
     MW_PUSH(g->arena, &columns, s->width);
     MW_EACH (place, &s->places)
         MW_PUSH(g->arena, &columns, *place);
-    if (s->csv->settings.null.size && s->dialect.quote)
-        MW_PUSH(g->arena, &columns, MW_SQL(g, "$1 AS `_quoted`", is_all_quoted(g, s, MW_SQL_FIXED(g, "`_header`"))));
+    const char *header = MW_SQL_FIXED(g, "`_header`");
+    if (s->dialect.quote)
+        MW_PUSH(g->arena, &columns,
+                MW_SQL(g, "$1 AS `_quoted`, $2 AS `_habit`", is_all_quoted(g, s, header),
+                       quotes_by_habit(g, s, header, mw_str_of(""))));
     return mw_sql_table(g, mw_sql_part(g, "layout"), &columns);
 }
 
@@ -141,8 +154,8 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
 {
     const char *is_row =
         MW_SQL(g, "$1 AND NOT ($2 > 1 AND @size(`_fields`) = 1 AND trim(BOTH $3 FROM `_text`) IN ('', $4))",
-               s->csv->keeps_null_rows ? MW_SQL_FIXED(g, "`_text` <> ''") : has_text(g, s), s->width,
-               mw_sql_string(g, " \t\v\f"), mw_sql_string(g, "\x1a"));
+               s->csv->settings.keeps_null_rows ? MW_SQL(g, "(`_text` <> '' OR $1 = 1)", s->width) : has_text(g, s),
+               s->width, mw_sql_string(g, " \t\v\f"), mw_sql_string(g, "\x1a"));
     const char *after_header = MW_SQL(g, "$1 JOIN $2 USING (`_file`)\nWHERE `_line` > `_first`", records, files);
     mw_sql_count skipped = {.node = g->node, .tally = MW_TALLY_SKIPPED, .relation = after_header};
     skipped.aggregate = MW_SQL(g, "count_if(NOT ($1))", is_row);
@@ -174,18 +187,24 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
 }
 
 /* As mw_csv_is_null_text: within quotes the text for NULL is a string, unless the file quotes everything. */
+static const char *is_quoted_throughout(mw_sql *g, const source *s)
+{
+    const char *fields = MW_SQL_FIXED(g, "`_fields`");
+    return MW_SQL_BIND(g, s->csv->settings.has_header ? "(`_quoted` AND $1 AND (`_habit` OR $2))" : "($1 AND $2)",
+                       is_all_quoted(g, s, fields), quotes_by_habit(g, s, fields, s->csv->settings.null));
+}
+
 static const char *text_or_null(mw_sql *g, const source *s, const mw_port *port, const char *field)
 {
     const mw_csv_settings *settings = &s->csv->settings;
     const char *text = mw_sql_field_text(g, &s->dialect, field), *null = mw_sql_str(g, settings->null);
-    if (!settings->null.size)
-        return MW_SQL(g, "nullif($1, '')", text);
     if (port->datatype.type != MW_STRING)
         return MW_SQL(g, "nullif(trim(BOTH $1 FROM $2), $3)", mw_sql_string(g, " \t\n\v\f\r"), text, null);
     const char *is_null = MW_SQL(g, "$1 = $2", field, null);
-    if (settings->has_header && s->dialect.quote)
-        is_null = MW_SQL(g, "$1 OR ($2 = $3 AND `_quoted` AND $4)", is_null, text, null,
-                         is_all_quoted(g, s, MW_SQL_FIXED(g, "`_fields`")));
+    if (s->dialect.quote && (settings->has_header || !settings->null.size))
+        is_null = MW_SQL(g, "$1 OR ($2 = $3 AND $4)", is_null, text, null, is_quoted_throughout(g, s));
+    if (settings->empty_is_null)
+        is_null = MW_SQL(g, "$1 OR $2 = ''", is_null, text);
     return MW_SQL(g, "CASE WHEN $1 THEN NULL ELSE $2 END", is_null, text);
 }
 

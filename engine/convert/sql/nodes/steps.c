@@ -46,7 +46,7 @@ static mw_sql_term value_of(mw_sql *g, const mw_step *step)
     const mw_port *port = step->convert_to;
     if (!step->expr)
         return mw_sql_slot(g, step->from);
-    return port && port->type == MW_DECIMAL && port->datatype.has_scale
+    return port && mw_applies_scale(&port->datatype, &g->plan->environment.settings)
                ? mw_sql_to_be_rounded(g, step->expr, port->datatype.scale)
                : mw_sql_expression(g, step->expr);
 }

@@ -1,26 +1,13 @@
 /* A delimited target. Each row is made into its line here, since the engines' own writers quote by other rules. */
-#include "engine/io/delimited/target.h"
-#include "engine/convert/sql/nodes/nodes.h"
+#include "engine/base/formula.h"
+#include "engine/base/utf8.h"
+#include "engine/convert/sql/nodes/records.h"
+#include "engine/io/delimited/lines.h"
 #include "engine/io/file_list.h"
 
 static const char *character(mw_sql *g, const char *byte)
 {
     return mw_sql_str(g, (mw_str){byte, 1});
-}
-
-/* As mw_needs_quoting: a delimiter may also start in the text and end in the one that follows it. */
-static const char *special_pattern(mw_sql *g, const mw_dialect *dialect)
-{
-    const char marks[] = {'\n', '\r', dialect->quote, '\0'};
-    const mw_str delimiter = dialect->delimiter;
-    mw_buf pattern = {0};
-    mw_buf_printf(&pattern, "[%s%s]|%s", mw_sql_pattern_for(g, mw_str_of(marks)),
-                  mw_sql_pattern_for(g, (mw_str){&dialect->escape, dialect->escape != 0}),
-                  mw_sql_pattern_for(g, delimiter));
-    for (size_t within = 1; within < delimiter.size; within++)
-        if (memcmp(delimiter.data, delimiter.data + within, delimiter.size - within) == 0)
-            mw_buf_printf(&pattern, "|%s\\z", mw_sql_pattern_for(g, (mw_str){delimiter.data, within}));
-    return mw_sql_string(g, mw_buf_finish(&pattern, g->arena));
 }
 
 static const char *quoted(mw_sql *g, const mw_dialect *dialect, const char *text)
@@ -32,23 +19,45 @@ static const char *quoted(mw_sql *g, const mw_dialect *dialect, const char *text
     return MW_SQL(g, "$2 || replace($1, $2, $3 || $2) || $2", text, quote, escape);
 }
 
-static const char *field_of(mw_sql *g, const mw_csv_target *t, const char *text, bool is_string, bool is_quoted)
+/* As mw_csv_needs_mark. */
+static const char *marked(mw_sql *g, const mw_csv_target *t, const mw_csv_column *column, const char *text)
+{
+    bool hides_quote = t->quoter.dialect.quote == '"' || t->wrapper == '"';
+    const char *pattern = mw_printf(g->arena, "\\A(?:%s%s" MW_FORMULA_PATTERN ")",
+                                    t->marking == MW_MARK_SIGNS ? "[-=+@\\t\\r]|" : "", hides_quote ? "" : "\"?");
+    text = mw_sql_bind(g, text);
+    const char *is_formula = MW_SQL_BIND(g, "@matches($1, $2)", text, mw_sql_string(g, pattern));
+    mw_sql_count_loss(g, column->counter, MW_LOSS_MARKED, is_formula);
+    return MW_SQL(g, "CASE WHEN $1 THEN $2 || $3 ELSE $3 END", is_formula, character(g, &(char){MW_TEXT_MARK}), text);
+}
+
+static void refuse_where(mw_sql *g, const char *condition, const char *text)
+{
+    mw_sql_check_that(g, MW_SQL_ROW_ERROR, condition, text, "could not be read back from the target");
+}
+
+static const char *field_of(mw_sql *g, const mw_csv_target *t, const mw_csv_column *column, const char *text)
 {
     const mw_dialect *dialect = &t->quoter.dialect;
-    if (t->is_for_spreadsheet && is_string)
-        text = MW_SQL(g, "CASE WHEN @matches($1, $2) THEN $3 || $1 ELSE $1 END", mw_sql_bind(g, text),
-                      mw_sql_string(g, "\\A[=+\\-@\\t\\r]"), mw_sql_string(g, "'"));
-    if (is_quoted)
+    if (column->is_string && t->settings.empty_is_null)
+        text = MW_SQL(g, "nullif($1, '')", text);
+    text = mw_sql_bind(g, column->is_string && column->counter ? marked(g, t, column, text) : text);
+    const char *reads_as_null = MW_SQL(g, "$1 = $2", text, mw_sql_str(g, t->settings.null));
+    if (t->is_quoted_throughout && t->settings.null.size)
+        refuse_where(g, reads_as_null, text);
+    if (column->is_always_quoted && t->wrapper) {
+        refuse_where(g, MW_SQL(g, "contains($1, $2)", text, character(g, &t->wrapper)), text);
+        return MW_SQL(g, "$2 || $1 || $2", text, character(g, &t->wrapper));
+    }
+    if (column->is_always_quoted)
         return quoted(g, dialect, text);
-    if (t->is_verbatim)
-        return text;
-    text = mw_sql_bind(g, text);
-    const char *is_special = MW_SQL(g, "@matches($1, $2)", text, special_pattern(g, dialect));
-    if (t->settings.null.size)
-        is_special = MW_SQL(g, "($1 OR $2 = $3)", is_special, text, mw_sql_str(g, t->settings.null));
+    const char *is_special =
+        MW_SQL(g, "(@matches($1, $2) OR $3)", text, mw_sql_needs_quotes(g, dialect), reads_as_null);
+    if (!t->settings.has_header)
+        is_special = MW_SQL(g, "($1 OR @starts($2, $3))", is_special, text, mw_sql_string(g, MW_BYTE_ORDER_MARK));
     if (dialect->quote)
         return MW_SQL(g, "CASE WHEN $1 THEN $2 ELSE $3 END", is_special, quoted(g, dialect, text), text);
-    mw_sql_check_that(g, MW_SQL_ROW_ERROR, is_special, text, "would need quotes, and the target has none");
+    refuse_where(g, is_special, text);
     return text;
 }
 
@@ -58,6 +67,25 @@ static const char *line_of(mw_sql *g, const mw_csv_target *t, const mw_strings *
                   mw_sql_list(g, fields, ",\n        "));
 }
 
+/* As a local run respells a line of nothing but delimiters. */
+static const char *never_blank(mw_sql *g, const mw_csv_target *t, const char *line)
+{
+    const char *delimiter = mw_sql_str(g, t->quoter.dialect.delimiter);
+    const char *is_blank =
+        MW_SQL(g, "$1 = repeat($2, $3)", line, delimiter, mw_sql_number(g, (int64_t)t->column_count - 1));
+    const char quote = t->quoter.dialect.quote ? t->quoter.dialect.quote : t->wrapper;
+    size_t at = mw_csv_blank_column(t);
+    if (at == t->column_count || !quote) {
+        mw_sql_check_that(g, MW_SQL_ROW_ERROR, is_blank, NULL,
+                          "every field is empty, and a reader would skip the line");
+        mw_sql_settle_checks(g, false);
+        return line;
+    }
+    return MW_SQL(g, "CASE WHEN $1 THEN repeat($2, $3) || repeat($4, 2) || repeat($2, $5) ELSE $6 END", is_blank,
+                  delimiter, mw_sql_number(g, (int64_t)at), character(g, &quote),
+                  mw_sql_number(g, (int64_t)(t->column_count - 1 - at)), line);
+}
+
 static const char *row_line(mw_sql *g, const mw_csv_target *t)
 {
     mw_strings fields = {0};
@@ -65,42 +93,32 @@ static const char *row_line(mw_sql *g, const mw_csv_target *t)
         g->subject = column->heading;
         const char *text = mw_sql_write_field(g, mw_sql_slot(g, column->slot), column->field);
         if (!column->is_safe)
-            text = field_of(g, t, text, column->is_string, column->is_always_quoted);
+            text = field_of(g, t, column, text);
         MW_PUSH(g->arena, &fields, MW_SQL(g, "coalesce($1, $2)", text, mw_sql_str(g, t->settings.null)));
         mw_sql_settle_checks(g, false);
     }
     g->subject = NULL;
-    const mw_dialect *dialect = &t->quoter.dialect;
     const char *line = mw_sql_add_column(g, "_joined", line_of(g, t, &fields));
-    if (!dialect->quote)
-        return line;
-    /* A reader would skip a row of nothing but delimiters. */
-    return MW_SQL(g, "CASE WHEN $1 = repeat($2, $3) THEN repeat($4, 2) || $1 ELSE $1 END", line,
-                  mw_sql_str(g, dialect->delimiter), mw_sql_number(g, (int64_t)t->column_count - 1),
-                  character(g, &dialect->quote));
+    return t->settings.keeps_null_rows ? line : never_blank(g, t, line);
 }
 
+/* Without its last line break. */
 static const char *header_line(mw_sql *g, const mw_csv_target *t)
 {
-    const mw_dialect *dialect = &t->quoter.dialect;
-    mw_buf line = {0};
-    mw_buf_printf(&line, "%s%s", t->has_mark ? "\ufeff" : "", t->has_hash_header ? "#" : "");
-    for (size_t i = 0; i < t->column_count; i++) {
-        const char *given = t->columns[i].heading;
-        bool is_formula = t->is_for_spreadsheet && given[0] && strchr("=+-@\t\r", given[0]);
-        mw_str heading = mw_str_of(is_formula ? mw_printf(g->arena, "'%s", given) : given);
-        bool needs_quotes = (t->quotes_strings && !t->has_hash_header) || mw_needs_quoting(&t->quoter, heading) ||
-                            (t->settings.null.size && mw_str_equal(heading, t->settings.null));
-        mw_buf_add_str(&line, i ? dialect->delimiter : mw_str_of(""));
-        if (needs_quotes && dialect->quote)
-            mw_add_quoted(&t->quoter, heading, &line);
-        else if (needs_quotes && !t->is_verbatim)
-            mw_sql_refuse(g, "the heading \"%s\" would need quotes, and the target has none", given);
-        else
-            mw_buf_add_str(&line, heading);
-    }
-    mw_buf_add(&line, t->line_end.data, t->line_end.size - 1);
-    return mw_sql_string(g, mw_buf_finish(&line, g->arena));
+    mw_csv_lines lines = {0};
+    mw_error error;
+    mw_buf_add_text(&lines.out, t->has_mark ? MW_BYTE_ORDER_MARK : "");
+    const char *line = mw_csv_add_header(t, &lines, &error) == MW_OK
+                           ? mw_sql_str(g, (mw_str){lines.out.data, lines.out.size - 1})
+                           : mw_sql_refuse(g, "%s", error.text).sql;
+    mw_csv_lines_free(&lines);
+    for (const mw_csv_column *column = t->columns; column < t->columns + t->column_count; column++)
+        if (mw_csv_needs_mark(t, mw_str_of(column->heading)))
+            mw_sql_count_up(g, (mw_sql_count){.port = column->counter,
+                                              .loss = MW_LOSS_MARKED,
+                                              .relation = "(SELECT 1)",
+                                              .aggregate = "count(*)"});
+    return line;
 }
 
 static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)

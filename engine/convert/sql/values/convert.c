@@ -1,8 +1,14 @@
 /* How each type is held in SQL, and what happens to a value that enters a port of another type. */
 #include "engine/convert/sql/values.h"
 #include "engine/value/date.h"
+#include "engine/value/real.h"
 
 enum { NANOS_PER_MICRO = 1000, INTEGER_DIGITS = 19 };
+
+static bool is_floating(const mw_sql *g)
+{
+    return g->plan->environment.settings.arithmetic == MW_FLOATING;
+}
 
 static const char *type_name(mw_sql *g, mw_sql_term term)
 {
@@ -100,7 +106,10 @@ const char *mw_sql_text(mw_sql *g, mw_sql_term term)
         return term.sql;
     if (mw_type_is_date(term.type))
         return mw_sql_date_text(g, term.sql, g->plan->environment.settings.date_format);
-    return term.type == MW_DOUBLE ? mw_sql_real_text(g, term.sql, true) : mw_sql_decimal_text(g, term);
+    if (term.type == MW_DOUBLE)
+        return mw_sql_real_text(g, term.sql, MW_SQL_AS_TO_CHAR);
+    const char *text = mw_sql_decimal_text(g, term);
+    return term.type == MW_DECIMAL && is_floating(g) ? mw_sql_strip_zeros(g, text) : text;
 }
 
 const char *mw_sql_key(mw_sql *g, mw_sql_term term, bool ignores_case)
@@ -149,17 +158,52 @@ mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *p
     return mw_sql_of(MW_DECIMAL, MW_SQL(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, number));
 }
 
+void mw_sql_limit_to_double(mw_sql *g, const char *text, bool if_whole)
+{
+    text = mw_sql_bind(g, text);
+    const char *is_long = MW_SQL(g, "length(trim(BOTH '0' FROM translate($1, '+-.', ''))) > 15", text);
+    mw_sql_limit(g, if_whole ? MW_SQL(g, "$1 AND NOT @matches($2, '[.eE]')", is_long, text) : is_long, text,
+                 "may have more digits than a double holds");
+}
+
+/* A double that only passes through keeps every digit. */
+static bool keeps_every_digit(const mw_sql *g, mw_datatype to)
+{
+    return to.strictness == MW_STRICT && !is_floating(g);
+}
+
+static const char *real_as_string(mw_sql *g, const char *real, mw_datatype to)
+{
+    real = mw_sql_bind(g, real);
+    const char *whole = mw_sql_real_text(g, real, MW_SQL_AS_WHOLE_STRING);
+    return keeps_every_digit(g, to) ? whole
+                                    : MW_SQL(g, "CASE WHEN abs($1) < 1e15 THEN $2 ELSE $3 END", real,
+                                             mw_sql_real_text(g, real, MW_SQL_AS_TO_CHAR), whole);
+}
+
+/* Counts the loss where the port allows it, and otherwise rejects the row. */
+static void lose(mw_sql *g, bool is_allowed, const mw_port *port, mw_loss loss, const char *condition, const char *text,
+                 const char *reason)
+{
+    if (is_allowed)
+        mw_sql_count_loss(g, port, loss, condition);
+    else
+        mw_sql_check_that(g, MW_SQL_ROW_ERROR, condition, text, reason);
+}
+
 static mw_sql_term to_string(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
 {
-    const char *text = mw_sql_text(g, term), *most = mw_sql_number(g, to.precision);
+    const char *text = term.type == MW_DOUBLE ? real_as_string(g, term.sql, to) : mw_sql_text(g, term);
+    const char *most = mw_sql_number(g, to.precision);
     if (!to.precision)
         return mw_sql_of(MW_STRING, text);
     text = mw_sql_bind(g, text);
     const char *is_longer = MW_SQL(g, "length($1) > $2", text, most);
-    if (mw_type_is_numeric(term.type))
+    if (to.cuts && mw_type_is_numeric(term.type))
         mw_sql_limit(g, is_longer, text, "is longer than its port, and cannot be rounded to fit");
     else
-        mw_sql_count_loss(g, port, MW_LOSS_CUT, is_longer);
+        lose(g, to.cuts, port, MW_LOSS_CUT, is_longer, text,
+             mw_printf(g->arena, "is too long for %s", mw_datatype_describe(g->arena, to)));
     return mw_sql_of(MW_STRING, MW_SQL(g, "left($1, $2)", text, most));
 }
 
@@ -172,7 +216,7 @@ static void check_size(mw_sql *g, const char *condition, const char *text, mw_da
 /* The term has the port's scale already. */
 static void check_precision(mw_sql *g, mw_sql_term term, mw_datatype to)
 {
-    if (!to.precision || g->plan->environment.settings.arithmetic != MW_EXACT)
+    if (!to.precision || is_floating(g))
         return;
     const char *text = mw_sql_decimal_text(g, term);
     int64_t digits = (int64_t)to.precision - (to.has_scale ? to.scale : 0);
@@ -191,8 +235,9 @@ static mw_sql_term rescale(mw_sql *g, mw_sql_term term, mw_datatype to, const mw
     term = mw_sql_bound(g, term);
     const char *text = mw_sql_decimal_text(g, term), *places = mw_sql_number(g, scale);
     if (mw_sql_has_own_scale(term) || term.scale > scale)
-        mw_sql_count_loss(g, port, MW_LOSS_ROUNDED,
-                          MW_SQL(g, "length(trim(TRAILING '0' FROM split_part($1, '.', 2))) > $2", text, places));
+        lose(g, to.type == MW_DECIMAL || to.strictness != MW_STRICT, port, MW_LOSS_ROUNDED,
+             MW_SQL(g, "length(trim(TRAILING '0' FROM split_part($1, '.', 2))) > $2", text, places), text,
+             "is not an integer");
     /* One more place settles the rounding, and the engines need not read the rest. */
     const char *cut = mw_sql_has_own_scale(term)
                           ? MW_SQL(g, "left($1, length(split_part($1, '.', 1)) + $2 + 2)", text, places)
@@ -215,34 +260,62 @@ static mw_sql_term real_to_integer(mw_sql *g, const char *real, mw_datatype to, 
         MW_SQL(g, "($1 + CASE WHEN $2 - $1 > 5e-1 OR ($2 - $1 = 5e-1 AND $2 > 0) THEN 1 ELSE 0 END)", below, real));
 }
 
-static mw_sql_term to_number(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
+static mw_sql_term to_double(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
 {
-    if (mw_carrier(&to) == MW_DOUBLE) {
-        if (term.type != MW_STRING)
-            return mw_sql_widen(g, term, MW_DOUBLE);
+    if (term.type == MW_STRING)
         return mw_sql_finite(g,
                              MW_SQL(g, "CAST($1 AS DOUBLE)", leading_number(g, term.sql, to.type == MW_DOUBLE, port)));
+    if (term.type != MW_DOUBLE && to.strictness != MW_COMPUTED) {
+        term = mw_sql_bound(g, term);
+        mw_sql_limit_to_double(g, mw_sql_decimal_text(g, term), true);
     }
+    return mw_sql_widen(g, term, MW_DOUBLE);
+}
+
+static mw_sql_term real_to_exact(mw_sql *g, const char *real, mw_datatype to, const mw_port *port)
+{
+    if (to.type == MW_INTEGER && to.strictness != MW_STRICT)
+        return real_to_integer(g, real, to, port);
+    real = mw_sql_bind(g, real);
+    mw_sql_term computed = mw_sql_real_as_decimal(g, real);
+    if (!keeps_every_digit(g, to))
+        return computed;
+    const char *whole = mw_sql_bind(g, mw_sql_real_shortest(g, real));
+    mw_sql_limit(g, MW_SQL(g, "$1 > 38", mw_sql_places(g, whole)), whole, "has too many digits");
+    if (to.type == MW_DECIMAL && to.has_scale && to.scale < MW_REAL_DIGITS)
+        whole = MW_SQL(g, "CASE WHEN $1 > $2 THEN $3 ELSE $4 END", mw_sql_places(g, whole), mw_sql_number(g, to.scale),
+                       computed.sql, whole);
+    return mw_sql_of(MW_DECIMAL, whole);
+}
+
+static mw_sql_term to_number(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
+{
+    if (term.type == MW_STRING && to.strictness != MW_LENIENT)
+        return mw_sql_read_field(g, term.sql, &(mw_field){.datatype = to}, port);
+    if (mw_carrier(&to) == MW_DOUBLE)
+        return to_double(g, term, to, port);
     if (term.type == MW_STRING)
         term = mw_sql_leading_decimal(g, term.sql, port);
     else if (term.type == MW_DOUBLE)
-        term = to.type == MW_INTEGER ? real_to_integer(g, term.sql, to, port) : mw_sql_real_as_decimal(g, term.sql);
-    term = to.type == MW_INTEGER || to.has_scale ? rescale(g, term, to, port) : mw_sql_widen(g, term, MW_DECIMAL);
+        term = real_to_exact(g, term.sql, to, port);
+    bool has_scale = to.type == MW_INTEGER || mw_applies_scale(&to, &g->plan->environment.settings);
+    term = has_scale ? rescale(g, term, to, port) : mw_sql_widen(g, term, MW_DECIMAL);
     term = to.precision ? mw_sql_bound(g, term) : term;
     check_precision(g, term, to);
     return term;
 }
 
-static mw_sql_term to_date(mw_sql *g, mw_sql_term term, mw_type to, const mw_port *port)
+static mw_sql_term to_date(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
 {
     if (term.type == MW_STRING)
         term = mw_sql_read_date(g, term.sql, g->plan->environment.settings.date_format, true, MW_DATETIME);
-    if (to == MW_DATETIME || term.type == MW_DATE)
-        return mw_sql_of(to, term.sql);
+    if (to.type == MW_DATETIME || term.type == MW_DATE)
+        return mw_sql_of(to.type, term.sql);
     term = mw_sql_bound(g, term);
     const char *day = MW_SQL(g, "@truncate_date('day', $1)", term.sql);
-    mw_sql_count_loss(g, port, MW_LOSS_CUT, MW_SQL(g, "$1 <> $2", day, term.sql));
-    return mw_sql_of(to, day);
+    lose(g, to.strictness != MW_STRICT, port, MW_LOSS_CUT, MW_SQL(g, "$1 <> $2", day, term.sql),
+         MW_SQL(g, "CAST($1 AS @text)", term.sql), "has a time, and the port is a date");
+    return mw_sql_of(to.type, day);
 }
 
 mw_sql_term mw_sql_convert(mw_sql *g, mw_sql_term term, mw_datatype to, const mw_port *port)
@@ -254,5 +327,5 @@ mw_sql_term mw_sql_convert(mw_sql *g, mw_sql_term term, mw_datatype to, const mw
         return term;
     if (to.type == MW_STRING)
         return to_string(g, term, to, port);
-    return mw_type_is_date(to.type) ? to_date(g, term, to.type, port) : to_number(g, term, to, port);
+    return mw_type_is_date(to.type) ? to_date(g, term, to, port) : to_number(g, term, to, port);
 }

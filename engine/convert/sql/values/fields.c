@@ -29,7 +29,8 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
 {
     mw_datatype type = field->datatype;
     bool is_real = mw_carrier(&type) == MW_DOUBLE;
-    bool has_own_scale = !is_real && type.type == MW_DECIMAL && !type.has_scale;
+    bool has_own_scale =
+        !is_real && type.type == MW_DECIMAL && !mw_applies_scale(&type, &g->plan->environment.settings);
     const char *plain = with_leading_sign(g, text);
     const char *fits =
         MW_SQL(g, "@matches($1, $2)", plain, mw_sql_string(g, number_pattern(g, field, is_real || has_own_scale)));
@@ -44,8 +45,10 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
     const char *number = MW_SQL_BIND(g, "CASE WHEN $1 THEN $2 END", fits, plain);
     mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 IS NULL AND $2 IS NOT NULL", number, text), text,
                       mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
-    if (is_real)
+    if (is_real) {
+        mw_sql_limit_to_double(g, number, true);
         return mw_sql_finite(g, MW_SQL(g, "CAST($1 AS DOUBLE)", number));
+    }
     if (has_own_scale) {
         number = mw_sql_plain_number(g, number);
         mw_sql_limit(g, MW_SQL(g, "length(trim(LEADING '-0' FROM replace($1, '.', ''))) > 38", number), text,
@@ -77,13 +80,22 @@ mw_sql_term mw_sql_read_field(mw_sql *g, const char *text, const mw_field *field
     return mw_type_is_date(type) ? read_date(g, text, field) : read_number(g, text, field, port);
 }
 
+/* As mw_real_as_decimal, for a double of any size. */
+static mw_sql_term figures_of(mw_sql *g, const char *real)
+{
+    real = mw_sql_bind(g, real);
+    return mw_sql_of(MW_DECIMAL, MW_SQL(g, "CASE WHEN abs($1) < 1e15 THEN $2 ELSE $3 END", real,
+                                        mw_sql_real_significant(g, real), mw_sql_real_shortest(g, real)));
+}
+
 static const char *number_text(mw_sql *g, mw_sql_term term, mw_datatype type)
 {
-    if (term.type != MW_DOUBLE)
+    bool awaits_scale = type.type == MW_DECIMAL && type.has_scale && term.scale != type.scale;
+    if (term.type != MW_DOUBLE && !awaits_scale)
         return mw_sql_decimal_text(g, term);
     if (type.type != MW_DECIMAL)
-        return mw_sql_real_text(g, term.sql, false);
-    mw_sql_term figures = mw_sql_of(MW_DECIMAL, mw_sql_real_significant(g, term.sql));
+        return mw_sql_real_text(g, term.sql, MW_SQL_AS_FIELD);
+    mw_sql_term figures = term.type == MW_DOUBLE ? figures_of(g, term.sql) : term;
     if (!type.has_scale)
         return figures.sql;
     const char *text =

@@ -136,15 +136,15 @@ mw_sql_term mw_sql_real_as_decimal(mw_sql *g, const char *real)
                      mw_sql_real_significant(g, MW_SQL(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, real)));
 }
 
-const char *mw_sql_real_text(mw_sql *g, const char *real, bool is_to_char)
+const char *mw_sql_real_text(mw_sql *g, const char *real, mw_sql_spelling spelling)
 {
-    numeral number = is_to_char ? significant(g, real) : shortest(g, real);
+    numeral number = spelling == MW_SQL_AS_TO_CHAR ? significant(g, real) : shortest(g, real);
     const char *exponent = mw_sql_bind(g, number.exponent), *is_plain = MW_SQL(g, "$1 BETWEEN -16 AND 15", exponent);
     return MW_SQL(g,
                   "($1 || CASE WHEN $2 THEN '' ELSE CASE WHEN $3 < 0 THEN 'e-' ELSE 'e+' END || CASE WHEN abs($3) < "
                   "100 THEN $4 ELSE '' END || CAST(abs($3) AS @text) END)",
                   fixed(g, number, MW_SQL(g, "CASE WHEN $1 THEN $2 ELSE 0 END", is_plain, exponent)), is_plain,
-                  exponent, is_to_char ? "'0'" : "''");
+                  exponent, spelling == MW_SQL_AS_FIELD ? "''" : "'0'");
 }
 
 mw_sql_term mw_sql_finite(mw_sql *g, const char *real)
