@@ -2,6 +2,7 @@
 #include "engine/io/encoding.h"
 
 #include "engine/base/utf8.h"
+#include "engine/value/quote.h"
 
 #include <errno.h>
 #include <strings.h>
@@ -100,6 +101,35 @@ void mw_recoder_close(mw_recoder *recoder)
     if (recoder->encoding)
         iconv_close(recoder->handle);
     recoder->encoding = NULL;
+}
+
+mw_status mw_try_encoding(mw_encoding_trial *trial, const char *encoding, mw_str text, mw_error *error)
+{
+    if (!trial->encoder.encoding) {
+        MW_TRY(mw_encoder_open(&trial->encoder, encoding, error));
+        MW_TRY(mw_decoder_open(&trial->decoder, encoding, error));
+    }
+    trial->encoded.size = trial->decoded.size = 0;
+    mw_status status = mw_encode(&trial->encoder, text, &trial->encoded, error);
+    mw_recode_end(&trial->encoder, &trial->encoded);
+    bool is_ascii = mw_utf8_length(text) == text.size;
+    if (status != MW_OK || is_ascii || strncasecmp(encoding, "UTF", strlen("UTF")) == 0)
+        return status;
+    mw_str bytes = mw_buf_str(&trial->encoded);
+    mw_recode(&trial->decoder, &bytes, &trial->decoded);
+    mw_recode_end(&trial->decoder, &trial->decoded);
+    if (mw_str_equal(mw_buf_str(&trial->decoded), text))
+        return MW_OK;
+    return mw_row_error(error, "in encoding %s, %s would be read back as %s", encoding, mw_quote(text).text,
+                        mw_quote(mw_buf_str(&trial->decoded)).text);
+}
+
+void mw_encoding_trial_free(mw_encoding_trial *trial)
+{
+    mw_recoder_close(&trial->encoder);
+    mw_recoder_close(&trial->decoder);
+    mw_buf_free(&trial->encoded);
+    mw_buf_free(&trial->decoded);
 }
 
 mw_status mw_fail_encoding(mw_error *error, const char *encoding, char byte)

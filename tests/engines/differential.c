@@ -198,6 +198,8 @@ static trials all_trials(const char *engine)
     add_trial(&all, "mappings/grouping.xml", engine);
     add_trial(&all, "mappings/matching.xml", engine);
     add_trial(&all, "mappings/spellings.xml", engine);
+    add_trial(&all, "mappings/texts.xml", engine);
+    add_trial(&all, "mappings/long_keys.xml", engine);
     add_trial(&all, function_examples(engine), engine);
     add_trial(&all, aggregate_examples(), engine);
     add_trial(&all, listed_expressions(engine, "exact"), engine);

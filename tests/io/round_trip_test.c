@@ -47,10 +47,11 @@ static mw_value rows[ROWS][MOST_COLUMNS];
 static mw_str awkward_text(uint64_t *seed)
 {
     static const char *const pieces[] = {
-        " ",    "\t",    "\n",  "\r",    "\r\n",    ",",     ";",        "|",       "||",     "\"",     "\"\"", "'",
-        "\\",   "\\N",   "*",   "#",     "NULL",    "00731", "(5)",      "1e5",     "-0",     "1.50",   "=1+1", "@ann",
-        "-5",   "+A1",   "<a>", "&amp;", "]]>",     "é",     "東",       "\ufeff",  "\u00a0", "\u2028", "\x01", "\x1a",
-        "\x7f", "\u20ac", "a",  "c0",    "😀", "true",  "2024-02-29", "\uffff", "%s",     "\\.",    "{}",   "x y"};
+        " ",    "\t",     "\n",         "\r",     "\r\n", ",",    ";",    "|",          "||",  "\"",
+        "\"\"", "'",      "\\",         "\\N",    "*",    "#",    "NULL", "00731",      "(5)", "1e5",
+        "-0",   "1.50",   "=1+1",       "@ann",   "-5",   "+A1",  "<a>",  "&amp;",      "]]>", "é",
+        "東",   "\ufeff", "\u00a0",     "\u2028", "\x01", "\x1a", "\x7f", "\u20ac",     "a",   "c0",
+        "😀",    "true",   "2024-02-29", "\uffff", "%s",   "\\.",  "{}",   "\U000e0067", "x y"};
     mw_buf text = {0};
     for (uint64_t count = random_below(seed, 4); count; count--)
         if (random_below(seed, 60))
@@ -115,10 +116,10 @@ static const char *source_of(const shape *shaped, const format *in, const char *
 static uint64_t copy(const shape *shaped, const format *from, const char *from_name, const format *to, const char *name)
 {
     remove(text_of("%s.db", name));
-    real_run run = must_run(text_of("%s<target name='t' %s %s><input from='s'/>%s</target>",
-                                    source_of(shaped, from, from_name), text_of(to->place, name), to->target,
-                                    ports_of(shaped, to)),
-                            .threads = 1);
+    real_run run =
+        must_run(text_of("%s<target name='t' %s %s><input from='s'/>%s</target>", source_of(shaped, from, from_name),
+                         text_of(to->place, name), to->target, ports_of(shaped, to)),
+                 .threads = 1);
     if (to->holds_everything && shaped->types[0] == MW_INTEGER && run.rejected)
         fail_msg("%s", run.said);
     return run.rejected;

@@ -55,13 +55,21 @@ mw_report *mw_sql_report_new(const mw_plan *plan)
     return report;
 }
 
+/* Keeps the ports in the plan's order, as a local run lists them. */
 static void add_loss(mw_report *report, const mw_sql_count *count, uint64_t number)
 {
     size_t at = 0;
-    while (at < report->losses.count && report->losses.items[at].port != count->port)
-        at++;
-    if (at == report->losses.count)
-        MW_PUSH(&report->arena, &report->losses, {.port = count->port});
+    MW_EACH (port, &count->port->node->plan->lossy_ports) {
+        if (*port == count->port)
+            break;
+        at += at < report->losses.count && report->losses.items[at].port == *port;
+    }
+    if (at == report->losses.count || report->losses.items[at].port != count->port) {
+        MW_PUSH(&report->arena, &report->losses, {0});
+        mw_port_losses *place = report->losses.items + at;
+        memmove(place + 1, place, (report->losses.count - 1 - at) * sizeof *place);
+        *place = (mw_port_losses){.port = count->port};
+    }
     report->losses.items[at].counts[count->loss] += number;
 }
 

@@ -3,9 +3,9 @@
 
 #include "engine/base/formula.h"
 #include "engine/base/utf8.h"
-#include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
 #include "engine/io/outflow.h"
+#include "engine/io/records/writer.h"
 
 typedef struct writer {
     mw_outflow *outflow;
@@ -13,26 +13,8 @@ typedef struct writer {
 
 typedef struct lane {
     mw_csv_lines lines;
-    mw_buf encoded;
-    mw_recoder encoder;
+    mw_encoding_trial trial;
 } lane;
-
-/* The file is encoded as a whole; this finds, in time to reject one row, a value that cannot be. */
-static __attribute__((noinline)) mw_status check_encoding(const mw_csv_target *t, lane *l, const mw_row *row,
-                                                          mw_error *error)
-{
-    if (!l->encoder.encoding)
-        MW_TRY(mw_encoder_open(&l->encoder, t->settings.encoding, error));
-    for (const mw_csv_column *from = t->columns; from != t->columns + t->column_count; from++) {
-        const mw_value *value = &row->values[from->slot];
-        l->encoded.size = 0;
-        if (value->type == MW_STRING && mw_encode(&l->encoder, value->text, &l->encoded, error) != MW_OK) {
-            mw_error_prefix(error, "%s", from->heading);
-            return MW_ROW_ERROR;
-        }
-    }
-    return MW_OK;
-}
 
 /* Of the row's strings or, with no row, of the headings. */
 static __attribute__((noinline)) void count_marks(mw_op *op, const mw_csv_target *t, const mw_row *row)
@@ -51,7 +33,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     lane *l = op->local;
     size_t start = l->lines.out.size;
     if (t->settings.encoding)
-        MW_TRY(check_encoding(t, l, row, op->error));
+        MW_TRY(mw_check_encodable(&l->trial, t->settings.encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
     MW_TRY(mw_csv_add_row(t, &l->lines, row, op->error));
     if (MW_UNLIKELY(l->lines.has_marks))
         count_marks(op, t, row);
@@ -128,8 +110,7 @@ static void close_lane(mw_op *op)
 {
     lane *l = op->local;
     mw_csv_lines_free(&l->lines);
-    mw_buf_free(&l->encoded);
-    mw_recoder_close(&l->encoder);
+    mw_encoding_trial_free(&l->trial);
 }
 
 static void close_target(mw_op *op)

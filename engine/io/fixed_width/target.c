@@ -158,12 +158,17 @@ static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *ro
 {
     const target *t = (const target *)base;
     mw_buf *out = &spelling->out;
+    size_t start = out->size;
     MW_EACH (to, &t->columns) {
         if (to->gap)
             mw_buf_repeat(out, ' ', to->gap);
         if (add_column(t, to, op, &row->values[to->fixed.port->slot], spelling) != MW_OK)
             return mw_row_error(op->error, "%s: %s", to->fixed.port->name, op->error->text);
     }
+    mw_str record = {out->data + start, out->size - start};
+    if (!base->header.size && mw_utf8_skip_mark(record).size < record.size)
+        return mw_row_error(op->error,
+                            "the record starts with a byte-order mark, which a reader would drop from a file's first");
     mw_buf_repeat(out, ' ', t->tail);
     mw_buf_add_str(out, base->line_end);
     return MW_OK;

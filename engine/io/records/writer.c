@@ -12,18 +12,18 @@ static const mw_record_target *target_of(const mw_op *op)
     return mw_endpoint_of(op->node)->data;
 }
 
-mw_status mw_check_encodable(mw_spelling *spelling, const char *encoding, const mw_ports *ports, const mw_row *row,
+mw_status mw_check_encodable(mw_encoding_trial *trial, const char *encoding, const mw_ports *ports, const mw_row *row,
                              mw_error *error)
 {
     if (!encoding)
         return MW_OK;
-    if (!spelling->encoder.encoding)
-        MW_TRY(mw_encoder_open(&spelling->encoder, encoding, error));
     MW_EACH (port, ports) {
         const mw_value *value = &row->values[(*port)->slot];
-        spelling->field.size = 0;
-        if (value->type == MW_STRING && mw_encode(&spelling->encoder, value->text, &spelling->field, error) != MW_OK)
-            return mw_row_error(error, "%s: %s", (*port)->name, error->text);
+        mw_status status = value->type == MW_STRING ? mw_try_encoding(trial, encoding, value->text, error) : MW_OK;
+        if (status != MW_OK) {
+            mw_error_prefix(error, "%s", (*port)->name);
+            return status;
+        }
     }
     return MW_OK;
 }
@@ -32,7 +32,7 @@ void mw_spelling_free(mw_spelling *spelling)
 {
     mw_buf_free(&spelling->out);
     mw_buf_free(&spelling->field);
-    mw_recoder_close(&spelling->encoder);
+    mw_encoding_trial_free(&spelling->trial);
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -41,7 +41,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     const mw_record_target *target = target_of(op);
     mw_spelling *spelling = op->local;
     size_t start = spelling->out.size;
-    MW_TRY(mw_check_encodable(spelling, target->encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
+    MW_TRY(mw_check_encodable(&spelling->trial, target->encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
     mw_status status = target->spell(target, op, row, spelling);
     if (MW_UNLIKELY(status != MW_OK)) {
         spelling->out.size = start;

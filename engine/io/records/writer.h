@@ -7,7 +7,7 @@
 /* A lane's own. */
 typedef struct mw_spelling {
     mw_buf out, field;
-    mw_recoder encoder;
+    mw_encoding_trial trial;
 } mw_spelling;
 
 /* The start of such a target's endpoint->data. */
@@ -21,7 +21,7 @@ typedef struct mw_record_target {
 
 extern const mw_op_type mw_record_writer;
 
-/* MW_ROW_ERROR when the encoding, which may be NULL, lacks a character of the ports' strings. */
-mw_status mw_check_encodable(mw_spelling *spelling, const char *encoding, const mw_ports *ports, const mw_row *row,
+/* A file is encoded as a whole; this finds, in time to reject one row, a string that the encoding cannot hold. */
+mw_status mw_check_encodable(mw_encoding_trial *trial, const char *encoding, const mw_ports *ports, const mw_row *row,
                              mw_error *error);
 void mw_spelling_free(mw_spelling *spelling);

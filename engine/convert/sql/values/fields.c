@@ -1,6 +1,11 @@
 /* Values as the fields of files spell them. A rarer spelling, such as 25/12/2024, fails the job. */
 #include "engine/convert/sql/values.h"
 
+/* With an exponent, blanks inside its sign or unusual ones around it; or nothing but such blanks. */
+#define RARE_NUMBER                                                                                                    \
+    "\\A(?:[-+(\\x{2212}.\\x{a0}" MW_SQL_BLANKS "]*[0-9][-+.0-9eE)\\x{a0}" MW_SQL_BLANKS "]*|[\\x{a0}" MW_SQL_BLANKS   \
+    "]+)\\z"
+
 static const char *character(mw_sql *g, char byte)
 {
     return mw_sql_str(g, (mw_str){&byte, 1});
@@ -34,13 +39,17 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
     const char *plain = with_leading_sign(g, text);
     const char *fits =
         MW_SQL(g, "@matches($1, $2)", plain, mw_sql_string(g, number_pattern(g, field, is_real || has_own_scale)));
+    /* A local run may read it, so no default must take its place. */
+    mw_sql_limit(g, MW_SQL(g, "NOT $1 AND @matches($2, $3)", fits, text, mw_sql_string(g, RARE_NUMBER)), text,
+                 mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
     if (field->thousands)
         plain = MW_SQL(g, "replace($1, $2, '')", plain, character(g, field->thousands));
     if (field->decimal_mark && field->decimal_mark != '.')
         plain = MW_SQL(g, "replace($1, $2, '.')", plain, character(g, field->decimal_mark));
     if (type.type == MW_INTEGER) {
         fits = MW_SQL(g, "$1 AND replace(split_part($2, '.', 2), '0', '') = ''", fits, plain);
-        plain = MW_SQL(g, "try_cast(split_part($1, '.', 1) AS BIGINT)", plain);
+        plain = MW_SQL(g, "try_cast(CASE WHEN $1 IN ('', '+', '-') THEN '0' ELSE $1 END AS BIGINT)",
+                       MW_SQL_BIND(g, "split_part($1, '.', 1)", plain));
     }
     const char *number = MW_SQL_BIND(g, "CASE WHEN $1 THEN $2 END", fits, plain);
     mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 IS NULL AND $2 IS NOT NULL", number, text), text,
