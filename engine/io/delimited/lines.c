@@ -132,6 +132,8 @@ static inline mw_status add_usual_fields(const mw_csv_target *t, mw_csv_lines *l
     if (MW_UNLIKELY(row->verbatim != l->verbatim) && row->verbatim) {
         l->verbatim = row->verbatim;
         l->record_column = find_record(t, row);
+        bool is_whole = l->record_column && row->verbatim->count == t->column_count && t->line_end.size == 1;
+        l->copied_whole = is_whole ? row->verbatim : NULL;
     }
     const mw_csv_column *record_column = row->verbatim ? l->record_column : NULL;
     mw_buf *out = &l->out;
@@ -178,15 +180,24 @@ static __attribute__((noinline)) mw_status add_any_fields(const mw_csv_target *t
     return MW_OK;
 }
 
-/* Whether a string needs quotes or a mark that its spelling in the source may lack. */
-static inline bool has_odd_string(const mw_csv_target *t, const mw_row *row)
+/* Quick: false when no string can need quotes or a mark that its spelling in the source lacks. */
+static inline bool may_have_odd_string(const mw_csv_target *t, const mw_value *values)
+{
+    const uint32_t *slots = t->strings.items;
+    for (size_t left = t->strings.count; left; left--) {
+        const mw_value *value = &values[slots[left - 1]];
+        if (!mw_is_null(value) && MW_UNLIKELY(!value->text.size || t->needs_look[(unsigned char)value->text.data[0]]))
+            return true;
+    }
+    return false;
+}
+
+static __attribute__((noinline)) bool has_odd_string(const mw_csv_target *t, const mw_value *values)
 {
     MW_EACH (slot, &t->strings) {
-        const mw_value *value = &row->values[*slot];
-        if (mw_is_null(value) || MW_LIKELY(value->text.size && !t->needs_look[(unsigned char)value->text.data[0]]))
-            continue;
-        if (!value->text.size || mw_csv_needs_mark(t, value->text) ||
-            mw_utf8_skip_mark(value->text).size < value->text.size)
+        mw_str text = values[*slot].text;
+        if (!mw_is_null(&values[*slot]) &&
+            (!text.size || mw_csv_needs_mark(t, text) || mw_utf8_skip_mark(text).size < text.size))
             return true;
     }
     return false;
@@ -218,12 +229,13 @@ static __attribute__((noinline)) mw_status respell_blank(const mw_csv_target *t,
     return MW_OK;
 }
 
-mw_status mw_csv_add_row(const mw_csv_target *t, mw_csv_lines *l, const mw_row *row, mw_error *error)
+static __attribute__((noinline)) mw_status spell_row(const mw_csv_target *t, mw_csv_lines *l, const mw_row *row,
+                                                     mw_error *error)
 {
     size_t start = l->out.size;
-    l->has_marks = false;
-    mw_status status = t->is_usual && t->column_count && !has_odd_string(t, row) ? add_usual_fields(t, l, row, error)
-                                                                                 : add_any_fields(t, l, row, error);
+    bool is_usual =
+        t->is_usual && t->column_count && !(may_have_odd_string(t, row->values) && has_odd_string(t, row->values));
+    mw_status status = is_usual ? add_usual_fields(t, l, row, error) : add_any_fields(t, l, row, error);
     if (MW_UNLIKELY(l->out.size - start == (t->column_count - 1) * t->quoter.dialect.delimiter.size) &&
         status == MW_OK && !t->settings.keeps_null_rows)
         status = respell_blank(t, l, start, error);
@@ -232,6 +244,21 @@ mw_status mw_csv_add_row(const mw_csv_target *t, mw_csv_lines *l, const mw_row *
     else
         l->out.size = start;
     return status;
+}
+
+mw_status mw_csv_add_row(const mw_csv_target *t, mw_csv_lines *l, const mw_row *row, mw_error *error)
+{
+    mw_buf *out = &l->out;
+    mw_str record = row->record;
+    l->has_marks = false;
+    if (!row->verbatim || row->verbatim != l->copied_whole || out->capacity - out->size <= record.size + 1 ||
+        may_have_odd_string(t, row->values))
+        return spell_row(t, l, row, error);
+    char *at = out->data + out->size;
+    out->size += record.size + 1;
+    at[record.size] = t->line_end.data[0];
+    memcpy(at, record.data, record.size);
+    return MW_OK;
 }
 
 mw_status mw_csv_add_header(const mw_csv_target *t, mw_csv_lines *l, mw_error *error)

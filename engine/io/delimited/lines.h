@@ -9,6 +9,7 @@ typedef struct mw_csv_lines {
     bool has_marks;           /* the last row has a value with MW_TEXT_MARK before it */
     const mw_slots *verbatim; /* of the last row that had any, and the column at which they start */
     const mw_csv_column *record_column;
+    const mw_slots *copied_whole; /* `verbatim`, if such a row's line is its source's record; or NULL */
 } mw_csv_lines;
 
 /* MW_ROW_ERROR, with nothing added, when the file has no way to spell the row. */
