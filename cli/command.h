@@ -73,3 +73,7 @@ int cli_wrong_usage(const cli_arguments *arguments, const char *format, ...) MW_
 /* Each writes the text, to standard output or standard error, and frees it. A failed write fails the command. */
 void cli_print(mw_buf *text);
 void cli_say(mw_buf *text);
+/* Whether standard output is closed, or is a pipe that nobody reads. */
+bool cli_output_is_closed(void);
+/* The program's exit status: the command's, unless what it printed could not be written. */
+int cli_finish_output(int status);

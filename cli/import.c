@@ -18,6 +18,14 @@ typedef struct tally {
     size_t whole, partial, failed;
 } tally;
 
+static bool is_being_read(const cli_arguments *arguments, const char *path)
+{
+    MW_EACH (export, &arguments->operands)
+        if (mw_is_same_file(*export, path))
+            return true;
+    return false;
+}
+
 /* Gives what was done, or NULL with the reason in `error`. */
 static const char *store(const cli_arguments *arguments, const char *path, mw_str text, mw_error *error)
 {
@@ -33,7 +41,7 @@ static const char *store(const cli_arguments *arguments, const char *path, mw_st
         return "unchanged";
     if (!is_plain)
         mw_fail(error, "a link or a folder has this name; remove it, or choose another folder with -o");
-    else if (mw_is_powercenter_export(path))
+    else if (is_being_read(arguments, path) || mw_is_powercenter_export(path))
         mw_fail(error, "an export has this name; choose another folder with -o");
     else if (!cli_value(arguments, &force))
         mw_fail(error, "a different file has this name; give --force to replace it");

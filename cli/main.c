@@ -1,11 +1,12 @@
 #include "cli/command.h"
 
+#include "cli/mapping.h"
+#include "cli/out_of_memory.h"
 #include "engine/base/name.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <libxml/parser.h>
 #include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static const cli_command *find_command(const char *name)
@@ -51,7 +52,7 @@ static int report_unknown_command(const cli_arguments *arguments, const char *wo
                            mw_nearest_phrase(arguments->arena, &nearest));
 }
 
-static int dispatch(mw_arena *arena, int count, char *const *words)
+static int dispatch(mw_arena *arena, int count, char *const *words, bool ran_out_of_memory)
 {
     const cli_command *named = count ? find_command(words[0]) : NULL;
     cli_arguments arguments = {.command = named ? named : &cli_command_design, .arena = arena};
@@ -62,24 +63,42 @@ static int dispatch(mw_arena *arena, int count, char *const *words)
     if (asks_for("--help", count, words) || asks_for("-h", count, words))
         return print_help(arguments.command);
     if (asks_for("--version", count, words)) {
-        puts("mapwright " CLI_VERSION);
+        mw_buf text = {0};
+        mw_buf_add_text(&text, "mapwright " CLI_VERSION "\n");
+        cli_print(&text);
         return CLI_DONE;
     }
     int skipped = named != NULL;
-    return cli_parse(&arguments, count - skipped, words + skipped) ? arguments.command->run(&arguments)
-                                                                   : CLI_WRONG_USAGE;
+    if (!cli_parse(&arguments, count - skipped, words + skipped))
+        return CLI_WRONG_USAGE;
+    if (ran_out_of_memory)
+        return cli_report_out_of_memory(&arguments);
+    /* A program that waits for JSON would take its absence for a failure, so nothing is changed without it. */
+    if (cli_chose(&arguments, &cli_flag_format, "json") && cli_output_is_closed())
+        return cli_fail("cannot write to standard output: it is closed");
+    return arguments.command->run(&arguments);
+}
+
+/* Otherwise the next file to be opened would get the stream's number, and with it the rows or the messages. */
+static bool hold_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH) != fd)
+            return false;
+    return true;
 }
 
 int main(int argc, char **argv)
 {
+    if (!hold_closed_streams())
+        return CLI_FAILED;
     /* A closed pipe or a file-size limit then fails the write, and the run can clean up and say so. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    bool ran_out_of_memory = cli_watch_memory(argv);
     xmlInitParser();
     mw_arena arena = {0};
-    int status = dispatch(&arena, argc - 1, argv + 1);
+    int status = dispatch(&arena, argc - 1, argv + 1, ran_out_of_memory);
     mw_arena_free(&arena);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return errno == EPIPE ? CLI_FAILED : cli_fail("cannot write to standard output");
-    return status;
+    return cli_finish_output(status);
 }

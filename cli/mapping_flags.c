@@ -64,6 +64,8 @@ mw_status cli_bindings(const cli_arguments *arguments, const char *mapping, mw_b
             MW_TRY(read_now(arena, given->value, bindings, error));
         else if (given->flag == &cli_flag_param_file)
             MW_TRY(mw_param_file_read(arena, given->value, mapping, section, &bindings->file_parameters, error));
+        if (given->flag == &cli_flag_param_file)
+            MW_PUSH(arena, &bindings->parameter_files, given->value);
     }
     return MW_OK;
 }

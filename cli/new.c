@@ -104,6 +104,19 @@ static void suit_format_to_settings(mw_document *document, mw_element *source)
         mw_set(document, source, "format", guessed);
 }
 
+/* Settings may name more files than the data: a copybook, or those of a list. */
+static mw_status check_output(mw_arena *arena, const mw_document *document, const char *path, mw_error *error)
+{
+    mw_plan *plan = mw_check(document, NULL, MW_TO_VALIDATE);
+    mw_reads reads = mw_plan_reads(arena, plan);
+    const mw_read *read = mw_reads_find(&reads, path);
+    mw_status status =
+        read ? mw_fail(error, "%s would be among the files %s; give the mapping another name", path, read->role)
+             : MW_OK;
+    mw_plan_free(plan);
+    return status;
+}
+
 /* Until it is moved to `path`, the document's paths are as seen from the current folder, like those typed. */
 static int write_mapping(const cli_arguments *arguments, mw_document *document, const char *data, const char *path)
 {
@@ -118,6 +131,8 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
         suit_format_to_settings(document, source);
     if (mw_infer_ports(document, source, NULL, 0, NULL, &error) != MW_OK)
         return cli_fail("%s%s", error.text, strcasestr(error.text, "set ") ? " (with --set KEY=VALUE)" : "");
+    if (check_output(arguments->arena, document, path, &error) != MW_OK)
+        return cli_fail("%s", error.text);
     mw_edit_relocate(document, path);
     add_copying_target(arguments->arena, document, source);
     if (mw_make_folders(mw_document_folder(arguments->arena, document), &error) != MW_OK ||

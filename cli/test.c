@@ -80,14 +80,43 @@ static bool test_one(tester *self, const char *path)
     return passes;
 }
 
+/* What the mapping would read in a run, though its tests read less. NULL if `junit` is none of that. */
+static const char *role_of_report(const cli_arguments *arguments, const char *path, const char *junit)
+{
+    cli_mapping mapping;
+    const char *role = mw_is_same_file(path, junit) ? "the mapping itself" : NULL;
+    if (!role && !mw_path_is_stream(path)) {
+        if (cli_load(arguments, path, &mapping)) {
+            cli_check(&mapping, MW_TO_VALIDATE);
+            mw_reads reads = mw_plan_reads(arguments->arena, mapping.plan);
+            const mw_read *read = mw_reads_find(&reads, junit);
+            role = read ? mw_strdup(arguments->arena, read->role) : NULL;
+        }
+        cli_mapping_free(&mapping);
+    }
+    return role;
+}
+
+/* Returns CLI_DONE when the report may be written there. */
+static int check_report_path(const cli_arguments *arguments, const char *junit)
+{
+    if (mw_path_is_stream(junit) || mw_names_descriptor(junit))
+        return cli_wrong_usage(arguments, "--junit needs a file, and %s is a stream", junit);
+    MW_EACH (path, &arguments->operands) {
+        const char *role = role_of_report(arguments, *path, junit);
+        if (role)
+            return cli_wrong_usage(arguments, "--junit would overwrite %s, %s", junit, role);
+    }
+    if (!mw_junit_may_replace(junit))
+        return cli_wrong_usage(arguments, "--junit would overwrite %s, which is not a JUnit report", junit);
+    return CLI_DONE;
+}
+
 static int test_mappings(const cli_arguments *arguments)
 {
     const char *junit = cli_value(arguments, &junit_flag);
-    MW_EACH (path, &arguments->operands)
-        if (junit && mw_is_same_file(*path, junit))
-            return cli_wrong_usage(arguments, "--junit would overwrite the mapping %s", *path);
-    if (mw_path_is_stream(junit))
-        return cli_wrong_usage(arguments, "--junit needs a file, and %s is a stream", junit);
+    if (junit && check_report_path(arguments, junit) != CLI_DONE)
+        return CLI_WRONG_USAGE;
     mw_buf text = {0};
     mw_json document = {.out = &text};
     tester self = {.arguments = arguments,

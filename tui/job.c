@@ -1,6 +1,7 @@
 /* Work on a thread of its own. */
 #include "tui/job.h"
 
+#include "engine/base/basics.h"
 #include "widgets/terminal.h"
 
 #include <pthread.h>
@@ -63,7 +64,7 @@ void job_start(job *started)
     count_running(1);
     pthread_t thread;
     if (pthread_create(&thread, NULL, work, started) != 0)
-        abort(); /* as when memory runs out; accepted edits are in the recovery file */
+        mw_out_of_memory(); /* accepted edits are in the recovery file */
     pthread_detach(thread);
 }
 

@@ -12,8 +12,6 @@
 #include "tui/waiting.h"
 #include "widgets/dialog.h"
 
-#include <stdio.h>
-
 typedef struct listing {
     job job;
     mw_document *document;
@@ -27,13 +25,7 @@ typedef struct listing {
 
 bool is_sqlite_file(const char *path)
 {
-    static const char signature[] = "SQLite format 3";
-    char start[sizeof signature];
-    FILE *file = fopen(path, "re");
-    bool matches = file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, signature, sizeof start) == 0;
-    if (file)
-        fclose(file);
-    return matches;
+    return mw_file_starts_with(path, MW_SQLITE_SIGNATURE);
 }
 
 static mw_status list_at(listing *own, const mw_plan *plan)

@@ -204,7 +204,7 @@ void wg_putf(wg_pen *pen, wg_style style, const char *format, ...)
     va_start(arguments, format);
     char *text = NULL;
     if (vasprintf(&text, format, arguments) < 0)
-        abort();
+        wg_out_of_memory();
     va_end(arguments);
     wg_put(pen, style, text);
     free(text);

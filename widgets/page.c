@@ -18,7 +18,7 @@ void wg_page_add(wg_page *page, wg_style style, const char *format, ...)
     int size = vasprintf(&text, format, arguments);
     va_end(arguments);
     if (size < 0)
-        abort();
+        wg_out_of_memory();
     size_t start = page->text.size;
     wg_string_add(&page->text, text, (size_t)size);
     free(text);

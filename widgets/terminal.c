@@ -35,7 +35,7 @@ static struct {
     int wake_pipe[2];
     wg_decoder decoder;
     int alarm_ms; /* 0: none */
-    atomic_bool woken, resized, ended, stopping, continued;
+    atomic_bool is_taken, woken, resized, ended, stopping, continued;
 } terminal;
 
 static void send_text(int fd, const char *text)
@@ -55,10 +55,17 @@ static void note_signal(int number)
     errno = saved;
 }
 
+void wg_terminal_abandon(void)
+{
+    if (!atomic_exchange(&terminal.is_taken, false))
+        return;
+    tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes_before);
+    send_text(STDOUT_FILENO, RESET);
+}
+
 static void restore_and_crash(int number)
 {
-    send_text(STDOUT_FILENO, RESET);
-    tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes_before);
+    wg_terminal_abandon();
     sigaction(number, &terminal.actions_before[number], NULL);
     raise(number);
 }
@@ -114,6 +121,7 @@ const char *wg_terminal_open(bool ascii)
         release_signals();
         return "no description of this terminal was found; install ncurses-base";
     }
+    terminal.is_taken = true;
     raw();
     nonl();
     noecho();
@@ -129,6 +137,7 @@ void wg_terminal_close(void)
 {
     send_text(STDOUT_FILENO, MODES_OFF);
     endwin();
+    terminal.is_taken = false;
     delscreen(terminal.screen);
     release_signals();
     wg_decoder_free(&terminal.decoder);

@@ -6,6 +6,8 @@
 /* Returns NULL, or why this terminal cannot be used. */
 const char *wg_terminal_open(bool ascii);
 void wg_terminal_close(void);
+/* Gives the terminal back, if it was taken, when the program must end at once. From any thread, and with no memory. */
+void wg_terminal_abandon(void);
 
 /* Sleeps until something happens. Ctrl-Z, Ctrl-L and a resize are dealt with here, and give WG_NOTHING. */
 wg_event wg_terminal_wait(void);

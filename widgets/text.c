@@ -21,11 +21,25 @@ static const struct {
     {L"✗", 'x'},  {L"●", '*'},      {L"␣", '_'},         {L"–", '-'},
 };
 
+static void (*out_of_memory_handler)(void);
+
+void wg_on_out_of_memory(void (*handler)(void))
+{
+    out_of_memory_handler = handler;
+}
+
+_Noreturn void wg_out_of_memory(void)
+{
+    if (out_of_memory_handler)
+        out_of_memory_handler();
+    abort();
+}
+
 void *wg_realloc(void *memory, size_t size)
 {
     void *grown = realloc(memory, size ? size : 1);
     if (!grown)
-        abort();
+        wg_out_of_memory();
     return grown;
 }
 

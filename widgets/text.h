@@ -10,7 +10,10 @@
 #define WG_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WG_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Aborts rather than return NULL. */
+/* Sets what ends the process when memory runs out. Without it, the process aborts. */
+void wg_on_out_of_memory(void (*handler)(void));
+_Noreturn void wg_out_of_memory(void);
+/* Calls wg_out_of_memory rather than return NULL. */
 void *wg_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 
 /* Growing bytes on the heap, followed by a NUL. A zeroed string is empty. */

@@ -43,7 +43,7 @@ mw_status mw_row_error(mw_error *error, const char *format, ...)
 
 mw_status mw_fail_errno(mw_error *error, const char *format, ...)
 {
-    const char *cause = strerrordesc_np(errno);
+    const char *cause = errno == ENOMEM ? "out of memory; lower --memory" : strerrordesc_np(errno);
     va_list arguments;
     va_start(arguments, format);
     set_text(error, cause, format, arguments);
@@ -75,11 +75,26 @@ mw_str mw_str_trim(mw_str text)
     return text;
 }
 
+/* The engine's only global. Like the heap, it belongs to the process. */
+static void (*out_of_memory_handler)(void);
+
+void mw_on_out_of_memory(void (*handler)(void))
+{
+    out_of_memory_handler = handler;
+}
+
+_Noreturn void mw_out_of_memory(void)
+{
+    if (out_of_memory_handler)
+        out_of_memory_handler();
+    abort();
+}
+
 void *mw_calloc(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size ? size : 1);
     if (!memory)
-        abort();
+        mw_out_of_memory();
     return memory;
 }
 
@@ -87,6 +102,6 @@ void *mw_realloc(void *memory, size_t size)
 {
     memory = realloc(memory, size ? size : 1);
     if (!memory)
-        abort();
+        mw_out_of_memory();
     return memory;
 }

@@ -81,6 +81,11 @@ static inline int mw_str_compare(mw_str a, mw_str b)
 /* Without ASCII white space at either end. */
 mw_str mw_str_trim(mw_str text);
 
-/* Allocation never returns NULL: it aborts, which leaves files as a kill would. mw_calloc's memory is zeroed. */
+/* Sets what ends the process when memory runs out, on whichever thread that is. It must not return or allocate. Call
+ * this before any thread starts. Without a handler the process aborts, which leaves files as a kill would. */
+void mw_on_out_of_memory(void (*handler)(void));
+_Noreturn void mw_out_of_memory(void) __attribute__((cold));
+
+/* Allocation never returns NULL: it calls mw_out_of_memory. mw_calloc's memory is zeroed. */
 void *mw_calloc(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *mw_realloc(void *memory, size_t size) __attribute__((returns_nonnull));

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 const char *mw_path_join(mw_arena *arena, const char *folder, const char *path)
 {
@@ -53,6 +54,125 @@ bool mw_is_same_file(const char *a, const char *b)
     struct stat first, second;
     return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+static const char *real_path(mw_arena *arena, const char *path, int links_left)
+{
+    char found[PATH_MAX];
+    if (realpath(path, found))
+        return mw_strdup(arena, found);
+    const char *above = mw_path_folder(arena, path), *base = mw_path_base(path);
+    if (strcmp(above, path) == 0)
+        return mw_strdup(arena, path);
+    const char *folder = real_path(arena, above, links_left);
+    if (!*base || strcmp(base, ".") == 0 || strcmp(base, "..") == 0)
+        return strcmp(base, "..") == 0 ? mw_path_folder(arena, folder) : folder;
+    const char *joined = mw_printf(arena, "%s/%s", folder[1] ? folder : "", base);
+    ssize_t size = links_left ? readlink(joined, found, sizeof found) : -1;
+    if (size <= 0)
+        return joined;
+    return real_path(arena, mw_path_join(arena, folder, mw_str_copy(arena, (mw_str){found, (size_t)size})),
+                     links_left / 2);
+}
+
+const char *mw_real_path(mw_arena *arena, const char *path)
+{
+    enum { LINK_BUDGET = 255 }; /* halved by each dangling link, so that a circle ends quickly */
+    return real_path(arena, path, LINK_BUDGET);
+}
+
+bool mw_names_descriptor(const char *path)
+{
+    static const char *const starts[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < MW_COUNT(starts); i++)
+        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+bool mw_descriptor_is_closed(int fd)
+{
+    int flags = fcntl(fd, F_GETFL);
+    return flags < 0 || flags & O_PATH;
+}
+
+static bool is_same_time(struct timespec a, struct timespec b)
+{
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+const char *mw_file_change(const struct stat *before, const struct stat *now, bool trusts_change_time)
+{
+    if (now->st_dev != before->st_dev || now->st_ino != before->st_ino)
+        return "was replaced";
+    if (now->st_size != before->st_size)
+        return now->st_size < before->st_size ? "was cut short" : "grew";
+    bool is_explained = now->st_nlink != before->st_nlink || now->st_mode != before->st_mode ||
+                        now->st_uid != before->st_uid || now->st_gid != before->st_gid;
+    bool is_same = is_same_time(now->st_mtim, before->st_mtim) &&
+                   (!trusts_change_time || is_explained || is_same_time(now->st_ctim, before->st_ctim));
+    return is_same ? NULL : "was rewritten";
+}
+
+/* NULL unless it is a plain file. A pipe is not even opened, as closing it would end its writer. */
+static FILE *open_plain(const char *path, struct stat *about)
+{
+    return stat(path, about) == 0 && S_ISREG(about->st_mode) ? fopen(path, "re") : NULL;
+}
+
+bool mw_file_starts_with(const char *path, mw_str start)
+{
+    struct stat about;
+    FILE *file = open_plain(path, &about);
+    if (!file)
+        return false;
+    size_t matched = 0;
+    while (matched < start.size && getc(file) == (unsigned char)start.data[matched])
+        matched++;
+    fclose(file);
+    return matched == start.size;
+}
+
+enum { COMPARING_STEP = 32 << 10 };
+
+bool mw_have_same_bytes(const char *a, const char *b)
+{
+    struct stat about_a, about_b;
+    FILE *one = open_plain(a, &about_a), *other = open_plain(b, &about_b);
+    bool is_same = one && other && about_a.st_size == about_b.st_size;
+    for (off_t left = is_same ? about_a.st_size : 0; is_same && left > 0; left -= COMPARING_STEP) {
+        char ours[COMPARING_STEP], theirs[COMPARING_STEP];
+        size_t size = (size_t)MW_MIN(left, COMPARING_STEP);
+        is_same =
+            fread(ours, size, 1, one) == 1 && fread(theirs, size, 1, other) == 1 && memcmp(ours, theirs, size) == 0;
+    }
+    if (one)
+        fclose(one);
+    if (other)
+        fclose(other);
+    return is_same;
+}
+
+mw_status mw_file_digest(const char *path, mw_digest *digest, mw_error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return mw_fail_errno(error, "cannot open %s", path);
+    XXH3_state_t *sum = XXH3_createState();
+    if (!sum)
+        mw_out_of_memory();
+    XXH3_64bits_reset(sum);
+    char bytes[COMPARING_STEP];
+    *digest = (mw_digest){0};
+    for (size_t got = sizeof bytes; got == sizeof bytes; digest->size += got) {
+        got = fread(bytes, 1, sizeof bytes, file);
+        XXH3_64bits_update(sum, bytes, got);
+    }
+    digest->checksum = XXH3_64bits_digest(sum);
+    mw_status status = ferror(file) ? mw_fail_errno(error, "cannot read %s", path) : MW_OK;
+    XXH3_freeState(sum);
+    fclose(file);
+    return status;
 }
 
 mw_status mw_file_read(const char *path, size_t limit, mw_buf *out, mw_error *error)
@@ -110,7 +230,8 @@ mw_status mw_file_replace(const char *path, mw_str contents, mw_error *error)
     const char *base = mw_path_base(real);
     snprintf(temporary, sizeof temporary, "%.*s.%.200s.%ld.tmp", (int)(base - real), real, base, (long)gettid());
     unlink(temporary);
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    /* Whoever opened it now could read it later, whatever permissions it then takes over. */
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, access(real, F_OK) == 0 ? 0600 : 0666);
     if (fd < 0)
         return mw_fail_errno(error, "cannot write %s", path);
     mw_status status = fill(fd, path, contents, error);

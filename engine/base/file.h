@@ -3,6 +3,8 @@
 
 #include "engine/base/buffer.h"
 
+#include <sys/stat.h>
+
 /* `path` as seen from `folder`; an absolute path and "-" stay as they are. */
 const char *mw_path_join(mw_arena *arena, const char *folder, const char *path);
 /* "." when the path has no folder. */
@@ -14,6 +16,28 @@ const char *mw_path_stem(mw_arena *arena, const char *path);
 const char *mw_temporary_folder(void);
 /* False when either is NULL or is not there. */
 bool mw_is_same_file(const char *a, const char *b);
+/* Absolute and through no link, also where the file or its folders do not exist yet. */
+const char *mw_real_path(mw_arena *arena, const char *path);
+/* Whether it is the usual name of one of this process's descriptors, such as /dev/stdout. */
+bool mw_names_descriptor(const char *path);
+/* A standard stream that was closed when the program started is held by a descriptor that can do nothing. */
+bool mw_descriptor_is_closed(int fd);
+
+/* How a file has changed between two looks, as in "was cut short"; NULL if it has not. With `trusts_change_time`, a
+ * change that hid its modification time counts too, but so would a rename. */
+const char *mw_file_change(const struct stat *before, const struct stat *now, bool trusts_change_time);
+
+#define MW_SQLITE_SIGNATURE ((mw_str){"SQLite format 3", sizeof "SQLite format 3"})
+
+/* These two are false for anything but plain files that can be read. */
+bool mw_file_starts_with(const char *path, mw_str start);
+bool mw_have_same_bytes(const char *a, const char *b);
+
+typedef struct mw_digest {
+    uint64_t size, checksum;
+} mw_digest;
+
+mw_status mw_file_digest(const char *path, mw_digest *digest, mw_error *error);
 
 /* Appends the file to `out`. Fails when it is larger than `limit` bytes. */
 mw_status mw_file_read(const char *path, size_t limit, mw_buf *out, mw_error *error);

@@ -3,15 +3,17 @@
 #include "engine/io/document_target.h"
 
 #include "engine/base/file.h"
+#include "engine/base/tree.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
 #include "engine/io/file_name.h"
+#include "engine/io/named_files.h"
 #include "engine/io/outflow.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>
-#include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct layout {
     const mw_port *document;
@@ -42,7 +44,10 @@ typedef struct state {
     bool is_one_stream;
     bool is_in_document; /* some pieces of it are written */
     uint64_t documents;
+    size_t removed; /* documents of an earlier run */
     mw_outflow *outflow;
+    mw_buf name;        /* of the file in hand */
+    mw_written written; /* with no list in a rehearsal, or for one stream */
     mw_arena arena;
     void *used_paths; /* a tsearch tree */
 } state;
@@ -57,9 +62,9 @@ static mw_status open_target(mw_op *op)
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
     state *s = op->state;
     s->is_one_stream = mw_path_is_stream(endpoint->path) || (endpoint->appends && !layout_of(op->node)->file_name);
-    if (mw_options(op)->commit)
-        mw_protect_sources(op);
-    return s->is_one_stream ? mw_outflow_open_at(op, endpoint->path, NULL, &s->outflow) : MW_OK;
+    if (s->is_one_stream)
+        return mw_outflow_open_at(op, endpoint->path, NULL, &s->outflow);
+    return mw_options(op)->commit ? mw_open_written(op, &s->written) : MW_OK;
 }
 
 static const char *numbered_path(mw_arena *arena, const char *path, uint64_t number)
@@ -70,9 +75,13 @@ static const char *numbered_path(mw_arena *arena, const char *path, uint64_t num
     return mw_printf(arena, "%.*s_%" PRIu64 "%s", stem_end, path, number, path + stem_end);
 }
 
-static int compare_paths(const void *a, const void *b)
+/* Whether `name` is that of document `number` or a later one. */
+static bool is_numbered_from(mw_arena *arena, const char *path, const char *name, uint64_t number)
 {
-    return strcmp(a, b);
+    enum { DECIMAL = 10 };
+    size_t stem = strlen(mw_path_stem(arena, path));
+    uint64_t own = strlen(name) > stem && name[stem] == '_' ? strtoull(name + stem + 1, NULL, DECIMAL) : 0;
+    return own >= number && strcmp(name, mw_path_base(numbered_path(arena, path, own))) == 0;
 }
 
 static mw_status named_path(mw_op *op, const mw_row *row, const char **path)
@@ -88,15 +97,24 @@ static mw_status named_path(mw_op *op, const mw_row *row, const char **path)
     mw_buf_free(&text);
     if (status == MW_OK && !endpoint->appends) {
         const char *kept = mw_strdup(&s->arena, *path);
-        const char **found = tsearch(kept, &s->used_paths, compare_paths);
-        if (!found)
-            abort();
-        if (*found != kept)
+        if (*mw_tree_add(kept, &s->used_paths, mw_tree_compare_text) != kept)
             status = mw_row_error(op->error, "an earlier document is %s already", kept);
     }
+    if (status == MW_OK && endpoint->appends && s->written.list)
+        status = mw_written_check(&s->written, mw_path_base(*path), op->error);
     if (status != MW_OK)
         mw_error_prefix(op->error, "%s", port->name);
     return status;
+}
+
+static mw_status next_numbered_path(mw_op *op, const char **path)
+{
+    const state *s = op->state;
+    struct stat there;
+    *path = numbered_path(op->eval->scratch, mw_endpoint_of(op->node)->path, s->documents);
+    if (s->written.list && s->documents && lstat(*path, &there) == 0 && !S_ISREG(there.st_mode))
+        return mw_fail(op->error, "%s is there already and is not a plain file; move it", *path);
+    return MW_OK;
 }
 
 static mw_status write_piece(mw_op *op, const mw_row *row, mw_str piece)
@@ -104,24 +122,38 @@ static mw_status write_piece(mw_op *op, const mw_row *row, mw_str piece)
     state *s = op->state;
     if (!s->is_in_document && !s->is_one_stream) {
         const char *path = NULL;
-        if (layout_of(op->node)->file_name)
-            MW_TRY(named_path(op, row, &path));
-        else
-            path = numbered_path(op->eval->scratch, mw_endpoint_of(op->node)->path, s->documents);
+        MW_TRY(layout_of(op->node)->file_name ? named_path(op, row, &path) : next_numbered_path(op, &path));
+        s->name.size = 0;
+        mw_buf_add_text(&s->name, mw_path_base(path));
         MW_TRY(mw_outflow_open_at(op, path, NULL, &s->outflow));
     }
     s->is_in_document = true;
     return mw_outflow_write(s->outflow, piece, op->error);
 }
 
-static mw_status end_file(mw_op *op)
+/* The reject file can take a document only if it came whole, and a gap in the numbers would hide the later ones. */
+static mw_status list_file(mw_op *op, mw_staged *staged, bool came_in_pieces)
 {
     state *s = op->state;
+    bool is_named = layout_of(op->node)->file_name;
+    if (!is_named && !s->documents) {
+        mw_written_add_spelt(&s->written, mw_buf_text(&s->name), staged);
+        return MW_OK;
+    }
+    mw_status status = mw_written_add(&s->written, mw_buf_text(&s->name), staged, op->error);
+    if (status == MW_ROW_ERROR && (!is_named || came_in_pieces))
+        return mw_fail(op->error, "%s; move it, or give the target a folder of its own", op->error->text);
+    return status;
+}
+
+static mw_status end_file(mw_op *op, bool came_in_pieces)
+{
+    state *s = op->state;
+    mw_staged *staged = mw_outflow_staged(s->outflow);
     MW_TRY(mw_outflow_finish(s->outflow, op->error));
-    MW_TRY(mw_outflow_release(s->outflow, op->error));
     mw_outflow_close(s->outflow);
     s->outflow = NULL;
-    return MW_OK;
+    return s->written.list ? list_file(op, staged, came_in_pieces) : MW_OK;
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -132,34 +164,92 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     const mw_value *document = &row->values[port->slot];
     if (mw_is_null(document))
         return mw_row_error(op->error, "%s: the document is NULL", port->name);
+    bool came_in_pieces = s->is_in_document;
     MW_TRY(write_piece(op, row, document->text));
     s->is_in_document = false;
-    s->documents++;
     if (s->is_one_stream || mw_endpoint_of(op->node)->appends)
         MW_TRY(mw_outflow_write(s->outflow, mw_str_of("\n"), op->error));
     if (!s->is_one_stream)
-        MW_TRY(end_file(op));
+        MW_TRY(end_file(op, came_in_pieces));
+    s->documents++;
     return mw_row_written(op, row);
+}
+
+typedef struct leftovers {
+    size_t removed, doubtful;
+    mw_buf doubtful_names;
+} leftovers;
+
+static mw_status remove_leftover(mw_op *op, const char *name, leftovers *found)
+{
+    enum { MOST_NAMED = 5 };
+    mw_status status = mw_written_remove(&((state *)op->state)->written, name, op->error);
+    found->removed += status == MW_OK;
+    if (status == MW_ROW_ERROR && found->doubtful++ <= MOST_NAMED)
+        mw_buf_printf(&found->doubtful_names, "%s%s", found->doubtful > 1 ? ", " : "",
+                      found->doubtful > MOST_NAMED ? "..." : name);
+    return status == MW_ROW_ERROR || status == MW_END ? MW_OK : status;
+}
+
+/* Whoever reads the folder counts on from today's last number, so any file that carries on the sequence would pass for
+ * today's. Past a gap, only those that this target wrote are its business. */
+static mw_status find_leftovers(mw_op *op, mw_arena *arena, leftovers *found)
+{
+    const state *s = op->state;
+    const char *path = mw_endpoint_of(op->node)->path;
+    uint64_t number = s->documents;
+    for (const char *next; access(next = numbered_path(arena, path, number), F_OK) == 0 || !number; number++)
+        MW_TRY(remove_leftover(op, mw_path_base(next), found));
+    mw_strings earlier = mw_written_earlier(arena, &s->written);
+    MW_EACH (name, &earlier)
+        if (is_numbered_from(arena, path, *name, number))
+            MW_TRY(remove_leftover(op, *name, found));
+    return MW_OK;
+}
+
+static mw_status remove_leftovers(mw_op *op)
+{
+    mw_arena arena = {0};
+    leftovers found = {0};
+    mw_status status = find_leftovers(op, &arena, &found);
+    if (status == MW_OK && found.doubtful)
+        status = mw_fail(op->error,
+                         "%s holds documents that would pass for this run's, and that are not as this target wrote "
+                         "them: %s; move or remove them",
+                         mw_path_folder(&arena, mw_endpoint_of(op->node)->path), mw_buf_text(&found.doubtful_names));
+    ((state *)op->state)->removed = found.removed;
+    mw_buf_free(&found.doubtful_names);
+    mw_arena_free(&arena);
+    return status;
 }
 
 static mw_status prepare(mw_op *op)
 {
     const state *s = op->state;
-    if (s->documents == 0 && !s->is_one_stream)
-        mw_notice(op, "no document came, so no file was written or replaced");
-    return end_file(op);
+    if (s->is_one_stream)
+        return mw_outflow_finish(s->outflow, op->error);
+    return layout_of(op->node)->file_name ? MW_OK : remove_leftovers(op);
 }
 
-static void keep_path(void *path)
+static mw_status publish(mw_op *op)
 {
-    (void)path; /* it lies in the arena */
+    const state *s = op->state;
+    if (s->is_one_stream)
+        return MW_OK;
+    if (!s->documents)
+        mw_notice(op, "no document was written");
+    if (s->removed)
+        mw_notice(op, "removed %zu document%s of an earlier run", s->removed, s->removed == 1 ? "" : "s");
+    mw_notice_written(op, &s->written);
+    return MW_OK;
 }
 
 static void close_target(mw_op *op)
 {
     state *s = op->state;
     mw_outflow_close(s->outflow);
-    tdestroy(s->used_paths, keep_path);
+    mw_tree_free(s->used_paths);
+    mw_buf_free(&s->name);
     mw_arena_free(&s->arena);
 }
 
@@ -168,6 +258,7 @@ static const mw_op_type writer = {
     .open = open_target,
     .push = push,
     .prepare = prepare,
+    .publish = publish,
     .close = close_target,
 };
 

@@ -36,6 +36,8 @@ static mw_status open_recoder(mw_recoder *recoder, const char *encoding, bool de
     const char *name = recoder->passes_spare_bytes ? "windows-1252" : encoding;
     if (is_name)
         recoder->handle = decodes ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
+    if (is_name && (intptr_t)recoder->handle == -1 && errno == ENOMEM)
+        mw_out_of_memory();
     if (!is_name || (intptr_t)recoder->handle == -1)
         return mw_fail(error, "encoding \"%s\" is unknown", encoding);
     recoder->encoding = encoding;

@@ -11,6 +11,7 @@ enum { MW_MAX_COLUMNS = 20000, MW_MAX_RECORD_SIZE = MW_MAX_TEXT_SIZE };
 typedef struct mw_endpoint {
     const struct mw_format *format;
     const char *path; /* after parameters and overrides; NULL for a database, or for text given in its place */
+    const char *glob; /* a source's path as mw_pattern_of takes it, or NULL */
     mw_ports ports; /* the columns, in order; a target's unfed ones read NULL slots. port->element has their settings */
     const mw_port *file_name; /* a further port of a source, which its reader fills with the path; or NULL */
     const void *data;         /* the format's own */
@@ -20,6 +21,7 @@ typedef struct mw_endpoint {
     bool is_open;      /* set by check_source: a file that it did not read may bring more ports */
     bool appends;
     const struct mw_file_naming *naming; /* when a port names the target's files */
+    struct mw_staged **staged; /* on the copy that stands for one of those files: receives it; otherwise NULL */
 } mw_endpoint;
 
 typedef struct mw_format {

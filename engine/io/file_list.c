@@ -6,8 +6,6 @@
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
 
-#include <glob.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -26,49 +24,21 @@ bool mw_path_is_stream(const char *path)
            (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode)));
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
+typedef struct search {
+    mw_arena *arena;
+    mw_strings paths;
+    MW_VEC(const mw_pattern *) patterns;
+} search;
 
-/* A folder that exists is meant as it is spelt, even if it is called "data [old]". */
-static const char *escape_folders(mw_arena *arena, const char *path)
+static mw_status add_matches(search *self, const char *path, const char *glob, mw_error *error)
 {
-    size_t literal = 0;
-    struct stat about;
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (stat(mw_str_copy(arena, (mw_str){path, (size_t)(slash - path)}), &about) == 0)
-            literal = (size_t)(slash - path);
-    mw_buf pattern = {0};
-    for (size_t i = 0; path[i]; i++) {
-        if (i < literal && strchr("*?[\\", path[i]))
-            mw_buf_add_byte(&pattern, '\\');
-        mw_buf_add_byte(&pattern, path[i]);
-    }
-    return mw_buf_finish(&pattern, arena);
-}
-
-static mw_status add_matches(mw_arena *arena, const char *path, mw_strings *paths, mw_error *error)
-{
-    struct stat about;
-    if (!strpbrk(path, "*?[") || lstat(path, &about) == 0) {
-        MW_PUSH(arena, paths, path);
+    const mw_pattern *pattern = mw_pattern_of(self->arena, path, glob);
+    if (!pattern) {
+        MW_PUSH(self->arena, &self->paths, path);
         return MW_OK;
     }
-    glob_t found = {0};
-    size_t before = paths->count;
-    int result = glob(escape_folders(arena, path), GLOB_ERR | GLOB_MARK | GLOB_NOSORT, NULL, &found);
-    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
-        if (*mw_path_base(found.gl_pathv[i]))
-            MW_PUSH(arena, paths, mw_strdup(arena, found.gl_pathv[i]));
-    globfree(&found);
-    if (result == GLOB_ABORTED)
-        return mw_fail_errno(error, "cannot search for %s", path);
-    if (paths->count == before)
-        return mw_fail(error, "no file matches %s", path);
-    /* By bytes, so that the order is the same in every locale. */
-    qsort(paths->items + before, paths->count - before, sizeof *paths->items, compare_paths);
-    return MW_OK;
+    MW_PUSH(self->arena, &self->patterns, pattern);
+    return mw_pattern_add_matches(self->arena, pattern, &self->paths, error);
 }
 
 static mw_status read_list(const char *path, mw_buf *text, mw_error *error)
@@ -89,49 +59,81 @@ static mw_status read_list(const char *path, mw_buf *text, mw_error *error)
     return status;
 }
 
-static mw_status add_listed(mw_arena *arena, const char *list, mw_strings *paths, mw_error *error)
+static mw_status add_listed(search *self, const char *list, mw_error *error)
 {
-    mw_buf text = {0};
+    mw_arena *arena = self->arena;
+    mw_buf text = {0}, escaped = {0};
     mw_status status = read_list(list, &text, error);
     const char *folder = mw_path_folder(arena, list);
+    mw_glob_add_literal(&escaped, mw_str_of(folder));
+    const char *folder_glob = mw_buf_finish(&escaped, arena);
     for (const char *rest = mw_buf_text(&text); status == MW_OK && *(rest += strspn(rest, "\r\n"));) {
-        mw_str line = {rest, strcspn(rest, "\r\n")}, name = mw_str_trim(line);
-        if (name.size)
-            status = add_matches(arena, mw_path_join(arena, folder, mw_str_copy(arena, name)), paths, error);
+        mw_str line = {rest, strcspn(rest, "\r\n")};
+        const char *name = mw_str_copy(arena, mw_str_trim(line));
+        if (*name)
+            status =
+                add_matches(self, mw_path_join(arena, folder, name), mw_path_join(arena, folder_glob, name), error);
         rest += line.size;
     }
     mw_buf_free(&text);
-    return status == MW_OK && !paths->count ? mw_fail(error, "the list %s names no file", list) : status;
+    return status == MW_OK && !self->paths.count ? mw_fail(error, "the list %s names no file", list) : status;
 }
 
-mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strings *paths, mw_error *error)
+static mw_status find_files(search *self, const mw_endpoint *endpoint, mw_error *error)
 {
-    *paths = (mw_strings){0};
     if (endpoint->text) {
-        MW_PUSH(arena, paths, NULL);
+        MW_PUSH(self->arena, &self->paths, NULL);
         return MW_OK;
     }
     if (!endpoint->path)
         return mw_fail(error, "there is no file to read; set file");
-    return (endpoint->is_list ? add_listed : add_matches)(arena, endpoint->path, paths, error);
+    return endpoint->is_list ? add_listed(self, endpoint->path, error)
+                             : add_matches(self, endpoint->path, endpoint->glob, error);
 }
 
-static void protect(const mw_op *op, const mw_node *source, const mw_strings *paths)
+mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strings *paths, mw_error *error)
 {
-    mw_commit *commit = mw_options(op)->commit;
-    const char *named = mw_endpoint_of(source)->path;
-    if (!commit || !named)
-        return;
-    mw_commit_protect(commit, named, source->name);
-    MW_EACH (path, paths)
-        if (*path != named)
-            mw_commit_protect(commit, *path, source->name);
+    search found = {.arena = arena};
+    mw_status status = find_files(&found, endpoint, error);
+    *paths = found.paths;
+    return status;
 }
 
+static void add_found(const search *found, const mw_node *source, mw_reads *reads)
+{
+    const char *role = mw_printf(found->arena, "which the source %s reads", source->name);
+    if (mw_endpoint_of(source)->is_list && mw_endpoint_of(source)->path)
+        MW_PUSH(found->arena, reads, {.kind = MW_READS_ROWS, .path = mw_endpoint_of(source)->path, .role = role});
+    MW_EACH (path, &found->paths)
+        if (*path)
+            MW_PUSH(found->arena, reads, {.kind = MW_READS_ROWS, .path = *path, .role = role});
+    MW_EACH (pattern, &found->patterns)
+        MW_PUSH(found->arena, reads, {.pattern = *pattern, .role = role});
+}
+
+void mw_add_source_reads(mw_arena *arena, const mw_node *source, mw_reads *reads)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(source);
+    search found = {.arena = arena};
+    mw_error reported_by_the_source;
+    if (!endpoint || !endpoint->path)
+        return;
+    if (!endpoint->is_list || !mw_path_is_stream(endpoint->path))
+        find_files(&found, endpoint, &reported_by_the_source);
+    add_found(&found, source, reads);
+}
+
+/* The files are protected again, since a list on a pipe is known only now, and a pattern may have gained a match. */
 mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths)
 {
-    MW_TRY(mw_source_files(arena, mw_endpoint_of(op->node), paths, op->error));
-    protect(op, op->node, paths);
+    search found = {.arena = arena};
+    mw_reads reads = {0};
+    MW_TRY(find_files(&found, mw_endpoint_of(op->node), op->error));
+    *paths = found.paths;
+    if (mw_options(op)->commit)
+        add_found(&found, op->node, &reads);
+    MW_EACH (read, &reads)
+        mw_commit_protect(mw_options(op)->commit, read);
     MW_EACH (path, paths) {
         struct stat about;
         if (!*path || strcmp(*path, "-") == 0)
@@ -142,20 +144,4 @@ mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths)
             mw_expect_bytes(op, (uint64_t)about.st_size);
     }
     return MW_OK;
-}
-
-void mw_protect_sources(mw_op *op)
-{
-    mw_arena arena = {0};
-    MW_EACH (node, &op->node->plan->nodes) {
-        const mw_endpoint *endpoint = (*node)->kind->role == MW_SOURCE ? mw_endpoint_of(*node) : NULL;
-        if (!endpoint || !endpoint->path)
-            continue;
-        mw_strings paths = {0};
-        mw_error reported_by_the_source;
-        if (!mw_path_is_stream(endpoint->path))
-            mw_source_files(&arena, endpoint, &paths, &reported_by_the_source);
-        protect(op, *node, &paths);
-    }
-    mw_arena_free(&arena);
 }

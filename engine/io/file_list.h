@@ -7,8 +7,8 @@
 mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strings *paths, mw_error *error);
 /* The same, for a reader's `open`. It also keeps the run from overwriting them, and tells it their size. */
 mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths);
-/* Keeps the run from overwriting the files of any source. A writer calls it before it stages a file. */
-void mw_protect_sources(mw_op *op);
+/* The source kind's `add_reads`. */
+void mw_add_source_reads(mw_arena *arena, const mw_node *source, mw_reads *reads);
 
 bool mw_path_is_gzip(const char *path);
 /* Whether what is read from it is gone: standard input, a pipe or a device. False for NULL. */

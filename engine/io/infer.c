@@ -70,36 +70,19 @@ mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bin
     return status;
 }
 
-static mw_status check_readable(mw_arena *arena, const char *path, const char **first, mw_buf *start, mw_error *error)
-{
-    mw_strings paths;
-    MW_TRY(mw_source_files(arena, &(mw_endpoint){.path = path}, &paths, error));
-    *first = paths.items[0];
-    return mw_read_start(*first, start, error);
-}
-
-/* So that a $ in a file's name starts no parameter. */
-static const char *as_literal(mw_arena *arena, const char *path)
-{
-    mw_buf spelt = {0};
-    for (; *path; path++)
-        mw_buf_add_str(&spelt, *path == '$' ? mw_str_of(MW_LITERAL_DOLLAR) : (mw_str){path, 1});
-    return mw_buf_finish(&spelt, arena);
-}
-
-static mw_element *add_source(mw_arena *arena, mw_document *document, const char *path, const char *first)
+static mw_element *add_source(mw_arena *arena, mw_document *document, const char *path)
 {
     mw_element *source = mw_add_child(document, document->root, "source");
-    const char *stem = strcmp(path, "-") == 0 ? "input" : mw_path_stem(arena, first);
+    const char *stem = strcmp(path, "-") == 0 ? "input" : mw_path_stem(arena, path);
     mw_set(document, source, "name", mw_free_node_name(document, stem));
 
     /* The path is as seen from the current folder, as it is for a mapping that has no file yet. */
     mw_document *unsaved = mw_document_new("unsaved");
     mw_element *moved = mw_add_child(unsaved, unsaved->root, "source");
-    mw_set(unsaved, moved, "file", path[0] == '$' ? mw_printf(arena, "./%s", path) : path);
+    mw_set(unsaved, moved, "file", mw_spell_path(arena, path));
     if (document->path)
         mw_edit_relocate(unsaved, document->path);
-    mw_set(document, source, "file", as_literal(arena, mw_given(moved, "file")));
+    mw_set(document, source, "file", mw_given(moved, "file"));
     mw_document_release(unsaved);
     return source;
 }
@@ -107,12 +90,11 @@ static mw_element *add_source(mw_arena *arena, mw_document *document, const char
 mw_element *mw_add_source(mw_document *document, const char *path, mw_error *error)
 {
     mw_arena arena = {0};
-    const char *first;
     mw_buf start = {0};
-    bool is_readable = check_readable(&arena, path, &first, &start, error) == MW_OK;
-    mw_element *source = is_readable ? add_source(&arena, document, path, first) : NULL;
+    bool is_readable = mw_read_start(path, &start, error) == MW_OK;
+    mw_element *source = is_readable ? add_source(&arena, document, path) : NULL;
     if (source)
-        mw_set(document, source, "format", mw_format_for_file(first, mw_buf_str(&start))->name);
+        mw_set(document, source, "format", mw_format_for_file(path, mw_buf_str(&start))->name);
     mw_buf_free(&start);
     mw_arena_free(&arena);
     return source;

@@ -1,9 +1,11 @@
 /* Bytes come up through three layers: the descriptor, gzip, and the encoding. */
 #include "engine/io/inflow.h"
 
+#include "engine/base/file.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
-#include "engine/run/op.h"
+#include "engine/run/commit.h"
+#include "engine/run/run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +22,8 @@ static const char gzip_magic[] = "\x1f\x8b", byte_order_mark[] = "\xef\xbb\xbf";
 struct mw_inflow {
     mw_inflow_options options;
     int fd;
-    bool can_block, has_ended;
+    struct stat opened; /* the file as it was then */
+    bool can_block, has_ended, is_known_to_run;
     bool has_started, has_passed_mark;
     bool is_gzip, is_in_member;
     mw_buf packed; /* read to look for the magic number, or not yet inflated */
@@ -52,12 +55,31 @@ static mw_status read_descriptor(mw_inflow *in, const mw_op *op, char *room, siz
     return MW_CANCELLED;
 }
 
+/* After each read, so that no byte of a later version is ever delivered. What only shows rows lets a file grow. */
+static mw_status check_unchanged(mw_inflow *in, const mw_op *op, mw_error *error)
+{
+    mw_commit *commit = op ? mw_options(op)->commit : NULL;
+    struct stat now;
+    if (commit && !in->is_known_to_run)
+        MW_TRY(mw_commit_check_source(commit, in->options.path, &in->opened, error));
+    in->is_known_to_run |= commit != NULL;
+    if (in->can_block)
+        return MW_OK;
+    if (fstat(in->fd, &now) != 0)
+        return mw_fail_errno(error, "cannot read the file");
+    const char *change = mw_file_change(&in->opened, &now, false);
+    if (!change || (!commit && now.st_size > in->opened.st_size))
+        return MW_OK;
+    return mw_fail(error, "the file %s while it was being read", change);
+}
+
 static mw_status read_raw(mw_inflow *in, mw_op *op, size_t size, mw_buf *out, mw_error *error)
 {
     if (in->has_ended)
         return MW_END;
     if (in->options.path) {
         MW_TRY(read_descriptor(in, op, mw_buf_reserve(out, size), &size, error));
+        MW_TRY(check_unchanged(in, op, error));
         out->size += size;
     } else {
         mw_str *text = &in->options.text;
@@ -87,7 +109,10 @@ static mw_status start(mw_inflow *in, mw_op *op, mw_error *error)
     if (!mw_str_equal(mw_buf_str(&in->packed), mw_str_of(gzip_magic)))
         return MW_OK;
     in->zlib = (z_stream){.next_in = (Bytef *)in->packed.data, .avail_in = (uInt)in->packed.size};
-    in->is_gzip = inflateInit2(&in->zlib, GZIP_ONLY) == Z_OK;
+    int result = inflateInit2(&in->zlib, GZIP_ONLY);
+    if (result == Z_MEM_ERROR)
+        mw_out_of_memory();
+    in->is_gzip = result == Z_OK;
     return in->is_gzip ? MW_OK : mw_fail(error, "cannot start decompressing");
 }
 
@@ -99,6 +124,8 @@ static mw_status read_gzip(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *out,
             zlib->next_out = (Bytef *)mw_buf_reserve(out, wanted);
             zlib->avail_out = (uInt)wanted;
             int result = inflate(zlib, Z_NO_FLUSH);
+            if (result == Z_MEM_ERROR)
+                mw_out_of_memory();
             if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
                 return mw_fail(error, "the gzip data is damaged: %s", zlib->msg ? zlib->msg : "unknown fault");
             out->size += wanted - zlib->avail_out;
@@ -176,15 +203,16 @@ mw_status mw_inflow_read(mw_inflow *inflow, mw_op *op, size_t wanted, mw_buf *ou
 
 static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
 {
+    if ((strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) && mw_descriptor_is_closed(STDIN_FILENO))
+        return mw_fail(error, "cannot read standard input: it is closed");
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer, where nothing could cancel it. */
     in->fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                     : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    struct stat about;
-    if (in->fd < 0 || fstat(in->fd, &about) != 0)
+    if (in->fd < 0 || fstat(in->fd, &in->opened) != 0)
         return mw_fail_errno(error, "cannot open %s", mw_inflow_name(in));
-    if (S_ISDIR(about.st_mode))
+    if (S_ISDIR(in->opened.st_mode))
         return mw_fail(error, "%s is a folder; name a file, or a pattern such as %s/*.csv", path, path);
-    in->can_block = !S_ISREG(about.st_mode);
+    in->can_block = !S_ISREG(in->opened.st_mode);
     return MW_OK;
 }
 

@@ -20,8 +20,8 @@ typedef struct mw_inflow_options {
 /* Never waits, not even for a pipe's writer. */
 mw_status mw_inflow_open(const mw_inflow_options *options, mw_inflow **inflow, mw_error *error);
 /* Appends about `wanted` bytes, fewer if a pipe has no more yet, and at least one; or returns MW_END. What comes before
- * a fault is delivered first. Messages name no file, so that the reader can put its name and line in front. `op`, which
- * may be NULL, is told of the progress and can cancel the wait. */
+ * a fault is delivered first, and a change to the file is a fault. Messages name no file, so that the reader can put
+ * its name and line in front. `op`, which may be NULL, is told of the progress and can cancel the wait. */
 mw_status mw_inflow_read(mw_inflow *inflow, struct mw_op *op, size_t wanted, mw_buf *out, mw_error *error);
 /* Appends a file's first bytes, to tell what it is. Fails only when it cannot be opened. A pipe gives none. */
 mw_status mw_read_start(const char *path, mw_buf *start, mw_error *error);

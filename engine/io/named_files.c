@@ -8,10 +8,13 @@
 #include "engine/run/pack.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/sort.h"
+#include "engine/run/spill/store.h"
 #include "engine/run/transactions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum { BYTES_BETWEEN_WRITES = 256 << 10 };
 
 typedef struct mw_file_naming {
     const mw_port *port;
@@ -24,6 +27,14 @@ typedef struct state {
     mw_sort *rows; /* NULL in a rehearsal */
     mw_buf name, path, packed;
     uint64_t transaction, files;
+    mw_written written;
+    /* Somebody else's file has the name in hand. Unless the new one turns out to have the same bytes, its rows are
+     * rejected, so they are kept until then as the reject file would show them. */
+    bool is_contested;
+    mw_error contest;
+    mw_store contested_rows;
+    uint64_t written_before;
+    mw_staged *staged;
     /* The format's writer, on a copy of the node that has the path of the file in hand. */
     mw_op writer;
     mw_node node;
@@ -41,6 +52,7 @@ static mw_status open_file(mw_op *op, const char *path)
     const mw_op_type *type = writer_of(op);
     self->endpoint = *mw_endpoint_of(op->node);
     self->endpoint.path = path;
+    self->endpoint.staged = &self->staged;
     self->node = *op->node;
     self->node.data = &self->endpoint;
     self->writer = *op;
@@ -68,24 +80,52 @@ static mw_status call(mw_status (*function)(mw_op *op), mw_op *writer)
     return function && writer->node ? function(writer) : MW_OK;
 }
 
+static mw_status reject_contested_rows(mw_op *op, const char *reason)
+{
+    state *self = op->state;
+    op->tallies[MW_TALLY_WRITTEN] = self->written_before;
+    MW_TRY(mw_store_flush(&self->contested_rows, op->error));
+    mw_store_reader reader = {.store = &self->contested_rows, .end = mw_store_size(&self->contested_rows)};
+    mw_status status;
+    for (mw_record record; (status = mw_store_next(&reader, &record, op->error)) == MW_OK;) {
+        mw_row_tag tag;
+        memcpy(&tag, record.key.data, sizeof tag);
+        mw_reject(op, &tag, record.payload, reason);
+        if ((status = mw_write_rejects(op)) != MW_OK)
+            break;
+    }
+    mw_store_reader_free(&reader);
+    return status == MW_END ? MW_OK : status;
+}
+
 static mw_status end_file(mw_op *op)
 {
-    mw_op *writer = &((state *)op->state)->writer;
-    MW_TRY(call(writer_of(op)->commit, writer));
-    MW_TRY(call(writer_of(op)->finish, writer));
-    MW_TRY(call(writer_of(op)->prepare, writer));
+    state *self = op->state;
+    if (!self->writer.node)
+        return MW_OK;
+    MW_TRY(call(writer_of(op)->commit, &self->writer));
+    MW_TRY(call(writer_of(op)->finish, &self->writer));
+    MW_TRY(call(writer_of(op)->prepare, &self->writer));
     close_file(op);
-    return MW_OK;
+    mw_status status = mw_written_add(&self->written, mw_path_base(mw_buf_text(&self->path)), self->staged, op->error);
+    self->files += status == MW_OK;
+    if (status == MW_ROW_ERROR) {
+        self->contest = *op->error;
+        status = reject_contested_rows(op, self->contest.text);
+    }
+    mw_store_clear(&self->contested_rows);
+    return status;
 }
 
 static mw_status open_target(mw_op *op)
 {
     state *self = op->state;
+    const mw_endpoint *endpoint = mw_endpoint_of(op->node);
     if (!mw_options(op)->commit)
-        return open_file(op, mw_endpoint_of(op->node)->path);
-    mw_protect_sources(op);
+        return open_file(op, endpoint->path);
     self->rows = mw_sort_new((mw_sort_options){.memory = mw_memory_share(op), .cancel = mw_options(op)->cancel});
-    return MW_OK;
+    self->contested_rows.memory = BYTES_BETWEEN_WRITES;
+    return mw_open_written(op, &self->written);
 }
 
 /* A transaction's file is named by its first row that has a usable name. */
@@ -107,6 +147,7 @@ static mw_status choose_file(mw_op *op, const mw_file_naming *naming, const mw_r
         return MW_ROW_ERROR;
     }
     mw_buf_add_text(&self->path, path);
+    self->is_contested = self->rows && mw_written_check(&self->written, mw_path_base(path), &self->contest) != MW_OK;
     return MW_OK;
 }
 
@@ -121,7 +162,6 @@ static mw_status write_row(mw_op *op, mw_row *row)
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
 {
-    (void)input;
     state *self = op->state;
     const mw_file_naming *naming = mw_endpoint_of(op->node)->naming;
     MW_TRY(choose_file(op, naming, row));
@@ -129,8 +169,14 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
         MW_TRY(write_row(op, row));
         return call(writer_of(op)->commit, &self->writer);
     }
+    if (self->is_contested && self->written.appends)
+        return mw_row_error(op->error, "%s", self->contest.text);
     self->packed.size = 0;
     mw_row_pack(&self->packed, row, &naming->slots);
+    if (self->is_contested && row->record.size)
+        mw_buf_add_str(&self->packed, row->record);
+    else if (self->is_contested)
+        mw_row_write_csv(row, &input->ports, &self->packed);
     return mw_sort_add(self->rows, mw_buf_str(&self->path), mw_buf_str(&self->packed), op->error);
 }
 
@@ -143,23 +189,29 @@ static mw_status write_record(mw_op *op, const mw_record *record, mw_row *row)
         self->path.size = 0;
         mw_buf_add_str(&self->path, record->key);
         MW_TRY(open_file(op, mw_buf_text(&self->path)));
-        self->files++;
+        self->is_contested =
+            mw_written_check(&self->written, mw_path_base(mw_buf_text(&self->path)), &self->contest) != MW_OK;
+        self->written_before = op->tallies[MW_TALLY_WRITTEN];
     }
-    mw_row_unpack(record->payload.data, op->node->plan, &endpoint->naming->slots, row);
+    const char *end = mw_row_unpack(record->payload.data, op->node->plan, &endpoint->naming->slots, row);
+    mw_str as_rejected = {end, record->payload.size - (size_t)(end - record->payload.data)};
     mw_arena_mark mark = mw_arena_here(op->eval->scratch);
     mw_status status = write_row(op, row);
     mw_arena_rewind(op->eval->scratch, mark);
+    if (status == MW_OK && self->is_contested)
+        return mw_store_add(&self->contested_rows, (mw_str){(const char *)&row->tag, sizeof row->tag}, as_rejected,
+                            op->error);
     if (status != MW_ROW_ERROR)
         return status;
+    mw_error_prefix(op->error, "%s", mw_buf_text(&self->path));
     self->packed.size = 0;
     mw_row_write_csv(row, &endpoint->ports, &self->packed);
     mw_reject(op, &row->tag, mw_buf_str(&self->packed), op->error->text);
-    return MW_OK;
+    return mw_write_rejects(op);
 }
 
 static mw_status finish(mw_op *op)
 {
-    enum { BYTES_BETWEEN_WRITES = 256 << 10 };
     state *self = op->state;
     if (!self->rows)
         return MW_OK;
@@ -183,6 +235,7 @@ static mw_status publish(mw_op *op)
 {
     const state *self = op->state;
     mw_notice(op, "wrote %" PRIu64 " file%s", self->files, self->files == 1 ? "" : "s");
+    mw_notice_written(op, &self->written);
     return MW_OK;
 }
 
@@ -191,6 +244,7 @@ static void close_target(mw_op *op)
     state *self = op->state;
     close_file(op);
     mw_sort_free(self->rows);
+    mw_store_clear(&self->contested_rows);
     mw_buf_free(&self->name);
     mw_buf_free(&self->path);
     mw_buf_free(&self->packed);
@@ -202,6 +256,32 @@ static const mw_op_type named_files = {.state_size = sizeof(state),
                                        .finish = finish,
                                        .publish = publish,
                                        .close = close_target};
+
+mw_status mw_open_written(mw_op *op, mw_written *written)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(op->node);
+    const mw_plan *plan = op->node->plan;
+    *written = (mw_written){.target = op->node->name, .appends = endpoint->appends};
+    mw_arena arena = {0};
+    mw_status status = mw_written_open(written, mw_options(op)->commit,
+                                       plan->document->path ?: mw_plan_file_name(&arena, plan, ".xml"),
+                                       mw_path_folder(&arena, endpoint->path), op->error);
+    mw_arena_free(&arena);
+    return status;
+}
+
+void mw_notice_written(mw_op *op, const mw_written *written)
+{
+    mw_arena arena = {0};
+    size_t earlier = mw_written_earlier(&arena, written).count;
+    const char *advice = mw_written_advice(&arena, written);
+    if (earlier)
+        mw_notice(op, "%zu other file%s in its folder %s from earlier runs", earlier, earlier == 1 ? "" : "s",
+                  earlier == 1 ? "is" : "are");
+    if (advice)
+        mw_notice(op, "%s", advice);
+    mw_arena_free(&arena);
+}
 
 void mw_check_named_files(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {

@@ -67,8 +67,6 @@ static bool ends_mid_line(mw_outflow *out, const char *path)
 
 mw_status mw_outflow_open(mw_op *op, const char *encoding, mw_outflow **outflow)
 {
-    if (mw_options(op)->commit)
-        mw_protect_sources(op);
     return mw_outflow_open_at(op, mw_endpoint_of(op->node)->path, encoding, outflow);
 }
 
@@ -81,11 +79,16 @@ mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, 
         return MW_OK;
     MW_TRY(mw_commit_stage(commit, path, endpoint->appends ? MW_APPEND : MW_REPLACE, op->node->name, &out->staged,
                            op->error));
+    if (endpoint->staged)
+        *endpoint->staged = out->staged;
     if (!mw_encoding_is_utf8(encoding))
         MW_TRY(mw_encoder_open(&out->encoder, encoding, op->error));
     if (mw_path_is_gzip(path)) {
-        out->is_gzip = deflateInit2(&out->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WITH_GZIP_HEADER,
-                                    DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK;
+        int result = deflateInit2(&out->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WITH_GZIP_HEADER, DEFAULT_MEMORY_LEVEL,
+                                  Z_DEFAULT_STRATEGY);
+        if (result == Z_MEM_ERROR)
+            mw_out_of_memory();
+        out->is_gzip = result == Z_OK;
         if (!out->is_gzip)
             return mw_fail(op->error, "cannot start compressing %s", path);
     }
@@ -94,6 +97,11 @@ mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, 
         out->is_mid_line = ends_mid_line(out, path) && (!other || other->index > op->node->index);
     }
     return MW_OK;
+}
+
+mw_staged *mw_outflow_staged(const mw_outflow *outflow)
+{
+    return outflow ? outflow->staged : NULL;
 }
 
 bool mw_outflow_continues(const mw_outflow *outflow)
@@ -142,12 +150,7 @@ mw_status mw_outflow_finish(mw_outflow *outflow, mw_error *error)
     if (outflow->encoder.encoding)
         mw_recode_end(&outflow->encoder, &outflow->encoded);
     MW_TRY(write_encoded(outflow, mw_buf_str(&outflow->encoded), Z_FINISH, error));
-    return mw_outflow_release(outflow, error);
-}
-
-mw_status mw_outflow_release(mw_outflow *outflow, mw_error *error)
-{
-    return outflow ? mw_staged_close(outflow->staged, error) : MW_OK;
+    return mw_staged_close(outflow->staged, error);
 }
 
 void mw_outflow_close(mw_outflow *outflow)

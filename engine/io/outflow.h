@@ -9,18 +9,17 @@ typedef struct mw_outflow mw_outflow;
 /* From a writer's `open`: starts the endpoint's file. With an `encoding`, what is written must be whole UTF-8
  * characters that it has (see mw_encode); with NULL, bytes go out as they are. */
 mw_status mw_outflow_open(mw_op *op, const char *encoding, mw_outflow **outflow);
-/* For a writer of many files, at any time in its turn. It calls mw_protect_sources once, first. */
+/* For a writer of many files, at any time in its turn. */
 mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, mw_outflow **outflow);
+struct mw_staged *mw_outflow_staged(const mw_outflow *outflow);
 /* Whether it appends to something, so that no header is due. */
 bool mw_outflow_continues(const mw_outflow *outflow);
 /* Whether it appends to an uncompressed file whose last line has no end. */
 bool mw_outflow_is_mid_line(const mw_outflow *outflow);
 /* Unbuffered, and for one thread at a time: from `open`, `commit` or `finish`. */
 mw_status mw_outflow_write(mw_outflow *outflow, mw_str bytes, mw_error *error);
-/* From `prepare`. */
+/* From `prepare`. It gives back the descriptor. */
 mw_status mw_outflow_finish(mw_outflow *outflow, mw_error *error);
-/* After mw_outflow_finish, for a writer of many files: gives back the descriptor. */
-mw_status mw_outflow_release(mw_outflow *outflow, mw_error *error);
 void mw_outflow_close(mw_outflow *outflow);
 
 /* The first target but this one that writes the same path, or NULL. */

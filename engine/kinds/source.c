@@ -1,6 +1,7 @@
 /* The source: rows from a file or a database. This file has what all formats share; engine/io has each one's reader. */
 #include "engine/base/name.h"
 #include "engine/io/database/props.h"
+#include "engine/io/file_list.h"
 #include "engine/kinds/source_target_props.h"
 
 static const mw_prop port_props[] = {
@@ -169,8 +170,10 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
         return;
     if (!file && !*(mw_given(element, "file") ?: ""))
         mw_error_at(builder, element, "file", "missing-property", "the source has no file; set file or connection");
+    else if (file)
+        node->location = endpoint->path = endpoint->glob = file;
     else
-        node->location = endpoint->path = file ? file : mw_get_path(builder, element, "file");
+        node->location = endpoint->path = mw_get_path_and_glob(builder, element, "file", &endpoint->glob);
     endpoint->is_list = !is_database && mw_get_bool(element, "list");
 }
 
@@ -240,4 +243,5 @@ const mw_kind mw_kind_source = {
                MW_CHILDREN(&port_schema, &mw_schema_occurs, &mw_schema_path_namespace, MW_DATABASE_SOURCE_CHILDREN)},
     .role = MW_SOURCE,
     .check = check,
+    .add_reads = mw_add_source_reads,
 };

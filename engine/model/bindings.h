@@ -15,6 +15,7 @@ typedef MW_VEC(mw_binding) mw_binding_list;
 typedef struct mw_bindings {
     mw_binding_list parameters;      /* -p: an unknown name is an error */
     mw_binding_list file_parameters; /* --param-file: unknown names are ignored, as such files serve many mappings */
+    mw_strings parameter_files;      /* that those came from */
     mw_binding_list sources;         /* --source NAME=FILE */
     mw_binding_list targets;         /* --target NAME=FILE */
     mw_binding_list source_texts;    /* CSV, headed by port names, that stands for a source, as in a test */

@@ -1,5 +1,4 @@
 /* The builder's problems, properties and ports. */
-#include "engine/base/file.h"
 #include "engine/model/graph.h"
 
 mw_place mw_at(mw_builder *builder, const mw_element *element, const char *key)
@@ -20,13 +19,6 @@ mw_diag *mw_error_at(mw_builder *builder, const mw_element *element, const char 
 void mw_on_plan_free(mw_builder *builder, void (*release)(void *resource), void *resource)
 {
     MW_PUSH(builder->arena, &builder->plan->cleanups, {release, resource});
-}
-
-const char *mw_get_path(mw_builder *builder, const mw_element *element, const char *key)
-{
-    const char *text = mw_get(element, key);
-    const char *path = text && text[0] ? mw_fill_parameters(builder, text, mw_at(builder, element, key)) : NULL;
-    return path ? mw_path_join(builder->arena, builder->node->folder, path) : NULL;
 }
 
 /* Whether the nearest element that gives the property, from this one up to the mapping, gives this value. */

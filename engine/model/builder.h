@@ -22,9 +22,29 @@ void mw_on_plan_free(mw_builder *builder, void (*release)(void *resource), void 
 
 /* Properties */
 
-/* With parameters filled in, and as seen from the current folder. NULL when it is left out, or after an error. */
+/* With parameters filled in, and as seen from the current folder. NULL when it is left out, or after an error. Unless
+ * the node is a target, the file counts among those that the plan reads. */
 const char *mw_get_path(mw_builder *builder, const mw_element *element, const char *key);
-#define MW_LITERAL_DOLLAR "${$}"
+/* For a path that may be a pattern, whose files the kind's `add_reads` then lists. `glob` is for mw_pattern_of. */
+const char *mw_get_path_and_glob(mw_builder *builder, const mw_element *element, const char *key, const char **glob);
+/* ${$} spells a dollar sign that starts no parameter, ${*} a star that is no wildcard, and so on. */
+#define MW_ESCAPED_MARKS "$*?["
+enum { MW_ESCAPE_SIZE = sizeof "${$}" - 1 };
+/* The mark that `text` starts by spelling in that way, or 0. */
+char mw_escaped_mark(const char *text);
+/* How a property names exactly this file. */
+const char *mw_spell_path(mw_arena *arena, const char *path);
+
+/* One byte as it was typed, an escaped mark, or a parameter's value. */
+typedef struct mw_text_piece {
+    mw_str text;
+    const mw_parameter *parameter; /* or NULL */
+    bool is_escaped;
+    bool is_broken; /* the parameter is unknown or has a bad value, which has been reported */
+} mw_text_piece;
+
+/* Moves `*text`, which is not empty, past its first piece. */
+mw_text_piece mw_take_text_piece(mw_builder *builder, const char **text, mw_place place);
 /* `text` with $$Name, $Name and ${Name} filled in. NULL after reporting an unknown one. */
 const char *mw_fill_parameters(mw_builder *builder, const char *text, mw_place place);
 const mw_parameter *mw_find_parameter(const mw_plan *plan, mw_str name);

@@ -1,20 +1,13 @@
 /* Moving a mapping to another folder without moving the files that it names. */
 #include "engine/base/file.h"
+#include "engine/model/builder.h"
 #include "engine/model/default_outputs.h"
 #include "engine/model/edit_parts.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 const char *mw_real_folder(mw_arena *arena, const char *folder)
 {
-    char real[PATH_MAX];
-    if (realpath(folder, real))
-        return mw_printf(arena, "%s/", strcmp(real, "/") == 0 ? "" : real);
-    const char *above = mw_path_folder(arena, folder), *base = mw_path_base(folder);
-    if (strcmp(above, folder) == 0)
-        return "/";
-    return mw_printf(arena, "%s%s%s", mw_real_folder(arena, above), base, base[0] ? "/" : "");
+    const char *real = mw_real_path(arena, folder);
+    return real[1] ? mw_printf(arena, "%s/", real) : real;
 }
 
 /* Only leading steps up are resolved: a later one may follow a link. */
@@ -56,13 +49,13 @@ static const char *relative_path_in(const mw_setting *setting)
         path += strlen(sqlite);
     else if (setting->type != MW_PROP_PATH)
         return NULL;
-    return path[0] && !strchr("/$:", path[0]) && strcmp(path, "-") != 0 ? path : NULL;
+    return path[0] && (mw_escaped_mark(path) || !strchr("/$:", path[0])) && strcmp(path, "-") != 0 ? path : NULL;
 }
 
 void mw_edit_relocate(mw_document *document, const char *path)
 {
     mw_arena scratch = {0};
-    const char *old = mw_real_folder(&scratch, mw_document_folder(&scratch, document));
+    const char *old = mw_spell_path(&scratch, mw_real_folder(&scratch, mw_document_folder(&scratch, document)));
     const char *new = mw_real_folder(&scratch, mw_path_folder(&scratch, path));
     mw_setting_list settings = mw_settings_below(&scratch, document->root);
     /* None changes until all are known, since a file that two nodes name is no default. */

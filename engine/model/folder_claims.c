@@ -20,9 +20,10 @@ enum { MOST_ENTRIES = 20000, MOST_XML_FILES = 1000, MOST_BYTES = 512 << 10, TELL
 /* The parameter that `*at` starts, which it moves past. Its value if the mapping gives one, and otherwise *. */
 static const char *take_parameter(mw_arena *arena, const mw_document *document, const char **at)
 {
-    if (strncmp(*at, MW_LITERAL_DOLLAR, strlen(MW_LITERAL_DOLLAR)) == 0) {
-        *at += strlen(MW_LITERAL_DOLLAR);
-        return "$";
+    if (mw_escaped_mark(*at)) {
+        const char *mark = mw_printf(arena, "%c", mw_escaped_mark(*at));
+        *at += MW_ESCAPE_SIZE;
+        return mark;
     }
     const char *start = *at + strspn(*at, "$"), *end = start;
     bool is_braced = *start == '{';

@@ -38,6 +38,8 @@ struct mw_kind {
     mw_ports (*attach)(mw_builder *builder, const mw_node *node, mw_stream *stream);
     /* Gives a new element what it starts with, beyond its name and inputs. May be NULL. */
     void (*start)(mw_document *document, mw_element *element);
+    /* Appends the files that the node reads, beyond those that it took from mw_get_path. May be NULL. */
+    void (*add_reads)(mw_arena *arena, const mw_node *node, mw_reads *reads);
 
     const struct mw_op_type *op; /* NULL when its steps are all that it does */
 };

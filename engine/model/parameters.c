@@ -215,35 +215,48 @@ static mw_str leading_name(mw_str rest)
     return name;
 }
 
+char mw_escaped_mark(const char *text)
+{
+    bool is_escape = text[0] == '$' && text[1] == '{' && text[2] && strchr(MW_ESCAPED_MARKS, text[2]) && text[3] == '}';
+    return is_escape ? text[2] : '\0';
+}
+
+mw_text_piece mw_take_text_piece(mw_builder *builder, const char **text, mw_place place)
+{
+    const char *start = *text, *after = start + strspn(start, "$");
+    if (mw_escaped_mark(start)) {
+        *text += MW_ESCAPE_SIZE;
+        return (mw_text_piece){.text = {start + strlen("${"), 1}, .is_escaped = true};
+    }
+    bool is_braced = after != start && *after == '{';
+    mw_str name = after == start ? (mw_str){0} : leading_name(mw_str_of(after + is_braced));
+    if (!name.size || (is_braced && name.data[name.size] != '}'))
+        return (mw_text_piece){.text = {(*text)++, 1}};
+    *text = name.data + name.size + is_braced;
+    const mw_parameter *parameter = mw_find_parameter(builder->plan, name);
+    if (!parameter)
+        report_unknown(builder, place, mw_str_copy(builder->arena, name));
+    if (!parameter || parameter->is_broken) {
+        mw_mark_failed(builder);
+        return (mw_text_piece){.is_broken = true};
+    }
+    mw_buf value = {0};
+    if (parameter->expression)
+        mw_buf_add_text(&value, parameter->expression);
+    else
+        mw_value_write(&parameter->value, &value);
+    return (mw_text_piece){.text = mw_str_of(mw_buf_finish(&value, builder->arena)), .parameter = parameter};
+}
+
 const char *mw_fill_parameters(mw_builder *builder, const char *text, mw_place place)
 {
     mw_buf filled = {0};
     bool is_whole = true;
     while (*text) {
-        if (strncmp(text, MW_LITERAL_DOLLAR, strlen(MW_LITERAL_DOLLAR)) == 0) {
-            mw_buf_add_byte(&filled, '$');
-            text += strlen(MW_LITERAL_DOLLAR);
-            continue;
-        }
-        const char *after = text + strspn(text, "$");
-        bool is_braced = after != text && *after == '{';
-        mw_str name = after == text ? (mw_str){0} : leading_name(mw_str_of(after + is_braced));
-        if (!name.size || (is_braced && name.data[name.size] != '}')) {
-            mw_buf_add_byte(&filled, *text++);
-            continue;
-        }
-        text = name.data + name.size + is_braced;
-        const mw_parameter *parameter = mw_find_parameter(builder->plan, name);
-        if (!parameter)
-            report_unknown(builder, place, mw_str_copy(builder->arena, name));
-        else if (parameter->expression)
-            mw_buf_add_text(&filled, parameter->expression);
-        else if (!parameter->is_broken)
-            mw_value_write(&parameter->value, &filled);
-        is_whole &= parameter && !parameter->is_broken;
+        mw_text_piece piece = mw_take_text_piece(builder, &text, place);
+        mw_buf_add_str(&filled, piece.text);
+        is_whole &= !piece.is_broken;
     }
     const char *result = mw_buf_finish(&filled, builder->arena);
-    if (!is_whole)
-        mw_mark_failed(builder);
     return is_whole ? result : NULL;
 }

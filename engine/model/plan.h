@@ -8,6 +8,7 @@
 #include "engine/expr/expr.h"
 #include "engine/model/bindings.h"
 #include "engine/model/document.h"
+#include "engine/model/reads.h"
 
 typedef struct mw_kind mw_kind;
 typedef struct mw_node mw_node;
@@ -153,6 +154,7 @@ struct mw_plan {
     int64_t max_errors;           /* -1: no limit */
     const struct mw_state *state; /* what earlier runs saved */
     const char *state_path;       /* NULL for a mapping with no file */
+    mw_reads named_files;         /* those that checking came across; mw_plan_reads has all */
     MW_VEC(struct mw_cleanup) cleanups;
 };
 

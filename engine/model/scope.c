@@ -37,6 +37,8 @@ static bool compile_pattern(mw_builder *builder, const mw_element *element, cons
 static bool covers(const pcre2_code *pattern, const char *name, bool *is_decided)
 {
     pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+    if (!match)
+        mw_out_of_memory();
     int result = pcre2_match(pattern, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0, match, NULL);
     pcre2_match_data_free(match);
     *is_decided &= result >= PCRE2_ERROR_NOMATCH;

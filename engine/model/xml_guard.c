@@ -245,7 +245,7 @@ xmlDoc *mw_xml_read(mw_str text, mw_xml_guard *guard)
     start_library();
     feed source = {xmlNewParserCtxt(), text};
     if (!source.parser)
-        abort();
+        mw_out_of_memory();
     guard_parser(source.parser, guard);
     xmlSetStructuredErrorFunc(source.parser, on_error);
     xmlDoc *tree = xmlCtxtReadIO(source.parser, feed_parser, NULL, &source, NULL, NULL, OPTIONS);
@@ -269,7 +269,7 @@ xmlParserCtxt *mw_xml_push_parser(xmlSAXHandler *handlers, bool is_utf8, mw_xml_
     start_library();
     xmlParserCtxt *parser = xmlCreatePushParserCtxt(handlers, NULL, NULL, 0, NULL);
     if (!parser)
-        abort();
+        mw_out_of_memory();
     xmlCtxtUseOptions(parser, OPTIONS | (is_utf8 ? XML_PARSE_IGNORE_ENC : 0));
     guard_parser(parser, guard);
     return parser;

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,10 +18,12 @@ mw_status mw_commit_begin(const mw_commit_options *options, mw_commit **commit, 
     begun->cancel = options->cancel;
     pthread_mutex_init(&begun->mutex, NULL);
     mw_status status = mw_journal_open(&begun->journal, options, error);
-    if (status == MW_OK)
-        mw_commit_protect(begun, options->mapping, NULL);
-    else
+    if (status == MW_OK) {
+        mw_commit_protect(begun, &(mw_read){.path = options->mapping, .role = "the mapping itself"});
+        mw_commit_protect(begun, &(mw_read){.path = begun->journal.path, .role = "the run's journal"});
+    } else {
         mw_commit_end(begun);
+    }
     *commit = status == MW_OK ? begun : NULL;
     return status;
 }
@@ -92,10 +93,11 @@ static mw_status keep_old_file(mw_staged *staged, bool *exists, mw_error *error)
 static mw_status describe_new_file(mw_staged *staged, mw_change *change, mw_error *error)
 {
     struct stat file;
-    bool exists;
+    bool exists = true;
     if (stat(staged->hidden, &file) != 0)
         return mw_fail_errno(error, "cannot write %s", staged->name);
-    MW_TRY(keep_old_file(staged, &exists, error));
+    if (!staged->dated)
+        MW_TRY(keep_old_file(staged, &exists, error));
     change->kind = exists ? MW_REPLACES : MW_CREATES;
     change->size = file.st_size;
     change->seconds = file.st_mtim.tv_sec;
@@ -128,25 +130,50 @@ static mw_status sync_files(mw_commit *commit, mw_error *error)
     return MW_OK;
 }
 
+/* The earlier file is looked at only now, since another mapping with the same name may have just written it. */
+static void choose_dated_path(mw_staged *staged)
+{
+    mw_commit_lock_folder(staged->commit, staged->path);
+    staged->existed = stat(staged->path, &staged->old) == 0;
+    staged->needs_old_file = true;
+    staged->dated = mw_dated_path(staged->commit->arena, staged->path, staged->hidden);
+}
+
+static mw_status complete_files(mw_commit *commit, mw_error *error)
+{
+    MW_EACH (staged, &commit->staged)
+        if (!(*staged)->leader)
+            MW_TRY(gather_followers(*staged, error));
+    MW_EACH (list, &commit->written_lists)
+        MW_TRY(mw_written_stage(*list, error));
+    MW_EACH (staged, &commit->staged)
+        if (!(*staged)->is_discarded && !(*staged)->is_stream)
+            MW_PUSH(commit->arena, &commit->changed, *staged);
+    return sync_files(commit, error);
+}
+
+static mw_status check_files(mw_commit *commit, mw_error *error)
+{
+    MW_EACH (staged, &commit->changed)
+        if ((*staged)->mode == MW_SUCCEED)
+            choose_dated_path(*staged);
+    MW_EACH (staged, &commit->staged)
+        if (!(*staged)->is_discarded)
+            MW_TRY(mw_staged_check(*staged, error));
+    return mw_commit_check_sources(commit, error);
+}
+
 mw_status mw_commit_prepare(mw_commit *commit, mw_error *error)
 {
     if (commit->is_prepared)
         return MW_OK;
-    MW_EACH (staged, &commit->staged) {
-        if ((*staged)->leader)
-            continue;
-        MW_TRY(gather_followers(*staged, error));
-        if (!(*staged)->is_discarded && !(*staged)->is_stream)
-            MW_PUSH(commit->arena, &commit->changed, *staged);
-    }
-    MW_TRY(sync_files(commit, error));
-    MW_EACH (staged, &commit->staged)
-        if (!(*staged)->is_discarded)
-            MW_TRY(mw_staged_check(*staged, error));
-    MW_EACH (staged, &commit->changed) {
-        mw_change change = {.kind = MW_REMOVES, .path = (*staged)->path, .number = (*staged)->number};
-        if ((*staged)->writer)
-            MW_TRY(describe_new_file(*staged, &change, error));
+    MW_TRY(complete_files(commit, error));
+    MW_TRY(check_files(commit, error));
+    MW_EACH (each, &commit->changed) {
+        mw_staged *staged = *each;
+        mw_change change = {.kind = MW_REMOVES, .path = staged->path, .number = staged->number, .dated = staged->dated};
+        if (staged->writer)
+            MW_TRY(describe_new_file(staged, &change, error));
         MW_PUSH(commit->arena, &commit->journal.changes, change);
     }
     if (commit->changed.count)
@@ -155,15 +182,26 @@ mw_status mw_commit_prepare(mw_commit *commit, mw_error *error)
     return mw_commit_check_cancel(commit, error);
 }
 
+const char *mw_commit_kept_name(const mw_commit *commit)
+{
+    MW_EACH (staged, &commit->changed)
+        if ((*staged)->dated)
+            return mw_path_base((*staged)->dated);
+    return NULL;
+}
+
 static mw_status put_in_place(mw_staged *staged, mw_error *error)
 {
     MW_TRY(mw_staged_check_unchanged(staged, error));
+    if (staged->dated)
+        MW_TRY(mw_keep_aside(staged->path, staged->dated, staged->writer != NULL, error));
     if (staged->writer)
         return rename(staged->hidden, staged->path) == 0 ? MW_OK
                                                          : mw_fail_errno(error, "cannot replace %s", staged->name);
     const char *old = mw_journal_hidden_path(&staged->commit->journal, staged->path, staged->number, MW_OLD_VERSION);
-    return rename(staged->path, old) == 0 || errno == ENOENT ? MW_OK
-                                                             : mw_fail_errno(error, "cannot remove %s", staged->name);
+    return staged->dated || rename(staged->path, old) == 0 || errno == ENOENT
+               ? MW_OK
+               : mw_fail_errno(error, "cannot remove %s", staged->name);
 }
 
 static mw_status put_all_in_place(mw_commit *commit, mw_error *error)
@@ -184,11 +222,6 @@ mw_status mw_commit_publish(mw_commit *commit, mw_error *error)
     return MW_FAILED;
 }
 
-static void keep_key(void *key)
-{
-    (void)key;
-}
-
 void mw_commit_end(mw_commit *commit)
 {
     if (!commit)
@@ -196,11 +229,15 @@ void mw_commit_end(mw_commit *commit)
     MW_EACH (staged, &commit->staged) {
         if ((*staged)->fd >= 0)
             close((*staged)->fd);
-        if ((*staged)->hidden && !commit->journal.changes.count)
+        if ((*staged)->hidden && !(*staged)->size_secured && !commit->journal.changes.count)
             unlink((*staged)->hidden);
     }
-    tdestroy(commit->by_path, keep_key);
-    tdestroy(commit->noted_folders, keep_key);
+    MW_EACH (list, &commit->written_lists)
+        mw_written_free(*list);
+    void *trees[] = {commit->by_path, commit->noted_folders, commit->protected_files, commit->protected_paths,
+                     commit->sources_by_path};
+    for (size_t i = 0; i < MW_COUNT(trees); i++)
+        mw_tree_free(trees[i]);
     pthread_mutex_destroy(&commit->mutex);
     MW_EACH (folder, &commit->locked_folders)
         close(folder->fd);

@@ -1,9 +1,10 @@
 /* The files that one run changes, which all change together or not at all. */
 #pragma once
 
-#include "engine/base/buffer.h"
+#include "engine/model/reads.h"
 
 #include <stdatomic.h>
+#include <sys/stat.h>
 
 typedef struct mw_commit mw_commit;
 typedef struct mw_staged mw_staged;
@@ -22,11 +23,17 @@ mw_status mw_commit_begin(const mw_commit_options *options, mw_commit **commit, 
 /* A line for the user on what was done about an interrupted run, or NULL. It lasts until mw_commit_end. */
 const char *mw_commit_recovery(const mw_commit *commit);
 
-/* Says that the run reads this file, so that staging it is refused. Call it before staging anything. */
-void mw_commit_protect(mw_commit *commit, const char *path, const char *reader);
+/* Says that the run reads this, so that staging it is refused. Call it before staging anything. */
+void mw_commit_protect(mw_commit *commit, const mw_read *read);
+/* Fails if the file that has been opened at `path` is not as it was when it was protected. */
+mw_status mw_commit_check_source(mw_commit *commit, const char *path, const struct stat *opened, mw_error *error);
 
-/* MW_REVISE replaces a file with one that was made from it. Like MW_APPEND, it fails if the file changes meanwhile. */
-typedef enum mw_stage_mode { MW_REPLACE, MW_REVISE, MW_APPEND } mw_stage_mode;
+typedef enum mw_stage_mode {
+    MW_REPLACE,
+    MW_REVISE, /* with a file that was made from it. Like MW_APPEND, it fails if the file changes meanwhile */
+    MW_APPEND,
+    MW_SUCCEED, /* the earlier file is moved aside with its date, and only their owner may read either */
+} mw_stage_mode;
 
 /* Starts a file that appears at `path` on success, creating folders as needed. "-", pipes and devices are written at
  * once. A link is written through, and a replaced file keeps its permissions. Staging one file twice is refused, unless
@@ -43,8 +50,18 @@ mw_status mw_staged_close(mw_staged *staged, mw_error *error);
 mw_status mw_staged_publish_alone(mw_staged *staged, mw_error *error);
 /* The file is not wanted after all. */
 void mw_staged_discard(mw_staged *staged);
-/* The file, if there is one, is removed on success. */
+/* Saved state that starts afresh: the file, if there is one, is removed on success. */
 mw_status mw_commit_remove(mw_commit *commit, const char *path, mw_error *error);
+/* As MW_SUCCEED, with no new file. */
+mw_status mw_commit_move_aside(mw_commit *commit, const char *path, mw_error *error);
+/* For a file staged with MW_SUCCEED, before a step that cannot be undone: what it holds is made durable, and is put in
+ * place even if the run fails or is killed. */
+mw_status mw_staged_secure(mw_staged *staged, mw_error *error);
+/* The step was not taken after all, nor was any before it. */
+void mw_staged_unsecure(mw_staged *staged);
+bool mw_staged_is_secured(const mw_staged *staged);
+/* Once it is prepared: the name, without its folder, that an earlier file is moved aside to; or NULL. */
+const char *mw_commit_kept_name(const mw_commit *commit);
 
 /* Before a database commits in mid-run: whether what is staged so far could be put in place. */
 mw_status mw_commit_check(mw_commit *commit, mw_error *error);

@@ -28,12 +28,10 @@ void mw_commit_lock_folder(mw_commit *commit, const char *path)
 mw_status mw_staged_check_unchanged(const mw_staged *staged, mw_error *error)
 {
     struct stat now;
-    const struct stat *old = &staged->old;
+    if (!staged->needs_old_file)
+        return MW_OK;
     bool exists = stat(staged->path, &now) == 0;
-    if (!staged->needs_old_file ||
-        (exists == staged->existed &&
-         (!exists || (now.st_size == old->st_size && now.st_mtim.tv_sec == old->st_mtim.tv_sec &&
-                      now.st_mtim.tv_nsec == old->st_mtim.tv_nsec))))
+    if (exists == staged->existed && !(exists && mw_file_change(&staged->old, &now, false)))
         return MW_OK;
     return mw_fail(error, "%s changed while this run was %s it", staged->name,
                    staged->mode == MW_APPEND ? "adding to" : "about to replace");

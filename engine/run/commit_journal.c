@@ -1,6 +1,6 @@
 /* Writing, reading and settling a journal. Its lines, after the heading:
  *   token TOKEN | made PATH | folder PATH | create|replace|remove NUMBER SIZE SECONDS NANOSECONDS PATH | done
- *   | database NAME, since format 2 */
+ * Format 2 adds: database NAME | secured NUMBER PATH | dated PATH, which belongs to the change before it */
 #include "engine/run/commit_journal.h"
 
 #include "engine/base/file.h"
@@ -111,6 +111,29 @@ mw_status mw_journal_note_database(mw_journal *journal, const char *database, mw
     return mw_sync_folder(mw_path_folder(&journal->arena, journal->path), error);
 }
 
+/* Frees the lines. */
+static mw_status append_durably(mw_journal *journal, mw_buf *lines, mw_error *error)
+{
+    mw_status status = append(journal, mw_buf_str(lines), error);
+    mw_buf_free(lines);
+    MW_TRY(status);
+    MW_TRY(sync_journal(journal, error));
+    MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, journal->path), error));
+    MW_EACH (made, &journal->made_folders)
+        MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, *made), error));
+    return sync_folders(journal, error);
+}
+
+mw_status mw_journal_note_secured(mw_journal *journal, const char *path, size_t number, mw_error *error)
+{
+    mw_buf line = {0};
+    mw_buf_printf(&line, "secured %zu ", number);
+    add_path_line(journal, &line, path);
+    MW_TRY(append_durably(journal, &line, error));
+    journal->secured = (mw_change){.path = path, .number = number};
+    return MW_OK;
+}
+
 mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error)
 {
     mw_buf lines = {0};
@@ -118,15 +141,12 @@ mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error)
         mw_buf_printf(&lines, "%s %zu %lld %lld %lld ", change_words[change->kind], change->number, change->size,
                       change->seconds, change->nanoseconds);
         add_path_line(journal, &lines, change->path);
+        if (change->dated) {
+            mw_buf_add_text(&lines, "dated ");
+            add_path_line(journal, &lines, change->dated);
+        }
     }
-    mw_status status = append(journal, mw_buf_str(&lines), error);
-    mw_buf_free(&lines);
-    MW_TRY(status);
-    MW_TRY(sync_journal(journal, error));
-    MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, journal->path), error));
-    MW_EACH (made, &journal->made_folders)
-        MW_TRY(mw_sync_folder(mw_path_folder(&journal->arena, *made), error));
-    return sync_folders(journal, error);
+    return append_durably(journal, &lines, error);
 }
 
 mw_status mw_journal_note_done(mw_journal *journal, mw_error *error)
@@ -153,7 +173,16 @@ static bool load_change(mw_journal *journal, mw_change_kind kind, mw_str line)
         if (!mw_parse_int(mw_str_copy(&journal->arena, mw_line_take_field(&line, ' ')), &numbers[i]))
             return false;
     MW_PUSH(&journal->arena, &journal->changes,
-            {kind, take_path(journal, line), (size_t)numbers[0], numbers[1], numbers[2], numbers[3]});
+            {kind, take_path(journal, line), (size_t)numbers[0], numbers[1], numbers[2], numbers[3], NULL});
+    return true;
+}
+
+static bool load_secured(mw_journal *journal, mw_str line)
+{
+    int64_t number;
+    if (!mw_parse_int(mw_str_copy(&journal->arena, mw_line_take_field(&line, ' ')), &number))
+        return false;
+    journal->secured = (mw_change){.path = take_path(journal, line), .number = (size_t)number};
     return true;
 }
 
@@ -168,7 +197,11 @@ static bool load_line(mw_journal *journal, mw_str line)
     for (mw_change_kind kind = 0; kind < MW_COUNT(change_words); kind++)
         if (strcmp(word, change_words[kind]) == 0)
             return load_change(journal, kind, line);
-    if (strcmp(word, "folder") == 0)
+    if (strcmp(word, "secured") == 0)
+        return load_secured(journal, line);
+    if (strcmp(word, "dated") == 0 && journal->changes.count)
+        journal->changes.items[journal->changes.count - 1].dated = take_path(journal, line);
+    else if (strcmp(word, "folder") == 0)
         MW_PUSH(arena, &journal->folders, take_path(journal, line));
     else if (strcmp(word, "made") == 0)
         MW_PUSH(arena, &journal->made_folders, take_path(journal, line));
@@ -220,9 +253,13 @@ static mw_status undo_change(mw_journal *journal, const mw_change *change, mw_er
     if (!exists && errno != ENOENT && errno != ENOTDIR)
         return mw_fail_errno(error, "cannot look at %s", change->path);
     const char *staged = mw_journal_hidden_path(journal, change->path, change->number, MW_NEW_VERSION);
-    const char *old = mw_journal_hidden_path(journal, change->path, change->number, MW_OLD_VERSION);
-    bool was_made =
-        change->kind == MW_REMOVES ? !exists : exists && is_as_written(change, &file) && access(staged, F_OK) != 0;
+    const char *old = change->dated ?: mw_journal_hidden_path(journal, change->path, change->number, MW_OLD_VERSION);
+    bool is_published = change->kind != MW_REMOVES && access(staged, F_OK) != 0;
+    if (is_published && journal->secured.path && journal->secured.number == change->number)
+        return MW_OK;
+    if (change->dated && mw_is_same_file(change->dated, change->path))
+        return unlink(change->dated) == 0 ? MW_OK : mw_fail_errno(error, "cannot remove %s", change->dated);
+    bool was_made = exists ? is_published && is_as_written(change, &file) : change->kind == MW_REMOVES || change->dated;
     if (!was_made || (change->kind == MW_CREATES ? unlink(change->path) : rename(old, change->path)) == 0 ||
         errno == ENOENT)
         return MW_OK;
@@ -256,10 +293,26 @@ static mw_status sweep(const char *folder, const char *prefix, mw_error *error)
     return status;
 }
 
+static mw_status publish_secured(mw_journal *journal, mw_error *error)
+{
+    const char *path = journal->secured.path;
+    const char *hidden = path ? mw_journal_hidden_path(journal, path, journal->secured.number, MW_NEW_VERSION) : NULL;
+    if (!hidden || access(hidden, F_OK) != 0)
+        return MW_OK;
+    const char *dated = mw_dated_path(&journal->arena, path, hidden);
+    if (dated)
+        MW_TRY(mw_keep_aside(path, dated, true, error));
+    if (rename(hidden, path) != 0)
+        return mw_fail_errno(error, "cannot replace %s", path);
+    return mw_sync_folder(mw_path_folder(&journal->arena, path), error);
+}
+
 mw_status mw_journal_settle(mw_journal *journal, mw_error *error)
 {
-    if (!journal->is_done)
+    if (!journal->is_done) {
         MW_TRY(mw_journal_undo(journal, error));
+        MW_TRY(publish_secured(journal, error));
+    }
     /* By name first, for a drop folder that cannot be listed. */
     MW_EACH (change, &journal->changes)
         if (change->kind != MW_CREATES)

@@ -18,6 +18,7 @@ typedef struct mw_change {
     size_t number;    /* in its hidden names */
     /* Of the new file, so that undoing leaves alone one that somebody has changed since. */
     long long size, seconds, nanoseconds;
+    const char *dated; /* where the old file stays for good, in place of a hidden name; or NULL */
 } mw_change;
 
 typedef struct mw_journal {
@@ -31,6 +32,7 @@ typedef struct mw_journal {
     mw_strings made_folders; /* outermost first */
     mw_strings databases;    /* that may have committed */
     MW_VEC(mw_change) changes;
+    mw_change secured; /* a new file that undoing puts in place all the same, if its path is not NULL */
     bool is_done, is_torn;
     const char *recovery; /* what was done about an interrupted run, or NULL */
 } mw_journal;
@@ -42,8 +44,9 @@ void mw_journal_close(mw_journal *journal);
 
 mw_status mw_journal_note_folder(mw_journal *journal, const char *folder, mw_error *error);
 mw_status mw_journal_note_made_folder(mw_journal *journal, const char *folder, mw_error *error);
-/* These three are durable. By the last two, so is every name in the noted folders. */
+/* These four are durable. By the last three, so is every name in the noted folders. */
 mw_status mw_journal_note_database(mw_journal *journal, const char *database, mw_error *error);
+mw_status mw_journal_note_secured(mw_journal *journal, const char *path, size_t number, mw_error *error);
 mw_status mw_journal_note_changes(mw_journal *journal, mw_error *error);
 mw_status mw_journal_note_done(mw_journal *journal, mw_error *error);
 
@@ -60,3 +63,10 @@ mw_status mw_journal_settle(mw_journal *journal, mw_error *error);
 typedef enum mw_version { MW_NEW_VERSION, MW_OLD_VERSION } mw_version;
 
 const char *mw_journal_hidden_path(mw_journal *journal, const char *path, size_t number, mw_version version);
+
+/* commit_keep.c */
+/* A free name for the file at `path`, with its date. NULL when there is no such file, or when the same bytes are in
+ * another dated file or in `successor`, which may be NULL. */
+const char *mw_dated_path(mw_arena *arena, const char *path, const char *successor);
+/* Gives the file its dated name. With a successor that is about to replace it, it may keep the old name too. */
+mw_status mw_keep_aside(const char *path, const char *dated, bool has_successor, mw_error *error);

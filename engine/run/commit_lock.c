@@ -80,6 +80,9 @@ static mw_status recover(locker *self, const char *path)
         self->journal->recovery = warn_of_databases(&self->journal->arena, &left.databases);
     else if (left.token)
         self->journal->recovery = "the last run was interrupted; its files are as they were before it";
+    if (!left.is_done && left.secured.path)
+        self->journal->recovery = mw_printf(&self->journal->arena, "%s. The rows that it rejected are kept as %s",
+                                            self->journal->recovery, mw_path_base(left.secured.path));
     if (status == MW_OK)
         status = mw_journal_settle(&left, self->error);
     if (status == MW_OK && unlink(path) != 0)

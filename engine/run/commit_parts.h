@@ -1,6 +1,7 @@
 /* What staging files and publishing them share. */
 #pragma once
 
+#include "engine/base/tree.h"
 #include "engine/run/commit_journal.h"
 
 #include <pthread.h>
@@ -20,14 +21,15 @@ struct mw_staged {
     bool needs_old_file; /* the commit fails unless the file is still as `old` says */
     struct stat old;     /* the file as it was when staged */
     off_t size, size_sent_to_disk;
-    mw_staged *leader, *follower; /* those that append to the same file before and after it */
+    off_t size_secured;
+    const char *dated; /* where the earlier file is kept, or NULL */
+    /* Of those that append to one file: the first, unless this is it; the next; and for the first, the last. */
+    mw_staged *leader, *follower, *last_follower;
 };
 
-typedef struct mw_protected {
-    dev_t device;
-    ino_t inode;
-    const char *reader; /* NULL for the mapping itself */
-} mw_protected;
+typedef struct mw_protected_pattern {
+    const char *real, *shown, *role;
+} mw_protected_pattern;
 
 typedef struct mw_locked_folder {
     const char *path;
@@ -39,7 +41,10 @@ struct mw_commit {
     mw_arena *arena;
     pthread_mutex_t mutex;
     const atomic_bool *cancel;
-    MW_VEC(mw_protected) protected_files;
+    void *protected_files, *protected_paths, *sources_by_path; /* tsearch trees */
+    MW_VEC(struct mw_protected *) sources;
+    MW_VEC(mw_protected_pattern) protected_patterns;
+    MW_VEC(struct mw_written_list *) written_lists;
     MW_VEC(mw_staged *) staged;
     MW_VEC(mw_staged *) changed;   /* in step with journal.changes */
     void *by_path, *noted_folders; /* tsearch trees */
@@ -63,3 +68,18 @@ void mw_commit_lock_folder(mw_commit *commit, const char *path);
 /* Fails if putting the file in place would. */
 mw_status mw_staged_check(mw_staged *staged, mw_error *error);
 mw_status mw_staged_check_unchanged(const mw_staged *staged, mw_error *error);
+
+/* commit_protect.c */
+/* Fails if changing the file would spoil something that the run reads. */
+mw_status mw_staged_check_protection(const mw_staged *staged, mw_error *error);
+/* Fails if a source's file has been written to since it was protected. */
+mw_status mw_commit_check_sources(const mw_commit *commit, mw_error *error);
+
+/* commit_stage.c: the removal is discarded from the start if there is no plain file, or if the run writes one there. */
+mw_status mw_commit_stage_removal(mw_commit *commit, const char *path, mw_stage_mode mode, mw_staged **removal,
+                                  mw_error *error);
+
+/* written.c */
+/* Once every listed file has all its bytes. */
+mw_status mw_written_stage(struct mw_written_list *list, mw_error *error);
+void mw_written_free(struct mw_written_list *list);

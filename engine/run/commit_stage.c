@@ -6,30 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <search.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
-
-void mw_commit_protect(mw_commit *commit, const char *path, const char *reader)
-{
-    struct stat file;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file)) != 0 ||
-        !(S_ISREG(file.st_mode) || S_ISFIFO(file.st_mode)))
-        return;
-    pthread_mutex_lock(&commit->mutex);
-    MW_PUSH(commit->arena, &commit->protected_files, {file.st_dev, file.st_ino, mw_strdup(commit->arena, reader)});
-    pthread_mutex_unlock(&commit->mutex);
-}
-
-static const mw_protected *protection_of(const mw_staged *staged)
-{
-    MW_EACH (file, &staged->commit->protected_files)
-        if (staged->existed && file->device == staged->old.st_dev && file->inode == staged->old.st_ino)
-            return file;
-    return NULL;
-}
 
 static mw_status make_real_folder(mw_commit *commit, const char *folder, char real[PATH_MAX], mw_error *error)
 {
@@ -87,6 +67,8 @@ static mw_status inspect(mw_staged *staged, int *descriptor, mw_error *error)
     } else {
         MW_TRY(resolve(staged, descriptor, error));
     }
+    if (*descriptor >= 0 && mw_descriptor_is_closed(*descriptor))
+        return mw_fail(error, "cannot write %s: it is closed", staged->name);
     staged->existed = (*descriptor >= 0 ? fstat(*descriptor, &staged->old) : stat(staged->path, &staged->old)) == 0;
     if (!staged->existed && (errno != ENOENT || *descriptor >= 0))
         return mw_fail_errno(error, "cannot write %s", staged->name);
@@ -104,23 +86,10 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const mw_staged *)a)->path, ((const mw_staged *)b)->path);
 }
 
-static int compare_text(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-static void **find_or_add(const void *key, void **tree, int (*compare)(const void *, const void *))
-{
-    void **found = tsearch(key, tree, compare);
-    if (!found)
-        abort();
-    return found;
-}
-
 static mw_status note_folder(mw_commit *commit, const char *path, mw_error *error)
 {
     const char *folder = mw_path_folder(commit->arena, path);
-    bool is_new = *find_or_add(folder, &commit->noted_folders, compare_text) == folder;
+    bool is_new = *mw_tree_add(folder, &commit->noted_folders, mw_tree_compare_text) == folder;
     return is_new ? mw_journal_note_folder(&commit->journal, folder, error) : MW_OK;
 }
 
@@ -134,7 +103,7 @@ static bool is_null_device(const mw_staged *staged)
 /* Makes it the file's writer, or puts it behind those that append there already. */
 static mw_status take_place(mw_staged *staged, mw_error *error)
 {
-    void **place = find_or_add(staged, &staged->commit->by_path, compare_paths);
+    void **place = mw_tree_add(staged, &staged->commit->by_path, compare_paths);
     mw_staged *first = *place;
     if (first == staged || is_null_device(staged))
         return MW_OK;
@@ -147,9 +116,8 @@ static mw_status take_place(mw_staged *staged, mw_error *error)
         return mw_fail(error, "%s and %s both write %s; give each its own file, or make both append", first->writer,
                        staged->writer, staged->name);
     staged->leader = first;
-    while (first->follower)
-        first = first->follower;
-    first->follower = staged;
+    (first->last_follower ? first->last_follower : first)->follower = staged;
+    first->last_follower = staged;
     return MW_OK;
 }
 
@@ -178,7 +146,7 @@ static mw_status open_staged(mw_staged *staged, int descriptor, mw_error *error)
     }
     if (staged->is_stream)
         return mw_staged_open_stream(staged, error);
-    if (staged->existed && access(staged->path, W_OK) != 0)
+    if (staged->existed && staged->mode != MW_SUCCEED && access(staged->path, W_OK) != 0)
         return mw_fail_errno(error, "cannot write %s", staged->name);
     MW_TRY(note_folder(commit, staged->path, error));
     staged->hidden = mw_journal_hidden_path(&commit->journal, staged->path, staged->number, MW_NEW_VERSION);
@@ -201,12 +169,7 @@ static mw_status start_writing(mw_staged *staged, mw_error *error)
 {
     int descriptor = -1;
     MW_TRY(inspect(staged, &descriptor, error));
-    const mw_protected *protection = protection_of(staged);
-    if (protection && !protection->reader)
-        return mw_fail(error, "%s would overwrite %s, the mapping itself", staged->writer, staged->name);
-    if (protection)
-        return mw_fail(error, "%s would overwrite %s, which the source %s reads; write to another file", staged->writer,
-                       staged->name, protection->reader);
+    MW_TRY(mw_staged_check_protection(staged, error));
     MW_TRY(take_place(staged, error));
     return open_staged(staged, descriptor, error);
 }
@@ -217,7 +180,7 @@ mw_status mw_commit_stage(mw_commit *commit, const char *path, mw_stage_mode mod
     pthread_mutex_lock(&commit->mutex);
     mw_staged *started = new_staged(commit, path, writer ? writer : "the run");
     started->mode = mode;
-    started->needs_old_file = mode != MW_REPLACE;
+    started->needs_old_file = mode == MW_REVISE || mode == MW_APPEND;
     mw_status status = start_writing(started, error);
     if (status != MW_OK)
         mw_staged_discard(started);
@@ -226,27 +189,45 @@ mw_status mw_commit_stage(mw_commit *commit, const char *path, mw_stage_mode mod
     return status;
 }
 
-/* Only a plain file that the run neither reads nor writes is removed. */
-static bool claims_removal(mw_staged *removal)
+static mw_status start_removal(mw_staged *removal, mw_error *error)
 {
     int descriptor = -1;
     mw_error nothing_to_remove;
-    if (inspect(removal, &descriptor, &nothing_to_remove) != MW_OK || !removal->existed || removal->is_stream ||
-        protection_of(removal))
-        return false;
-    void **place = find_or_add(removal, &removal->commit->by_path, compare_paths);
+    if (inspect(removal, &descriptor, &nothing_to_remove) != MW_OK || !removal->existed || removal->is_stream)
+        return MW_OK;
+    MW_TRY(mw_staged_check_protection(removal, error));
+    void **place = mw_tree_add(removal, &removal->commit->by_path, compare_paths);
     const mw_staged *first = *place;
     if (first->is_discarded && !first->follower)
         *place = removal;
-    return *place == removal;
+    if (*place != removal)
+        return removal->mode != MW_SUCCEED ? MW_OK
+                                           : mw_fail(error, "%s would overwrite %s, the reject file of an earlier run",
+                                                     first->writer, removal->name);
+    removal->is_discarded = false;
+    return note_folder(removal->commit, removal->path, error);
+}
+
+mw_status mw_commit_stage_removal(mw_commit *commit, const char *path, mw_stage_mode mode, mw_staged **removal,
+                                  mw_error *error)
+{
+    pthread_mutex_lock(&commit->mutex);
+    *removal = new_staged(commit, path, NULL);
+    (*removal)->mode = mode;
+    (*removal)->is_discarded = true;
+    mw_status status = start_removal(*removal, error);
+    pthread_mutex_unlock(&commit->mutex);
+    return status;
 }
 
 mw_status mw_commit_remove(mw_commit *commit, const char *path, mw_error *error)
 {
-    pthread_mutex_lock(&commit->mutex);
-    mw_staged *removal = new_staged(commit, path, NULL);
-    removal->is_discarded = !claims_removal(removal);
-    mw_status status = removal->is_discarded ? MW_OK : note_folder(commit, removal->path, error);
-    pthread_mutex_unlock(&commit->mutex);
-    return status;
+    mw_staged *removal;
+    return mw_commit_stage_removal(commit, path, MW_REVISE, &removal, error);
+}
+
+mw_status mw_commit_move_aside(mw_commit *commit, const char *path, mw_error *error)
+{
+    mw_staged *removal;
+    return mw_commit_stage_removal(commit, path, MW_SUCCEED, &removal, error);
 }

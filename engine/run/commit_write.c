@@ -24,14 +24,15 @@ static mw_status cannot_write(const mw_staged *staged, mw_error *error)
     return mw_fail_errno(error, "cannot write %s", staged->name);
 }
 
-/* Only root can give a file away, so the group alone is tried next. */
+/* Only root can give a file away, so the group alone is tried next. Another group gets no more than everybody has. */
 static mw_status keep_permissions(const mw_staged *staged, mw_error *error)
 {
+    enum { GROUP_SHIFT = 3 };
     static const char access_list[] = "system.posix_acl_access";
     mode_t mode = staged->old.st_mode & 07777;
     if (fchown(staged->fd, staged->old.st_uid, staged->old.st_gid) != 0 &&
         fchown(staged->fd, (uid_t)-1, staged->old.st_gid) != 0)
-        mode &= ~(mode_t)(S_ISUID | S_ISGID);
+        mode &= ~(mode_t)(S_ISUID | S_ISGID | (S_IRWXG & ~(mode << GROUP_SHIFT)));
     char entries[4096];
     ssize_t size = getxattr(staged->path, access_list, entries, sizeof entries);
     if (size > 0)
@@ -45,10 +46,12 @@ static mw_status keep_permissions(const mw_staged *staged, mw_error *error)
 
 mw_status mw_staged_create(mw_staged *staged, bool with_contents, mw_error *error)
 {
-    staged->fd = open(staged->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, staged->existed ? 0600 : 0666);
+    bool is_private = staged->mode == MW_SUCCEED;
+    staged->fd =
+        open(staged->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, staged->existed || is_private ? 0600 : 0666);
     if (staged->fd < 0)
         return mw_fail_errno(error, "cannot create a file in the folder of %s", staged->name);
-    if (!staged->existed)
+    if (!staged->existed || is_private)
         return MW_OK;
     MW_TRY(keep_permissions(staged, error));
     if (!with_contents)
@@ -130,6 +133,31 @@ mw_status mw_staged_copy(mw_staged *staged, int from, mw_error *error)
     }
     free(bytes);
     return status;
+}
+
+mw_status mw_staged_secure(mw_staged *staged, mw_error *error)
+{
+    mw_journal *journal = &staged->commit->journal;
+    if (staged->is_stream || staged->size == staged->size_secured)
+        return MW_OK;
+    MW_TRY(mw_staged_reopen(staged, error));
+    if (fsync(staged->fd) != 0)
+        return cannot_write(staged, error);
+    if (!staged->size_secured)
+        MW_TRY(mw_journal_note_secured(journal, staged->path, staged->number, error));
+    staged->size_secured = staged->size;
+    return MW_OK;
+}
+
+void mw_staged_unsecure(mw_staged *staged)
+{
+    staged->size_secured = 0;
+    staged->commit->journal.secured.path = NULL;
+}
+
+bool mw_staged_is_secured(const mw_staged *staged)
+{
+    return staged->size_secured;
 }
 
 bool mw_staged_has_earlier_bytes(const mw_staged *staged)

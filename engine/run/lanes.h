@@ -106,8 +106,10 @@ mw_status mw_lane_commit(mw_lane *lane);
 typedef enum mw_refuser { MW_BY_READER, MW_BY_STEP, MW_BY_CONSUMER } mw_refuser;
 void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser);
 mw_status mw_flush_rejects(mw_lane *lane);
-/* Removes the reject file of an earlier run, if this one has none. */
+/* Moves aside the reject file of an earlier run, if this one has none. */
 mw_status mw_prepare_rejects(mw_run *run, mw_error *error);
+/* Once the report has its status: tells it where rejected rows are kept. */
+void mw_report_rejects(mw_run *run);
 
 /* first_rejects.c */
 void mw_note_first_reject(mw_lane *lane, const mw_rejection *rejection);

@@ -1,24 +1,39 @@
 /* Rejected rows: counting them, showing them to an observer, and the reject file. */
 #include "engine/run/lanes.h"
 
+#include "engine/base/formula.h"
 #include "engine/run/commit.h"
+#include "engine/run/run_files.h"
 #include "engine/value/field.h"
 
 #include <inttypes.h>
 
-void mw_csv_add_field(mw_buf *out, mw_str text)
+static bool needs_quotes(mw_str text)
 {
-    bool needs_quotes = false;
-    for (size_t i = 0; i < text.size && !needs_quotes; i++)
-        needs_quotes = text.data[i] == ',' || text.data[i] == '"' || text.data[i] == '\n' || text.data[i] == '\r';
-    if (!needs_quotes) {
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] == ',' || text.data[i] == '"' || text.data[i] == '\n' || text.data[i] == '\r')
+            return true;
+    return false;
+}
+
+static void add_field(mw_buf *out, mw_str text, bool is_quoted, bool is_marked)
+{
+    if (is_quoted)
+        mw_buf_add_byte(out, '"');
+    if (is_marked)
+        mw_buf_add_byte(out, MW_TEXT_MARK);
+    if (!is_quoted) {
         mw_buf_add_str(out, text);
         return;
     }
-    mw_buf_add_byte(out, '"');
     for (size_t i = 0; i < text.size; i++)
         mw_buf_repeat(out, text.data[i], text.data[i] == '"' ? 2 : 1);
     mw_buf_add_byte(out, '"');
+}
+
+void mw_csv_add_field(mw_buf *out, mw_str text)
+{
+    add_field(out, text, needs_quotes(text), false);
 }
 
 void mw_row_write_csv(const mw_row *row, const mw_ports *ports, mw_buf *out)
@@ -32,6 +47,25 @@ void mw_row_write_csv(const mw_row *row, const mw_ports *ports, mw_buf *out)
         else if (!mw_is_null(value))
             mw_field_write(&(mw_field){.datatype = ports->items[i]->datatype}, value, out);
     }
+}
+
+/* A spreadsheet may split a line at a semicolon or a tab too, unless that is within quotes. */
+static bool may_split_into_formula(mw_str text)
+{
+    bool is_at_start = false;
+    for (size_t i = 0; i < text.size; i++) {
+        char byte = text.data[i];
+        if (is_at_start && byte != ' ' && mw_may_start_formula(byte))
+            return true;
+        is_at_start = byte == ';' || byte == '\t' || (is_at_start && byte == ' ');
+    }
+    return false;
+}
+
+/* People open the reject file in spreadsheets, and it holds whatever a source was sent. */
+static void add_cell(mw_buf *out, mw_str text)
+{
+    add_field(out, text, needs_quotes(text) || may_split_into_formula(text), mw_looks_like_formula(text));
 }
 
 static void record(mw_lane *lane, const mw_rejection *rejection)
@@ -54,9 +88,9 @@ static void record(mw_lane *lane, const mw_rejection *rejection)
     mw_buf *out = &lane->rejects;
     size_t size_before = out->size;
     mw_buf_printf(out, rejection->tag.line ? "%s,%" PRIu64 "," : "%s,,", rejection->node->name, rejection->tag.line);
-    mw_csv_add_field(out, mw_str_of(rejection->reason));
+    add_cell(out, mw_str_of(rejection->reason));
     mw_buf_add_byte(out, ',');
-    mw_csv_add_field(out, rejection->row);
+    add_cell(out, rejection->row);
     mw_buf_add_byte(out, '\n');
     lane->held += out->size - size_before;
 }
@@ -104,13 +138,18 @@ mw_status mw_flush_rejects(mw_lane *lane)
                        run->plan->max_errors, run->report->first_reject.text);
     }
     if (!run->reject_file) {
-        MW_TRY(mw_commit_stage(run->options.commit, run->reject_path, MW_REPLACE, "the reject file", &run->reject_file,
+        MW_TRY(mw_commit_stage(run->options.commit, run->reject_path, MW_SUCCEED, "the reject file", &run->reject_file,
                                error));
-        MW_TRY(mw_staged_write(run->reject_file, mw_str_of("transformation,source line,reason,row\n"), error));
+        MW_TRY(mw_staged_write(run->reject_file, mw_str_of(MW_REJECTS_HEADING "\n"), error));
     }
     mw_str lines = mw_buf_str(&lane->rejects);
     lane->rejects.size = 0;
     return mw_staged_write(run->reject_file, lines, error);
+}
+
+mw_status mw_write_rejects(mw_op *op)
+{
+    return op->lane->rejects.size > MW_LANE_HOLDS ? mw_flush_rejects(op->lane) : MW_OK;
 }
 
 mw_status mw_check_rejects(mw_op *op)
@@ -121,7 +160,13 @@ mw_status mw_check_rejects(mw_op *op)
 mw_status mw_prepare_rejects(mw_run *run, mw_error *error)
 {
     if (!run->reject_file)
-        return mw_commit_remove(run->options.commit, run->reject_path, error);
+        return mw_commit_move_aside(run->options.commit, run->reject_path, error);
     run->report->rejects_path = run->reject_path;
     return MW_OK;
+}
+
+void mw_report_rejects(mw_run *run)
+{
+    if (run->options.commit && run->report->status == MW_OK)
+        mw_notice_kept_rejects(run->options.commit, run->report);
 }

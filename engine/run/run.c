@@ -3,6 +3,7 @@
 
 #include "engine/model/kind.h"
 #include "engine/model/state.h"
+#include "engine/run/run_files.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -75,8 +76,7 @@ static void set_up(mw_run *run)
         run->kept[i].value = mw_value_initial(plan->kept.items[i]);
     run->expr_state = mw_expr_state_new(&plan->environment);
     run->next_state = mw_state_copy(arena, plan->state);
-    run->reject_path = run->options.rejects ? mw_strdup(&run->report->arena, run->options.rejects)
-                                            : mw_plan_file_name(&run->report->arena, plan, ".rejects.csv");
+    run->reject_path = mw_reject_path(&run->report->arena, plan, &run->options);
     run->report->nodes = MW_NEW_ARRAY(&run->report->arena, mw_node_counts, plan->nodes.count);
     MW_EACH (node, &plan->nodes)
         run->nodes[(*node)->index].state = (*node)->op ? mw_calloc(1, (*node)->op->state_size) : NULL;
@@ -181,6 +181,7 @@ static void gather(mw_run *run, mw_status status)
     if (first->reject_count && !report->rejected)
         report->first_reject = first->first_reject;
     report->rejected += first->reject_count;
+    mw_report_rejects(run);
     MW_EACH (node, &run->plan->nodes)
         count_node(run, *node);
     MW_EACH (port, &run->plan->lossy_ports)

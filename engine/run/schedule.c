@@ -4,6 +4,7 @@
 #include "engine/model/kind.h"
 #include "engine/model/state.h"
 #include "engine/run/commit.h"
+#include "engine/run/run_files.h"
 #include "engine/value/field.h"
 
 typedef mw_status (*op_call)(mw_op *op);
@@ -199,8 +200,8 @@ mw_status mw_schedule(mw_run *run)
     const mw_plan *plan = run->plan;
     if (run->options.commit && !is_runnable(plan))
         return mw_fail(&run->lanes[0]->eval.error, "the mapping is not valid");
-    if (run->options.commit && plan->document->path)
-        mw_commit_protect(run->options.commit, plan->document->path, "the mapping");
+    if (run->options.commit)
+        MW_TRY(mw_guard_files(plan, &run->options, &run->lanes[0]->eval.error));
     MW_TRY(call_all(run, offsetof(mw_op_type, open)));
     MW_TRY(move_all_rows(run));
     return run->options.commit ? commit(run) : MW_OK;

@@ -72,7 +72,7 @@ static void a_refusal_names_the_node_and_the_reason(void **state)
         {"<source name='s' file='s.csv' encoding='UTF-16'><port name='t'/></source>" TARGET("s"), "s", "UTF-16"},
         {"<source name='s' file='_s.csv'><port name='t'/></source>" TARGET("s"), "s", "passes over"},
         {SOURCE "<target name='t' file='a' append='true'><input from='s'/></target>", "t", "appended"},
-        {SOURCE "<target name='t' file='./s.csv'><input from='s'/></target>", "t", "would replace what source"},
+        {SOURCE "<target name='t' file='./s.csv'><input from='s'/></target>", "t", "which the source s reads"},
         {SOURCE "<target name='t' file='.'><input from='s'/></target>", "t", "other files in it"},
     };
     for (size_t i = 0; i < MW_COUNT(refused); i++) {
@@ -125,7 +125,7 @@ static void a_run_joins_the_parts_and_reports_the_counts(void **state)
 {
     (void)state;
     write_mapping(ROUTER);
-    write_file("m.rejects.csv", "of an earlier run");
+    write_file("m.rejects.csv", "transformation,source line,reason,row\n");
     mock_spark(WRITES_PARTS "echo \"$counts\"");
     outcome ran = assert_exits(0, ON_SPARK " --master yarn --conf 'a=b c' -- --num-executors 4");
     assert_contains(ran.err, "r.select   7 passed on");

@@ -23,7 +23,9 @@ static const char *generate(const char *attributes, const char *children, const 
     shell("rm -f out");
     bool has_columns = strstr(attributes, "passthrough");
     must_run(to_target(attributes, children,
-                       has_columns ? "file='out' header='false' quoting='none'" : "file='out' format='document' append='true'"), 0);
+                       has_columns ? "file='out' header='false' quoting='none'"
+                                   : "file='out' format='document' append='true'"),
+             0);
     return read_file("out");
 }
 
@@ -159,7 +161,7 @@ static void writes_a_file_for_each_document(void **state)
     real_run run = must_run(
         to_target("passthrough='a'", NODE("b", "/r/b"), "file='named/d.xml' format='document' file-name-port='a'"), 0);
     assert_int_equal(run.rejected, 2);
-    assert_string_equal(shell("LC_ALL=C ls -A named").out, "%2E.%2Fup\none\n");
+    assert_string_equal(shell("LC_ALL=C ls named").out, "%2E.%2Fup\none\n");
     assert_string_equal(read_file("named/one"), "<r><b>x</b></r>");
 
     must_run(to_target("mode='single-row'", NODE("b", "/b"), "file='all' format='document' append='true'"), 0);

@@ -92,12 +92,12 @@ static void a_source_is_never_written_or_removed(void **state)
     (void)state;
     assert_exits(0, "echo rows >in.csv && ln in.csv hard && ln -s in.csv soft && ln -s . here && touch m.xml");
     mw_commit *commit = begin();
-    mw_commit_protect(commit, "soft", "emp");
+    mw_commit_protect(commit, &(mw_read){.path = "soft", .role = "which the source emp reads"});
     static const char *const ways[] = {"in.csv", "./in.csv", "hard", "soft", "here/in.csv", "new/../in.csv"};
     for (size_t i = 0; i < MW_COUNT(ways); i++)
         assert_contains(refusal(commit, ways[i], i % 2 ? MW_APPEND : MW_REPLACE), "which the source emp reads");
     assert_contains(refusal(commit, "m.xml", MW_REPLACE), "the mapping itself");
-    assert_ok(mw_commit_remove(commit, "in.csv", &error));
+    assert_int_equal(mw_commit_remove(commit, "in.csv", &error), MW_FAILED);
     finish(commit);
     assert_string_equal(listing(), "hard here in.csv m.xml soft ");
 }

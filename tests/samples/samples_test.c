@@ -18,7 +18,7 @@ static void every_sample_writes_what_it_expects(void **state)
         outcome run = shell("cd %s && mapwright run %s.xml", name, name);
         if (run.status != 0 && run.status != 3)
             fail_msg("%s: %s", name, run.err);
-        assert_exits(0, "diff -r -x '*.db' %s/expected %s/out", name, name);
+        assert_exits(0, "diff -r -x '*.db' -x '.*.written' %s/expected %s/out", name, name);
     }
     globfree(&found);
 }

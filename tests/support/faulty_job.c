@@ -81,6 +81,8 @@ static void restore(const job_files *files)
         else
             write_bytes(file->path, file->bytes.data, file->bytes.size);
     }
+    /* The name under which it is kept holds its date. */
+    assert_int_equal(utimensat(AT_FDCWD, "job/m.rejects.csv", (struct timespec[]){{0}, {0}}, 0), 0);
 }
 
 /* Without a shell, since hundreds of runs are made. */
@@ -121,6 +123,7 @@ faulty_job faulty_job_prepare(bool rejects_a_row)
     assert_exits(0, "rm -r job/new");
     write_file("job/in.csv", rejects_a_row ? "k,n\na,10\nd,worse\n" : "k,n\na,10\n");
     job.old_files = read_folder();
+    restore(job.old_files);
     assert_exits_at(job.success, run_job(NULL), __FILE__, __LINE__);
     job.new_files = read_folder();
     job.before = describe(job.old_files);

@@ -2,6 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
+#include "engine/io/inflow.h"
 
 /* Characters that XML cannot hold are spelt out, as on a terminal. */
 static void add_line(mw_buf *out, mw_str line)
@@ -92,4 +93,20 @@ mw_status mw_junit_save(const char *path, mw_str suites, mw_error *error)
         status = mw_file_replace(path, mw_str_of(xml), error);
     mw_arena_free(&arena);
     return status;
+}
+
+bool mw_junit_may_replace(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !file.st_size)
+        return true;
+    mw_buf start = {0};
+    mw_error unreadable;
+    mw_read_start(path, &start, &unreadable);
+    const char *root = mw_buf_text(&start);
+    if (strncmp(root, "<?xml", strlen("<?xml")) == 0)
+        root = strstr(root, "?>") ? strstr(root, "?>") + strlen("?>") : "";
+    bool is_report = strncmp(root + strspn(root, " \t\r\n"), "<testsuite", strlen("<testsuite")) == 0;
+    mw_buf_free(&start);
+    return is_report;
 }

@@ -6,6 +6,7 @@
 #include "engine/convert/spark/process.h"
 #include "engine/io/file_list.h"
 #include "engine/run/commit.h"
+#include "engine/run/run_files.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -47,24 +48,23 @@ static void name_parts(job *j, const struct timespec *now)
     }
 }
 
-static mw_status protect_source(job *j, const mw_node *node)
+static mw_status check_source(job *j, const mw_node *node)
 {
     mw_strings files;
     MW_TRY(mw_source_files(j->arena, mw_endpoint_of(node), &files, &j->report->error));
-    MW_EACH (file, &files) {
+    MW_EACH (file, &files)
         if (access(*file, R_OK) != 0)
             return mw_fail_errno(&j->report->error, "cannot open %s", *file);
-        mw_commit_protect(j->options->commit, *file, node->name);
-    }
     return MW_OK;
 }
 
 static mw_status stage_files(job *j)
 {
+    MW_TRY(mw_guard_files(j->plan, j->options, &j->report->error));
     MW_EACH (node, &j->plan->nodes) {
         j->report->failed_node = *node;
         if (local_path(*node, MW_SOURCE))
-            MW_TRY(protect_source(j, *node));
+            MW_TRY(check_source(j, *node));
     }
     MW_EACH (node, &j->plan->nodes) {
         j->report->failed_node = *node;
@@ -231,11 +231,11 @@ static mw_status publish(job *j)
             MW_TRY(join_parts(j, *node, room));
     }
     j->report->failed_node = NULL;
-    const char *rejects =
-        j->options->rejects ? j->options->rejects : mw_plan_file_name(j->arena, j->plan, ".rejects.csv");
-    MW_TRY(mw_commit_remove(j->options->commit, rejects, error));
+    MW_TRY(mw_commit_move_aside(j->options->commit, mw_reject_path(j->arena, j->plan, j->options), error));
     MW_TRY(mw_commit_prepare(j->options->commit, error));
-    return mw_is_raised(j->options->cancel) ? MW_CANCELLED : mw_commit_publish(j->options->commit, error);
+    MW_TRY(mw_is_raised(j->options->cancel) ? MW_CANCELLED : mw_commit_publish(j->options->commit, error));
+    mw_notice_kept_rejects(j->options->commit, j->report);
+    return MW_OK;
 }
 
 static mw_status carry_out(job *j, const mw_strings *arguments)

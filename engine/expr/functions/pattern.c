@@ -47,6 +47,8 @@ static struct mw_matcher *matcher_of(mw_eval *eval)
     struct mw_matcher *matcher = mw_calloc(1, sizeof *matcher);
     matcher->match = pcre2_match_data_create(MAX_GROUPS + 1, NULL);
     matcher->limits = pcre2_match_context_create(NULL);
+    if (!matcher->match || !matcher->limits)
+        mw_out_of_memory();
     pcre2_set_match_limit(matcher->limits, MAX_STEPS);
     pcre2_set_heap_limit(matcher->limits, MAX_HEAP_KIB);
     cache->free_matcher = free_matcher;
@@ -68,6 +70,8 @@ static pcre2_code *compile(mw_str pattern, reach how_far, mw_error *error)
     PCRE2_SIZE offset;
     pcre2_code *code =
         pcre2_compile((PCRE2_SPTR)(pattern.size ? pattern.data : ""), pattern.size, options, &fault, &offset, NULL);
+    if (!code && fault == PCRE2_ERROR_HEAP_FAILED)
+        mw_out_of_memory();
     if (!code) {
         PCRE2_UCHAR reason[REASON_SIZE];
         pcre2_get_error_message(fault, reason, sizeof reason);
@@ -141,6 +145,8 @@ static mw_status search(const mw_call *call, const pcre2_code *code, size_t from
     /* Machine code has a small stack, which a fair match on long text can fill. */
     if (outcome == PCRE2_ERROR_JIT_STACKLIMIT)
         outcome = pcre2_match(code, subject, text.size, from, options | PCRE2_NO_JIT, matcher->match, matcher->limits);
+    if (outcome == PCRE2_ERROR_NOMEMORY)
+        mw_out_of_memory();
     if (outcome < PCRE2_ERROR_NOMATCH)
         return mw_row_error(
             &call->eval->error,

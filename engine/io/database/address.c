@@ -9,8 +9,6 @@
 
 #include <errno.h>
 #include <libpq-fe.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const char *after(const char *text, const char *start)
@@ -33,11 +31,25 @@ static bool check_postgresql(mw_builder *builder, const mw_node *node, const cha
     return is_readable;
 }
 
+/* SQLite keeps committed rows in the files beside it too. They are named after the real file, not after a link to it.
+ */
+static mw_db_address sqlite_address(mw_builder *builder, const mw_node *node, const char *path)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal"};
+    const char *real = mw_real_path(builder->arena, path);
+    for (size_t i = 0; i < MW_COUNT(suffixes); i++)
+        MW_PUSH(builder->arena, &builder->plan->named_files,
+                {.path = i ? mw_printf(builder->arena, "%s%s", real, suffixes[i]) : path,
+                 .role = mw_printf(builder->arena, "%sthe database of the %s %s", i ? "part of " : "",
+                                   node->kind->schema.tag, node->name)});
+    return (mw_db_address){.driver = &mw_db_sqlite, .text = path};
+}
+
 static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text)
 {
     const char *rest = NULL;
     if ((rest = after(text, "sqlite:")) && *rest)
-        return (mw_db_address){.driver = &mw_db_sqlite, .text = mw_path_join(builder->arena, node->folder, rest)};
+        return sqlite_address(builder, node, mw_path_join(builder->arena, node->folder, rest));
     if ((rest = after(text, "odbc:")) && *rest)
         return (mw_db_address){.driver = &mw_db_odbc, .text = rest};
     if ((rest = after(text, "postgresql:")) || (rest = after(text, "postgres:"))) {
@@ -74,16 +86,6 @@ mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
     return parse(builder, node, text);
 }
 
-/* One spelling for a file that may not exist yet. */
-static const char *true_path(mw_arena *arena, const char *path)
-{
-    char resolved[PATH_MAX];
-    if (realpath(path, resolved))
-        return mw_strdup(arena, resolved);
-    const char *folder = mw_path_folder(arena, path);
-    return strcmp(folder, path) == 0 ? path : mw_printf(arena, "%s/%s", true_path(arena, folder), mw_path_base(path));
-}
-
 bool mw_db_same_address(const mw_db_address *a, const mw_db_address *b)
 {
     if (a->driver != b->driver || !a->text || !b->text)
@@ -91,7 +93,7 @@ bool mw_db_same_address(const mw_db_address *a, const mw_db_address *b)
     if (a->driver != &mw_db_sqlite)
         return strcmp(a->text, b->text) == 0;
     mw_arena arena = {0};
-    bool is_same = strcmp(true_path(&arena, a->text), true_path(&arena, b->text)) == 0;
+    bool is_same = strcmp(mw_real_path(&arena, a->text), mw_real_path(&arena, b->text)) == 0;
     mw_arena_free(&arena);
     return is_same;
 }

@@ -165,8 +165,9 @@ const char *mw_db_fill_connection(mw_builder *builder, const char *typed, mw_pla
     while (*self.rest) {
         mw_reference found = *self.rest == '$' ? mw_reference_at(builder->plan, self.rest) : (mw_reference){0};
         if (!found.parameter) {
-            mw_buf_add_byte(&self.out, *self.rest);
-            self.rest += after(self.rest, MW_LITERAL_DOLLAR) ? strlen(MW_LITERAL_DOLLAR) : 1;
+            char mark = mw_escaped_mark(self.rest);
+            mw_buf_add_byte(&self.out, mark ? mark : *self.rest);
+            self.rest += mark ? MW_ESCAPE_SIZE : 1;
             continue;
         }
         self.rest += found.size;

@@ -28,6 +28,8 @@ static mw_status report(mw_db *db, mw_error *error)
 {
     connection *self = (connection *)db;
     int code = sqlite3_errcode(self->handle);
+    if (code == SQLITE_NOMEM)
+        mw_out_of_memory();
     bool blames_row = code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG;
     /* ON CONFLICT ROLLBACK ends the transaction, and takes the earlier rows with it. */
     bool goes_on = self->in_transaction && !sqlite3_get_autocommit(self->handle);

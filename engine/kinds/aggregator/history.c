@@ -3,7 +3,6 @@
 #include "engine/kinds/aggregator/history.h"
 
 #include "engine/base/name.h"
-#include "engine/io/file_list.h"
 #include "engine/kinds/aggregator/totals.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
@@ -248,7 +247,6 @@ mw_status mw_agg_history_stage(mw_op *op, mw_agg_history *history)
     mw_commit *commit = mw_options(op)->commit;
     if (!commit)
         return MW_OK;
-    mw_protect_sources(op);
     MW_TRY(mw_commit_stage(commit, history->path, MW_REVISE, op->node->name, &history->staged, op->error));
     MW_TRY(mw_staged_write(history->staged, mw_str_of(mw_printf(&history->arena, TITLE "%d\n", VERSION)), op->error));
     const mw_ports *ports = &history->aggregation->inner.last_row;

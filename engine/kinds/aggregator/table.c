@@ -13,7 +13,7 @@ static void *map(void *old, size_t old_size, size_t size)
     void *memory = old ? mremap(old, old_size, size, MREMAP_MAYMOVE)
                        : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
-        abort(); /* as every failed allocation does */
+        mw_out_of_memory();
     if (size >= HUGE_PAGE)
         madvise(memory, size, MADV_HUGEPAGE);
     return memory;

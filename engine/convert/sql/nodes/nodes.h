@@ -30,8 +30,6 @@ const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint);
 const char *mw_sql_target_path(mw_sql *g, const char *path);
 /* Sets g->database and g->work_folder. */
 void mw_sql_place_tables(mw_sql *g);
-/* Whether it stands for the files that match it. */
-bool mw_sql_is_pattern(const char *path);
 
 /* Each takes in hand the relation of the rows that leave by an output. */
 

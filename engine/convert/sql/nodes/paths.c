@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 #include <dirent.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -18,48 +16,38 @@ const char *mw_sql_address_in(const char *path)
     return start && start < colon && (start == path || start[-1] == '/') ? start : NULL;
 }
 
-bool mw_sql_is_pattern(const char *path)
-{
-    struct stat about;
-    return strpbrk(path, "*?[") && lstat(path, &about) != 0;
-}
-
-/* The length of the longest start of the path that names something which exists. */
-static size_t existing_size(mw_sql *g, const char *path)
-{
-    char *start = mw_strdup(g->arena, path), *slash;
-    while (access(start, F_OK) != 0 && (slash = strrchr(start, '/')))
-        *slash = '\0';
-    return access(start, F_OK) == 0 ? strlen(start) : 0;
-}
-
 /* Hadoop would take "link/.." by its spelling, so the folder is resolved here. */
 static const char *absolute(mw_sql *g, const char *path)
 {
-    const char *folder = mw_path_folder(g->arena, path);
-    size_t size = existing_size(g, folder);
-    char *real = realpath(size ? mw_str_copy(g->arena, (mw_str){folder, size}) : path[0] == '/' ? "/" : ".", NULL);
-    const char *rest = folder + size + (folder[size] == '/');
-    const char *start = real ? mw_strdup(g->arena, real) : folder;
-    free(real);
-    return mw_path_join(g->arena, *rest ? mw_path_join(g->arena, start, rest) : start, mw_path_base(path));
+    return mw_path_join(g->arena, mw_real_path(g->arena, mw_path_folder(g->arena, path)), mw_path_base(path));
 }
 
 /* Hadoop's patterns have braces and escapes too; DuckDB's have only brackets to escape with. */
-static const char *escape_marks(mw_sql *g, const char *path)
+static const char *spell_glob(mw_sql *g, const char *glob)
 {
-    size_t literal = mw_sql_is_pattern(path) ? existing_size(g, path) : strlen(path);
     bool is_hadoop = g->dialect->writes_folders;
     mw_buf out = {0};
-    for (size_t i = 0; path[i]; i++) {
-        if (is_hadoop && strchr(i < literal ? "*?[]{}\\" : "{}", path[i]))
-            mw_buf_printf(&out, "\\%c", path[i]);
-        else if (!is_hadoop && i < literal && strchr("*?[", path[i]))
-            mw_buf_printf(&out, "[%c]", path[i]);
+    for (; *glob; glob++) {
+        bool is_literal = glob[0] == '\\' && glob[1];
+        glob += is_literal;
+        if (is_hadoop && strchr(is_literal ? "*?[]{}\\" : "{}", *glob))
+            mw_buf_printf(&out, "\\%c", *glob);
+        else if (!is_hadoop && is_literal && strchr("*?[", *glob))
+            mw_buf_printf(&out, "[%c]", *glob);
         else
-            mw_buf_add_byte(&out, path[i]);
+            mw_buf_add_byte(&out, *glob);
     }
     return mw_buf_finish(&out, g->arena);
+}
+
+static const char *local_glob(mw_sql *g, const mw_endpoint *endpoint)
+{
+    const mw_pattern *pattern = mw_pattern_of(g->arena, endpoint->path, endpoint->glob);
+    if (pattern)
+        return mw_real_pattern(g->arena, pattern);
+    mw_buf glob = {0};
+    mw_glob_add_literal(&glob, mw_str_of(absolute(g, endpoint->path)));
+    return mw_buf_finish(&glob, g->arena);
 }
 
 static const char *local(mw_sql *g, const char *path)
@@ -82,7 +70,11 @@ const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint)
         else if (mw_path_is_gzip(*file) && !g->dialect->reads_gzip)
             mw_sql_refuse(g, "%s is compressed; unpack it first", *file);
     }
-    return address ? mw_sql_string(g, address) : local(g, escape_marks(g, absolute(g, path)));
+    if (!address)
+        return local(g, spell_glob(g, local_glob(g, endpoint)));
+    /* Hadoop escapes as a glob does, and the braces in an address stay the user's to write. */
+    const char *glob = mw_sql_address_in(endpoint->glob);
+    return mw_sql_string(g, g->dialect->writes_folders ? glob : spell_glob(g, glob));
 }
 
 /* Whether it is a folder with anything in it but what Spark wrote. */
@@ -100,30 +92,21 @@ static bool holds_other_files(const char *path)
     return has_other;
 }
 
-static bool is_same_file(const char *a, const char *b)
+static void protect_reads(mw_sql *g, const char *path)
 {
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-                                 first.st_ino == second.st_ino);
-}
-
-static void protect_sources(mw_sql *g, const char *path)
-{
+    if (mw_path_is_stream(path))
+        return;
     const char *inside = mw_printf(g->arena, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    MW_EACH (node, &g->plan->nodes) {
-        const mw_endpoint *source = (*node)->kind->role == MW_SOURCE ? mw_endpoint_of(*node) : NULL;
-        mw_strings files = {0};
-        mw_error unused;
-        if (!source || !source->path)
-            continue;
-        if (mw_source_files(g->arena, source, &files, &unused) != MW_OK)
-            MW_PUSH(g->arena, &files, source->path);
-        MW_EACH (file, &files) {
-            const char *read = mw_sql_address_in(*file) ? mw_sql_address_in(*file) : *file;
-            if (is_same_file(read, path) || strncmp(read, inside, strlen(inside)) == 0)
-                mw_sql_refuse(g, "writing %s would replace what source \"%s\" reads", path, (*node)->name);
-        }
+    mw_reads reads = mw_plan_reads(g->arena, g->plan);
+    const mw_read *spoilt = mw_sql_address_in(path) ? NULL : mw_reads_find(&reads, path);
+    MW_EACH (read, &reads) {
+        const char *named = read->path ? read->path : read->pattern->shown, *file = mw_sql_address_in(named) ?: named;
+        if (!spoilt && (strcmp(file, path) == 0 || strncmp(file, inside, strlen(inside)) == 0))
+            spoilt = read;
     }
+    if (spoilt)
+        mw_sql_refuse(g, "writing %s would %s %s, %s", path, spoilt->path ? "replace" : "add to",
+                      spoilt->path ? spoilt->path : spoilt->pattern->shown, spoilt->role);
 }
 
 /* The nearest folder is made even if it exists now, since it may be cleared away before the script runs. */
@@ -142,7 +125,7 @@ static void make_folders(mw_sql *g, const char *folder)
 const char *mw_sql_target_path(mw_sql *g, const char *path)
 {
     const char *address = mw_sql_address_in(path);
-    protect_sources(g, address ? address : path);
+    protect_reads(g, address ? address : path);
     if (address && !(g->dialect->writes_folders && strncmp(address, "file:", strlen("file:")) == 0 &&
                      holds_other_files(address + strlen("file:"))))
         return mw_sql_string(g, address);

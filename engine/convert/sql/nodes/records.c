@@ -160,7 +160,8 @@ void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialec
     /* CR alone would end one of the skipped lines, so such a line stays, to fail the job. */
     if (skip)
         wanted = MW_SQL(g, "($1 OR @matches(`_text`, $2))", wanted, mw_sql_string(g, "\\r[^\\n]"));
-    if (mw_sql_is_pattern(endpoint->path) && !g->dialect->hides_files && mw_path_base(endpoint->path)[0] != '.')
+    if (mw_pattern_of(g->arena, endpoint->path, endpoint->glob) && !g->dialect->hides_files &&
+        mw_path_base(endpoint->path)[0] != '.')
         wanted = MW_SQL(g, "$1 AND NOT @matches(`_file`, $2)", wanted, mw_sql_string(g, "/\\.[^/]*\\z"));
     const char *line =
         encoding ? decoded_line(g, encoding)

@@ -1,0 +1,36 @@
+#include "engine/model/reads.h"
+
+#include "engine/base/file.h"
+#include "engine/model/kind.h"
+
+mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
+{
+    mw_reads reads = {0};
+    if (plan->document->path)
+        MW_PUSH(arena, &reads, {.path = plan->document->path, .role = "the mapping itself"});
+    if (plan->state_path)
+        MW_PUSH(arena, &reads, {.kind = MW_READS_STATE, .path = plan->state_path, .role = "the saved state"});
+    MW_EACH (path, &plan->bindings.parameter_files)
+        MW_PUSH(arena, &reads, {.path = *path, .role = "the parameter file"});
+    MW_EACH (read, &plan->named_files)
+        MW_PUSH(arena, &reads, *read);
+    MW_EACH (node, &plan->nodes)
+        if ((*node)->kind->add_reads)
+            (*node)->kind->add_reads(arena, *node, &reads);
+    return reads;
+}
+
+const mw_read *mw_reads_find(const mw_reads *reads, const char *path)
+{
+    mw_arena arena = {0};
+    const char *real = mw_real_path(&arena, path);
+    const mw_read *found = NULL;
+    MW_EACH (read, reads) {
+        const char *file = read->path && strcmp(read->path, "-") == 0 ? "/dev/stdin" : read->path;
+        if (!found && (file ? mw_is_same_file(file, path) || strcmp(mw_real_path(&arena, file), real) == 0
+                            : mw_pattern_takes(mw_real_pattern(&arena, read->pattern), real)))
+            found = read;
+    }
+    mw_arena_free(&arena);
+    return found;
+}
