@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "engine/base/name.h"
+#include "engine/base/password.h"
 
 static const cli_flag *find_flag(const cli_arguments *arguments, const char *word, const char **value)
 {
@@ -68,6 +69,17 @@ static bool has_its_operands(const cli_arguments *arguments)
     return false;
 }
 
+/* A message about a file that is not there would repeat it. A parameter's value is refused where it is checked. */
+static bool refuses_password(const cli_arguments *arguments, const char *word)
+{
+    const char *sign = strchr(word, '='), *text = sign && !mw_has_connection_scheme(word) ? sign + 1 : word;
+    if (!mw_has_connection_scheme(text) || !mw_find_passwords(arguments->arena, text).count)
+        return false;
+    cli_wrong_usage(arguments,
+                    "an argument is a connection with a password; leave that out, and give the rest with -p");
+    return true;
+}
+
 bool cli_parse(cli_arguments *arguments, int count, char *const *words)
 {
     bool flags_are_over = false;
@@ -77,6 +89,8 @@ bool cli_parse(cli_arguments *arguments, int count, char *const *words)
             continue;
         }
         if (flags_are_over || !looks_like_flag(arguments, words[i])) {
+            if (refuses_password(arguments, words[i]))
+                return false;
             MW_PUSH(arguments->arena, &arguments->operands, words[i]);
             continue;
         }
@@ -88,7 +102,7 @@ bool cli_parse(cli_arguments *arguments, int count, char *const *words)
         }
         if (flag->value && !value && i + 1 < count)
             value = words[++i];
-        if (!accepts(arguments, flag, value))
+        if ((value && flag->letter != 'p' && refuses_password(arguments, value)) || !accepts(arguments, flag, value))
             return false;
         MW_PUSH(arguments->arena, &arguments->flags, {flag, value ? value : ""});
     }

@@ -129,7 +129,7 @@ static const char *skip_quoted(const char *value)
 static const char *value_end(const search *self, const char *value)
 {
     static const char *const separators[] = {
-        [FREE_TEXT] = SPACE ";&", [PATH] = "&;", [URL] = "&", [SPACED] = SPACE, [SEMICOLONS] = ";"};
+        [FREE_TEXT] = (SPACE ";&"), [PATH] = "&;", [URL] = "&", [SPACED] = SPACE, [SEMICOLONS] = ";"};
     const char *at = *value && strchr("{'\"", *value) ? skip_quoted(value) : value;
     while (*(at += strcspn(at, separators[self->syntax])) && self->syntax != FREE_TEXT) {
         const char *key = at + strspn(at, SPACE ";&"), *sign = key;

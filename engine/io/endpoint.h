@@ -20,6 +20,7 @@ typedef struct mw_endpoint {
     bool is_list;      /* the file at `path` names the source's files */
     bool is_open;      /* set by check_source: a file that it did not read may bring more ports */
     bool appends;
+    bool shares;                         /* it replaces its file, which other targets may write too */
     const struct mw_file_naming *naming; /* when a port names the target's files */
     struct mw_staged **staged; /* on the copy that stands for one of those files: receives it; otherwise NULL */
 } mw_endpoint;

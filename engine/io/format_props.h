@@ -79,5 +79,8 @@ extern const mw_schema mw_schema_occurs, mw_schema_path_namespace;
     {.key = "trailing-blanks", .label = "Trailing blanks", MW_CHOICES("reject", "strip"), .initial = "reject", \
      .applies = mw_uses_fixed_width, \
      .help = "A string whose own blanks would be taken for padding rejects its row, or is written all the same."}, \
+    {.key = "null-leads", .label = "NULL character leads", .type = MW_PROP_BOOL, .initial = "false", \
+     .applies = mw_uses_fixed_width, \
+     .help = "Readers take any field that starts with the NULL character for NULL, so such a value rejects its row."}, \
     MW_ROW_PATH_PROP
 /* clang-format on */

@@ -1,6 +1,7 @@
 /* Bytes go down through three layers: the encoding, gzip, and the staged file. */
 #include "engine/io/outflow.h"
 
+#include "engine/base/file.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
 #include "engine/run/commit.h"
@@ -21,22 +22,43 @@ struct mw_outflow {
     bool is_gzip, is_mid_line;
 };
 
-static const char *without_dots(const char *path)
+bool mw_is_same_output(const char *a, const char *b)
 {
-    while (strncmp(path, "./", 2) == 0)
-        path += 2;
-    return path;
+    if (!a || !b || strcmp(mw_path_base(a), mw_path_base(b)) != 0)
+        return false;
+    mw_arena arena = {0};
+    bool is_same = strcmp(a, b) == 0 || strcmp(mw_real_path(&arena, a), mw_real_path(&arena, b)) == 0;
+    mw_arena_free(&arena);
+    return is_same;
+}
+
+static const mw_endpoint *sharer_at(const mw_node *target, const mw_node *node)
+{
+    const mw_endpoint *other = node->kind->role == MW_TARGET && node != target ? mw_endpoint_of(node) : NULL;
+    return other && mw_is_same_output(other->path, mw_endpoint_of(target)->path) ? other : NULL;
 }
 
 const mw_node *mw_target_sharing(const mw_node *target)
 {
-    const char *path = mw_endpoint_of(target)->path;
-    MW_EACH (node, &target->plan->nodes) {
-        const mw_endpoint *other = (*node)->kind->role == MW_TARGET && *node != target ? mw_endpoint_of(*node) : NULL;
-        if (path && other && other->path && strcmp(without_dots(other->path), without_dots(path)) == 0)
+    MW_EACH (node, &target->plan->nodes)
+        if (sharer_at(target, *node))
             return *node;
-    }
     return NULL;
+}
+
+/* A file that one of its targets replaces is replaced, and those that append then add to the new one. Files that the
+ * data names each have one writer. */
+static mw_stage_mode mode_of(const mw_node *target)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(target);
+    if (endpoint->staged || !(endpoint->appends || endpoint->shares))
+        return endpoint->appends ? MW_APPEND : MW_REPLACE;
+    MW_EACH (node, &target->plan->nodes) {
+        const mw_endpoint *other = sharer_at(target, *node);
+        if (other && other->shares)
+            return MW_SHARE;
+    }
+    return endpoint->shares ? MW_SHARE : MW_APPEND;
 }
 
 /* An encoder starts with a byte-order mark if its encoding has one, so the first result is thrown away. */
@@ -77,8 +99,7 @@ mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, 
     mw_outflow *out = *outflow = commit ? mw_calloc(1, sizeof *out) : NULL;
     if (!out)
         return MW_OK;
-    MW_TRY(mw_commit_stage(commit, path, endpoint->appends ? MW_APPEND : MW_REPLACE, op->node->name, &out->staged,
-                           op->error));
+    MW_TRY(mw_commit_stage(commit, path, mode_of(op->node), op->node->name, &out->staged, op->error));
     if (endpoint->staged)
         *endpoint->staged = out->staged;
     if (!mw_encoding_is_utf8(encoding))

@@ -22,5 +22,7 @@ mw_status mw_outflow_write(mw_outflow *outflow, mw_str bytes, mw_error *error);
 mw_status mw_outflow_finish(mw_outflow *outflow, mw_error *error);
 void mw_outflow_close(mw_outflow *outflow);
 
+/* Whether two paths, which may be NULL, name one file by way of any folders. */
+bool mw_is_same_output(const char *a, const char *b);
 /* The first target but this one that writes the same path, or NULL. */
 const mw_node *mw_target_sharing(const mw_node *target);

@@ -61,6 +61,12 @@ static const mw_prop props[] = {
      .initial = "false",
      .applies = mw_uses_file,
      .help = "Adds to the file instead of replacing it. Only a new or empty file gets a header."},
+    {.key = "shared",
+     .label = "Shared file",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .applies = mw_uses_columns,
+     .help = "Other targets may write this file too. A run replaces it once, with one header and all their rows."},
     {.key = "delimiter",
      .label = "Delimiter",
      .initial = ",",
@@ -163,16 +169,33 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
     else if (file || !builder->plan->bindings.out_dir)
         node->location = endpoint->path = file ? file : mw_get_path(builder, element, "file");
     endpoint->appends = !is_database && mw_get_bool(element, "append");
+    endpoint->shares = !endpoint->appends && mw_uses_columns(element) && mw_get_bool(element, "shared");
 }
 
-/* By spelling only: the run looks at the files themselves. */
+/* A rehearsal must not join two files that the real run keeps apart. */
+static bool meets_only_in_out_dir(mw_builder *builder, const mw_node *node, const mw_node *other)
+{
+    const mw_bindings *bindings = &builder->plan->bindings;
+    return bindings->out_dir && !mw_binding_find(&bindings->targets, node->name) &&
+           !mw_is_same_output(mw_get_path(builder, node->element, "file"),
+                              mw_get_path(builder, other->element, "file"));
+}
+
+/* By their paths only: the run looks at the files themselves. */
 static void check_sharing(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint)
 {
     const mw_node *other = mw_target_sharing(node);
-    if (other && !(endpoint->appends && mw_endpoint_of(other)->appends) && strcmp(endpoint->path, "/dev/null") != 0)
+    if (!other || strcmp(endpoint->path, "/dev/null") == 0)
+        return;
+    const mw_endpoint *theirs = mw_endpoint_of(other);
+    if (!(endpoint->appends || endpoint->shares) || !(theirs->appends || theirs->shares))
         mw_error_at(builder, node->element, "file", "shared-file",
-                    "target \"%s\" writes %s too; give each its own file, or set append on both", other->name,
+                    "target \"%s\" writes %s too; give each its own file, or set shared or append on both", other->name,
                     endpoint->path);
+    else if ((endpoint->shares || theirs->shares) && meets_only_in_out_dir(builder, node, other))
+        mw_error_at(builder, node->element, "file", "shared-file",
+                    "--out-dir would give target \"%s\" the file %s too; give one of them another with --target",
+                    other->name, endpoint->path);
 }
 
 static bool is_same_datatype(mw_datatype a, mw_datatype b)

@@ -27,6 +27,8 @@ void mw_on_plan_free(mw_builder *builder, void (*release)(void *resource), void 
 const char *mw_get_path(mw_builder *builder, const mw_element *element, const char *key);
 /* For a path that may be a pattern, whose files the kind's `add_reads` then lists. `glob` is for mw_pattern_of. */
 const char *mw_get_path_and_glob(mw_builder *builder, const mw_element *element, const char *key, const char **glob);
+/* For a path that is only a part of the property: false after reporting a parameter that would lead elsewhere. */
+bool mw_check_path_parameters(mw_builder *builder, const mw_element *element, const char *key, const char *text);
 /* ${$} spells a dollar sign that starts no parameter, ${*} a star that is no wildcard, and so on. */
 #define MW_ESCAPED_MARKS "$*?["
 enum { MW_ESCAPE_SIZE = sizeof "${$}" - 1 };

@@ -1,7 +1,9 @@
 /* Gives each parameter its value for the run, and fills parameters into text. */
+#include "engine/base/password.h"
 #include "engine/base/utf8.h"
 #include "engine/expr/lexer.h"
 #include "engine/model/graph.h"
+#include "engine/model/passwords.h"
 #include "engine/model/state.h"
 #include "engine/value/field.h"
 
@@ -100,6 +102,13 @@ static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_el
 {
     const char *from, *text = choose_text(builder->plan, parameter, element, &from);
     mw_type type = parameter->datatype.type;
+    if (text && mw_has_connection_scheme(text) && mw_find_passwords(builder->arena, text).count) {
+        if (text != mw_get(element, "value")) /* the mapping's own is reported with its structure */
+            mw_refuse_password(builder->diags, mw_at(builder, element, NULL),
+                               mw_printf(builder->arena, "the value %s", from));
+        parameter->is_broken = true;
+        return;
+    }
     if (!type) {
         parameter->expression = mw_strdup(builder->arena, text ? text : "");
         return;
@@ -108,7 +117,8 @@ static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_el
         mw_str_trim(mw_str_of(text)).size != strlen(text) &&
         text == mw_binding_find(&builder->plan->bindings.file_parameters, parameter->name))
         mw_diags_warning(builder->diags, "padded-value", mw_at(builder, element, NULL),
-                         "the parameter file gives \"%.80s\", and the spaces at its edge are part of the value", text);
+                         "the parameter file gives \"%.80s\", and the spaces at its edge are part of the value",
+                         mw_without_passwords(builder->arena, text));
     if (!text && mw_type_is_date(type))
         text = "1753-01-01";
     mw_error error;

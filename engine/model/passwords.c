@@ -3,6 +3,9 @@
 #include "engine/base/name.h"
 #include "engine/base/password.h"
 #include "engine/model/reference.h"
+#include "engine/model/xml_text.h"
+
+#include <ctype.h>
 
 /* A property that holds a password, or a part of one. */
 typedef struct holder {
@@ -128,8 +131,37 @@ static void search_document(survey *self)
     }
 }
 
+/* A comment, or text that stands where none belongs, may quote a connection. That ends with its line or its quotes. */
+static void hide_in_remarks(mw_document *document, mw_element *element)
+{
+    MW_EACH (child, &element->children)
+        hide_in_remarks(document, *child);
+    if (!element->text || (element->tag && mw_text_prop(element)))
+        return;
+    mw_buf hidden = {0};
+    for (const char *at = element->text; *at;) {
+        size_t size = 1;
+        if (!isspace((unsigned char)*at) && mw_has_connection_scheme(at)) {
+            size = strcspn(at, at > element->text && at[-1] == '\'' ? "'\n" : "\"<\n");
+            mw_buf_add_text(&hidden,
+                            mw_without_passwords(&document->arena, mw_str_copy(&document->arena, (mw_str){at, size})));
+        } else {
+            mw_buf_add_byte(&hidden, *at);
+        }
+        at += size;
+    }
+    if (strcmp(mw_buf_text(&hidden), element->text) != 0)
+        element->text = mw_strdup(&document->arena, mw_buf_text(&hidden));
+    mw_buf_free(&hidden);
+}
+
 void mw_hide_passwords(mw_document *document)
 {
+    hide_in_remarks(document, document->root);
+    MW_EACH (comment, &document->before)
+        hide_in_remarks(document, *comment);
+    MW_EACH (comment, &document->after)
+        hide_in_remarks(document, *comment);
     survey self = {.root = document->root};
     search_document(&self);
     MW_EACH (each, &self.holders) {

@@ -95,6 +95,15 @@ const char *mw_get_path_and_glob(mw_builder *builder, const mw_element *element,
     return self.has_failed ? NULL : mw_path_join(builder->arena, builder->node->folder, path);
 }
 
+bool mw_check_path_parameters(mw_builder *builder, const mw_element *element, const char *key, const char *text)
+{
+    filler self = {.builder = builder, .element = element, .key = key};
+    fill(&self, text);
+    mw_buf_free(&self.path);
+    mw_buf_free(&self.glob);
+    return !self.has_failed;
+}
+
 const char *mw_get_path(mw_builder *builder, const mw_element *element, const char *key)
 {
     const mw_node *node = builder->node;

@@ -30,6 +30,7 @@ mw_status mw_commit_check_source(mw_commit *commit, const char *path, const stru
 
 typedef enum mw_stage_mode {
     MW_REPLACE,
+    MW_SHARE,  /* replaces it, together with the other writers that have this mode */
     MW_REVISE, /* with a file that was made from it. Like MW_APPEND, it fails if the file changes meanwhile */
     MW_APPEND,
     MW_SUCCEED, /* the earlier file is moved aside with its date, and only their owner may read either */
@@ -37,7 +38,7 @@ typedef enum mw_stage_mode {
 
 /* Starts a file that appears at `path` on success, creating folders as needed. "-", pipes and devices are written at
  * once. A link is written through, and a replaced file keeps its permissions. Staging one file twice is refused, unless
- * both append: then the second's bytes follow the first's. `writer` names the node in messages. */
+ * both append or share it: then the second's bytes follow the first's. `writer` names the node in messages. */
 mw_status mw_commit_stage(mw_commit *commit, const char *path, mw_stage_mode mode, const char *writer,
                           mw_staged **staged, mw_error *error);
 /* Whether bytes will stand before this writer's, so that it should write no header. */

@@ -100,7 +100,7 @@ static bool is_null_device(const mw_staged *staged)
            null.st_rdev == staged->old.st_rdev;
 }
 
-/* Makes it the file's writer, or puts it behind those that append there already. */
+/* Makes it the file's writer, or puts it behind those that append to it or share it already. */
 static mw_status take_place(mw_staged *staged, mw_error *error)
 {
     void **place = mw_tree_add(staged, &staged->commit->by_path, compare_paths);
@@ -112,9 +112,9 @@ static mw_status take_place(mw_staged *staged, mw_error *error)
         *place = staged;
         return MW_OK;
     }
-    if (first->mode != MW_APPEND || staged->mode != MW_APPEND)
-        return mw_fail(error, "%s and %s both write %s; give each its own file, or make both append", first->writer,
-                       staged->writer, staged->name);
+    if (first->mode != staged->mode || (staged->mode != MW_APPEND && staged->mode != MW_SHARE))
+        return mw_fail(error, "%s and %s both write %s; give each its own file, or set shared or append on both",
+                       first->writer, staged->writer, staged->name);
     staged->leader = first;
     (first->last_follower ? first->last_follower : first)->follower = staged;
     first->last_follower = staged;

@@ -4,7 +4,7 @@
 
 #define PARAMETER(name, value)                                                                                         \
     "<MAPPINGVARIABLE NAME ='$$" name "' DATATYPE ='string' PRECISION ='80' ISPARAM ='YES' DEFAULTVALUE ='" value "'/" \
-                                                                                                                  ">"
+    ">"
 #define PORTS "K integer; V string:10"
 
 static void add_copy(void)

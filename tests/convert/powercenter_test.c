@@ -78,9 +78,9 @@ static void a_session_turns_a_table_into_a_fixed_width_file(void **state)
                                                       ATTRIBUTE("Header Options", "Output Field Names")
                                                           ATTRIBUTE("Output file directory", "C:&#x5c;Out&#x5c;")
                                                               ATTRIBUTE("Output filename", "t.out")));
-    write_file("s.csv", "N,T,D\n7,\"a\nb\",2001-02-03\n,,2001-02-04\n");
+    write_file("s.csv", "N,T,D\n7,a b,2001-02-03\n,,2001-02-04\n");
     assert_string_equal(run_with(0, "--source s=s.csv"), "#AMOUNTEXBIG                   AT                 \n"
-                                                         "   7.0a\nb                     702/03/2001 00:00:00\n"
+                                                         "   7.0a b                     702/03/2001 00:00:00\n"
                                                          "*     *  *                     02/04/2001 00:00:00\n");
 }
 

@@ -66,6 +66,16 @@ static void odbc_takes_no_value_that_could_end_its_setting(void **state)
     assert_string_equal(filled("odbc:dw_$$P", "x=y"), "parameter-in-connection");
 }
 
+static void a_sqlite_file_stays_in_its_folder(void **state)
+{
+    (void)state;
+    assert_string_equal(filled("sqlite:/data/$$P.db", "../other"), "parameter-in-path");
+    assert_string_equal(filled("sqlite:/data/$$P/shop.db", ".."), "parameter-in-path");
+    assert_string_equal(filled("sqlite:/data/$$P.db", "a?mode=memory"), "/data/a?mode=memory.db");
+    assert_string_equal(filled("sqlite:$$P/shop.db", "/data/eu"), "/data/eu/shop.db");
+    assert_string_equal(filled("$$P", "sqlite:/data/eu/shop.db"), "/data/eu/shop.db");
+}
+
 static void a_whole_connection_stays_whole(void **state)
 {
     (void)state;
@@ -79,6 +89,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(libpq_reads_back_the_value_that_was_given),
         cmocka_unit_test(odbc_takes_no_value_that_could_end_its_setting),
+        cmocka_unit_test(a_sqlite_file_stays_in_its_folder),
         cmocka_unit_test(a_whole_connection_stays_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

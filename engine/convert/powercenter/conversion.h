@@ -63,6 +63,7 @@ struct mw_pc_conversion {
     MW_VEC(mw_pc_node *) nodes;
     mw_strings names;
     mw_pc_items variables;
+    MW_VEC(const mw_element *) floating_columns; /* the ports that read a float of a table */
     size_t parameter_count;
     unsigned walks;
 };
@@ -164,6 +165,8 @@ const char *mw_pc_expression(mw_pc_conversion *c, const mw_pc_node *node, const 
 const char *mw_pc_default(mw_pc_conversion *c, const mw_pc_port *port);
 /* Adds the <variable> and <output> elements, and offers the outputs. */
 void mw_pc_add_computed_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outlet *outlet);
+/* The plan of the document so far, which the caller frees. */
+struct mw_plan *mw_pc_check(const mw_pc_conversion *c);
 /* Spells out the conversions that PowerCenter makes by itself, and reports the errors that remain. */
 void mw_pc_apply_remedies(mw_pc_conversion *c);
 
@@ -218,8 +221,18 @@ void mw_pc_read_flat_file(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
 void mw_pc_set_source_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element);
 /* normalizers.c: gives the node's element the keys and column IDs that are read, and offers them. */
 void mw_pc_add_generated_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outlet *outlet);
-/* targets.c: lets targets that write one file do so. */
+
+/* outputs.c */
+
+/* The name for a file that no session names: `usual`, unless another mapping writes that. */
+const char *mw_pc_own_output(mw_pc_conversion *c, const mw_pc_node *target, const char *usual);
+/* Lets targets that write one file do so. */
 void mw_pc_settle_shared_files(mw_pc_conversion *c);
+
+/* digits.c and leniency.c, once every node is written */
+
+void mw_pc_keep_digits(mw_pc_conversion *c);
+void mw_pc_settle_leniency(mw_pc_conversion *c);
 
 /* elements.c */
 

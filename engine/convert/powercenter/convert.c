@@ -106,10 +106,12 @@ mw_document *mw_export_convert(const mw_export *export, const mw_export_entry *e
         mw_pc_write_variables(&c);
         write_nodes(&c);
         mw_pc_declare_sql_parameters(&c);
+        mw_pc_keep_digits(&c);
         mw_pc_settle_shared_files(&c);
         mw_pc_report_differences(&c);
     }
     mw_pc_apply_remedies(&c);
+    mw_pc_settle_leniency(&c);
     mw_arena_free(&arena);
     return document;
 }

@@ -1,4 +1,5 @@
 /* Flat files: where they are, and how they are laid out. */
+#include "engine/base/file.h"
 #include "engine/base/utf8.h"
 #include "engine/convert/powercenter/conversion.h"
 
@@ -42,13 +43,33 @@ static void declare_in_path(mw_pc_conversion *c, const char *path, const char *u
     }
 }
 
+/* Whether the name is one parameter that the export gives no value. */
+static bool is_undeclared(mw_pc_conversion *c, const char *name)
+{
+    mw_str parameter = mw_pc_leading_name(name + strspn(name, "$"));
+    return *name == '$' && !parameter.data[parameter.size] &&
+           !mw_child_named(c->document->root, "parameter", parameter.data);
+}
+
+/* PowerCenter reads no patterns. */
+static const char *without_wildcards(mw_pc_conversion *c, const char *path)
+{
+    mw_buf spelt = {0};
+    for (; *path; path++)
+        mw_buf_printf(&spelt, strchr("*?[", *path) ? "${%c}" : "%c", *path);
+    return mw_buf_finish(&spelt, c->arena);
+}
+
 void mw_pc_set_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element,
                     const mw_pc_file_settings *settings)
 {
-    char *usual_file = mw_printf(c->arena, "%s%s", node->name, settings->extension);
-    for (char *at = usual_file; *at; at++)
+    char *lowered = mw_printf(c->arena, "%s%s", node->name, settings->extension);
+    for (char *at = lowered; *at; at++)
         *at = *at == '$' ? '_' : (char)tolower((unsigned char)*at);
-    const char *given = mw_pc_setting(c, node, settings->file), *file = with_slashes(c, given ?: usual_file);
+    const char *given = mw_pc_setting(c, node, settings->file), *usual_file = lowered;
+    if (node->role == MW_PC_TARGET && (!given || is_undeclared(c, mw_path_base(with_slashes(c, given)))))
+        usual_file = mw_pc_own_output(c, node, usual_file);
+    const char *file = with_slashes(c, given ?: usual_file);
     const char *folder = with_slashes(c, mw_pc_setting(c, node, settings->folder)
                                              ?: given ? ""
                                                       : settings->usual_folder);
@@ -63,7 +84,7 @@ void mw_pc_set_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *ele
         path = mw_printf(c->arena, "%s/%s", settings->usual_folder, slash ? slash + 1 : path + strlen("C:"));
     }
     declare_in_path(c, path, usual_file);
-    mw_pc_set(c, element, "file", strcmp(path, "-") == 0 ? "./-" : path);
+    mw_pc_set(c, element, "file", strcmp(path, "-") == 0 ? "./-" : without_wildcards(c, path));
 }
 
 void mw_pc_set_code_page(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const char *key)
@@ -171,6 +192,9 @@ void mw_pc_set_records(mw_pc_conversion *c, const mw_pc_node *node, mw_element *
         mw_pc_set(c, element, "null-character", null.items[0]);
     mw_pc_set_flag(c, element, "null-repeats",
                    mw_given(element, "null-character") && mw_pc_is(file, "REPEATABLE", "YES"));
+    bool is_mainframe = mw_name_equal(mw_get(element, "format"), "mainframe");
+    if (!is_mainframe && mw_given(element, "null-character") && !mw_get_bool(element, "null-repeats"))
+        mw_pc_set_flag(c, element, "null-leads", true);
     if (node->role == MW_PC_TARGET) {
         mw_pc_set(c, element, "trailing-blanks", "strip");
         if (!mw_given(element, "null-character"))
@@ -183,9 +207,6 @@ void mw_pc_set_records(mw_pc_conversion *c, const mw_pc_node *node, mw_element *
     /* The one or two bytes between records are a line end, which is taken whichever system wrote it. */
     uint32_t padding = mw_pc_number(mw_pc_get(file, "PADBYTES"));
     bool has_lines = mw_pc_is(file, "LINESEQUENTIAL", "YES") || padding == strlen("\n") || padding == strlen("\r\n");
-    bool is_mainframe = mw_name_equal(mw_get(element, "format"), "mainframe");
-    if (!is_mainframe && mw_given(element, "null-character") && !mw_get_bool(element, "null-repeats"))
-        mw_pc_set_flag(c, element, "null-leads", true);
     if (has_lines == is_mainframe)
         mw_pc_set(c, element, "records", has_lines ? "lines" : "fixed");
     if (!has_lines)

@@ -1,5 +1,6 @@
 /* The transformations whose ports stand in groups: Router, Union, Joiner and mapplets. */
 #include "engine/convert/powercenter/conversion.h"
+#include "engine/model/builder.h"
 
 static const char *group_name(mw_pc_conversion *c, const mw_pc_node *node, const char *original, mw_strings *taken)
 {
@@ -136,10 +137,7 @@ static mw_pc_ports ports_of_edge(mw_pc_conversion *c, const mw_pc_node *mapplet,
 void mw_pc_write_mapplet(mw_pc_conversion *c, mw_pc_node *node)
 {
     mw_element *element = mw_pc_start(c, node, "mapplet");
-    mw_buf file = {0};
-    for (const char *at = node->mapplet_file; *at; at++)
-        mw_buf_add_str(&file, *at == '$' ? mw_str_of("${$}") : (mw_str){at, 1});
-    mw_pc_set(c, element, "file", mw_buf_finish(&file, c->arena));
+    mw_pc_set(c, element, "file", mw_spell_path(c->arena, node->mapplet_file));
     MW_PC_EACH(edge, node->definition, "INSTANCE")
     {
         const char *type = mw_pc_get(edge, "TRANSFORMATION_TYPE"),

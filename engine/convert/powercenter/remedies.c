@@ -7,6 +7,11 @@
 /* Each round mends one fault of every expression, which may uncover another around it. */
 enum { MOST_ROUNDS = 100 };
 
+mw_plan *mw_pc_check(const mw_pc_conversion *c)
+{
+    return mw_check(c->document, &(mw_bindings){.ignore_state = true}, MW_TO_VALIDATE);
+}
+
 static bool apply(mw_pc_conversion *c, const mw_diag *diag)
 {
     mw_element *element =
@@ -37,7 +42,7 @@ void mw_pc_apply_remedies(mw_pc_conversion *c)
 {
     bool has_changed = true;
     for (int round = 0; has_changed; round++) {
-        mw_plan *plan = mw_check(c->document, &(mw_bindings){.ignore_state = true}, MW_TO_VALIDATE);
+        mw_plan *plan = mw_pc_check(c);
         has_changed = false;
         MW_EACH (diag, &plan->diags.list)
             has_changed |= round < MOST_ROUNDS && apply(c, *diag);

@@ -261,6 +261,8 @@ static void write_database_source(mw_pc_conversion *c, mw_pc_node *qualifier, co
         mw_element *column = mw_pc_add_column(c, element, port, port->name, port->datatype);
         if (port->from && sources->count == 1 && !mw_name_equal(port->from->original, port->name))
             mw_pc_set(c, column, "column", port->from->original);
+        if (port->from && port->from->datatype.type == MW_DOUBLE)
+            MW_PUSH(c->arena, &c->floating_columns, column);
         is_table &= port->from != NULL;
         mw_pc_offer(c, outlet, port);
     }

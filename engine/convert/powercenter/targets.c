@@ -21,13 +21,15 @@ static uint32_t width_of(const mw_pc_node *node, const mw_pc_port *port)
                                                             : DECIMAL_PLACES);
 }
 
-/* The writer prints a double as it does a decimal: 15 significant digits at most, rounded to the scale. */
+/* The writer prints a double as it does a decimal, rounded to the scale. A table's floating column has none. */
 static mw_element *add_column(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_port *port, bool is_file)
 {
     mw_datatype datatype = port->datatype;
     uint32_t scale = MW_MIN(mw_pc_number(mw_pc_get(port->item, "SCALE")), MW_DECIMAL_DIGITS);
     if (is_floating(node, port) && (is_file || datatype.type == MW_DECIMAL))
-        datatype = (mw_datatype){.type = MW_DECIMAL, .scale = (uint8_t)scale, .has_scale = is_file};
+        datatype = (mw_datatype){.type = MW_DECIMAL,
+                                 .scale = (uint8_t)scale,
+                                 .has_scale = is_file && (scale || !mw_pc_is_relational(node->definition))};
     mw_element *element = mw_pc_add_column(c, node->element, port, port->name, datatype);
     if (strcmp(port->name, port->original) != 0)
         mw_pc_set(c, element, "column", port->original);
@@ -43,8 +45,6 @@ static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool i
             continue;
         }
         mw_element *element = add_column(c, node, port, true);
-        if (is_fixed && port->from && port->datatype.type == MW_STRING)
-            mw_pc_set(c, node->element, "line-breaks", "keep");
         uint32_t width = mw_type_is_date(port->datatype.type) ? mw_pc_set_date_format(c, node, port->item, element)
                                                               : width_of(node, port);
         mw_pc_check_number_format(c, port);
@@ -181,22 +181,4 @@ void mw_pc_write_target(mw_pc_conversion *c, mw_pc_node *node)
         write_table(c, node);
     else
         write_sequential_file(c, node);
-}
-
-void mw_pc_settle_shared_files(mw_pc_conversion *c)
-{
-    MW_EACH (node, &c->nodes) {
-        mw_element *element = (*node)->role == MW_PC_TARGET ? (*node)->element : NULL;
-        const char *file = element ? mw_given(element, "file") : NULL;
-        if (!file || mw_get_bool(element, "append") || strcmp(file, "/dev/null") == 0)
-            continue;
-        MW_EACH_CHILD (other, c->document->root, "target")
-            if (other != element && strcmp(mw_given(other, "file") ?: "", file) == 0) {
-                mw_pc_set_flag(c, element, "append", true);
-                mw_pc_note(c, MW_WARNING, *node,
-                           "it shares its file with %s, so it appends; remove the file before each run",
-                           mw_name(other));
-                break;
-            }
-    }
 }

@@ -83,6 +83,10 @@ mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
     const char *text = mw_fill_parameters(builder, typed, place);
     if (!text || refuses_password(builder, node, text) || !(text = mw_db_fill_connection(builder, typed, place)))
         return (mw_db_address){0};
+    typed = mw_str_copy(builder->arena, mw_str_trim(mw_str_of(typed)));
+    if (after(text, "sqlite:") &&
+        !mw_check_path_parameters(builder, node->element, "connection", after(typed, "sqlite:") ?: typed))
+        return (mw_db_address){0};
     return parse(builder, node, text);
 }
 

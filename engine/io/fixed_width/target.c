@@ -147,8 +147,9 @@ static mw_status add_column(const target *t, const column *to, mw_op *op, const 
         return mw_row_error(op->error, "an empty string would be read back as NULL; set null-character, or "
                                        "empty-strings=\"null\"");
     MW_TRY(add_value(to, op, value, spelling));
-    if (mw_spells_null((mw_str){out->data + start, out->size - start}, layout->null_character, layout->null_repeats,
-                       ' '))
+    mw_str field = {out->data + start, out->size - start};
+    if (mw_spells_null(layout->null_leads ? mw_utf8_prefix(field, 1) : field, layout->null_character,
+                       layout->null_repeats, ' '))
         return mw_row_error(op->error, "%s would be read back as NULL; set another null-character",
                             mw_quote_value(value).text);
     return MW_OK;

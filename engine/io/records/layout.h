@@ -16,7 +16,8 @@ typedef struct mw_record_layout {
     size_t next_offset;    /* where the port placed last ends */
     mw_str null_character; /* as UTF-8; or empty */
     bool null_repeats;
-    bool null_leads, keeps_blanks, accepts_short, accepts_long; /* a source's */
+    bool null_leads;
+    bool keeps_blanks, accepts_short, accepts_long; /* a source's */
 } mw_record_layout;
 
 mw_record_layout mw_record_layout_of(mw_builder *builder, mw_framing by_default);

@@ -128,6 +128,7 @@ static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
     const mw_csv_target *t = endpoint->data;
     const mw_dialect *dialect = &t->quoter.dialect;
     return endpoint->naming                             ? "files cannot be named by a port"
+           : endpoint->shares                           ? "a file cannot be shared"
            : endpoint->appends                          ? "a file cannot be appended to"
            : t->settings.encoding                       ? "only UTF-8 is written"
            : mw_str_equal(t->line_end, mw_str_of("\r")) ? "lines cannot end in CR alone"
