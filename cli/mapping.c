@@ -21,6 +21,7 @@ static bool load_entry(const cli_arguments *arguments, const mw_export *export, 
                              .load_diags.arena = arena,
                              .import_notes.arena = arena};
     mapping->document = mw_export_convert(export, entry, &(mw_import_options){0}, &mapping->import_notes);
+    mapping->document->export_path = mw_strdup(&mapping->document->arena, entry->file);
     return bind(arguments, mapping);
 }
 
@@ -133,7 +134,7 @@ const char *cli_status_name(mw_status status)
 
 int cli_report_failure(const mw_report *report)
 {
-    MW_EACH (notice, &report->notices) /* one may say what a database has kept */
+    MW_EACH (notice, &report->notices)
         cli_fail("%s", *notice);
     if (report->failed_node)
         return cli_fail("%s: %s", report->failed_node->name, report->error.text);

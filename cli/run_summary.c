@@ -10,6 +10,8 @@ static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *c
     mw_json_text(json, "location", node->location);
     for (mw_tally tally = 0; tally < MW_TALLY_KINDS; tally++)
         mw_json_count(json, mw_tally_name(tally), counts->tally[tally]);
+    mw_json_bool(json, "left_alone", mw_is_left_alone(node));
+    mw_json_count(json, "unwritten", counts->unwritten);
     mw_json_open(json, "outputs", '[');
     for (size_t i = 0; i < node->outputs.count; i++) {
         mw_json_open(json, NULL, '{');
@@ -33,6 +35,19 @@ static void add_losses(mw_json *json, const mw_port_losses *losses)
     mw_json_close(json, '}');
 }
 
+static void add_database(mw_json *json, const mw_database_commits *database)
+{
+    mw_json_open(json, NULL, '{');
+    mw_json_text(json, "name", database->name);
+    mw_json_open(json, "nodes", '[');
+    MW_EACH (node, &database->nodes)
+        mw_json_text(json, NULL, *node);
+    mw_json_close(json, ']');
+    mw_json_text(json, "committed", mw_committed_share(database));
+    mw_json_count(json, "transactions", database->transactions);
+    mw_json_close(json, '}');
+}
+
 static void add_report(mw_arena *arena, mw_json *json, const mw_plan *plan, const mw_report *report)
 {
     bool is_done = report->status == MW_OK;
@@ -52,6 +67,16 @@ static void add_report(mw_arena *arena, mw_json *json, const mw_plan *plan, cons
     mw_json_open(json, "notices", '[');
     MW_EACH (notice, &report->notices)
         mw_json_text(json, NULL, *notice);
+    mw_strings commits = is_done ? (mw_strings){0} : mw_report_commits(arena, report);
+    MW_EACH (sentence, &commits)
+        mw_json_text(json, NULL, *sentence);
+    if (plan->is_rehearsal)
+        mw_json_text(json, NULL, mw_rehearsal_notice);
+    mw_json_close(json, ']');
+    mw_json_bool(json, "rehearsal", plan->is_rehearsal);
+    mw_json_open(json, "databases", '[');
+    MW_EACH (database, &report->databases)
+        add_database(json, *database);
     mw_json_close(json, ']');
 }
 
@@ -98,8 +123,15 @@ int cli_summarise_run(const cli_arguments *arguments, cli_mapping *mapping, cons
     cli_say_problems(mapping, MW_WARNING);
     if (!report)
         return cli_fail("%s is not valid, so nothing was run", mapping->path);
-    if (report->status != MW_OK)
-        return cli_report_failure(report);
+    if (report->status != MW_OK) {
+        cli_report_failure(report);
+        mw_strings commits = mw_report_commits(arguments->arena, report);
+        MW_EACH (sentence, &commits)
+            cli_fail("%s", *sentence);
+        if (mapping->plan && mapping->plan->is_rehearsal)
+            cli_fail("%s", mw_rehearsal_notice);
+        return status;
+    }
     mw_buf text = {0};
     mw_report_render(mapping->plan, report, &text);
     cli_say(&text);

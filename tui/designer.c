@@ -2,6 +2,7 @@
 #include "tui/designer.h"
 
 #include "engine/model/passwords.h"
+#include "tui/carrying.h"
 #include "tui/counts.h"
 #include "tui/layout.h"
 #include "tui/recovery.h"
@@ -13,6 +14,7 @@
 void designer_start(designer *app, mw_document *document)
 {
     app->history = mw_history_new(document, true);
+    carrying_note_saved(app, mw_history_current(app->history));
     app->current = checked_new(mw_history_current(app->history), app->bindings);
     select_start(app);
 }
@@ -37,6 +39,13 @@ void designer_free(designer *app)
     for (size_t i = 0; i < MW_COUNT(strings); i++)
         wg_string_free(strings[i]);
     mw_arena_free(&app->scratch);
+}
+
+void designer_free_bindings(designer *app)
+{
+    MW_EACH (revision, &app->file.saved_revisions)
+        mw_document_release(*revision);
+    mw_arena_free(&app->arena);
 }
 
 checked *designer_shown(const designer *app)

@@ -35,6 +35,7 @@ typedef struct file_state {
     wg_string origin;     /* the file that was opened, under which unsaved edits are kept */
     wg_string recovery;   /* the file that keeps them, while there is one */
     int recovery_lock;
+    MW_VEC(mw_document *) saved_revisions; /* that bindings have pointed to */
 } file_state;
 
 typedef struct wg_app {
@@ -76,8 +77,9 @@ typedef struct wg_app {
 
 /* Takes over the reference. */
 void designer_start(designer *app, mw_document *document);
-/* All but `arena`, which holds bindings that a job may still be reading. */
+/* All but the bindings, which a job may still be reading. */
 void designer_free(designer *app);
+void designer_free_bindings(designer *app);
 
 /* What is on screen: the draft if there is one. */
 checked *designer_shown(const designer *app);

@@ -37,6 +37,7 @@ mw_document *exports_open(designer *app, const char *path, const char *wanted, m
         mw_buf_printf(complaint, "%s\n", error.text);
     mw_document *document = entry ? mw_export_convert(export, entry, &(mw_import_options){0}, &notes) : NULL;
     if (document) {
+        document->export_path = mw_strdup(&document->arena, path);
         recovery_set_origin(app, scratch_text(app, "%s#%s", path, entry->name));
         MW_EACH (note, &notes.list) {
             const char *line = (*note)->level == MW_NOTE ? "" : scratch_text(app, "%s\n", problem_text(app, *note));

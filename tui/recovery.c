@@ -3,6 +3,7 @@
 #include "tui/recovery.h"
 
 #include "engine/base/file.h"
+#include "engine/model/state_renames.h"
 #include "engine/model/xml.h"
 #include "widgets/dialog.h"
 
@@ -143,7 +144,8 @@ static bool offer(designer *app, const char *path, bool is_in_use)
         mw_document_release(document);
         return answer == 'd' && unlink(path) == 0;
     }
-    app->guessed_sources.count = 0; /* its elements are numbered anew */
+    app->guessed_sources.count = 0;                            /* its elements are numbered anew */
+    mw_document_inherit_ids(document, designer_document(app)); /* so that saved state follows its renames */
     edit_commit(app, document, "recover unsaved edits");
     select_start(app);
     /* They are in this designer's own file now. One that is still running writes its own again at its next edit. */

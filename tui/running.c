@@ -2,7 +2,9 @@
 #include "tui/running.h"
 
 #include "engine/io/database/database.h"
+#include "engine/model/owner.h"
 #include "engine/run/commit.h"
+#include "tui/carrying.h"
 #include "tui/outputs.h"
 #include "tui/problems.h"
 #include "tui/waiting.h"
@@ -20,12 +22,24 @@ typedef struct run_job {
     mw_progress progress;
     mw_status status;
     uint64_t rejected;
+    bool is_rehearsal;
     mw_buf summary;
 } run_job;
 
+static void explain_failure(run_job *run, const mw_report *report)
+{
+    mw_arena arena = {0};
+    if (report->status == MW_FAILED)
+        mw_buf_printf(&run->summary, "%s\n", report->error.text);
+    mw_strings commits = mw_report_commits(&arena, report);
+    MW_EACH (sentence, &commits)
+        mw_buf_printf(&run->summary, "%s\n", *sentence);
+    mw_arena_free(&arena);
+}
+
 static void execute(run_job *run, mw_commit *commit)
 {
-    mw_bindings bindings = run->bindings ? *run->bindings : (mw_bindings){0};
+    mw_bindings bindings = *run->bindings;
     bindings.cancel = &run->job.cancel;
     mw_plan *plan = mw_check(run->document, &bindings, MW_TO_RUN);
     if (plan->diags.errors) {
@@ -37,10 +51,11 @@ static void execute(run_job *run, mw_commit *commit)
             plan, &(mw_run_options){.commit = commit, .cancel = &run->job.cancel, .progress = &run->progress});
         run->status = report->status;
         run->rejected = report->rejected;
+        run->is_rehearsal = plan->is_rehearsal;
         if (report->status == MW_OK)
             mw_report_render(plan, report, &run->summary);
-        else if (report->status == MW_FAILED)
-            mw_buf_printf(&run->summary, "%s\n", report->error.text);
+        else
+            explain_failure(run, report);
         mw_report_free(report);
     }
     mw_plan_free(plan);
@@ -51,8 +66,10 @@ static void work(job *base)
     run_job *run = (run_job *)base;
     mw_commit *commit = NULL;
     mw_error error;
-    run->status =
-        mw_commit_begin(&(mw_commit_options){.mapping = run->document->path, .cancel = &base->cancel}, &commit, &error);
+    run->status = mw_commit_begin(
+        &(mw_commit_options){.mapping = mw_owner_file(run->bindings->saved), .cancel = &base->cancel}, &commit, &error);
+    if (run->status == MW_OK && mw_commit_recovery(commit))
+        mw_buf_printf(&run->summary, "%s\n", mw_commit_recovery(commit));
     if (run->status == MW_OK)
         execute(run, commit);
     else if (run->status == MW_FAILED)
@@ -85,13 +102,17 @@ static void add_effects(designer *app, const mw_node *node, effects *list)
 {
     const mw_element *element = node->element;
     const char *connection = mw_db_endpoint_of(node) ? mw_given(element, "connection") : NULL;
-    if (connection && (mw_child(element, "pre-sql") || mw_child(element, "post-sql")))
+    bool is_real = !node->plan->is_rehearsal;
+    if (is_real && connection && (mw_child(element, "pre-sql") || mw_child(element, "post-sql")))
         MW_PUSH(&app->scratch, list, {connection, scratch_text(app, "changed by the SQL of %s", node->name)});
-    if (mw_given(element, "incremental"))
+    if (is_real && mw_given(element, "incremental"))
         MW_PUSH(&app->scratch, list, {mw_given(element, "incremental"), "history, added to"});
     if (node->kind->role != MW_TARGET || !node->location)
         return;
-    if (connection)
+    if (mw_is_left_alone(node))
+        MW_PUSH(&app->scratch, list,
+                {scratch_text(app, "%s%s", connection ? "table " : "", node->location), "left alone"});
+    else if (connection)
         MW_PUSH(&app->scratch, list,
                 {scratch_text(app, "table %s in %s", node->location, connection), fate_of_table(app, element)});
     else
@@ -119,6 +140,10 @@ static bool confirm(designer *app)
         wg_page_label(&page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
         wg_page_add(&page, strcmp(one->fate, "new") == 0 ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
     }
+    if (app->current->plan->is_rehearsal)
+        wg_page_add(&page, WG_WARNING,
+                    "It is a rehearsal, as a file stands in for a table: it changes no database, runs no pre-SQL or "
+                    "post-SQL, and saves no state or history.\n");
     MW_EACH (source, &app->bindings->sources)
         wg_page_add(&page, WG_WARNING, "It reads %s from %s.\n", source->name, source->value);
     bool accepted = wg_ask("Run", &page, (wg_button[]){{"Run", 'R'}, {"Cancel", 'c'}, {0}}) == 'R';
@@ -130,6 +155,13 @@ static bool can_run(designer *app)
 {
     if (app->current->plan->diags.errors) {
         problems_show(app);
+        return false;
+    }
+    bool keeps_something = app->current->plan->state_keys.count;
+    MW_EACH (node, &app->current->plan->nodes)
+        keeps_something |= (*node)->history != NULL;
+    if (keeps_something && carrying_is_squatting(app)) {
+        say(app, WG_WARNING, "Save it first: its saved state would pass for that of %s.", designer_document(app)->path);
         return false;
     }
     MW_EACH (node, &app->current->plan->nodes)
@@ -148,6 +180,7 @@ void running_start(designer *app)
         if (!can_run(app) || !confirm(app))
             return;
         outputs_note_run(app);
+        carrying_note_run(app);
         app->run = mw_calloc(1, sizeof *app->run);
         app->run->job = (job){.work = work, .release = release};
         app->run->document = mw_document_retain(designer_document(app));
@@ -181,7 +214,8 @@ void running_collect(designer *app)
                         : run->status != MW_OK      ? "✗ The run failed"
                         : run->rejected
                             ? scratch_text(app, "! Done, with %s rejected", plural_text(app, run->rejected, "row"))
-                            : "✓ Done";
+                        : run->is_rehearsal ? "✓ Rehearsed"
+                                            : "✓ Done";
     job_drop(&run->job);
     designer_revised(app); /* a run changes saved state, and tables that the mapping may also read */
     wg_tell(title, &page);

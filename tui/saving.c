@@ -4,7 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/io/xml/format.h"
 #include "engine/model/edit.h"
-#include "engine/model/xml.h"
+#include "tui/carrying.h"
 #include "tui/outputs.h"
 #include "tui/picker.h"
 #include "tui/recovery.h"
@@ -48,9 +48,11 @@ static bool write_to(designer *app, const char *path)
     mw_edit_relocate(moved, path);
     const char *remarks = outputs_settle_for_saving(app, moved);
     mw_error error;
-    if (mw_document_save(moved, path, &error) != MW_OK) {
+    const char *carried;
+    mw_status status = carrying_save(app, moved, &carried, &error);
+    if (status != MW_OK) {
         mw_document_release(moved);
-        say(app, WG_BAD, "Not saved: %s. S saves under another name.", error.text);
+        say(app, WG_BAD, "Not saved: %s.%s", error.text, status == MW_FAILED ? " S saves under another name." : "");
         return false;
     }
     bool is_renamed = strcmp(path, designer_document(app)->path) != 0;
@@ -60,11 +62,12 @@ static bool write_to(designer *app, const char *path)
     saving_note_file(app, path);
     recovery_discard(app);
     recovery_set_origin(app, path);
-    if (is_renamed || has_moved_outputs)
+    if (is_renamed || has_moved_outputs || *carried)
         designer_revised(app);
     size_t errors = designer_plan(app)->diags.errors;
-    say(app, errors || *remarks ? WG_WARNING : WG_GOOD, "Saved %s%s.%s", path,
-        errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "", remarks);
+    say(app, errors || *remarks ? WG_WARNING : WG_GOOD, "Saved %s%s.%s%s", path,
+        errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "", carried,
+        remarks);
     return true;
 }
 

@@ -168,6 +168,6 @@ int tui_main(const tui_options *options)
     /* A thread stuck on a dead server still uses what the caller is about to free. */
     if (!job_wait_for_all(THREADS_PATIENCE_MS))
         _exit(status);
-    mw_arena_free(&app.arena);
+    designer_free_bindings(&app);
     return status;
 }

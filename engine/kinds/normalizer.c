@@ -1,10 +1,6 @@
 /* The Normalizer: turns a row with repeated ports, such as four quarters, into a row for each occurrence. */
 #include "engine/model/builder.h"
-#include "engine/model/state.h"
-#include "engine/run/op.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "engine/run/counter.h"
 
 static const mw_prop repeat_props[] = {
     MW_NAME_PROP,
@@ -63,7 +59,8 @@ typedef struct normalizer {
     MW_VEC(repeat) repeats;
     size_t row_count;
     const mw_port *key;
-    int64_t first_key;
+    mw_counter first_key;
+    bool keeps_key; /* from one run to the next */
     bool skips_nulls, mixes_types;
 } normalizer;
 
@@ -103,11 +100,13 @@ static repeat read_repeat(mw_builder *builder, const mw_input *input, const mw_e
     return result;
 }
 
-static int64_t first_key(mw_builder *builder, const mw_node *node)
+static mw_counter first_key(mw_builder *builder, const mw_node *node, bool is_kept)
 {
-    int64_t start = mw_get_int(node->element, "key-start"), saved;
-    const char *text = mw_state_get(builder->plan->state, "sequence", node->name);
-    return text && !mw_get_bool(node->element, "reset") && mw_parse_int(text, &saved) ? MW_MAX(start, saved) : start;
+    mw_counter first = {.next = mw_get_int(node->element, "key-start"), .increment = 1, .end = INT64_MAX};
+    const char *saved = is_kept ? mw_keep_state(builder, "sequence", node->name) : NULL;
+    if (saved && !mw_counter_resume(&first, saved))
+        mw_error_at(builder, node->element, NULL, "saved-state", "its saved key \"%s\" is not a number", saved);
+    return first;
 }
 
 static void check(mw_builder *builder, mw_node *node)
@@ -123,7 +122,8 @@ static void check(mw_builder *builder, mw_node *node)
         plan->mixes_types |= (*port)->type != repeated.items[0]->type;
     plan->row_count = MW_MAX(plan->row_count, (size_t)1);
     plan->key = add_counter(builder, node->element, "key");
-    plan->first_key = first_key(builder, node);
+    plan->keeps_key = plan->key && !mw_get_bool(node->element, "reset");
+    plan->first_key = first_key(builder, node, plan->keeps_key);
     plan->skips_nulls = mw_get_bool(node->element, "skip-nulls") && plan->repeats.count;
     MW_EACH (port, &input->ports)
         if ((*port)->passes && !mw_ports_find(&repeated, (*port)->name))
@@ -160,9 +160,8 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
 {
     (void)input;
     const normalizer *plan = op->node->data;
-    int64_t *keys_given = op->state;
     if (plan->key)
-        row->values[plan->key->slot] = mw_integer(plan->first_key + (*keys_given)++);
+        row->values[plan->key->slot] = mw_integer(mw_counter_draw(op->state));
     bool is_delivered = false, is_wanted = false;
     /* A row is rejected before any of its occurrences has left. */
     for (size_t number = 0; plan->mixes_types && number < plan->row_count; number++)
@@ -178,14 +177,12 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     return MW_OK;
 }
 
-static mw_status prepare(mw_op *op)
+static mw_status open_keys(mw_op *op)
 {
     const normalizer *plan = op->node->data;
-    int64_t keys_given = *(const int64_t *)op->state;
-    char next[sizeof "-9223372036854775808"];
-    snprintf(next, sizeof next, "%" PRId64, plan->first_key + keys_given);
-    if (keys_given && !mw_get_bool(op->node->element, "reset"))
-        mw_state_set(mw_next_state(op), "sequence", op->node->name, next);
+    *(mw_counter *)op->state = plan->first_key;
+    if (plan->keeps_key)
+        mw_keep_counter(op, op->state);
     return MW_OK;
 }
 
@@ -198,5 +195,5 @@ const mw_kind mw_kind_normalizer = {
     .role = MW_TRANSFORMATION,
     MW_ONE_INPUT,
     .check = check,
-    .op = &(const mw_op_type){.state_size = sizeof(int64_t), .push = push, .prepare = prepare},
+    .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_keys, .push = push},
 };

@@ -1,13 +1,9 @@
 /* The Sequence: numbers that join rows of any origin. Every link draws from the one counter, so no two get the same. */
 #include "engine/base/name.h"
 #include "engine/model/builder.h"
-#include "engine/model/state.h"
-#include "engine/run/op.h"
+#include "engine/run/counter.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-
-#define EXHAUSTED "exhausted"
 
 static const mw_prop props[] = {
     MW_NAME_PROP,
@@ -43,52 +39,39 @@ static const mw_prop props[] = {
      .help = "CURRVAL is the number that will be drawn next. On its own it draws none."},
 };
 
-typedef struct counter {
-    int64_t next;
-    bool is_exhausted, has_moved;
-} counter;
-
 typedef struct sequence {
-    counter first;
-    int64_t increment, end, cycle_start;
-    bool cycles, resets, draws;
+    mw_counter first;
+    int64_t cycle_start;
+    bool resets, draws;
 } sequence;
 
-static bool is_past_end(const sequence *plan, int64_t number)
+static const char *describe_next(mw_arena *arena, const sequence *plan)
 {
-    return plan->increment > 0 ? number > plan->end : number < plan->end;
-}
-
-/* A saved value counts unless the start value has since been moved beyond it. */
-static void resume(mw_builder *builder, const mw_node *node, sequence *plan)
-{
-    const char *saved = plan->resets ? NULL : mw_state_get(builder->plan->state, "sequence", node->name);
-    int64_t next;
-    if (!saved)
-        return;
-    if (strcmp(saved, EXHAUSTED) == 0)
-        plan->first.is_exhausted = true;
-    else if (!mw_parse_int(saved, &next))
-        mw_error_at(builder, node->element, NULL, "saved-state", "its saved value \"%s\" is not a number", saved);
-    else if (plan->cycles || (plan->increment > 0 ? next > plan->first.next : next < plan->first.next))
-        plan->first.next = next;
+    bool has_ended = mw_counter_has_ended(&plan->first);
+    if (has_ended && !plan->first.cycles)
+        return "no number is left";
+    return mw_printf(arena, "next number %" PRId64, has_ended ? plan->cycle_start : plan->first.next);
 }
 
 static void check(mw_builder *builder, mw_node *node)
 {
     const mw_element *element = node->element;
     sequence *plan = MW_NEW(builder->arena, sequence);
-    plan->first.next = mw_get_int(element, "start");
-    plan->increment = mw_get_int(element, "increment");
-    plan->end = mw_given(element, "end") ? mw_get_int(element, "end") : plan->increment > 0 ? INT64_MAX : INT64_MIN;
+    mw_counter *first = &plan->first;
+    first->next = mw_get_int(element, "start");
+    first->increment = mw_get_int(element, "increment");
+    first->end = mw_given(element, "end") ? mw_get_int(element, "end") : first->increment > 0 ? INT64_MAX : INT64_MIN;
+    first->cycles = mw_get_bool(element, "cycle");
     plan->cycle_start = mw_get_int(element, mw_given(element, "cycle-start") ? "cycle-start" : "start");
-    plan->cycles = mw_get_bool(element, "cycle");
     plan->resets = mw_get_bool(element, "reset");
-    if (!plan->increment)
+    if (!first->increment)
         mw_error_at(builder, element, "increment", "bad-value", "an increment of 0 would repeat one number");
-    else if (is_past_end(plan, plan->first.next) || is_past_end(plan, plan->cycle_start))
+    else if (mw_counter_has_ended(first) || mw_counter_is_before(first, first->end, plan->cycle_start))
         mw_error_at(builder, element, "end", "bad-value", "it starts beyond its end value");
-    resume(builder, node, plan);
+    const char *saved = plan->resets ? NULL : mw_keep_state(builder, "sequence", node->name);
+    if (saved && !mw_counter_resume(first, saved))
+        mw_error_at(builder, element, NULL, "saved-state", "its saved value \"%s\" is not a number", saved);
+    node->remark = describe_next(builder->arena, plan);
     node->data = plan;
 
     mw_ports ports = {0};
@@ -104,21 +87,19 @@ static void check(mw_builder *builder, mw_node *node)
 static mw_status draw(const mw_step *step, mw_op *op, mw_row *row)
 {
     const sequence *plan = op->node->data;
-    counter *state = op->state;
-    if (state->is_exhausted || is_past_end(plan, state->next)) {
-        if (!plan->cycles)
-            return mw_fail(op->error, "the sequence has passed its end value, %" PRId64, plan->end);
-        state->next = plan->cycle_start;
+    mw_counter *counter = op->state;
+    if (mw_counter_has_ended(counter)) {
+        if (!counter->cycles)
+            return mw_fail(op->error, "the sequence has passed its end value, %" PRId64, counter->end);
+        counter->next = plan->cycle_start;
     }
-    row->values[step->slot] = mw_integer(state->next);
-    state->is_exhausted = __builtin_add_overflow(state->next, plan->increment, &state->next);
-    state->has_moved = true;
+    row->values[step->slot] = mw_integer(mw_counter_draw(counter));
     return MW_OK;
 }
 
 static mw_status peek(const mw_step *step, mw_op *op, mw_row *row)
 {
-    row->values[step->slot] = mw_integer(((const counter *)op->state)->next);
+    row->values[step->slot] = mw_integer(((const mw_counter *)op->state)->next);
     return MW_OK;
 }
 
@@ -140,17 +121,10 @@ static mw_ports attach(mw_builder *builder, const mw_node *node, mw_stream *stre
 
 static mw_status open_counter(mw_op *op)
 {
-    *(counter *)op->state = ((const sequence *)op->node->data)->first;
-    return MW_OK;
-}
-
-static mw_status prepare(mw_op *op)
-{
-    const counter *state = op->state;
-    char next[sizeof "-9223372036854775808"];
-    snprintf(next, sizeof next, "%" PRId64, state->next);
-    if (state->has_moved && !((const sequence *)op->node->data)->resets)
-        mw_state_set(mw_next_state(op), "sequence", op->node->name, state->is_exhausted ? EXHAUSTED : next);
+    const sequence *plan = op->node->data;
+    *(mw_counter *)op->state = plan->first;
+    if (!plan->resets)
+        mw_keep_counter(op, op->state);
     return MW_OK;
 }
 
@@ -162,5 +136,5 @@ const mw_kind mw_kind_sequence = {
     .role = MW_TRANSFORMATION,
     .check = check,
     .attach = attach,
-    .op = &(const mw_op_type){.state_size = sizeof(counter), .open = open_counter, .prepare = prepare},
+    .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_counter},
 };

@@ -153,6 +153,18 @@ static const char *file_override(mw_builder *builder, const mw_node *node)
     return stays ? file : mw_path_join(builder->arena, bindings->out_dir, mw_path_base(file));
 }
 
+/* Whether the rows go anywhere but to the target's own file. An override may lead back to that. */
+static bool is_redirected(mw_builder *builder, const mw_element *element, const char *override)
+{
+    mw_builder quiet = *builder; /* with an override, a fault in the target's own path does not matter */
+    quiet.diags = &(mw_diags){.arena = builder->arena};
+    mw_node node = *builder->node;
+    quiet.node = &node;
+    const char *own = mw_get_path(&quiet, element, "file"), *used = override ? override : own;
+    return !own || strcmp(used, "-") == 0 ||
+           strcmp(mw_real_path(builder->arena, used), mw_real_path(builder->arena, own)) != 0;
+}
+
 static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
@@ -160,6 +172,8 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
     bool is_database = mw_uses_database(element);
     endpoint->is_plain_csv = file && is_database;
     endpoint->format = endpoint->is_plain_csv ? &mw_format_delimited : mw_format_named(mw_format_name(element));
+    builder->plan->is_rehearsal |= endpoint->is_plain_csv;
+    node->accumulates = is_database ? !file : mw_get_bool(element, "append") && !is_redirected(builder, element, file);
     if (is_database && mw_given(element, "file"))
         mw_error_at(builder, element, "file", "conflicting-properties", "give either file or connection, not both");
     if (is_database && !file)

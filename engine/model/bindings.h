@@ -21,7 +21,9 @@ typedef struct mw_bindings {
     mw_binding_list source_texts;    /* CSV, headed by port names, that stands for a source, as in a test */
     const char *text_null;           /* what spells NULL in those; NULL for an empty field */
     const char *out_dir;
-    const char *state_path;    /* where saved state lies, if not beside the mapping */
+    const struct mw_state *state; /* that stands for the mapping's own, in a plan that saves none; or NULL */
+    /* The mapping as its file has it, while an edited copy is checked: state still goes by the names there. Or NULL. */
+    const struct mw_document *saved;
     const mw_date *now;        /* SYSDATE, or NULL for the time of checking */
     const atomic_bool *cancel; /* ends a check that waits for a dynamic source's pipe; or NULL */
     bool ignore_state;         /* variables, sequences and histories start as if the mapping had never run */

@@ -20,6 +20,9 @@ mw_place mw_at(mw_builder *builder, const mw_element *element, const char *key);
 /* Runs when the plan is freed. */
 void mw_on_plan_free(mw_builder *builder, void (*release)(void *resource), void *resource);
 
+/* Says that the mapping keeps this from run to run, and gives what the last one saved, or NULL. */
+const char *mw_keep_state(mw_builder *builder, const char *kind, const char *name);
+
 /* Properties */
 
 /* With parameters filled in, and as seen from the current folder. NULL when it is left out, or after an error. Unless

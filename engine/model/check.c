@@ -1,7 +1,8 @@
 /* Turns a document into a plan. */
 #include "engine/base/file.h"
 #include "engine/model/graph.h"
-#include "engine/model/state.h"
+#include "engine/model/state_home.h"
+#include "engine/model/state_renames.h"
 #include "engine/model/structure.h"
 
 static mw_binding_list copy_list(mw_arena *arena, const mw_binding_list *list)
@@ -40,19 +41,32 @@ static void read_settings(mw_builder *builder)
         mw_error_at(builder, root, "date-format", "date-format", "%s", error.text);
 }
 
-static void load_state(mw_builder *builder)
+static const mw_state *load_state(mw_builder *builder)
 {
     mw_plan *plan = builder->plan;
-    plan->state_path = plan->bindings.state_path;
-    if (!plan->state_path && plan->document->path)
-        plan->state_path = mw_path_join(builder->arena, mw_document_folder(builder->arena, plan->document),
-                                        mw_plan_file_name(builder->arena, plan, ".state"));
-    mw_error error;
-    plan->state = mw_state_load(builder->arena, plan->bindings.ignore_state ? NULL : plan->state_path, &error);
-    if (plan->state)
-        return;
-    mw_error_at(builder, plan->document->root, NULL, "saved-state", "%s", error.text);
-    plan->state = mw_state_load(builder->arena, NULL, &error);
+    const mw_bindings *bindings = &plan->bindings;
+    const mw_document *saved = bindings->saved ? bindings->saved : plan->document;
+    mw_state_home home = bindings->state ? (mw_state_home){.state = mw_state_copy(builder->arena, bindings->state)}
+                                         : mw_state_find(builder->arena, saved);
+    plan->state_path = home.found ? home.found : home.path;
+    if (bindings->ignore_state)
+        return mw_state_new(builder->arena);
+    if (home.state->damage)
+        mw_error_at(builder, plan->document->root, NULL, "saved-state", "%s", home.state->damage);
+    if (home.refusal && builder->purpose != MW_TO_RUN) /* a run says so itself */
+        mw_diags_warning(builder->diags, "foreign-state", mw_at(builder, plan->document->root, NULL), "%s",
+                         home.refusal);
+    mw_state_follow_renames(home.state, saved, plan->document);
+    return home.state;
+}
+
+const char *mw_keep_state(mw_builder *builder, const char *kind, const char *name)
+{
+    mw_plan *plan = builder->plan;
+    if (!plan->state)
+        plan->state = load_state(builder);
+    MW_PUSH(builder->arena, &plan->state_keys, {kind, name});
+    return mw_state_get(plan->state, kind, name);
 }
 
 /* A lookup's name stands for the source of its table. */
@@ -141,7 +155,9 @@ mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_p
 
     mw_check_mapping_structure(document->root, &plan->diags);
     read_settings(&builder);
-    load_state(&builder);
+    if (document->path)
+        plan->state_path = mw_path_join(&plan->arena, mw_document_folder(&plan->arena, document),
+                                        mw_plan_file_name(&plan->arena, plan, ".state"));
     mw_add_parameters(&builder, document);
     mw_add_built_in_parameters(&builder);
     const mw_graph *graph = mw_check_graph(&builder, document, NULL);

@@ -55,6 +55,7 @@ mw_document *mw_document_copy(const mw_document *document)
     mw_document *copy = mw_calloc(1, sizeof *copy);
     copy->references = 1;
     copy->path = mw_strdup(&copy->arena, document->path);
+    copy->export_path = mw_strdup(&copy->arena, document->export_path);
     copy->root = copy_element(copy, NULL, document->root, true);
     MW_EACH (comment, &document->before)
         MW_PUSH(&copy->arena, &copy->before, copy_element(copy, NULL, *comment, true));

@@ -29,6 +29,7 @@ typedef struct mw_document {
     mw_element *root;
     MW_VEC(mw_element *) before, after; /* comments outside the root */
     const char *path;                   /* NULL until it has a file */
+    const char *export_path; /* the PowerCenter export that holds it, while it has no file of its own; or NULL */
     uint32_t next_id;
     atomic_uint references;
 } mw_document;

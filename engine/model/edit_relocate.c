@@ -40,6 +40,12 @@ static const char *relative(mw_arena *arena, const char *folder, const char *pat
     return mw_buf_finish(&way, arena);
 }
 
+const char *mw_path_from(mw_arena *arena, const char *folder, const char *path)
+{
+    const char *real = mw_printf(arena, "%s%s", mw_real_folder(arena, mw_path_folder(arena, path)), mw_path_base(path));
+    return relative(arena, mw_real_folder(arena, folder), real);
+}
+
 /* Where the path starts in the value, or NULL. One that starts with a parameter may well be absolute. */
 static const char *relative_path_in(const mw_setting *setting)
 {

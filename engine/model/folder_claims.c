@@ -66,7 +66,7 @@ static void add_claims(mw_folder_claims *claims, const mw_document *document, mw
 }
 
 /* Whether the first element may be <mapping>. It is enough to keep large data files unread. */
-static bool starts_like_mapping(const char *path)
+bool mw_starts_like_mapping(const char *path)
 {
     char start[TELLING_SIZE];
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -99,7 +99,7 @@ static void add_other_mappings(mw_folder_claims *claims, DIR *folder, const char
         const char *path = is_xml ? mw_path_join(claims->arena, claims->folder, entry->d_name) : NULL;
         struct stat status;
         if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || mw_is_same_file(path, own_file) ||
-            !starts_like_mapping(path))
+            !mw_starts_like_mapping(path))
             continue;
         claims->is_partial |= (bytes += (size_t)status.st_size) > MOST_BYTES;
         if (!claims->is_partial)

@@ -4,7 +4,6 @@
 #include "engine/expr/lexer.h"
 #include "engine/model/graph.h"
 #include "engine/model/passwords.h"
-#include "engine/model/state.h"
 #include "engine/value/field.h"
 
 const mw_parameter *mw_find_parameter(const mw_plan *plan, mw_str name)
@@ -78,7 +77,7 @@ static bool is_blank(const char *text)
 
 /* The first that is there: the command line, a parameter file, a variable's saved value, the mapping's own. */
 static const char *choose_text(const mw_plan *plan, const mw_parameter *parameter, const mw_element *element,
-                               const char **from)
+                               const char *saved, const char **from)
 {
     bool is_text = parameter->datatype.type == MW_STRING;
     const char *text = mw_binding_find(&plan->bindings.parameters, parameter->name);
@@ -89,10 +88,9 @@ static const char *choose_text(const mw_plan *plan, const mw_parameter *paramete
     *from = "in the parameter file";
     if (text && (is_text || !is_blank(text)))
         return text;
-    text = parameter->is_variable ? mw_state_get(plan->state, "variable", parameter->name) : NULL;
     *from = "saved by an earlier run";
-    if (text)
-        return text;
+    if (saved)
+        return saved;
     text = mw_get(element, "value");
     *from = "in the mapping";
     return is_text || !is_blank(text) ? text : NULL;
@@ -100,7 +98,8 @@ static const char *choose_text(const mw_plan *plan, const mw_parameter *paramete
 
 static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_element *element)
 {
-    const char *from, *text = choose_text(builder->plan, parameter, element, &from);
+    const char *saved = parameter->is_variable ? mw_keep_state(builder, "variable", parameter->name) : NULL;
+    const char *from, *text = choose_text(builder->plan, parameter, element, saved, &from);
     mw_type type = parameter->datatype.type;
     if (text && mw_has_connection_scheme(text) && mw_find_passwords(builder->arena, text).count) {
         if (text != mw_get(element, "value")) /* the mapping's own is reported with its structure */

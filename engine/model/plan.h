@@ -9,6 +9,7 @@
 #include "engine/model/bindings.h"
 #include "engine/model/document.h"
 #include "engine/model/reads.h"
+#include "engine/model/state.h"
 
 typedef struct mw_kind mw_kind;
 typedef struct mw_node mw_node;
@@ -121,6 +122,8 @@ struct mw_node {
     mw_ports own_ports;           /* variables, outputs and others that it declares beyond its inputs */
     const mw_scope *scope;        /* what its expressions may name, or NULL */
     const char *location;         /* a source's or target's file or table, after overrides, for people */
+    const char *remark;           /* for the designer to show beside its own ports, or NULL */
+    const char *history;          /* the file in which it keeps totals from run to run, or NULL */
     const void *data;             /* the kind's own */
     const struct mw_op_type *op;  /* its kind's, unless `check` picks another */
     const struct mw_match *match; /* how it matches rows with a table that it holds, or NULL */
@@ -131,7 +134,9 @@ struct mw_node {
     bool is_sound;    /* nor has anything before it */
     bool needs_order; /* its `push` must see rows one at a time and in order */
     bool holds_rows;  /* it shares the run's memory limit */
-    bool stores_doubles;             /* under double arithmetic, all its decimals travel as doubles */
+    bool stores_doubles; /* under double arithmetic, all its decimals travel as doubles */
+    bool accumulates; /* a target whose rows add to those of earlier runs: its own table, or the file that it appends to
+                       */
     bool keeps_transactions;         /* it gathers rows, but only within each transaction */
     bool stops_at_first;             /* a row leaves only by the first output whose condition it meets */
     bool emits_at_end;               /* its `push` never emits */
@@ -151,10 +156,12 @@ struct mw_plan {
     MW_VEC(const mw_port *) lossy_ports; /* where a run counts values cut or rounded */
     MW_VEC(mw_type) kept;                /* the variable ports that are read on the next row */
     uint32_t slot_count, input_count;
-    int64_t max_errors;           /* -1: no limit */
-    const struct mw_state *state; /* what earlier runs saved */
-    const char *state_path;       /* NULL for a mapping with no file */
-    mw_reads named_files;         /* those that checking came across; mw_plan_reads has all */
+    int64_t max_errors;       /* -1: no limit */
+    const mw_state *state;    /* what earlier runs saved, under today's names; NULL if nothing is kept */
+    const char *state_path;   /* where that lies or would lie, or NULL */
+    mw_state_keys state_keys; /* what it keeps from one run to the next */
+    bool is_rehearsal;    /* a file stands in for a table, so a run must change nothing that the real one builds on */
+    mw_reads named_files; /* those that checking came across; mw_plan_reads has all */
     MW_VEC(struct mw_cleanup) cleanups;
 };
 
@@ -183,6 +190,11 @@ const mw_output *mw_node_output(const mw_node *node, const char *group);
 /* These two say what there is instead in `error`. `link` is NODE or NODE.GROUP. */
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error);
 const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error *error);
+/* A rehearsal counts this target's rows and does not write them, as the real run would then repeat them. */
+static inline bool mw_is_left_alone(const mw_node *node)
+{
+    return node->plan->is_rehearsal && node->accumulates;
+}
 /* Its rows can be previewed. */
 bool mw_output_is_sound(const mw_output *output);
 /* The mapping's name, made safe to stand in a file name, with `suffix` after it. */

@@ -1,4 +1,5 @@
-/* The file is a heading, a line "KIND NAME=VALUE" for each entry, and "end", which shows that it is whole. */
+/* The file is a heading, "owner FILE" and "mapping NAME", a line "KIND NAME=VALUE" for each entry, and "end", which
+ * shows that it is whole. Format 1 has no owner or mapping. */
 #include "engine/model/state.h"
 
 #include "engine/base/file.h"
@@ -9,28 +10,34 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { VERSION = 1, MOST_BYTES = 128 << 20 };
+enum { VERSION = 2 };
 
-typedef struct entry {
-    const char *kind, *name, *value;
-} entry;
-
-struct mw_state {
-    mw_arena *arena;
-    MW_VEC(entry) entries;
-    bool is_changed;
-};
-
-static mw_state *new_state(mw_arena *arena)
+mw_state *mw_state_new(mw_arena *arena)
 {
     mw_state *state = MW_NEW(arena, mw_state);
     state->arena = arena;
     return state;
 }
 
-static mw_status parse(mw_state *state, mw_str text, const char *path, mw_error *error)
+static bool parse_line(mw_state *state, mw_str line)
 {
     mw_arena *arena = state->arena;
+    const char *kind = mw_str_copy(arena, mw_line_take_field(&line, ' '));
+    if (strcmp(kind, "owner") == 0) {
+        state->owner = line.size ? mw_line_unescape(arena, line) : NULL;
+    } else if (strcmp(kind, "mapping") == 0) {
+        state->mapping = mw_line_unescape(arena, line);
+    } else if (memchr(line.data, '=', line.size)) {
+        const char *name = mw_line_unescape(arena, mw_line_take_field(&line, '='));
+        MW_PUSH(arena, &state->entries, {kind, name, mw_line_unescape(arena, line)});
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static mw_status parse(mw_state *state, mw_str text, const char *path, mw_error *error)
+{
     mw_str line;
     text = mw_utf8_skip_mark(text);
     long version = mw_line_take(&text, &line) ? mw_line_heading_version(line, "state") : 0;
@@ -40,30 +47,28 @@ static mw_status parse(mw_state *state, mw_str text, const char *path, mw_error 
     for (; version && mw_line_take(&text, &line); number++) {
         if (mw_str_equal(line, mw_str_of("end")) && !mw_str_trim(text).size)
             return MW_OK;
-        if (!line.size)
-            continue;
-        const char *kind = mw_str_copy(arena, mw_line_take_field(&line, ' '));
-        if (!memchr(line.data, '=', line.size))
+        if (line.size && !parse_line(state, line))
             break;
-        const char *name = mw_line_unescape(arena, mw_line_take_field(&line, '='));
-        MW_PUSH(arena, &state->entries, {kind, name, mw_line_unescape(arena, line)});
     }
     return mw_fail(error, "the saved state %s is damaged at line %zu; restore it, or remove it to start afresh", path,
                    number);
 }
 
-mw_state *mw_state_load(mw_arena *arena, const char *path, mw_error *error)
+mw_state *mw_state_load(mw_arena *arena, const char *path)
 {
-    mw_state *state = new_state(arena);
-    if (!path || (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)))
-        return state;
+    if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG))
+        return NULL;
+    mw_state *state = mw_state_new(arena);
     mw_buf text = {0};
-    mw_status status = mw_file_read(path, MOST_BYTES, &text, error);
+    mw_error error;
+    mw_status status = mw_file_read(path, MW_MOST_STATE_BYTES, &text, &error);
     mw_buf_add_byte(&text, '\n');
-    if (status == MW_OK)
-        status = parse(state, mw_buf_str(&text), path, error);
+    if (status != MW_OK || parse(state, mw_buf_str(&text), path, &error) != MW_OK) {
+        state->damage = mw_strdup(arena, error.text);
+        state->entries.count = 0;
+    }
     mw_buf_free(&text);
-    return status == MW_OK ? state : NULL;
+    return state;
 }
 
 static void add_entry(mw_state *state, const char *kind, const char *name, const char *value)
@@ -74,14 +79,16 @@ static void add_entry(mw_state *state, const char *kind, const char *name, const
 
 mw_state *mw_state_copy(mw_arena *arena, const mw_state *state)
 {
-    mw_state *copy = new_state(arena);
-    if (state)
-        MW_EACH (kept, &state->entries)
-            add_entry(copy, kept->kind, kept->name, kept->value);
+    mw_state *copy = mw_state_new(arena);
+    copy->owner = mw_strdup(arena, state->owner);
+    copy->mapping = mw_strdup(arena, state->mapping);
+    copy->damage = mw_strdup(arena, state->damage);
+    MW_EACH (kept, &state->entries)
+        add_entry(copy, kept->kind, kept->name, kept->value);
     return copy;
 }
 
-static entry *find(const mw_state *state, const char *kind, const char *name)
+static mw_state_entry *find(const mw_state *state, const char *kind, const char *name)
 {
     MW_EACH (kept, &state->entries)
         if (strcmp(kept->kind, kind) == 0 && mw_name_equal(kept->name, name))
@@ -91,26 +98,20 @@ static entry *find(const mw_state *state, const char *kind, const char *name)
 
 const char *mw_state_get(const mw_state *state, const char *kind, const char *name)
 {
-    const entry *kept = state ? find(state, kind, name) : NULL;
+    const mw_state_entry *kept = find(state, kind, name);
     return kept ? kept->value : NULL;
 }
 
 void mw_state_set(mw_state *state, const char *kind, const char *name, const char *value)
 {
-    entry *kept = find(state, kind, name);
-    const char *old = kept ? kept->value : NULL;
-    if (old && value ? strcmp(old, value) == 0 : old == value)
+    mw_state_entry *kept = find(state, kind, name);
+    if (kept && strcmp(kept->value, value) == 0)
         return;
     state->is_changed = true;
     if (kept)
         kept->value = mw_strdup(state->arena, value);
     else
         add_entry(state, kind, name, value);
-}
-
-bool mw_state_is_changed(const mw_state *state)
-{
-    return state->is_changed;
 }
 
 bool mw_state_equal(const mw_state *a, const mw_state *b)
@@ -126,9 +127,12 @@ bool mw_state_equal(const mw_state *a, const mw_state *b)
 void mw_state_write(const mw_state *state, mw_buf *out)
 {
     mw_line_add_heading(out, "state", VERSION);
+    mw_buf_add_text(out, "owner ");
+    mw_line_add_escaped(out, state->owner);
+    mw_buf_add_text(out, "\nmapping ");
+    mw_line_add_escaped(out, state->mapping);
+    mw_buf_add_byte(out, '\n');
     MW_EACH (kept, &state->entries) {
-        if (!kept->value)
-            continue;
         mw_buf_printf(out, "%s ", kept->kind);
         mw_line_add_escaped(out, kept->name);
         mw_buf_add_byte(out, '=');

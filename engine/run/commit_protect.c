@@ -87,12 +87,19 @@ static bool allows(const mw_read *read, const mw_staged *staged)
            (read->keeper && staged->writer && strcmp(read->keeper, staged->writer) == 0);
 }
 
+/* A file that has gone, as SQLite's journal does, may have left its inode number to a new one. */
+static bool is_still_there(const mw_protected *file)
+{
+    mw_protected now = {0};
+    return look_at(file->read.path, &now.first_seen) && compare_files(file, &now) == 0;
+}
+
 static const mw_read *spoilt_read(const mw_staged *staged)
 {
     mw_protected key = {.real_path = staged->path, .first_seen = staged->old};
     void **found = staged->existed ? tfind(&key, &staged->commit->protected_files, compare_files) : NULL;
     for (const mw_protected *file = found ? *found : NULL; file; file = file->next_of_file)
-        if (!allows(&file->read, staged))
+        if (!allows(&file->read, staged) && is_still_there(file))
             return &file->read;
     found = tfind(&key, &staged->commit->protected_paths, compare_real_paths);
     for (const mw_protected *file = found ? *found : NULL; file; file = file->next_of_path)

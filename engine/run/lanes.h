@@ -56,7 +56,7 @@ struct mw_lane {
 
 struct mw_run {
     const mw_plan *plan;
-    mw_run_options options;
+    mw_run_options options, dry_options;
     mw_report *report;
     mw_arena arena;
     pthread_mutex_t notice_lock;
@@ -67,7 +67,7 @@ struct mw_run {
     size_t lane_count, holder_count;
     mw_kept_value *kept;
     mw_expr_state *expr_state;
-    struct mw_state *next_state;
+    struct mw_carry_over *carry_over; /* NULL unless the run saves state */
 
     pthread_mutex_t turn_lock;
     pthread_cond_t turn_changed;
@@ -91,6 +91,16 @@ const mw_node *mw_next_source(const mw_run *run);
 
 /* schedule.c: on failure the first lane has the error. */
 mw_status mw_schedule(mw_run *run);
+
+/* carry_over.c */
+/* Fails unless the saved state is this mapping's to use. */
+mw_status mw_carry_over_begin(mw_run *run, mw_error *error);
+/* Fails if something else has changed it. */
+mw_status mw_carry_over_check(mw_run *run, mw_error *error);
+/* A database has committed, or may have. */
+void mw_carry_over_note_commit(mw_run *run);
+mw_status mw_carry_over_stage(mw_run *run, mw_error *error);
+void mw_carry_over_end(mw_run *run, bool has_succeeded);
 
 /* deliver.c */
 mw_status mw_deliver(mw_lane *lane, mw_flow *flow, mw_row *row);

@@ -37,7 +37,7 @@ size_t mw_lane_count(const mw_op *op)
 
 const mw_run_options *mw_options(const mw_op *op)
 {
-    return &op->run->options;
+    return mw_is_left_alone(op->node) ? &op->run->dry_options : &op->run->options;
 }
 
 bool mw_is_cancelled(const mw_op *op)
@@ -48,11 +48,6 @@ bool mw_is_cancelled(const mw_op *op)
 mw_op *mw_lane_op(mw_lane *lane, const mw_node *node)
 {
     return &lane->ops[node->index];
-}
-
-struct mw_state *mw_next_state(mw_op *op)
-{
-    return op->run->next_state;
 }
 
 void mw_expect_bytes(mw_op *op, uint64_t bytes)

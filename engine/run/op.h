@@ -57,6 +57,8 @@ typedef struct mw_op_type {
     size_t state_size, local_size;
     /* Before any row of any source. */
     mw_status (*open)(mw_op *op);
+    /* Then, once every node has opened: for a first step that cannot be undone. */
+    mw_status (*start)(mw_op *op);
     /* MW_ROW_ERROR rejects this copy of the row, for the reason in op->error. */
     mw_status (*push)(mw_op *op, const mw_input *input, mw_row *row);
     /* In the lane's turn: at the end of each block, and earlier when lanes hold much. */
@@ -67,7 +69,7 @@ typedef struct mw_op_type {
     mw_status (*end_input)(mw_op *op, const mw_input *input);
     /* After all its inputs have ended. A source reads its rows here. */
     mw_status (*finish)(mw_op *op);
-    /* Once every node has finished, unless the run is a rehearsal: the last chance to fail. Flush files, note state. */
+    /* Once every node has finished, unless the run is dry: the last chance to fail. Flush files. */
     mw_status (*prepare)(mw_op *op);
     /* Then, just before the files are put in place: commit a database transaction. */
     mw_status (*publish)(mw_op *op);
@@ -135,13 +137,12 @@ static inline void mw_hold(mw_op *op, size_t bytes)
 /* This node's share of the memory limit, if it set `holds_rows`. */
 size_t mw_memory_share(const mw_op *op);
 size_t mw_lane_count(const mw_op *op);
+/* For a target that a rehearsal leaves alone, those of a dry run. */
 const struct mw_run_options *mw_options(const mw_op *op);
 /* For loops that emit nothing for a long time. */
 bool mw_is_cancelled(const mw_op *op);
 /* Another node's op on this lane. */
 mw_op *mw_lane_op(mw_lane *lane, const mw_node *node);
-/* What this run will save for the next. Set values from `prepare`. */
-struct mw_state *mw_next_state(mw_op *op);
 
 /* Rows in blocks: a source's reader, or whatever gives back held rows. Each lane has one block, zeroed at first. */
 typedef struct mw_feed {

@@ -18,6 +18,9 @@ struct table {
     MW_VEC(struct line) lines;
 };
 
+const char mw_rehearsal_notice[] = "this was a rehearsal, as a file stood in for a table: no database was changed, no "
+                                   "pre-SQL or post-SQL ran, and no state or history was saved";
+
 const char *mw_tally_name(mw_tally tally)
 {
     static const char *const names[MW_TALLY_KINDS] = {
@@ -40,11 +43,13 @@ static void add_endpoint(struct table *table, const mw_node *node, const mw_node
 {
     mw_tally main = node->kind->role == MW_SOURCE ? MW_TALLY_READ : MW_TALLY_WRITTEN;
     mw_buf text = {0};
-    mw_buf_add_text(&text, mw_tally_name(main));
+    bool is_left_alone = mw_is_left_alone(node);
+    mw_buf_add_text(&text, is_left_alone ? "counted, but not written" : mw_tally_name(main));
     if (node->location)
         mw_buf_printf(&text, " %s %s", main == MW_TALLY_READ ? "from" : "to", node->location);
     add_tallies(&text, counts, main);
-    MW_PUSH(&table->arena, &table->lines, {node->name, counts->tally[main], mw_buf_finish(&text, &table->arena)});
+    MW_PUSH(&table->arena, &table->lines,
+            {node->name, is_left_alone ? counts->unwritten : counts->tally[main], mw_buf_finish(&text, &table->arena)});
 }
 
 static void add_transformation(struct table *table, const mw_node *node, const mw_node_counts *counts)
@@ -136,5 +141,46 @@ void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out)
                                     report->rejects_path ? report->rejects_path : ""));
         add_sentence(out, mw_printf(&table.arena, "  first: %s", report->first_reject.text));
     }
+    if (plan->is_rehearsal)
+        add_sentence(out, mw_rehearsal_notice);
     mw_arena_free(&table.arena);
+}
+
+const char *mw_committed_share(const mw_database_commits *database)
+{
+    if (database->is_in_doubt)
+        return "unknown";
+    return database->is_whole ? "all" : database->transactions || database->has_pre_sql ? "part" : "nothing";
+}
+
+static const char *describe_commits(mw_arena *arena, const mw_database_commits *database)
+{
+    mw_buf text = {0};
+    mw_buf_add_text(&text, database->name);
+    MW_EACH (node, &database->nodes)
+        mw_buf_printf(&text, "%s%s", node == database->nodes.items ? " (" : ", ", *node);
+    mw_buf_add_text(&text, ") ");
+    if (database->is_whole)
+        mw_buf_add_text(&text, "has committed, and keeps all that this run did there");
+    else if (database->transactions)
+        mw_buf_printf(&text, "keeps part of this run: %" PRIu64 " of its transactions had been committed",
+                      database->transactions);
+    else if (database->has_pre_sql)
+        mw_buf_add_text(&text, "has committed a source's pre-SQL");
+    else
+        mw_buf_add_text(&text, database->is_in_doubt ? "may have committed" : "was rolled back");
+    if (database->is_in_doubt)
+        mw_buf_add_text(&text, "; its last commit got no answer, so look there to see whether it counts");
+    return mw_buf_finish(&text, arena);
+}
+
+mw_strings mw_report_commits(mw_arena *arena, const mw_report *report)
+{
+    mw_strings sentences = {0};
+    bool has_any = false;
+    MW_EACH (database, &report->databases) {
+        has_any |= strcmp(mw_committed_share(*database), "nothing") != 0;
+        MW_PUSH(arena, &sentences, describe_commits(arena, *database));
+    }
+    return has_any ? sentences : (mw_strings){0};
 }

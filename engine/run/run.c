@@ -2,7 +2,6 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/kind.h"
-#include "engine/model/state.h"
 #include "engine/run/run_files.h"
 
 #include <sched.h>
@@ -75,7 +74,6 @@ static void set_up(mw_run *run)
     for (size_t i = 0; i < plan->kept.count; i++)
         run->kept[i].value = mw_value_initial(plan->kept.items[i]);
     run->expr_state = mw_expr_state_new(&plan->environment);
-    run->next_state = mw_state_copy(arena, plan->state);
     run->reject_path = mw_reject_path(&run->report->arena, plan, &run->options);
     run->report->nodes = MW_NEW_ARRAY(&run->report->arena, mw_node_counts, plan->nodes.count);
     MW_EACH (node, &plan->nodes)
@@ -144,6 +142,10 @@ static void count_node(mw_run *run, const mw_node *node)
         for (size_t output = 0; output < node->outputs.count; output++)
             counts->outputs[output] += rows_from(run->lanes[i], node->outputs.items[output]);
     }
+    if (run->options.commit && mw_is_left_alone(node)) {
+        counts->unwritten = counts->tally[MW_TALLY_WRITTEN];
+        counts->tally[MW_TALLY_WRITTEN] = 0;
+    }
     MW_EACH (input, &node->inputs)
         MW_EACH (link, &(*input)->links)
             counts->is_sampled |= report->nodes[(*link)->node->index].is_sampled;
@@ -206,6 +208,8 @@ mw_report *mw_execute(const mw_plan *plan, const mw_run_options *options)
                   .turn_changed = PTHREAD_COND_INITIALIZER};
     if (!run.options.memory)
         run.options.memory = MW_DEFAULT_MEMORY;
+    run.dry_options = run.options;
+    run.dry_options.commit = NULL;
     set_up(&run);
     gather(&run, mw_schedule(&run));
     tear_down(&run);

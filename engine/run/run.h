@@ -51,7 +51,7 @@ typedef struct mw_progress {
 } mw_progress;
 
 typedef struct mw_run_options {
-    /* NULL makes the run a rehearsal, which writes nothing, changes no state, ignores max-errors, and runs the sound
+    /* NULL makes it a dry run, which writes nothing, changes no state, ignores max-errors, and runs the sound
      * parts of an invalid plan. Otherwise, from mw_commit_begin before the plan was checked. */
     struct mw_commit *commit;
     const char *rejects;         /* NULL: NAME.rejects.csv */
@@ -68,7 +68,8 @@ enum { MW_DEFAULT_MEMORY = 512 << 20 };
 
 typedef struct mw_node_counts {
     uint64_t tally[MW_TALLY_KINDS];
-    uint64_t *outputs; /* the rows that left by each of node->outputs */
+    uint64_t *outputs;  /* the rows that left by each of node->outputs */
+    uint64_t unwritten; /* rows that a target accepted while a rehearsal left it alone */
     bool ran;
     bool is_sampled; /* its counts come from only the start of a source */
 } mw_node_counts;
@@ -77,6 +78,19 @@ typedef struct mw_port_losses {
     const mw_port *port;
     uint64_t counts[MW_LOSS_KINDS];
 } mw_port_losses;
+
+typedef enum mw_commit_part { MW_PRE_SQL, MW_EARLY_TRANSACTION, MW_LAST_TRANSACTION } mw_commit_part;
+
+/* What one connection has committed. */
+typedef struct mw_database_commits {
+    const char *name; /* as in "the SQLite database shop.db" */
+    mw_strings nodes;
+    uint64_t transactions;
+    bool has_pre_sql; /* a source's, which is committed on its own */
+    bool is_whole;    /* the last transaction is among them */
+    bool is_in_doubt; /* one more commit got no answer */
+    bool is_in_journal;
+} mw_database_commits;
 
 /* It points into the plan, so free it first. */
 typedef struct mw_report {
@@ -87,6 +101,7 @@ typedef struct mw_report {
     mw_node_counts *nodes;      /* by node->index */
     MW_VEC(mw_port_losses) losses;
     mw_strings notices;
+    MW_VEC(mw_database_commits *) databases;
     uint64_t rejected;
     mw_error first_reject;    /* where and why, when `rejected` is not 0 */
     const char *rejects_path; /* when that file was written */
@@ -94,7 +109,7 @@ typedef struct mw_report {
     double seconds;
 } mw_report;
 
-/* Never NULL. Several threads may rehearse one plan at once. */
+/* Never NULL. Several threads may make dry runs of one plan at once. */
 mw_report *mw_execute(const mw_plan *plan, const mw_run_options *options);
 void mw_report_free(mw_report *report);
 
@@ -103,3 +118,9 @@ const char *mw_tally_name(mw_tally tally);
 uint64_t mw_report_rows(const mw_report *report, const mw_output *output);
 /* Appends the counts, a line for each node, and what else a person should know. Safe for a terminal. */
 void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out);
+/* "nothing", "part", "all" or "unknown". */
+const char *mw_committed_share(const mw_database_commits *database);
+/* For a run that did not succeed: a sentence for each database on what it keeps. None if nothing was committed. */
+mw_strings mw_report_commits(mw_arena *arena, const mw_report *report);
+/* What it means that the plan's run is a rehearsal. */
+extern const char mw_rehearsal_notice[];

@@ -2,10 +2,8 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/kind.h"
-#include "engine/model/state.h"
 #include "engine/run/commit.h"
 #include "engine/run/run_files.h"
-#include "engine/value/field.h"
 
 typedef mw_status (*op_call)(mw_op *op);
 
@@ -21,7 +19,8 @@ static mw_status call_role(mw_run *run, mw_role role, size_t offset)
 {
     MW_EACH (each, &run->plan->nodes) {
         const mw_node *node = *each;
-        if (node->op && node->kind->role == role && run->nodes[node->index].is_needed)
+        bool is_skipped = offset == offsetof(mw_op_type, prepare) && mw_is_left_alone(node);
+        if (node->op && node->kind->role == role && run->nodes[node->index].is_needed && !is_skipped)
             MW_TRY(call(run, node, *(const op_call *)((const char *)node->op + offset)));
     }
     return MW_OK;
@@ -121,65 +120,14 @@ static mw_status move_all_rows(mw_run *run)
     return MW_OK;
 }
 
-static void note_variables(mw_run *run)
-{
-    mw_buf text = {0};
-    MW_EACH (each, &run->plan->environment.parameters) {
-        const mw_parameter *variable = *each;
-        const mw_value *last = variable->is_variable ? mw_expr_state_variable(run->expr_state, variable) : NULL;
-        if (!last || mw_is_null(last))
-            continue;
-        bool keeps_start = variable->saves * mw_value_compare(&variable->value, last) > 0;
-        text.size = 0;
-        mw_value_write(keeps_start ? &variable->value : last, &text);
-        mw_state_set(run->next_state, "variable", variable->name, mw_buf_text(&text));
-    }
-    mw_buf_free(&text);
-}
-
-/* The lock covers one mapping file, and a copy of that file has the same name and so the same state. */
-static mw_status check_state_is_as_read(mw_run *run, mw_error *error)
-{
-    const mw_plan *plan = run->plan;
-    if (plan->bindings.ignore_state)
-        return MW_OK;
-    const mw_state *now = mw_state_load(&run->arena, plan->state_path, error);
-    if (!now)
-        return MW_FAILED;
-    if (!mw_state_equal(now, plan->state))
-        return mw_fail(
-            error,
-            "something else changed %s during this run; give mappings in one folder different names, and run it again",
-            plan->state_path);
-    return MW_OK;
-}
-
-static mw_status stage_state(mw_run *run, mw_error *error)
-{
-    const char *path = run->plan->state_path;
-    if (!mw_state_is_changed(run->next_state))
-        return path && run->plan->bindings.ignore_state ? mw_commit_remove(run->options.commit, path, error) : MW_OK;
-    if (!path)
-        return mw_fail(error, "save the mapping first: its variables and sequences are kept beside its file");
-    mw_staged *staged;
-    MW_TRY(mw_commit_stage(run->options.commit, path, MW_REVISE, "the saved state", &staged, error));
-    MW_TRY(check_state_is_as_read(run, error));
-    mw_buf text = {0};
-    mw_state_write(run->next_state, &text);
-    mw_status status = mw_staged_write(staged, mw_buf_str(&text), error);
-    mw_buf_free(&text);
-    return status;
-}
-
 static mw_status commit(mw_run *run)
 {
     mw_lane *lane = run->lanes[0];
     mw_error *error = &lane->eval.error;
-    note_variables(run);
     MW_TRY(call_all(run, offsetof(mw_op_type, prepare)));
     MW_TRY(mw_flush_rejects(lane));
     MW_TRY(mw_prepare_rejects(run, error));
-    MW_TRY(stage_state(run, error));
+    MW_TRY(mw_carry_over_stage(run, error));
     MW_TRY(mw_commit_prepare(run->options.commit, error));
     if (mw_is_raised(run->options.cancel))
         return MW_CANCELLED;
@@ -195,6 +143,14 @@ static bool is_runnable(const mw_plan *plan)
     return !plan->diags.errors;
 }
 
+static mw_status run_phases(mw_run *run)
+{
+    MW_TRY(call_all(run, offsetof(mw_op_type, open)));
+    MW_TRY(call_all(run, offsetof(mw_op_type, start)));
+    MW_TRY(move_all_rows(run));
+    return run->options.commit ? commit(run) : MW_OK;
+}
+
 mw_status mw_schedule(mw_run *run)
 {
     const mw_plan *plan = run->plan;
@@ -202,7 +158,9 @@ mw_status mw_schedule(mw_run *run)
         return mw_fail(&run->lanes[0]->eval.error, "the mapping is not valid");
     if (run->options.commit)
         MW_TRY(mw_guard_files(plan, &run->options, &run->lanes[0]->eval.error));
-    MW_TRY(call_all(run, offsetof(mw_op_type, open)));
-    MW_TRY(move_all_rows(run));
-    return run->options.commit ? commit(run) : MW_OK;
+    if (run->options.commit)
+        MW_TRY(mw_carry_over_begin(run, &run->lanes[0]->eval.error));
+    mw_status status = run_phases(run);
+    mw_carry_over_end(run, status == MW_OK);
+    return status;
 }

@@ -67,10 +67,11 @@ int mw_date_weekday(mw_date date)
 
 mw_date mw_date_now(void)
 {
-    enum { TM_FIRST_YEAR = 1900 };
+    enum { TM_FIRST_YEAR = 1900, NANOS_PER_MICROSECOND = 1000 };
     struct timespec now;
     struct tm local;
     clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_nsec -= now.tv_nsec % NANOS_PER_MICROSECOND; /* so that a database's TIMESTAMP holds it */
     localtime_r(&now.tv_sec, &local);
     int seconds = (local.tm_hour * 60 + local.tm_min) * 60 + MW_MIN(local.tm_sec, 59);
     return (mw_date){.day = mw_day_number(local.tm_year + TM_FIRST_YEAR, local.tm_mon + 1, local.tm_mday),

@@ -85,22 +85,6 @@ static void max_errors_stops_a_commit(void **state)
     assert_rows("SELECT id FROM item", "1;2");
 }
 
-static void a_failed_commit_says_what_was_kept(void **state)
-{
-    (void)state;
-    sqlite_sql("CREATE TABLE kind (id INTEGER PRIMARY KEY);"
-               "CREATE TABLE item (id INTEGER REFERENCES kind DEFERRABLE INITIALLY DEFERRED, label TEXT)");
-    write_items(2, 0);
-    write_database_mapping("", text_of(ITEM_FILE
-                                       "<target name='first' connection='sqlite:other.db' table='item' create='true'>"
-                                       "<input from='in'/></target>%s",
-                                       item_target("in", "", "")));
-    const char *said = run_database_mapping(1);
-    assert_contains(said, "first: its database had committed already");
-    assert_contains(said, "t: cannot commit: FOREIGN KEY");
-    assert_rows("SELECT count(*) FROM item", "0");
-}
-
 static void an_endless_statement_can_be_cancelled(void **state)
 {
     (void)state;
@@ -145,7 +129,6 @@ int main(void)
         folder_test(a_large_table_copies_into_itself),
         folder_test(computed_columns_take_their_types_from_values),
         folder_test(max_errors_stops_a_commit),
-        folder_test(a_failed_commit_says_what_was_kept),
         folder_test(an_endless_statement_can_be_cancelled),
         folder_test(a_dimension_is_right_after_two_loads),
     };

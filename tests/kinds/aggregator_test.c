@@ -342,7 +342,7 @@ static void refuses_a_damaged_history(void **state)
         assert_false(try_run(mapping, .rehearses = true).succeeded);
         whole[i] ^= 1;
     }
-    write_file("history", "mapwright history 2\n");
+    write_file("history", "mapwright history 3\n");
     assert_contains(try_run(mapping, 0).said, "newer");
     assert_contains(try_run(aggregate("incremental='in.csv'", output("SUM(x)")), .resets = true).said,
                     "is not an aggregation history");

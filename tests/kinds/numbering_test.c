@@ -29,17 +29,17 @@ static void a_sequence_cycles_or_fails_at_its_end(void **state)
     assert_file("o.csv", "NEXTVAL,t\n1,a\n2,b\n1,c\n");
 }
 
-static void a_copy_of_the_mapping_cannot_draw_the_same_numbers(void **state)
+static void state_that_is_edited_during_a_run_fails_it(void **state)
 {
     (void)state;
     must_run(numbered(""), 0);
-    /* The pipe opens once the first run has read the state, and holds that run until the copy's has ended. */
-    outcome slow = shell("cp m.xml copy.xml; mkfifo pipe; (mapwright run copy.xml && cat s.csv) >pipe & "
+    /* The pipe opens once the run has read the state, and holds it until that is edited. */
+    outcome slow = shell("mkfifo pipe; (sed -i s/=4/=9/ m.state && cat s.csv) >pipe & "
                          "mapwright run m.xml --source s=pipe --target o=slow.csv");
     assert_int_equal(slow.status, 1);
     assert_contains(slow.err, "something else changed");
     assert_false(file_exists("slow.csv"));
-    assert_file("o.csv", "NEXTVAL,t\n4,a\n5,b\n6,c\n");
+    assert_contains(read_file("m.state"), "=9\n");
 }
 
 static void a_normalizer_gives_a_row_for_each_occurrence(void **state)
@@ -62,7 +62,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(a_sequence_continues_unless_it_resets),
         folder_test(a_sequence_cycles_or_fails_at_its_end),
-        folder_test(a_copy_of_the_mapping_cannot_draw_the_same_numbers),
+        folder_test(state_that_is_edited_during_a_run_fails_it),
         folder_test(a_normalizer_gives_a_row_for_each_occurrence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 #include "engine/io/file_list.h"
 #include "engine/io/inflow.h"
 #include "engine/model/kind.h"
+#include "engine/model/state_home.h"
 #include "engine/value/date.h"
 
 #include <stdlib.h>
@@ -98,10 +99,9 @@ static mw_status keep_stream(mw_differ *differ, const mw_endpoint *endpoint, con
     return endpoint->is_list ? copy_list(differ, endpoint, kept.file.fd) : copy_stream(differ, kept.path, kept.file.fd);
 }
 
-static mw_status plan_to_run(mw_differ *differ, mw_plan **plan, const char *state_path)
+static mw_status plan_to_run(mw_differ *differ, mw_plan **plan)
 {
     mw_bindings bindings = (*plan)->bindings;
-    bindings.state_path = state_path;
     MW_EACH (node, &(*plan)->nodes) {
         const mw_endpoint *endpoint = (*node)->kind->role == MW_SOURCE ? mw_endpoint_of(*node) : NULL;
         mw_binding binding = {.name = mw_strdup(differ->arena, (*node)->name)};
@@ -121,6 +121,17 @@ static bool are_valid(const mw_diff *diff)
     return !diff->plans[MW_OLD]->diags.errors && !diff->plans[MW_NEW]->diags.errors;
 }
 
+/* The new version's; or the old one's, if the new one is a copy beside it that has none yet. */
+static const mw_state *shared_state(mw_arena *arena, const mw_diff_options *options, const mw_bindings *bindings,
+                                    const char *home)
+{
+    const mw_document *old = options->documents[MW_OLD];
+    mw_state_home found = mw_state_find(arena, bindings->saved ? bindings->saved : options->documents[MW_NEW]);
+    if (!found.found && home && mw_is_same_file(mw_document_folder(arena, old), mw_path_folder(arena, home)))
+        found = mw_state_find(arena, old);
+    return found.state;
+}
+
 mw_status mw_plan_versions(mw_differ *differ)
 {
     const mw_diff_options *options = differ->options;
@@ -131,19 +142,20 @@ mw_status mw_plan_versions(mw_differ *differ)
     shared.now = now;
     shared.cancel = options->run.cancel;
     const char *home = options->documents[mw_path_is_stream(options->documents[MW_NEW]->path) ? MW_OLD : MW_NEW]->path;
+    shared.state = shared_state(differ->arena, options, &shared, home);
     for (mw_version version = 0; version < MW_VERSIONS; version++) {
         mw_document *moved = moved_to(differ->arena, options->documents[version], home);
         mw_bindings bindings = shared;
+        bindings.saved = version == MW_NEW ? shared.saved : NULL;
         bindings.parameters = for_version(differ, &shared.parameters, version, true);
         bindings.sources = for_version(differ, &shared.sources, version, false);
         bindings.targets = for_version(differ, &shared.targets, version, false);
         diff->plans[version] = mw_check(moved, &bindings, MW_TO_VALIDATE);
         mw_document_release(moved);
     }
-    const char *state_path = mw_strdup(differ->arena, diff->plans[MW_NEW]->state_path);
     diff->is_valid = are_valid(diff);
     for (mw_version version = 0; version < MW_VERSIONS && diff->is_valid; version++) {
-        MW_TRY(plan_to_run(differ, &diff->plans[version], state_path));
+        MW_TRY(plan_to_run(differ, &diff->plans[version]));
         diff->is_valid = are_valid(diff);
     }
     return MW_OK;

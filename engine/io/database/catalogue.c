@@ -30,6 +30,17 @@ static table_name split(mw_arena *arena, const char *text)
     return name;
 }
 
+bool mw_db_may_be_same_table(const char *a, const char *b)
+{
+    mw_arena arena = {0};
+    table_name first = split(&arena, a), second = split(&arena, b);
+    bool agree = true;
+    for (size_t i = 0; i < MW_COUNT(first.parts); i++)
+        agree &= !first.parts[i] || !second.parts[i] || mw_name_equal(first.parts[i], second.parts[i]);
+    mw_arena_free(&arena);
+    return agree;
+}
+
 static const char *join(mw_db *db, const table_name *name)
 {
     mw_buf sql = {0};

@@ -8,6 +8,8 @@
  * when there is no such table. `name` is TABLE, SCHEMA.TABLE or CATALOG.SCHEMA.TABLE; a part may be in double quotes.
  */
 mw_status mw_db_find_table(mw_db *db, const char *name, const char **quoted, mw_error *error);
+/* Whether two such names agree, but for letter case, in the parts that both give. */
+bool mw_db_may_be_same_table(const char *a, const char *b);
 /* Adds the tables and views that need no schema, but not the database's own: in order, and as a mapping writes them. */
 mw_status mw_db_table_names(mw_db *db, mw_arena *arena, mw_strings *names, mw_error *error);
 /* Gives a released statement that has the table's columns. */

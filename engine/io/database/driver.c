@@ -68,6 +68,19 @@ mw_status mw_db_query(mw_db *db, const char *sql, const mw_db_cell *cells, size_
     return status == MW_ROW_ERROR ? MW_FAILED : status;
 }
 
+mw_status mw_db_ask(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, const char **answer,
+                    mw_error *error)
+{
+    mw_db_statement *query = NULL;
+    MW_TRY(mw_db_query(db, sql, cells, cell_count, &query, error));
+    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, query->columns.count);
+    mw_status status;
+    while ((status = db->driver->fetch(query, row, error)) == MW_OK)
+        *answer = row[0].type == MW_STRING ? mw_str_copy(&db->arena, row[0].text) : NULL;
+    mw_db_release(query);
+    return status == MW_END ? MW_OK : status;
+}
+
 void mw_db_add_name(const mw_db *db, mw_buf *sql, const char *name)
 {
     char quote = db->quote;

@@ -16,10 +16,31 @@ typedef struct mw_db_cell {
     mw_str text; /* `data` is NULL for NULL */
 } mw_db_cell;
 
+/* What a column does to the values that it takes. */
+typedef struct mw_db_storage {
+    enum {
+        MW_DB_AS_GIVEN,   /* as far as is known */
+        MW_DB_TEXT,       /* `limit` is in characters */
+        MW_DB_SHORT_NAME, /* and here in bytes */
+        MW_DB_BYTES,
+        MW_DB_DECIMAL, /* `limit` is its scale, which may be below 0 */
+        MW_DB_FLOAT,
+        MW_DB_DOUBLE,
+        MW_DB_DATE,
+        MW_DB_TIME, /* for this and the next, `limit` is the digits of a second */
+        MW_DB_TIMESTAMP,
+        MW_DB_SQLITE_TEXT, /* these three are SQLite's affinities */
+        MW_DB_SQLITE_NUMBER,
+        MW_DB_SQLITE_REAL,
+    } form;
+    int limit;
+    bool is_limited, has_zone;
+} mw_db_storage;
+
 typedef struct mw_db_column {
     const char *name;
     mw_datatype datatype; /* MW_NULL when only its values can tell */
-    bool stores_doubles;  /* it would round a long decimal without a word */
+    mw_db_storage storage;
 } mw_db_column;
 
 /* The start of each driver's own statement. */
@@ -42,6 +63,9 @@ typedef struct mw_db_driver {
     /* Rolls back what is not committed. Also called when `connect` failed. */
     void (*disconnect)(mw_db *db);
     mw_status (*begin)(mw_db *db, mw_error *error);
+    /* Fails if a commit now would be refused, and takes the locks that it needs. May be NULL. */
+    mw_status (*check_commit)(mw_db *db, mw_error *error);
+    /* A failure leaves the outcome unknown, unless it sets `refused_commit`. */
     mw_status (*commit)(mw_db *db, mw_error *error);
     /* Runs commands that have no values and keeps nothing of them. Only a driver that needs savepoints has it. */
     mw_status (*command)(mw_db *db, const char *sql, mw_error *error);
@@ -71,7 +95,9 @@ struct mw_db {
     mw_arena arena;
     const atomic_bool *cancel; /* or NULL */
     MW_VEC(mw_db_statement *) statements;
+    bool refused_commit;
     /* The driver sets these as it connects. */
+    const char *name;      /* for people, with no secret in it; or NULL */
     size_t most_cells;     /* that `insert_many` takes at once; 0 when it is not to be called */
     char quote;            /* around names */
     bool is_postgresql;    /* it can TRUNCATE, and test deferred constraints, inside a transaction */
@@ -94,6 +120,12 @@ mw_status mw_db_run(mw_db *db, const char *sql, const mw_db_cell *cells, size_t 
 /* Prepares and starts. */
 mw_status mw_db_query(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count,
                       mw_db_statement **statement, mw_error *error);
+
+/* Gives the text that a query's only row starts with, which lasts as long as the connection. */
+mw_status mw_db_ask(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, const char **answer,
+                    mw_error *error);
+/* SQL for values that differ between any two PostgreSQL databases, however they are reached. */
+#define MW_DB_POSTGRESQL_IDENTITY "extract(epoch FROM pg_postmaster_start_time()), current_database()"
 
 void mw_db_add_name(const mw_db *db, mw_buf *sql, const char *name);
 /* `number` counts from 1. */

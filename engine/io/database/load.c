@@ -2,13 +2,11 @@
  * a batch was at fault, so a refused batch is undone and tried again in parts. */
 #include "engine/io/database/load.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <float.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include "engine/io/database/column_fit.h"
 
-enum { BATCH_ROWS = 8192, BATCH_BYTES = 1 << 20, FEWEST_AT_ONCE = 4, DECIMAL_BASE = 10 };
+#include <inttypes.h>
+
+enum { BATCH_ROWS = 8192, BATCH_BYTES = 1 << 20, FEWEST_AT_ONCE = 4 };
 
 typedef enum result { INSERTED, UPDATED, DELETED, UNMATCHED, REFUSED } result;
 
@@ -55,20 +53,19 @@ uint64_t mw_db_load_next_transaction(const mw_db_load *load)
     return load->first.key.size ? transaction_of(&load->first) : load->floor;
 }
 
-/* Whether a column that holds 64-bit integers and doubles would give the decimal back as it is. */
-static bool survives_as_number(const char *decimal)
+static void fit_cell(batch *self, batch_row *row, size_t port)
 {
-    char *end = NULL;
-    errno = 0;
-    (void)strtoll(decimal, &end, DECIMAL_BASE);
-    if (!*end && !errno)
-        return true;
-    size_t digits = 0, significant = 0;
-    for (const char *at = decimal + strspn(decimal, "-0."); *at; at++) {
-        digits += *at != '.';
-        significant = isdigit((unsigned char)*at) && *at != '0' ? digits : significant;
-    }
-    return significant <= DBL_DIG;
+    const mw_db_load *load = self->load;
+    bool is_sent = row->head.action != MW_DB_DELETE || load->settings->is_key[port];
+    if (!row->cells[port].text.data || !is_sent || row->result == REFUSED)
+        return;
+    const char *misfit =
+        mw_db_fit_cell(&self->arena, &load->columns[port].storage, &load->settings->fields[port],
+                       &load->leniencies[port], &load->node->plan->environment.settings, &row->cells[port]);
+    if (!misfit)
+        return;
+    row->result = REFUSED;
+    row->reason = mw_printf(&self->arena, "%s: %s", load->ports->items[port]->name, misfit);
 }
 
 static void add_row(batch *self, const mw_record *record)
@@ -85,12 +82,7 @@ static void add_row(batch *self, const mw_record *record)
                            size ? (mw_str){next, size - 1} : (mw_str){0}};
         row.cells[i] = cell;
         next += size;
-        if (size && cell.type == MW_DECIMAL && load->columns[i].stores_doubles && !survives_as_number(cell.text.data)) {
-            row.result = REFUSED;
-            row.reason = mw_printf(
-                &self->arena, "%s: SQLite would round %s to %d digits; give the port a scale, or make the column TEXT",
-                load->ports->items[i]->name, cell.text.data, DBL_DIG);
-        }
+        fit_cell(self, &row, i);
     }
     MW_PUSH(&self->arena, &self->rows, row);
 }
@@ -117,7 +109,11 @@ static mw_status send_row(batch *self, batch_row *row)
             return MW_OK;
     }
     row->result = INSERTED;
-    return execute(self, MW_DB_INSERT, row, &changed);
+    MW_TRY(execute(self, MW_DB_INSERT, row, &changed));
+    /* Other databases also count no change where a trigger has stored the row elsewhere. */
+    if (!changed && self->load->db->driver == &mw_db_sqlite)
+        return mw_row_error(self->error, "a constraint or a trigger of the table ignored it");
+    return MW_OK;
 }
 
 static void refuse(batch *self, batch_row *row)
@@ -250,6 +246,7 @@ static void count_rows(const batch *self, mw_op *op)
     mw_count(op, MW_TALLY_UPDATED, counts[UPDATED]);
     mw_count(op, MW_TALLY_DELETED, counts[DELETED]);
     mw_count(op, MW_TALLY_DROPPED, counts[UNMATCHED]);
+    self->load->written += counts[INSERTED] + counts[UPDATED] + counts[DELETED];
     self->load->unmatched += counts[UNMATCHED];
 }
 

@@ -28,6 +28,7 @@ typedef struct mw_db_load {
 
     const char *table, *into; /* for SQL: the table, and the table with the columns to insert */
     mw_db_column *columns;    /* by port */
+    mw_datatype *leniencies;  /* by port: what the mapping lets a column do to its values */
     mw_db_change changes[MW_DB_UPSERT];
     bool inserts_singly;
 
@@ -37,8 +38,14 @@ typedef struct mw_db_load {
     mw_record first; /* the row next to leave; its key is empty when none is at hand */
     uint64_t floor;  /* the lowest transaction that a row may yet arrive for */
 
-    mw_row *shown;      /* for the reject file */
+    mw_row *shown; /* for the reject file */
+    uint64_t written;
     uint64_t unmatched; /* updates and deletes that found no row */
+
+    /* table_guard.c's */
+    const char *identity;
+    MW_VEC(struct mw_db_load *) sharers; /* that write its table, itself among them */
+    const bool *places_before;
 } mw_db_load;
 
 /* Runs the pre-SQL, finds or creates the table, and writes the statements. */

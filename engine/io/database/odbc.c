@@ -180,7 +180,9 @@ static mw_status describe(statement *self, mw_error *error)
         MW_PUSH(arena, &self->base.columns,
                 (mw_db_column){.name = mw_strdup(arena, name),
                                .datatype = {.type = own},
-                               .stores_doubles = connection_of(self)->dialect->is_sqlite && mw_type_is_numeric(own)});
+                               .storage.form = connection_of(self)->dialect->is_sqlite && mw_type_is_numeric(own)
+                                                   ? MW_DB_SQLITE_NUMBER
+                                                   : MW_DB_AS_GIVEN});
     }
     return MW_OK;
 }

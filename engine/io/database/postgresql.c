@@ -19,16 +19,22 @@ typedef struct statement {
 enum {
     BOOL_OID = 16,
     BYTEA_OID = 17,
+    BYTE_OID = 18,
+    NAME_OID = 19,
     INT8_OID = 20,
     INT2_OID = 21,
     INT4_OID = 23,
+    TEXT_OID = 25,
     FLOAT4_OID = 700,
     FLOAT8_OID = 701,
+    MONEY_OID = 790,
     CHAR_OID = 1042,
     VARCHAR_OID = 1043,
     DATE_OID = 1082,
+    TIME_OID = 1083,
     TIMESTAMP_OID = 1114,
     TIMESTAMPTZ_OID = 1184,
+    TIMETZ_OID = 1266,
     NUMERIC_OID = 1700
 };
 enum { MODIFIER_BIAS = 4, SCALE_BITS = 16, SCALE_MASK = 0xffff, DECIMAL_BASE = 10 };
@@ -45,6 +51,9 @@ static mw_status connect_server(mw_db *db, const char *address, mw_db_access acc
     db->is_postgresql = db->needs_savepoints = true;
     db->most_cells = SIZE_MAX;
     MW_TRY(mw_pg_connect((mw_pg *)db, address, error));
+    PGconn *handle = ((mw_pg *)db)->handle;
+    db->name =
+        mw_printf(&db->arena, "the PostgreSQL database %s at %s:%s", PQdb(handle), PQhost(handle), PQport(handle));
     MW_TRY(run(db, "SET DateStyle = ISO; SET extra_float_digits = 3; SET standard_conforming_strings = on", error));
     return access == MW_DB_READ ? run(db, "SET default_transaction_read_only = on", error) : MW_OK;
 }
@@ -64,9 +73,12 @@ static mw_status begin(mw_db *db, mw_error *error)
 static mw_status commit(mw_db *db, mw_error *error)
 {
     /* The server would answer COMMIT with a rollback, and call that a success. */
-    if (PQtransactionStatus(((mw_pg *)db)->handle) == PQTRANS_INERROR)
+    PGconn *handle = ((mw_pg *)db)->handle;
+    if ((db->refused_commit = PQtransactionStatus(handle) == PQTRANS_INERROR))
         return mw_fail(error, "an earlier error spoilt the transaction");
-    return run(db, "COMMIT", error);
+    mw_status status = run(db, "COMMIT", error);
+    db->refused_commit = status == MW_FAILED && PQtransactionStatus(handle) == PQTRANS_IDLE;
+    return status;
 }
 
 static mw_status prepare(mw_db *db, const char *sql, const mw_db_cell *typed, size_t cell_count,
@@ -165,6 +177,48 @@ static mw_datatype datatype_of(Oid type, int modifier)
     }
 }
 
+static mw_db_storage storage_of(Oid type, int modifier)
+{
+    enum { NAME_BYTES = 63, MONEY_SCALE = 2, SECOND_DIGITS = 6, SCALE_SIGN = 0x400 };
+    int scale = (modifier - MODIFIER_BIAS) & (2 * SCALE_SIGN - 1);
+    switch (type) {
+    case TEXT_OID:
+    case CHAR_OID:
+    case VARCHAR_OID:
+        return (mw_db_storage){.form = MW_DB_TEXT, .limit = modifier - MODIFIER_BIAS, .is_limited = modifier >= 0};
+    case BYTE_OID:
+    case NAME_OID:
+        return (mw_db_storage){
+            .form = MW_DB_SHORT_NAME, .limit = type == NAME_OID ? NAME_BYTES : 1, .is_limited = true};
+    case BYTEA_OID:
+        return (mw_db_storage){.form = MW_DB_BYTES};
+    case INT2_OID:
+    case INT4_OID:
+    case INT8_OID: /* the server refuses a fraction */
+        return (mw_db_storage){.form = MW_DB_DECIMAL};
+    case NUMERIC_OID:
+        return (mw_db_storage){
+            .form = MW_DB_DECIMAL, .limit = (scale ^ SCALE_SIGN) - SCALE_SIGN, .is_limited = modifier >= 0};
+    case MONEY_OID:
+        return (mw_db_storage){.form = MW_DB_DECIMAL, .limit = MONEY_SCALE, .is_limited = true};
+    case FLOAT4_OID:
+        return (mw_db_storage){.form = MW_DB_FLOAT};
+    case FLOAT8_OID:
+        return (mw_db_storage){.form = MW_DB_DOUBLE};
+    case DATE_OID:
+        return (mw_db_storage){.form = MW_DB_DATE};
+    case TIME_OID:
+    case TIMETZ_OID:
+    case TIMESTAMP_OID:
+    case TIMESTAMPTZ_OID:
+        return (mw_db_storage){.form = type == TIME_OID || type == TIMETZ_OID ? MW_DB_TIME : MW_DB_TIMESTAMP,
+                               .limit = modifier >= 0 ? modifier : SECOND_DIGITS,
+                               .has_zone = type == TIMETZ_OID || type == TIMESTAMPTZ_OID};
+    default:
+        return (mw_db_storage){.form = MW_DB_AS_GIVEN};
+    }
+}
+
 /* Only describes the query. The first `fetch` runs it. */
 static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error *error)
 {
@@ -179,7 +233,8 @@ static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error 
         self->column_types[i] = PQftype(shape, i);
         MW_PUSH(arena, &base->columns,
                 (mw_db_column){.name = mw_strdup(arena, PQfname(shape, i)),
-                               .datatype = datatype_of(PQftype(shape, i), PQfmod(shape, i))});
+                               .datatype = datatype_of(PQftype(shape, i), PQfmod(shape, i)),
+                               .storage = storage_of(PQftype(shape, i), PQfmod(shape, i))});
     }
     PQclear(shape);
     return MW_OK;

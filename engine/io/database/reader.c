@@ -154,17 +154,47 @@ static mw_status spool_rows(reader *self, mw_op *op)
 }
 
 /* On the connection that writes, so that the query sees what the pre-SQL set up, even a temporary table. */
-static mw_status open_with_sql(reader *self, mw_op *op)
+static mw_status start_with_sql(reader *self, mw_op *op)
 {
-    MW_TRY(mw_db_join(op));
     mw_db *db = self->member.session->db;
-    if (self->settings->pre_sql.count) {
-        MW_TRY(db->driver->begin(db, op->error));
-        MW_TRY(mw_db_run_script(db, &self->settings->pre_sql, "pre-sql", op->error));
-        MW_TRY(db->driver->commit(db, op->error));
-    }
+    MW_TRY(mw_db_run_pre_sql(op));
     MW_TRY(start(self, db, op));
     return spool_rows(self, op);
+}
+
+static bool changes_databases(const mw_op *op)
+{
+    return mw_options(op)->commit && !op->node->plan->is_rehearsal;
+}
+
+static mw_status start_reading(mw_op *op)
+{
+    reader *self = op->state;
+    if (self->member.session)
+        return start_with_sql(self, op);
+    if (mw_db_is_absent(&self->settings->address) && is_created_here(op->node, self->settings))
+        return MW_OK;
+    MW_TRY(mw_db_need_values(op->node, false, op->error));
+    MW_TRY(mw_db_connect_node(op->node, MW_DB_READ, mw_options(op)->cancel, &self->own_db, op->error));
+    MW_TRY(start(self, self->own_db, op));
+    return changes_databases(op) && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
+}
+
+/* A source's pre-SQL is committed, so it waits until every file and connection has opened. The sources after it wait
+ * too, as they may read what it sets up. */
+static bool starts_late(const mw_op *op)
+{
+    MW_EACH (node, &op->node->plan->nodes) {
+        const mw_db_endpoint *theirs = (*node)->kind->role == MW_SOURCE ? mw_db_endpoint_of(*node) : NULL;
+        if (theirs && theirs->pre_sql.count && (*node)->index <= op->node->index)
+            return changes_databases(op);
+    }
+    return false;
+}
+
+static mw_status start_late(mw_op *op)
+{
+    return starts_late(op) ? start_reading(op) : MW_OK;
 }
 
 static mw_status open_reader(mw_op *op)
@@ -174,15 +204,9 @@ static mw_status open_reader(mw_op *op)
     self->ports = &mw_endpoint_of(op->node)->ports;
     self->columns = MW_NEW_ARRAY(&self->arena, size_t, self->ports->count);
     self->fields = MW_NEW_ARRAY(&self->arena, mw_field, self->ports->count);
-    bool is_real = mw_options(op)->commit != NULL;
-    if (is_real && mw_db_may_write(op->node))
-        return open_with_sql(self, op);
-    if (mw_db_is_absent(&self->settings->address) && is_created_here(op->node, self->settings))
-        return MW_OK;
-    MW_TRY(mw_db_need_values(op->node, false, op->error));
-    MW_TRY(mw_db_connect_node(op->node, MW_DB_READ, mw_options(op)->cancel, &self->own_db, op->error));
-    MW_TRY(start(self, self->own_db, op));
-    return is_real && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
+    if (changes_databases(op) && mw_db_may_write(op->node))
+        MW_TRY(mw_db_join(op));
+    return starts_late(op) ? MW_OK : start_reading(op);
 }
 
 static mw_status take(void *state, void *taken, mw_op *op)
@@ -293,6 +317,7 @@ const mw_op_type mw_db_reader = {
     .state_size = sizeof(reader),
     .local_size = sizeof(mw_buf),
     .open = open_reader,
+    .start = start_late,
     .finish = finish,
     .prepare = mw_db_prepare,
     .publish = mw_db_publish,

@@ -1,72 +1,28 @@
-/* Orders the loads that share a connection. Within a transaction each target gets all its rows before the next gets
- * any; until then a later target's rows stay in its queue. The order is kept here rather than by making streams wait,
- * because it holds for each transaction: an order and its lines must be committed together. */
+/* Orders the loads that share a connection, and commits them. Within a transaction each target gets all its rows before
+ * the next gets any; until then a later target's rows stay in its queue. The order is kept here rather than by making
+ * streams wait, because it holds for each transaction: an order and its lines must be committed together.
+ *
+ * A commit cannot be undone, so before one, all that can be checked is checked on every connection. */
 #include "engine/io/database/session.h"
 
-#include "engine/base/file.h"
-#include "engine/run/run.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-
-static mw_db_session *session_of(const mw_op *op)
-{
-    return op && op->state ? ((const mw_db_member *)op->state)->session : NULL;
-}
-
-static mw_status start_session(mw_op *op, mw_db_session **session)
-{
-    const mw_db_address *address = &mw_db_endpoint_of(op->node)->address;
-    bool creates = false;
-    MW_EACH (node, &op->node->plan->nodes) {
-        const mw_db_endpoint *theirs = mw_db_endpoint_of(*node);
-        if (!theirs || !mw_db_same_address(&theirs->address, address))
-            continue;
-        creates |= theirs->creates || theirs->pre_sql.count;
-        if ((*session = session_of(mw_lane_op(op->lane, *node))))
-            return MW_OK;
-    }
-    mw_db_session *self = *session = mw_calloc(1, sizeof *self);
-    if (creates && mw_db_is_absent(address))
-        MW_TRY(mw_make_folders(mw_path_folder(&self->arena, address->text), op->error));
-    return mw_db_connect_node(op->node, creates ? MW_DB_CREATE : MW_DB_WRITE, mw_options(op)->cancel, &self->db,
-                              op->error);
-}
-
-static bool loads_before(const mw_db_load *a, const mw_db_load *b)
-{
-    if (a->settings->load_order != b->settings->load_order)
-        return a->settings->load_order < b->settings->load_order;
-    return mw_position(a->node->element) < mw_position(b->node->element);
-}
-
-mw_status mw_db_join(mw_op *op)
-{
-    mw_db_member *member = op->state;
-    mw_status status = start_session(op, &member->session);
-    mw_db_session *self = member->session;
-    self->members++;
-    MW_TRY(status);
-    MW_TRY(mw_db_need_values(op->node, true, op->error));
-    if (!member->load) {
-        MW_PUSH(&self->arena, &self->sources, op->node);
-        return MW_OK;
-    }
-    member->load->db = self->db;
-    MW_PUSH(&self->arena, &self->loads, member->load);
-    mw_db_load **loads = self->loads.items;
-    for (size_t at = self->loads.count - 1; at && loads_before(loads[at], loads[at - 1]); at--) {
-        loads[at] = loads[at - 1];
-        loads[at - 1] = member->load;
-    }
-    return MW_OK;
-}
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
+#define EACH_SESSION(each, self) for (mw_db_session *each = (self)->first; each; each = each->next)
 
 /* One node's op does the work of all, so a failure says whose it was. */
 static mw_status blame(mw_op *op, const mw_node *node, mw_status status)
 {
+    bool is_shared = mw_db_session_of(mw_lane_op(op->lane, node)) == mw_db_session_of(op);
     if (status == MW_FAILED && node != op->node)
-        mw_error_prefix(op->error, "in %s, on the same connection", node->name);
+        mw_error_prefix(op->error, "in %s%s", node->name, is_shared ? ", on the same connection" : "");
+    return status;
+}
+
+static mw_status cannot_commit(mw_db_session *self, mw_op *op, mw_status status)
+{
+    if (status == MW_FAILED && self == mw_db_session_of(op))
+        mw_error_prefix(op->error, "cannot commit");
+    else if (status == MW_FAILED)
+        mw_error_prefix(op->error, "%s cannot commit", self->commits->name);
     return status;
 }
 
@@ -85,7 +41,8 @@ static mw_status begin(mw_db_session *self, mw_op *op)
 {
     if (self->in_transaction)
         return MW_OK;
-    MW_TRY(self->db->driver->begin(self->db, op->error));
+    const mw_node *user = self->loads.count ? self->loads.items[0]->node : self->sources.items[0];
+    MW_TRY(blame(op, self == mw_db_session_of(op) ? op->node : user, self->db->driver->begin(self->db, op->error)));
     self->in_transaction = true;
     if (self->is_set_up)
         return MW_OK;
@@ -93,40 +50,143 @@ static mw_status begin(mw_db_session *self, mw_op *op)
     return set_up(self, op);
 }
 
-static mw_status commit(mw_db_session *self, mw_op *op)
+/* So that a missing table, a locked database or a file that has changed is found while nothing is committed. */
+static mw_status set_up_all(mw_db_session *self, mw_op *op)
+{
+    mw_db_session *first = self->first;
+    if (first->are_all_set_up)
+        return MW_OK;
+    first->are_all_set_up = true;
+    mw_db_loads loads = {0};
+    EACH_SESSION(each, self)
+    {
+        if (each->loads.count)
+            MW_TRY(begin(each, op));
+        MW_EACH (load, &each->loads)
+            MW_PUSH(&first->arena, &loads, *load);
+    }
+    MW_TRY(mw_db_find_shared_tables(&loads, op->error));
+    return mw_check_files(op);
+}
+
+static mw_status check_rows(mw_db_session *self, mw_op *op)
+{
+    MW_TRY(mw_check_rejects(op));
+    MW_TRY(set_up_all(self, op));
+    EACH_SESSION(each, self)
+    MW_EACH (load, &each->loads)
+        MW_TRY(mw_db_guard_shared_table(*load, op));
+    return MW_OK;
+}
+
+/* Brings forward what the database would only test as it commits. */
+static mw_status check_commit(mw_db_session *self, mw_op *op)
+{
+    mw_db *db = self->db;
+    if (db->is_postgresql)
+        return cannot_commit(self, op, mw_db_run(db, "SET CONSTRAINTS ALL IMMEDIATE", NULL, 0, op->error));
+    return db->driver->check_commit ? cannot_commit(self, op, db->driver->check_commit(db, op->error)) : MW_OK;
+}
+
+static mw_status commit(mw_db_session *self, mw_op *op, mw_commit_part part)
 {
     if (!self->in_transaction)
         return MW_OK;
-    self->in_transaction = false;
+    MW_TRY(mw_before_commit(op, self->commits));
+    self->in_transaction = self->db->refused_commit = false;
     mw_status status = self->db->driver->commit(self->db, op->error);
-    if (status == MW_FAILED)
-        mw_error_prefix(op->error, "cannot commit");
-    self->commits += status == MW_OK;
-    return status;
+    if (!self->db->refused_commit)
+        mw_after_commit(op, self->commits, part, status == MW_OK);
+    return cannot_commit(self, op, status);
+}
+
+mw_status mw_db_run_pre_sql(mw_op *op)
+{
+    mw_db_session *self = mw_db_session_of(op);
+    const mw_db_script *script = &mw_db_endpoint_of(op->node)->pre_sql;
+    if (!script->count)
+        return MW_OK;
+    MW_TRY(mw_check_files(op));
+    MW_TRY(self->db->driver->begin(self->db, op->error));
+    self->in_transaction = true;
+    MW_TRY(mw_db_run_script(self->db, script, "pre-sql", op->error));
+    return commit(self, op, MW_PRE_SQL);
+}
+
+/* Sessions that follow one Transaction Control commit each of its transactions together. */
+static bool are_in_step(const mw_db_session *a, const mw_db_session *b)
+{
+    return a == b || (a->controller && a->controller == b->controller);
+}
+
+/* Lowers `next` to the first transaction that the session is not through with. */
+static mw_status send_due_rows(mw_db_session *self, mw_op *op, uint64_t *next)
+{
+    MW_EACH (each, &self->loads) {
+        mw_db_load *load = *each;
+        bool has_rows = false;
+        MW_TRY(mw_db_load_has_rows(load, self->transaction, &has_rows, op->error));
+        if (has_rows) {
+            MW_TRY(begin(self, op));
+            MW_TRY(blame(op, load->node, mw_db_load_send(load, self->transaction, op)));
+        }
+        *next = MW_MIN(*next, mw_db_load_next_transaction(load));
+        if (mw_db_load_next_transaction(load) <= self->transaction)
+            break;
+    }
+    return MW_OK;
+}
+
+static bool holds_starved_table(const mw_db_session *self, mw_op *op)
+{
+    MW_EACH (load, &self->loads)
+        if (!self->commits->transactions && mw_db_starved_by(*load, op))
+            return true;
+    return false;
+}
+
+static mw_status commit_in_step(mw_db_session *self, mw_op *op)
+{
+    bool has_changes = false;
+    EACH_SESSION(each, self)
+    has_changes |= are_in_step(each, self) && each->in_transaction;
+    if (!has_changes)
+        return mw_check_rejects(op);
+    MW_TRY(check_rows(self, op));
+    bool are_several = false;
+    EACH_SESSION(each, self)
+    {
+        if (!are_in_step(each, self))
+            continue;
+        /* A later transaction may yet fill the table, so this one waits and is committed with that. */
+        if (holds_starved_table(each, op))
+            return MW_OK;
+        are_several |= each != self;
+    }
+    EACH_SESSION(each, self)
+    if (are_several && are_in_step(each, self) && each->in_transaction)
+        MW_TRY(check_commit(each, op));
+    MW_TRY(mw_reserve_numbers(op, true));
+    EACH_SESSION(each, self)
+    if (are_in_step(each, self))
+        MW_TRY(commit(each, op, MW_EARLY_TRANSACTION));
+    return MW_OK;
 }
 
 mw_status mw_db_advance(mw_op *op)
 {
-    mw_db_session *self = session_of(op);
+    mw_db_session *self = mw_db_session_of(op);
     for (;;) {
         uint64_t next = MW_DB_NO_MORE;
-        MW_EACH (each, &self->loads) {
-            mw_db_load *load = *each;
-            bool has_rows = false;
-            MW_TRY(mw_db_load_has_rows(load, self->transaction, &has_rows, op->error));
-            if (has_rows) {
-                MW_TRY(begin(self, op));
-                MW_TRY(blame(op, load->node, mw_db_load_send(load, self->transaction, op)));
-            }
-            if (mw_db_load_next_transaction(load) <= self->transaction)
-                return MW_OK;
-            next = MW_MIN(next, mw_db_load_next_transaction(load));
-        }
-        if (next == MW_DB_NO_MORE)
-            return MW_OK; /* the last transaction stands or falls with the run */
-        MW_TRY(mw_check_rejects(op));
-        MW_TRY(commit(self, op));
-        self->transaction = next;
+        EACH_SESSION(each, self)
+        if (are_in_step(each, self))
+            MW_TRY(send_due_rows(each, op, &next));
+        if (next <= self->transaction || next == MW_DB_NO_MORE) /* the last one stands or falls with the run */
+            return MW_OK;
+        MW_TRY(commit_in_step(self, op));
+        EACH_SESSION(each, self)
+        if (are_in_step(each, self))
+            each->transaction = next;
     }
 }
 
@@ -135,53 +195,44 @@ static mw_status run_post_sql(mw_db_session *self, mw_op *op, const mw_node *nod
     return blame(op, node, mw_db_run_script(self->db, &mw_db_endpoint_of(node)->post_sql, "post-sql", op->error));
 }
 
+static mw_status refuse_starved_table(const mw_db_load *load, mw_op *op)
+{
+    const mw_first_reject *first = mw_db_starved_by(load, op);
+    if (!first)
+        return MW_OK;
+    return mw_fail(op->error,
+                   "all the rows for %s were rejected, so truncate would leave table %s empty; mend the rows, or state "
+                   "max-errors to allow that. The first was at %s",
+                   load->node->name, load->settings->table, first->text);
+}
+
 mw_status mw_db_prepare(mw_op *op)
 {
-    mw_db_session *self = session_of(op);
+    mw_db_session *self = mw_db_session_of(op);
     if (!self || self->is_prepared)
         return MW_OK;
     self->is_prepared = true;
     MW_TRY(begin(self, op));
+    MW_TRY(check_rows(self, op));
+    MW_EACH (load, &self->loads)
+        MW_TRY(refuse_starved_table(*load, op));
     MW_EACH (load, &self->loads) {
         mw_db_load_notice(*load, op);
         MW_TRY(run_post_sql(self, op, (*load)->node));
     }
     MW_EACH (source, &self->sources)
         MW_TRY(run_post_sql(self, op, *source));
-    /* So that a deferred constraint fails before any other database commits. */
-    return self->db->is_postgresql ? mw_db_run(self->db, "SET CONSTRAINTS ALL IMMEDIATE", NULL, 0, op->error) : MW_OK;
-}
-
-static void notice_published(mw_op *op)
-{
-    MW_EACH (node, &op->node->plan->nodes) {
-        mw_op *other = mw_lane_op(op->lane, *node);
-        if (mw_db_endpoint_of(*node) && session_of(other) && session_of(other)->is_published)
-            mw_notice(other, "its database had committed already, and keeps the changes");
-    }
+    MW_TRY(check_commit(self, op));
+    return mw_reserve_numbers(op, false);
 }
 
 mw_status mw_db_publish(mw_op *op)
 {
-    mw_db_session *self = session_of(op);
+    mw_db_session *self = mw_db_session_of(op);
     if (!self)
         return MW_OK;
-    mw_status status = commit(self, op);
-    self->is_published = status == MW_OK;
-    if (status != MW_OK)
-        notice_published(op);
-    return status;
-}
-
-void mw_db_leave(mw_op *op)
-{
-    mw_db_session *self = session_of(op);
-    if (!self || --self->members)
-        return;
-    if (self->commits && !self->is_published)
-        mw_notice(op, "%" PRIu64 " of its transactions had been committed, and their rows stay in the database",
-                  self->commits);
-    mw_db_disconnect(self->db);
-    mw_arena_free(&self->arena);
-    free(self);
+    MW_TRY(commit(self, op, MW_LAST_TRANSACTION));
+    EACH_SESSION(each, self) /* stopping now would only leave the databases at odds */
+    each->db->cancel = NULL;
+    return MW_OK;
 }

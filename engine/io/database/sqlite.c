@@ -66,6 +66,7 @@ static mw_status connect_file(mw_db *db, const char *path, mw_db_access access, 
         return mw_fail_errno(error, "cannot open the database %s", path);
     /* With a folder in front, no name is taken for a URI or for :memory:. */
     self->path = mw_printf(&db->arena, "%s%s", path[0] == '/' ? "" : "./", path);
+    db->name = mw_printf(&db->arena, "the SQLite database %s", path);
     mw_status status = MW_OK;
     if (sqlite3_open_v2(self->path, &self->handle, modes[access] | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         status = report(db, error);
@@ -96,10 +97,25 @@ static mw_status begin(mw_db *db, mw_error *error)
     return MW_OK;
 }
 
+/* Writing out the changed pages waits for readers to leave, and shows whether the disk has room. */
+static mw_status check_commit(mw_db *db, mw_error *error)
+{
+    sqlite3 *handle = ((connection *)db)->handle;
+    int has_broken_keys = 0, unused;
+    sqlite3_db_status(handle, SQLITE_DBSTATUS_DEFERRED_FKS, &has_broken_keys, &unused, false);
+    if (has_broken_keys)
+        return mw_fail(error, "FOREIGN KEY constraint failed");
+    int code = sqlite3_db_cacheflush(handle);
+    return code == SQLITE_OK ? MW_OK : mw_db_report(db, MW_FAILED, sqlite3_errstr(code), error);
+}
+
 static mw_status commit(mw_db *db, mw_error *error)
 {
-    ((connection *)db)->in_transaction = false;
-    return run(db, "COMMIT", error);
+    connection *self = (connection *)db;
+    self->in_transaction = false;
+    mw_status status = run(db, "COMMIT", error);
+    db->refused_commit = status != MW_OK && sqlite3_errcode(self->handle) != SQLITE_IOERR;
+    return status;
 }
 
 static mw_status prepare(mw_db *db, const char *sql, const mw_db_cell *typed, size_t cell_count,
@@ -154,6 +170,22 @@ static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, uint64_
     return status;
 }
 
+/* By SQLite's rules of affinity, in their order. */
+static mw_db_storage storage_of(const char *declared)
+{
+    static const struct {
+        const char *part;
+        mw_db_storage storage;
+    } affinities[] = {{"INT", {.form = MW_DB_SQLITE_NUMBER}}, {"CHAR", {.form = MW_DB_SQLITE_TEXT}},
+                      {"CLOB", {.form = MW_DB_SQLITE_TEXT}},  {"TEXT", {.form = MW_DB_SQLITE_TEXT}},
+                      {"BLOB", {.form = MW_DB_AS_GIVEN}},     {"REAL", {.form = MW_DB_SQLITE_REAL}},
+                      {"FLOA", {.form = MW_DB_SQLITE_REAL}},  {"DOUB", {.form = MW_DB_SQLITE_REAL}}};
+    for (size_t i = 0; i < MW_COUNT(affinities); i++)
+        if (strcasestr(declared, affinities[i].part))
+            return affinities[i].storage;
+    return (mw_db_storage){.form = MW_DB_SQLITE_NUMBER};
+}
+
 /* SQLite enforces no length or scale, so none is taken from the declaration. */
 static mw_db_column describe(const char *name, const char *declared)
 {
@@ -170,9 +202,7 @@ static mw_db_column describe(const char *name, const char *declared)
     for (size_t i = 0; i < MW_COUNT(meanings) && column.datatype.type == MW_NULL; i++)
         if (strcasestr(declared, meanings[i].part))
             column.datatype.type = meanings[i].type;
-    bool keeps_text = strcasestr(declared, "CHAR") || strcasestr(declared, "CLOB") || strcasestr(declared, "TEXT") ||
-                      strcasestr(declared, "BLOB");
-    column.stores_doubles = !keeps_text;
+    column.storage = storage_of(declared);
     return column;
 }
 
@@ -241,6 +271,7 @@ const mw_db_driver mw_db_sqlite = {
     .connect = connect_file,
     .disconnect = disconnect,
     .begin = begin,
+    .check_commit = check_commit,
     .commit = commit,
     .prepare = prepare,
     .execute = execute,

@@ -216,7 +216,7 @@ static void read_settings(checker *c)
 {
     const mw_element *element = c->node->element;
     mw_aggregation *aggregation = c->aggregation;
-    aggregation->history = mw_get_path(c->builder, element, "incremental");
+    c->builder->node->history = aggregation->history = mw_get_path(c->builder, element, "incremental");
     aggregation->cache_folder = mw_get_path(c->builder, element, "cache-directory");
     aggregation->data_cache = mw_get_size(element, "data-cache-size");
     aggregation->index_cache = mw_get_size(element, "index-cache-size");

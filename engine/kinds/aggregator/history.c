@@ -2,8 +2,10 @@
  * before any of its bytes is used; an empty frame ends the file, so one that was cut short is noticed. */
 #include "engine/kinds/aggregator/history.h"
 
+#include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/kinds/aggregator/totals.h"
+#include "engine/model/owner.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
 #include "engine/value/codec.h"
@@ -18,7 +20,7 @@
 #define TITLE "mapwright history "
 #define START_AFRESH "start it afresh with run --reset"
 
-enum { VERSION = 1, LONGEST_TITLE = 40, FRAME_SIZE = 64 << 10 };
+enum { VERSION = 2, LONGEST_TITLE = 40, FRAME_SIZE = 64 << 10 };
 
 typedef struct frame_head {
     uint64_t size, checksum; /* little-endian */
@@ -29,7 +31,9 @@ struct mw_agg_history {
     const mw_settings *settings;
     const char *path;
     mw_arena arena;
-    struct stat found; /* zeroed when there was no file */
+    long version;
+    const char *owner, *mapping; /* the file and name of the mapping that saved it; NULL in format 1 */
+    struct stat found;           /* zeroed when there was no file */
 
     FILE *file;
     mw_buf in, key, last_row;
@@ -78,14 +82,14 @@ static mw_value take_value(mw_agg_history *history)
     return value;
 }
 
-static mw_status check_version(const mw_agg_history *history, const char *text, mw_error *error)
+static mw_status check_version(mw_agg_history *history, const char *text, mw_error *error)
 {
     char *end;
-    long version = strtol(text, &end, 10);
+    long version = history->version = strtol(text, &end, 10);
     if (version > VERSION)
         return mw_fail(error, "the history %s has format %ld, from a newer Mapwright; this one reads up to %d",
                        history->path, version, VERSION);
-    return version == VERSION && *end == '\n' ? MW_OK : damaged(history, error);
+    return version > 0 && *end == '\n' ? MW_OK : damaged(history, error);
 }
 
 /* The first line of `text` that `other` lacks, or an empty one. Both end in a line break. */
@@ -119,11 +123,20 @@ static mw_status check_fingerprint(mw_agg_history *history, mw_str saved, mw_err
                    (int)MW_MIN(added.size, (size_t)SHOWN), added.data);
 }
 
-static mw_status read_header(mw_agg_history *history, const char *version, mw_error *error)
+static mw_status read_owner(mw_agg_history *history, const char *version, mw_error *error)
 {
     MW_TRY(check_version(history, version, error));
     mw_status status = fill(history, error);
     MW_TRY(status == MW_END ? damaged(history, error) : status);
+    if (history->version > 1) {
+        history->owner = mw_str_copy(&history->arena, take_value(history).text);
+        history->mapping = mw_str_copy(&history->arena, take_value(history).text);
+    }
+    return MW_OK;
+}
+
+static mw_status read_header(mw_agg_history *history, mw_error *error)
+{
     MW_TRY(check_fingerprint(history, take_value(history).text, error));
     const mw_ports *ports = &history->aggregation->inner.last_row;
     history->saved_count = (size_t)take_value(history).integer;
@@ -140,6 +153,53 @@ static mw_status read_header(mw_agg_history *history, const char *version, mw_er
     return MW_OK;
 }
 
+static bool is_saved(const mw_op *op)
+{
+    return mw_options(op)->commit && !op->node->plan->is_rehearsal;
+}
+
+static const mw_document *owner_of(const mw_op *op)
+{
+    const mw_plan *plan = op->node->plan;
+    return plan->bindings.saved ? plan->bindings.saved : plan->document;
+}
+
+static const char *real_folder(mw_agg_history *history)
+{
+    return mw_path_folder(&history->arena, mw_real_path(&history->arena, history->path));
+}
+
+static bool names_history(const mw_plan *plan, void *context)
+{
+    const mw_agg_history *history = context;
+    MW_EACH (node, &plan->nodes)
+        if (mw_is_same_file((*node)->history, history->path))
+            return true;
+    return false;
+}
+
+/* Two mappings that feed one history each count the other's rows, and either could reset it. */
+static mw_status claim(mw_agg_history *history, mw_op *op)
+{
+    mw_arena *arena = &history->arena;
+    const char *folder = real_folder(history);
+    mw_ownership ownership = mw_ownership_of(arena, owner_of(op), folder, history->owner, history->mapping);
+    if (ownership == MW_OWN)
+        return MW_OK;
+    if (ownership == MW_FOREIGN)
+        return mw_fail(op->error, "the history %s belongs to %s; name another file in incremental", history->path,
+                       history->owner);
+    const char *rival = mw_find_neighbour(arena, owner_of(op), names_history, history);
+    if (rival)
+        return mw_fail(op->error,
+                       "the history %s could belong to %s as well; name another file in incremental, in "
+                       "whichever of the two is the copy",
+                       history->path, rival);
+    if (history->owner)
+        mw_notice(op, "%s is gone, so this mapping takes over its history %s", history->owner, history->path);
+    return MW_OK;
+}
+
 mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
 {
     mw_agg_history *history = *opened = mw_calloc(1, sizeof *history);
@@ -152,7 +212,7 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     if (strcmp(history->path, "-") == 0 || (exists && !S_ISREG(history->found.st_mode)))
         return mw_fail(op->error, "the history %s must be a plain file", history->path);
     bool starts_afresh = op->node->plan->bindings.ignore_state;
-    if (!exists || (starts_afresh && (!mw_options(op)->commit || history->found.st_size == 0)))
+    if (!exists || (starts_afresh && (!is_saved(op) || history->found.st_size == 0)))
         return MW_OK;
     history->file = fopen(history->path, "rbe");
     if (!history->file || fstat(fileno(history->file), &history->found) != 0)
@@ -161,8 +221,11 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     bool has_title = fgets(title, sizeof title, history->file) && strncmp(title, TITLE, strlen(TITLE)) == 0;
     if (!has_title && history->found.st_size > 0) /* so not even a reset replaces some other file */
         return mw_fail(op->error, "%s is not an aggregation history; name another file in incremental", history->path);
+    mw_status status = has_title ? read_owner(history, title + strlen(TITLE), op->error) : damaged(history, op->error);
+    if (status == MW_OK && is_saved(op))
+        MW_TRY(claim(history, op));
     if (!starts_afresh)
-        return has_title ? read_header(history, title + strlen(TITLE), op->error) : damaged(history, op->error);
+        return status == MW_OK ? read_header(history, op->error) : status;
     fclose(history->file);
     history->file = NULL;
     return MW_OK;
@@ -245,11 +308,13 @@ static void put(mw_agg_history *history, mw_value value)
 mw_status mw_agg_history_stage(mw_op *op, mw_agg_history *history)
 {
     mw_commit *commit = mw_options(op)->commit;
-    if (!commit)
+    if (!is_saved(op))
         return MW_OK;
     MW_TRY(mw_commit_stage(commit, history->path, MW_REVISE, op->node->name, &history->staged, op->error));
     MW_TRY(mw_staged_write(history->staged, mw_str_of(mw_printf(&history->arena, TITLE "%d\n", VERSION)), op->error));
     const mw_ports *ports = &history->aggregation->inner.last_row;
+    put(history, mw_string(mw_str_of(mw_owner_name(&history->arena, owner_of(op), real_folder(history)))));
+    put(history, mw_string(mw_str_of(mw_document_name(&history->arena, owner_of(op)))));
     put(history, mw_string(mw_str_of(history->aggregation->fingerprint)));
     put(history, mw_integer((int64_t)ports->count));
     MW_EACH (port, ports)
@@ -292,7 +357,7 @@ mw_status mw_agg_history_finish(mw_agg_history *history, mw_error *error)
     if (!history->staged)
         return MW_OK;
     if (has_been_replaced(history))
-        return mw_fail(error, "something else changed the history %s during this run; run it again", history->path);
+        return mw_fail(error, "something else changed the history %s during this run", history->path);
     if (history->out.size)
         MW_TRY(write_frame(history, error));
     return write_frame(history, error);

@@ -13,7 +13,7 @@ mw_status mw_agg_history_read_group(mw_agg_history *history, mw_str *key, char *
                                     mw_error *error);
 mw_status mw_agg_history_read_value(mw_agg_history *history, mw_value *value, mw_error *error);
 
-/* Stages the file that replaces it. In a rehearsal this does nothing, and nor do the functions below. */
+/* Stages the file that replaces it. In a dry run or a rehearsal this does nothing, and nor do the functions below. */
 mw_status mw_agg_history_stage(mw_op *op, mw_agg_history *history);
 mw_status mw_agg_history_write_group(mw_agg_history *history, mw_str key, const char *totals, mw_error *error);
 mw_status mw_agg_history_write_value(mw_agg_history *history, mw_str packed, mw_error *error);

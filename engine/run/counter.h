@@ -1,0 +1,38 @@
+/* Numbers that go on from run to run, such as a Sequence's. */
+#pragma once
+
+#include "engine/run/op.h"
+
+typedef struct mw_counter {
+    int64_t next, increment, end;
+    bool is_exhausted; /* `next` would not fit in 64 bits */
+    bool cycles;
+    uint64_t drawn; /* by this run */
+} mw_counter;
+
+static inline bool mw_counter_is_before(const mw_counter *counter, int64_t a, int64_t b)
+{
+    return counter->increment > 0 ? a < b : a > b;
+}
+
+static inline bool mw_counter_has_ended(const mw_counter *counter)
+{
+    return counter->is_exhausted || mw_counter_is_before(counter, counter->end, counter->next);
+}
+
+static inline int64_t mw_counter_draw(mw_counter *counter)
+{
+    int64_t number = counter->next;
+    counter->is_exhausted = __builtin_add_overflow(number, counter->increment, &counter->next);
+    counter->drawn++;
+    return number;
+}
+
+/* Goes on from a saved value, unless the counter already stands beyond it. False when that is no number. */
+bool mw_counter_resume(mw_counter *counter, const char *saved);
+const char *mw_counter_text(mw_arena *arena, const mw_counter *counter);
+/* Draws up to `count` numbers, but only a small share of those left, so that a gap never uses up a range. */
+void mw_counter_skip(mw_counter *counter, uint64_t count);
+
+/* From `open`: has the run save the counter under the node's name. Draw from it only in the lane's turn. */
+void mw_keep_counter(mw_op *op, const mw_counter *counter);

@@ -1,0 +1,190 @@
+#include "tui/carrying.h"
+
+#include "engine/base/file.h"
+#include "engine/model/owner.h"
+#include "engine/model/state_home.h"
+#include "engine/model/state_renames.h"
+#include "engine/model/xml.h"
+#include "engine/run/commit.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* Takes over the reference. Jobs may still be reading the old bindings and their document, so those stay. */
+static void set_saved(designer *app, mw_document *saved)
+{
+    mw_bindings *bindings = MW_NEW(&app->arena, mw_bindings);
+    *bindings = *app->bindings;
+    bindings->saved = saved;
+    app->bindings = bindings;
+    MW_PUSH(&app->arena, &app->file.saved_revisions, saved);
+}
+
+void carrying_note_saved(designer *app, const mw_document *document)
+{
+    set_saved(app, mw_document_retain(document));
+}
+
+void carrying_note_run(designer *app)
+{
+    if (!app->current->plan->state_keys.count)
+        return;
+    const mw_document *now = app->current->plan->document;
+    mw_document *saved = mw_document_copy(app->bindings->saved);
+    saved->next_id = now->next_id;
+    MW_EACH (each, &now->root->children) {
+        const mw_element *element = *each;
+        if (!element->tag || mw_document_find(saved, element->id))
+            continue;
+        mw_element *namesake = mw_child_named(saved->root, element->tag, mw_name(element));
+        if (!namesake || !mw_document_find(now, namesake->id))
+            (namesake ? namesake : mw_add_copy(saved, saved->root, element))->id = element->id;
+    }
+    set_saved(app, saved);
+}
+
+bool carrying_is_squatting(const designer *app)
+{
+    const mw_document *saved = app->bindings->saved;
+    return !app->file.exists && !saved->export_path && access(saved->path, F_OK) == 0;
+}
+
+typedef struct carrier {
+    designer *app;
+    mw_arena *arena;
+    const mw_document *saved, *edited;
+    bool is_elsewhere; /* in another file than the saved one */
+    mw_buf remarks;
+    mw_error *error;
+} carrier;
+
+static mw_status write_state(const carrier *self, const char *path, const mw_document *owner, const mw_state *state)
+{
+    mw_buf text = {0};
+    mw_state_write_for(owner, state, &text);
+    mw_status status = mw_file_replace(path, mw_buf_str(&text), self->error);
+    mw_buf_free(&text);
+    return status;
+}
+
+static mw_status save_with_renames(carrier *self, const mw_state_home *home, const mw_state *renamed)
+{
+    MW_TRY(write_state(self, home->found, self->edited, renamed));
+    if (mw_document_save(self->edited, self->edited->path, self->error) != MW_OK) {
+        mw_error cause = *self->error;
+        write_state(self, home->found, self->saved, home->state);
+        return mw_fail(self->error, "%s", cause.text);
+    }
+    /* If the file cannot move, a run still finds it by its owner. */
+    mw_state_home now = mw_state_find(self->arena, self->edited);
+    bool has_moved = mw_is_same_file(now.found, home->found) && rename(home->found, now.path) == 0;
+    mw_buf_printf(&self->remarks, " Its saved state, in %s, follows the new name.", has_moved ? now.path : home->found);
+    return MW_OK;
+}
+
+static bool has_own_state(const carrier *self, const mw_state_home *source)
+{
+    mw_state_home home = mw_state_find(self->arena, self->edited);
+    if (!home.found || mw_is_same_file(home.found, source->found))
+        return false;
+    mw_ownership ownership = mw_ownership_of(self->arena, self->edited, mw_document_folder(self->arena, self->edited),
+                                             home.state->owner, home.state->mapping);
+    return ownership == MW_OWN || (ownership == MW_NO_OWNER && access(self->edited->path, F_OK) == 0);
+}
+
+static mw_status save_with_copy(carrier *self, const mw_state_home *home, const mw_state *renamed)
+{
+    if (has_own_state(self, home)) {
+        mw_buf_add_text(&self->remarks, " It keeps the saved state that this file already had.");
+        return mw_document_save(self->edited, self->edited->path, self->error);
+    }
+    const char *path = mw_state_free_path(self->arena, self->edited);
+    if (!path)
+        return mw_fail(self->error, "other mappings have both the files that its saved state could go in");
+    MW_TRY(write_state(self, path, self->edited, renamed));
+    if (mw_document_save(self->edited, self->edited->path, self->error) != MW_OK) {
+        unlink(path);
+        return MW_FAILED;
+    }
+    bool has_moved = access(mw_owner_file(self->saved), F_OK) != 0 && unlink(home->found) == 0;
+    mw_buf_printf(&self->remarks, " Its saved state was %s to %s.", has_moved ? "moved" : "copied", path);
+    return MW_OK;
+}
+
+static mw_status save_locked(carrier *self)
+{
+    mw_state_home home = mw_state_claim(self->arena, self->saved, &self->app->current->plan->state_keys);
+    if (home.state->damage || home.refusal)
+        mw_buf_add_text(&self->remarks, home.refusal ? " It has no saved state of its own to carry along."
+                                                     : " Its saved state is damaged, and was not carried along.");
+    if (home.state->damage || !home.found)
+        return mw_document_save(self->edited, self->edited->path, self->error);
+    mw_state *renamed = mw_state_copy(self->arena, home.state);
+    mw_state_follow_renames(renamed, self->saved, self->edited);
+    return self->is_elsewhere ? save_with_copy(self, &home, renamed) : save_with_renames(self, &home, renamed);
+}
+
+/* A run would save its state under the old names. Taking its lock also settles one that was killed. */
+static mw_status save_between_runs(carrier *self)
+{
+    static const atomic_bool does_not_wait = true;
+    mw_commit *lock = NULL;
+    mw_commit_options options = {.mapping = mw_owner_file(self->saved), .cancel = &does_not_wait};
+    mw_status status = self->app->run ? MW_CANCELLED : mw_commit_begin(&options, &lock, self->error);
+    if (status == MW_CANCELLED)
+        mw_fail(self->error, "a run is using the saved state, which must come along; save when it has ended");
+    MW_TRY(status);
+    status = save_locked(self);
+    if (mw_commit_recovery(lock))
+        mw_buf_printf(&self->remarks, " Note that %s.", mw_commit_recovery(lock));
+    mw_commit_end(lock);
+    return status;
+}
+
+/* A run in progress may be about to save the first value of something that is renamed. */
+static bool renames_what_is_kept(const carrier *self)
+{
+    mw_state *kept = mw_state_new(self->arena);
+    MW_EACH (key, &self->app->current->plan->state_keys)
+        mw_state_set(kept, key->kind, key->name, "");
+    return mw_state_follow_renames(kept, self->edited, self->saved) > 0;
+}
+
+static bool needs_carrying(const carrier *self)
+{
+    if (carrying_is_squatting(self->app))
+        return false;
+    mw_state_home home = mw_state_find(self->arena, self->saved);
+    if (!self->app->current->plan->state_keys.count && !home.state->owner)
+        return false;
+    return self->is_elsewhere || renames_what_is_kept(self) ||
+           mw_state_follow_renames(home.state, self->saved, self->edited) ||
+           strcmp(mw_document_name(self->arena, self->saved), mw_document_name(self->arena, self->edited)) != 0;
+}
+
+static void mention_what_stays(carrier *self)
+{
+    const char *file = mw_owner_file(self->saved);
+    MW_EACH (node, &self->app->current->plan->nodes)
+        if (self->is_elsewhere && (*node)->history && access((*node)->history, F_OK) == 0 && access(file, F_OK) == 0)
+            mw_buf_printf(&self->remarks, " The history %s stays with %s; give %s another.", (*node)->history,
+                          mw_path_base(file), (*node)->name);
+    if (mw_child(self->edited->root, "mapplet-output") && renames_what_is_kept(self))
+        mw_buf_add_text(&self->remarks, " Mappings that use it have saved state under the old name; edit that too.");
+}
+
+mw_status carrying_save(designer *app, mw_document *edited, const char **remarks, mw_error *error)
+{
+    edited->export_path = NULL;
+    carrier self = {
+        .app = app, .arena = &app->scratch, .saved = app->bindings->saved, .edited = edited, .error = error};
+    const char *folder = mw_document_folder(self.arena, self.saved);
+    self.is_elsewhere =
+        strcmp(mw_owner_name(self.arena, self.saved, folder), mw_owner_name(self.arena, edited, folder)) != 0;
+    mw_status status = needs_carrying(&self) ? save_between_runs(&self) : mw_document_save(edited, edited->path, error);
+    mention_what_stays(&self);
+    *remarks = mw_buf_finish(&self.remarks, self.arena);
+    if (status == MW_OK)
+        set_saved(app, mw_document_copy(edited));
+    return status;
+}
