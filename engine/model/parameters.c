@@ -112,7 +112,7 @@ static void give_value(mw_builder *builder, mw_parameter *parameter, const mw_el
         parameter->expression = mw_strdup(builder->arena, text ? text : "");
         return;
     }
-    if (type == MW_STRING && !parameter->is_sql && !is_blank(text) &&
+    if (text && type == MW_STRING && !parameter->is_sql && !is_blank(text) &&
         mw_str_trim(mw_str_of(text)).size != strlen(text) &&
         text == mw_binding_find(&builder->plan->bindings.file_parameters, parameter->name))
         mw_diags_warning(builder->diags, "padded-value", mw_at(builder, element, NULL),

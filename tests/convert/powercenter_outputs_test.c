@@ -47,6 +47,15 @@ static void a_shared_file_is_replaced_once_a_run(void **state)
     assert_string_equal(after_two_runs("--out-dir try", "try/t.out"), "#K\na\nA\n");
 }
 
+static void a_shared_file_follows_the_load_order(void **state)
+{
+    (void)state;
+    export_in_mapping(
+        "<TARGETLOADORDER ORDER ='2' TARGETINSTANCE ='A'/><TARGETLOADORDER ORDER ='1' TARGETINSTANCE ='B'/>");
+    import_two_targets(WRITER("A", "out", APPENDS) WRITER("B", "out", HEADED));
+    assert_string_equal(after_two_runs("", "out/t.out"), "#K\nA\na\n");
+}
+
 static void targets_append_only_when_all_of_them_do(void **state)
 {
     (void)state;
@@ -141,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(a_shared_file_is_replaced_once_a_run),
+        folder_test(a_shared_file_follows_the_load_order),
         folder_test(targets_append_only_when_all_of_them_do),
         folder_test(files_that_parameters_keep_apart_are_not_merged),
         folder_test(a_default_name_is_no_other_mappings),
