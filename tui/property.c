@@ -3,6 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/name.h"
+#include "engine/model/builder.h"
 #include "engine/model/edit.h"
 #include "tui/expression.h"
 #include "tui/picker.h"
@@ -49,10 +50,17 @@ static const char *refuse_value(void *context, const char *text)
     return refusal;
 }
 
+/* A name that is completed is meant as it is, whatever marks it holds. */
 static const char *complete_path(void *context, const char *text)
 {
     question *asked = context;
-    return picker_complete(asked->app, mw_document_folder(&asked->app->scratch, asked->copy), text);
+    mw_arena *arena = &asked->app->scratch;
+    mw_buf plain = {0};
+    for (const char *at = text; *at; at += mw_escaped_mark(at) ? MW_ESCAPE_SIZE : 1)
+        mw_buf_add_byte(&plain, mw_escaped_mark(at) ?: *at);
+    const char *path =
+        picker_complete(asked->app, mw_document_folder(arena, asked->copy), mw_buf_finish(&plain, arena));
+    return path ? mw_spell_path(arena, path) : NULL;
 }
 
 static const char *complete_connection(void *context, const char *text)

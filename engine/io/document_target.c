@@ -100,6 +100,8 @@ static mw_status named_path(mw_op *op, const mw_row *row, const char **path)
         if (*mw_tree_add(kept, &s->used_paths, mw_tree_compare_text) != kept)
             status = mw_row_error(op->error, "an earlier document is %s already", kept);
     }
+    if (status == MW_OK && s->written.list)
+        status = mw_written_check_name(&s->written, mw_path_base(*path), op->error);
     if (status == MW_OK && endpoint->appends && s->written.list)
         status = mw_written_check(&s->written, mw_path_base(*path), op->error);
     if (status != MW_OK)

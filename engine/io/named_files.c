@@ -31,7 +31,8 @@ typedef struct state {
     /* Somebody else's file has the name in hand. Unless the new one turns out to have the same bytes, its rows are
      * rejected, so they are kept until then as the reject file would show them. */
     bool is_contested;
-    mw_error contest;
+    bool is_barred;   /* no bytes could make the name usable */
+    mw_error contest; /* the reason for either */
     mw_store contested_rows;
     uint64_t written_before;
     mw_staged *staged;
@@ -147,7 +148,12 @@ static mw_status choose_file(mw_op *op, const mw_file_naming *naming, const mw_r
         return MW_ROW_ERROR;
     }
     mw_buf_add_text(&self->path, path);
-    self->is_contested = self->rows && mw_written_check(&self->written, mw_path_base(path), &self->contest) != MW_OK;
+    if (!self->rows)
+        return MW_OK;
+    self->is_barred = mw_written_check_name(&self->written, mw_path_base(path), &self->contest) != MW_OK;
+    self->is_contested =
+        !self->is_barred && mw_written_check(&self->written, mw_path_base(path), &self->contest) != MW_OK;
+    self->is_barred |= self->is_contested && self->written.appends;
     return MW_OK;
 }
 
@@ -169,7 +175,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
         MW_TRY(write_row(op, row));
         return call(writer_of(op)->commit, &self->writer);
     }
-    if (self->is_contested && self->written.appends)
+    if (self->is_barred)
         return mw_row_error(op->error, "%s", self->contest.text);
     self->packed.size = 0;
     mw_row_pack(&self->packed, row, &naming->slots);

@@ -9,6 +9,7 @@ typedef enum mw_read_kind {
     MW_READS_SETTINGS, /* or a database, which looks after its own changes */
     MW_READS_ROWS,     /* so it must not change during the run */
     MW_READS_STATE,    /* so the run may revise or reset it */
+    MW_READS_REJECTS,  /* those of an earlier run, to move them aside */
 } mw_read_kind;
 
 typedef struct mw_read {

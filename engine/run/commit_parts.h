@@ -75,7 +75,10 @@ mw_status mw_staged_check_protection(const mw_staged *staged, mw_error *error);
 /* Fails if a source's file has been written to since it was protected. */
 mw_status mw_commit_check_sources(const mw_commit *commit, mw_error *error);
 
-/* commit_stage.c: the removal is discarded from the start if there is no plain file, or if the run writes one there. */
+/* commit_stage.c */
+/* Fails if another writer has the file, unless both append to it or share it. */
+mw_status mw_staged_check_rivals(const mw_staged *staged, mw_error *error);
+/* The removal is discarded from the start if there is no plain file, or if the run writes one there. */
 mw_status mw_commit_stage_removal(mw_commit *commit, const char *path, mw_stage_mode mode, mw_staged **removal,
                                   mw_error *error);
 

@@ -82,7 +82,7 @@ void mw_commit_protect(mw_commit *commit, const mw_read *read)
 static bool allows(const mw_read *read, const mw_staged *staged)
 {
     if (staged->mode != MW_REVISE)
-        return false;
+        return staged->mode == MW_SUCCEED && read->kind == MW_READS_REJECTS;
     return read->kind == MW_READS_STATE ||
            (read->keeper && staged->writer && strcmp(read->keeper, staged->writer) == 0);
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -100,6 +101,22 @@ static bool is_null_device(const mw_staged *staged)
            null.st_rdev == staged->old.st_rdev;
 }
 
+static bool is_vacant(const mw_staged *first)
+{
+    return !first->writer || (first->is_discarded && !first->follower);
+}
+
+mw_status mw_staged_check_rivals(const mw_staged *staged, mw_error *error)
+{
+    void **place = tfind(staged, &staged->commit->by_path, compare_paths);
+    const mw_staged *first = place ? *place : NULL;
+    if (!first || is_vacant(first) ||
+        (first->mode == staged->mode && (staged->mode == MW_APPEND || staged->mode == MW_SHARE)))
+        return MW_OK;
+    return mw_fail(error, "%s and %s both write %s; give each its own file, or set shared or append on both",
+                   first->writer, staged->writer, staged->name);
+}
+
 /* Makes it the file's writer, or puts it behind those that append to it or share it already. */
 static mw_status take_place(mw_staged *staged, mw_error *error)
 {
@@ -107,14 +124,12 @@ static mw_status take_place(mw_staged *staged, mw_error *error)
     mw_staged *first = *place;
     if (first == staged || is_null_device(staged))
         return MW_OK;
-    if (!first->writer || (first->is_discarded && !first->follower)) {
+    if (is_vacant(first)) {
         first->is_discarded = true;
         *place = staged;
         return MW_OK;
     }
-    if (first->mode != staged->mode || (staged->mode != MW_APPEND && staged->mode != MW_SHARE))
-        return mw_fail(error, "%s and %s both write %s; give each its own file, or set shared or append on both",
-                       first->writer, staged->writer, staged->name);
+    MW_TRY(mw_staged_check_rivals(staged, error));
     staged->leader = first;
     (first->last_follower ? first->last_follower : first)->follower = staged;
     first->last_follower = staged;
@@ -201,9 +216,7 @@ static mw_status start_removal(mw_staged *removal, mw_error *error)
     if (first->is_discarded && !first->follower)
         *place = removal;
     if (*place != removal)
-        return removal->mode != MW_SUCCEED ? MW_OK
-                                           : mw_fail(error, "%s would overwrite %s, the reject file of an earlier run",
-                                                     first->writer, removal->name);
+        return MW_OK;
     removal->is_discarded = false;
     return note_folder(removal->commit, removal->path, error);
 }

@@ -46,6 +46,7 @@ static mw_status check_reject_path(mw_arena *arena, const mw_plan *plan, const m
     if (exists && !may_be_reject_file(path, &file, !options->rejects))
         return mw_fail(error, "%s is there already and is not a reject file; move it, or name another with --rejects",
                        path);
+    mw_commit_protect(options->commit, &(mw_read){.kind = MW_READS_REJECTS, .path = path, .role = "the reject file"});
     return MW_OK;
 }
 

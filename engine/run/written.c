@@ -25,6 +25,7 @@ typedef struct known_file {
     bool is_appended, is_taken;
     mw_digest digest;
     finding found;
+    const char *bar; /* why the run itself keeps the name from data, or NULL */
     struct stat seen;
     bool is_todays, is_removed;
     const mw_staged *staged; /* this run's, unless the same bytes were there */
@@ -188,6 +189,29 @@ static mw_status check_file(const mw_written *written, known_file *file, mw_erro
                                                   : "has been changed since a run wrote it");
 }
 
+mw_status mw_written_check_name(const mw_written *written, const char *name, mw_error *error)
+{
+    mw_written_list *list = written->list;
+    mw_arena *arena = list->commit->arena;
+    known_file *file = file_named(list, name);
+    if (file->found == NOT_LOOKED_AT) {
+        file->found = look_at(list, file);
+        mw_arena_mark mark = mw_arena_here(arena);
+        mw_staged wanted = {.commit = list->commit,
+                            .name = path_of(list, file),
+                            .writer = written->target,
+                            .path = mw_path_join(arena, list->real_folder, name),
+                            .mode = written->appends ? MW_APPEND : MW_REPLACE,
+                            .existed = file->found != ABSENT,
+                            .old = file->seen};
+        bool is_free =
+            mw_staged_check_protection(&wanted, error) == MW_OK && mw_staged_check_rivals(&wanted, error) == MW_OK;
+        mw_arena_rewind(arena, mark);
+        file->bar = is_free ? NULL : mw_strdup(arena, error->text);
+    }
+    return file->bar ? mw_row_error(error, "%s", file->bar) : MW_OK;
+}
+
 mw_status mw_written_check(const mw_written *written, const char *name, mw_error *error)
 {
     mw_status status = check_file(written, file_named(written->list, name), error);
@@ -298,6 +322,8 @@ mw_status mw_written_stage(mw_written_list *list, mw_error *error)
 {
     if (!list->has_changed && !list->has_refused)
         return MW_OK;
+    /* The journal is about to list names that come from data, and may lie in a more public folder than they do. */
+    fchmod(list->commit->journal.fd, S_IRUSR | S_IWUSR);
     mw_staged *staged;
     MW_TRY(mw_commit_stage(list->commit, list->path, MW_REPLACE, "the list of written files", &staged, error));
     mw_buf text = {0};

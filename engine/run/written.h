@@ -19,6 +19,8 @@ typedef struct mw_written {
 /* Sets written->list. `mapping` is the mapping's file. */
 mw_status mw_written_open(mw_written *written, mw_commit *commit, const char *mapping, const char *folder,
                           mw_error *error);
+/* Comes first for a name from data. MW_ROW_ERROR when the run reads that file, or writes it for something else. */
+mw_status mw_written_check_name(const mw_written *written, const char *name, mw_error *error);
 /* MW_ROW_ERROR, with the reason, when something has this name that is not the target's own. */
 mw_status mw_written_check(const mw_written *written, const char *name, mw_error *error);
 /* Lists a staged file once it is complete. If its name fails the check, it is discarded; that is MW_ROW_ERROR unless

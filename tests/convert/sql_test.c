@@ -126,10 +126,11 @@ static void a_run_joins_the_parts_and_reports_the_counts(void **state)
     (void)state;
     write_mapping(ROUTER);
     write_file("m.rejects.csv", "transformation,source line,reason,row\n");
-    mock_spark(WRITES_PARTS "echo \"$counts\"");
-    outcome ran = assert_exits(0, ON_SPARK " --master yarn --conf 'a=b c' -- --num-executors 4");
+    mock_spark(WRITES_PARTS "stat -c %a \"$parts/..\" >mode; echo \"$counts\"");
+    outcome ran = assert_exits(0, "umask 022; " ON_SPARK " --master yarn --conf 'a=b c' -- --num-executors 4");
     assert_contains(ran.err, "r.select   7 passed on");
     assert_contains(ran.err, "7 written to out/t.csv");
+    assert_string_equal(read_file("mode"), "700\n");
     assert_contains(read_file("arguments"), "--master\nyarn\n--conf\na=b c\n--num-executors\n4\n-f\n");
     assert_string_equal(assert_exits(0, "ls -A out; ls -A tmp; cat out/t.csv").out, "t.csv\n1\n2\n");
     assert_false(file_exists("m.rejects.csv"));

@@ -4,7 +4,7 @@
 #define PAIRS "<source name='in' file='in.csv'><port name='f'/><port name='v'/></source>"
 #define NAMED(name, attributes)                                                                                        \
     "<target name='" name "' file='out/x' file-name-port='f' " attributes "><input from='in'/><port "                  \
-                                                                          "name='v'/></target>"
+    "name='v'/></target>"
 #define NUMBERED "<target name='t' file='out/o.xml' format='document'><input from='in'/><port name='v'/></target>"
 
 static outcome run_rows(int status, const char *rows)
@@ -39,6 +39,17 @@ static void a_foreign_or_changed_file_rejects_its_rows(void **state)
         run_rows(0, "b,8\nc,9\n");
         assert_string_equal(outputs(), text_of("a=4%s b=8%s c=9%s foreign=mine/ ", end, end, end));
     }
+}
+
+static void data_cannot_name_the_runs_own_files(void **state)
+{
+    (void)state;
+    save_mapping("m.xml", PAIRS "<target name='t' file='x' file-name-port='f'><input from='in'/></target>"
+                                "<target name='all' file='all.csv'><input from='in'/></target>");
+    outcome run = run_rows(3, "in.csv,1\nm.xml,2\nm.state,3\nm.rejects.csv,4\nall.csv,5\nfine,6\n");
+    assert_contains(run.err, "5 rows were rejected");
+    assert_contains(read_file("m.rejects.csv"), "the mapping itself");
+    assert_string_equal(shell("LC_ALL=C ls").out, "all.csv\nfine\nin.csv\nm.rejects.csv\nm.xml\n");
 }
 
 static void the_same_bytes_harm_nothing(void **state)
@@ -117,6 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(a_foreign_or_changed_file_rejects_its_rows),
+        folder_test(data_cannot_name_the_runs_own_files),
         folder_test(the_same_bytes_harm_nothing),
         folder_test(appenders_share_their_own_files_only),
         folder_test(files_belong_to_one_target_of_one_mapping),

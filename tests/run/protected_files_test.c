@@ -101,6 +101,7 @@ static void reports_replace_only_reports(void **state)
     save_mapping("m.xml", NUMBERS("file='a.csv'") TO("file='t.csv'"));
     assert_refused(1, "is not a reject file", "mapwright run m.xml --rejects notes.xml");
     assert_refused(2, "is not a JUnit report", "mapwright test m.xml --junit notes.xml");
+    assert_refused(1, "the reject file", "mapwright run m.xml --rejects t.csv");
     assert_exits(0, "mapwright test m.xml --junit r.xml && mapwright test m.xml --junit r.xml");
     write_file("m.rejects.csv", "my own notes\n");
     assert_refused(1, "is not a reject file", "mapwright run m.xml");

@@ -42,7 +42,7 @@ static void name_parts(job *j, const struct timespec *now)
         const char *path = local_path(*node, MW_TARGET);
         if (path)
             j->parts[(*node)->index] =
-                mw_printf(j->arena, "%s/.mapwright-spark-%d-%ld-%zu",
+                mw_printf(j->arena, "%s/.mapwright-spark-%d-%ld-%zu/parts",
                           mw_path_is_stream(path) ? mw_temporary_folder() : mw_path_folder(j->arena, path),
                           (int)getpid(), now->tv_nsec, (*node)->index);
     }
@@ -58,6 +58,20 @@ static mw_status check_source(job *j, const mw_node *node)
     return MW_OK;
 }
 
+/* Spark's parts and working tables lie in it, and may hold more than the file will show. Executors that run under
+ * other accounts can write only where the umask lets the group, so it stays open to the group in that case alone. */
+static mw_status make_private_folder(job *j, const mw_node *target)
+{
+    const char *folder = mw_path_folder(j->arena, j->parts[target->index]);
+    struct stat old, made;
+    bool is_private = stat(local_path(target, MW_TARGET), &old) == 0 && !(old.st_mode & S_IRGRP);
+    if (mkdir(folder, is_private ? S_IRWXU : S_IRWXU | S_IRWXG) != 0 || stat(folder, &made) != 0)
+        return mw_fail_errno(&j->report->error, "cannot create the folder %s", folder);
+    if (!(made.st_mode & S_IWGRP))
+        chmod(folder, S_IRWXU | (made.st_mode & S_ISGID));
+    return MW_OK;
+}
+
 static mw_status stage_files(job *j)
 {
     MW_TRY(mw_guard_files(j->plan, j->options, &j->report->error));
@@ -68,9 +82,11 @@ static mw_status stage_files(job *j)
     }
     MW_EACH (node, &j->plan->nodes) {
         j->report->failed_node = *node;
-        if (j->parts[(*node)->index])
-            MW_TRY(mw_commit_stage(j->options->commit, local_path(*node, MW_TARGET), MW_REPLACE, (*node)->name,
-                                   &j->staged[(*node)->index], &j->report->error));
+        if (!j->parts[(*node)->index])
+            continue;
+        MW_TRY(mw_commit_stage(j->options->commit, local_path(*node, MW_TARGET), MW_REPLACE, (*node)->name,
+                               &j->staged[(*node)->index], &j->report->error));
+        MW_TRY(make_private_folder(j, *node));
     }
     j->report->failed_node = NULL;
     return MW_OK;
@@ -268,7 +284,8 @@ mw_report *mw_spark_execute(const mw_plan *plan, const mw_strings *arguments, co
     if (j.report->status == MW_CANCELLED)
         mw_fail(&j.report->error, "the run was cancelled");
     MW_EACH (node, &plan->nodes)
-        remove_folder(j.parts[(*node)->index]);
+        if (j.parts[(*node)->index])
+            remove_folder(mw_path_folder(j.arena, j.parts[(*node)->index]));
     remove_folder(j.script->work_folder);
     remove_folder(j.keeps_log ? NULL : j.folder);
     clock_gettime(CLOCK_MONOTONIC, &end);
