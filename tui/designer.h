@@ -60,8 +60,9 @@ typedef struct wg_app {
     counts_state counts;
     preview_state preview;
     file_state file;
-    mw_output_memory outputs;         /* in `arena` */
-    MW_VEC(uint32_t) guessed_sources; /* whose types come from a sample, and may still be widened */
+    mw_output_memory outputs;        /* in `arena` */
+    MW_VEC(uint32_t) inferred_ports; /* whose types this designer took from a sample, and nobody has set since */
+    MW_VEC(uint64_t) widenings_tried;
     struct inference *widening;
     uint32_t unread_source; /* the last whose ports could not be inferred, and why */
     wg_string unread_reason;

@@ -1,7 +1,7 @@
 /* Questions about how a file is read. The engine's messages name their settings, and are the only source of them. */
 #include "tui/reading.h"
 
-#include "engine/io/type_guess.h"
+#include "engine/io/port_type.h"
 #include "tui/counts.h"
 #include "tui/preview.h"
 #include "tui/property.h"
@@ -62,21 +62,9 @@ static reading_question about_rejection(designer *app, const survey *sample)
                 : (reading_question){0};
 }
 
-static const char *setting_in_doubt(const mw_element *port)
-{
-    const char *description = mw_given(port, "description");
-    const char *type = mw_get(port, "type");
-    return description && type && strcmp(type, "string") == 0 ? mw_doubt_setting(description) : NULL;
-}
-
-bool reading_is_in_doubt(const mw_element *port)
-{
-    return setting_in_doubt(port) != NULL;
-}
-
 static reading_question about_doubt(designer *app, const mw_element *port)
 {
-    const char *key = setting_in_doubt(port);
+    const char *key = mw_port_doubt(port);
     const mw_element *element = mw_schema_prop(port->schema, key) ? port : port->parent;
     return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), mw_given(port, "description")),
                               .element = element,
@@ -118,11 +106,11 @@ reading_question reading_ask(designer *app)
     if (sample && sample->checked == app->current && sample->first_reason)
         question = about_rejection(app, sample);
     const tab_row *row = app->tab == MW_TAB_PORTS && is_file_source(selected_node(app)) ? rows_current(app) : NULL;
-    if (!question.text && row && row->element && reading_is_in_doubt(row->element))
+    if (!question.text && row && row->element && mw_port_doubt(row->element))
         return about_doubt(app, row->element);
     MW_EACH (node, &app->current->plan->nodes)
         MW_EACH_CHILD (port, (*node)->element, "port")
-            if (!question.text && is_file_source(*node) && reading_is_in_doubt(port))
+            if (!question.text && is_file_source(*node) && mw_port_doubt(port))
                 question = about_doubt(app, port);
     return question;
 }

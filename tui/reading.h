@@ -23,8 +23,6 @@ reading_question reading_ask(designer *app);
 const char *reading_describe(designer *app, const reading_question *question);
 /* The element's property that a message asks for, as in "set format" or `encoding="…"`; or NULL. */
 const mw_prop *reading_setting_named(designer *app, const mw_element *element, const char *message);
-/* Whether inference left the port a string for want of a setting. Its description then says which. */
-bool reading_is_in_doubt(const mw_element *port);
 
 bool reading_can_settle(designer *app);
 void reading_settle(designer *app);

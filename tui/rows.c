@@ -36,6 +36,12 @@ const char *property_text(const mw_element *element, const mw_prop *prop)
     return mw_get(element, prop->key) ?: "";
 }
 
+/* It has no row to edit, since choosing the type is what clears it. */
+static bool is_guess_mark(const mw_prop *prop)
+{
+    return strcmp(prop->key, "guessed") == 0;
+}
+
 static bool has_own_column(const mw_prop *prop, bool with_type)
 {
     static const char *const type_keys[] = {"type", "precision", "scale", "from", "pass"};
@@ -51,8 +57,10 @@ const char *element_summary(designer *app, const mw_element *element, bool with_
     for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
         const mw_prop *prop = &element->schema->props[i];
         const char *given = mw_given(element, prop->key);
-        if (given && given != element_title(element) && !has_own_column(prop, with_type) &&
-            prop != schema_main_expression(element->schema))
+        if (is_guess_mark(prop))
+            mw_buf_add_text(&text, !mw_get_bool(element, prop->key) ? "" : text.size ? ", guessed" : "guessed");
+        else if (given && given != element_title(element) && !has_own_column(prop, with_type) &&
+                 prop != schema_main_expression(element->schema))
             mw_buf_printf(&text, "%s%s: %s", text.size ? ", " : "", prop->key, property_text(element, prop));
     }
     return mw_buf_finish(&text, &app->scratch);
@@ -148,7 +156,8 @@ tab_rows rows_of_properties(designer *app, const mw_element *element)
     for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
         const mw_prop *prop = &element->schema->props[i];
         bool is_version = !element->parent && strcmp(prop->key, "format") == 0;
-        if (!is_version && (!prop->applies || prop->applies(element) || mw_given(element, prop->key)))
+        if (!is_version && !is_guess_mark(prop) &&
+            (!prop->applies || prop->applies(element) || mw_given(element, prop->key)))
             MW_PUSH(&app->scratch, &rows, {.element = element, .prop = prop});
     }
     MW_EACH (attribute, &element->attributes) {

@@ -7,8 +7,8 @@
 #include "tui/reading.h"
 #include "tui/recovery.h"
 #include "tui/running.h"
-#include "tui/sources.h"
 #include "tui/unseen.h"
+#include "tui/widening.h"
 
 #include "engine/base/file.h"
 #include "widgets/layer.h"
@@ -186,7 +186,7 @@ void screen_run(designer *app)
             handle(app, &event);
         /* Only here, where no dialog is open, may background work change the document or open one. */
         if (!app->quitting) {
-            sources_widen(app);
+            widening_update(app);
             running_collect(app);
             inquiry_collect(app);
         }

@@ -2,23 +2,44 @@
 #include "tui/sources.h"
 
 #include "engine/io/infer.h"
+#include "engine/io/port_type.h"
 #include "engine/model/edit.h"
-#include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/outputs.h"
 #include "tui/picker.h"
+#include "tui/port_changes.h"
 #include "tui/property.h"
 #include "tui/reading.h"
 #include "tui/tables.h"
 #include "tui/waiting.h"
 
+void sources_note_guesses(designer *app, const mw_element *node, const mw_document *before)
+{
+    MW_EACH_CHILD (port, node, "port")
+        if (mw_kind_of(node)->role == MW_SOURCE && (!before || port->id > before->next_id))
+            MW_PUSH(&app->arena, &app->inferred_ports, port->id);
+}
+
+void sources_forget_guess(designer *app, const mw_element *port)
+{
+    MW_EACH (id, &app->inferred_ports)
+        *id = *id == port->id ? 0 : *id;
+}
+
+void sources_note_edit(designer *app, mw_document *copy, mw_element *element, const mw_prop *changed)
+{
+    if (mw_settle_port_type(copy, element, changed->key))
+        sources_forget_guess(app, element);
+    else if (mw_kind_of(element) && mw_kind_of(element)->role == MW_TARGET && strcmp(changed->key, "file") == 0)
+        outputs_note_typed(app, element);
+}
+
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error)
 {
-    if (is_sqlite_file(path))
-        return tables_add_from_file(app, document, path, error);
-    mw_element *source = mw_infer_source(document, path, GUESSING_ROWS, error);
+    mw_element *source = is_sqlite_file(path) ? tables_add_from_file(app, document, path, error)
+                                              : mw_infer_source(document, path, GUESSING_ROWS, error);
     if (source)
-        MW_PUSH(&app->arena, &app->guessed_sources, source->id);
+        sources_note_guesses(app, source, NULL);
     return source;
 }
 
@@ -55,8 +76,7 @@ static bool shapes_ports(const mw_element *element, const mw_prop *prop)
 mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *element, const mw_prop *changed)
 {
     const mw_node *node = mw_plan_node_of(app->current->plan, element->id);
-    if (node && node->kind->role == MW_TARGET && strcmp(changed->key, "file") == 0)
-        outputs_note_typed(app, element);
+    sources_note_edit(app, copy, mw_document_find(copy, element->id), changed);
     if (!shapes_ports(element, changed) || !node || node_is_stream(node))
         return copy;
     if (strcmp(changed->key, "header") == 0)
@@ -65,6 +85,7 @@ mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *e
     if (wait_for(app, &reading->job, "Reading the file", NULL, false) == WAIT_DONE && reading->status == MW_OK) {
         mw_document_release(copy);
         copy = mw_document_copy(reading->copy);
+        sources_note_guesses(app, mw_document_find(copy, reading->node), reading->before);
     }
     job_drop(&reading->job);
     return copy;
@@ -118,6 +139,19 @@ void sources_add_table(designer *app, const mw_kind *kind)
     sources_import_ports(app);
 }
 
+/* A source with no ports has nothing to lose. A target with none writes its input's, and would stop. */
+static void take_ports(designer *app, const inference *done, const char *name)
+{
+    const mw_element *node = mw_document_find(done->before, done->node);
+    const mw_element *changed = mw_document_find(done->copy, done->node);
+    bool is_bare_source = mw_kind_of(node)->role == MW_SOURCE && !mw_child(node, "port");
+    if (!is_bare_source && !port_changes_confirm(app, node, changed, &done->update.kept))
+        return;
+    sources_note_guesses(app, changed, done->before);
+    edit_commit(app, mw_document_copy(done->copy), "import the ports of %s", name);
+    say(app, WG_GOOD, "Imported the ports of %s.", name);
+}
+
 void sources_import_ports(designer *app)
 {
     const char *name = mw_strdup(&app->scratch, selected_node(app)->name);
@@ -132,54 +166,7 @@ void sources_import_ports(designer *app)
         reading_note_unread(app, app->node, reading->error.text);
         say(app, WG_BAD, "%s", reading->error.text);
     } else {
-        if (selected_node(app)->kind->role == MW_SOURCE && mw_given(selected_element(app), "file"))
-            MW_PUSH(&app->arena, &app->guessed_sources, app->node);
-        bool changed = edit_commit(app, mw_document_copy(reading->copy), "import the ports of %s", name);
-        say(app, WG_GOOD, changed ? "Imported the ports of %s." : "The ports of %s are up to date.", name);
+        take_ports(app, reading, name);
     }
     job_drop(&reading->job);
-}
-
-static bool same_value(const mw_element *a, const mw_element *b, const char *key)
-{
-    const char *first = mw_get(a, key), *second = mw_get(b, key);
-    return first && second ? strcmp(first, second) == 0 : first == second;
-}
-
-/* The document may have moved on since the job began: a port that was changed meanwhile is left alone. */
-static void apply_widening(designer *app, const inference *done)
-{
-    mw_document *copy = edit_begin(app);
-    mw_buf changes = {0};
-    MW_EACH_CHILD (wide, mw_document_find(done->copy, done->node), "port") {
-        const mw_element *old = mw_document_find(done->before, wide->id);
-        mw_element *port = mw_document_find(copy, wide->id);
-        if (!old || !port || same_value(old, wide, "type") || !same_value(old, port, "type"))
-            continue;
-        mw_set(copy, port, "type", mw_given(wide, "type"));
-        mw_set(copy, port, "format", mw_given(wide, "format"));
-        mw_buf_printf(&changes, "%s%s to %s", changes.size ? ", " : "", mw_name(port), mw_get(port, "type"));
-    }
-    const char *text = mw_buf_finish(&changes, &app->scratch);
-    if (edit_commit(app, copy, "widen %s", text))
-        say(app, WG_WARNING, "Widened %s, so that later rows fit. u undoes it.", text);
-}
-
-void sources_widen(designer *app)
-{
-    if (app->widening && app->widening->job.done) {
-        if (app->widening->status == MW_OK)
-            apply_widening(app, app->widening);
-        job_drop(&app->widening->job);
-        app->widening = NULL;
-    }
-    counts_update(app);
-    MW_EACH (id, &app->guessed_sources) {
-        const mw_node *source = mw_plan_node_of(designer_plan(app), *id);
-        const mw_node_counts *counts = source ? counts_of_node(app, source) : NULL;
-        if (counts && counts->tally[MW_TALLY_REJECTED] && !app->widening) {
-            app->widening = inference_start(app, WIDEN_PORTS, edit_begin(app), *id);
-            *id = 0;
-        }
-    }
 }

@@ -7,6 +7,12 @@
  * NULL, or sets `error` to something other than "", as mw_infer_source does. */
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error);
 
+/* Remembers the node's ports that `before`, which may be NULL, did not have: their types may be guessed again. */
+void sources_note_guesses(designer *app, const mw_element *node, const mw_document *before);
+void sources_forget_guess(designer *app, const mw_element *port);
+/* After a property of any element of the copy was set by hand: what it says is no longer a guess or a default. */
+void sources_note_edit(designer *app, mw_document *copy, mw_element *element, const mw_prop *changed);
+
 /* Selects a source whose ports could not be inferred, on the setting that `reason` names. */
 void sources_ask_for_setting(designer *app, uint32_t id, const char *reason);
 /* Says so if a port was left a string for want of a setting. */
@@ -20,6 +26,3 @@ void sources_follow(designer *app, const mw_prop *changed);
 void sources_add_file(designer *app, const mw_kind *kind);
 void sources_add_table(designer *app, const mw_kind *kind);
 void sources_import_ports(designer *app);
-
-/* Starts or collects the widening of a source whose count found values that do not fit. */
-void sources_widen(designer *app);

@@ -1,6 +1,7 @@
 /* Choosing a setting of a file beside a preview. */
 #include "tui/trial.h"
 
+#include "engine/io/port_type.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/pane.h"
@@ -130,12 +131,10 @@ static void note_line(trial *state, const char *failure)
 /* A string with a date format or a decimal mark is meant to be a date or a number. */
 static void retype(mw_document *copy, mw_element *port, const char *key, const char *value)
 {
-    bool was_in_doubt = reading_is_in_doubt(port);
+    bool was_in_doubt = mw_port_doubt(port) != NULL;
     if (!*value || strcmp(mw_get(port, "type"), "string") != 0)
         return;
     mw_set(copy, port, "type", strcmp(key, "format") != 0 ? "decimal" : strstr(value, "HH") ? "datetime" : "date");
-    if (was_in_doubt)
-        mw_set(copy, port, "description", NULL);
     if (was_in_doubt && strcmp(key, "decimal-mark") == 0)
         mw_set(copy, port, "thousands", *value == ',' ? "." : ",");
 }
@@ -168,6 +167,7 @@ static void try_text(trial *state)
         return;
     }
     retype(copy, element, key, text);
+    mw_settle_port_type(copy, element, key);
     show(state, copy);
     mw_document_release(copy);
 }
@@ -332,8 +332,10 @@ bool trial_edit(designer *app, uint32_t element, const mw_prop *prop)
     app->draft = NULL;
     bool edited =
         chosen && edit_commit(app, chosen, "change the %s of %s", lower_text(app, prop->label), mw_name(state.element));
-    if (edited && state.reading && state.reading->has_guessed)
-        MW_PUSH(&app->arena, &app->guessed_sources, app->node);
+    if (edited && state.reading)
+        sources_note_guesses(app, selected_element(app), state.reading->before);
+    else if (edited)
+        sources_forget_guess(app, state.element);
     if (edited)
         sources_mention_doubt(app);
     job_drop((job *)state.reading);

@@ -10,6 +10,7 @@
 #include "tui/exports.h"
 #include "tui/pane.h"
 #include "tui/picker.h"
+#include "tui/reading.h"
 #include "tui/recovery.h"
 #include "tui/saving.h"
 #include "tui/secrets.h"
@@ -62,7 +63,8 @@ static mw_document *start_from_data(designer *app, const char *path, mw_buf *com
         return NULL;
     }
     mw_edit_add_node(document, router_kind(), mw_free_node_name(document, "route"), mw_name(source));
-    say(app, WG_WARNING, "%s", error.text);
+    if (error.text[0])
+        reading_note_unread(app, source->id, error.text);
     return document;
 }
 
@@ -153,9 +155,9 @@ int tui_main(const tui_options *options)
         is_folder(path) ? pick_file(&app, path) : open_file(&app, path, options->mapping, &complaint);
     if (document) {
         designer_start(&app, document);
-        if (app.guessed_sources.count && app.message.size) /* why its ports could not be inferred */
-            sources_ask_for_setting(&app, app.guessed_sources.items[0], scratch_text(&app, "%s", app.message.data));
-        else if (app.guessed_sources.count)
+        if (app.unread_source)
+            sources_ask_for_setting(&app, app.unread_source, scratch_text(&app, "%s", app.unread_reason.data));
+        else if (app.inferred_ports.count)
             sources_mention_doubt(&app);
         screen_run(&app);
     }

@@ -34,6 +34,12 @@ static void read_marks(mw_builder *builder, const mw_element *element, mw_field 
                     "thousands and decimal-mark are both \"%c\"; set one of them to another mark", field->thousands);
 }
 
+bool mw_port_is_guessed(const mw_node *node, const mw_port *port)
+{
+    return node->kind->role == MW_SOURCE && port->datatype.type != MW_STRING && port->element &&
+           mw_get_bool(port->element, "guessed");
+}
+
 mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint)
 {
     mw_field shared = {0}, *fields = MW_NEW_ARRAY(builder->arena, mw_field, endpoint->ports.count);
@@ -47,6 +53,7 @@ mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_
                 read_marks(builder, port->element, &fields[i]);
         }
         fields[i].datatype = port->datatype;
+        fields[i].is_guessed = mw_port_is_guessed(node, port);
         fields[i].format = mw_type_is_date(port->datatype.type) && !endpoint->text ? port->format : NULL;
     }
     return fields;

@@ -38,8 +38,8 @@ typedef struct mw_format {
     mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
                              const atomic_bool *cancel, mw_error *error);
     /* As mw_widen_ports, on the node's element in `document`. May be NULL. */
-    mw_status (*widen_ports)(const mw_node *node, mw_document *document, const atomic_bool *cancel, size_t *widened,
-                             mw_error *error);
+    mw_status (*widen_ports)(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                             size_t *widened, mw_error *error);
     /* Whether new sources with this file name have this format. May be NULL. */
     bool (*claims)(const char *path);
     /* The same, by the file's first bytes, where no format claims the name. May be NULL. */
@@ -79,6 +79,8 @@ static inline mw_status mw_row_written(mw_op *op, mw_row *row)
     return op->is_wanted ? mw_emit(op, op->node->outputs.items[0], row) : MW_OK;
 }
 
+/* For mw_field's `is_guessed`. */
+bool mw_port_is_guessed(const mw_node *node, const mw_port *port);
 /* How each of the endpoint's ports is spelt: its datatype, its date format, and the decimal-mark and thousands of the
  * port or else of the node. Reports bad settings. */
 mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint);

@@ -57,7 +57,7 @@ mw_status mw_infer_ports(mw_document *document, mw_element *node, const mw_bindi
     return status;
 }
 
-mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bindings *bindings,
+mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bindings *bindings, uint64_t rows,
                          const atomic_bool *cancel, size_t *widened, mw_error *error)
 {
     mw_plan *plan;
@@ -65,7 +65,7 @@ mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bin
     *widened = 0;
     mw_status status = check_node(document, source, bindings, true, &plan, &checked, error);
     if (status == MW_OK && checked->kind->role == MW_SOURCE && mw_endpoint_of(checked)->format->widen_ports)
-        status = mw_endpoint_of(checked)->format->widen_ports(checked, document, cancel, widened, error);
+        status = mw_endpoint_of(checked)->format->widen_ports(checked, document, rows, cancel, widened, error);
     mw_plan_free(plan);
     return status;
 }

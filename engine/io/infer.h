@@ -18,7 +18,7 @@ void mw_set_firmly(mw_document *document, mw_element *source, const mw_prop *pro
 mw_status mw_infer_ports(mw_document *document, mw_element *node, const mw_bindings *bindings, uint64_t rows,
                          const atomic_bool *cancel, mw_error *error);
 
-/* Reads the source's whole file and widens each port that a value does not fit. Sets `widened` to how many it changed.
- */
-mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bindings *bindings,
+/* Reads so many of the source's rows, or all for 0, and guesses again each guessed type that a value does not fit. Sets
+ * `widened` to how many it changed. */
+mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bindings *bindings, uint64_t rows,
                          const atomic_bool *cancel, size_t *widened, mw_error *error);

@@ -1,9 +1,11 @@
-/* Every spelling of numbers and dates starts as possible, and each value rules some out. */
+/* Every spelling of numbers and dates starts as possible, and each value rules out those that a guessed port would
+ * not read. */
 #include "engine/io/type_guess.h"
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
 #include "engine/value/digits.h"
+#include "engine/value/guessed.h"
 
 typedef struct number_style {
     char mark, thousands;
@@ -20,33 +22,32 @@ static const number_style styles[] = {
     {'.', '\''},
 };
 
-/* In pairs, the day first and then the month. */
-static const char *const day_formats[] = {"DD/MM/YYYY", "MM/DD/YYYY", "DD-MM-YYYY",
-                                          "MM-DD-YYYY", "DD.MM.YYYY", "MM.DD.YYYY"};
+static const char *const day_formats[] = {
+    /* In pairs, the day first and then the month. */
+    "DD/MM/YYYY", "MM/DD/YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "DD.MM.YYYY", "MM.DD.YYYY",
+    /* No value fits two of these, unless its month is May. */
+    "YYYY/MM/DD", "DD-MON-YYYY", "DD MON YYYY", "DD MONTH YYYY", "MON DD, YYYY", "MONTH DD, YYYY"};
 static const char *const time_formats[] = {"", " HH24:MI", " HH24:MI:SS", " HH12:MI AM", " HH12:MI:SS AM"};
 
 enum {
     STYLES = MW_COUNT(styles),
+    PAIRED_FORMATS = 6,
     FORMATS = MW_COUNT(day_formats) * MW_COUNT(time_formats),
-    ANY_DATE = STYLES, /* the bit for dates that need no format */
-    FIRST_FORMAT,
-    SPELLINGS = FIRST_FORMAT + FORMATS,
-    GROUP_DIGITS = 3,
+    ISO_8601 = FORMATS, /* the bit for dates that need no format */
     SAFE_DIGITS = 18,
     SHORTEST_DATE = sizeof "1/1/2024" - 1,
     LONGEST_VALUE = 80,
-    NO_BREAK_SPACE = 0xA0,
-    NARROW_NO_BREAK_SPACE = 0x202F,
 };
 
 /* How each doubt starts. */
 #define DOUBT_OF_MARKS "If these are numbers, "
+#define DOUBT_OF_SPELLING "As numbers or dates, some values would be spelt another way. "
 #define DOUBT_OF_ORDER "The day or the month could be first. "
 #define DOUBT_OF_ODDITY "Most values are numbers or dates, but '"
 
 #define BIT(index) ((uint64_t)1 << (index))
 #define NUMBER_BITS (BIT(STYLES) - 1)
-#define DATE_BITS (BIT(SPELLINGS) - BIT(STYLES))
+#define DATE_BITS (BIT(ISO_8601 + 1) - 1)
 
 struct mw_guesser {
     mw_settings settings;
@@ -79,25 +80,18 @@ mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, bool comma_s
     return guesser;
 }
 
-static size_t count_digits(mw_str text, size_t from)
+static bool is_all_digits(mw_str text)
 {
-    size_t at = from;
+    size_t at = 0;
     while (at < text.size && mw_is_digit(text.data[at]))
         at++;
-    return at - from;
+    return at == text.size;
 }
 
-bool mw_looks_like_code(mw_str text)
+static bool has_any(mw_str text, const char *bytes)
 {
-    text = mw_str_trim(text);
-    size_t start = text.size && text.data[0] == '-', digits = count_digits(text, start), end = start + digits;
-    if (text.size && text.data[0] == '+')
-        return true;
-    if (digits && text.data[start] == '0' && (digits > 1 || (start && end == text.size)))
-        return true;
-    /* Programs give an exponent its sign. */
-    for (; end + 1 < text.size; end++)
-        if ((text.data[end] == 'e' || text.data[end] == 'E') && mw_is_digit(text.data[end + 1]))
+    for (; *bytes; bytes++)
+        if (memchr(text.data, *bytes, text.size))
             return true;
     return false;
 }
@@ -109,90 +103,63 @@ static bool read_as(const mw_guesser *guesser, const mw_field *field, mw_str tex
     return mw_field_read(field, &guesser->settings, text, NULL, value, NULL, &loss, &ignored) == MW_OK && !loss;
 }
 
-/* Groups of exactly three, and digits after any mark. */
-static bool has_style(number_style style, mw_str text, bool *is_whole)
+static mw_field number_field(mw_type type, number_style style, bool is_guessed)
 {
-    size_t at = text.data[0] == '-', leading = count_digits(text, at);
-    bool may_group = style.thousands && leading && leading <= GROUP_DIGITS && text.data[at] != '0';
-    for (at += leading; may_group && at < text.size && text.data[at] == style.thousands; at += 1 + GROUP_DIGITS)
-        if (count_digits(text, at + 1) != GROUP_DIGITS)
-            return false;
-    *is_whole = at == text.size;
-    if (*is_whole || text.data[at] != style.mark)
-        return leading && (*is_whole || text.data[at] == 'e' || text.data[at] == 'E');
-    size_t fraction = count_digits(text, at + 1);
-    at += 1 + fraction;
-    return fraction && (at == text.size || text.data[at] == 'e' || text.data[at] == 'E');
+    return (mw_field){
+        .datatype.type = type, .decimal_mark = style.mark, .thousands = style.thousands, .is_guessed = is_guessed};
 }
 
 static void guess_number(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
 {
-    if (mw_looks_like_code(text)) {
-        column->ruled_out |= NUMBER_BITS;
+    if (text.size <= SAFE_DIGITS && text.data[0] != '0' && is_all_digits(text))
         return;
-    }
-    if (text.size <= SAFE_DIGITS && count_digits(text, 0) == text.size)
-        return;
-    column->ruled_out |= guesser->has_own_marks ? NUMBER_BITS & ~BIT(OWN) : 0;
-    column->has_point |= memchr(text.data, '.', text.size) != NULL;
-    for (size_t i = 0; i < STYLES; i++) {
+    column->styles_out |= guesser->has_own_marks ? NUMBER_BITS & ~BIT(OWN) : 0;
+    column->has_point |= has_any(text, ".");
+    for (uint64_t left = NUMBER_BITS & ~column->styles_out; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
         number_style style = i == OWN ? guesser->own : styles[i];
-        mw_field field = {.datatype.type = MW_DECIMAL, .decimal_mark = style.mark, .thousands = style.thousands};
+        mw_field decimal = number_field(MW_DECIMAL, style, true), integer = number_field(MW_INTEGER, style, true);
         mw_value value;
-        bool is_whole;
-        if (column->ruled_out & BIT(i) || !has_style(style, text, &is_whole) ||
-            !read_as(guesser, &field, text, &value)) {
-            column->ruled_out |= BIT(i);
+        if (!read_as(guesser, &decimal, text, &value)) {
+            column->styles_out |= BIT(i);
             continue;
         }
-        column->fractional |= is_whole ? 0 : BIT(i);
+        column->fractional |= mw_guess_admits(&integer, text, &value) ? 0 : BIT(i);
         column->is_past_integers |= value.digits != (int64_t)value.digits;
     }
 }
 
-/* The port would drop it. */
-static bool has_zone(mw_str text)
-{
-    const char *clock = memchr(text.data, ':', text.size);
-    for (const char *at = clock; at && at < text.data + text.size; at++)
-        if (*at && strchr("+-ZzUuGg", *at))
-            return true;
-    return false;
-}
-
 static void guess_date(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
 {
-    if (text.size < SHORTEST_DATE || count_digits(text, 0) == text.size || has_zone(text)) {
-        column->ruled_out |= DATE_BITS;
+    if (text.size < SHORTEST_DATE || is_all_digits(text)) {
+        column->formats_out = DATE_BITS;
         return;
     }
-    column->has_time |= memchr(text.data, ':', text.size) != NULL;
-    mw_value value;
-    for (uint64_t left = DATE_BITS & ~column->ruled_out; left; left &= left - 1) {
-        int bit = __builtin_ctzll(left);
-        mw_field field = {.datatype.type = MW_DATETIME,
-                          .format = bit == ANY_DATE ? NULL : guesser->formats[bit - FIRST_FORMAT]};
-        /* A format reads any separator, but would write its own. */
-        char separator = field.format ? mw_date_format_text(field.format)[strlen("DD")] : '\0';
-        if ((separator && text.data[count_digits(text, 0)] != separator) || !read_as(guesser, &field, text, &value))
-            column->ruled_out |= BIT(bit);
-        else
-            column->has_time |= value.date.nanos != 0;
+    column->has_time |= has_any(text, ":");
+    for (uint64_t left = DATE_BITS & ~column->formats_out; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        mw_field field = {
+            .datatype.type = MW_DATETIME, .format = i == ISO_8601 ? NULL : guesser->formats[i], .is_guessed = true};
+        mw_value value;
+        column->formats_out |= read_as(guesser, &field, text, &value) ? 0 : BIT(i);
     }
 }
 
-/* With plain spaces for no-break ones, and no padding. */
-static mw_str tidy(mw_str text, char room[LONGEST_VALUE])
+/* Such as 00731, +44 and 12E3, of which nobody need be asked whether they are numbers. */
+static bool looks_like_code(mw_str text)
 {
-    size_t size = 0;
-    while (text.size) {
-        const char *start = text.data;
-        int32_t character = mw_utf8_take(&text);
-        room[size++] = character == NO_BREAK_SPACE ? ' ' : *start;
-        if (character == NARROW_NO_BREAK_SPACE && size > 1 && text.size && mw_is_digit(room[size - 2]))
-            room[size - 1] = ' ';
-    }
-    return mw_str_trim((mw_str){room, size});
+    return text.data[0] == '+' || (text.size > 1 && text.data[0] == '0' && mw_is_digit(text.data[1])) ||
+           has_any(text, "eE");
+}
+
+static void try_declared_types(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
+{
+    mw_field number = number_field(MW_DECIMAL, guesser->own, false), date = {.datatype.type = MW_DATETIME};
+    mw_value value;
+    if (!column->is_never_number && column->styles_out & BIT(OWN))
+        column->is_never_number = looks_like_code(text) || !read_as(guesser, &number, text, &value);
+    if (!column->is_never_date && column->formats_out & BIT(ISO_8601))
+        column->is_never_date = is_all_digits(text) || !read_as(guesser, &date, text, &value);
 }
 
 static bool looks_like_figure(mw_str text)
@@ -204,30 +171,40 @@ static bool looks_like_figure(mw_str text)
     return true;
 }
 
-void mw_guess_from(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
+static bool may_have_type(const mw_column_guess *column)
 {
-    char room[LONGEST_VALUE];
-    mw_str given = text = mw_str_trim(text);
-    bool is_open = column->ruled_out != (NUMBER_BITS | DATE_BITS), is_figure = looks_like_figure(text);
-    if (is_open && !is_figure && text.size <= LONGEST_VALUE)
-        text = tidy(text, room);
-    if (!text.size)
-        return;
-    column->values++;
-    column->figures += is_figure;
-    if (text.size > LONGEST_VALUE)
-        column->ruled_out = NUMBER_BITS | DATE_BITS;
-    if (NUMBER_BITS & ~column->ruled_out)
-        guess_number(guesser, column, text);
-    if (DATE_BITS & ~column->ruled_out)
-        guess_date(guesser, column, given);
-    if (is_open && !is_figure && column->ruled_out == (NUMBER_BITS | DATE_BITS) && given.size < sizeof column->oddity)
-        memcpy(column->oddity, given.data, given.size);
+    return column->styles_out != NUMBER_BITS || column->formats_out != DATE_BITS;
 }
 
-static bool allows(const mw_column_guess *column, size_t bit)
+void mw_guess_from(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
 {
-    return column->values && !(column->ruled_out & BIT(bit));
+    text = mw_field_trim(text);
+    if (!text.size)
+        return;
+    bool was_open = may_have_type(column), is_figure = looks_like_figure(text);
+    column->values++;
+    column->figures += is_figure;
+    if (text.size > LONGEST_VALUE) {
+        column->styles_out = NUMBER_BITS;
+        column->formats_out = DATE_BITS;
+    }
+    if (column->styles_out != NUMBER_BITS)
+        guess_number(guesser, column, text);
+    if (column->formats_out != DATE_BITS)
+        guess_date(guesser, column, text);
+    try_declared_types(guesser, column, text);
+    if (was_open && !is_figure && !may_have_type(column) && text.size < sizeof column->oddity)
+        memcpy(column->oddity, text.data, text.size);
+}
+
+static bool allows(const mw_column_guess *column, size_t style)
+{
+    return column->values && !(column->styles_out & BIT(style));
+}
+
+static bool allows_format(const mw_column_guess *column, size_t format)
+{
+    return column->values && !(column->formats_out & BIT(format));
 }
 
 static mw_guessed_type number_in(const mw_column_guess *column, size_t style)
@@ -262,7 +239,7 @@ static mw_guessed_type settle_number(const mw_guesser *guesser, const mw_column_
     size_t style = certain_style(column);
     if (allows(column, OWN) && (style == OWN || !column->has_point || !file_has_comma))
         return number_in(column, OWN);
-    uint64_t borne_out = (shown | (file_has_comma ? BIT(COMMA) : 0)) & ~column->ruled_out;
+    uint64_t borne_out = (shown | (file_has_comma ? BIT(COMMA) : 0)) & ~column->styles_out;
     bool has_rivals = borne_out & BIT(OWN) || (borne_out & BIT(COMMA) && borne_out & BIT(COMMA_THOUSANDS));
     if (style == STYLES && borne_out && !has_rivals)
         style = (size_t)__builtin_ctzll(borne_out);
@@ -272,24 +249,24 @@ static mw_guessed_type settle_number(const mw_guesser *guesser, const mw_column_
 static mw_guessed_type settle_date(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column)
 {
     mw_guessed_type date = {.type = column->has_time ? MW_DATETIME : MW_DATE};
-    for (size_t i = 0; i < FORMATS; i += 2) {
-        bool day_first = allows(column, FIRST_FORMAT + i), month_first = allows(column, FIRST_FORMAT + i + 1);
-        if (day_first && month_first)
-            return (mw_guessed_type){
-                .type = MW_STRING,
-                .doubt =
-                    mw_printf(arena, DOUBT_OF_ORDER "To read dates, set the type, and a format such as %s or %s.",
-                              mw_date_format_text(guesser->formats[i]), mw_date_format_text(guesser->formats[i + 1]))};
-        if (day_first || month_first) {
-            date.format = mw_date_format_text(guesser->formats[i + month_first]);
+    for (size_t i = 0; i < FORMATS; i++) {
+        if (!allows_format(column, i))
+            continue;
+        date.format = mw_date_format_text(guesser->formats[i]);
+        if (i % 2 || i % MW_COUNT(day_formats) >= PAIRED_FORMATS || !allows_format(column, i + 1))
             return date;
-        }
+        return (mw_guessed_type){
+            .type = MW_STRING,
+            .doubt = mw_printf(arena, DOUBT_OF_ORDER "To read dates, set the type, and a format such as %s or %s.",
+                               date.format, mw_date_format_text(guesser->formats[i + 1]))};
     }
-    return allows(column, ANY_DATE) ? date : (mw_guessed_type){.type = MW_STRING};
+    return allows_format(column, ISO_8601) ? date : (mw_guessed_type){.type = MW_STRING};
 }
 
-static const char *doubt_about_oddity(mw_arena *arena, const mw_column_guess *column)
+static const char *doubt_about_values(mw_arena *arena, const mw_column_guess *column)
 {
+    if (column->values && !may_have_type(column) && !(column->is_never_number && column->is_never_date))
+        return DOUBT_OF_SPELLING "If that is fine, set the type.";
     if (!column->oddity[0] || column->figures * 2 <= column->values)
         return NULL;
     mw_buf doubt = {0};
@@ -309,9 +286,9 @@ mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, co
     mw_guessed_type *types = MW_NEW_ARRAY(arena, mw_guessed_type, count);
     for (size_t i = 0; i < count; i++) {
         const mw_column_guess *column = &columns[i];
-        bool is_number = column->values && NUMBER_BITS & ~column->ruled_out;
+        bool is_number = column->values && column->styles_out != NUMBER_BITS;
         types[i] = is_number ? settle_number(guesser, column, shown) : settle_date(arena, guesser, column);
-        types[i].doubt = types[i].doubt ? types[i].doubt : doubt_about_oddity(arena, column);
+        types[i].doubt = types[i].doubt ? types[i].doubt : doubt_about_values(arena, column);
     }
     return types;
 }
@@ -320,7 +297,10 @@ const char *mw_doubt_setting(const char *text)
 {
     static const struct {
         const char *start, *key;
-    } doubts[] = {{DOUBT_OF_MARKS, "decimal-mark"}, {DOUBT_OF_ORDER, "format"}, {DOUBT_OF_ODDITY, "null"}};
+    } doubts[] = {{DOUBT_OF_MARKS, "decimal-mark"},
+                  {DOUBT_OF_ORDER, "format"},
+                  {DOUBT_OF_ODDITY, "null"},
+                  {DOUBT_OF_SPELLING, "type"}};
     for (size_t i = 0; i < MW_COUNT(doubts); i++)
         if (strncmp(text, doubts[i].start, strlen(doubts[i].start)) == 0)
             return doubts[i].key;
@@ -335,6 +315,7 @@ static void set_mark(mw_document *document, mw_element *port, const char *key, c
 void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guessed_type *guessed)
 {
     mw_set(document, port, "type", mw_type_name(guessed->type));
+    mw_set(document, port, "guessed", guessed->type == MW_STRING ? NULL : "true");
     mw_set(document, port, "format", guessed->format);
     set_mark(document, port, "decimal-mark", guessed->decimal_mark);
     set_mark(document, port, "thousands", guessed->thousands);
@@ -342,8 +323,19 @@ void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guess
         mw_set(document, port, "description", guessed->doubt);
 }
 
-void mw_set_guessed_marks(const mw_guesser *guesser, const mw_guessed_type *guessed, mw_field *field)
+void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guessed_type *guessed, mw_type fed)
 {
+    if (fed == MW_DATE && guessed->type == MW_DATE)
+        mw_set(document, port, "format", guessed->format);
+    if (!mw_type_is_numeric(fed))
+        return;
+    set_mark(document, port, "decimal-mark", guessed->decimal_mark);
+    set_mark(document, port, "thousands", guessed->thousands);
+}
+
+void mw_set_guessed_field(const mw_guesser *guesser, const mw_guessed_type *guessed, mw_field *field)
+{
+    field->is_guessed = guessed->type != MW_STRING;
     field->decimal_mark = guesser->has_own_marks ? guesser->own.mark : guessed->decimal_mark;
     field->thousands = guesser->has_own_marks ? guesser->own.thousands : guessed->thousands;
 }

@@ -8,11 +8,12 @@ typedef struct mw_guesser mw_guesser;
 
 /* Zeroed, it has seen no value. */
 typedef struct mw_column_guess {
-    uint64_t ruled_out;       /* a bit for each spelling of numbers and of dates */
-    uint64_t fractional;      /* the spellings in which some value has a fraction */
-    uint64_t values, figures; /* those that are not blank, and those that look like a number or a date */
-    char oddity[32];          /* the first that does not, if it came while a type was still possible */
+    uint64_t styles_out, formats_out; /* a bit for each spelling of numbers, and of dates, that is ruled out */
+    uint64_t fractional;              /* the spellings in which some value has a fraction */
+    uint64_t values, figures;         /* those that are not blank, and those that look like a number or a date */
+    char oddity[32];                  /* the first that does not, if it came while a type was still possible */
     bool has_time, has_point, is_past_integers;
+    bool is_never_number, is_never_date; /* not even for a port whose type is declared */
 } mw_column_guess;
 
 typedef struct mw_guessed_type {
@@ -30,12 +31,13 @@ void mw_guess_from(const mw_guesser *guesser, mw_column_guess *column, mw_str te
 /* A type for each column. They are settled together, since one column can show what the marks of another mean. */
 mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *columns,
                                   size_t count);
-/* Sets a <port>'s type, format and marks, and describes it by the doubt unless it has a description. */
+/* Sets a source <port>'s type, format and marks as a guess, and describes it by the doubt unless it has a description.
+ */
 void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guessed_type *guessed);
 /* The key of the setting that a doubt is about. NULL for any other text. */
 const char *mw_doubt_setting(const char *text);
-/* Gives a field the marks that a port of the source would have with this type. */
-void mw_set_guessed_marks(const mw_guesser *guesser, const mw_guessed_type *guessed, mw_field *field);
-
-/* Whether it would lose something as a number, as 00731, +44 and 12E3 would. */
-bool mw_looks_like_code(mw_str text);
+/* A target's <port> takes no type, which would convert its values: only the spelling, where that suits the type `fed`.
+ */
+void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guessed_type *guessed, mw_type fed);
+/* Makes a field read as a port of the source would with this type. */
+void mw_set_guessed_field(const mw_guesser *guesser, const mw_guessed_type *guessed, mw_field *field);

@@ -7,6 +7,11 @@
 static const mw_prop port_props[] = {
     MW_NAME_PROP,
     MW_TYPE_PROP("string", "A row with a value that does not fit is rejected."),
+    {.key = "guessed",
+     .label = "Type is a guess",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "The type was inferred, so a value that it would change, such as 00731, rejects its row."},
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
     MW_TOO_LONG_PROP(mw_limits_length),

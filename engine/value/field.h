@@ -10,6 +10,7 @@ typedef struct mw_field {
     const mw_date_format *format; /* NULL: writes ISO 8601, and reads that and spellings with one possible meaning */
     char decimal_mark;            /* 0: a point */
     char thousands;               /* 0: none */
+    bool is_guessed;              /* it reads only what mw_guess_admits; never set for a string */
 } mw_field;
 
 /* `text` is valid UTF-8 and not the NULL marker. Strings borrow it; other types may be padded, and are NULL when blank.
@@ -18,6 +19,8 @@ typedef struct mw_field {
  * the same datatype with no other setting is sure to give exactly `text`. */
 mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_str text, mw_arena *arena,
                         mw_value *value, bool *is_plain, mw_loss *loss, mw_error *error);
+/* Without the padding that may surround a value of any type but string. */
+mw_str mw_field_trim(mw_str text);
 /* Appends a value that is not NULL. A double in a decimal field has 15 significant digits, or all those of a longer
  * whole part, and is rounded and filled to the scale. */
 void mw_field_write(const mw_field *field, const mw_value *value, mw_buf *out);

@@ -4,6 +4,7 @@
 #include "engine/value/date_spelling.h"
 #include "engine/value/eight_digits.h"
 #include "engine/value/field.h"
+#include "engine/value/guessed.h"
 #include "engine/value/quote.h"
 #include "engine/value/real.h"
 
@@ -285,7 +286,7 @@ static mw_status read_binary(const mw_field *field, mw_str text, mw_arena *arena
 }
 
 /* Spreadsheets and web pages pad with no-break spaces too. */
-static mw_str without_padding(mw_str text)
+mw_str mw_field_trim(mw_str text)
 {
     static const char no_break_space[] = "\u00a0";
     const size_t size = sizeof no_break_space - 1;
@@ -313,14 +314,22 @@ static __attribute__((noinline)) mw_status read_any(const mw_field *field, const
     }
     if (is_plain)
         *is_plain = false;
-    text = without_padding(text);
+    text = mw_field_trim(text);
     *value = mw_null();
     if (text.size == 0 || type == MW_NULL)
         return MW_OK;
     if (type == MW_BINARY)
         return read_binary(field, text, arena, value, loss, error);
-    return mw_type_is_date(type) ? read_date(field, settings, text, value, error)
-                                 : read_number(field, settings, text, value, loss, error);
+    mw_status status = mw_type_is_date(type) ? read_date(field, settings, text, value, error)
+                                             : read_number(field, settings, text, value, loss, error);
+    if (!field->is_guessed || (status == MW_OK && mw_guess_admits(field, text, value)))
+        return status;
+    mw_quoted quoted = mw_quote(text);
+    if (status == MW_OK)
+        return mw_row_error(error, "%s would change as %s" MW_GUESS_ADVICE, quoted.text, mw_type_name(type));
+    /* The advice after the reason is for a declared type. */
+    const char *advice = strchrnul(error->text + strnlen(error->text, strlen(quoted.text)), ';');
+    return mw_row_error(error, "%.*s" MW_GUESS_ADVICE, (int)(advice - error->text), error->text);
 }
 
 mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_str text, mw_arena *arena,
@@ -342,7 +351,7 @@ mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_s
     } else if (mw_type_is_numeric(type)) {
         is_read = read_short_double(field, text, value, &plain);
     }
-    if (MW_UNLIKELY(!is_read))
+    if (MW_UNLIKELY(!is_read || (!plain && field->is_guessed && !mw_guess_admits(field, text, value))))
         return read_any(field, settings, text, arena, value, is_plain, loss, error);
     if (is_plain)
         *is_plain = plain;

@@ -68,8 +68,8 @@ static void computed_columns_take_their_types_from_values(void **state)
     write_database_mapping("", "<source name='s' connection='$$DB'><query>SELECT label, count(*), avg(id) AS mean "
                                "FROM item</query></source>");
     const char *saved = with_inferred_ports();
-    assert_contains(saved, "type=\"integer\" column=\"count(*)\"");
-    assert_contains(saved, "<port name=\"mean\" type=\"double\"/>");
+    assert_contains(saved, "type=\"integer\" guessed=\"true\" column=\"count(*)\"");
+    assert_contains(saved, "<port name=\"mean\" type=\"double\" guessed=\"true\"/>");
 }
 
 static void max_errors_stops_a_commit(void **state)

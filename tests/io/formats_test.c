@@ -187,7 +187,7 @@ static void json_ports_are_inferred(void **state)
     const char *mapping =
         inferred("a.log", "{\"id\":\"12\",\"u\":{\"n\":1}}\n{\"u\":{\"n\":1.5},\"a.b\":\"2024-02-29\",\"t\":[]}\n", "");
     assert_contains(mapping, "name=\"id\" type=\"string\"");
-    assert_contains(mapping, "name=\"u_n\" type=\"decimal\" path=\"u.n\"");
+    assert_contains(mapping, "name=\"u_n\" type=\"decimal\" guessed=\"true\" path=\"u.n\"");
     assert_string_equal(read_file("a.csv"), "id,u_n,a_b,t\n12,1,,\n,1.5,2024-02-29,[]\n");
     write_file("b.json", "[\n{\"id\":1}\n]\n");
     assert_contains(assert_exits(1, "mapwright new b.json -o b.xml").err, "jq -c");

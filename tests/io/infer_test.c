@@ -12,7 +12,7 @@ static const char *outline(const mw_element *source)
     MW_EACH_CHILD (port, source, "port") {
         text = text_of("%s[%s", text, mw_name(port));
         MW_EACH (attribute, &port->attributes)
-            if (strcmp(attribute->key, "name") != 0)
+            if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "guessed") != 0)
                 text = text_of("%s %s", text, strcmp(attribute->key, "description") == 0 ? "?" : attribute->value);
         text = text_of("%s]", text);
     }
@@ -38,17 +38,20 @@ static void a_type_changes_no_value(void **state)
         {"1", " -20 ", "integer"},
         {"1", "1.50", "decimal"},
         {"1", "9223372036854775808", "decimal"},
-        {".5", "1.5e-05", "decimal"},
+        {"0.5", "1.5e-05", "decimal"},
+        {"0.5", ".5", "string ?"},
         {"1", "123456789012345678901234567890123456789012", "string"},
         {"1", "00731", "string"},
         {"1", "+4420", "string"},
         {"1", "12E3", "string"},
         {"", "", "string"},
         {"20240229", "", "integer"},
-        {"2024-02-29", "5 March 2024", "date"},
+        {"2024-02-29", "5 March 2024", "string ?"},
+        {"1 May 2024", "5 March 2024", "date DD MONTH YYYY"},
+        {"Feb 29, 2024 10:00", "", "datetime MON DD, YYYY HH24:MI"},
         {"2024-02-29", "2023-02-29", "string"},
         {"2024-02-29", "2024-02-29T00:00:00", "datetime"},
-        {"2024-02-29T10:00:00Z", "", "string"},
+        {"2024-02-29T10:00:00Z", "", "string ?"},
         {"03/04/2024", "13/04/2024", "date DD/MM/YYYY"},
         {"3/4/2024 9:05", "4/13/2024 17:00", "datetime MM/DD/YYYY HH24:MI"},
         {"03/04/2024", "05/06/2024", "string ?"},
@@ -170,7 +173,7 @@ static void only_ports_with_a_misfit_are_widened(void **state)
     size_t widened;
     mw_element *source = mw_infer_source(document, "in.csv", 1, &error);
     assert_string_equal(outline(source), "[a integer][b integer][c string][d date]");
-    assert_int_equal(mw_widen_ports(document, source, NULL, NULL, &widened, &error), MW_OK);
+    assert_int_equal(mw_widen_ports(document, source, NULL, 0, NULL, &widened, &error), MW_OK);
     assert_int_equal(widened, 3);
     assert_string_equal(outline(source), "[a decimal][b string][c string][d datetime]");
     mw_document_release(document);

@@ -132,6 +132,8 @@ static void a_table_and_a_query_give_their_ports(void **state)
     terminal_keys("ite<Enter>");
     assert_shows("1 │ bolt │ 4");
     terminal_keys("atarget in<Enter><Enter>copy<Enter>1I");
+    assert_shows("Add +note: string");
+    terminal_keys("<Enter>");
     assert_shows("Imported the ports of copy");
     terminal_keys("G");
     assert_shows("note +string +column");

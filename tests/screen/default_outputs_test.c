@@ -5,7 +5,7 @@
 
 static void write_other(const char *path, const char *inside)
 {
-    write_file(path, text_of("<mapping version='1'>%s</mapping>", inside));
+    write_file(path, text_of("<mapping format='1'>%s</mapping>", inside));
 }
 
 /* The file that `new` gives the target of a mapping of in.csv. */

@@ -100,6 +100,11 @@ const char *mw_sql_try_date(mw_sql *g, const char *text, const mw_date_format *f
 const char *mw_sql_try_any_date(mw_sql *g, const char *text);
 mw_sql_term mw_sql_read_date(mw_sql *g, const char *text, const mw_date_format *format, bool is_loose, mw_type type);
 
+/* values/guessed.c */
+
+/* Fails the job for text, trimmed or NULL, that a guessed type would change. */
+void mw_sql_check_guess(mw_sql *g, const char *text, const mw_field *field);
+
 /* values/fields.c */
 
 mw_sql_term mw_sql_read_field(mw_sql *g, const char *text, const mw_field *field, const mw_port *port);

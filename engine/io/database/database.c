@@ -51,7 +51,9 @@ static mw_db_endpoint *check_shared(mw_builder *builder, mw_node *node, mw_endpo
         const mw_port *port = endpoint->ports.items[i];
         /* A format that came along from some file is not for the database. */
         bool is_own = port->element && port->element->parent == node->element;
-        self->fields[i] = (mw_field){.datatype = port->datatype, .format = is_own ? port->format : NULL};
+        self->fields[i] = (mw_field){.datatype = port->datatype,
+                                     .format = is_own ? port->format : NULL,
+                                     .is_guessed = mw_port_is_guessed(node, port)};
     }
     return self;
 }
@@ -174,4 +176,5 @@ const mw_format mw_format_database = {
     .reader = &mw_db_reader,
     .writer = &mw_db_writer,
     .infer_ports = mw_db_infer_ports,
+    .widen_ports = mw_db_widen_ports,
 };

@@ -3,6 +3,7 @@
 #include "engine/io/database/database.h"
 
 #include "engine/base/name.h"
+#include "engine/io/port_type.h"
 
 static mw_status start_query(mw_db *db, const mw_db_endpoint *self, mw_db_statement **query, mw_error *error)
 {
@@ -16,11 +17,11 @@ static mw_status start_query(mw_db *db, const mw_db_endpoint *self, mw_db_statem
     return mw_db_query(db, mw_printf(&db->arena, "SELECT * FROM %s", table), NULL, 0, query, error);
 }
 
-/* SQLite declares no type for a computed column, so its values must tell. */
-static mw_status learn_types(mw_db_statement *query, uint64_t rows, mw_error *error)
+/* SQLite declares no type for a computed column, so its values must tell. Sets `is_untyped` for those. */
+static mw_status learn_types(mw_db_statement *query, uint64_t rows, bool *is_untyped, mw_error *error)
 {
     size_t count = query->columns.count;
-    bool *is_untyped = MW_NEW_ARRAY(&query->db->arena, bool, count), needs_values = false;
+    bool needs_values = false;
     for (size_t i = 0; i < count; i++)
         needs_values |= is_untyped[i] = query->columns.items[i].datatype.type == MW_NULL;
     mw_value *values = MW_NEW_ARRAY(&query->db->arena, mw_value, count);
@@ -37,7 +38,16 @@ static mw_status learn_types(mw_db_statement *query, uint64_t rows, mw_error *er
     return MW_OK;
 }
 
-static void add_ports(mw_db_statement *query, mw_document *document, mw_element *element)
+/* A target's port is better off with the type of its input than with a guess. */
+static void set_guessed_type(mw_document *document, mw_element *port, mw_type type)
+{
+    if (mw_kind_of(port->parent)->role != MW_SOURCE)
+        return;
+    mw_set(document, port, "type", mw_type_name(type == MW_NULL ? MW_STRING : type));
+    mw_set(document, port, "guessed", type == MW_NULL || type == MW_STRING ? NULL : "true");
+}
+
+static void add_ports(mw_db_statement *query, const bool *is_untyped, mw_document *document, mw_element *element)
 {
     mw_arena *arena = &query->db->arena;
     mw_strings names = {0};
@@ -47,7 +57,10 @@ static void add_ports(mw_db_statement *query, mw_document *document, mw_element 
         mw_datatype datatype = column->datatype;
         mw_element *port = mw_add_child(document, element, "port");
         mw_set(document, port, "name", name);
-        mw_set(document, port, "type", mw_type_name(datatype.type == MW_NULL ? MW_STRING : datatype.type));
+        if (is_untyped[column - query->columns.items])
+            set_guessed_type(document, port, datatype.type);
+        else
+            mw_set(document, port, "type", mw_type_name(datatype.type));
         if (datatype.precision)
             mw_set(document, port, "precision", mw_printf(arena, "%u", datatype.precision));
         if (datatype.has_scale)
@@ -60,17 +73,60 @@ static void add_ports(mw_db_statement *query, mw_document *document, mw_element 
     }
 }
 
+static mw_status describe(const mw_node *node, mw_db *db, uint64_t rows, mw_db_statement **query, bool **is_untyped,
+                          mw_error *error)
+{
+    MW_TRY(start_query(db, mw_db_endpoint_of(node), query, error));
+    *is_untyped = MW_NEW_ARRAY(&db->arena, bool, (*query)->columns.count);
+    return learn_types(*query, rows, *is_untyped, error);
+}
+
 mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
                             const atomic_bool *cancel, mw_error *error)
 {
     mw_db *db = NULL;
     mw_db_statement *query = NULL;
+    bool *is_untyped = NULL;
     MW_TRY(mw_db_connect_node(node, MW_DB_READ, cancel, &db, error));
-    mw_status status = start_query(db, mw_db_endpoint_of(node), &query, error);
+    mw_status status = describe(node, db, rows, &query, &is_untyped, error);
     if (status == MW_OK)
-        status = learn_types(query, rows, error);
+        add_ports(query, is_untyped, document, element);
+    mw_db_disconnect(db);
+    return status;
+}
+
+static mw_status widen(const mw_node *node, const mw_db_statement *query, mw_document *document, size_t *widened,
+                       mw_error *error)
+{
+    const mw_ports *ports = &mw_endpoint_of(node)->ports;
+    for (size_t i = 0; i < ports->count; i++) {
+        const mw_port *port = ports->items[i];
+        size_t column = i;
+        if (!mw_db_endpoint_of(node)->is_by_position)
+            MW_TRY(mw_db_find_column(query, port, "the query", &column, error));
+        if (column >= query->columns.count || !mw_has_guessed_type(port->element))
+            continue;
+        mw_type type;
+        if (!mw_type_common(port->datatype.type, query->columns.items[column].datatype.type, &type))
+            type = MW_STRING;
+        if (type == port->datatype.type)
+            continue;
+        set_guessed_type(document, mw_document_find(document, port->element->id), type);
+        ++*widened;
+    }
+    return MW_OK;
+}
+
+mw_status mw_db_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                            size_t *widened, mw_error *error)
+{
+    mw_db *db = NULL;
+    mw_db_statement *query = NULL;
+    bool *is_untyped = NULL;
+    MW_TRY(mw_db_connect_node(node, MW_DB_READ, cancel, &db, error));
+    mw_status status = describe(node, db, rows, &query, &is_untyped, error);
     if (status == MW_OK)
-        add_ports(query, document, element);
+        status = widen(node, query, document, widened, error);
     mw_db_disconnect(db);
     return status;
 }

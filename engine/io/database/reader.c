@@ -8,6 +8,8 @@
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
 #include "engine/value/codec.h"
+#include "engine/value/guessed.h"
+#include "engine/value/quote.h"
 
 enum { BLOCK_BYTES = 128 << 10, SPOOL_MEMORY = 2 << 20 };
 
@@ -229,6 +231,10 @@ static mw_status convert(const mw_field *field, mw_op *op, mw_value *value, mw_l
     bool is_plain = !field->datatype.precision && !field->datatype.has_scale;
     if (mw_is_null(value) || (value->type == type && type != MW_STRING && is_plain))
         return MW_OK;
+    mw_type common;
+    if (field->is_guessed && !mw_type_common(type, value->type, &common))
+        return mw_row_error(op->error, "%s would change as %s" MW_GUESS_ADVICE, mw_quote_value(value).text,
+                            mw_type_name(type));
     mw_arena *scratch = op->eval->scratch;
     if (type == MW_BINARY && mw_type_has_bytes(value->type)) {
         value->type = MW_BINARY;

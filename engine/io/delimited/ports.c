@@ -2,6 +2,7 @@
 #include "engine/base/name.h"
 #include "engine/io/delimited/survey.h"
 #include "engine/io/file_list.h"
+#include "engine/io/port_type.h"
 
 #include <inttypes.h>
 
@@ -59,6 +60,12 @@ static void set_source_settings(mw_document *document, mw_element *source, const
         mw_set(document, source, "skip", mw_printf(survey->arena, "%" PRIu64, layout->skipped));
 }
 
+static mw_type type_fed_to(const mw_node *target, const char *name)
+{
+    const mw_port *port = target->inputs.count ? mw_ports_find(&target->inputs.items[0]->ports, name) : NULL;
+    return port ? port->datatype.type : MW_NULL;
+}
+
 static void add_ports(mw_document *document, mw_element *node, const mw_survey *survey)
 {
     const mw_guessed_type *types =
@@ -72,7 +79,10 @@ static void add_ports(mw_document *document, mw_element *node, const mw_survey *
         mw_element *port = mw_add_child(document, node, "port");
         const char *name = name_column(&names, want->heading, i);
         mw_set(document, port, "name", name);
-        mw_set_guessed_type(document, port, &types[i]);
+        if (is_source)
+            mw_set_guessed_type(document, port, &types[i]);
+        else
+            mw_suit_target_port(document, port, &types[i], type_fed_to(survey->node, name));
         if (survey->first.has_header && strcmp(name, want->heading) != 0 && (!want->position || !want->heading[0]))
             mw_set(document, port, "column", want->heading);
         if (is_source && survey->first.has_header && want->position)
@@ -94,24 +104,22 @@ mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_elem
     return status;
 }
 
-mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, const atomic_bool *cancel, size_t *widened,
-                             mw_error *error)
+mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                             size_t *widened, mw_error *error)
 {
     const mw_ports *ports = &mw_endpoint_of(node)->ports;
     if (!ports->count || mw_path_is_stream(mw_endpoint_of(node)->path))
         return MW_OK;
     mw_arena arena = {0};
-    mw_survey survey = {.arena = &arena, .node = node, .rows_left = UINT64_MAX};
+    mw_survey survey = {.arena = &arena, .node = node, .rows_left = rows ? rows : UINT64_MAX};
     mw_status status = mw_survey_files(&survey, cancel, error);
     const mw_guessed_type *types =
         status == MW_OK ? mw_guessed_types(&arena, survey.guesser, survey.guesses, ports->count) : NULL;
     for (size_t i = 0; types && i < ports->count; i++) {
-        if (!survey.has_misfit[i])
+        if (!survey.has_misfit[i] || !mw_has_guessed_type(ports->items[i]->element))
             continue;
         mw_element *port = mw_document_find(document, ports->items[i]->element->id);
         mw_set_guessed_type(document, port, &types[i]);
-        mw_set(document, port, "precision", NULL);
-        mw_set(document, port, "scale", NULL);
         ++*widened;
     }
     mw_arena_free(&arena);
@@ -145,7 +153,7 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         port->format = types[i].format ? mw_date_format_compile(arena, mw_str_of(types[i].format), &never) : NULL;
         columns[endpoint->ports.count] = (int32_t)i;
         fields[endpoint->ports.count] = (mw_field){.datatype = datatype, .format = port->format};
-        mw_set_guessed_marks(survey->guesser, &types[i], &fields[endpoint->ports.count]);
+        mw_set_guessed_field(survey->guesser, &types[i], &fields[endpoint->ports.count]);
         MW_PUSH(arena, &endpoint->ports, port);
         MW_PUSH(arena, &source->wants, *want);
     }

@@ -3,14 +3,12 @@
 
 #include "engine/io/delimited/usual.h"
 #include "engine/io/file_list.h"
-#include "engine/io/type_guess.h"
 #include "engine/run/run.h"
 
 /* What one port needs for each row. */
 typedef struct column {
     uint32_t slot;
     bool is_any_string; /* so its text needs no check */
-    bool is_guessed_number;
     const mw_field *field;
     const mw_port *port;
 } column;
@@ -115,11 +113,8 @@ static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *
 }
 
 /* The rare outcomes of reading a field. */
-static __attribute__((noinline)) mw_status settle(const column *to, mw_str text, mw_status status, mw_loss loss,
-                                                  mw_op *op)
+static __attribute__((noinline)) mw_status settle(const column *to, mw_status status, mw_loss loss, mw_op *op)
 {
-    if (status == MW_OK && to->is_guessed_number && mw_looks_like_code(text))
-        status = mw_row_error(op->error, "'%.*s' would change as a number", MW_STR_ARG(text));
     if (status == MW_OK) {
         if (loss)
             mw_count_loss(op, to->port, loss);
@@ -128,8 +123,7 @@ static __attribute__((noinline)) mw_status settle(const column *to, mw_str text,
     mw_error_prefix(op->error, "%s", to->port->name);
     if (to->port->element)
         return MW_ROW_ERROR;
-    return mw_row_error(op->error, "%s; this dynamic port's type comes from the first rows, so declare the port",
-                        op->error->text);
+    return mw_row_error(op->error, "%s: this port is dynamic, so declare the port", op->error->text);
 }
 
 static bool is_null(const reader *r, const block *b, const mw_csv_record *record, size_t index, const column *to)
@@ -173,7 +167,7 @@ read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_u
             mw_field_read(to->field, r->settings, text, op->eval->scratch, value, &is_plain, &loss, op->error);
         if (MW_UNLIKELY(status != MW_OK || !is_plain)) {
             spelling->size = 0;
-            MW_TRY(settle(to, mw_cell_text(cell), status, loss, op));
+            MW_TRY(settle(to, status, loss, op));
         }
     }
     return MW_OK;
@@ -255,7 +249,6 @@ static mw_status open_source(mw_op *op)
         r->columns[i] = (column){
             .slot = port->slot,
             .is_any_string = port->datatype.type == MW_STRING && !port->datatype.precision,
-            .is_guessed_number = i >= r->source->declared && mw_type_is_numeric(port->datatype.type),
             .field = &r->source->settings.fields[i],
             .port = port,
         };

@@ -41,8 +41,7 @@ static bool misfits(const mw_survey *survey, const mw_field *field, mw_str text,
     mw_loss loss;
     mw_error ignored;
     const mw_settings *settings = &survey->node->plan->environment.settings;
-    return mw_field_read(field, settings, text, scratch, &value, NULL, &loss, &ignored) != MW_OK ||
-           (mw_type_is_numeric(field->datatype.type) && mw_looks_like_code(text));
+    return field->is_guessed && mw_field_read(field, settings, text, scratch, &value, NULL, &loss, &ignored) != MW_OK;
 }
 
 static void look_at_row(mw_survey *survey, const mw_csv_layout *layout, const mw_csv_record *record, mw_arena *scratch)

@@ -1,7 +1,6 @@
 #include "engine/io/delimited/usual.h"
 
 #include "engine/io/delimited/offsets.h"
-#include "engine/io/type_guess.h"
 #include "engine/value/field_quick.h"
 
 _Static_assert((int)MW_SPELLING_SLACK >= (int)MW_QUICK_PADDING, "the last field of a block is read as any other");
@@ -16,7 +15,6 @@ typedef struct column {
     size_t index; /* in the file */
     size_t slot;
     mw_quick_field quick;
-    bool is_guessed_number;
     const mw_field *field;
 } column;
 
@@ -65,7 +63,6 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
         column made = {.index = index,
                        .slot = port->slot,
                        .quick = mw_quick_field_of(&csv->settings.fields[i]),
-                       .is_guessed_number = i >= csv->declared && mw_type_is_numeric(port->datatype.type),
                        .field = &csv->settings.fields[i]};
         MW_PUSH(arena, &plan->by_way[made.quick.way], made);
     }
@@ -226,7 +223,7 @@ static __attribute__((noinline)) bool convert_generally(const mw_usual_plan *pla
         return false;
     mw_status status =
         mw_field_read(to->field, op->eval->settings, text, op->eval->scratch, value, &is_plain, &loss, op->error);
-    if (status != MW_OK || loss || (!is_plain && to->is_guessed_number && mw_looks_like_code(text)))
+    if (status != MW_OK || loss)
         return false;
     if (!is_plain)
         respell(to->slot, row);
@@ -245,8 +242,6 @@ MW_QUICK bool convert_quickly(mw_quick_way way, const column *to, mw_str text, m
     case MW_QUICK_DECIMAL:
         return mw_quick_decimal(&to->quick, text, value);
     case MW_QUICK_NUMBER:
-        if (to->is_guessed_number && to->quick.carrier == MW_DOUBLE)
-            return false;
         if (!mw_quick_number(&to->quick, text, value, &is_plain))
             return false;
         if (!is_plain)

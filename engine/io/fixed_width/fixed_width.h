@@ -31,6 +31,8 @@ void mw_fixed_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endp
 void mw_fixed_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 /* Whether these lines stand in columns with blanks between, and no delimiter splits them all. */
 bool mw_fixed_recognises(const char *path, mw_str start);
+mw_status mw_fixed_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                               size_t *widened, mw_error *error);
 mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
                                const atomic_bool *cancel, mw_error *error);
 /* The text without the padding at the side on which its column has any. */

@@ -84,7 +84,7 @@ const mw_format mw_format_fixed_width = {
     .reader = &mw_record_reader,
     .writer = &mw_record_writer,
     .infer_ports = mw_fixed_infer_ports,
-    .widen_ports = mw_widen_record_ports,
+    .widen_ports = mw_fixed_widen_ports,
     .claims = claims,
     .recognises = mw_fixed_recognises,
 };

@@ -18,7 +18,7 @@ static mw_status frame_line(mw_record_files *files, mw_str ahead, mw_frame *fram
 
 static mw_status split_line(const mw_record_source *base, mw_str line, mw_split *split)
 {
-    return mw_json_split(&((const source *)base)->tree, base->ports, line, split);
+    return mw_json_split(&((const source *)base)->tree, base->fields, line, split);
 }
 
 static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
@@ -37,7 +37,7 @@ typedef struct explorer {
     mw_document *document;
     mw_element *element;
     mw_name_index taken;
-    MW_VEC(bool) is_text;
+    MW_VEC(mw_text_kind) kinds;
 } explorer;
 
 /* A first line that is no whole object shows another kind of file. Other faults are left for the run to reject. */
@@ -84,7 +84,7 @@ static void add_ports(explorer *e, const mw_json_place *place, const char *name)
     mw_element *port = mw_add_named_port(e->document, e->element, &e->taken, mw_str_of(name));
     if (strcmp(mw_name(port), place->path) != 0)
         mw_set(e->document, port, "path", *place->path ? place->path : "$");
-    MW_PUSH(&e->arena, &e->is_text, place->has_string);
+    MW_PUSH(&e->arena, &e->kinds, place->has_blank ? MW_ONLY_STRING : place->has_string ? MW_NO_NUMBER : MW_ANY_TYPE);
 }
 
 static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
@@ -98,7 +98,7 @@ static mw_status infer_ports(const mw_node *node, mw_document *document, mw_elem
         status = mw_fail(error, "%s has no members to make ports of", node->location);
     if (status == MW_OK) {
         add_ports(&e, e.tree.root, "");
-        status = mw_type_new_ports(&survey, document, element, e.is_text.count, e.is_text.items);
+        status = mw_type_new_ports(&survey, document, element, e.kinds.count, e.kinds.items);
     }
     mw_arena_free(&e.arena);
     mw_arena_free(&e.scratch);

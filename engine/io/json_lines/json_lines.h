@@ -17,7 +17,7 @@ typedef struct mw_json_place {
     size_t number;                         /* counts through the tree, from 0 at the root */
 
     /* What inference has seen here. */
-    bool has_string, has_scalar, has_array;
+    bool has_string, has_blank, has_scalar, has_array;
 } mw_json_place;
 
 typedef struct mw_json_tree {
@@ -34,7 +34,7 @@ mw_json_place *mw_json_find_member(const mw_json_place *parent, mw_str key, size
 mw_json_place *mw_json_add_member(mw_json_tree *tree, mw_json_place *parent, mw_str key);
 
 /* Checks that the line is JSON, and gives each port the text of its value. */
-mw_status mw_json_split(const mw_json_tree *tree, const mw_ports *ports, mw_str line, mw_split *split);
+mw_status mw_json_split(const mw_json_tree *tree, const mw_field *fields, mw_str line, mw_split *split);
 /* The same with no ports, and the tree grows by each member that it lacks. Fails past MW_MAX_COLUMNS of them. */
 mw_status mw_json_explore(mw_json_tree *tree, mw_str line, mw_split *split);
 

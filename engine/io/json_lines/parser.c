@@ -12,7 +12,7 @@ enum { LONGEST_PATH = 2000 };
 typedef struct walker {
     const char *start, *at, *end;
     mw_split *split;
-    const mw_ports *ports;
+    const mw_field *fields;
     mw_json_tree *growing; /* or NULL */
     bool *is_seen;         /* by place; NULL while growing */
     size_t depth;
@@ -202,9 +202,20 @@ static mw_status read_nested(walker *w, mw_json_place *place)
     return MW_OK;
 }
 
-/* `first` is the value's first byte, which tells its kind. */
-static mw_status give_to_ports(walker *w, const mw_json_place *place, char first, mw_str text)
+/* A declared number reads "731" and true. A guessed type must not, so it is given the JSON itself, which it refuses. */
+static mw_str text_for(const mw_field *field, mw_str json, mw_str text)
 {
+    bool is_number = mw_type_is_numeric(field->datatype.type);
+    if (field->is_guessed)
+        return is_number || !mw_field_trim(text).size ? json : text;
+    char first = json.data[0];
+    return is_number && (first == 't' || first == 'f') ? mw_str_of(first == 't' ? "1" : "0") : text;
+}
+
+/* `json` is the value as it is spelt, whose first byte tells its kind. */
+static mw_status give_to_ports(walker *w, const mw_json_place *place, mw_str json, mw_str text)
+{
+    char first = json.data[0];
     if (w->is_seen[place->number])
         return mw_row_error(w->split->error, "%s stands twice in its object", place->path);
     w->is_seen[place->number] = true;
@@ -213,17 +224,15 @@ static mw_status give_to_ports(walker *w, const mw_json_place *place, char first
     if (!place->ports.count && !(first == '{' ? place->members.count : first == '[' && place->items.count))
         return mw_row_error(w->split->error, "%s is not %s, as the paths of the ports expect",
                             *place->path ? place->path : "the line", place->members.count ? "an object" : "an array");
-    MW_EACH (port, &place->ports) {
-        bool is_flag = (first == 't' || first == 'f') && mw_type_is_numeric(w->ports->items[*port]->datatype.type);
-        w->split->texts[*port] = is_flag ? mw_str_of(first == 't' ? "1" : "0") : text;
-    }
+    MW_EACH (port, &place->ports)
+        w->split->texts[*port] = text_for(&w->fields[*port], json, text);
     return MW_OK;
 }
 
 static mw_status read_value(walker *w, mw_json_place *place)
 {
     char first = peek(w);
-    mw_str text = {w->at, 0};
+    mw_str text = {w->at, 0}, json = text;
     if (take_byte(w, '"'))
         MW_TRY(read_string(w, &text));
     else if (first == '{' || first == '[')
@@ -234,11 +243,12 @@ static mw_status read_value(walker *w, mw_json_place *place)
         MW_TRY(pass_word(w, first == 't' ? "true" : first == 'f' ? "false" : "null"));
     else
         return expected(w, first == 'N' || first == 'I' ? "a value, which NaN and Infinity are not," : "a value");
-    if (first != '"')
-        text.size = (size_t)(w->at - text.data);
+    json.size = (size_t)(w->at - json.data);
+    text = first == '"' ? text : json;
     if (!place || !w->growing)
-        return place ? give_to_ports(w, place, first, text) : MW_OK;
+        return place ? give_to_ports(w, place, json, text) : MW_OK;
     place->has_string |= strchr("\"tf", first) != NULL;
+    place->has_blank |= !mw_field_trim(text).size;
     place->has_array |= first == '[';
     place->has_scalar |= !strchr("{[n", first);
     return MW_OK;
@@ -253,9 +263,9 @@ static mw_status walk(walker *w, mw_json_place *root, mw_str line)
     return w->at == w->end ? MW_OK : expected(w, "the end of the line");
 }
 
-mw_status mw_json_split(const mw_json_tree *tree, const mw_ports *ports, mw_str line, mw_split *split)
+mw_status mw_json_split(const mw_json_tree *tree, const mw_field *fields, mw_str line, mw_split *split)
 {
-    walker w = {.split = split, .ports = ports, .is_seen = MW_NEW_ARRAY(split->scratch, bool, tree->places)};
+    walker w = {.split = split, .fields = fields, .is_seen = MW_NEW_ARRAY(split->scratch, bool, tree->places)};
     return walk(&w, tree->root, line);
 }
 

@@ -2,6 +2,7 @@
 #include "engine/io/records/survey.h"
 
 #include "engine/io/file_list.h"
+#include "engine/io/port_type.h"
 #include "engine/io/type_guess.h"
 
 #include <inttypes.h>
@@ -118,7 +119,11 @@ static mw_status guess_types(const mw_record_survey *survey, typing *t)
     t->guesses = MW_NEW_ARRAY(&t->arena, mw_column_guess, count);
     t->has_misfit = MW_NEW_ARRAY(&t->arena, bool, count);
     MW_TRY(mw_visit_records(survey, t->source, guess_from_record, t));
-    t->types = mw_guessed_types(&t->arena, t->guesser, t->guesses, count);
+    mw_guessed_type *types = mw_guessed_types(&t->arena, t->guesser, t->guesses, count);
+    for (size_t i = 0; i < count; i++)
+        if (types[i].doubt && strcmp(mw_doubt_setting(types[i].doubt), "null") == 0)
+            types[i].doubt = NULL; /* only delimited files have that setting */
+    t->types = types;
     return MW_OK;
 }
 
@@ -144,7 +149,7 @@ static mw_status first_error(const mw_node *node, mw_error *error)
 }
 
 mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count,
-                            const bool *is_text)
+                            const mw_text_kind *kinds)
 {
     mw_plan *plan = check_with_last_ports(survey->node, document, count);
     mw_record_survey again = *survey;
@@ -157,7 +162,8 @@ mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *documen
         if (!mw_element_is(source->children.items[i], "port"))
             continue;
         const mw_guessed_type *type = &t.types[--left];
-        if (!(is_text && is_text[left] && mw_type_is_numeric(type->type)))
+        mw_text_kind kind = kinds ? kinds[left] : MW_ANY_TYPE;
+        if (kind == MW_ANY_TYPE || (kind == MW_NO_NUMBER && !mw_type_is_numeric(type->type)))
             mw_set_guessed_type(document, source->children.items[i], type);
     }
     mw_arena_free(&t.arena);
@@ -165,20 +171,19 @@ mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *documen
     return status;
 }
 
-mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, const atomic_bool *cancel, size_t *widened,
-                                mw_error *error)
+mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                                size_t *widened, mw_error *error)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(node);
     if (!node->is_valid || mw_path_is_stream(endpoint->path))
         return MW_OK;
     typing t = {0};
-    mw_status status = guess_types(&(mw_record_survey){.node = node, .cancel = cancel, .error = error}, &t);
+    mw_status status =
+        guess_types(&(mw_record_survey){.node = node, .rows = rows, .cancel = cancel, .error = error}, &t);
     for (size_t i = 0; t.types && i < endpoint->ports.count; i++) {
-        if (!t.has_misfit[i])
+        if (!t.has_misfit[i] || !mw_has_guessed_type(endpoint->ports.items[i]->element))
             continue;
         mw_element *port = mw_document_find(document, endpoint->ports.items[i]->element->id);
-        mw_set(document, port, "precision", NULL);
-        mw_set(document, port, "scale", NULL);
         mw_set_guessed_type(document, port, &t.types[i]);
         ++*widened;
     }

@@ -25,10 +25,13 @@ mw_status mw_visit_records(const mw_record_survey *survey, const mw_record_sourc
 mw_element *mw_add_named_port(mw_document *document, mw_element *source, mw_name_index *taken, mw_str text);
 void mw_set_number(mw_document *document, mw_element *element, const char *key, uint64_t number);
 
-/* Gives the last `count` ports of `source` the narrowest types that change no value; earlier ports are ignored. Where
- * `is_text`, which may be NULL, is set for a port, it does not become a number. */
+/* What a format knows of a port's values beyond their text. */
+typedef enum mw_text_kind { MW_ANY_TYPE, MW_NO_NUMBER, MW_ONLY_STRING } mw_text_kind;
+
+/* Gives the last `count` ports of `source` the narrowest types that change no value; earlier ports are ignored. `kinds`
+ * may be NULL. */
 mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count,
-                            const bool *is_text);
+                            const mw_text_kind *kinds);
 /* A format's widen_ports. */
-mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, const atomic_bool *cancel, size_t *widened,
-                                mw_error *error);
+mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                                size_t *widened, mw_error *error);

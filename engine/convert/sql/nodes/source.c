@@ -214,11 +214,6 @@ static void read_port(mw_sql *g, const source *s, size_t index)
     g->subject = port->name;
     const char *field = MW_SQL_BIND(g, "@item(`_fields`, $1)", s->places.items[index]);
     const char *text = text_or_null(g, s, port, field);
-    if (index >= s->csv->declared && mw_type_is_numeric(port->datatype.type))
-        mw_sql_check_that(
-            g, MW_SQL_ROW_ERROR,
-            MW_SQL(g, "@matches($1, $2)", text, mw_sql_string(g, "\\A\\s*(?:\\+|-?0[0-9]|-0\\s*\\z)|[eE][0-9]")), text,
-            "would change as a number");
     mw_sql_fill(g, port->slot, port->name, mw_sql_read_field(g, text, &s->csv->settings.fields[index], port));
     mw_sql_settle_checks(g, false);
 }

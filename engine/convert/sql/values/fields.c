@@ -86,6 +86,8 @@ mw_sql_term mw_sql_read_field(mw_sql *g, const char *text, const mw_field *field
     if (mw_type_has_bytes(type))
         return mw_sql_convert(g, mw_sql_of(MW_STRING, text), field->datatype, port);
     text = MW_SQL_BIND(g, "nullif(trim(BOTH $1 FROM $2), '')", mw_sql_string(g, " \t\r\n"), text);
+    if (field->is_guessed)
+        mw_sql_check_guess(g, text, field);
     return mw_type_is_date(type) ? read_date(g, text, field) : read_number(g, text, field, port);
 }
 

@@ -1,0 +1,27 @@
+/* Which of the ports that were just inferred reads the same column as each port that a node has. */
+#pragma once
+
+#include "engine/model/edit_parts.h"
+
+typedef enum mw_pairing_way {
+    MW_PAIR_BY_NAME,
+    MW_PAIR_BY_HEADING,
+    MW_PAIR_BY_POSITION,
+    MW_PAIR_BY_PLACE, /* offset and width */
+    MW_PAIR_BY_PATH,
+    MW_PAIR_BY_FIELD, /* of a copybook */
+} mw_pairing_way;
+
+/* The columns, or the characters of a record, that a port takes. */
+typedef struct mw_port_span {
+    size_t start, size;
+} mw_port_span;
+
+enum { MW_UNPAIRED = -1, MW_SEVERAL_PAIRS = -2 };
+
+mw_elements mw_port_elements(mw_arena *arena, const mw_element *node);
+/* The way in which the node's ports find their columns. */
+mw_pairing_way mw_pairing_way_of(const mw_element *node);
+mw_port_span *mw_port_spans(mw_arena *arena, const mw_elements *ports, mw_pairing_way way);
+/* For each of `own`, an index into `fresh`, MW_UNPAIRED or MW_SEVERAL_PAIRS. */
+int32_t *mw_pair_ports(mw_arena *arena, const mw_elements *own, const mw_elements *fresh, mw_pairing_way way);

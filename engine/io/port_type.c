@@ -1,0 +1,67 @@
+/* Copying, settling and describing a port's type. */
+#include "engine/io/port_type.h"
+
+#include "engine/base/name.h"
+#include "engine/io/type_guess.h"
+
+static const char *const type_keys[] = {"type", "guessed", "precision", "scale", "format", "decimal-mark", "thousands"};
+
+bool mw_is_part_of_type(const char *key)
+{
+    for (size_t i = 0; i < MW_COUNT(type_keys); i++)
+        if (strcmp(key, type_keys[i]) == 0)
+            return true;
+    return false;
+}
+
+bool mw_has_guessed_type(const mw_element *port)
+{
+    return mw_get_bool(port, "guessed") && !mw_given(port, "precision") && !mw_given(port, "scale") &&
+           !mw_given(port, "implied-decimals");
+}
+
+const char *mw_port_doubt(const mw_element *port)
+{
+    const char *description = mw_given(port, "description"), *type = mw_get(port, "type");
+    return description && type && mw_name_equal(type, "string") ? mw_doubt_setting(description) : NULL;
+}
+
+void mw_copy_port_type(mw_document *document, mw_element *port, const mw_element *model)
+{
+    if (mw_port_doubt(port) || !mw_given(port, "description"))
+        mw_set(document, port, "description", mw_port_doubt(model) ? mw_given(model, "description") : NULL);
+    for (size_t i = 0; i < MW_COUNT(type_keys); i++)
+        mw_set(document, port, type_keys[i], mw_given(model, type_keys[i]));
+}
+
+bool mw_settle_port_type(mw_document *document, mw_element *port, const char *key)
+{
+    bool is_about_digits = strcmp(key, "implied-decimals") == 0 || strcmp(key, "pad") == 0;
+    if (!mw_schema_prop(port->schema, "guessed") || strcmp(key, "guessed") == 0 ||
+        !(mw_is_part_of_type(key) || is_about_digits))
+        return false;
+    mw_set(document, port, "guessed", NULL);
+    if (mw_doubt_setting(mw_given(port, "description") ?: ""))
+        mw_set(document, port, "description", NULL);
+    return true;
+}
+
+const char *mw_describe_port_type(mw_arena *arena, const mw_element *port)
+{
+    const char *precision = mw_given(port, "precision"), *scale = mw_given(port, "scale");
+    mw_buf text = {0};
+    mw_buf_add_text(&text, mw_get(port, "type") ?: "as its input");
+    if (precision || scale)
+        mw_buf_printf(&text, "(%s%s%s)", precision ? precision : "", scale ? "," : "", scale ? scale : "");
+    if (mw_given(port, "format"))
+        mw_buf_printf(&text, " %s", mw_given(port, "format"));
+    if (mw_given(port, "decimal-mark") || mw_given(port, "thousands")) {
+        const char *thousands = mw_given(port, "thousands") ?: "";
+        mw_buf_printf(&text, " like 1%s234%s5",
+                      mw_name_equal(thousands, "space")  ? " "
+                      : mw_name_equal(thousands, "none") ? ""
+                                                         : thousands,
+                      mw_given(port, "decimal-mark") ?: ".");
+    }
+    return mw_buf_finish(&text, arena);
+}
