@@ -34,6 +34,8 @@ static void explain_failure(run_job *run, const mw_report *report)
     mw_strings commits = mw_report_commits(&arena, report);
     MW_EACH (sentence, &commits)
         mw_buf_printf(&run->summary, "%s\n", *sentence);
+    MW_EACH (notice, &report->notices)
+        mw_buf_printf(&run->summary, "%s\n", *notice);
     mw_arena_free(&arena);
 }
 

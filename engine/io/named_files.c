@@ -269,9 +269,11 @@ mw_status mw_open_written(mw_op *op, mw_written *written)
     const mw_plan *plan = op->node->plan;
     *written = (mw_written){.target = op->node->name, .appends = endpoint->appends};
     mw_arena arena = {0};
-    mw_status status = mw_written_open(written, mw_options(op)->commit,
-                                       plan->document->path ?: mw_plan_file_name(&arena, plan, ".xml"),
-                                       mw_path_folder(&arena, endpoint->path), op->error);
+    const char *export = plan->document->export_path;
+    const char *mapping = export ? mw_printf(&arena, "%s.%s", export, mw_plan_file_name(&arena, plan, ""))
+                                 : plan->document->path ?: mw_plan_file_name(&arena, plan, ".xml");
+    mw_status status =
+        mw_written_open(written, mw_options(op)->commit, mapping, mw_path_folder(&arena, endpoint->path), op->error);
     mw_arena_free(&arena);
     return status;
 }

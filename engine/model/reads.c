@@ -8,6 +8,8 @@ mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
     mw_reads reads = {0};
     if (plan->document->path)
         MW_PUSH(arena, &reads, {.path = plan->document->path, .role = "the mapping itself"});
+    if (plan->document->export_path)
+        MW_PUSH(arena, &reads, {.path = plan->document->export_path, .role = "the export itself"});
     if (plan->state_path)
         MW_PUSH(arena, &reads, {.kind = MW_READS_STATE, .path = plan->state_path, .role = "the saved state"});
     MW_EACH (path, &plan->bindings.parameter_files)

@@ -93,6 +93,8 @@ mw_status mw_commit_check(mw_commit *commit, mw_error *error)
         if (status == MW_OK)
             status = check_rename(*staged, error);
     }
+    if (status == MW_OK)
+        status = mw_commit_check_sources(commit, error);
     pthread_mutex_unlock(&commit->mutex);
     return status;
 }

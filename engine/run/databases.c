@@ -25,6 +25,8 @@ mw_status mw_check_files(mw_op *op)
 
 mw_status mw_before_commit(mw_op *op, mw_database_commits *database)
 {
+    if (op->run->reject_file)
+        MW_TRY(mw_staged_secure(op->run->reject_file, op->error));
     if (database->is_in_journal)
         return MW_OK;
     database->is_in_journal = true;

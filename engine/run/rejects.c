@@ -165,8 +165,25 @@ mw_status mw_prepare_rejects(mw_run *run, mw_error *error)
     return MW_OK;
 }
 
+static bool may_have_committed_rows(const mw_report *report)
+{
+    MW_EACH (database, &report->databases)
+        if ((*database)->transactions || (*database)->is_in_doubt)
+            return true;
+    return false;
+}
+
+/* Nobody will load a committed transaction's input again, so its rejected rows outlive a failure. */
 void mw_report_rejects(mw_run *run)
 {
-    if (run->options.commit && run->report->status == MW_OK)
-        mw_notice_kept_rejects(run->options.commit, run->report);
+    mw_report *report = run->report;
+    if (run->options.commit && report->status == MW_OK)
+        mw_notice_kept_rejects(run->options.commit, report);
+    if (report->status == MW_OK || !run->reject_file || !mw_staged_is_secured(run->reject_file))
+        return;
+    if (may_have_committed_rows(report))
+        MW_PUSH(&report->arena, &report->notices,
+                mw_printf(&report->arena, "the rows rejected so far are kept in %s", run->reject_path));
+    else
+        mw_staged_unsecure(run->reject_file);
 }
