@@ -186,9 +186,9 @@ void screen_run(designer *app)
             handle(app, &event);
         /* Only here, where no dialog is open, may background work change the document or open one. */
         if (!app->quitting) {
-            widening_update(app);
             running_collect(app);
             inquiry_collect(app);
+            widening_update(app); /* last, since a count may end behind their dialogs */
         }
         checked_release(held);
         mw_arena_free(&app->scratch);

@@ -7,6 +7,7 @@
 #include "tui/inference.h"
 #include "tui/sources.h"
 
+#include <sys/stat.h>
 #include <xxhash.h>
 
 static uint64_t hash_text(const char *text, uint64_t seed)
@@ -65,10 +66,14 @@ static bool may_widen(const mw_node *node)
     return false;
 }
 
-/* Each state of a source is tried once, so that an undo lasts, and so do rejects that no type would mend. */
+/* Each state of a source and its file is tried once, so that an undo lasts, and so do rejects that no type would mend.
+ */
 static void start_if_untried(designer *app, const mw_node *source)
 {
-    uint64_t state = hash_settings(source->element, source->element->id);
+    struct stat file;
+    bool has_file = source->location && stat(source->location, &file) == 0;
+    uint64_t version = has_file ? (uint64_t)(file.st_size + file.st_mtime) : 0;
+    uint64_t state = hash_settings(source->element, source->element->id) ^ version;
     MW_EACH (tried, &app->widenings_tried)
         if (*tried == state)
             return;

@@ -351,7 +351,10 @@ mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_s
     } else if (mw_type_is_numeric(type)) {
         is_read = read_short_double(field, text, value, &plain);
     }
-    if (MW_UNLIKELY(!is_read || (!plain && field->is_guessed && !mw_guess_admits(field, text, value))))
+    /* Of what was read so far, only a leading zero or a minus could be lost. */
+    if (MW_UNLIKELY(!plain && field->is_guessed && is_read && text.data[0] <= '0'))
+        is_read = mw_guess_admits(field, text, value);
+    if (MW_UNLIKELY(!is_read))
         return read_any(field, settings, text, arena, value, is_plain, loss, error);
     if (is_plain)
         *is_plain = plain;

@@ -16,9 +16,11 @@ static void pass(mw_str *text, size_t size)
 
 static bool take(mw_str *text, mw_str wanted)
 {
-    bool is_there = text->size >= wanted.size && memcmp(text->data, wanted.data, wanted.size) == 0;
-    pass(text, is_there ? wanted.size : 0);
-    return is_there;
+    for (size_t i = 0; i < wanted.size; i++)
+        if (i == text->size || text->data[i] != wanted.data[i])
+            return false;
+    pass(text, wanted.size);
+    return true;
 }
 
 static bool take_byte(mw_str *text, char byte)

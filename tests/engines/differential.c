@@ -249,6 +249,20 @@ static void duckdb_fails_on_a_row_that_would_be_rejected(void **state)
     assert_string_equal(read_file("out/t.csv"), "a,b\n1,4\n");
 }
 
+static void duckdb_fails_on_a_value_that_a_guessed_type_would_change(void **state)
+{
+    (void)state;
+    static const char *const rows[] = {"00731,,,", "(5),,,",  "1.0,,,",      ",-0.0,,",
+                                       ",.5,,",    ",12E3,,", ",,20240305,", ",,,13-04-2024"};
+    write_file("s.csv", "a,b,c,d\n-5,-0.50,2024-03-05,13/04/2024\n");
+    assert_exits(0, "mapwright new s.csv -o m.xml && mapwright export m.xml --to duckdb > job.sql");
+    assert_exits(0, "duckdb < job.sql && cmp s.csv out/s.csv");
+    for (size_t i = 0; i < MW_COUNT(rows); i++) {
+        write_file("s.csv", text_of("a,b,c,d\n%s\n", rows[i]));
+        assert_contains(assert_exits(1, "duckdb < job.sql").err, "guessed type");
+    }
+}
+
 /* The batch ends with a script that must fail. */
 static void spark_agrees(void **state)
 {
@@ -293,6 +307,7 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         folder_test(duckdb_agrees),
         folder_test(duckdb_fails_on_a_row_that_would_be_rejected),
+        folder_test(duckdb_fails_on_a_value_that_a_guessed_type_would_change),
         folder_test(spark_agrees),
         folder_test(a_run_on_two_executors_is_as_a_local_run),
     };
