@@ -58,6 +58,23 @@ static mw_status read_first_bytes(mw_run *run, mw_error *error)
     return status;
 }
 
+/* One that was renamed by hand, or inside a mapplet's file, would start again and repeat its keys. */
+static mw_status suspect_renamed_sequence(const mw_run *run, mw_error *error)
+{
+    const mw_plan *plan = run->plan;
+    const char *unsaved = NULL;
+    MW_EACH (key, &plan->state_keys)
+        if (strcmp(key->kind, "sequence") == 0 && !mw_state_get(plan->state, key->kind, key->name))
+            unsaved = key->name;
+    MW_EACH (entry, &plan->state->entries)
+        if (unsaved && strcmp(entry->kind, "sequence") == 0 && !mw_plan_node(plan, entry->name))
+            return mw_fail(error,
+                           "%s has a number for %s, which is gone, and none for %s; if it was renamed, rename it there "
+                           "too, or else remove its line",
+                           run->carry_over->reserve_path, entry->name, unsaved);
+    return MW_OK;
+}
+
 mw_status mw_carry_over_begin(mw_run *run, mw_error *error)
 {
     const mw_plan *plan = run->plan;
@@ -79,6 +96,7 @@ mw_status mw_carry_over_begin(mw_run *run, mw_error *error)
     self->first = under_todays_names(run, self->home.state);
     if (!resets && !mw_state_equal(self->first, plan->state))
         return changed_meanwhile(self, error);
+    MW_TRY(suspect_renamed_sequence(run, error));
     return self->home.found ? read_first_bytes(run, error) : MW_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Saved state and histories belong to one mapping file. */
+#include "engine/model/state_home.h"
 #include "tests/support/test.h"
 
 #define SOURCE "<source name='in' file='in.csv'><port name='v' type='integer'/></source>"
@@ -120,6 +121,37 @@ static void a_renamed_file_with_no_name_does_not_start_afresh_unasked(void **sta
     assert_gives("v2.xml", "3");
 }
 
+static void a_sequence_renamed_by_hand_does_not_start_afresh_unasked(void **state)
+{
+    (void)state;
+    start_numbering("");
+    assert_contains(assert_exits(1, "sed -i s/ids/keys/g m.xml && mapwright run m.xml").err,
+                    "a number for ids, which is gone, and none for keys");
+    assert_exits(0, "sed -i s/ids/keys/ m.state");
+    assert_gives("m.xml", "3");
+}
+
+static void each_mapping_of_an_export_has_its_own_state(void **state)
+{
+    (void)state;
+    write_file("x.xml", "<POWERMART/>");
+    mw_arena arena = {0};
+    mw_document *first = mw_document_new("a"), *second = mw_document_new("b"), *imported = mw_document_new("a");
+    first->export_path = second->export_path = "x.xml";
+    first->path = "a_2.xml";
+    second->path = "b.xml";
+    imported->path = "a.xml";
+    write_file("a.state", "mapwright state 2\nowner x.xml\nmapping a\nsequence ids=9\nend\n");
+    assert_string_equal(mw_state_find(&arena, first).found, "a.state");
+    assert_null(mw_state_find(&arena, second).found);
+    assert_null(mw_state_find(&arena, second).refusal);
+    assert_contains(mw_state_find(&arena, imported).refusal, "belongs to x.xml");
+    mw_document_release(first);
+    mw_document_release(second);
+    mw_document_release(imported);
+    mw_arena_free(&arena);
+}
+
 static void format_1_is_adopted_by_the_only_mapping_that_could_own_it(void **state)
 {
     (void)state;
@@ -183,6 +215,8 @@ int main(void)
         folder_test(a_moved_mapping_adopts_its_state),
         folder_test(state_follows_an_edited_name),
         folder_test(a_renamed_file_with_no_name_does_not_start_afresh_unasked),
+        folder_test(a_sequence_renamed_by_hand_does_not_start_afresh_unasked),
+        folder_test(each_mapping_of_an_export_has_its_own_state),
         folder_test(format_1_is_adopted_by_the_only_mapping_that_could_own_it),
         folder_test(an_owner_can_be_written_into_format_1),
         folder_test(a_history_has_one_owner),
