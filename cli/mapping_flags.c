@@ -17,7 +17,9 @@ const cli_flag cli_flag_source = {.name = "source",
 const cli_flag cli_flag_target = {
     .name = "target", .value = "NAME=FILE", .help = "Write a target to this file. - is standard output."};
 const cli_flag cli_flag_out_dir = {
-    .name = "out-dir", .value = "DIR", .help = "Write every target in this folder; a database target as NAME.csv."};
+    .name = "out-dir",
+    .value = "DIR",
+    .help = "Write every target in this folder; a table as NAME.csv, which makes the run a rehearsal."};
 const cli_flag cli_flag_mapping = {
     .name = "mapping", .value = "NAME", .help = "Take this mapping from a PowerCenter export that holds several."};
 const cli_flag cli_flag_threads = {.name = "threads",

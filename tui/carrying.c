@@ -167,8 +167,8 @@ static void mention_what_stays(carrier *self)
     const char *file = mw_owner_file(self->saved);
     MW_EACH (node, &self->app->current->plan->nodes)
         if (self->is_elsewhere && (*node)->history && access((*node)->history, F_OK) == 0 && access(file, F_OK) == 0)
-            mw_buf_printf(&self->remarks, " The history %s stays with %s; give %s another.", (*node)->history,
-                          mw_path_base(file), (*node)->name);
+            mw_buf_printf(&self->remarks, " The history %s stays with %s, so choose another for this file.",
+                          (*node)->history, mw_path_base(file));
     if (mw_child(self->edited->root, "mapplet-output") && renames_what_is_kept(self))
         mw_buf_add_text(&self->remarks, " Mappings that use it have saved state under the old name; edit that too.");
 }

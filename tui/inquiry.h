@@ -1,4 +1,4 @@
-/* A question about the mapping that takes rehearsals to answer. One that is slow can go on behind. */
+/* A question about the mapping that takes dry runs to answer. One that is slow can go on behind. */
 #pragma once
 
 #include "engine/analysis/outline.h"

@@ -1,4 +1,4 @@
-/* A rehearsal in the background. */
+/* A dry run in the background. */
 #include "tui/survey.h"
 
 #include "engine/analysis/proof/proof.h"
@@ -145,7 +145,7 @@ static void execute(survey *own)
         own->failure = own->report->status == MW_CANCELLED ? "cancelled" : own->report->error.text;
 }
 
-static void rehearse(job *base)
+static void run_dry(job *base)
 {
     survey *own = (survey *)base;
     MW_EACH (node, &own->checked->plan->nodes)
@@ -173,7 +173,7 @@ static void release(job *base)
 survey *survey_new(checked *shared, const mw_output *output, uint64_t sample)
 {
     survey *made = mw_calloc(1, sizeof *made);
-    made->job = (job){.work = rehearse, .release = release, .yields = !sample};
+    made->job = (job){.work = run_dry, .release = release, .yields = !sample};
     made->checked = checked_retain(shared);
     made->output = output;
     made->sample = sample;

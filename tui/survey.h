@@ -1,4 +1,4 @@
-/* A rehearsal in the background: it counts rows, and keeps or visits those at one point of the mapping. */
+/* A dry run in the background: it counts rows, and keeps or visits those at one point of the mapping. */
 #pragma once
 
 #include "engine/run/run.h"

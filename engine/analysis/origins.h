@@ -1,4 +1,4 @@
-/* Where a plan's rows come from, and why a rehearsal of it stopped. */
+/* Where a plan's rows come from, and why a dry run of it stopped. */
 #pragma once
 
 #include "engine/run/run.h"

@@ -47,7 +47,7 @@ typedef struct state {
     size_t removed; /* documents of an earlier run */
     mw_outflow *outflow;
     mw_buf name;        /* of the file in hand */
-    mw_written written; /* with no list in a rehearsal, or for one stream */
+    mw_written written; /* with no list in a dry run, or for one stream */
     mw_arena arena;
     void *used_paths; /* a tsearch tree */
 } state;

@@ -3,7 +3,7 @@
 
 #include "engine/io/endpoint.h"
 
-/* NULL in a rehearsal, for which every function here does nothing. */
+/* NULL in a dry run, for which every function here does nothing. */
 typedef struct mw_outflow mw_outflow;
 
 /* From a writer's `open`: starts the endpoint's file. With an `encoding`, what is written must be whole UTF-8

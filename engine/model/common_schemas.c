@@ -79,7 +79,8 @@ static const mw_prop mapping_props[] = {
      .label = "Most rejected rows",
      .type = MW_PROP_INT,
      .most = INT64_MAX,
-     .help = "The run fails once more rows than this are rejected. By default there is no limit."},
+     .help = "The run fails once more rows than this are rejected. By default, only when they would leave a table half "
+             "changed or empty."},
 };
 
 const mw_schema mw_schema_mapping = {

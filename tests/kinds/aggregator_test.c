@@ -282,10 +282,10 @@ static void changes_a_history_only_on_success(void **state)
     (void)state;
     const char *mapping = aggregate(INCREMENTAL, output("SUM(x)"));
     write_groups("1 2|5");
-    must_run(mapping, .rehearses = true);
+    must_run(mapping, .is_dry = true);
     assert_false(file_exists("history"));
     must_run(mapping, 0);
-    must_run(mapping, .rehearses = true);
+    must_run(mapping, .is_dry = true);
     assert_false(try_run(aggregate(INCREMENTAL, output("IIF(k = 'b', ABORT('no'), SUM(x))")), 0).succeeded);
     write_groups("10");
     assert_contains(must_run(mapping, 0).said, "comes to 2 groups");
@@ -335,11 +335,11 @@ static void refuses_a_damaged_history(void **state)
     fclose(file);
     for (size_t i = 0; i < size; i++) {
         write_bytes("history", whole, i);
-        assert_false(try_run(mapping, .rehearses = true).succeeded);
+        assert_false(try_run(mapping, .is_dry = true).succeeded);
         whole[i] ^= 1;
         write_bytes("history", whole, size);
-        assert_contains(try_run(mapping, .rehearses = true).said, "history");
-        assert_false(try_run(mapping, .rehearses = true).succeeded);
+        assert_contains(try_run(mapping, .is_dry = true).said, "history");
+        assert_false(try_run(mapping, .is_dry = true).succeeded);
         whole[i] ^= 1;
     }
     write_file("history", "mapwright history 3\n");

@@ -56,7 +56,7 @@ static void a_mapping_variable_is_saved_only_by_a_successful_run(void **state)
     write_file("s.csv", "n\n9\n0\n");
     assert_false(try_run(nodes, 0).succeeded);
     write_file("s.csv", "n\n7\n");
-    must_run(nodes, .rehearses = true);
+    must_run(nodes, .is_dry = true);
     must_run(nodes, 0);
     assert_file("e.csv", "n,start,top\n7,5,7\n");
     must_run(nodes, .resets = true);

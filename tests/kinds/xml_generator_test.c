@@ -100,7 +100,7 @@ static void refuses_shapes_that_would_be_ill_formed(void **state)
         {REPEATS("a", "/r/a") REPEATS("b", "/r/b"), "two-repeating-nodes"},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++)
-        assert_contains(try_run(to_target("", cases[i][0], "file='out'"), .rehearses = true).said,
+        assert_contains(try_run(to_target("", cases[i][0], "file='out'"), .is_dry = true).said,
                         text_of("[%s]", cases[i][1]));
     assert_contains(try_run(to_target("mode='trigger'", NESTED, "file='out'"), 0).said, "needs a trigger port");
 }

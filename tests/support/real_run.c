@@ -27,7 +27,7 @@ real_run real_run_of(const char *nodes, real_run_settings settings)
     mw_run_options options = {
         .threads = settings.threads, .memory = settings.memory, .block_size = settings.block_size};
     mw_error error;
-    if (!settings.rehearses)
+    if (!settings.is_dry)
         assert_int_equal(mw_commit_begin(&(mw_commit_options){.mapping = "m.xml"}, &options.commit, &error), MW_OK);
 
     mw_plan *plan = mw_check(document, &(mw_bindings){.ignore_state = settings.resets}, MW_TO_RUN);

@@ -8,7 +8,7 @@ typedef struct real_run_settings {
     const char *attributes; /* of <mapping> */
     unsigned threads;
     size_t memory, block_size;
-    bool resets, rehearses;
+    bool resets, is_dry;
 } real_run_settings;
 
 typedef struct real_run {

@@ -67,7 +67,7 @@ mw_status mw_plan_versions(mw_differ *differ);
 /* targets.c: pairs the targets, and their columns. */
 void mw_pair_targets(mw_differ *differ);
 
-/* records.c: rehearses a version, and passes each row of its targets to mw_offer_row. */
+/* records.c: makes a dry run of a version, and passes each row of its targets to mw_offer_row. */
 mw_status mw_record_version(mw_differ *differ, mw_version version);
 mw_row_head mw_head_of(mw_str record);
 /* Takes the next cell of a record whose head has been passed. NULL has no data. */

@@ -3,6 +3,6 @@
 
 #include "engine/model/plan.h"
 
-/* Every source that a rehearsal up to the node would read is a plain file that is there, and those that it would read
+/* Every source that a dry run up to the node would read is a plain file that is there, and those that it would read
  * whole are small. */
 bool mw_can_sample(const mw_node *node);

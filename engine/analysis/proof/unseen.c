@@ -181,10 +181,10 @@ void mw_find_unseen_values(const mw_plan *plan, const atomic_bool *cancel, mw_di
                                 .row = see_row,
                                 .only_these = true};
         mw_run_options options = {.threads = 1, .sample = SAMPLE_ROWS, .observer = &observer, .cancel = cancel};
-        mw_report *rehearsal = mw_execute(plan, &options);
-        for (size_t i = 0; rehearsal->status == MW_OK && i < entrances.count; i++)
+        mw_report *dry_run = mw_execute(plan, &options);
+        for (size_t i = 0; dry_run->status == MW_OK && i < entrances.count; i++)
             report(&arena, (const watch *)entrances.items[i], diags);
-        mw_report_free(rehearsal);
+        mw_report_free(dry_run);
     }
     mw_arena_free(&arena);
 }

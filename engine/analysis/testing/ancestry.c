@@ -1,4 +1,4 @@
-/* A run goes forwards and ancestry backwards, so the mapping is rehearsed until a pass finds nothing new to look for.
+/* A run goes forwards and ancestry backwards, so dry runs are repeated until one finds nothing new to look for.
  */
 #include "engine/analysis/testing/ancestry.h"
 

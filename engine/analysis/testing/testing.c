@@ -1,4 +1,4 @@
-/* Rehearses the mapping once for each test, and notes the groups that rows reach. */
+/* Makes a dry run of the mapping for each test, and notes the groups that rows reach. */
 #include "engine/analysis/testing/trial.h"
 
 #include "engine/analysis/origins.h"
@@ -93,7 +93,7 @@ static void note_reached(tester *self, const mw_plan *plan, const mw_report *rep
                 mw_name_index_add(arena, &self->reached, mw_output_link(arena, *output), 0);
 }
 
-static mw_status rehearse(tester *self, mw_test_trial *trial)
+static mw_status run_dry(tester *self, mw_test_trial *trial)
 {
     MW_VEC(const mw_output *) outputs = {0};
     MW_EACH (expectation, &trial->expectations) {
@@ -125,7 +125,7 @@ static mw_status try_test(tester *self, mw_test_trial *trial)
     const mw_bindings *bindings = self->options->bindings;
     MW_TRY(mw_plan_test(trial, self->document, bindings ? bindings : &(mw_bindings){0}));
     MW_TRY(add_expectations(trial));
-    MW_TRY(rehearse(self, trial));
+    MW_TRY(run_dry(self, trial));
     MW_EACH (expectation, &trial->expectations)
         MW_TRY(mw_check_expectation(trial, expectation));
     return mw_check_test_rejects(trial);

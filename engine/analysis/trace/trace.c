@@ -1,4 +1,4 @@
-/* Follows a row by its tag, through a rehearsal. */
+/* Follows a row by its tag, through a dry run. */
 #include "engine/analysis/trace/tracer.h"
 
 #include "engine/analysis/origins.h"

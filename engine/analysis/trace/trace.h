@@ -1,4 +1,4 @@
-/* One row's way through a mapping, from a rehearsal of the whole of it. */
+/* One row's way through a mapping, from a dry run of the whole of it. */
 #pragma once
 
 #include "engine/analysis/numbering.h"
