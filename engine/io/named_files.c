@@ -24,7 +24,7 @@ typedef struct mw_file_naming {
 } mw_file_naming;
 
 typedef struct state {
-    mw_sort *rows; /* NULL in a rehearsal */
+    mw_sort *rows; /* NULL in a dry run */
     mw_buf name, path, packed;
     uint64_t transaction, files;
     mw_written written;
