@@ -199,6 +199,15 @@ static void two_spellings_do_not_wait_for_each_others_locks(void **state)
     assert_contains(assert_exits(1, "timeout 20 \"$MAPWRIGHT\" run m.xml").err, "max-errors");
 }
 
+static void targets_of_one_table_must_commit_together(void **state)
+{
+    (void)state;
+    write_items(2, 2);
+    write_dimension("", EACH_ROW_COMMITS, "c", "in");
+    assert_contains(run_database_mapping(1), "only ends follows c");
+    assert_rows("SELECT label FROM item ORDER BY id", "now;now");
+}
+
 static void tables_of_one_name_in_two_schemas_are_not_shared(void **state)
 {
     (void)state;
@@ -233,6 +242,7 @@ int main(void)
     const struct CMUnitTest in_postgresql[] = {
         CASE(a_lost_commit_names_what_each_database_keeps),
         CASE(two_spellings_do_not_wait_for_each_others_locks),
+        CASE(targets_of_one_table_must_commit_together),
         CASE(tables_of_one_name_in_two_schemas_are_not_shared),
     };
     const struct CMUnitTest on_two_connections[] = {

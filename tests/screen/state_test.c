@@ -77,6 +77,16 @@ static void a_rename_takes_the_number_along_when_it_is_saved(void **state)
     assert_contains(read_file("m.state"), "mapping m\nsequence ids=4\nend");
 }
 
+static void the_state_takes_the_mappings_new_name(void **state)
+{
+    (void)state;
+    open_numbered("name='m'");
+    terminal_keys("m<Enter><C-u>orders<Enter>s");
+    assert_shows("saved state, in orders.state, follows the new name");
+    assert_false(file_exists("m.state"));
+    assert_next("m.xml", "2");
+}
+
 static void a_recovered_rename_takes_the_number_along(void **state)
 {
     (void)state;
@@ -141,6 +151,7 @@ int main(void)
         screen_test(save_as_copies_the_state),
         screen_test(save_as_overwrites_no_state),
         screen_test(a_rename_takes_the_number_along_when_it_is_saved),
+        screen_test(the_state_takes_the_mappings_new_name),
         screen_test(a_recovered_rename_takes_the_number_along),
         screen_test(a_rename_is_not_saved_during_a_run),
         screen_test(a_rehearsal_says_so),

@@ -70,6 +70,14 @@ mw_status mw_db_guard_shared_table(mw_db_load *load, mw_op *op)
     const mw_plan *plan = load->node->plan;
     if (plan->max_errors >= 0 || load->sharers.count < 2)
         return MW_OK;
+    /* Validating finds this only where the two spell their connection alike. */
+    MW_EACH (other, &load->sharers)
+        if (load->settings->controller && (*other)->settings->controller != load->settings->controller)
+            return mw_fail(op->error,
+                           "%s and %s both write table %s, but only %s follows %s, so a rejected row could leave it "
+                           "half changed; feed both from that, or state max-errors",
+                           load->node->name, (*other)->node->name, load->settings->table, load->node->name,
+                           load->settings->controller->name);
     MW_EACH (reject, mw_first_rejects_of(op)) {
         const mw_db_load *other = sharer_that_kept(load, op, mw_place_of_reject(plan, reject));
         if (other)
