@@ -144,7 +144,7 @@ static bool offer(designer *app, const char *path, bool is_in_use)
         mw_document_release(document);
         return answer == 'd' && unlink(path) == 0;
     }
-    app->inferred_ports.count = 0;                            /* its elements are numbered anew */
+    app->inferred_ports.count = 0;                             /* its elements are numbered anew */
     mw_document_inherit_ids(document, designer_document(app)); /* so that saved state follows its renames */
     edit_commit(app, document, "recover unsaved edits");
     select_start(app);
