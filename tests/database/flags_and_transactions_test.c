@@ -68,9 +68,9 @@ static void a_named_file_never_replaces_a_source(void **state)
     write_file("in.csv", "id,label\n1,other.csv\n2,in.csv\n");
     write_database_mapping("",
                            ITEM_FILE "<target name='t' file='x' file-name-port='label'><input from='in'/></target>");
-    run_database_mapping(1);
-    assert_contains(read_file("in.csv"), "1,other.csv");
-    assert_false(file_exists("other.csv"));
+    run_database_mapping(3);
+    assert_string_equal(read_file("in.csv"), "id,label\n1,other.csv\n2,in.csv\n");
+    assert_string_equal(read_file("other.csv"), "id,label\n1,other.csv\n");
 }
 
 int main(void)

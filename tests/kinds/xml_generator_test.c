@@ -173,7 +173,9 @@ static void writes_no_document_when_the_run_fails(void **state)
     (void)state;
     write_file("in.csv", "new,x,\nin.csv,y,\n");
     real_run run =
-        try_run(to_target("passthrough='a'", NODE("b", "/r/b"), "file='d' format='document' file-name-port='a'"), 0);
+        try_run(to_target("passthrough='a'", NODE("b", "/r/b"), "file='d' format='document' file-name-port='a'"),
+                .attributes = "max-errors='0'");
+    assert_false(run.succeeded);
     assert_contains(run.said, "would overwrite");
     assert_false(file_exists("new"));
 }
