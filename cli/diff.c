@@ -85,7 +85,8 @@ const cli_command cli_command_diff = {
     .operands = "OLD NEW",
     .summary =
         "Run two versions of a mapping on the same data, and say which settings and rows differ. Writes nothing.",
-    .details = "Both find their data from the folder of NEW. The exit status is 4 when rows differ.",
+    .details = "Both find their data from the folder of NEW. The exit status is 4 when anything that reaches a target "
+               "differs.",
     .least_operands = 2,
     .most_operands = 2,
     CLI_FLAGS(&examples_flag, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),

@@ -1,5 +1,6 @@
 #include "cli/rows.h"
 
+#include "engine/base/formula.h"
 #include "engine/base/utf8.h"
 #include "engine/value/field.h"
 
@@ -67,25 +68,40 @@ void cli_rows_table(const cli_rows *rows, mw_buf *out)
         add_line(rows, cells + line * columns, widths, out);
 }
 
+/* As a target writes text by default. */
+static void add_text(mw_buf *out, mw_str text)
+{
+    mw_buf cell = {0};
+    mw_buf_repeat(&cell, MW_TEXT_MARK, mw_looks_like_formula(text));
+    mw_buf_add_str(&cell, text);
+    mw_csv_add_string(out, mw_buf_str(&cell));
+    mw_buf_free(&cell);
+}
+
 void cli_rows_csv(const cli_rows *rows, mw_buf *out)
 {
     const mw_ports *ports = rows->ports;
+    size_t not_string = 0;
+    while (not_string < ports->count && ports->items[not_string]->type == MW_STRING)
+        not_string++;
     for (size_t i = 0; i < ports->count; i++) {
         mw_buf_repeat(out, ',', i > 0);
-        mw_csv_add_field(out, mw_str_of(ports->items[i]->column ? ports->items[i]->column : ports->items[i]->name));
+        add_text(out, mw_str_of(ports->items[i]->column ? ports->items[i]->column : ports->items[i]->name));
     }
     mw_buf_add_byte(out, '\n');
     mw_buf field = {0};
     MW_EACH (values, &rows->values) {
         bool is_empty = true;
         for (size_t i = 0; i < ports->count; i++)
-            is_empty &= mw_is_null(&(*values)[i]) || ((*values)[i].type == MW_STRING && !(*values)[i].text.size);
-        mw_buf_repeat(out, '"', is_empty ? 2 : 0);
+            is_empty &= mw_is_null(&(*values)[i]);
         for (size_t i = 0; i < ports->count; i++) {
             field.size = 0;
             write_value(ports->items[i], &(*values)[i], &field);
             mw_buf_repeat(out, ',', i > 0);
-            mw_csv_add_field(out, mw_buf_str(&field));
+            if ((*values)[i].type == MW_STRING || (is_empty && i == not_string))
+                add_text(out, mw_buf_str(&field));
+            else
+                mw_csv_add_field(out, mw_buf_str(&field));
         }
         mw_buf_add_byte(out, '\n');
     }

@@ -15,7 +15,9 @@
 enum { PACKED_STEP = 128 << 10, WITH_GZIP_HEADER = MAX_WBITS + 16, DEFAULT_MEMORY_LEVEL = 8 };
 
 struct mw_outflow {
-    mw_staged *staged;
+    mw_staged *staged; /* NULL when the bytes only go to the observer */
+    const mw_observer *observer;
+    const mw_node *node;
     mw_recoder encoder;
     mw_buf encoded, packed;
     z_stream zlib;
@@ -96,14 +98,18 @@ mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, 
 {
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
     mw_commit *commit = mw_options(op)->commit;
-    mw_outflow *out = *outflow = commit ? mw_calloc(1, sizeof *out) : NULL;
+    const mw_observer *observer = mw_options(op)->observer;
+    mw_outflow *out = *outflow = commit || (observer && observer->bytes) ? mw_calloc(1, sizeof *out) : NULL;
     if (!out)
+        return MW_OK;
+    *out = (mw_outflow){.observer = observer, .node = op->node};
+    if (!mw_encoding_is_utf8(encoding))
+        MW_TRY(mw_encoder_open(&out->encoder, encoding, op->error));
+    if (!commit)
         return MW_OK;
     MW_TRY(mw_commit_stage(commit, path, mode_of(op->node), op->node->name, &out->staged, op->error));
     if (endpoint->staged)
         *endpoint->staged = out->staged;
-    if (!mw_encoding_is_utf8(encoding))
-        MW_TRY(mw_encoder_open(&out->encoder, encoding, op->error));
     if (mw_path_is_gzip(path)) {
         int result = deflateInit2(&out->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WITH_GZIP_HEADER, DEFAULT_MEMORY_LEVEL,
                                   Z_DEFAULT_STRATEGY);
@@ -127,7 +133,7 @@ mw_staged *mw_outflow_staged(const mw_outflow *outflow)
 
 bool mw_outflow_continues(const mw_outflow *outflow)
 {
-    return outflow && mw_staged_has_earlier_bytes(outflow->staged);
+    return outflow && outflow->staged && mw_staged_has_earlier_bytes(outflow->staged);
 }
 
 bool mw_outflow_is_mid_line(const mw_outflow *outflow)
@@ -137,6 +143,10 @@ bool mw_outflow_is_mid_line(const mw_outflow *outflow)
 
 static mw_status write_encoded(mw_outflow *out, mw_str bytes, int flush, mw_error *error)
 {
+    if (!out->staged) {
+        out->observer->bytes(out->observer->context, out->node, bytes);
+        return MW_OK;
+    }
     if (!out->is_gzip)
         return bytes.size ? mw_staged_write(out->staged, bytes, error) : MW_OK;
     out->zlib.next_in = (Bytef *)bytes.data;
@@ -171,7 +181,7 @@ mw_status mw_outflow_finish(mw_outflow *outflow, mw_error *error)
     if (outflow->encoder.encoding)
         mw_recode_end(&outflow->encoder, &outflow->encoded);
     MW_TRY(write_encoded(outflow, mw_buf_str(&outflow->encoded), Z_FINISH, error));
-    return mw_staged_close(outflow->staged, error);
+    return outflow->staged ? mw_staged_close(outflow->staged, error) : MW_OK;
 }
 
 void mw_outflow_close(mw_outflow *outflow)

@@ -3,7 +3,7 @@
 
 #include "engine/io/endpoint.h"
 
-/* NULL in a dry run, for which every function here does nothing. */
+/* NULL in a dry run, for which every function here does nothing, unless its observer wants the bytes. */
 typedef struct mw_outflow mw_outflow;
 
 /* From a writer's `open`: starts the endpoint's file. With an `encoding`, what is written must be whole UTF-8

@@ -106,6 +106,8 @@ mw_status mw_check_rejects(mw_op *op);
 /* Appends the ports' values as one CSV record, with no line end. */
 void mw_row_write_csv(const mw_row *row, const mw_ports *ports, mw_buf *out);
 void mw_csv_add_field(mw_buf *out, mw_str text);
+/* The same, but an empty string is told from NULL. */
+void mw_csv_add_string(mw_buf *out, mw_str text);
 
 /* What a node counts beside the rows of its outputs. */
 typedef enum mw_tally {

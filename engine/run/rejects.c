@@ -36,6 +36,12 @@ void mw_csv_add_field(mw_buf *out, mw_str text)
     add_field(out, text, needs_quotes(text), false);
 }
 
+void mw_csv_add_string(mw_buf *out, mw_str text)
+{
+    mw_buf_repeat(out, '"', text.size ? 0 : 2);
+    mw_csv_add_field(out, text);
+}
+
 void mw_row_write_csv(const mw_row *row, const mw_ports *ports, mw_buf *out)
 {
     for (size_t i = 0; i < ports->count; i++) {
@@ -43,7 +49,7 @@ void mw_row_write_csv(const mw_row *row, const mw_ports *ports, mw_buf *out)
         if (i)
             mw_buf_add_byte(out, ',');
         if (value->type == MW_STRING)
-            mw_csv_add_field(out, value->text);
+            mw_csv_add_string(out, value->text);
         else if (!mw_is_null(value))
             mw_field_write(&(mw_field){.datatype = ports->items[i]->datatype}, value, out);
     }

@@ -42,6 +42,8 @@ typedef struct mw_observer {
     /* A search took this row of the node's table. `joined` is the row that now leaves with it, whose tag the observer
      * may change for that journey; NULL when a step or an expression searched, for the row that is visited next. */
     void (*found)(void *context, const mw_node *node, uint64_t ordinal, mw_row *joined);
+    /* What a target would put in its file next: encoded, and not yet compressed. */
+    void (*bytes)(void *context, const mw_node *target, mw_str bytes);
     bool only_these; /* skip sources and nodes that the watched outputs do not need */
 } mw_observer;
 

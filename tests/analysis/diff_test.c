@@ -36,7 +36,7 @@ static void settings_come_first_and_then_rows(void **state)
     assert_contains(
         json,
         "\"old\":{\"k\":\"c\",\"n\":4,\"x\":4},\"new\":{\"k\":\"c\",\"n\":4,\"x\":3,\"y\":1},\"columns\":[\"x\"]");
-    assert_contains(diff(0, TO("o", "s"),
+    assert_contains(diff(4, TO("o", "s"),
                          "<sorter name='by'>" FROM("s") "<key port='n' order='descending'/></sorter>" TO("o", "by"),
                          ""),
                     "the same 4 rows, in another order");
@@ -45,6 +45,55 @@ static void settings_come_first_and_then_rows(void **state)
     assert_contains(diff(4, KEEP("n > 1"), KEEP("1 / (n - 1) > 0"), ""), "Rejected: 0 -> 1 row");
     assert_contains(diff(1, KEEP("n > 1"), KEEP("m > 1"), "--format json"), "\"status\":\"invalid\"");
     assert_string_equal(shell("ls -A").out, "m.xml\nold.xml\ns.csv\n");
+}
+
+#define FILE_WITH(settings) "<target name='t' file='o' " settings ">" FROM("s") "</target>"
+#define TABLE_WITH(settings, children)                                                                                 \
+    "<target name='t' connection='sqlite:o.db' " settings ">" FROM("s") children "</target>"
+#define KEYED_BY_K "<port name='k' key='true'/><port name='n'/>"
+
+static void a_file_differs_when_its_bytes_or_its_place_do(void **state)
+{
+    (void)state;
+    assert_contains(diff(4, FILE_WITH(""), FILE_WITH("delimiter=';'"), ""),
+                    "t: the same 4 rows, written otherwise\n    - k,n\n    + k;n\n");
+    static const char *const others[] = {FILE_WITH("quoting='strings'"),
+                                         FILE_WITH("header='false'"),
+                                         FILE_WITH("line-end='crlf'"),
+                                         FILE_WITH("encoding='UTF-16'"),
+                                         FILE_WITH("format='json-lines'"),
+                                         FILE_WITH("append='true'"),
+                                         "<target name='t' file='o.gz'>" FROM("s") "</target>",
+                                         TABLE_WITH("table='o'", "")};
+    for (size_t i = 0; i < MW_COUNT(others); i++)
+        diff(4, FILE_WITH(""), others[i], "");
+    diff(4, FILE_WITH("format='xml'"), FILE_WITH("format='xml' row-path='/all/one'"), "");
+    diff(0, FILE_WITH(""), FILE_WITH("null='N' spreadsheet='false' decimal-mark=','"), "");
+}
+
+static void a_table_differs_when_what_is_done_to_it_does(void **state)
+{
+    (void)state;
+    static const char plain[] = TABLE_WITH("table='o'", KEYED_BY_K),
+                      updated[] = TABLE_WITH("table='o' treat-rows-as='update'", KEYED_BY_K);
+    assert_contains(diff(4, plain, TABLE_WITH("table='o' treat-rows-as='delete'", KEYED_BY_K), ""),
+                    "(action): 'insert'  ->  'delete'");
+    diff(4, plain, updated, "--out-dir copy");
+    diff(4, updated, TABLE_WITH("table='o' treat-rows-as='update' on-update='update-else-insert'", KEYED_BY_K), "");
+    assert_contains(diff(4, updated,
+                         TABLE_WITH("table='o' treat-rows-as='update'", "<port name='k'/><port name='n' key='true'/>"),
+                         ""),
+                    "differs in: keys");
+    assert_contains(diff(4, plain,
+                         TABLE_WITH("table='p' truncate='true'", KEYED_BY_K "<pre-sql>DELETE FROM q</pre-sql>"),
+                         "--format json"),
+                    "\"handling\":[\"table\",\"truncate\",\"pre-sql\"]");
+    assert_contains(diff(4, plain, TABLE_WITH("table='o'", "<port name='k'/><port name='n' type='string'/>"), ""),
+                    "differs in: types");
+    diff(0, plain,
+         "<sorter name='by'>" FROM("s") "<key port='n' order='descending'/></sorter>"
+                                        "<target name='t' connection='sqlite:o.db' table='o'>" FROM("by") "</target>",
+         "");
 }
 
 static void a_group_is_known_by_its_key(void **state)
@@ -139,6 +188,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(settings_come_first_and_then_rows),
+        folder_test(a_file_differs_when_its_bytes_or_its_place_do),
+        folder_test(a_table_differs_when_what_is_done_to_it_does),
         folder_test(a_group_is_known_by_its_key),
         folder_test(both_versions_get_the_same_pipe_time_and_state),
         folder_test(each_version_has_its_own_mapplets),

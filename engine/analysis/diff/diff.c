@@ -3,15 +3,21 @@
 
 #include <stdlib.h>
 
-static bool has_other_rows(const mw_target_diff *target)
+bool mw_has_other_rows(const mw_target_diff *target)
 {
     return target->counts[MW_GAINED] || target->counts[MW_LOST] || target->counts[MW_CHANGED];
 }
 
+bool mw_has_other_columns(const mw_target_diff *target)
+{
+    return target->own_columns[MW_OLD].count || target->own_columns[MW_NEW].count || target->has_moved_columns;
+}
+
 bool mw_target_differs(const mw_target_diff *target)
 {
-    return has_other_rows(target) || !target->nodes[MW_OLD] || !target->nodes[MW_NEW] ||
-           target->own_columns[MW_OLD].count || target->own_columns[MW_NEW].count || target->has_moved_columns;
+    return mw_has_other_rows(target) || !target->nodes[MW_OLD] || !target->nodes[MW_NEW] ||
+           mw_has_other_columns(target) || (target->is_reordered && target->order_matters) || target->has_other_bytes ||
+           target->handling.count;
 }
 
 bool mw_diff_rows_differ(const mw_diff *diff)
@@ -35,7 +41,7 @@ static mw_status compare_rows(mw_differ *differ)
     for (size_t i = 0; i < differ->diff->targets.count; i++) {
         mw_target_diff *target = &differ->diff->targets.items[i];
         target->is_reordered =
-            !has_other_rows(target) && differ->sides[i][MW_OLD].order_hash != differ->sides[i][MW_NEW].order_hash;
+            !mw_has_other_rows(target) && differ->sides[i][MW_OLD].order_hash != differ->sides[i][MW_NEW].order_hash;
     }
     return MW_OK;
 }
@@ -58,6 +64,8 @@ mw_diff *mw_compare_versions(const mw_diff_options *options)
     mw_diff *diff = mw_calloc(1, sizeof *diff);
     mw_differ differ = {.diff = diff, .options = options, .arena = &diff->arena};
     diff->status = compare_rows(&differ);
+    for (size_t i = 0; i < diff->targets.count; i++)
+        mw_compare_writing(&diff->arena, &diff->targets.items[i], differ.sides[i]);
     mw_compare_settings(&differ);
     mw_settle_examples(&differ);
     if (diff->status != MW_OK)

@@ -32,7 +32,11 @@ typedef struct mw_target_diff {
     MW_VEC(mw_column_changes) columns; /* those of both versions, which are the ones compared */
     mw_strings own_columns[MW_VERSIONS];
     bool has_moved_columns;
-    bool is_reordered; /* it has the same rows, in another order */
+    bool is_reordered;              /* it has the same rows, in another order */
+    bool order_matters;             /* it is a file, or a table in which rows are updated or deleted */
+    bool has_other_bytes;           /* it is a file in both, and their contents differ */
+    const char *lines[MW_VERSIONS]; /* the first in which they do, if it is near the start; or NULL */
+    mw_strings handling; /* what else differs in how it is written: "location", "append", "truncate" and so on */
 } mw_target_diff;
 
 typedef struct mw_diff {
@@ -60,6 +64,9 @@ mw_diff *mw_compare_versions(const mw_diff_options *options);
 /* Accepts NULL. */
 void mw_diff_free(mw_diff *diff);
 
+bool mw_has_other_rows(const mw_target_diff *target);
+bool mw_has_other_columns(const mw_target_diff *target);
+/* In anything that would reach it. */
 bool mw_target_differs(const mw_target_diff *target);
 bool mw_diff_rows_differ(const mw_diff *diff);
 

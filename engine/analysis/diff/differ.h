@@ -26,6 +26,8 @@ typedef struct mw_diff_side {
     MW_VEC(mw_diff_column) columns; /* those of both versions come first, in the new one's order */
     bool has_key;
     uint64_t order_hash;
+    XXH3_state_t *bytes; /* a hash of its file; NULL until it has any */
+    mw_buf start;        /* of that file */
 } mw_diff_side;
 
 /* What a row's record holds before its cells. */
@@ -66,6 +68,12 @@ mw_status mw_plan_versions(mw_differ *differ);
 
 /* targets.c: pairs the targets, and their columns. */
 void mw_pair_targets(mw_differ *differ);
+bool mw_is_key_column(const mw_port *port, const mw_node *target);
+
+/* writing.c: what differs beyond the rows. */
+void mw_note_bytes(mw_diff_side *side, mw_str bytes);
+/* Once both versions are recorded; it frees what mw_note_bytes kept. */
+void mw_compare_writing(mw_arena *arena, mw_target_diff *target, mw_diff_side *sides);
 
 /* records.c: makes a dry run of a version, and passes each row of its targets to mw_offer_row. */
 mw_status mw_record_version(mw_differ *differ, mw_version version);

@@ -2,15 +2,18 @@
 #include "engine/analysis/diff/differ.h"
 
 #include "engine/analysis/origins.h"
+#include "engine/io/database/database.h"
 #include "engine/model/kind.h"
 #include "engine/value/codec.h"
 
 typedef struct recorder {
     mw_differ *differ;
     mw_version version;
-    uint32_t *targets; /* by node: its place in diff->targets */
-    uint64_t *seeds;   /* by node: tells the rows of one source from those of another */
-    uint64_t *made;    /* by node: rows that it has made from many */
+    uint32_t *targets;                  /* by node: its place in diff->targets */
+    uint64_t *seeds;                    /* by node: tells the rows of one source from those of another */
+    uint64_t *made;                     /* by node: rows that it has made from many */
+    mw_db_action (*actions)[MW_REJECT]; /* by target, and then by a row's flag */
+    const char *action;                 /* of the row in hand */
     mw_buf record, text, key;
     mw_status status;
 } recorder;
@@ -33,8 +36,7 @@ mw_str mw_take_cell(mw_str *cells)
 
 static void add_cell(recorder *self, const mw_diff_column *column, const mw_row *row)
 {
-    mw_value value =
-        column->port ? row->values[column->port->slot] : mw_string(mw_str_of(mw_action_name(row->tag.flag)));
+    mw_value value = column->port ? row->values[column->port->slot] : mw_string(mw_str_of(self->action));
     size_t start = self->record.size;
     if (value.type != MW_STRING && !mw_is_null(&value)) {
         self->text.size = 0;
@@ -67,6 +69,11 @@ static mw_status record_row(void *context, const mw_output *output, const mw_row
                         .ordinal = row->tag.ordinal,
                         .target = index,
                         .source = source && source->kind->role == MW_SOURCE ? (int32_t)source->index : -1};
+    static const char *const action_names[] = {
+        [MW_DB_INSERT] = "insert", [MW_DB_UPDATE] = "update", [MW_DB_DELETE] = "delete", [MW_DB_UPSERT] = "upsert"};
+    mw_db_action action = self->actions[index][row->tag.flag];
+    self->action = action_names[action];
+    target->order_matters |= action != MW_DB_INSERT;
     self->record.size = self->key.size = 0;
     mw_buf_add(&self->record, &head, sizeof head);
     for (size_t i = 0; i < target->columns.count; i++)
@@ -79,6 +86,12 @@ static mw_status record_row(void *context, const mw_output *output, const mw_row
     side->order_hash = XXH3_64bits_withSeed(&head.content, sizeof head.content, side->order_hash);
     self->status = mw_offer_row(self->differ, self->version, mw_buf_str(&self->record));
     return self->status == MW_OK ? MW_OK : MW_END;
+}
+
+static void record_bytes(void *context, const mw_node *target, mw_str bytes)
+{
+    recorder *self = context;
+    mw_note_bytes(&self->differ->sides[self->targets[target->index]][self->version], bytes);
 }
 
 /* A group is known by its key, since a change may give it another place. */
@@ -125,6 +138,7 @@ mw_status mw_record_version(mw_differ *differ, mw_version version)
     recorder self = {.differ = differ,
                      .version = version,
                      .targets = MW_NEW_ARRAY(differ->arena, uint32_t, plan->nodes.count),
+                     .actions = mw_alloc_zeroed(differ->arena, diff->targets.count * sizeof *self.actions),
                      .seeds = MW_NEW_ARRAY(differ->arena, uint64_t, plan->nodes.count),
                      .made = MW_NEW_ARRAY(differ->arena, uint64_t, plan->nodes.count)};
     MW_VEC(const mw_output *) outputs = {0};
@@ -134,6 +148,8 @@ mw_status mw_record_version(mw_differ *differ, mw_version version)
         if (!node)
             continue;
         self.targets[node->index] = i;
+        for (size_t flag = 0; flag < MW_REJECT && mw_uses_database(node->element); flag++)
+            self.actions[i][flag] = mw_db_action_of(node->element, (mw_row_flag)flag);
         MW_PUSH(differ->arena, &outputs, node->outputs.items[0]);
     }
     MW_EACH (node, &plan->nodes) {
@@ -146,6 +162,7 @@ mw_status mw_record_version(mw_differ *differ, mw_version version)
                                       .outputs = outputs.items,
                                       .output_count = outputs.count,
                                       .row = record_row,
+                                      .bytes = record_bytes,
                                       .visit = merges_rows ? tag_merged_row : NULL};
     if (options.progress)
         options.progress->bytes_done = options.progress->bytes_expected = 0;

@@ -28,6 +28,13 @@ static void add_setting(mw_outline *outline, const mw_setting_change *setting)
         mw_outline_add(outline, MW_TONE_GOOD, "    + ", "%s", setting->values[MW_NEW]);
 }
 
+/* Other rows or columns make other bytes, which need no mention. */
+static bool is_only_spelt_otherwise(const mw_target_diff *target)
+{
+    return target->has_other_bytes && !mw_has_other_rows(target) && !mw_has_other_columns(target) &&
+           !target->is_reordered;
+}
+
 static const char *summary_of(mw_arena *arena, const mw_target_diff *target)
 {
     const char *rows = mw_counted(arena, target->rows[target->nodes[MW_NEW] ? MW_NEW : MW_OLD], "row");
@@ -40,7 +47,9 @@ static const char *summary_of(mw_arena *arena, const mw_target_diff *target)
     if (fates.count)
         return mw_printf(arena, "%s (%" PRIu64 " -> %s)", mw_strings_list(arena, &fates), target->rows[MW_OLD], rows);
     return mw_printf(arena, "the same %s%s%s", rows, target->is_reordered ? ", in another order" : "",
-                     mw_target_differs(target) ? ", with other columns" : "");
+                     mw_has_other_columns(target)                                ? ", with other columns"
+                     : is_only_spelt_otherwise(target) || target->handling.count ? ", written otherwise"
+                                                                                 : "");
 }
 
 static void add_columns(mw_outline *outline, const mw_target_diff *target)
@@ -61,6 +70,17 @@ static void add_columns(mw_outline *outline, const mw_target_diff *target)
         mw_outline_add(outline, MW_TONE_PLAIN, "    ", "the columns stand in another order");
     if (changed.count)
         mw_outline_add(outline, MW_TONE_NOTABLE, "    changed: ", "%s", mw_strings_list(arena, &changed));
+}
+
+static void add_writing(mw_outline *outline, const mw_target_diff *target)
+{
+    if (target->handling.count)
+        mw_outline_add(outline, MW_TONE_NOTABLE, "    differs in: ", "%s",
+                       mw_strings_list(outline->arena, &target->handling));
+    if (is_only_spelt_otherwise(target) && target->lines[MW_OLD]) {
+        mw_outline_add(outline, MW_TONE_BAD, "    - ", "%s", target->lines[MW_OLD]);
+        mw_outline_add(outline, MW_TONE_GOOD, "    + ", "%s", target->lines[MW_NEW]);
+    }
 }
 
 static void add_examples(mw_outline *outline, const mw_target_diff *target)
@@ -112,6 +132,7 @@ void mw_diff_outline(const mw_diff *diff, mw_outline *outline)
                        mw_printf(outline->arena, "  %s: ", latest(target)->name), "%s",
                        summary_of(outline->arena, target));
         add_columns(outline, target);
+        add_writing(outline, target);
     }
     add_rejects(outline, diff);
     MW_EACH (target, &diff->targets)
@@ -164,6 +185,8 @@ static void target_json(mw_json *json, const mw_target_diff *target)
         mw_json_count(json, fate_names[fate], target->counts[fate]);
     mw_json_bool(json, "reordered", target->is_reordered);
     columns_json(json, target);
+    mw_json_bool(json, "other_bytes", target->has_other_bytes);
+    mw_strings_json(json, "handling", &target->handling);
     mw_json_open(json, "examples", '{');
     for (mw_row_fate fate = 0; fate < MW_ROW_FATES; fate++)
         mw_row_changes_json(json, fate_names[fate], &target->examples[fate], "old", "new");

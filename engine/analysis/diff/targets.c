@@ -2,6 +2,7 @@
 #include "engine/analysis/diff/differ.h"
 
 #include "engine/base/name.h"
+#include "engine/io/database/database.h"
 #include "engine/model/kind.h"
 
 typedef MW_VEC(mw_diff_column) columns;
@@ -43,10 +44,16 @@ static bool follows_flagger(const mw_node *node, bool *is_seen)
     return follows;
 }
 
-static bool takes_flags(mw_arena *arena, const mw_node *target)
+static bool may_not_insert(mw_arena *arena, const mw_node *target)
 {
-    return target && mw_given(target->element, "connection") &&
-           follows_flagger(target, MW_NEW_ARRAY(arena, bool, target->plan->nodes.count));
+    return target && mw_uses_database(target->element) &&
+           (mw_db_action_of(target->element, MW_INSERT) != MW_DB_INSERT ||
+            follows_flagger(target, MW_NEW_ARRAY(arena, bool, target->plan->nodes.count)));
+}
+
+bool mw_is_key_column(const mw_port *port, const mw_node *target)
+{
+    return port->node == target && port->element && mw_get_bool(port->element, "key");
 }
 
 /* By heading, which is what a reader of the target sees. */
@@ -55,13 +62,15 @@ static columns columns_of(mw_arena *arena, const mw_node *target, bool has_actio
     columns all = {0};
     if (!target)
         return all;
+    const mw_db_endpoint *table = mw_db_endpoint_of(target);
     MW_EACH (each, &target->outputs.items[0]->ports) {
         const mw_port *port = *each;
+        const mw_date_format *format = table ? table->fields[all.count].format : port->format;
         MW_PUSH(arena, &all,
                 {.name = port->column ? port->column : port->name,
                  .port = port,
-                 .field = {.datatype = port->datatype, .format = mw_type_is_date(port->type) ? port->format : NULL},
-                 .is_key = port->node == target && port->element && mw_get_bool(port->element, "key")});
+                 .field = {.datatype = port->datatype, .format = mw_type_is_date(port->type) ? format : NULL},
+                 .is_key = mw_is_key_column(port, target)});
     }
     const char *namer = mw_given(target->element, "file-name-port");
     const mw_port *file = namer ? mw_ports_find(&target->inputs.items[0]->ports, namer) : NULL;
@@ -74,7 +83,7 @@ static columns columns_of(mw_arena *arena, const mw_node *target, bool has_actio
 
 static void pair_columns(mw_arena *arena, mw_target_diff *target, mw_diff_side *sides)
 {
-    bool has_action = takes_flags(arena, target->nodes[MW_OLD]) || takes_flags(arena, target->nodes[MW_NEW]);
+    bool has_action = may_not_insert(arena, target->nodes[MW_OLD]) || may_not_insert(arena, target->nodes[MW_NEW]);
     columns all[MW_VERSIONS] = {columns_of(arena, target->nodes[MW_OLD], has_action),
                                 columns_of(arena, target->nodes[MW_NEW], has_action)};
     mw_diff_column *last = NULL;

@@ -106,7 +106,7 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
                          "a source filter, distinct and order-by apply only to a table; write them into the query");
 }
 
-static void choose_actions(const mw_element *element, mw_db_endpoint *self)
+mw_db_action mw_db_action_of(const mw_element *element, mw_row_flag flag)
 {
     enum { BY_FLAG };
     static const mw_db_action on_update[] = {MW_DB_UPDATE, MW_DB_UPSERT, MW_DB_INSERT};
@@ -114,8 +114,7 @@ static void choose_actions(const mw_element *element, mw_db_endpoint *self)
     const mw_db_action by_flag[] = {[MW_INSERT] = MW_DB_INSERT, [MW_UPDATE] = update, [MW_DELETE] = MW_DB_DELETE};
     const mw_db_action for_all[] = {[BY_FLAG + 1] = MW_DB_INSERT, update, MW_DB_DELETE, MW_DB_UPSERT};
     size_t treatment = mw_get_choice(element, "treat-rows-as");
-    for (size_t flag = 0; flag < MW_COUNT(self->actions); flag++)
-        self->actions[flag] = treatment == BY_FLAG ? by_flag[flag] : for_all[treatment];
+    return treatment == BY_FLAG ? by_flag[flag] : for_all[treatment];
 }
 
 static void check_keys(mw_builder *builder, const mw_node *node, const mw_ports *ports, mw_db_endpoint *self)
@@ -160,7 +159,8 @@ static void check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
 {
     mw_db_endpoint *self = check_shared(builder, node, endpoint);
     check_table(builder, node, self, "");
-    choose_actions(node->element, self);
+    for (size_t flag = 0; flag < MW_COUNT(self->actions); flag++)
+        self->actions[flag] = mw_db_action_of(node->element, (mw_row_flag)flag);
     check_keys(builder, node, &endpoint->ports, self);
     self->creates = mw_get_bool(node->element, "create");
     self->truncates = mw_get_bool(node->element, "truncate");
