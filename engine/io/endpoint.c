@@ -92,3 +92,15 @@ void mw_read_port_settings(mw_builder *builder, mw_port *port)
     else if (!(port->format = mw_date_format_compile(builder->arena, mw_str_of(format), &error)))
         mw_error_at(builder, port->element, "format", "bad-value", "%s", error.text);
 }
+
+mw_value mw_value_as_written(mw_arena *arena, const mw_node *target, size_t column, mw_value value)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(target);
+    const mw_port *port = endpoint->ports.items[column];
+    bool is_own = port->element && port->element->parent == target->element;
+    if (mw_type_is_date(value.type) && port->format && is_own)
+        value.date = mw_date_as_formatted(value.date, port->format);
+    return endpoint->format->as_written && !mw_is_null(&value)
+               ? endpoint->format->as_written(arena, endpoint, column, value)
+               : value;
+}

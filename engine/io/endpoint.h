@@ -34,6 +34,8 @@ typedef struct mw_format {
     /* The node's op, which the kind hands over through node->op. A reader pumps node->outputs.items[0] in `finish`. A
      * writer counts MW_TALLY_WRITTEN, and in a rehearsal does only that and its own checks of each row. */
     const mw_op_type *reader, *writer;
+    /* What the writer makes of a value, not NULL, in a row that it has accepted. NULL where it changes none. */
+    mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
     /* Adds <port> children to `element`, the node's element in an unshared copy of its document. */
     mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
                              const atomic_bool *cancel, mw_error *error);
@@ -81,6 +83,9 @@ static inline mw_status mw_row_written(mw_op *op, mw_row *row)
 
 /* For mw_field's `is_guessed`. */
 bool mw_port_is_guessed(const mw_node *node, const mw_port *port);
+/* The value of a target's column, in a row that it has accepted, less what the mapping has the target leave out. */
+mw_value mw_value_as_written(mw_arena *arena, const mw_node *target, size_t column, mw_value value);
+
 /* How each of the endpoint's ports is spelt: its datatype, its date format, and the decimal-mark and thousands of the
  * port or else of the node. Reports bad settings. */
 mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint);

@@ -48,3 +48,26 @@ bool mw_date_format_holds(const mw_date_format *format, const mw_date_format *ot
         needed |= HOUR;
     return (parts_of(format) & needed) == needed;
 }
+
+mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format)
+{
+    static const struct {
+        unsigned part;
+        mw_date_part name;
+    } finest_first[] = {{NANOSECOND, MW_NANOSECOND},
+                        {MICROSECOND, MW_MICROSECOND},
+                        {MILLISECOND, MW_MILLISECOND},
+                        {SECOND, MW_SECOND},
+                        {MINUTE, MW_MINUTE},
+                        {HOUR_OF_12, MW_HOUR},
+                        {DAY, MW_DAY},
+                        {MONTH, MW_MONTH}};
+    const int64_t noon = MW_NANOS_PER_DAY / 2;
+    unsigned parts = parts_of(format);
+    if (!(parts & HALF_DAY))
+        date.nanos %= noon;
+    for (size_t i = 0; i < MW_COUNT(finest_first); i++)
+        if (parts & finest_first[i].part)
+            return mw_date_truncate(date, finest_first[i].name);
+    return mw_date_truncate(date, MW_YEAR);
+}

@@ -190,9 +190,34 @@ static void rows_can_be_kept_at_every_point_of_every_sample(void **state)
     assert_true(kept > 50);
 }
 
+static void a_test_at_a_target_sees_what_would_be_written(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"file='o' format='fixed-width' too-long='cut'", "<port name='s' width='3'/>", "s\n=1+"},
+        {"file='o' format='fixed-width' convert='lenient'", "<port name='n' width='9' implied-decimals='1'/>",
+         "n\n1.3"},
+        {"file='o'", "<port name='s'/>", "s\n'=1+1"},
+        {"file='o'", "<port name='d' format='DD/MM/YY'/>", "d\n1924-01-02"},
+        {"file='o' format='json-lines'", "<port name='d' format='YYYY-MM-DD HH24:MI'/>", "d\n1924-01-02 13:14:00"},
+        {"connection='sqlite:o.db' table='o' treat-rows-as='delete'", "<port name='s' key='true'/>",
+         "(action)\ndelete"},
+    };
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        write_file("m.xml", text_of("<mapping format='1'><source name='in' file='in.csv'><port name='s'/>"
+                                    "<port name='n' type='decimal'/><port name='d' type='datetime'/></source>"
+                                    "<target name='t' %s><input from='in'/>%s</target><test name='x'>"
+                                    "<given source='in'>s,n,d\n=1+1,1.25,1924-01-02 13:14:15</given>"
+                                    "<expect at='t'>%s</expect></test></mapping>",
+                                    cases[i][0], cases[i][1], cases[i][2]));
+        assert_exits(0, "mapwright test m.xml");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        folder_test(a_test_at_a_target_sees_what_would_be_written),
         folder_test(values_are_compared_and_not_their_spelling),
         folder_test(a_failure_shows_the_rows_or_names_the_cause),
         folder_test(an_update_rewrites_only_what_fails),

@@ -3,6 +3,7 @@
 
 #include "engine/analysis/origins.h"
 #include "engine/base/name.h"
+#include "engine/io/database/database.h"
 #include "engine/model/kind.h"
 
 #include <stdlib.h>
@@ -22,6 +23,28 @@ static mw_status check_room(mw_test_trial *trial, size_t count, const char *wher
     return MW_END;
 }
 
+/* An upsert counts as an update. */
+static mw_row_flag action_at(const mw_node *node, mw_row_flag flag)
+{
+    static const mw_row_flag flags[] = {
+        [MW_DB_INSERT] = MW_INSERT, [MW_DB_UPDATE] = MW_UPDATE, [MW_DB_DELETE] = MW_DELETE, [MW_DB_UPSERT] = MW_UPDATE};
+    return node->kind->role == MW_TARGET && mw_uses_database(node->element)
+               ? flags[mw_db_action_of(node->element, flag)]
+               : flag;
+}
+
+static mw_shown_row values_at(mw_arena *arena, const mw_output *output, const mw_row *row)
+{
+    if (output->node->kind->role != MW_TARGET)
+        return mw_show_row(arena, &output->ports, row->values);
+    mw_shown_row shown = {0};
+    MW_EACH (port, &output->ports) {
+        mw_value value = mw_value_as_written(arena, output->node, shown.count, row->values[(*port)->slot]);
+        MW_PUSH(arena, &shown, mw_show_port(arena, *port, &value));
+    }
+    return shown;
+}
+
 static mw_status keep_row(void *context, const mw_output *output, const mw_row *row)
 {
     mw_test_trial *trial = context;
@@ -29,10 +52,11 @@ static mw_status keep_row(void *context, const mw_output *output, const mw_row *
         if (expectation->output != output)
             continue;
         MW_TRY(check_room(trial, expectation->rows.count, output->node->name));
-        mw_shown_row shown = mw_show_row(trial->arena, &output->ports, row->values);
-        MW_PUSH(trial->arena, &shown, {MW_ACTION_COLUMN, MW_STRING, mw_str_of(mw_action_name(row->tag.flag))});
+        mw_shown_row shown = values_at(trial->arena, output, row);
+        mw_row_flag action = action_at(output->node, row->tag.flag);
+        MW_PUSH(trial->arena, &shown, {MW_ACTION_COLUMN, MW_STRING, mw_str_of(mw_action_name(action))});
         MW_PUSH(trial->arena, &expectation->rows, shown);
-        expectation->has_flags |= row->tag.flag != MW_INSERT;
+        expectation->has_flags |= action != MW_INSERT;
     }
     return MW_OK;
 }

@@ -31,3 +31,4 @@ mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_elem
                              const atomic_bool *cancel, mw_error *error);
 mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                              size_t *widened, mw_error *error);
+mw_value mw_csv_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);

@@ -41,6 +41,7 @@ const mw_format mw_format_delimited = {
     .check_target = mw_csv_check_target,
     .reader = &mw_csv_reader,
     .writer = &mw_csv_writer,
+    .as_written = mw_csv_as_written,
     .infer_ports = mw_csv_infer_ports,
     .widen_ports = mw_csv_widen_ports,
 };

@@ -68,6 +68,19 @@ static inline bool is_written_as_null(const mw_csv_target *t, const mw_value *va
     return mw_is_null(value) || (value->type == MW_STRING && !value->text.size && t->settings.empty_is_null);
 }
 
+mw_value mw_csv_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value)
+{
+    (void)column;
+    if (is_written_as_null(endpoint->data, &value))
+        return mw_null();
+    if (value.type != MW_STRING || !mw_csv_needs_mark(endpoint->data, value.text))
+        return value;
+    char *marked = mw_alloc(arena, value.text.size + 1);
+    marked[0] = MW_TEXT_MARK;
+    memcpy(marked + 1, value.text.data, value.text.size);
+    return mw_string((mw_str){marked, value.text.size + 1});
+}
+
 static __attribute__((noinline)) mw_status add_value(const mw_csv_target *t, mw_csv_lines *l, const mw_csv_column *from,
                                                      const mw_row *row, mw_error *error)
 {

@@ -37,3 +37,4 @@ mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_el
                                const atomic_bool *cancel, mw_error *error);
 /* The text without the padding at the side on which its column has any. */
 mw_str mw_without_padding(const mw_fixed_column *column, mw_str text);
+mw_value mw_fixed_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t index, mw_value value);

@@ -83,6 +83,7 @@ const mw_format mw_format_fixed_width = {
     .check_target = mw_fixed_check_target,
     .reader = &mw_record_reader,
     .writer = &mw_record_writer,
+    .as_written = mw_fixed_as_written,
     .infer_ports = mw_fixed_infer_ports,
     .widen_ports = mw_fixed_widen_ports,
     .claims = claims,

@@ -59,12 +59,18 @@ void mw_drop_point(mw_buf *number)
     number->size = size;
 }
 
-static mw_status spell_without_point(const column *to, mw_op *op, mw_value value, mw_buf *out)
+static mw_numeral figures_of(const column *to, const mw_value *value)
 {
     const mw_datatype *declared = &to->fixed.port->datatype;
-    mw_numeral numeral = value.type == MW_DOUBLE ? mw_real_as_decimal(value.real) : mw_numeral_of(&value);
+    mw_numeral numeral = value->type == MW_DOUBLE ? mw_real_as_decimal(value->real) : mw_numeral_of(value);
     if (declared->has_scale)
         mw_numeral_round(&numeral, declared->scale, MW_HALF_AWAY);
+    return numeral;
+}
+
+static mw_status spell_without_point(const column *to, mw_op *op, mw_value value, mw_buf *out)
+{
+    mw_numeral numeral = figures_of(to, &value);
     if (mw_numeral_round(&numeral, to->fixed.implied_decimals, MW_HALF_AWAY)) {
         if (to->counter->datatype.strictness != MW_LENIENT)
             return mw_row_error(op->error,
@@ -173,6 +179,23 @@ static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *ro
     mw_buf_repeat(out, ' ', t->tail);
     mw_buf_add_str(out, base->line_end);
     return MW_OK;
+}
+
+mw_value mw_fixed_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t index, mw_value value)
+{
+    (void)arena;
+    const column *to = &((const target *)endpoint->data)->columns.items[index];
+    if (to->fixed.implied_decimals) {
+        mw_numeral numeral = figures_of(to, &value);
+        bool rounded;
+        mw_numeral_to_decimal(&numeral, to->fixed.implied_decimals, MW_HALF_AWAY, &value, &rounded);
+    }
+    if (value.type != MW_STRING)
+        return value;
+    if (touches_padding(&to->fixed, value.text))
+        value.text = mw_without_padding(&to->fixed, value.text);
+    value.text = mw_utf8_prefix(value.text, to->fixed.place.width);
+    return to->empty_is_null && !value.text.size ? mw_null() : value;
 }
 
 static mw_str spell_header(mw_builder *builder, const target *t)
