@@ -108,7 +108,7 @@ static wg_cell origin_cell(designer *app, const tab_row *row)
     if (row->port)
         add_mentions(app, row->port, &text);
     if (!text.size && row->port && row->port->node->remark)
-        return (wg_cell){.text = row->port->node->remark};
+        mw_buf_add_text(&text, row->port->node->remark);
     return (wg_cell){.text = mw_buf_finish(&text, &app->scratch), .style = row->input && !link ? WG_WARNING : WG_FAINT};
 }
 

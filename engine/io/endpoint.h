@@ -32,7 +32,7 @@ typedef struct mw_format {
     void (*check_source)(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
     void (*check_target)(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
     /* The node's op, which the kind hands over through node->op. A reader pumps node->outputs.items[0] in `finish`. A
-     * writer counts MW_TALLY_WRITTEN, and in a rehearsal does only that and its own checks of each row. */
+     * writer counts MW_TALLY_WRITTEN, and in a dry run does only that and its own checks of each row. */
     const mw_op_type *reader, *writer;
     /* What the writer makes of a value, not NULL, in a row that it has accepted. NULL where it changes none. */
     mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
