@@ -63,6 +63,11 @@ static mw_stage_mode mode_of(const mw_node *target)
     return endpoint->shares ? MW_SHARE : MW_APPEND;
 }
 
+bool mw_outflow_appends(const mw_node *target)
+{
+    return mode_of(target) == MW_APPEND;
+}
+
 /* An encoder starts with a byte-order mark if its encoding has one, so the first result is thrown away. */
 static mw_str encode_alone(mw_outflow *out, const char *text)
 {

@@ -24,5 +24,7 @@ void mw_outflow_close(mw_outflow *outflow);
 
 /* Whether two paths, which may be NULL, name one file by way of any folders. */
 bool mw_is_same_output(const char *a, const char *b);
+/* Whether a run keeps what the target's file held before it. */
+bool mw_outflow_appends(const mw_node *target);
 /* The first target but this one that writes the same path, or NULL. */
 const mw_node *mw_target_sharing(const mw_node *target);

@@ -116,6 +116,10 @@ static void targets_share_a_file_only_when_they_append(void **state)
     write_two_targets("file='x.csv' append='true'", "file='./x.csv' append='true'");
     assert_exits(0, "mapwright run m.xml");
     assert_string_equal(read_file("x.csv"), "id,name\n1,a\n1,a\n");
+    write_file("x.csv", "name,id\n");
+    assert_contains(assert_exits(1, "mapwright run m.xml").err, "another order");
+    write_two_targets("file='x.csv' shared='true'", "file='x.csv' shared='true' delimiter=';'");
+    assert_contains(assert_exits(1, "mapwright validate m.xml").out, "under another header");
 }
 
 static void overrides_move_files_and_replace_databases(void **state)

@@ -2,7 +2,10 @@
 #include "engine/io/delimited/lines.h"
 
 #include "engine/base/formula.h"
+#include "engine/base/name.h"
 #include "engine/base/utf8.h"
+#include "engine/io/file_list.h"
+#include "engine/io/outflow.h"
 
 #include <strings.h>
 
@@ -48,6 +51,43 @@ static bool needs_mark(mw_builder *builder, const mw_node *node, const char *enc
     return !encoding || strcasecmp(encoding + strlen(encoding) - 1, "E") == 0;
 }
 
+static bool has_same_header(const mw_csv_target *a, const mw_csv_target *b)
+{
+    bool is_same =
+        a->column_count == b->column_count && mw_str_equal(a->quoter.dialect.delimiter, b->quoter.dialect.delimiter);
+    for (size_t i = 0; is_same && i < a->column_count; i++)
+        is_same = mw_name_equal(a->columns[i].heading, b->columns[i].heading);
+    return is_same;
+}
+
+/* PowerCenter's headers are comments, and its files often hold records of several kinds. */
+static bool names_its_columns(const mw_node *target)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(target);
+    const mw_csv_target *t = endpoint->format == &mw_format_delimited ? endpoint->data : NULL;
+    return t && t->settings.has_header && !t->has_hash_header && !target->inputs.items[0]->is_open &&
+           !target->inputs.items[0]->is_broken;
+}
+
+/* A file gets one header, under which another target's values would stand in the wrong columns. */
+static void check_shared_header(mw_builder *builder, const mw_node *node)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
+    if (!(endpoint->appends || endpoint->shares) || !names_its_columns(node) || mw_path_is_stream(endpoint->path))
+        return;
+    MW_EACH (other, &builder->plan->nodes) {
+        const mw_endpoint *theirs = (*other)->kind == node->kind && *other != node ? mw_endpoint_of(*other) : NULL;
+        if (theirs && mw_is_same_output(theirs->path, endpoint->path) && names_its_columns(*other) &&
+            !has_same_header(theirs->data, endpoint->data)) {
+            mw_error_at(builder, node->element, "file", "shared-file",
+                        "target \"%s\" writes %s under another header; give both the same columns, or set "
+                        "header=\"false\" on one",
+                        (*other)->name, endpoint->path);
+            return;
+        }
+    }
+}
+
 void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     mw_csv_target *t = MW_NEW(builder->arena, mw_csv_target);
@@ -78,4 +118,5 @@ void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
         mw_error_at(builder, node->element, "null", "bad-value",
                     "the text for NULL cannot hold the delimiter, the quote or a line break");
     add_columns(builder, endpoint, quotes_all, t);
+    check_shared_header(builder, node);
 }

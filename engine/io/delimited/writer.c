@@ -7,6 +7,8 @@
 #include "engine/io/outflow.h"
 #include "engine/io/records/writer.h"
 
+#include <sys/stat.h>
+
 typedef struct writer {
     mw_outflow *outflow;
 } writer;
@@ -54,7 +56,9 @@ static mw_status commit(mw_op *op)
 static mw_status check_earlier_header(mw_op *op, const mw_csv_target *t)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
-    if (mw_target_sharing(op->node) || mw_path_is_stream(endpoint->path))
+    struct stat file_before;
+    if (!mw_outflow_appends(op->node) || stat(endpoint->path, &file_before) != 0 || !file_before.st_size ||
+        mw_path_is_stream(endpoint->path) || (t->has_hash_header && mw_target_sharing(op->node)))
         return MW_OK;
     mw_arena arena = {0};
     mw_csv_wants wants = {0};
