@@ -25,7 +25,7 @@ install: all
 	install -D -m 644 docs/mapping.xsd "$(SHARE)/mapwright/mapping.xsd"
 	find samples -name out -prune -o -type f ! -name '*.state' ! -name '*.rejects.csv' ! -name '.*' \
 	    -exec install -D -m 644 {} "$(SHARE)/mapwright/{}" ';'
-	find README.md CONTRIBUTING.md LICENSE docs -type f -exec install -D -m 644 {} "$(SHARE)/doc/mapwright/{}" ';'
+	find README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs -type f -exec install -D -m 644 {} "$(SHARE)/doc/mapwright/{}" ';'
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/mapwright" "$(SHARE)/man/man1/mapwright.1" \
