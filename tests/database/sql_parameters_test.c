@@ -129,11 +129,13 @@ static void a_marked_place_takes_sql_and_the_others_a_value(void **state)
     assert_reads("id", "4 ");
 }
 
-static void a_date_outside_quotes_is_bound(void **state)
+static void a_date_is_bound_or_quoted_whole(void **state)
 {
     (void)state;
     write_filter("date", "$$P > '2024-01-30' AND '$$P' = '01/31/2024 00:00:00'");
     assert_reads("2024-01-31", ALL);
+    write_filter("datetime", "'$$P' = '01/31/2024 10:00:00.500000'");
+    assert_reads("2024-01-31 10:00:00.5", ALL);
 }
 
 static void postgresql_quotes_hold_their_values(void **state)
@@ -170,7 +172,7 @@ static int run_cases(const char *name, test_database chosen)
         CASE(sql_goes_in_as_written),
         CASE(an_empty_override_is_none),
         CASE(a_marked_place_takes_sql_and_the_others_a_value),
-        CASE(a_date_outside_quotes_is_bound),
+        CASE(a_date_is_bound_or_quoted_whole),
     };
     database = chosen;
     return cmocka_run_group_tests_name(name, tests, NULL, NULL);

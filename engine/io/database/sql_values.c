@@ -2,7 +2,7 @@
 
 #include "engine/io/database/sql_expand.h"
 #include "engine/io/database/sql_literal.h"
-#include "engine/value/field.h"
+#include "engine/value/date.h"
 
 /* As PowerCenter expands a date in SQL. */
 #define SUBSTITUTED_DATE "MM/DD/YYYY HH24:MI:SS"
@@ -136,16 +136,19 @@ void mw_db_sql_add_parameter(mw_db_sql_draft *draft, const mw_db_sql_token *toke
     }
 }
 
-static const char *text_in_quotes(mw_arena *arena, const mw_parameter *parameter)
+/* A watermark that lost its fraction would read rows twice, so it keeps as much as the mapping's date-format does. */
+static const char *text_in_quotes(const mw_builder *builder, const mw_parameter *parameter)
 {
+    mw_arena *arena = builder->arena;
     if (!mw_type_is_date(parameter->value.type))
         return mw_parameter_text(arena, parameter);
+    mw_date date = parameter->value.date;
+    bool has_fraction = !parameter->is_built_in &&
+                        mw_date_as_formatted(date, builder->settings->date_format).nanos % MW_NANOS_PER_SECOND;
+    bool has_nanos = date.nanos != mw_date_truncate(date, MW_MICROSECOND).nanos;
+    const char *format = !has_fraction ? SUBSTITUTED_DATE : has_nanos ? SUBSTITUTED_DATE ".NS" : SUBSTITUTED_DATE ".US";
     mw_error unused;
-    mw_field field = {.datatype = parameter->datatype,
-                      .format = mw_date_format_compile(arena, mw_str_of(SUBSTITUTED_DATE), &unused)};
-    mw_buf spelling = {0};
-    mw_field_write(&field, &parameter->value, &spelling);
-    return mw_buf_finish(&spelling, arena);
+    return mw_str_copy(arena, mw_date_text(arena, date, mw_date_format_compile(arena, mw_str_of(format), &unused)));
 }
 
 static bool has_byte(mw_str text, char byte)
@@ -210,7 +213,7 @@ void mw_db_sql_add_enclosed(mw_db_sql_draft *draft, const mw_db_sql_token *token
     const char *copied = token->text.data, *at = token->inner.data;
     bool has_backslash = false;
     for (mw_reference found; (found = next_inside(draft, token, &at)).size; copied = at += found.size) {
-        const char *value = text_in_quotes(arena, found.parameter);
+        const char *value = text_in_quotes(draft->builder, found.parameter);
         const char *reason =
             mw_db_sql_is_number(value) || !*value ? NULL : objection(draft, token, place, &found, value);
         if (reason)
