@@ -70,8 +70,8 @@ static void settle(const char *mapping)
     atomic_bool is_impatient = true;
     mw_commit *commit;
     mw_error error;
-    mw_status status =
-        mw_commit_begin(&(mw_commit_options){.mapping = mapping, .cancel = &is_impatient}, &commit, &error);
+    mw_status status = mw_commit_begin(
+        &(mw_commit_options){.mapping = mapping, .cancel = &is_impatient, .settles_itself = true}, &commit, &error);
     if (status == MW_FAILED || (status == MW_OK && mw_commit_recovery(commit)))
         cli_fail("%s", status == MW_OK ? mw_commit_recovery(commit) : error.text);
     mw_commit_end(commit);

@@ -6,6 +6,7 @@
 #include "engine/model/state_renames.h"
 #include "engine/model/xml.h"
 #include "engine/run/commit.h"
+#include "widgets/dialog.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -53,7 +54,8 @@ typedef struct carrier {
     designer *app;
     mw_arena *arena;
     const mw_document *saved, *edited;
-    bool is_elsewhere; /* in another file than the saved one */
+    bool is_elsewhere;     /* in another file than the saved one */
+    bool brings_variables; /* in place of those that the other file had saved */
     mw_buf remarks;
     mw_error *error;
 } carrier;
@@ -82,22 +84,79 @@ static mw_status save_with_renames(carrier *self, const mw_state_home *home, con
     return MW_OK;
 }
 
-static bool has_own_state(const carrier *self, const mw_state_home *source)
+/* What the file that is being replaced, or was once there, has saved. Its `found` is NULL when that is nothing. */
+static mw_state_home state_in_the_way(const carrier *self)
 {
     mw_state_home home = mw_state_find(self->arena, self->edited);
-    if (!home.found || mw_is_same_file(home.found, source->found))
-        return false;
+    bool is_ours = !carrying_is_squatting(self->app) &&
+                   (!self->is_elsewhere || mw_is_same_file(home.found, mw_state_find(self->arena, self->saved).found));
+    if (!home.found || is_ours || home.state->damage || !self->app->current->plan->state_keys.count)
+        return (mw_state_home){0};
     mw_ownership ownership = mw_ownership_of(self->arena, self->edited, mw_document_folder(self->arena, self->edited),
                                              home.state->owner, home.state->mapping);
-    return ownership == MW_OWN || (ownership == MW_NO_OWNER && access(self->edited->path, F_OK) == 0);
+    return ownership == MW_OWN || (ownership == MW_NO_OWNER && access(self->edited->path, F_OK) == 0)
+               ? home
+               : (mw_state_home){0};
+}
+
+/* Only the user knows whether the mapping is a new version of that file's, or another. False to cancel. */
+static bool choose_variables(carrier *self, const mw_state_home *theirs)
+{
+    const mw_plan *plan = self->app->current->plan;
+    wg_page page = {0};
+    bool differ = false;
+    wg_page_add(&page, WG_PLAIN, "%s has saved state of its own. Which values should the next run go on from?\n\n",
+                mw_path_base(self->edited->path));
+    MW_EACH (key, &plan->state_keys) {
+        const char *there = mw_state_get(theirs->state, key->kind, key->name);
+        const char *here = carrying_is_squatting(self->app) ? NULL : mw_state_get(plan->state, key->kind, key->name);
+        if (strcmp(key->kind, "variable") != 0 || (here && there ? strcmp(here, there) == 0 : here == there))
+            continue;
+        differ = true;
+        wg_page_add(&page, WG_PLAIN, "$$%s is %s there, and %s here.\n", key->name, there ?: "not set",
+                    here ?: "not set");
+    }
+    wg_key answer = !differ ? 't'
+                            : wg_ask("Two saved states", &page,
+                                     (wg_button[]){{"Cancel", 'c'}, {"Those there", 't'}, {"These here", 'h'}, {0}});
+    wg_page_free(&page);
+    self->brings_variables = answer == 'h';
+    return answer == 't' || answer == 'h';
+}
+
+static const char *further_number(const carrier *self, const char *sequence, const char *a, const char *b)
+{
+    const mw_node *node = mw_plan_node(self->app->current->plan, sequence);
+    int64_t first, second;
+    if (!a || !b)
+        return a ?: b;
+    if (!mw_parse_int(a, &first) || !mw_parse_int(b, &second)) /* it is exhausted */
+        return mw_parse_int(a, &first) ? b : a;
+    return (first > second) != (node && mw_get_int(node->element, "increment") < 0) ? a : b;
+}
+
+/* A Sequence goes on from the further of its two numbers, as either may have been loaded. */
+static mw_status save_over_state(carrier *self, const mw_state *ours, const mw_state_home *theirs)
+{
+    mw_state *merged = mw_state_copy(self->arena, self->brings_variables ? ours : theirs->state);
+    MW_EACH (key, &self->app->current->plan->state_keys) {
+        const char *next = further_number(self, key->name, mw_state_get(ours, key->kind, key->name),
+                                          mw_state_get(theirs->state, key->kind, key->name));
+        if (next && strcmp(key->kind, "sequence") == 0)
+            mw_state_set(merged, key->kind, key->name, next);
+    }
+    MW_TRY(write_state(self, theirs->found, self->edited, merged));
+    if (mw_document_save(self->edited, self->edited->path, self->error) != MW_OK) {
+        mw_error cause = *self->error;
+        write_state(self, theirs->found, self->edited, theirs->state);
+        return mw_fail(self->error, "%s", cause.text);
+    }
+    mw_buf_printf(&self->remarks, " Its saved state was merged into %s.", theirs->found);
+    return MW_OK;
 }
 
 static mw_status save_with_copy(carrier *self, const mw_state_home *home, const mw_state *renamed)
 {
-    if (has_own_state(self, home)) {
-        mw_buf_add_text(&self->remarks, " It keeps the saved state that this file already had.");
-        return mw_document_save(self->edited, self->edited->path, self->error);
-    }
     const char *path = mw_state_free_path(self->arena, self->edited);
     if (!path)
         return mw_fail(self->error, "other mappings have both the files that its saved state could go in");
@@ -117,10 +176,13 @@ static mw_status save_locked(carrier *self)
     if (home.state->damage || home.refusal)
         mw_buf_add_text(&self->remarks, home.refusal ? " It has no saved state of its own to carry along."
                                                      : " Its saved state is damaged, and was not carried along.");
-    if (home.state->damage || !home.found)
-        return mw_document_save(self->edited, self->edited->path, self->error);
     mw_state *renamed = mw_state_copy(self->arena, home.state);
     mw_state_follow_renames(renamed, self->saved, self->edited);
+    mw_state_home theirs = state_in_the_way(self);
+    if (theirs.found)
+        return save_over_state(self, renamed, &theirs);
+    if (home.state->damage || !home.found)
+        return mw_document_save(self->edited, self->edited->path, self->error);
     return self->is_elsewhere ? save_with_copy(self, &home, renamed) : save_with_renames(self, &home, renamed);
 }
 
@@ -181,7 +243,14 @@ mw_status carrying_save(designer *app, mw_document *edited, const char **remarks
     const char *folder = mw_document_folder(self.arena, self.saved);
     self.is_elsewhere =
         strcmp(mw_owner_name(self.arena, self.saved, folder), mw_owner_name(self.arena, edited, folder)) != 0;
-    mw_status status = needs_carrying(&self) ? save_between_runs(&self) : mw_document_save(edited, edited->path, error);
+    mw_state_home theirs = state_in_the_way(&self);
+    if (theirs.found && !choose_variables(&self, &theirs)) {
+        mw_fail(error, "you chose neither saved state");
+        return MW_CANCELLED;
+    }
+    mw_status status = needs_carrying(&self) ? save_between_runs(&self)
+                       : theirs.found        ? save_over_state(&self, mw_state_new(self.arena), &theirs)
+                                             : mw_document_save(edited, edited->path, error);
     mention_what_stays(&self);
     *remarks = mw_buf_finish(&self.remarks, self.arena);
     if (status == MW_OK)

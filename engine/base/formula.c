@@ -1,7 +1,8 @@
 #include "engine/base/formula.h"
 
 #define DIGITS "0123456789"
-#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LETTERS CAPITALS "abcdefghijklmnopqrstuvwxyz"
 
 enum { MOST_COLUMN_LETTERS = 3 };
 
@@ -26,13 +27,16 @@ static size_t take_all(mw_str *text, const char *bytes)
     return count;
 }
 
-/* SUM(, cmd| or Sheet1!A1 */
+/* SUM(, cmd| or Sheet1!A1. A blank before the bracket is prose, but for SUM ( at the start and link (" anywhere. */
 static bool reaches_out(mw_str text)
 {
+    mw_str start = text;
+    if (take_all(&start, CAPITALS) > 1 && take_all(&start, " ") && take_one(&start, "("))
+        return true;
     while (text.size) {
         if (take_all(&text, LETTERS)) {
             take_all(&text, DIGITS "_.");
-            if (starts_with_any(text, "(|"))
+            if (starts_with_any(text, "(|") || (take_all(&text, " ") && take_one(&text, "(") && take_one(&text, "\"")))
                 return true;
         } else if (take_one(&text, "!")) {
             if (starts_with_any(text, LETTERS DIGITS "$'"))
@@ -55,15 +59,26 @@ static bool reads_cell(mw_str text)
     return !text.size || starts_with_any(text, "-+*/^&:)");
 }
 
+static bool take_operand(mw_str *text)
+{
+    if (!take_one(text, "\"")) {
+        take_one(text, ".");
+        return starts_with_any(*text, DIGITS) && take_all(text, DIGITS "-./() ");
+    }
+    const char *end = memchr(text->data, '"', text->size);
+    if (!end)
+        return false;
+    *text = (mw_str){end + 1, text->size - (size_t)(end + 1 - text->data)};
+    take_all(text, " ");
+    return true;
+}
+
 static bool is_arithmetic(mw_str text)
 {
-    if (!take_one(&text, DIGITS))
-        return false;
-    take_all(&text, DIGITS "-./() ");
-    if (!take_one(&text, "+*^&"))
+    if (!take_operand(&text) || !take_one(&text, "+*^&"))
         return false;
     take_all(&text, " ");
-    return starts_with_any(text, DIGITS LETTERS "-$(\"");
+    return starts_with_any(text, DIGITS LETTERS "-$(\".");
 }
 
 bool mw_looks_like_formula(mw_str text)

@@ -21,7 +21,9 @@ bool mw_looks_like_formula(mw_str text);
  *   = and anything;
  *   + - or @, and somewhere a call, a program's name before |, or a reference to another sheet;
  *   + or -, a cell's address, and then nothing or an operator;
- *   + or -, and a number that is added to, multiplied or joined with something. Telephone numbers have - and /. */
+ *   + or -, and a number or a string that is added to, multiplied or joined with something. Telephone numbers have -
+ * and /. */
 #define MW_FORMULA_PATTERN                                                                                             \
-    "[ \\t\\r\\n]*(=|[-+@][\\s\\S]*([A-Za-z][0-9_.]*[(|]|![A-Za-z0-9$'])|"                                             \
-    "[-+][-+( ]*(\\$?[A-Za-z]{1,3}\\$?[0-9]+ *(\\z|[-+*/^&:)])|[0-9][-0-9./() ]*[+*^&] *[-0-9A-Za-z$(\"]))"
+    "[ \\t\\r\\n]*(=|[-+@]([A-Z]{2,} +\\(|[\\s\\S]*([A-Za-z][0-9_.]*([(|]| +\\(\")|![A-Za-z0-9$']))|"                  \
+    "[-+][-+( ]*(\\$?[A-Za-z]{1,3}\\$?[0-9]+ *(\\z|[-+*/^&:)])|"                                                       \
+    "(\\.?[0-9][-0-9./() ]*|\"[^\"]*\" *)[+*^&] *[-0-9A-Za-z$(\".]))"

@@ -213,13 +213,16 @@ static const mw_value *run_conversion(const mw_expr *expr, mw_eval *eval, mw_val
     const mw_value *value = mw_value_of(expr->operands[0], eval, room);
     if (!value || mw_is_null(value))
         return value;
-    mw_value result = *value;
+    mw_value result;
     mw_status status = MW_OK;
     if (expr->type == MW_STRING) {
         result = mw_string(mw_value_text(value, eval->settings, eval->scratch));
     } else if (expr->type == MW_INTEGER) {
         result = mw_integer(0);
         status = mw_to_integer(value, &result.integer, &eval->error);
+    } else if (expr->type == MW_DECIMAL && value->type == MW_DOUBLE) {
+        result = *value;
+        status = mw_widen_whole(&result, &(mw_datatype){.type = MW_DECIMAL}, eval->settings, &eval->error);
     } else {
         result = mw_widen(value, expr->type);
     }

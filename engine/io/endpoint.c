@@ -99,7 +99,7 @@ mw_value mw_value_as_written(mw_arena *arena, const mw_node *target, size_t colu
     const mw_port *port = endpoint->ports.items[column];
     bool is_own = port->element && port->element->parent == target->element;
     if (mw_type_is_date(value.type) && port->format && is_own)
-        value.date = mw_date_as_formatted(value.date, port->format);
+        value.date = mw_date_as_formatted(value.date, port->format, target->plan->environment.settings.year);
     return endpoint->format->as_written && !mw_is_null(&value)
                ? endpoint->format->as_written(arena, endpoint, column, value)
                : value;

@@ -267,7 +267,7 @@ mw_status mw_open_written(mw_op *op, mw_written *written)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
     const mw_plan *plan = op->node->plan;
-    *written = (mw_written){.target = op->node->name, .appends = endpoint->appends};
+    *written = (mw_written){.plan = plan, .target = op->node->name, .appends = endpoint->appends};
     mw_arena arena = {0};
     const char *export = plan->document->export_path;
     const char *mapping = export ? mw_printf(&arena, "%s.%s", export, mw_plan_file_name(&arena, plan, ""))

@@ -111,9 +111,9 @@ static const mw_prop props[] = {
     {.key = "empty-strings",
      .label = "Empty strings",
      MW_CHOICES("keep", "null"),
-     .initial = "keep",
      .applies = mw_uses_delimited,
-     .help = "Whether \"\" is an empty string or NULL. In a file that is quoted throughout, it is always NULL."},
+     .help =
+         "Whether \"\" is an empty string or NULL. By default it is NULL only in a file that is quoted throughout."},
     {.key = "null-rows",
      .label = "Rows of NULLs",
      MW_CHOICES("skip", "keep"),

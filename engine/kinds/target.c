@@ -2,9 +2,12 @@
 #include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/io/database/props.h"
+#include "engine/io/file_list.h"
 #include "engine/io/named_files.h"
 #include "engine/io/outflow.h"
 #include "engine/kinds/source_target_props.h"
+
+#include <unistd.h>
 
 static const mw_prop port_props[] = {
     MW_NAME_PROP,
@@ -165,6 +168,15 @@ static bool is_redirected(mw_builder *builder, const mw_element *element, const 
            strcmp(mw_real_path(builder->arena, used), mw_real_path(builder->arena, own)) != 0;
 }
 
+/* An earlier run's file may hold rows that no later one writes again, as when a watermark has passed them. */
+static bool may_replace(const mw_element *element, const mw_endpoint *endpoint)
+{
+    if (!endpoint->path || mw_path_is_stream(endpoint->path))
+        return false;
+    bool has_many_files = mw_given(element, "file-name-port") || endpoint->format == &mw_format_document;
+    return has_many_files || endpoint->shares || access(endpoint->path, F_OK) == 0;
+}
+
 static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
@@ -173,7 +185,7 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
     endpoint->is_plain_csv = file && is_database;
     endpoint->format = endpoint->is_plain_csv ? &mw_format_delimited : mw_format_named(mw_format_name(element));
     builder->plan->is_rehearsal |= endpoint->is_plain_csv;
-    node->accumulates = is_database ? !file : mw_get_bool(element, "append") && !is_redirected(builder, element, file);
+    node->holds_real_rows = !file && is_database;
     if (is_database && mw_given(element, "file"))
         mw_error_at(builder, element, "file", "conflicting-properties", "give either file or connection, not both");
     if (is_database && !file)
@@ -184,6 +196,9 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
         node->location = endpoint->path = file ? file : mw_get_path(builder, element, "file");
     endpoint->appends = !is_database && mw_get_bool(element, "append");
     endpoint->shares = !endpoint->appends && mw_uses_columns(element) && mw_get_bool(element, "shared");
+    if (!is_database)
+        node->holds_real_rows =
+            endpoint->appends ? !is_redirected(builder, element, file) : !file && may_replace(element, endpoint);
 }
 
 /* A rehearsal must not join two files that the real run keeps apart. */

@@ -62,14 +62,19 @@ static mw_step filling_step(mw_builder *builder, mw_port *port)
 }
 
 /* Earlier expressions may read a variable, so its carrier is chosen before its own is compiled. Under double arithmetic
- * that is a double, unless it only copies a port. */
-static mw_type expected_result(const mw_scope *scope, const mw_element *element)
+ * one that does sums is a double, and one that only carries a value, as when filling down, keeps every digit. */
+static mw_type expected_result(const mw_element *element)
 {
-    mw_str text = mw_str_trim(mw_str_of(mw_get(element, "expression") ?: ""));
-    MW_EACH (symbol, &scope->symbols)
-        if (mw_name_equal_str(text, mw_str_of(symbol->name)))
-            return symbol->type;
-    return MW_DOUBLE;
+    mw_lexer lexer = {.text = mw_str_of(mw_get(element, "expression") ?: "")};
+    bool follows_operand = false;
+    for (mw_token token; (token = mw_lexer_next(&lexer)).kind != MW_TOKEN_END;) {
+        if (token.kind == MW_TOKEN_OPERATOR && follows_operand && token.op >= MW_OP_ADD && token.op <= MW_OP_REMAINDER)
+            return MW_DOUBLE;
+        if (token.kind != MW_TOKEN_COMMENT)
+            follows_operand =
+                token.kind != MW_TOKEN_OPERATOR && token.kind != MW_TOKEN_OPEN && token.kind != MW_TOKEN_COMMA;
+    }
+    return MW_DECIMAL;
 }
 
 static void note_early_read(void *context, uint32_t slot)
@@ -111,7 +116,7 @@ void mw_add_variables(mw_builder *builder, mw_scope *scope, mw_stream **stream)
             continue;
         mw_port *port = mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element);
         port->passes = false;
-        settle_carrier(builder, port, expected_result(scope, element));
+        settle_carrier(builder, port, expected_result(element));
         MW_PUSH(builder->arena, &all.list, {.port = port, .symbol = scope->symbols.count});
         MW_PUSH(builder->arena, &builder->node->own_ports, port);
         mw_scope_add(builder, scope, port, MW_SYMBOL_PORT);

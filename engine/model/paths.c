@@ -50,11 +50,15 @@ static void add_as_typed(filler *self, mw_str text)
 
 static void add_value(filler *self, const mw_text_piece *piece, bool is_first, const char *rest)
 {
-    bool is_path = is_first && piece->text.size && (!*rest || *rest == '/');
+    mw_str text = piece->text;
+    bool ends_in_slash = text.size && text.data[text.size - 1] == '/' && !memmem(text.data, text.size, "..", 2);
+    bool is_path = is_first && text.size && (!*rest || *rest == '/' || ends_in_slash);
     if (!is_path && memchr(piece->text.data, '/', piece->text.size))
         refuse(self, piece->parameter, "holds a /, which would lead to another folder");
     (is_path && !*rest ? add_as_typed : add_literal)(self, piece->text);
     self->parameter = is_path ? NULL : piece->parameter;
+    if (is_path && ends_in_slash)
+        self->name_start = self->path.size;
 }
 
 static void fill(filler *self, const char *text)

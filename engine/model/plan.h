@@ -134,13 +134,12 @@ struct mw_node {
     bool is_sound;    /* nor has anything before it */
     bool needs_order; /* its `push` must see rows one at a time and in order */
     bool holds_rows;  /* it shares the run's memory limit */
-    bool stores_doubles; /* under double arithmetic, all its decimals travel as doubles */
-    bool accumulates; /* a target whose rows add to those of earlier runs: its own table, or the file that it appends to
-                       */
-    bool keeps_transactions;         /* it gathers rows, but only within each transaction */
-    bool stops_at_first;             /* a row leaves only by the first output whose condition it meets */
-    bool emits_at_end;               /* its `push` never emits */
-    bool survives_errors;            /* it can be previewed although invalid, apart from outputs that lack rows */
+    bool stores_doubles;     /* under double arithmetic, all its decimals travel as doubles */
+    bool holds_real_rows;    /* a target that no option redirects, and that would add to or replace what is there */
+    bool keeps_transactions; /* it gathers rows, but only within each transaction */
+    bool stops_at_first;     /* a row leaves only by the first output whose condition it meets */
+    bool emits_at_end;       /* its `push` never emits */
+    bool survives_errors;    /* it can be previewed although invalid, apart from outputs that lack rows */
     MW_VEC(const mw_node *) callees; /* the lookups that its expressions call; a mapplet's Outputs */
 };
 
@@ -190,10 +189,10 @@ const mw_output *mw_node_output(const mw_node *node, const char *group);
 /* These two say what there is instead in `error`. `link` is NODE or NODE.GROUP. */
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error);
 const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error *error);
-/* A rehearsal counts this target's rows and does not write them, as the real run would then repeat them. */
+/* A rehearsal counts this target's rows and does not write them, which would repeat or replace a real run's. */
 static inline bool mw_is_left_alone(const mw_node *node)
 {
-    return node->plan->is_rehearsal && node->accumulates;
+    return node->plan->is_rehearsal && node->holds_real_rows;
 }
 /* Its rows can be previewed. */
 bool mw_output_is_sound(const mw_output *output);

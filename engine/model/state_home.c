@@ -85,10 +85,11 @@ static const char *how_to_own(const search *self)
 
 static mw_state_home refuse_foreign(const search *self, const state_file *file)
 {
-    return afresh(self, mw_printf(self->arena,
-                                  "the saved state %s belongs to %s, and starting afresh could repeat keys or rows; "
-                                  "give this mapping another name, or " START_AFRESH,
-                                  file->path, file->state->owner));
+    return afresh(self,
+                  mw_printf(self->arena,
+                            "the saved state %s belongs to %s, and starting afresh could repeat keys or rows; "
+                            "if this mapping takes its place, %s; if not, give this one another name, or " START_AFRESH,
+                            file->path, file->state->owner, how_to_own(self)));
 }
 
 static mw_state_home take_renamed(const search *self, const state_file *file)
@@ -187,6 +188,14 @@ static const char *rival_for(const search *self, const char *path)
     return mw_find_neighbour(self->arena, self->document, would_take, &(contest){self->arena, path});
 }
 
+static bool has_name_but_no_state(const mw_plan *plan, void *name)
+{
+    mw_arena arena = {0};
+    bool has = plan->state_keys.count && strcmp(plan->name, name) == 0 && !mw_state_find(&arena, plan->document).found;
+    mw_arena_free(&arena);
+    return has;
+}
+
 static const mw_state_key *key_in_common(const mw_state *state, const mw_state_keys *keys)
 {
     MW_EACH (key, keys)
@@ -220,6 +229,16 @@ mw_state_home mw_state_claim(mw_arena *arena, const mw_document *document, const
         home.refusal = home.refusal ? home.refusal : suspect_renaming(&self, keys);
         return home;
     }
+    /* The state's mapping may have been moved, and another written under its file's name. */
+    const char *named = home.state->mapping;
+    const char *moved = named && strcmp(named, self.name) != 0
+                            ? mw_find_neighbour(arena, document, has_name_but_no_state, (void *)named)
+                            : NULL;
+    if (moved)
+        return afresh(&self, mw_printf(arena,
+                                       "the saved state %s is that of the mapping named %s, which is now %s; set its "
+                                       "\"owner\" line to the file that it belongs to, or " START_AFRESH,
+                                       home.found, named, moved));
     bool is_own = home.found == self.by_file.path ||
                   mw_ownership_of(arena, document, self.folder, home.state->owner, home.state->mapping) == MW_OWN;
     const char *rival = is_own ? NULL : rival_for(&self, home.found);

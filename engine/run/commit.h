@@ -15,6 +15,7 @@ typedef struct mw_commit_options {
     void (*waiting)(void *context);
     void *context;
     const atomic_bool *cancel; /* or NULL */
+    bool settles_itself;       /* the interrupted run is this one, started afresh only to tidy up */
 } mw_commit_options;
 
 /* Takes the mapping's lock, then completes or undoes what a killed run left. Call it before checking the plan, which

@@ -60,10 +60,10 @@ static bool is_trusted(mw_arena *arena, const char *path, const struct stat *fil
                                       (stat(mw_path_folder(arena, path), &folder) == 0 && !(folder.st_mode & S_ISVTX)));
 }
 
-static const char *warn_of_databases(mw_arena *arena, const mw_strings *databases)
+static const char *warn_of_databases(mw_arena *arena, const char *run, const mw_strings *databases)
 {
     mw_buf text = {0};
-    mw_buf_add_text(&text, "the last run was interrupted and its files were put back, but ");
+    mw_buf_printf(&text, "%s was interrupted and its files were put back, but ", run);
     MW_EACH (database, databases)
         mw_buf_printf(&text, "%s%s", database == databases->items ? "" : " and ", *database);
     mw_buf_add_text(&text, " may have committed its rows; look there to see which were loaded");
@@ -74,14 +74,17 @@ static mw_status recover(locker *self, const char *path)
 {
     mw_journal left = {.path = path, .base = self->journal->base};
     mw_status status = mw_journal_load(&left, self->error);
+    mw_arena *arena = &self->journal->arena;
+    const char *run = self->options->settles_itself ? "this run" : "the last run";
     if (left.is_done)
-        self->journal->recovery = "the last run was interrupted after it had put all its files in place, so it counts";
+        self->journal->recovery =
+            mw_printf(arena, "%s was interrupted after it had put all its files in place, so it counts", run);
     else if (left.databases.count)
-        self->journal->recovery = warn_of_databases(&self->journal->arena, &left.databases);
+        self->journal->recovery = warn_of_databases(arena, run, &left.databases);
     else if (left.token)
-        self->journal->recovery = "the last run was interrupted; its files are as they were before it";
+        self->journal->recovery = mw_printf(arena, "%s was interrupted; its files are as they were before it", run);
     if (!left.is_done && left.secured.path)
-        self->journal->recovery = mw_printf(&self->journal->arena, "%s. The rows that it rejected are kept as %s",
+        self->journal->recovery = mw_printf(arena, "%s. The rows that it rejected are kept as %s",
                                             self->journal->recovery, mw_path_base(left.secured.path));
     if (status == MW_OK)
         status = mw_journal_settle(&left, self->error);

@@ -4,7 +4,9 @@
 #include "engine/model/kind.h"
 #include "engine/run/commit.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 const char *mw_reject_path(mw_arena *arena, const mw_plan *plan, const mw_run_options *options)
@@ -20,11 +22,29 @@ static bool commits_early(const mw_plan *plan)
     return false;
 }
 
+/* A spreadsheet may have saved it again, with a byte-order mark, quotes or another delimiter. */
+static bool has_reject_heading(const char *path)
+{
+    char start[2 * sizeof MW_REJECTS_HEADING];
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    const char *wanted = MW_REJECTS_HEADING;
+    for (size_t i = 0; i < size && *wanted; i++) {
+        if (!islower((unsigned char)start[i]))
+            continue;
+        wanted += strspn(wanted, ", ");
+        if (start[i] != *wanted++)
+            return false;
+    }
+    return !*wanted;
+}
+
 /* Another user's run leaves one that we cannot read. Under the usual name it is taken on trust: it is only moved. */
 static bool may_be_reject_file(const char *path, const struct stat *file, bool has_usual_name)
 {
-    return !file->st_size || mw_file_starts_with(path, mw_str_of(MW_REJECTS_HEADING)) ||
-           (has_usual_name && access(path, R_OK) != 0 && errno == EACCES);
+    return !file->st_size || has_reject_heading(path) || (has_usual_name && access(path, R_OK) != 0 && errno == EACCES);
 }
 
 static mw_status check_reject_path(mw_arena *arena, const mw_plan *plan, const mw_run_options *options,

@@ -19,7 +19,8 @@ static mw_status call_role(mw_run *run, mw_role role, size_t offset)
 {
     MW_EACH (each, &run->plan->nodes) {
         const mw_node *node = *each;
-        bool is_skipped = offset == offsetof(mw_op_type, prepare) && mw_is_left_alone(node);
+        bool commits = offset == offsetof(mw_op_type, prepare) || offset == offsetof(mw_op_type, publish);
+        bool is_skipped = commits && mw_is_left_alone(node);
         if (node->op && node->kind->role == role && run->nodes[node->index].is_needed && !is_skipped)
             MW_TRY(call(run, node, *(const op_call *)((const char *)node->op + offset)));
     }

@@ -166,11 +166,12 @@ static finding look_at(const mw_written_list *list, known_file *file)
                : CHANGED;
 }
 
-/* Targets that all append may share a file. */
+/* Targets that all append may share a file. One that the mapping no longer has was renamed. */
 static bool is_listed_for(const mw_written *written, const known_file *file)
 {
     return file->is_taken ||
-           (file->target && (mw_name_equal(file->target, written->target) || (file->is_appended && written->appends)));
+           (file->target && (mw_name_equal(file->target, written->target) || (file->is_appended && written->appends) ||
+                             !mw_plan_node(written->plan, file->target)));
 }
 
 static mw_status check_file(const mw_written *written, known_file *file, mw_error *error)

@@ -5,6 +5,7 @@
  * For the lane whose turn it is. `name` is a file's name in the folder. */
 #pragma once
 
+#include "engine/model/plan.h"
 #include "engine/run/commit.h"
 
 typedef struct mw_written_list mw_written_list;
@@ -12,6 +13,7 @@ typedef struct mw_written_list mw_written_list;
 /* One target's use of its folder's list. */
 typedef struct mw_written {
     mw_written_list *list; /* lasts as long as the commit */
+    const mw_plan *plan;
     const char *target;
     bool appends;
 } mw_written;

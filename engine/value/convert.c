@@ -205,14 +205,17 @@ static __attribute__((cold, noinline)) mw_status loses_digits(const mw_value *va
                         to == MW_DOUBLE ? "decimal" : "double, or give the port a scale");
 }
 
-/* A double is known to be near rather than exact, but a whole number is a key as often as an amount. */
+/* A double is known to be near rather than exact, but a number of more than 15 whole digits is likely a key. */
 static mw_status to_double(mw_value *value, const mw_datatype *to, mw_error *error)
 {
     mw_value real = mw_widen(value, MW_DOUBLE);
-    if (value->type != MW_DOUBLE && to->strictness != MW_COMPUTED) {
+    if (value->type != MW_DOUBLE && to->strictness != MW_COMPUTED && mw_real_is_coarse(real.real)) {
         mw_numeral exact = mw_numeral_of(value);
-        if (exact.exponent == 0 && !mw_real_keeps(real.real, &exact))
-            return loses_digits(value, MW_DOUBLE, error);
+        if (!mw_real_keeps(real.real, &exact))
+            return to->travels_as_double
+                       ? mw_row_error(error, "%s has more digits than a double holds; set arithmetic=\"exact\"",
+                                      mw_quote_value(value).text)
+                       : loses_digits(value, MW_DOUBLE, error);
     }
     *value = real;
     return MW_OK;

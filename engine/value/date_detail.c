@@ -49,7 +49,21 @@ bool mw_date_format_holds(const mw_date_format *format, const mw_date_format *ot
     return (parts_of(format) & needed) == needed;
 }
 
-mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format)
+static mw_date in_century_as_read(mw_date date, const mw_date_format *format, int year)
+{
+    bool has_year = false;
+    MW_EACH (token, &format->tokens)
+        has_year |= token->kind == MW_TOKEN_YEAR || token->kind == MW_TOKEN_NEAR_YEAR;
+    mw_buf text = {0};
+    mw_date read;
+    mw_date_write(&text, date, format);
+    if (has_year && mw_date_read(mw_buf_str(&text), format, year, &read, NULL) == MW_OK)
+        date.day = read.day;
+    mw_buf_free(&text);
+    return date;
+}
+
+mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format, int year)
 {
     static const struct {
         unsigned part;
@@ -64,6 +78,8 @@ mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format)
                         {MONTH, MW_MONTH}};
     const int64_t noon = MW_NANOS_PER_DAY / 2;
     unsigned parts = parts_of(format);
+    if (!(parts & YEAR))
+        date = in_century_as_read(date, format, year);
     if (!(parts & HALF_DAY))
         date.nanos %= noon;
     for (size_t i = 0; i < MW_COUNT(finest_first); i++)

@@ -17,8 +17,9 @@ bool mw_date_format_has_time(const mw_date_format *format);
 /* Whether it writes whole every value of the type that `other` reads. With no `other`, that is every value. */
 bool mw_date_format_holds(const mw_date_format *format, const mw_date_format *other, mw_type type);
 
-/* The date without the parts that the format leaves out. It keeps its year. */
-mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format);
+/* The date without the parts that the format leaves out. With no century it has the one that a reader would give
+ * it in this `year`, and with no year it keeps its own. */
+mw_date mw_date_as_formatted(mw_date date, const mw_date_format *format, int year);
 
 void mw_date_write(mw_buf *out, mw_date date, const mw_date_format *format);
 /* `year` is the current one, for YY and RR. MW_ROW_ERROR when the text does not fit or the date is impossible.

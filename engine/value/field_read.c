@@ -218,9 +218,8 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
         *value = mw_double(mw_numeral_to_real(&numeral));
         if (!isfinite(value->real))
             return too_large(field, text, error);
-        /* A double is known to be near rather than exact, but a whole number is a key as often as an amount. */
-        bool is_whole = !numeral.has_exponent && numeral.exponent >= 0;
-        if (is_whole && !mw_real_keeps(value->real, &numeral))
+        /* A double is known to be near rather than exact, but a number of more than 15 whole digits is likely a key. */
+        if (!numeral.has_exponent && mw_real_is_coarse(value->real) && !mw_real_keeps(value->real, &numeral))
             return mw_row_error(error, "%s has more digits than a double holds; use decimal", mw_quote(text).text);
         return MW_OK;
     }

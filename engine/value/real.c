@@ -99,7 +99,7 @@ mw_numeral mw_real_significant(double real)
 
 mw_numeral mw_real_as_decimal(double real)
 {
-    return fabs(real) < mw_real_powers_of_ten[MW_REAL_DIGITS] ? mw_real_significant(real) : mw_real_shortest(real);
+    return mw_real_is_coarse(real) ? mw_real_shortest(real) : mw_real_significant(real);
 }
 
 bool mw_real_keeps(double real, const mw_numeral *numeral)

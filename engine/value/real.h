@@ -18,6 +18,12 @@ mw_numeral mw_real_significant(double real);
 /* What a double is worth as a decimal: 15 digits, so that 0.1 + 0.2 is 0.3, but every digit of a longer whole part. */
 mw_numeral mw_real_as_decimal(double real);
 
+/* Whether it has more whole digits than a double is good to. */
+static inline bool mw_real_is_coarse(double real)
+{
+    return __builtin_fabs(real) >= mw_real_powers_of_ten[MW_REAL_DIGITS];
+}
+
 /* Whether `real`, which is the double nearest to the numeral, is written with the same digits. */
 bool mw_real_keeps(double real, const mw_numeral *numeral);
 

@@ -79,6 +79,11 @@ static void a_table_differs_when_what_is_done_to_it_does(void **state)
     assert_contains(diff(4, plain, TABLE_WITH("table='o' treat-rows-as='delete'", KEYED_BY_K), ""),
                     "(action): 'insert'  ->  'delete'");
     diff(4, plain, updated, "--out-dir copy");
+    diff(4, plain, TABLE_WITH("table='o'", "<port name='k'/><port name='n' type='double'/>"), "");
+    static const char deleting[] =
+        "<target name='d' connection='sqlite:o.db' table='o' treat-rows-as='delete'>" FROM("s") KEYED_BY_K "</target>";
+    assert_contains(diff(4, text_of("%s%s", plain, deleting), text_of("%s%s", deleting, plain), ""),
+                    "order among targets");
     diff(4, updated, TABLE_WITH("table='o' treat-rows-as='update' on-update='update-else-insert'", KEYED_BY_K), "");
     assert_contains(diff(4, updated,
                          TABLE_WITH("table='o' treat-rows-as='update'", "<port name='k'/><port name='n' key='true'/>"),

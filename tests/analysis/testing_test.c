@@ -198,7 +198,7 @@ static void a_test_at_a_target_sees_what_would_be_written(void **state)
         {"file='o' format='fixed-width' convert='lenient'", "<port name='n' width='9' implied-decimals='1'/>",
          "n\n1.3"},
         {"file='o'", "<port name='s'/>", "s\n'=1+1"},
-        {"file='o'", "<port name='d' format='DD/MM/YY'/>", "d\n1924-01-02"},
+        {"file='o'", "<port name='d' format='DD/MM/YY'/>", "d\n2024-01-02"},
         {"file='o' format='json-lines'", "<port name='d' format='YYYY-MM-DD HH24:MI'/>", "d\n1924-01-02 13:14:00"},
         {"connection='sqlite:o.db' table='o' treat-rows-as='delete'", "<port name='s' key='true'/>",
          "(action)\ndelete"},

@@ -9,9 +9,24 @@
 static void formulas_are_told_from_signed_text(void **state)
 {
     (void)state;
-    static const char *const formulas[] = {
-        "=1+1",         "=",   "\t=A1",   " =A1", "@SUM(A1)", "+LOG10(2)", "-2+3+cmd|' /C calc'!A0",
-        "+cmd |'x'!A0", "+A1", "-$B$2*2", "+1+1", "-2*3",     "- SUM(A1)", "+Sheet1!A1"};
+    static const char *const formulas[] = {"=1+1",
+                                           "=",
+                                           "\t=A1",
+                                           " =A1",
+                                           "@SUM(A1)",
+                                           "+LOG10(2)",
+                                           "-2+3+cmd|' /C calc'!A0",
+                                           "+cmd |'x'!A0",
+                                           "+A1",
+                                           "-$B$2*2",
+                                           "+1+1",
+                                           "-2*3",
+                                           "- SUM(A1)",
+                                           "+Sheet1!A1",
+                                           "+SUM (A1)",
+                                           "+hyperlink (\"x\")",
+                                           "+\"a\"&\"b\"",
+                                           "-.5+1"};
     static const char *const texts[] = {"",
                                         "-",
                                         "-5",
@@ -25,7 +40,8 @@ static void formulas_are_told_from_signed_text(void **state)
                                         "a=b",
                                         "'=1",
                                         "+/-",
-                                        "@a1"};
+                                        "@a1",
+                                        "@ann (Ann Lee)"};
     for (size_t i = 0; i < MW_COUNT(formulas); i++)
         if (!mw_looks_like_formula(mw_str_of(formulas[i])) || !mw_may_start_formula(formulas[i][0]))
             fail_msg("%s is a formula", formulas[i]);

@@ -116,6 +116,20 @@ static void a_row_that_could_not_be_read_back_is_rejected(void **state)
     assert_string_equal(read_file("t.out"), "*\n*a\na*\n");
 }
 
+static void a_line_break_that_the_mapping_joins_in_is_written(void **state)
+{
+    (void)state;
+    write_file("s.dat", "a\n");
+    export_source("s", "Flat File", "K string:9", CSV);
+    export_node("e", "Expression", "K string:9" IN "; U string:9" OUT("K || CHR(10) || K"), "");
+    export_target("t", "Flat File", "K string:4", FIXED(""));
+    export_link("SQ_s", "e", "K");
+    export_link("e", "t", "U>K");
+    assert_contains(import(), "line-breaks");
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), "a\na \n");
+}
+
 static void a_sessions_file_name_is_no_pattern(void **state)
 {
     (void)state;
@@ -156,6 +170,7 @@ int main(void)
         folder_test(a_default_name_is_no_other_mappings),
         folder_test(a_default_name_yields_to_one_that_a_session_gives),
         folder_test(a_row_that_could_not_be_read_back_is_rejected),
+        folder_test(a_line_break_that_the_mapping_joins_in_is_written),
         folder_test(a_sessions_file_name_is_no_pattern),
         folder_test(leniency_is_written_and_listed_where_it_can_matter),
     };

@@ -46,6 +46,23 @@ static void what_was_not_redirected_is_counted_and_left_alone(void **state)
     assert_exits(0, "mapwright run m.xml --out-dir ./out && cmp shop.db before.db && test ! -e out/log.csv");
 }
 
+static void a_real_runs_files_stay(void **state)
+{
+    (void)state;
+    sqlite_sql(ITEM_TABLE "; INSERT INTO item VALUES (1, 'a'), (2, 'b')");
+    write_database_mapping(
+        "",
+        "<source name='in' connection='$$DB' table='item'>" ITEM_PORTS "</source>"
+        "<target name='t' connection='$$DB' table='copy' create='true'><input from='in'/></target>"
+        "<target name='plain' file='out/plain.csv'><input from='in'/></target>"
+        "<target name='named' file='out/named/x' file-name-port='label' append='true'><input from='in'/></target>"
+        "<target name='documents' file='out/d.xml' format='document'><input from='in'/><port name='label'/></target>");
+    assert_exits(0, "mapwright run m.xml --target t=t.csv && test \"$(ls out)\" = plain.csv");
+    assert_exits(0, "mapwright run m.xml && cp -r out real");
+    sqlite_sql("DELETE FROM item");
+    assert_exits(0, "mapwright run m.xml --target t=t.csv && diff -r real out");
+}
+
 static void nothing_is_reset(void **state)
 {
     (void)state;
@@ -68,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(the_real_run_still_loads_everything),
         folder_test(what_was_not_redirected_is_counted_and_left_alone),
+        folder_test(a_real_runs_files_stay),
         folder_test(nothing_is_reset),
         folder_test(moving_only_files_is_no_rehearsal),
     };

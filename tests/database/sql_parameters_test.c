@@ -129,6 +129,18 @@ static void a_marked_place_takes_sql_and_the_others_a_value(void **state)
     assert_reads("id", "4 ");
 }
 
+static void a_slip_never_matches_every_row(void **state)
+{
+    (void)state;
+    static const char *const filters[] = {"id <> $$P", "id NOT IN ($$P)", "NOT (id = $$P)"};
+    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
+        write_filter("string", filters[i]);
+        assert_refused("1O");
+        assert_refused("1 2");
+        assert_reads("1", "2 3 4 ");
+    }
+}
+
 static void a_date_is_bound_or_quoted_whole(void **state)
 {
     (void)state;
@@ -172,6 +184,7 @@ static int run_cases(const char *name, test_database chosen)
         CASE(sql_goes_in_as_written),
         CASE(an_empty_override_is_none),
         CASE(a_marked_place_takes_sql_and_the_others_a_value),
+        CASE(a_slip_never_matches_every_row),
         CASE(a_date_is_bound_or_quoted_whole),
     };
     database = chosen;

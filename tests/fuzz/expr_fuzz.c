@@ -55,7 +55,7 @@ static void evaluate(const mw_expr *expr, const mw_environment *environment, uin
                     .settings = &environment->settings,
                     .state = mw_expr_state_new(environment)};
     for (int row = 0; row < ROWS; row++) {
-        fill_row(slots, row, mw_carrier(MW_DECIMAL, eval.settings));
+        fill_row(slots, row, MW_DECIMAL);
         mw_value value;
         if (mw_expr_eval(expr, &eval, &value) == MW_OK)
             check_result(expr, &value);
@@ -77,7 +77,7 @@ static void try_text(mw_str text, mw_arithmetic arithmetic)
     mw_symbol symbols[] = {
         {.name = "s", .type = MW_STRING, .slot = 0},
         {.name = "i", .type = MW_INTEGER, .slot = 1},
-        {.name = "n", .type = mw_carrier(MW_DECIMAL, &environment.settings), .slot = 2},
+        {.name = "n", .type = MW_DECIMAL, .slot = 2},
         {.name = "f", .type = MW_DOUBLE, .slot = 3},
         {.name = "d", .type = MW_DATE, .slot = 4},
         {.name = "b", .type = MW_BINARY, .slot = 5},

@@ -29,6 +29,7 @@ static const format formats[] = {
      "quoting='none' spreadsheet='false'", "quote='none'", .holds_everything = false},
     {"file='%s.csv' delimiter=','", "quoting='wrap' header-style='hash' spreadsheet='false'", "",
      .holds_everything = false},
+    {"file='%s.csv'", "quoting='all' spreadsheet='false'", "empty-strings='keep'", .holds_everything = true},
     {"file='%s.txt' format='fixed-width'", "header='false'", "", .has_widths = true},
     {"file='%s.txt' format='fixed-width' records='fixed' null-character='*'", "header='false'", "", .has_widths = true},
     {"file='%s.jsonl' format='json-lines'", "", "", .holds_everything = true},

@@ -18,6 +18,16 @@ static const char *outputs(void)
     return shell("cd out && for f in *; do printf '%%s=%%s ' $f $(tr '\\n' / <$f); done").out;
 }
 
+static void a_renamed_target_keeps_its_files(void **state)
+{
+    (void)state;
+    save_mapping("m.xml", PAIRS NAMED("t", "header='false'"));
+    run_rows(0, "a,1\n");
+    save_mapping("m.xml", PAIRS NAMED("renamed", "header='false'"));
+    run_rows(0, "a,2\n");
+    assert_string_equal(outputs(), "a=2/ ");
+}
+
 static void a_foreign_or_changed_file_rejects_its_rows(void **state)
 {
     (void)state;
@@ -82,7 +92,7 @@ static void files_belong_to_one_target_of_one_mapping(void **state)
     assert_exits(3, "cp m.xml copy.xml && mapwright run copy.xml");
     assert_exits(3, "mkdir east && cp m.xml in.csv east && mapwright run east/m.xml --out-dir out");
     assert_exits(0, "mkdir moved && cp -r m.xml in.csv out moved && mapwright run moved/m.xml");
-    save_mapping("m.xml", PAIRS NAMED("u", ""));
+    save_mapping("m.xml", PAIRS NAMED("u", "") "<target name='t' file='t.csv'><input from='in'/></target>");
     assert_contains(run_rows(3, "a,2\n").err, "from the target t");
     assert_string_equal(outputs(), "a=v/1/ ");
 }
@@ -127,6 +137,7 @@ static void a_list_of_format_1_opens(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        folder_test(a_renamed_target_keeps_its_files),
         folder_test(a_foreign_or_changed_file_rejects_its_rows),
         folder_test(data_cannot_name_the_runs_own_files),
         folder_test(the_same_bytes_harm_nothing),

@@ -16,7 +16,7 @@ static void a_value_cannot_change_the_folder(void **state)
                              *const accepted[][3] = {
                                  {"$$P", "a/../b/x.csv", "b/x.csv"},          {"$$P/x.csv", "c/d", "c/d/x.csv"},
                                  {"out/${P}.csv", "..", "out/...csv"},        {"out/x${P}.csv", "", "out/x.csv"},
-                                 {"out/$$P/x.csv", "a b*", "out/a b*/x.csv"},
+                                 {"out/$$P/x.csv", "a b*", "out/a b*/x.csv"}, {"${P}x.csv", "e/f/", "e/f/x.csv"},
                              };
     write_file("in.csv", "n\n1\n");
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {

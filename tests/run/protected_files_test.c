@@ -105,6 +105,8 @@ static void reports_replace_only_reports(void **state)
     assert_exits(0, "mapwright test m.xml --junit r.xml && mapwright test m.xml --junit r.xml");
     write_file("m.rejects.csv", "my own notes\n");
     assert_refused(1, "is not a reject file", "mapwright run m.xml");
+    write_file("m.rejects.csv", "\xef\xbb\xbf\"transformation\";\"source line\";reason;row\r\n");
+    assert_contains(assert_exits(0, "mapwright run m.xml").err, "the earlier reject file is kept");
 }
 
 static void new_spares_what_it_reads(void **state)

@@ -32,6 +32,18 @@ static void start_numbering(const char *attributes)
     assert_gives("m.xml", "2");
 }
 
+static void another_mapping_under_a_moved_ones_file_name_takes_nothing(void **state)
+{
+    (void)state;
+    start_numbering("name='m'");
+    assert_exits(0, "mv m.xml east.xml");
+    write_mapping("m.xml", "name='west'", NUMBERED);
+    assert_contains(assert_exits(1, "mapwright run m.xml").err, "which is now east.xml");
+    assert_exits(0, "sed -i 's/^owner m.xml/owner east.xml/' m.state");
+    assert_gives("m.xml", "1");
+    assert_gives("east.xml", "3");
+}
+
 static void a_copy_neither_uses_nor_resets_the_state(void **state)
 {
     (void)state;
@@ -207,6 +219,7 @@ static void a_history_of_format_2_opens(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        folder_test(another_mapping_under_a_moved_ones_file_name_takes_nothing),
         folder_test(a_copy_neither_uses_nor_resets_the_state),
         folder_test(diff_of_a_copy_goes_on_from_the_originals_state),
         folder_test(a_mapping_that_keeps_nothing_is_not_bothered),

@@ -60,10 +60,24 @@ static void double_arithmetic_keeps_the_digits_of_what_passes_through(void **sta
                          "1234567890123456789013,0.10,1234567890123456789013,0.3,1234567890123456789013/0.1\n");
 }
 
+static void filling_down_under_double_arithmetic_keeps_every_digit(void **state)
+{
+    (void)state;
+    write_file("s.csv", "k\n4111111111111111113\n\"\"\n");
+    must_run(SOURCE(PORT("k", "decimal")) "<expression name='e'>" FROM(
+                 "s") "<variable name='v' type='decimal'>IIF(ISNULL(k), v, k)</variable>"
+                      "<variable name='sum' type='decimal'>sum + 1 / 3</variable>" OUTPUT("filled", "v")
+                          OUTPUT("chosen", "IIF(ISNULL(k), -1.5, k)")
+                              OUTPUT("thirds", "sum * 3") "</expression>" TO("e", "e"),
+             DOUBLES);
+    assert_file("e.csv", "k,filled,chosen,thirds\n4111111111111111113,4111111111111111113,4111111111111111113,1\n"
+                         ",4111111111111111113,-1.5,2\n");
+}
+
 static void a_history_of_doubles_takes_no_key_that_it_would_change(void **state)
 {
     (void)state;
-    write_file("s.csv", "k\n9007199254740993\n4111111111111111\n");
+    write_file("s.csv", "k\n9007199254740993.00\n4111111111111111\n");
     real_run run = must_run(SOURCE(PORT("k", "decimal")) "<aggregator name='a' group-by='k' incremental='h'>" FROM("s")
                                 OUTPUT("n", "COUNT(*)") "</aggregator>" TO("a", "a"),
                             DOUBLES);
@@ -113,6 +127,7 @@ static void an_empty_string_is_told_from_null(void **state)
         {"", "a,b\n1,\"\"\n2,\n", "a,b\n1,\n2,N\n"},
         {"", "\"a\",\"b\"\n\"1\",\"\"\n2,\"\"\n", "a,b\n1,N\n2,\n"},
         {"header='false'", "\"1\",\"\"\n\"1,5\",\"\"\n", "a,b\n1,N\n\"1,5\",\n"},
+        {"empty-strings='keep'", "\"a\",\"b\"\n\"1\",\"\"\n", "a,b\n1,\n"},
         {"empty-strings='null'", "a,b\n1,\"\"\n", "a,b\n1,N\n"},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++) {
@@ -175,6 +190,7 @@ int main(void)
         folder_test(the_nearest_setting_says_whether_to_cut),
         folder_test(a_computed_port_rounds_and_a_copy_does_not),
         folder_test(double_arithmetic_keeps_the_digits_of_what_passes_through),
+        folder_test(filling_down_under_double_arithmetic_keeps_every_digit),
         folder_test(a_history_of_doubles_takes_no_key_that_it_would_change),
         folder_test(a_union_widens_no_number_that_would_change),
         folder_test(a_date_format_is_inherited_only_while_it_loses_nothing),

@@ -45,16 +45,38 @@ static void save_as_copies_the_state(void **state)
     assert_next("m.xml", "2");
 }
 
-static void save_as_overwrites_no_state(void **state)
+static void save_as_over_other_state_repeats_no_number(void **state)
 {
     (void)state;
     open_numbered("");
-    const char *other = "mapwright state 2\nowner v2.xml\nmapping v2\nsequence ids=90\nend\n";
-    write_file("v2.state", other);
+    write_file("v2.state", "mapwright state 2\nowner v2.xml\nmapping v2\nsequence ids=90\nend\n");
     terminal_keys("S<C-u>v2.xml<Enter>");
-    assert_shows("keeps the saved state that this file already had");
+    assert_shows("merged into v2.state");
     assert_shows("next number 90");
-    assert_string_equal(read_file("v2.state"), other);
+    terminal_keys("S<C-u>m.xml<Enter>r");
+    assert_shows("merged into m.state");
+    assert_next("m.xml", "90");
+}
+
+static void save_as_asks_which_variables_count(void **state)
+{
+    (void)state;
+    write_file("in.csv", "v\n7\n");
+    write_file("m.xml", "<mapping format='1'><parameter name='Last' type='integer'>0</parameter>"
+                        "<source name='in' file='in.csv'><port name='v' type='integer'/></source><expression name='e'>"
+                        "<input from='in'/><variable name='x'>SETMAXVARIABLE($$Last, v)</variable></expression>"
+                        "<target name='t' file='t.csv'><input from='e'/></target></mapping>");
+    assert_exits(0, "mapwright run m.xml");
+    write_file("v2.state", "mapwright state 2\nowner v2.xml\nmapping v2\nvariable Last=90\nend\n");
+    terminal_start("mapwright m.xml");
+    assert_shows("valid · 1 row");
+    terminal_keys("S<C-u>v2.xml<Enter>");
+    assert_shows("Last is 90 there, and 7 here");
+    terminal_keys("c");
+    assert_shows("Not saved");
+    terminal_keys("S<C-u>v2.xml<Enter>h");
+    assert_shows("merged into v2.state");
+    assert_contains(read_file("v2.state"), "Last=7");
 }
 
 static void a_rename_takes_the_number_along_when_it_is_saved(void **state)
@@ -149,7 +171,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(save_as_copies_the_state),
-        screen_test(save_as_overwrites_no_state),
+        screen_test(save_as_over_other_state_repeats_no_number),
+        screen_test(save_as_asks_which_variables_count),
         screen_test(a_rename_takes_the_number_along_when_it_is_saved),
         screen_test(the_state_takes_the_mappings_new_name),
         screen_test(a_recovered_rename_takes_the_number_along),

@@ -74,6 +74,8 @@ bool mw_is_key_column(const mw_port *port, const mw_node *target);
 void mw_note_bytes(mw_diff_side *side, mw_str bytes);
 /* Once both versions are recorded; it frees what mw_note_bytes kept. */
 void mw_compare_writing(mw_arena *arena, mw_target_diff *target, mw_diff_side *sides);
+/* Among the targets that write one file or table. */
+void mw_compare_turns(mw_diff *diff);
 
 /* records.c: makes a dry run of a version, and passes each row of its targets to mw_offer_row. */
 mw_status mw_record_version(mw_differ *differ, mw_version version);

@@ -1,6 +1,7 @@
 /* How each version writes a target, beyond which rows it gets: a file's bytes, and what is done to a file or table. */
 #include "engine/analysis/diff/differ.h"
 
+#include "engine/base/name.h"
 #include "engine/base/utf8.h"
 #include "engine/io/database/database.h"
 #include "engine/io/outflow.h"
@@ -60,12 +61,12 @@ static bool is_same_text(const char *old, const char *new)
     return strcmp(old ?: "", new ?: "") == 0;
 }
 
-/* A database may keep the string 1 otherwise than the number. A table that is created takes the whole type. */
+/* A database may keep 1 as a string, a double or an exact number. A table that is created takes the whole type. */
 static bool is_same_type(mw_datatype old, mw_datatype new, bool is_created)
 {
     mw_type common;
     if (!is_created)
-        return mw_type_common(old.type, new.type, &common);
+        return mw_type_common(old.type, new.type, &common) && (old.type == MW_DOUBLE) == (new.type == MW_DOUBLE);
     return old.type == new.type &&old.precision == new.precision &&old.has_scale == new.has_scale &&old.scale ==
            new.scale;
 }
@@ -113,6 +114,33 @@ static void compare_files(mw_arena *arena, mw_target_diff *target, const mw_diff
     target->has_other_bytes = !XXH128_isEqual(hash_of(&sides[MW_OLD]), hash_of(&sides[MW_NEW]));
     if (target->has_other_bytes)
         find_first_other_line(arena, target, sides);
+}
+
+static bool write_one_place(const mw_node *a, const mw_node *b)
+{
+    const mw_db_endpoint *first = mw_db_endpoint_of(a), *second = mw_db_endpoint_of(b);
+    if (!first || !second)
+        return mw_is_same_output(mw_endpoint_of(a)->path, mw_endpoint_of(b)->path);
+    return first->table && second->table && mw_name_equal(first->table, second->table);
+}
+
+static bool writes_before(const mw_node *a, const mw_node *b)
+{
+    return mw_db_endpoint_of(a) ? mw_db_loads_before(a, b) : a->index < b->index;
+}
+
+void mw_compare_turns(mw_diff *diff)
+{
+    MW_EACH (a, &diff->targets) {
+        bool has_same_turn = true;
+        MW_EACH (b, &diff->targets)
+            if (a->nodes[MW_OLD] && a->nodes[MW_NEW] && b->nodes[MW_OLD] && b->nodes[MW_NEW] &&
+                write_one_place(a->nodes[MW_OLD], b->nodes[MW_OLD]) &&
+                write_one_place(a->nodes[MW_NEW], b->nodes[MW_NEW]))
+                has_same_turn &= writes_before(a->nodes[MW_OLD], b->nodes[MW_OLD]) ==
+                                 writes_before(a->nodes[MW_NEW], b->nodes[MW_NEW]);
+        note_unless(&diff->arena, a, has_same_turn, "order among targets");
+    }
 }
 
 void mw_compare_writing(mw_arena *arena, mw_target_diff *target, mw_diff_side *sides)

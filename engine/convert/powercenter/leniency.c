@@ -4,9 +4,9 @@
 #include "engine/model/plan.h"
 
 static const mw_attribute lenient_settings[] = {
-    {"arithmetic", "double"},   {"too-long", "cut"},          {"convert", "lenient"}, {"extra-fields", "ignore"},
-    {"missing-fields", "null"}, {"merge-delimiters", "true"}, {"null-leads", "true"}, {"trailing-blanks", "strip"},
-    {"empty-strings", "null"},  {"spreadsheet", "false"},     {"on-reject", "drop"},
+    {"arithmetic", "double"},     {"too-long", "cut"},          {"convert", "lenient"},   {"extra-fields", "ignore"},
+    {"missing-fields", "null"},   {"merge-delimiters", "true"}, {"null-leads", "true"},   {"line-breaks", "keep"},
+    {"trailing-blanks", "strip"}, {"empty-strings", "null"},    {"spreadsheet", "false"}, {"on-reject", "drop"},
 };
 
 typedef bool element_test(const mw_element *element, const void *context);

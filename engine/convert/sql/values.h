@@ -47,8 +47,8 @@ static inline mw_sql_term mw_sql_cast(mw_sql *g, mw_sql_term term, mw_datatype t
     to.strictness = MW_LENIENT;
     return mw_sql_convert(g, term, to, NULL);
 }
-/* Fails the job for a number, as text, that a double may not hold. With `if_whole`, only for a whole one. */
-void mw_sql_limit_to_double(mw_sql *g, const char *text, bool if_whole);
+/* Fails the job for a number, as text, whose whole digits a double may not hold. */
+void mw_sql_limit_to_double(mw_sql *g, const char *text);
 /* The number that text starts with, as a decimal. */
 mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *port);
 /* What sorts and compares as the value does. */

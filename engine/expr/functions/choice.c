@@ -2,6 +2,7 @@
 #include "engine/expr/functions/letters.h"
 #include "engine/expr/node.h"
 #include "engine/expr/report.h"
+#include "engine/value/real.h"
 
 #include <stdlib.h>
 
@@ -42,10 +43,36 @@ static void convert_series(mw_preparation *preparation, series items)
         mw_convert_argument(preparation, i, preparation->type);
 }
 
+/* As a literal such as -1.0 is, which a decimal spells exactly. */
+static bool is_short_number(const mw_value *value)
+{
+    if (mw_is_null(value))
+        return true;
+    mw_numeral numeral = mw_real_shortest(value->real);
+    return numeral.digits < mw_powers_of_ten[MW_REAL_DIGITS] && abs(numeral.exponent) <= MW_REAL_DIGITS;
+}
+
+static bool computes_double(const mw_preparation *preparation, series items, bool *has_decimal)
+{
+    bool computes = false;
+    for (size_t i = items.first; i < items.end; i += items.step) {
+        const mw_expr *item = preparation->node->children[i];
+        *has_decimal |= item->type == MW_DECIMAL;
+        computes |=
+            item->type == MW_DOUBLE && !(item->constant && !item->varies_by_run && is_short_number(item->constant));
+    }
+    return computes;
+}
+
 static mw_status settle_results(mw_preparation *preparation, series results, series otherwise)
 {
     MW_TRY(unify(preparation, results, &preparation->type, "give results"));
     MW_TRY(unify(preparation, otherwise, &preparation->type, "give results"));
+    /* Under double arithmetic a literal is a double, which must not cost a decimal beside it its digits. */
+    bool has_decimal = false;
+    if (preparation->settings->arithmetic == MW_FLOATING && !computes_double(preparation, results, &has_decimal) &&
+        !computes_double(preparation, otherwise, &has_decimal) && has_decimal)
+        preparation->type = MW_DECIMAL;
     convert_series(preparation, results);
     convert_series(preparation, otherwise);
     return MW_OK;

@@ -106,6 +106,12 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
                          "a source filter, distinct and order-by apply only to a table; write them into the query");
 }
 
+bool mw_db_loads_before(const mw_node *a, const mw_node *b)
+{
+    int64_t first = mw_db_endpoint_of(a)->load_order, second = mw_db_endpoint_of(b)->load_order;
+    return first != second ? first < second : mw_position(a->element) < mw_position(b->element);
+}
+
 mw_db_action mw_db_action_of(const mw_element *element, mw_row_flag flag)
 {
     enum { BY_FLAG };

@@ -35,6 +35,8 @@ extern const mw_op_type mw_db_reader, mw_db_writer;
 const mw_db_endpoint *mw_db_endpoint_of(const mw_node *node);
 /* What a target does with a row that has this flag, also while a file stands in for its table. */
 mw_db_action mw_db_action_of(const mw_element *element, mw_row_flag flag);
+/* Of two targets that write tables. */
+bool mw_db_loads_before(const mw_node *a, const mw_node *b);
 /* Whether it is a target, or has SQL of its own that may write. */
 bool mw_db_may_write(const mw_node *node);
 /* Fails, naming the -p to give, when a parameter that it needs has no value. */

@@ -99,13 +99,6 @@ static mw_status find_session(mw_op *op, mw_db_session **session)
     return MW_OK;
 }
 
-static bool loads_before(const mw_db_load *a, const mw_db_load *b)
-{
-    if (a->settings->load_order != b->settings->load_order)
-        return a->settings->load_order < b->settings->load_order;
-    return mw_position(a->node->element) < mw_position(b->node->element);
-}
-
 mw_status mw_db_join(mw_op *op)
 {
     mw_db_member *member = op->state;
@@ -121,7 +114,7 @@ mw_status mw_db_join(mw_op *op)
     member->load->db = self->db;
     MW_PUSH(&self->arena, &self->loads, member->load);
     mw_db_load **loads = self->loads.items;
-    for (size_t at = self->loads.count - 1; at && loads_before(loads[at], loads[at - 1]); at--) {
+    for (size_t at = self->loads.count - 1; at && mw_db_loads_before(loads[at]->node, loads[at - 1]->node); at--) {
         loads[at] = loads[at - 1];
         loads[at - 1] = member->load;
     }

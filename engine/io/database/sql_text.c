@@ -42,6 +42,7 @@ static void end_statement(scanner *self)
     if (*words && !controls_transaction(self, words))
         MW_PUSH(arena, &self->script, draft->statement);
     draft->statement = (mw_db_sql){0};
+    draft->is_negated = false;
 }
 
 static bool holds(mw_str text, const char *part)
@@ -78,6 +79,7 @@ static void scan(scanner *self, const mw_db_sql_token *token, mw_db_sql_place pl
         mw_db_sql_add_enclosed(draft, token, place);
     else
         mw_buf_add_str(&draft->text, mw_db_sql_is(token, "\\;") ? mw_str_of(";") : token->text);
+    draft->is_negated |= mw_db_sql_is(token, "NOT <> != ^= EXCEPT MINUS");
     draft->is_ambiguous |= draft->driver == &mw_db_odbc && is_read_in_different_ways(token);
     if (token->kind != MW_SQL_SPACE && token->kind != MW_SQL_COMMENT && token->kind != MW_SQL_HINT)
         mw_buf_add_str(&self->words,

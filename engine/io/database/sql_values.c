@@ -86,9 +86,9 @@ static bool add_literals(mw_db_sql_draft *draft, const char *value, mw_db_sql_pl
 
 /* A database compares a number with a word and finds one the greater, so a word is a string only where nothing else
  * can be meant. */
-static bool is_surely_string(const char *value, mw_db_sql_place place)
+static bool is_surely_string(const mw_db_sql_draft *draft, const char *value, mw_db_sql_place place)
 {
-    if (place == MW_SQL_MATCHED || place == MW_SQL_IN_LIST)
+    if (!draft->is_negated && (place == MW_SQL_MATCHED || place == MW_SQL_IN_LIST))
         return !mw_db_sql_looks_like_code(value) && !(place == MW_SQL_IN_LIST && strchr(value, ','));
     return place != MW_SQL_AFTER_IN && mw_db_sql_is_iso_date(value);
 }
@@ -114,7 +114,7 @@ static void substitute(mw_db_sql_draft *draft, const mw_db_sql_token *token, mw_
         bind(draft, parameter);
     } else if (add_literals(draft, value, place)) {
         return;
-    } else if (is_surely_string(value, place)) {
+    } else if (is_surely_string(draft, value, place)) {
         add_literal(draft, (mw_db_sql_literal){value, true});
     } else {
         refuse(draft, parameter,
@@ -143,8 +143,9 @@ static const char *text_in_quotes(const mw_builder *builder, const mw_parameter 
     if (!mw_type_is_date(parameter->value.type))
         return mw_parameter_text(arena, parameter);
     mw_date date = parameter->value.date;
-    bool has_fraction = !parameter->is_built_in &&
-                        mw_date_as_formatted(date, builder->settings->date_format).nanos % MW_NANOS_PER_SECOND;
+    bool has_fraction =
+        !parameter->is_built_in &&
+        mw_date_as_formatted(date, builder->settings->date_format, builder->settings->year).nanos % MW_NANOS_PER_SECOND;
     bool has_nanos = date.nanos != mw_date_truncate(date, MW_MICROSECOND).nanos;
     const char *format = !has_fraction ? SUBSTITUTED_DATE : has_nanos ? SUBSTITUTED_DATE ".NS" : SUBSTITUTED_DATE ".US";
     mw_error unused;

@@ -10,6 +10,7 @@ typedef struct mw_db_sql_draft {
     const mw_db_driver *driver;
     bool substitutes;
     bool is_ambiguous; /* databases would not agree on whether what comes next stands in quotes */
+    bool is_negated;   /* the statement so far has <> or NOT, behind which a stray word matches every row */
     mw_buf text;
     mw_db_sql statement; /* but for its text */
 } mw_db_sql_draft;

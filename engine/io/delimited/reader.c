@@ -135,7 +135,8 @@ static bool is_null(const reader *r, const block *b, const mw_csv_record *record
     if (!cell->size && r->source->settings.empty_is_null)
         return true;
     if (to->field->datatype.type == MW_STRING)
-        return mw_csv_is_null_text(b->layout, record, cell, null);
+        return !(cell->is_quoted && r->source->settings.quoted_is_text) &&
+               mw_csv_is_null_text(b->layout, record, cell, null);
     return mw_str_equal(mw_str_trim(mw_cell_text(cell)), null);
 }
 

@@ -122,6 +122,7 @@ mw_csv_settings mw_csv_read_settings(mw_builder *builder, const mw_node *node, c
         .has_header = !mw_csv_is_set_to(node, "header", "false"),
         .has_decimal_comma = mw_csv_is_set_to(node, "decimal-mark", ","),
         .empty_is_null = endpoint->text ? !null : mw_csv_is_set_to(node, "empty-strings", "null"),
+        .quoted_is_text = mw_csv_is_set_to(node, "empty-strings", "keep"),
         .keeps_null_rows = mw_csv_is_set_to(node, "null-rows", "keep"),
         .skip = node->kind->role == MW_SOURCE && mw_csv_given(node, "skip") ? mw_get_int(node->element, "skip") : -1,
         .encoding = mw_endpoint_encoding(builder, node, endpoint),

@@ -11,7 +11,8 @@ typedef struct mw_csv_settings {
     bool stands_for_query; /* whose columns bind by position, and so may have any names */
     bool has_header, has_decimal_comma;
     bool empty_is_null, keeps_null_rows;
-    int64_t skip; /* -1: not given */
+    bool quoted_is_text; /* even in a file that is quoted throughout */
+    int64_t skip;        /* -1: not given */
     const char *encoding;
     mw_str null;            /* empty: none */
     const mw_field *fields; /* by port */

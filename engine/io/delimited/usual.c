@@ -44,7 +44,8 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
     mw_usual_plan *plan = MW_NEW(arena, mw_usual_plan);
     *plan = (mw_usual_plan){.verbatim = endpoint->ports.count == layout->width ? &plan->slots : NULL,
                             .is_csv = dialect->delimiter.data[0] == ',' && dialect->quote == '"',
-                            .may_quote_null = layout->quotes_headings && layout->quotes_by_habit,
+                            .may_quote_null =
+                                layout->quotes_headings && layout->quotes_by_habit && !csv->settings.quoted_is_text,
                             .delimiter = dialect->delimiter.data[0],
                             .quote = dialect->quote ? (unsigned char)dialect->quote : NO_QUOTE,
                             .null = csv->settings.null};

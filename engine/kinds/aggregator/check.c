@@ -242,12 +242,20 @@ static void add_node_output(checker *c)
         mw_add_step(c->builder, &output->stream, *step);
 }
 
-/* Under double arithmetic a history holds doubles. A whole number that one cannot hold rejects its row. */
+static bool is_key_or_argument(const mw_element *aggregator, const char *name)
+{
+    bool is_named = strcasestr(mw_get(aggregator, "group-by") ?: "", name);
+    MW_EACH (child, &aggregator->children)
+        is_named = is_named || mw_element_is(*child, "dynamic") || ((*child)->text && strcasestr((*child)->text, name));
+    return is_named;
+}
+
+/* Under double arithmetic a history's keys and totals are doubles. A number that one cannot hold rejects its row. */
 static void take_decimals_as_doubles(mw_builder *builder, mw_input *input)
 {
     builder->node->stores_doubles = true;
     MW_EACH (each, &input->ports) {
-        if ((*each)->type != MW_DECIMAL)
+        if ((*each)->type != MW_DECIMAL || !is_key_or_argument(builder->node->element, (*each)->name))
             continue;
         mw_port *port = MW_NEW(builder->arena, mw_port);
         *port = **each;

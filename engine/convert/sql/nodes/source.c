@@ -201,7 +201,7 @@ static const char *text_or_null(mw_sql *g, const source *s, const mw_port *port,
     if (port->datatype.type != MW_STRING)
         return MW_SQL(g, "nullif(trim(BOTH $1 FROM $2), $3)", mw_sql_string(g, " \t\n\v\f\r"), text, null);
     const char *is_null = MW_SQL(g, "$1 = $2", field, null);
-    if (s->dialect.quote && (settings->has_header || !settings->null.size))
+    if (s->dialect.quote && !settings->quoted_is_text && (settings->has_header || !settings->null.size))
         is_null = MW_SQL(g, "$1 OR ($2 = $3 AND $4)", is_null, text, null, is_quoted_throughout(g, s));
     if (settings->empty_is_null)
         is_null = MW_SQL(g, "$1 OR $2 = ''", is_null, text);

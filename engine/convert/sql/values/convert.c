@@ -158,12 +158,13 @@ mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *p
     return mw_sql_of(MW_DECIMAL, MW_SQL(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, number));
 }
 
-void mw_sql_limit_to_double(mw_sql *g, const char *text, bool if_whole)
+void mw_sql_limit_to_double(mw_sql *g, const char *text)
 {
     text = mw_sql_bind(g, text);
-    const char *is_long = MW_SQL(g, "length(trim(BOTH '0' FROM translate($1, '+-.', ''))) > 15", text);
-    mw_sql_limit(g, if_whole ? MW_SQL(g, "$1 AND NOT @matches($2, '[.eE]')", is_long, text) : is_long, text,
-                 "may have more digits than a double holds");
+    mw_sql_limit(g,
+                 MW_SQL(g, "@matches($1, $2) AND length(trim(BOTH '0' FROM translate($1, '+-.', ''))) > 15", text,
+                        mw_sql_string(g, "\\A[-+]?0*[1-9][0-9]{15}[0-9.]*\\z")),
+                 text, "may have more digits than a double holds");
 }
 
 /* A double that only passes through keeps every digit. */
@@ -267,7 +268,7 @@ static mw_sql_term to_double(mw_sql *g, mw_sql_term term, mw_datatype to, const 
                              MW_SQL(g, "CAST($1 AS DOUBLE)", leading_number(g, term.sql, to.type == MW_DOUBLE, port)));
     if (term.type != MW_DOUBLE && to.strictness != MW_COMPUTED) {
         term = mw_sql_bound(g, term);
-        mw_sql_limit_to_double(g, mw_sql_decimal_text(g, term), true);
+        mw_sql_limit_to_double(g, mw_sql_decimal_text(g, term));
     }
     return mw_sql_widen(g, term, MW_DOUBLE);
 }

@@ -55,7 +55,7 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
     mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 IS NULL AND $2 IS NOT NULL", number, text), text,
                       mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
     if (is_real) {
-        mw_sql_limit_to_double(g, number, true);
+        mw_sql_limit_to_double(g, number);
         return mw_sql_finite(g, MW_SQL(g, "CAST($1 AS DOUBLE)", number));
     }
     if (has_own_scale) {
