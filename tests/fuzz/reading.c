@@ -33,6 +33,8 @@ mw_element *add_copying_nodes(mw_document *document, int fd)
     mw_element *target = mw_add_child(document, document->root, "target");
     mw_set(document, target, "name", "out");
     mw_set(document, target, "file", "-");
+    /* So that only the reader rejects rows. */
+    mw_set(document, target, "null-rows", "keep");
     mw_set(document, mw_add_child(document, target, "input"), "from", "in");
     return source;
 }
