@@ -62,7 +62,7 @@ void mw_edit_relocate(mw_document *document, const char *path)
 {
     mw_arena scratch = {0};
     const char *old = mw_spell_path(&scratch, mw_real_folder(&scratch, mw_document_folder(&scratch, document)));
-    const char *new = mw_real_folder(&scratch, mw_path_folder(&scratch, path));
+    const char *new = mw_spell_path(&scratch, mw_real_folder(&scratch, mw_path_folder(&scratch, path)));
     mw_setting_list settings = mw_settings_below(&scratch, document->root);
     /* None changes until all are known, since a file that two nodes name is no default. */
     const char **values = MW_NEW_ARRAY(&scratch, const char *, settings.count);

@@ -128,6 +128,21 @@ static void relocating_keeps_paths_on_their_files(void **state)
     edit_end(&edit);
 }
 
+static void saving_in_a_folder_named_like_a_pattern_changes_no_path(void **state)
+{
+    (void)state;
+    const char *body = "<source name='s' file='s.csv'/>";
+    editing edit = edit_start(body);
+    edit.copy->path = "data [old]/m.xml";
+    mw_edit_relocate(edit.copy, "data [old]/m.xml");
+    assert_string_equal(edit_next(&edit), body);
+    mw_edit_relocate(edit.copy, "data [old]/jobs/m.xml");
+    assert_contains(edit_next(&edit), "file='../s.csv'");
+    mw_edit_relocate(edit.copy, "m.xml");
+    assert_contains(edit_next(&edit), "file='data ${[}old]/s.csv'");
+    edit_end(&edit);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_targets_columns_are_linked_by_name),
         cmocka_unit_test(a_deleted_port_does_not_come_back),
         folder_test(relocating_keeps_paths_on_their_files),
+        folder_test(saving_in_a_folder_named_like_a_pattern_changes_no_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
