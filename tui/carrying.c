@@ -69,14 +69,21 @@ static mw_status write_state(const carrier *self, const char *path, const mw_doc
     return status;
 }
 
+/* Replaces the state in `home`, and puts it back for its `owner` if the mapping cannot be saved. */
+static mw_status save_with_state(carrier *self, const mw_state_home *home, const mw_document *owner,
+                                 const mw_state *state)
+{
+    MW_TRY(write_state(self, home->found, self->edited, state));
+    if (mw_document_save(self->edited, self->edited->path, self->error) == MW_OK)
+        return MW_OK;
+    mw_error cause = *self->error;
+    write_state(self, home->found, owner, home->state);
+    return mw_fail(self->error, "%s", cause.text);
+}
+
 static mw_status save_with_renames(carrier *self, const mw_state_home *home, const mw_state *renamed)
 {
-    MW_TRY(write_state(self, home->found, self->edited, renamed));
-    if (mw_document_save(self->edited, self->edited->path, self->error) != MW_OK) {
-        mw_error cause = *self->error;
-        write_state(self, home->found, self->saved, home->state);
-        return mw_fail(self->error, "%s", cause.text);
-    }
+    MW_TRY(save_with_state(self, home, self->saved, renamed));
     /* If the file cannot move, a run still finds it by its owner. */
     mw_state_home now = mw_state_find(self->arena, self->edited);
     bool has_moved = mw_is_same_file(now.found, home->found) && rename(home->found, now.path) == 0;
@@ -145,12 +152,7 @@ static mw_status save_over_state(carrier *self, const mw_state *ours, const mw_s
         if (next && strcmp(key->kind, "sequence") == 0)
             mw_state_set(merged, key->kind, key->name, next);
     }
-    MW_TRY(write_state(self, theirs->found, self->edited, merged));
-    if (mw_document_save(self->edited, self->edited->path, self->error) != MW_OK) {
-        mw_error cause = *self->error;
-        write_state(self, theirs->found, self->edited, theirs->state);
-        return mw_fail(self->error, "%s", cause.text);
-    }
+    MW_TRY(save_with_state(self, theirs, self->edited, merged));
     mw_buf_printf(&self->remarks, " Its saved state was merged into %s.", theirs->found);
     return MW_OK;
 }

@@ -3,14 +3,9 @@
 
 #include "engine/base/file.h"
 
-static size_t settle(designer *app, mw_document *copy)
+size_t outputs_settle(designer *app, mw_document *copy)
 {
     return mw_edit_settle_outputs(copy, app->file.exists ? MW_SAVED_BEFORE : MW_ANOTHER_MAPPING, &app->outputs);
-}
-
-void outputs_settle(designer *app, mw_document *copy)
-{
-    settle(app, copy);
 }
 
 void outputs_note_typed(designer *app, const mw_element *target)
@@ -22,7 +17,7 @@ void outputs_note_typed(designer *app, const mw_element *target)
 void outputs_settle_for_run(designer *app)
 {
     mw_document *copy = edit_begin(app);
-    size_t moved = settle(app, copy);
+    size_t moved = outputs_settle(app, copy);
     if (edit_commit(app, copy, "move %s", plural_text(app, moved, "output")))
         say(app, WG_WARNING, "Moved %s, whose name was taken meanwhile.", plural_text(app, moved, "default output"));
 }

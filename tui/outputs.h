@@ -3,8 +3,8 @@
 
 #include "tui/designer.h"
 
-/* After targets were added to the copy. */
-void outputs_settle(designer *app, mw_document *copy);
+/* After targets were added to the copy. Returns how many outputs it moved. */
+size_t outputs_settle(designer *app, mw_document *copy);
 /* The user has typed this target's file, so it stays whatever else writes it. */
 void outputs_note_typed(designer *app, const mw_element *target);
 

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static __attribute__((format(printf, 3, 0))) void set_text(mw_error *error, const char *suffix, const char *format,
                                                            va_list arguments)
@@ -73,6 +74,11 @@ mw_str mw_str_trim(mw_str text)
     while (text.size && is_space(text.data[text.size - 1]))
         text.size--;
     return text;
+}
+
+const char *mw_text_after(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
 }
 
 /* The engine's only global. Like the heap, it belongs to the process. */

@@ -80,6 +80,8 @@ static inline int mw_str_compare(mw_str a, mw_str b)
 
 /* Without ASCII white space at either end. */
 mw_str mw_str_trim(mw_str text);
+/* What follows `start`, in any ASCII letter case; NULL when the text does not begin with it. */
+const char *mw_text_after(const char *text, const char *start);
 
 /* Sets what ends the process when memory runs out, on whichever thread that is. It must not return or allocate. Call
  * this before any thread starts. Without a handler the process aborts, which leaves files as a kill would. */

@@ -20,11 +20,6 @@ typedef struct search {
     mw_passwords found;
 } search;
 
-static const char *after(const char *text, const char *start)
-{
-    return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
 /* Letter case, punctuation and a closing number make no other name. */
 static bool name_matches(mw_str name, const char *list, bool by_its_end)
 {
@@ -56,7 +51,8 @@ bool mw_is_password_name(mw_str name)
 
 static bool is_password_setting(mw_str key, const char *value)
 {
-    if (name_matches(key, KEYS_OR_FILES, true) && (*value == '/' || after(value, "./") || after(value, "~/")))
+    if (name_matches(key, KEYS_OR_FILES, true) &&
+        (*value == '/' || mw_text_after(value, "./") || mw_text_after(value, "~/")))
         return false;
     return mw_is_password_name(key) || name_matches(key, "pass pw key sig", false);
 }
@@ -71,9 +67,9 @@ static const char *after_scheme(const char *text, syntax *found)
                    {"mssql:", SEMICOLONS}, {"sqlserver:", SEMICOLONS}};
     text += strspn(text, SPACE);
     for (size_t i = 0; i < MW_COUNT(schemes); i++) {
-        const char *rest = after(text, schemes[i].name);
+        const char *rest = mw_text_after(text, schemes[i].name);
         if (rest) {
-            *found = schemes[i].syntax == SPACED && after(rest, "//") ? URL : schemes[i].syntax;
+            *found = schemes[i].syntax == SPACED && mw_text_after(rest, "//") ? URL : schemes[i].syntax;
             return rest;
         }
     }
@@ -164,7 +160,7 @@ static void find_before_host(search *self, const char *word, const char *end, bo
     const char *host = memrchr(word, '@', (size_t)(end - word)), *mark = word;
     while (mark < end && *mark != '/' && *mark != ':')
         mark++;
-    if (mark > word && mark + 1 < (host ?: end) && (host || !needs_host) && !after(mark, "://") &&
+    if (mark > word && mark + 1 < (host ?: end) && (host || !needs_host) && !mw_text_after(mark, "://") &&
         !is_kerberos_name(self, mark, end))
         add(self, mark + 1, host ?: end);
 }

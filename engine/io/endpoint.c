@@ -49,7 +49,7 @@ mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_
         const mw_port *port = endpoint->ports.items[i];
         if (mw_type_is_numeric(port->datatype.type)) {
             fields[i] = shared;
-            if (!endpoint->is_plain_csv && port->element && port->element->parent == node->element)
+            if (!endpoint->is_plain_csv && mw_own_element(node, port))
                 read_marks(builder, port->element, &fields[i]);
         }
         fields[i].datatype = port->datatype;
@@ -97,8 +97,7 @@ mw_value mw_value_as_written(mw_arena *arena, const mw_node *target, size_t colu
 {
     const mw_endpoint *endpoint = mw_endpoint_of(target);
     const mw_port *port = endpoint->ports.items[column];
-    bool is_own = port->element && port->element->parent == target->element;
-    if (mw_type_is_date(value.type) && port->format && is_own)
+    if (mw_type_is_date(value.type) && port->format && mw_own_element(target, port))
         value.date = mw_date_as_formatted(value.date, port->format, target->plan->environment.settings.year);
     return endpoint->format->as_written && !mw_is_null(&value)
                ? endpoint->format->as_written(arena, endpoint, column, value)

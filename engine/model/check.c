@@ -45,7 +45,7 @@ static const mw_state *load_state(mw_builder *builder)
 {
     mw_plan *plan = builder->plan;
     const mw_bindings *bindings = &plan->bindings;
-    const mw_document *saved = bindings->saved ? bindings->saved : plan->document;
+    const mw_document *saved = mw_saved_document(plan);
     mw_state_home home = bindings->state ? (mw_state_home){.state = mw_state_copy(builder->arena, bindings->state)}
                                          : mw_state_find(builder->arena, saved);
     plan->state_path = home.found ? home.found : home.path;

@@ -189,6 +189,16 @@ const mw_output *mw_node_output(const mw_node *node, const char *group);
 /* These two say what there is instead in `error`. `link` is NODE or NODE.GROUP. */
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error);
 const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error *error);
+/* The port's element if the node declares it; NULL for one that only passes on from an input. */
+static inline const mw_element *mw_own_element(const mw_node *node, const mw_port *port)
+{
+    return port->element && port->element->parent == node->element ? port->element : NULL;
+}
+/* The mapping as its file has it, which is what saved state and histories go by. */
+static inline const mw_document *mw_saved_document(const mw_plan *plan)
+{
+    return plan->bindings.saved ?: plan->document;
+}
 /* A rehearsal counts this target's rows and does not write them, which would repeat or replace a real run's. */
 static inline bool mw_is_left_alone(const mw_node *node)
 {

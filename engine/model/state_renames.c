@@ -1,6 +1,6 @@
 #include "engine/model/state_renames.h"
 
-#include "engine/base/name.h"
+#include "engine/model/edit_parts.h"
 
 static bool is_of_kind(const mw_element *element, const char *kind)
 {
@@ -55,11 +55,9 @@ static void give_new_ids(mw_document *document, mw_element *element)
         give_new_ids(document, *child);
 }
 
-typedef MW_VEC(mw_element *) elements;
-
-static elements missing_from(mw_arena *arena, const mw_document *other, const mw_document *document, const char *tag)
+static mw_elements missing_from(mw_arena *arena, const mw_document *other, const mw_document *document, const char *tag)
 {
-    elements missing = {0};
+    mw_elements missing = {0};
     MW_EACH_CHILD (element, document->root, tag)
         if (!mw_child_named(other->root, tag, mw_name(element)))
             MW_PUSH(arena, &missing, element);
@@ -74,8 +72,8 @@ static const mw_element *forerunner(mw_arena *arena, const mw_document *document
     const mw_element *namesake = mw_child_named(earlier->root, element->tag, mw_name(element));
     if (namesake)
         return namesake;
-    elements come = missing_from(arena, earlier, document, element->tag);
-    elements gone = missing_from(arena, document, earlier, element->tag);
+    mw_elements come = missing_from(arena, earlier, document, element->tag);
+    mw_elements gone = missing_from(arena, document, earlier, element->tag);
     for (size_t i = 0; i < come.count && come.count == gone.count; i++)
         if (come.items[i] == element)
             return gone.items[i];

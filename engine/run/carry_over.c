@@ -78,7 +78,7 @@ static mw_status suspect_renamed_sequence(const mw_run *run, mw_error *error)
 mw_status mw_carry_over_begin(mw_run *run, mw_error *error)
 {
     const mw_plan *plan = run->plan;
-    const mw_document *owner = plan->bindings.saved ? plan->bindings.saved : plan->document;
+    const mw_document *owner = mw_saved_document(plan);
     bool resets = plan->bindings.ignore_state;
     if (!plan->state_keys.count || plan->is_rehearsal)
         return MW_OK;

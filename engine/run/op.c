@@ -40,6 +40,11 @@ const mw_run_options *mw_options(const mw_op *op)
     return mw_is_left_alone(op->node) ? &op->run->dry_options : &op->run->options;
 }
 
+bool mw_is_real_run(const mw_op *op)
+{
+    return op->run->options.commit && !op->node->plan->is_rehearsal;
+}
+
 bool mw_is_cancelled(const mw_op *op)
 {
     return op->run->is_stopping || mw_is_raised(op->run->options.cancel);

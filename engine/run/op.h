@@ -141,6 +141,8 @@ size_t mw_memory_share(const mw_op *op);
 size_t mw_lane_count(const mw_op *op);
 /* For a target that a rehearsal leaves alone, those of a dry run. */
 const struct mw_run_options *mw_options(const mw_op *op);
+/* Neither a dry run nor a rehearsal, so it changes databases and saves histories. */
+bool mw_is_real_run(const mw_op *op);
 /* For loops that emit nothing for a long time. */
 bool mw_is_cancelled(const mw_op *op);
 /* Another node's op on this lane. */

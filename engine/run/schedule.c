@@ -157,10 +157,10 @@ mw_status mw_schedule(mw_run *run)
     const mw_plan *plan = run->plan;
     if (run->options.commit && !is_runnable(plan))
         return mw_fail(&run->lanes[0]->eval.error, "the mapping is not valid");
-    if (run->options.commit)
+    if (run->options.commit) {
         MW_TRY(mw_guard_files(plan, &run->options, &run->lanes[0]->eval.error));
-    if (run->options.commit)
         MW_TRY(mw_carry_over_begin(run, &run->lanes[0]->eval.error));
+    }
     mw_status status = run_phases(run);
     mw_carry_over_end(run, status == MW_OK);
     return status;

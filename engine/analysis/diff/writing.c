@@ -62,13 +62,12 @@ static bool is_same_text(const char *old, const char *new)
 }
 
 /* A database may keep 1 as a string, a double or an exact number. A table that is created takes the whole type. */
-static bool is_same_type(mw_datatype old, mw_datatype new, bool is_created)
+static bool is_same_type(mw_datatype a, mw_datatype b, bool is_created)
 {
     mw_type common;
     if (!is_created)
-        return mw_type_common(old.type, new.type, &common) && (old.type == MW_DOUBLE) == (new.type == MW_DOUBLE);
-    return old.type == new.type &&old.precision == new.precision &&old.has_scale == new.has_scale &&old.scale ==
-           new.scale;
+        return mw_type_common(a.type, b.type, &common) && (a.type == MW_DOUBLE) == (b.type == MW_DOUBLE);
+    return a.type == b.type && a.precision == b.precision && a.has_scale == b.has_scale && a.scale == b.scale;
 }
 
 static void note_unless(mw_arena *arena, mw_target_diff *target, bool is_same, const char *what)

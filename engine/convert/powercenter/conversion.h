@@ -149,7 +149,6 @@ mw_str mw_pc_leading_name(const char *text);
 
 /* Adds a child such as <query>, unless `sql` is NULL. */
 void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql);
-bool mw_pc_is_only_parameter(const char *sql);
 /* An override as it is or, when it is one parameter, such that `otherwise` stands while that is empty. */
 const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise);
 /* Declares the parameters that SQL and tables' names use, as values or as SQL. */

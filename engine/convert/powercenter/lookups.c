@@ -1,5 +1,6 @@
 /* A Lookup becomes a source for its table, a Sorter where the order of matches counts, and the lookup itself. */
 #include "engine/convert/powercenter/conversion.h"
+#include "engine/io/database/sql_lexer.h"
 
 static mw_pc_port *return_port(const mw_pc_node *node)
 {
@@ -66,7 +67,7 @@ static void read_database(mw_pc_conversion *c, const mw_pc_node *node, const tab
     if (t->is_by_position)
         mw_pc_set(c, source, "columns", "by-position");
     mw_pc_add_sql(c, source, "query", t->query);
-    if (t->query && !mw_pc_is_only_parameter(t->query))
+    if (t->query && !mw_db_sql_only_parameter(t->query).size)
         return;
     const char *name = mw_pc_tidy(c, mw_pc_setting(c, node, "Lookup table name") ?: "");
     mw_pc_set(c, source, "table", *name || !t->query ? name : NULL);

@@ -1,5 +1,6 @@
 /* A Source Qualifier and its sources become one source, which reads a flat file, a table or a query. */
 #include "engine/convert/powercenter/conversion.h"
+#include "engine/io/database/sql_lexer.h"
 
 #include <strings.h>
 
@@ -252,7 +253,7 @@ static void write_database_source(mw_pc_conversion *c, mw_pc_node *qualifier, co
     mw_element *element = mw_pc_start_source(c, qualifier, sources->count == 1 ? first : NULL);
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(element));
     const char *query = mw_pc_setting(c, qualifier, "Sql Query");
-    bool may_lack_query = !query || mw_pc_is_only_parameter(query);
+    bool may_lack_query = !query || mw_db_sql_only_parameter(query).size;
     bool is_table = may_lack_query && sources->count == 1 && !mw_pc_setting(c, qualifier, "User Defined Join");
     MW_EACH (each, &qualifier->ports) {
         mw_pc_port *port = *each;

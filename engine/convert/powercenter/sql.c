@@ -4,8 +4,6 @@
 #include "engine/io/database/sql_literal.h"
 #include "engine/io/database/sql_place.h"
 
-#include <strings.h>
-
 /* One place where a parameter stands outside a string. */
 typedef struct use {
     mw_element *holder;
@@ -32,22 +30,9 @@ void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, con
     mw_pc_set(c, mw_pc_add(c, parent, tag, NULL), "sql", text);
 }
 
-/* Its name; empty when the text is anything else. */
-static mw_str only_parameter(const char *sql)
-{
-    mw_db_sql_lexer lexer = {.next = sql};
-    mw_db_sql_token first = mw_db_sql_next_solid(&lexer);
-    return mw_db_sql_next_solid(&lexer).kind == MW_SQL_END ? first.reference.name : (mw_str){0};
-}
-
-bool mw_pc_is_only_parameter(const char *sql)
-{
-    return only_parameter(sql).size > 0;
-}
-
 const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise)
 {
-    mw_str name = only_parameter(override ?: "");
+    mw_str name = mw_db_sql_only_parameter(override);
     return name.size ? mw_printf(c->arena, "${%.*s" MW_OTHERWISE "%s}", MW_STR_ARG(name), otherwise)
                      : override ?: otherwise;
 }
@@ -101,8 +86,7 @@ static void note_use(survey *self, const char *dollar, const mw_reference *refer
 static bool is_parameter_inside(const char *dollar, const mw_reference *reference)
 {
     return reference->size && !reference->is_braced &&
-           (dollar[1] == '$' || strncasecmp(dollar + 1, "PM", strlen("PM")) == 0 ||
-            strncasecmp(dollar + 1, "Param", strlen("Param")) == 0);
+           (dollar[1] == '$' || mw_text_after(dollar + 1, "PM") || mw_text_after(dollar + 1, "Param"));
 }
 
 static void survey_inside(survey *self, const mw_db_sql_token *token, mw_db_sql_place place)

@@ -11,11 +11,6 @@
 #include <libpq-fe.h>
 #include <unistd.h>
 
-static const char *after(const char *text, const char *start)
-{
-    return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
 /* libpq's own complaint would quote the text. */
 static bool check_postgresql(mw_builder *builder, const mw_node *node, const char *text)
 {
@@ -48,12 +43,12 @@ static mw_db_address sqlite_address(mw_builder *builder, const mw_node *node, co
 static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text)
 {
     const char *rest = NULL;
-    if ((rest = after(text, "sqlite:")) && *rest)
+    if ((rest = mw_text_after(text, "sqlite:")) && *rest)
         return sqlite_address(builder, node, mw_path_join(builder->arena, node->folder, rest));
-    if ((rest = after(text, "odbc:")) && *rest)
+    if ((rest = mw_text_after(text, "odbc:")) && *rest)
         return (mw_db_address){.driver = &mw_db_odbc, .text = rest};
-    if ((rest = after(text, "postgresql:")) || (rest = after(text, "postgres:"))) {
-        rest = after(rest, "//") ? mw_printf(builder->arena, "postgresql:%s", rest) : rest;
+    if ((rest = mw_text_after(text, "postgresql:")) || (rest = mw_text_after(text, "postgres:"))) {
+        rest = mw_text_after(rest, "//") ? mw_printf(builder->arena, "postgresql:%s", rest) : rest;
         return (mw_db_address){.driver = check_postgresql(builder, node, rest) ? &mw_db_postgresql : NULL,
                                .text = rest};
     }
@@ -84,8 +79,8 @@ mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
     if (!text || refuses_password(builder, node, text) || !(text = mw_db_fill_connection(builder, typed, place)))
         return (mw_db_address){0};
     typed = mw_str_copy(builder->arena, mw_str_trim(mw_str_of(typed)));
-    if (after(text, "sqlite:") &&
-        !mw_check_path_parameters(builder, node->element, "connection", after(typed, "sqlite:") ?: typed))
+    if (mw_text_after(text, "sqlite:") &&
+        !mw_check_path_parameters(builder, node->element, "connection", mw_text_after(typed, "sqlite:") ?: typed))
         return (mw_db_address){0};
     return parse(builder, node, text);
 }

@@ -3,7 +3,6 @@
 #include "engine/model/reference.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #define SPACE " \t\r\n\f\v"
 
@@ -21,11 +20,6 @@ typedef struct filler {
     const char *value, *rest;      /* its value, and what is typed after it */
     bool has_failed;
 } filler;
-
-static const char *after(const char *text, const char *start)
-{
-    return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
 
 static void refuse(filler *self, const char *fault)
 {
@@ -100,7 +94,7 @@ static const char *with_backslashes(mw_arena *arena, const char *text, const cha
 static const char *for_libpq(filler *self, setting last)
 {
     check_folder(self, last);
-    bool is_in_options = last.value && after(last.key, "options") && last.value[strspn(last.value, SPACE "'")];
+    bool is_in_options = last.value && mw_text_after(last.key, "options") && last.value[strspn(last.value, SPACE "'")];
     return is_in_options ? with_backslashes(self->builder->arena, self->value, SPACE "\\") : self->value;
 }
 
@@ -147,12 +141,12 @@ static void add_to_odbc(filler *self, const char *settings)
 static void add_value(filler *self)
 {
     const char *before = mw_strdup(self->builder->arena, mw_buf_text(&self->out));
-    const char *of_libpq = after(before, "postgresql:") ?: after(before, "postgres:");
-    if (of_libpq && after(of_libpq, "//"))
+    const char *of_libpq = mw_text_after(before, "postgresql:") ?: mw_text_after(before, "postgres:");
+    if (of_libpq && mw_text_after(of_libpq, "//"))
         add_to_url(self, of_libpq);
     else if (of_libpq)
         add_to_keywords(self, of_libpq);
-    else if (after(before, "odbc:"))
+    else if (mw_text_after(before, "odbc:"))
         add_to_odbc(self, before + strlen("odbc:"));
     else /* it brings the scheme, so it is the connection or its start */
         mw_buf_add_text(&self->out, self->value + (*before ? 0 : strspn(self->value, SPACE)));

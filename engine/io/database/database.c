@@ -2,6 +2,7 @@
 #include "engine/io/database/database.h"
 
 #include "engine/base/name.h"
+#include "engine/io/database/sql_lexer.h"
 #include "engine/run/transactions.h"
 
 const mw_db_endpoint *mw_db_endpoint_of(const mw_node *node)
@@ -50,9 +51,8 @@ static mw_db_endpoint *check_shared(mw_builder *builder, mw_node *node, mw_endpo
     for (size_t i = 0; i < endpoint->ports.count; i++) {
         const mw_port *port = endpoint->ports.items[i];
         /* A format that came along from some file is not for the database. */
-        bool is_own = port->element && port->element->parent == node->element;
         self->fields[i] = (mw_field){.datatype = port->datatype,
-                                     .format = is_own ? port->format : NULL,
+                                     .format = mw_own_element(node, port) ? port->format : NULL,
                                      .is_guessed = mw_port_is_guessed(node, port)};
     }
     return self;
@@ -86,7 +86,8 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     self->query = check_statement(builder, node, self, "query");
     self->filter = check_statement(builder, node, self, "source-filter");
     /* An empty override leaves the table, whose columns do not stand in the query's order. */
-    bool is_overridable = mw_db_is_only_parameter(mw_child(element, "query"));
+    const mw_element *query = mw_child(element, "query");
+    bool is_overridable = query && mw_db_sql_only_parameter(mw_given(query, "sql")).size;
     self->is_by_position = mw_name_equal(mw_get(element, "columns"), "by-position") && (self->query || !is_overridable);
     self->is_distinct = mw_get_bool(element, "distinct");
     mw_strings names = mw_get_names(builder->arena, element, "order-by");

@@ -42,8 +42,7 @@ static mw_status find_columns(mw_db_load *load, mw_error *error)
     load->leniencies = MW_NEW_ARRAY(&load->arena, mw_datatype, load->ports->count);
     for (size_t i = 0; i < load->ports->count; i++) {
         const mw_port *port = load->ports->items[i];
-        const mw_element *own = port->element && port->element->parent == load->node->element ? port->element : NULL;
-        mw_get_leniency(own ? own : load->node->element, &load->leniencies[i]);
+        mw_get_leniency(mw_own_element(load->node, port) ?: load->node->element, &load->leniencies[i]);
         size_t index = 0;
         MW_TRY(mw_db_find_column(shape, port, holder, &index, error));
         load->columns[i] = shape->columns.items[index];

@@ -164,11 +164,6 @@ static mw_status start_with_sql(reader *self, mw_op *op)
     return spool_rows(self, op);
 }
 
-static bool changes_databases(const mw_op *op)
-{
-    return mw_options(op)->commit && !op->node->plan->is_rehearsal;
-}
-
 static mw_status start_reading(mw_op *op)
 {
     reader *self = op->state;
@@ -179,7 +174,7 @@ static mw_status start_reading(mw_op *op)
     MW_TRY(mw_db_need_values(op->node, false, op->error));
     MW_TRY(mw_db_connect_node(op->node, MW_DB_READ, mw_options(op)->cancel, &self->own_db, op->error));
     MW_TRY(start(self, self->own_db, op));
-    return changes_databases(op) && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
+    return mw_is_real_run(op) && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
 }
 
 /* A source's pre-SQL is committed, so it waits until every file and connection has opened. The sources after it wait
@@ -189,7 +184,7 @@ static bool starts_late(const mw_op *op)
     MW_EACH (node, &op->node->plan->nodes) {
         const mw_db_endpoint *theirs = (*node)->kind->role == MW_SOURCE ? mw_db_endpoint_of(*node) : NULL;
         if (theirs && theirs->pre_sql.count && (*node)->index <= op->node->index)
-            return changes_databases(op);
+            return mw_is_real_run(op);
     }
     return false;
 }
@@ -206,7 +201,7 @@ static mw_status open_reader(mw_op *op)
     self->ports = &mw_endpoint_of(op->node)->ports;
     self->columns = MW_NEW_ARRAY(&self->arena, size_t, self->ports->count);
     self->fields = MW_NEW_ARRAY(&self->arena, mw_field, self->ports->count);
-    if (changes_databases(op) && mw_db_may_write(op->node))
+    if (mw_is_real_run(op) && mw_db_may_write(op->node))
         MW_TRY(mw_db_join(op));
     return starts_late(op) ? MW_OK : start_reading(op);
 }

@@ -58,8 +58,7 @@ static mw_status set_up_all(mw_db_session *self, mw_op *op)
         return MW_OK;
     first->are_all_set_up = true;
     mw_db_loads loads = {0};
-    EACH_SESSION(each, self)
-    {
+    EACH_SESSION (each, self) {
         if (each->loads.count)
             MW_TRY(begin(each, op));
         MW_EACH (load, &each->loads)
@@ -73,9 +72,9 @@ static mw_status check_rows(mw_db_session *self, mw_op *op)
 {
     MW_TRY(mw_check_rejects(op));
     MW_TRY(set_up_all(self, op));
-    EACH_SESSION(each, self)
-    MW_EACH (load, &each->loads)
-        MW_TRY(mw_db_guard_shared_table(*load, op));
+    EACH_SESSION (each, self)
+        MW_EACH (load, &each->loads)
+            MW_TRY(mw_db_guard_shared_table(*load, op));
     return MW_OK;
 }
 
@@ -148,14 +147,13 @@ static bool holds_starved_table(const mw_db_session *self, mw_op *op)
 static mw_status commit_in_step(mw_db_session *self, mw_op *op)
 {
     bool has_changes = false;
-    EACH_SESSION(each, self)
-    has_changes |= are_in_step(each, self) && each->in_transaction;
+    EACH_SESSION (each, self)
+        has_changes |= are_in_step(each, self) && each->in_transaction;
     if (!has_changes)
         return mw_check_rejects(op);
     MW_TRY(check_rows(self, op));
     bool are_several = false;
-    EACH_SESSION(each, self)
-    {
+    EACH_SESSION (each, self) {
         if (!are_in_step(each, self))
             continue;
         /* A later transaction may yet fill the table, so this one waits and is committed with that. */
@@ -163,13 +161,13 @@ static mw_status commit_in_step(mw_db_session *self, mw_op *op)
             return MW_OK;
         are_several |= each != self;
     }
-    EACH_SESSION(each, self)
-    if (are_several && are_in_step(each, self) && each->in_transaction)
-        MW_TRY(check_commit(each, op));
+    EACH_SESSION (each, self)
+        if (are_several && are_in_step(each, self) && each->in_transaction)
+            MW_TRY(check_commit(each, op));
     MW_TRY(mw_reserve_numbers(op, true));
-    EACH_SESSION(each, self)
-    if (are_in_step(each, self))
-        MW_TRY(commit(each, op, MW_EARLY_TRANSACTION));
+    EACH_SESSION (each, self)
+        if (are_in_step(each, self))
+            MW_TRY(commit(each, op, MW_EARLY_TRANSACTION));
     return MW_OK;
 }
 
@@ -178,15 +176,15 @@ mw_status mw_db_advance(mw_op *op)
     mw_db_session *self = mw_db_session_of(op);
     for (;;) {
         uint64_t next = MW_DB_NO_MORE;
-        EACH_SESSION(each, self)
-        if (are_in_step(each, self))
-            MW_TRY(send_due_rows(each, op, &next));
+        EACH_SESSION (each, self)
+            if (are_in_step(each, self))
+                MW_TRY(send_due_rows(each, op, &next));
         if (next <= self->transaction || next == MW_DB_NO_MORE) /* the last one stands or falls with the run */
             return MW_OK;
         MW_TRY(commit_in_step(self, op));
-        EACH_SESSION(each, self)
-        if (are_in_step(each, self))
-            each->transaction = next;
+        EACH_SESSION (each, self)
+            if (are_in_step(each, self))
+                each->transaction = next;
     }
 }
 
@@ -232,7 +230,7 @@ mw_status mw_db_publish(mw_op *op)
     if (!self)
         return MW_OK;
     MW_TRY(commit(self, op, MW_LAST_TRANSACTION));
-    EACH_SESSION(each, self) /* stopping now would only leave the databases at odds */
-    each->db->cancel = NULL;
+    EACH_SESSION (each, self) /* stopping now would only leave the databases at odds */
+        each->db->cancel = NULL;
     return MW_OK;
 }

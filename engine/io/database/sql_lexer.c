@@ -161,3 +161,10 @@ mw_db_sql_token mw_db_sql_next_solid(mw_db_sql_lexer *lexer)
     while (token.kind == MW_SQL_SPACE || token.kind == MW_SQL_COMMENT || token.kind == MW_SQL_HINT);
     return token;
 }
+
+mw_str mw_db_sql_only_parameter(const char *sql)
+{
+    mw_db_sql_lexer lexer = {.next = sql ?: ""};
+    mw_db_sql_token first = mw_db_sql_next_solid(&lexer);
+    return mw_db_sql_next_solid(&lexer).kind == MW_SQL_END ? first.reference.name : (mw_str){0};
+}

@@ -106,13 +106,6 @@ mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const 
     return self.script;
 }
 
-bool mw_db_is_only_parameter(const mw_element *element)
-{
-    mw_db_sql_lexer lexer = {.next = element ? mw_given(element, "sql") ?: "" : ""};
-    mw_db_sql_token first = mw_db_sql_next_solid(&lexer);
-    return first.kind == MW_SQL_PARAMETER && mw_db_sql_next_solid(&lexer).kind == MW_SQL_END;
-}
-
 /* The driver quotes each part of the name, so no value can become SQL here. */
 const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset)
 {

@@ -14,8 +14,6 @@ typedef MW_VEC(mw_db_sql) mw_db_script;
 
 /* The statements in the node's child with this tag; none when there is no such child. `driver` may be NULL. */
 mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const char *tag, const mw_db_driver *driver);
-/* Whether the element, which may be NULL, holds one parameter and nothing else. */
-bool mw_db_is_only_parameter(const mw_element *element);
 /* The node's `table`, with its parameters. NULL after an error. Sets `unset` when a parameter leaves it empty. */
 const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset);
 /* Fails, naming the -p to give, when one of the statements has an `unset`. */

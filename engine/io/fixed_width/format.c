@@ -57,7 +57,7 @@ mw_fixed_column *mw_fixed_columns(mw_builder *builder, const mw_endpoint *endpoi
     mw_fixed_column *columns = MW_NEW_ARRAY(builder->arena, mw_fixed_column, endpoint->ports.count);
     for (size_t i = 0; i < endpoint->ports.count; i++) {
         const mw_port *port = endpoint->ports.items[i];
-        const mw_element *own = port->element && port->element->parent == builder->node->element ? port->element : NULL;
+        const mw_element *own = mw_own_element(builder->node, port);
         columns[i] = (mw_fixed_column){
             .place = mw_place_port(builder, layout, port, width_of(builder, own, port, &fields[i])),
             .port = port,

@@ -53,11 +53,6 @@ static mw_status sample_source(sampler *s, const atomic_bool *cancel, mw_error *
     return mw_visit_records(&survey, &source->base, note_record, s);
 }
 
-static const mw_element *own_element(const mw_node *node, const mw_port *port)
-{
-    return port->element && port->element->parent == node->element ? port->element : NULL;
-}
-
 static mw_status note_row(void *context, const mw_output *output, const mw_row *row)
 {
     sampler *s = context;
@@ -65,7 +60,7 @@ static mw_status note_row(void *context, const mw_output *output, const mw_row *
     mw_buf text = {0};
     for (size_t i = 0; i < output->ports.count; i++, text.size = 0) {
         const mw_port *port = output->ports.items[i];
-        const mw_element *own = own_element(output->node, port);
+        const mw_element *own = mw_own_element(output->node, port);
         mw_field_write(&(mw_field){.datatype = port->datatype, .format = port->format}, &row->values[port->slot],
                        &text);
         if (own && text.size && mw_get_int(own, "implied-decimals"))
@@ -115,7 +110,7 @@ static int by_offset(const void *first, const void *second)
 /* A port with no width gets what its values need or, as the last of a source, the rest of the record. */
 static size_t first_width(const sampler *s, const mw_port *port, size_t index, size_t offset)
 {
-    const mw_element *own = own_element(s->node, port);
+    const mw_element *own = mw_own_element(s->node, port);
     if (own && mw_get_int(own, "width"))
         return (size_t)mw_get_int(own, "width");
     if (!s->ruler->is_target)
@@ -133,7 +128,7 @@ static placed *place_ports(const sampler *s, const mw_ports *ports)
     placed *all = MW_NEW_ARRAY(arena, placed, ports->count + 1);
     for (size_t i = 0, offset = 0; i < ports->count; offset += all[i++].column.width) {
         const mw_port *port = ports->items[i];
-        const mw_element *own = own_element(s->node, port);
+        const mw_element *own = mw_own_element(s->node, port);
         offset = own && mw_given(own, "offset") ? (size_t)mw_get_int(own, "offset") : offset;
         all[i] = (placed){offset,
                           {.width = first_width(s, port, i, offset),

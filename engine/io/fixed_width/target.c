@@ -136,15 +136,18 @@ static mw_status add_value(const column *to, mw_op *op, const mw_value *value, m
     return MW_OK;
 }
 
+static bool is_written_empty(const column *to, mw_str text)
+{
+    bool is_stripped = !to->refuses_padding && touches_padding(&to->fixed, text);
+    return !(is_stripped ? mw_without_padding(&to->fixed, text) : text).size;
+}
+
 static mw_status add_column(const target *t, const column *to, mw_op *op, const mw_value *value, mw_spelling *spelling)
 {
     const mw_record_layout *layout = &t->layout;
     mw_buf *out = &spelling->out;
     size_t start = out->size;
-    bool is_empty = value->type == MW_STRING && !(to->refuses_padding || !touches_padding(&to->fixed, value->text)
-                                                      ? value->text
-                                                      : mw_without_padding(&to->fixed, value->text))
-                                                     .size;
+    bool is_empty = value->type == MW_STRING && is_written_empty(to, value->text);
     if (mw_is_null(value) || (is_empty && to->empty_is_null)) {
         add_null(out, layout, to->fixed.place.width);
         return MW_OK;
@@ -237,7 +240,7 @@ static column make_column(mw_builder *builder, const mw_fixed_column *fixed, con
         mw_datatype fitted = {.type = MW_DECIMAL, .has_scale = true, .scale = (uint8_t)fixed->implied_decimals};
         if (fixed->is_string)
             fitted = (mw_datatype){.type = MW_STRING, .precision = (uint32_t)fixed->place.width};
-        mw_get_leniency(port->element && port->element->parent == node ? port->element : node, &fitted);
+        mw_get_leniency(mw_own_element(builder->node, port) ?: node, &fitted);
         made.counter = mw_new_port(builder, port->name, fitted, port->element);
         mw_watch_losses(builder, made.counter);
     }

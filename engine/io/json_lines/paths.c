@@ -125,8 +125,8 @@ mw_json_tree mw_json_tree_of(mw_builder *builder, const mw_endpoint *endpoint)
     mw_json_tree tree = mw_json_tree_new(builder->arena);
     for (size_t i = 0; i < endpoint->ports.count; i++) {
         const mw_port *port = endpoint->ports.items[i];
-        bool is_own = port->element && port->element->parent == builder->node->element;
-        const char *path = is_own ? mw_given(port->element, "path") : NULL;
+        const mw_element *own = mw_own_element(builder->node, port);
+        const char *path = own ? mw_given(own, "path") : NULL;
         mw_json_place *place =
             path ? follow(&tree, path) : mw_json_add_member(&tree, tree.root, mw_str_of(port->column ?: port->name));
         if (place)

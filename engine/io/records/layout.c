@@ -58,7 +58,7 @@ mw_record_layout mw_record_layout_of(mw_builder *builder, mw_framing by_default)
 mw_place_in_record mw_place_port(mw_builder *builder, mw_record_layout *layout, const mw_port *port, size_t width)
 {
     const mw_element *node = builder->node->element;
-    const mw_element *own = port->element && port->element->parent == node ? port->element : NULL;
+    const mw_element *own = mw_own_element(builder->node, port);
     size_t offset = own && mw_given(own, "offset") ? (size_t)mw_get_int(own, "offset") : layout->next_offset;
     size_t end = offset + width;
     bool has_length = mw_given(node, "record-length");

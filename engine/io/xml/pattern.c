@@ -30,8 +30,8 @@ static const char *default_path(mw_arena *arena, const mw_port *port)
 
 bool mw_xml_port_path(mw_builder *builder, const mw_xpath *row, const mw_port *port, bool reads, mw_xpath *path)
 {
-    bool is_own = port->element && port->element->parent == builder->node->element;
-    const char *text = is_own ? mw_given(port->element, "path") : NULL;
+    const mw_element *own = mw_own_element(builder->node, port);
+    const char *text = own ? mw_given(own, "path") : NULL;
     mw_error error;
     mw_xpath given;
     bool is_sound = mw_xpath_parse_relative(builder->arena, text ? text : default_path(builder->arena, port), reads,
@@ -39,7 +39,7 @@ bool mw_xml_port_path(mw_builder *builder, const mw_xpath *row, const mw_port *p
     if (is_sound && given.ups >= row->steps.count)
         is_sound = mw_fail(&error, "the path goes above the root") == MW_OK;
     if (!is_sound) {
-        mw_error_at(builder, is_own ? port->element : builder->node->element, is_own ? "path" : NULL, "bad-xpath",
+        mw_error_at(builder, own ?: builder->node->element, own ? "path" : NULL, "bad-xpath",
                     "%s; paths look like name, address/city, @id or ../@id", error.text);
         return false;
     }

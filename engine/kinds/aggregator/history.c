@@ -153,17 +153,6 @@ static mw_status read_header(mw_agg_history *history, mw_error *error)
     return MW_OK;
 }
 
-static bool is_saved(const mw_op *op)
-{
-    return mw_options(op)->commit && !op->node->plan->is_rehearsal;
-}
-
-static const mw_document *owner_of(const mw_op *op)
-{
-    const mw_plan *plan = op->node->plan;
-    return plan->bindings.saved ? plan->bindings.saved : plan->document;
-}
-
 static const char *real_folder(mw_agg_history *history)
 {
     return mw_path_folder(&history->arena, mw_real_path(&history->arena, history->path));
@@ -183,13 +172,14 @@ static mw_status claim(mw_agg_history *history, mw_op *op)
 {
     mw_arena *arena = &history->arena;
     const char *folder = real_folder(history);
-    mw_ownership ownership = mw_ownership_of(arena, owner_of(op), folder, history->owner, history->mapping);
+    mw_ownership ownership =
+        mw_ownership_of(arena, mw_saved_document(op->node->plan), folder, history->owner, history->mapping);
     if (ownership == MW_OWN)
         return MW_OK;
     if (ownership == MW_FOREIGN)
         return mw_fail(op->error, "the history %s belongs to %s; name another file in incremental", history->path,
                        history->owner);
-    const char *rival = mw_find_neighbour(arena, owner_of(op), names_history, history);
+    const char *rival = mw_find_neighbour(arena, mw_saved_document(op->node->plan), names_history, history);
     if (rival)
         return mw_fail(op->error,
                        "the history %s could belong to %s as well; name another file in incremental, in "
@@ -212,7 +202,7 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     if (strcmp(history->path, "-") == 0 || (exists && !S_ISREG(history->found.st_mode)))
         return mw_fail(op->error, "the history %s must be a plain file", history->path);
     bool starts_afresh = op->node->plan->bindings.ignore_state;
-    if (!exists || (starts_afresh && (!is_saved(op) || history->found.st_size == 0)))
+    if (!exists || (starts_afresh && (!mw_is_real_run(op) || history->found.st_size == 0)))
         return MW_OK;
     history->file = fopen(history->path, "rbe");
     if (!history->file || fstat(fileno(history->file), &history->found) != 0)
@@ -222,7 +212,7 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     if (!has_title && history->found.st_size > 0) /* so not even a reset replaces some other file */
         return mw_fail(op->error, "%s is not an aggregation history; name another file in incremental", history->path);
     mw_status status = has_title ? read_owner(history, title + strlen(TITLE), op->error) : damaged(history, op->error);
-    if (status == MW_OK && is_saved(op))
+    if (status == MW_OK && mw_is_real_run(op))
         MW_TRY(claim(history, op));
     if (!starts_afresh)
         return status == MW_OK ? read_header(history, op->error) : status;
@@ -308,13 +298,14 @@ static void put(mw_agg_history *history, mw_value value)
 mw_status mw_agg_history_stage(mw_op *op, mw_agg_history *history)
 {
     mw_commit *commit = mw_options(op)->commit;
-    if (!is_saved(op))
+    if (!mw_is_real_run(op))
         return MW_OK;
     MW_TRY(mw_commit_stage(commit, history->path, MW_REVISE, op->node->name, &history->staged, op->error));
     MW_TRY(mw_staged_write(history->staged, mw_str_of(mw_printf(&history->arena, TITLE "%d\n", VERSION)), op->error));
     const mw_ports *ports = &history->aggregation->inner.last_row;
-    put(history, mw_string(mw_str_of(mw_owner_name(&history->arena, owner_of(op), real_folder(history)))));
-    put(history, mw_string(mw_str_of(mw_document_name(&history->arena, owner_of(op)))));
+    put(history,
+        mw_string(mw_str_of(mw_owner_name(&history->arena, mw_saved_document(op->node->plan), real_folder(history)))));
+    put(history, mw_string(mw_str_of(mw_document_name(&history->arena, mw_saved_document(op->node->plan)))));
     put(history, mw_string(mw_str_of(history->aggregation->fingerprint)));
     put(history, mw_integer((int64_t)ports->count));
     MW_EACH (port, ports)
