@@ -59,12 +59,15 @@ static bool was_set(const cli_arguments *arguments, const char *start)
     return false;
 }
 
-static void summarise(const cli_arguments *arguments, const mw_document *document, const mw_element *source)
+static void summarise(const cli_arguments *arguments, const mw_document *document, const mw_element *source,
+                      const mw_inference *inference)
 {
     mw_arena *arena = arguments->arena;
     enum { SHOWN_PORTS = 6 };
     mw_buf names = {0}, notes = {0}, text = {0};
     size_t ports = 0;
+    MW_EACH (note, &inference->notes)
+        add_line(&notes, mw_printf(arena, "note: %s", note->text));
     MW_EACH_CHILD (port, source, "port") {
         const char *doubt = mw_given(port, "description");
         if (ports++ <= SHOWN_PORTS)
@@ -129,7 +132,8 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
             return cli_wrong_usage(arguments, "--set: %s", error.text);
     if (!was_set(arguments, "format="))
         suit_format_to_settings(document, source);
-    if (mw_infer_ports(document, source, NULL, 0, NULL, &error) != MW_OK)
+    mw_inference inference = {.arena = arguments->arena};
+    if (mw_infer_ports(document, source, &inference, &error) != MW_OK)
         return cli_fail("%s%s", error.text, strcasestr(error.text, "set ") ? " (with --set KEY=VALUE)" : "");
     if (check_output(arguments->arena, document, path, &error) != MW_OK)
         return cli_fail("%s", error.text);
@@ -138,7 +142,7 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
     if (mw_make_folders(mw_document_folder(arguments->arena, document), &error) != MW_OK ||
         mw_document_save(document, document->path, &error) != MW_OK)
         return cli_fail("%s", error.text);
-    summarise(arguments, document, source);
+    summarise(arguments, document, source, &inference);
     return CLI_DONE;
 }
 

@@ -36,8 +36,9 @@ void sources_note_edit(designer *app, mw_document *copy, mw_element *element, co
 
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error)
 {
-    mw_element *source = is_sqlite_file(path) ? tables_add_from_file(app, document, path, error)
-                                              : mw_infer_source(document, path, GUESSING_ROWS, error);
+    mw_element *source = is_sqlite_file(path)
+                             ? tables_add_from_file(app, document, path, error)
+                             : mw_infer_source(document, path, &(mw_inference){.rows = GUESSING_ROWS}, error);
     if (source)
         sources_note_guesses(app, source, NULL);
     return source;

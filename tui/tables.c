@@ -170,5 +170,6 @@ mw_element *tables_add_from_file(designer *app, mw_document *copy, const char *p
         return NULL;
     }
     name_after_table(copy, source);
-    return mw_infer_ports(copy, source, app->bindings, GUESSING_ROWS, NULL, error) == MW_OK ? source : NULL;
+    mw_inference sample = {.bindings = app->bindings, .rows = GUESSING_ROWS};
+    return mw_infer_ports(copy, source, &sample, error) == MW_OK ? source : NULL;
 }

@@ -1,6 +1,7 @@
 /* What the source and target kinds delegate to: one descriptor for each file format, and one for databases. */
 #pragma once
 
+#include "engine/io/inference.h"
 #include "engine/model/builder.h"
 #include "engine/run/op.h"
 #include "engine/value/field.h"
@@ -37,8 +38,8 @@ typedef struct mw_format {
     /* What the writer makes of a value, not NULL, in a row that it has accepted. NULL where it changes none. */
     mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
     /* Adds <port> children to `element`, the node's element in an unshared copy of its document. */
-    mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error);
+    mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error);
     /* As mw_widen_ports, on the node's element in `document`. May be NULL. */
     mw_status (*widen_ports)(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                              size_t *widened, mw_error *error);

@@ -36,16 +36,15 @@ void mw_set_firmly(mw_document *document, mw_element *source, const mw_prop *pro
         MW_PUSH(&document->arena, &source->attributes, {prop->key, prop->initial});
 }
 
-mw_status mw_infer_ports(mw_document *document, mw_element *node, const mw_bindings *bindings, uint64_t rows,
-                         const atomic_bool *cancel, mw_error *error)
+mw_status mw_infer_ports(mw_document *document, mw_element *node, mw_inference *inference, mw_error *error)
 {
     mw_plan *plan;
     const mw_node *checked;
-    mw_status status = check_node(document, node, bindings, false, &plan, &checked, error);
+    mw_status status = check_node(document, node, inference->bindings, false, &plan, &checked, error);
     const mw_format *format = status == MW_OK ? mw_endpoint_of(checked)->format : NULL;
     size_t old_children = node->children.count;
     if (format && format->infer_ports)
-        status = format->infer_ports(checked, document, node, rows, cancel, error);
+        status = format->infer_ports(checked, document, node, inference, error);
     else if (format)
         status = mw_fail(error, "the ports of a %s file cannot be inferred; add them one by one", format->name);
     for (size_t i = node->children.count; i--;) {
@@ -100,10 +99,10 @@ mw_element *mw_add_source(mw_document *document, const char *path, mw_error *err
     return source;
 }
 
-mw_element *mw_infer_source(mw_document *document, const char *path, uint64_t rows, mw_error *error)
+mw_element *mw_infer_source(mw_document *document, const char *path, mw_inference *inference, mw_error *error)
 {
     mw_element *source = mw_add_source(document, path, error);
-    if (source && mw_infer_ports(document, source, NULL, rows, NULL, error) == MW_OK)
+    if (source && mw_infer_ports(document, source, inference, error) == MW_OK)
         error->text[0] = '\0';
     return source;
 }

@@ -1,13 +1,12 @@
 /* Working out a source's settings and ports from its data. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/io/inference.h"
 
-/* Adds a source named after the file, with its format, settings and ports inferred from its first `rows` rows, or from
- * all of them when that is 0. `path` is as seen from the current folder. Returns NULL only when the file cannot be
- * opened. When it can, but a setting must be chosen first, the source comes without ports and `error` names the
- * setting; otherwise `error` is empty. */
-mw_element *mw_infer_source(mw_document *document, const char *path, uint64_t rows, mw_error *error);
+/* Adds a source named after the file, with its format, settings and ports inferred. `path` is as seen from the current
+ * folder. Returns NULL only when the file cannot be opened. When it can, but a setting must be chosen first, the source
+ * comes without ports and `error` names the setting; otherwise `error` is empty. */
+mw_element *mw_infer_source(mw_document *document, const char *path, mw_inference *inference, mw_error *error);
 /* The same, but it reads nothing and adds no ports. */
 mw_element *mw_add_source(mw_document *document, const char *path, mw_error *error);
 
@@ -15,8 +14,7 @@ mw_element *mw_add_source(mw_document *document, const char *path, mw_error *err
 void mw_set_firmly(mw_document *document, mw_element *source, const mw_prop *prop, const char *value);
 
 /* Replaces the ports of a source or target with those of its file, table or query, under the settings that it has. */
-mw_status mw_infer_ports(mw_document *document, mw_element *node, const mw_bindings *bindings, uint64_t rows,
-                         const atomic_bool *cancel, mw_error *error);
+mw_status mw_infer_ports(mw_document *document, mw_element *node, mw_inference *inference, mw_error *error);
 
 /* Reads so many of the source's rows, or all for 0, and guesses again each guessed type that a value does not fit. Sets
  * `widened` to how many it changed. */

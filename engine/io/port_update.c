@@ -46,6 +46,16 @@ static const mw_element *partner(const merge *m, size_t own)
     return m->pairs[own] < 0 ? NULL : m->fresh.items[m->pairs[own]];
 }
 
+static mw_status infer_afresh(mw_port_update *update, mw_document *document, mw_element *node, uint64_t rows,
+                              mw_error *error)
+{
+    mw_inference inference = {
+        .bindings = update->bindings, .rows = rows, .cancel = update->cancel, .arena = update->arena};
+    mw_status status = mw_infer_ports(document, node, &inference, error);
+    update->notes = inference.notes;
+    return status;
+}
+
 /* With `keeps_header`, the ports go on finding their columns as they do now. */
 static mw_status infer(merge *m, const mw_document *from, uint64_t rows, bool keeps_header, mw_error *error)
 {
@@ -56,7 +66,7 @@ static mw_status infer(merge *m, const mw_document *from, uint64_t rows, bool ke
     mw_pairing_way way = mw_pairing_way_of(node);
     if (keeps_header && mw_uses_delimited(node))
         mw_set_firmly(m->inferred, node, mw_schema_prop(node->schema, "header"), mw_get(node, "header"));
-    MW_TRY(mw_infer_ports(m->inferred, node, m->update->bindings, rows, m->update->cancel, error));
+    MW_TRY(infer_afresh(m->update, m->inferred, node, rows, error));
     m->fresh_node = node;
     m->own = mw_port_elements(m->update->arena, m->node);
     m->fresh = mw_port_elements(m->update->arena, node);
@@ -263,7 +273,7 @@ static mw_status update_ports(merge *m, mw_error *error)
 mw_status mw_update_ports(mw_port_update *update, mw_document *document, mw_element *node, mw_error *error)
 {
     if (!mw_child(node, "port"))
-        return mw_infer_ports(document, node, update->bindings, update->rows, update->cancel, error);
+        return infer_afresh(update, document, node, update->rows, error);
     merge m = {.update = update, .document = document, .node = node};
     mw_status status = update_ports(&m, error);
     end(&m);
@@ -349,7 +359,7 @@ mw_status mw_refit_ports(mw_port_update *update, const mw_document *before, mw_d
     if (mw_get_bool(source, "dynamic"))
         return MW_OK;
     if (!mw_child(source, "port"))
-        return mw_infer_ports(document, source, update->bindings, update->rows, update->cancel, error);
+        return infer_afresh(update, document, source, update->rows, error);
     merge now = {.update = update, .document = document, .node = source}, then = now;
     mw_status status = refit_ports(&now, &then, before, error);
     end(&now);

@@ -1,7 +1,7 @@
 /* Inferring the ports of a source or target again, and keeping all that was set by hand. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/io/inference.h"
 
 typedef MW_VEC(uint32_t) mw_element_ids;
 
@@ -14,6 +14,7 @@ typedef struct mw_port_update {
      */
     mw_element_ids inferred;
     mw_strings kept; /* a result: for each port that was left other than the data suggests, a sentence that says how */
+    mw_source_notes notes; /* a result */
 } mw_port_update;
 
 /* Adds a port for each new column, drops those whose column is gone, and corrects guessed types. `node` is in

@@ -46,11 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_document *document = mw_document_new("m");
     mw_element *source = add_copying_nodes(document, fd);
     choose_settings(document, source, data[0]);
-    mw_infer_ports(document, source, NULL, 0, NULL, &error);
+    mw_infer_ports(document, source, &(mw_inference){0}, &error);
     /* To a run, a title that holds every heading is the header, so the two are compared with titles ruled out. */
     if (!mw_given(source, "skip"))
         mw_set(document, source, "skip", "0");
-    if (mw_infer_ports(document, source, NULL, 0, NULL, &error) == MW_OK)
+    if (mw_infer_ports(document, source, &(mw_inference){0}, &error) == MW_OK)
         require(read_twice(document, size, is_excused));
     mw_document_release(document);
     close(fd);

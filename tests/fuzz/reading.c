@@ -147,7 +147,7 @@ void fuzz_source(const char *format, mw_str settings, const char *copybook, mw_s
     mw_error error;
     if (mw_child(source, "port"))
         read_twice(document, data.size, NULL);
-    else if (mw_infer_ports(document, source, NULL, 0, NULL, &error) == MW_OK)
+    else if (mw_infer_ports(document, source, &(mw_inference){0}, &error) == MW_OK)
         read_twice(document, data.size, settings.size ? NULL : is_excused);
     mw_document_release(document);
     close(fd);

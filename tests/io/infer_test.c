@@ -24,7 +24,7 @@ static const char *inferred(const char *data)
     write_file("in.csv", data);
     mw_document *document = mw_document_new("m");
     mw_error error;
-    const mw_element *source = mw_infer_source(document, "in.csv", 0, &error);
+    const mw_element *source = mw_infer_source(document, "in.csv", &(mw_inference){0}, &error);
     assert_non_null(source);
     const char *text = error.text[0] ? text_of("%s", error.text) : outline(source);
     mw_document_release(document);
@@ -154,12 +154,12 @@ static void inferring_again_replaces_the_ports_unless_it_fails(void **state)
     write_file("in.csv", "a,b\n1,2\n");
     mw_document *document = mw_document_new("m");
     mw_error error;
-    mw_element *source = mw_infer_source(document, "in.csv", 0, &error);
+    mw_element *source = mw_infer_source(document, "in.csv", &(mw_inference){0}, &error);
     write_file("in.csv", "c\n\xff\n");
-    assert_int_equal(mw_infer_ports(document, source, NULL, 0, NULL, &error), MW_FAILED);
+    assert_int_equal(mw_infer_ports(document, source, &(mw_inference){0}, &error), MW_FAILED);
     assert_string_equal(outline(source), "[a integer][b integer]");
     mw_set(document, source, "encoding", "latin1");
-    assert_int_equal(mw_infer_ports(document, source, NULL, 0, NULL, &error), MW_OK);
+    assert_int_equal(mw_infer_ports(document, source, &(mw_inference){0}, &error), MW_OK);
     assert_string_equal(outline(source), "encoding=latin1 [c string]");
     mw_document_release(document);
 }
@@ -171,7 +171,7 @@ static void only_ports_with_a_misfit_are_widened(void **state)
     mw_document *document = mw_document_new("m");
     mw_error error;
     size_t widened;
-    mw_element *source = mw_infer_source(document, "in.csv", 1, &error);
+    mw_element *source = mw_infer_source(document, "in.csv", &(mw_inference){.rows = 1}, &error);
     assert_string_equal(outline(source), "[a integer][b integer][c string][d date]");
     assert_int_equal(mw_widen_ports(document, source, NULL, 0, NULL, &widened, &error), MW_OK);
     assert_int_equal(widened, 3);

@@ -65,7 +65,7 @@ const char *with_inferred_ports(void)
     assert_non_null(document);
     mw_buf xml = {0};
     mw_error error;
-    if (mw_infer_ports(document, mw_document_node(document, "s"), NULL, 0, NULL, &error) != MW_OK ||
+    if (mw_infer_ports(document, mw_document_node(document, "s"), &(mw_inference){0}, &error) != MW_OK ||
         mw_document_write(document, &xml, &error) != MW_OK)
         fail_msg("%s", error.text);
     const char *saved = text_of("%s", mw_buf_finish(&xml, &arena));

@@ -46,5 +46,5 @@ mw_status mw_db_connect_node(const mw_node *node, mw_db_access access, const ato
 mw_status mw_db_need_values(const mw_node *node, bool runs_scripts, mw_error *error);
 mw_status mw_db_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                             size_t *widened, mw_error *error);
-mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                            const atomic_bool *cancel, mw_error *error);
+mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                            mw_error *error);

@@ -81,14 +81,14 @@ static mw_status describe(const mw_node *node, mw_db *db, uint64_t rows, mw_db_s
     return learn_types(*query, rows, *is_untyped, error);
 }
 
-mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                            const atomic_bool *cancel, mw_error *error)
+mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                            mw_error *error)
 {
     mw_db *db = NULL;
     mw_db_statement *query = NULL;
     bool *is_untyped = NULL;
-    MW_TRY(mw_db_connect_node(node, MW_DB_READ, cancel, &db, error));
-    mw_status status = describe(node, db, rows, &query, &is_untyped, error);
+    MW_TRY(mw_db_connect_node(node, MW_DB_READ, inference->cancel, &db, error));
+    mw_status status = describe(node, db, inference->rows, &query, &is_untyped, error);
     if (status == MW_OK)
         add_ports(query, is_untyped, document, element);
     mw_db_disconnect(db);

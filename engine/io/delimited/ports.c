@@ -92,12 +92,12 @@ static void add_ports(mw_document *document, mw_element *node, const mw_survey *
         set_source_settings(document, node, survey);
 }
 
-mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error)
+mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error)
 {
     mw_arena arena = {0};
-    mw_survey survey = {.arena = &arena, .node = node, .rows_left = rows ? rows : UINT64_MAX};
-    mw_status status = mw_survey_files(&survey, cancel, error);
+    mw_survey survey = {.arena = &arena, .node = node, .rows_left = inference->rows ? inference->rows : UINT64_MAX};
+    mw_status status = mw_survey_files(&survey, inference->cancel, error);
     if (status == MW_OK)
         add_ports(document, element, &survey);
     mw_arena_free(&arena);

@@ -33,8 +33,8 @@ void mw_fixed_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endp
 bool mw_fixed_recognises(const char *path, mw_str start);
 mw_status mw_fixed_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                                size_t *widened, mw_error *error);
-mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                               const atomic_bool *cancel, mw_error *error);
+mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                               mw_error *error);
 /* The text without the padding at the side on which its column has any. */
 mw_str mw_without_padding(const mw_fixed_column *column, mw_str text);
 mw_value mw_fixed_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t index, mw_value value);

@@ -135,14 +135,14 @@ static mw_status infer(const mw_record_survey *survey, scan *s, mw_document *doc
     return add_ports(survey, s, headings.line, document, source);
 }
 
-mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                               const atomic_bool *cancel, mw_error *error)
+mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                               mw_error *error)
 {
     const mw_fixed_source *source = mw_endpoint_of(node)->data;
     if (node->kind->role == MW_SOURCE && source->layout.framing == MW_BY_LENGTH && !source->layout.length)
         return mw_fail(error, "records without line ends need a length; set record-length");
     scan s = {0};
-    mw_record_survey survey = {.node = node, .rows = rows, .cancel = cancel, .error = error};
+    mw_record_survey survey = {.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error};
     mw_status status =
         node->kind->role == MW_SOURCE
             ? infer(&survey, &s, document, element)

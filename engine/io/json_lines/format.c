@@ -87,10 +87,10 @@ static void add_ports(explorer *e, const mw_json_place *place, const char *name)
     MW_PUSH(&e->arena, &e->kinds, place->has_blank ? MW_ONLY_STRING : place->has_string ? MW_NO_NUMBER : MW_ANY_TYPE);
 }
 
-static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error)
+static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error)
 {
-    mw_record_survey survey = {.node = node, .rows = rows, .cancel = cancel, .error = error};
+    mw_record_survey survey = {.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error};
     explorer e = {.document = document, .element = element};
     e.tree = mw_json_tree_new(&e.arena);
     mw_status status = mw_visit_records(&survey, mw_endpoint_of(node)->data, explore_line, &e);

@@ -256,10 +256,10 @@ static void infer_transfer(const mw_node *node, mw_document *document, mw_elemen
     mw_buf_free(&bytes);
 }
 
-static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error)
+static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error)
 {
-    (void)rows, (void)cancel;
+    (void)inference;
     const mw_endpoint *endpoint = mw_endpoint_of(node);
     const char *path = ((const mw_mainframe_source *)endpoint->data)->copybook;
     path = path ? path : find_copybook(&document->arena, endpoint->path);

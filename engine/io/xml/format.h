@@ -18,5 +18,5 @@ extern const mw_op_type mw_xml_file_writer;
 bool mw_is_xml_data(const char *path);
 
 void mw_xml_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
-mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error);
+mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error);

@@ -279,15 +279,16 @@ static mw_status infer(outliner *o, const mw_record_survey *survey)
     return mw_type_new_ports(survey, o->mapping, o->source, o->taken.count, NULL);
 }
 
-mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, uint64_t rows,
-                             const atomic_bool *cancel, mw_error *error)
+mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error)
 {
     outliner o = {.stream = {.open = on_open, .text = on_text, .close = on_close},
-                  .elements_left = rows ? rows * ELEMENTS_IN_A_ROW : UINT64_MAX,
+                  .elements_left = inference->rows ? inference->rows * ELEMENTS_IN_A_ROW : UINT64_MAX,
                   .mapping = document,
                   .source = element};
     o.at = &o.document;
-    mw_status status = infer(&o, &(mw_record_survey){.node = node, .rows = rows, .cancel = cancel, .error = error});
+    mw_status status = infer(
+        &o, &(mw_record_survey){.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error});
     mw_arena_free(&o.arena);
     return status;
 }
