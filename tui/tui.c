@@ -4,6 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
 #include "engine/convert/powercenter/powercenter.h"
+#include "engine/io/inflow.h"
 #include "engine/io/xml/format.h"
 #include "engine/model/edit.h"
 #include "engine/model/xml.h"
@@ -31,12 +32,13 @@ static bool is_mapping(const char *path)
     const char *extension = strrchr(mw_path_base(path), '.');
     if (extension && strcasecmp(extension, ".xml") == 0)
         return true;
-    char start[sizeof "\xef\xbb\xbf<mapping "] = "";
-    FILE *file = fopen(path, "re");
-    bool read = file && fread(start, 1, sizeof start - 1, file) > 0;
-    if (file)
-        fclose(file);
-    return read && (strstr(start, "<?xml") || strstr(start, "<mapping"));
+    mw_buf start = {0};
+    mw_error ignored;
+    mw_read_start(path, &start, &ignored);
+    start.size = MW_MIN(start.size, strlen("\r\n <mapping "));
+    bool is_xml = strstr(mw_buf_text(&start), "<?xml") || strstr(mw_buf_text(&start), "<mapping");
+    mw_buf_free(&start);
+    return is_xml;
 }
 
 /* It has the path that it would be saved under, since its own paths are relative to that. */

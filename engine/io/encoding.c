@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <strings.h>
 
-enum { LONGEST_SHIFT = 32, UTF16_MARK = 0xFE, CONTROL_LEAD = 0xC2 };
+enum { LONGEST_SHIFT = 32, CONTROL_LEAD = 0xC2 };
 
 /* PowerCenter's name for windows-1252, in which the five bytes that have no letter are control characters. Any file
  * then passes through unchanged, as it does there. */
@@ -25,6 +25,12 @@ bool mw_encoding_is_known(const char *encoding)
     bool is_known = mw_decoder_open(&decoder, encoding, &ignored) == MW_OK;
     mw_recoder_close(&decoder);
     return is_known;
+}
+
+/* UTF-8 passes through MS1252 with its mark, as it does in PowerCenter. */
+bool mw_mark_overrules(const char *marked, const char *encoding)
+{
+    return marked && !(mw_encoding_is_utf8(marked) && encoding && strcasecmp(encoding, lossless_1252) == 0);
 }
 
 static mw_status open_recoder(mw_recoder *recoder, const char *encoding, bool decodes, mw_error *error)
@@ -136,8 +142,6 @@ void mw_encoding_trial_free(mw_encoding_trial *trial)
 
 mw_status mw_fail_encoding(mw_error *error, const char *encoding, char byte)
 {
-    unsigned value = (unsigned char)byte;
-    const char *example = encoding ? "UTF-8" : !value || value >= UTF16_MARK ? "UTF-16" : "windows-1252";
-    return mw_fail(error, "byte 0x%02X is not %s text; set the source's encoding, such as encoding=\"%s\"", value,
-                   encoding ? encoding : "UTF-8", example);
+    return mw_fail(error, "byte 0x%02X is not %s text; set encoding to the one in which the file was saved",
+                   (unsigned char)byte, encoding ? encoding : "UTF-8");
 }

@@ -8,6 +8,8 @@
 /* NULL is UTF-8 too. */
 bool mw_encoding_is_utf8(const char *encoding);
 bool mw_encoding_is_known(const char *encoding);
+/* Whether a byte-order mark for `marked`, which is NULL when there is none, wins over the setting. */
+bool mw_mark_overrules(const char *marked, const char *encoding);
 
 /* Converts a stream of text. A zeroed one is closed. */
 typedef struct mw_recoder {

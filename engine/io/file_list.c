@@ -2,6 +2,7 @@
 #include "engine/io/file_list.h"
 
 #include "engine/base/file.h"
+#include "engine/base/text_file.h"
 #include "engine/io/inflow.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
@@ -44,18 +45,19 @@ static mw_status add_matches(search *self, const char *path, const char *glob, m
 static mw_status read_list(const char *path, mw_buf *text, mw_error *error)
 {
     mw_inflow *in;
-    MW_TRY(mw_inflow_open(&(mw_inflow_options){.path = path}, &in, error));
+    MW_TRY(mw_inflow_open(&(mw_inflow_options){.path = path, .checks_zeros = true}, &in, error));
     mw_status status = MW_OK;
     while (status == MW_OK && text->size <= LARGEST_LIST)
         status = mw_inflow_read(in, NULL, LIST_STEP, text, error);
     mw_inflow_close(in);
     if (status == MW_OK)
-        status = mw_fail(error, "it is larger than the limit of %d MB", LARGEST_LIST >> 20);
-    if (status == MW_END && strlen(mw_buf_text(text)) < text->size)
-        status = mw_fail(error, "it is not UTF-8 text");
-    if (status == MW_END)
+        return mw_fail(error, "the list %s: it is larger than the limit of %d MB", path, LARGEST_LIST >> 20);
+    mw_str names = mw_str_of(mw_buf_text(text));
+    if (status == MW_END && names.size == text->size)
         return MW_OK;
-    mw_error_prefix(error, "the list %s", path);
+    if (status == MW_END) /* any other byte can stand in a path */
+        status = mw_fail_not_utf8(error, '\0');
+    mw_error_prefix(error, "the list %s:%zu", path, mw_line_after(names));
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "engine/io/inflow.h"
 
 #include "engine/base/file.h"
+#include "engine/base/text_file.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
 #include "engine/run/commit.h"
@@ -11,13 +12,15 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 enum { POLL_MILLISECONDS = 50, PACKED_STEP = 64 << 10, LARGEST_STEP = 1 << 30, GZIP_ONLY = MAX_WBITS + 16 };
+enum { TELLING_SIZE = 64 << 10 };
 
-static const char gzip_magic[] = "\x1f\x8b", byte_order_mark[] = "\xef\xbb\xbf";
+static const char gzip_magic[] = "\x1f\x8b";
 
 struct mw_inflow {
     mw_inflow_options options;
@@ -28,8 +31,10 @@ struct mw_inflow {
     bool is_gzip, is_in_member;
     mw_buf packed; /* read to look for the magic number, or not yet inflated */
     z_stream zlib;
+    const char *marked; /* the encoding that the mark names; or NULL */
     mw_recoder decoder;
     mw_buf undecoded;
+    bool has_new_bytes; /* in `undecoded`, from the search for a mark */
     bool is_undecodable;
 };
 
@@ -159,17 +164,60 @@ static mw_status read_unpacked(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *
     return MW_OK;
 }
 
+/* UTF-16 spells ASCII with a zero beside each letter, and that is valid UTF-8, so no reader would object. XML that
+ * starts with its declaration names its encoding there. */
+static bool has_zero_beside_letters(mw_str start)
+{
+    if (start.size < MW_LONGEST_MARK || memcmp(start.data, "<\0?\0", MW_LONGEST_MARK) == 0 ||
+        memcmp(start.data, "\0<\0?", MW_LONGEST_MARK) == 0)
+        return false;
+    return !start.data[0] != !start.data[1] && !start.data[0] == !start.data[2] && !start.data[1] == !start.data[3];
+}
+
+/* The mark overrules the setting. Where it does, even UTF-8 is decoded, or the reader's refusal of a byte would send
+ * the user back to that setting. */
+static mw_status obey_mark(mw_inflow *in, mw_text_mark mark, mw_error *error)
+{
+    const char *named = in->decoder.encoding;
+    if (named && in->options.has_widths && strncasecmp(named, "UTF", strlen("UTF")) != 0)
+        return mw_fail(error,
+                       "the file's byte-order mark says %s, where widths would count differently; remove "
+                       "encoding=\"%s\", or the mark",
+                       mark.encoding, named);
+    in->marked = mark.encoding;
+    in->undecoded.size -= mark.size;
+    memmove(in->undecoded.data, in->undecoded.data + mark.size, in->undecoded.size);
+    mw_recoder_close(&in->decoder);
+    return named || !mw_encoding_is_utf8(mark.encoding) ? mw_decoder_open(&in->decoder, mark.encoding, error) : MW_OK;
+}
+
+static mw_status pass_mark(mw_inflow *in, mw_op *op, size_t wanted, mw_error *error)
+{
+    mw_status status = MW_OK;
+    while (status == MW_OK && in->undecoded.size < MW_LONGEST_MARK)
+        status = read_unpacked(in, op, wanted, &in->undecoded, error);
+    if (status != MW_OK && status != MW_END)
+        return status;
+    mw_text_mark mark = mw_text_mark_of(mw_buf_str(&in->undecoded));
+    if (mw_mark_overrules(mark.encoding, in->options.encoding))
+        MW_TRY(obey_mark(in, mark, error));
+    else if (!in->decoder.encoding && !in->options.checks_zeros && has_zero_beside_letters(mw_buf_str(&in->undecoded)))
+        return mw_fail_encoding(error, NULL, '\0');
+    in->has_passed_mark = true;
+    in->has_new_bytes = in->undecoded.size > 0;
+    return MW_OK;
+}
+
 static mw_status read_decoded(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *out, mw_error *error)
 {
-    if (!in->decoder.encoding)
-        return read_unpacked(in, op, wanted, out, error);
     for (size_t before = out->size; out->size == before;) {
         if (in->is_undecodable)
-            return mw_fail_encoding(error, in->decoder.encoding, in->undecoded.data[0]);
-        mw_status status = read_unpacked(in, op, wanted, &in->undecoded, error);
+            return (in->marked ? mw_fail_marked : mw_fail_encoding)(error, in->decoder.encoding, in->undecoded.data[0]);
+        mw_status status = in->has_new_bytes ? MW_OK : read_unpacked(in, op, wanted, &in->undecoded, error);
+        in->has_new_bytes = false;
         if (status == MW_END && in->undecoded.size)
-            return mw_fail(error, "the file is cut short inside a character, or its encoding is not %s",
-                           in->decoder.encoding);
+            return mw_fail(error, "the file is cut short inside a character, at byte 0x%02X, or its encoding is not %s",
+                           (unsigned char)in->undecoded.data[0], in->decoder.encoding);
         if (status == MW_END)
             mw_recode_end(&in->decoder, out);
         if (status != MW_OK)
@@ -185,20 +233,21 @@ static mw_status read_decoded(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *o
 mw_status mw_inflow_read(mw_inflow *inflow, mw_op *op, size_t wanted, mw_buf *out, mw_error *error)
 {
     wanted = MW_MIN(MW_MAX(wanted, 1), LARGEST_STEP);
-    if (inflow->has_passed_mark || inflow->options.is_binary)
+    if (!inflow->has_passed_mark && !inflow->options.is_binary)
+        MW_TRY(pass_mark(inflow, op, wanted, error));
+    if (inflow->decoder.encoding)
         return read_decoded(inflow, op, wanted, out, error);
-    size_t before = out->size, mark_size = strlen(byte_order_mark);
-    mw_status status = MW_OK;
-    while (status == MW_OK && out->size - before <= mark_size)
-        status = read_decoded(inflow, op, wanted, out, error);
-    if (status != MW_OK && status != MW_END)
-        return status;
-    inflow->has_passed_mark = true;
-    if (out->size - before >= mark_size && memcmp(out->data + before, byte_order_mark, mark_size) == 0) {
-        out->size -= mark_size;
-        memmove(out->data + before, out->data + before + mark_size, out->size - before);
-    }
-    return out->size > before ? MW_OK : MW_END;
+    if (!inflow->has_new_bytes)
+        return read_unpacked(inflow, op, wanted, out, error);
+    mw_buf_add_str(out, mw_buf_str(&inflow->undecoded));
+    mw_buf_free(&inflow->undecoded);
+    inflow->has_new_bytes = false;
+    return MW_OK;
+}
+
+const char *mw_inflow_marked_encoding(const mw_inflow *inflow)
+{
+    return inflow->marked;
 }
 
 static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
@@ -250,15 +299,39 @@ void mw_inflow_close(mw_inflow *inflow)
 }
 
 /* A named pipe is not even opened, as closing it would end its writer. */
-mw_status mw_read_start(const char *path, mw_buf *start, mw_error *error)
+static mw_status read_start(const mw_inflow_options *options, size_t size, mw_buf *start, const char **marked,
+                            mw_error *error)
 {
-    enum { TELLING_SIZE = 64 << 10 };
     mw_inflow *inflow;
     mw_error ignored;
-    if (mw_path_is_stream(path))
+    if (mw_path_is_stream(options->path))
         return MW_OK;
-    MW_TRY(mw_inflow_open(&(mw_inflow_options){.path = path}, &inflow, error));
-    mw_inflow_read(inflow, NULL, TELLING_SIZE, start, &ignored);
+    MW_TRY(mw_inflow_open(options, &inflow, error));
+    for (mw_status status = MW_OK; status == MW_OK && start->size < size;)
+        status = mw_inflow_read(inflow, NULL, size - start->size, start, &ignored);
+    if (marked)
+        *marked = inflow->marked;
     mw_inflow_close(inflow);
     return MW_OK;
+}
+
+mw_status mw_read_binary_start(const char *path, mw_buf *start, mw_error *error)
+{
+    return read_start(&(mw_inflow_options){.path = path, .is_binary = true}, TELLING_SIZE, start, NULL, error);
+}
+
+mw_status mw_read_start(const char *path, mw_buf *start, mw_error *error)
+{
+    MW_TRY(read_start(&(mw_inflow_options){.path = path}, TELLING_SIZE, start, NULL, error));
+    return start->size ? MW_OK : mw_read_binary_start(path, start, error);
+}
+
+const char *mw_marked_encoding_of(const char *path)
+{
+    const char *marked = NULL;
+    mw_buf start = {0};
+    mw_error ignored;
+    read_start(&(mw_inflow_options){.path = path}, MW_LONGEST_MARK, &start, &marked, &ignored);
+    mw_buf_free(&start);
+    return marked;
 }

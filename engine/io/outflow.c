@@ -4,6 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
+#include "engine/io/inflow.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
 
@@ -96,7 +97,10 @@ static bool ends_mid_line(mw_outflow *out, const char *path)
 
 mw_status mw_outflow_open(mw_op *op, const char *encoding, mw_outflow **outflow)
 {
-    return mw_outflow_open_at(op, mw_endpoint_of(op->node)->path, encoding, outflow);
+    /* Whatever is added to a file with a byte-order mark will be read in the mark's encoding. */
+    const char *path = mw_endpoint_of(op->node)->path;
+    const char *marked = mw_options(op)->commit && mw_outflow_appends(op->node) ? mw_marked_encoding_of(path) : NULL;
+    return mw_outflow_open_at(op, path, mw_mark_overrules(marked, encoding) ? marked : encoding, outflow);
 }
 
 mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, mw_outflow **outflow)

@@ -7,9 +7,10 @@
 typedef struct mw_outflow mw_outflow;
 
 /* From a writer's `open`: starts the endpoint's file. With an `encoding`, what is written must be whole UTF-8
- * characters that it has (see mw_encode); with NULL, bytes go out as they are. */
+ * characters that it has (see mw_encode); with NULL, bytes go out as they are. Text that is appended to a file with
+ * a byte-order mark takes that mark's encoding. */
 mw_status mw_outflow_open(mw_op *op, const char *encoding, mw_outflow **outflow);
-/* For a writer of many files, at any time in its turn. */
+/* For a writer of many files, or of bytes that are no text, at any time in its turn. */
 mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, mw_outflow **outflow);
 struct mw_staged *mw_outflow_staged(const mw_outflow *outflow);
 /* Whether it appends to something, so that no header is due. */

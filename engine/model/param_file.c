@@ -1,8 +1,7 @@
 /* PowerCenter parameter files. Their headings name sessions, not mappings, so a session is matched by the usual naming:
  * s_m_load and s_load run m_load. A section inherits from [Global] and from its workflow's and worklet's sections. */
-#include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/base/utf8.h"
+#include "engine/base/text_file.h"
 #include "engine/model/bindings.h"
 #include "engine/model/line_file.h"
 
@@ -79,11 +78,11 @@ static void add_assignment(param_file *file, mw_str line)
 
 static mw_status parse_line(param_file *file, mw_str line, mw_error *error)
 {
-    if (mw_utf8_valid_size(line) != line.size || memchr(line.data, '\0', line.size))
-        return mw_fail(error, "the file's encoding is not UTF-8; save it as UTF-8");
     mw_str core = mw_str_trim(line);
-    if (!core.size || core.data[0] == '#' || core.data[0] == ';')
+    bool is_comment = !core.size || core.data[0] == '#' || core.data[0] == ';';
+    if (is_comment && !memchr(line.data, '\0', line.size))
         return MW_OK;
+    MW_TRY(mw_need_utf8(line, error));
     if (core.data[0] == '[') {
         const char *end = memchr(core.data, ']', core.size);
         if (!end)
@@ -255,9 +254,9 @@ mw_status mw_param_file_read(mw_arena *arena, const char *path, const char *mapp
 {
     param_file file = {.arena = arena, .path = path};
     mw_buf text = {0};
-    mw_status status = mw_file_read(path, MOST_BYTES, &text, error);
+    mw_status status = mw_text_file_read(path, MOST_BYTES, &text, error);
     if (status == MW_OK)
-        status = parse(&file, mw_utf8_skip_mark(mw_buf_str(&text)), error);
+        status = parse(&file, mw_buf_str(&text), error);
     mw_buf_free(&text);
     if (heading && heading[0] == '[')
         heading = mw_str_copy(arena, (mw_str){heading + 1, strcspn(heading + 1, "]")});

@@ -4,7 +4,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/base/utf8.h"
+#include "engine/base/text_file.h"
 #include "engine/model/line_file.h"
 
 #include <errno.h>
@@ -39,7 +39,6 @@ static bool parse_line(mw_state *state, mw_str line)
 static mw_status parse(mw_state *state, mw_str text, const char *path, mw_error *error)
 {
     mw_str line;
-    text = mw_utf8_skip_mark(text);
     long version = mw_line_take(&text, &line) ? mw_line_heading_version(line, "state") : 0;
     if (version > VERSION)
         return mw_fail(error, "%s has format %ld, which is newer than this program's %d", path, version, VERSION);
@@ -61,7 +60,7 @@ mw_state *mw_state_load(mw_arena *arena, const char *path)
     mw_state *state = mw_state_new(arena);
     mw_buf text = {0};
     mw_error error;
-    mw_status status = mw_file_read(path, MW_MOST_STATE_BYTES, &text, &error);
+    mw_status status = mw_text_file_read(path, MW_MOST_STATE_BYTES, &text, &error);
     mw_buf_add_byte(&text, '\n');
     if (status != MW_OK || parse(state, mw_buf_str(&text), path, &error) != MW_OK) {
         state->damage = mw_strdup(arena, error.text);

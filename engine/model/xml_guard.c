@@ -1,6 +1,8 @@
 /* The guard stands between libxml2's parser and its SAX handlers. */
 #include "engine/model/xml_guard.h"
 
+#include "engine/base/text_file.h"
+
 #include <libxml/SAX2.h>
 #include <libxml/parserInternals.h>
 #include <pthread.h>
@@ -11,8 +13,7 @@ enum { ATTRIBUTE_ENTRIES = 5, NAMESPACE_ENTRIES = 2 };
 
 static const char less_than_hint[] = "Write < as &lt;, or put the text between <![CDATA[ and ]]>.";
 static const char ampersand_hint[] = "Write & as &amp;, or put the text between <![CDATA[ and ]]>.";
-static const char encoding_hint[] = "Save the file as UTF-8, or name its encoding on the first line, as in "
-                                    "<?xml version=\"1.0\" encoding=\"windows-1252\"?>.";
+static const char encoding_hint[] = "Save the file as UTF-8, or name its encoding in <?xml ...?> on the first line.";
 static const char dtd_name_slip[] = "the DTD's name holds >, or lacks its closing quote";
 static const char dtd_name_hint[] = "Remove the DOCTYPE, since a DTD is never loaded.";
 
@@ -34,8 +35,6 @@ static const struct slip {
     {XML_ERR_RESERVED_XML_NAME, "<?xml ...?> is not at the very start of the file", "Remove what stands before it."},
     {XML_ERR_DOCUMENT_EMPTY, "the text is empty, or is not XML", NULL},
     {XML_ERR_DOCUMENT_END, "the XML is cut short, or something follows its last closing tag", NULL},
-    {XML_I18N_CONV_FAILED, "the file holds bytes that are not in its encoding", encoding_hint},
-    {XML_ERR_INVALID_ENCODING, "the file holds bytes that are not in its encoding", encoding_hint},
 };
 
 /* True when this is the first fault, which the caller then describes. */
@@ -72,8 +71,11 @@ static void describe(mw_xml_guard *guard, const xmlError *problem)
     } else if (problem->code == XML_ERR_TAG_NOT_FINISHED && problem->str1) {
         mw_fail(&guard->error, "the XML is cut short: <%.80s> of line %d is never closed", problem->str1,
                 problem->int1);
-    } else if (strstr(said, "not proper UTF-8")) {
-        mw_fail(&guard->error, "the file's encoding is not UTF-8");
+    } else if (strstr(said, "not proper UTF-8") || problem->code == XML_I18N_CONV_FAILED ||
+               problem->code == XML_ERR_INVALID_ENCODING) {
+        const char *byte = strstr(said, "0x");
+        mw_fail(&guard->error, "%s%.4s is not %s", byte ? "byte " : "a byte", byte ? byte : "",
+                strstr(said, "UTF-8") ? "UTF-8 text" : "text in the file's encoding");
         guard->hint = encoding_hint;
     } else if (strstr(said, "huge text node") || strstr(said, "Huge input") || strstr(said, "too long") ||
                strstr(said, "too big")) {
@@ -240,7 +242,7 @@ static int feed_parser(void *context, char *into, int room)
     return (int)size;
 }
 
-xmlDoc *mw_xml_read(mw_str text, mw_xml_guard *guard)
+static xmlDoc *read_tree(mw_str text, int options, mw_xml_guard *guard)
 {
     start_library();
     feed source = {xmlNewParserCtxt(), text};
@@ -248,7 +250,7 @@ xmlDoc *mw_xml_read(mw_str text, mw_xml_guard *guard)
         mw_out_of_memory();
     guard_parser(source.parser, guard);
     xmlSetStructuredErrorFunc(source.parser, on_error);
-    xmlDoc *tree = xmlCtxtReadIO(source.parser, feed_parser, NULL, &source, NULL, NULL, OPTIONS);
+    xmlDoc *tree = xmlCtxtReadIO(source.parser, feed_parser, NULL, &source, NULL, NULL, options);
     xmlSetStructuredErrorFunc(NULL, stay_silent);
     if (!xmlDocGetRootElement(tree) && note_fault(source.parser, MW_XML_MALFORMED))
         mw_fail(&guard->error, "the text is not XML");
@@ -257,6 +259,24 @@ xmlDoc *mw_xml_read(mw_str text, mw_xml_guard *guard)
         return tree;
     xmlFreeDoc(tree);
     return NULL;
+}
+
+/* An editor that saves a file with a mark leaves its declaration as it was, so the mark wins. */
+xmlDoc *mw_xml_read(mw_str text, mw_xml_guard *guard)
+{
+    if (!mw_text_mark_of(text).encoding)
+        return read_tree(text, OPTIONS, guard);
+    mw_buf decoded = {0};
+    size_t line = 0;
+    xmlDoc *tree = NULL;
+    if (mw_text_decode(text, &decoded, &line, &guard->error) == MW_OK) {
+        tree = read_tree(mw_buf_str(&decoded), OPTIONS | XML_PARSE_IGNORE_ENC, guard);
+    } else {
+        guard->fault = MW_XML_MALFORMED;
+        guard->line = (int)line;
+    }
+    mw_buf_free(&decoded);
+    return tree;
 }
 
 int mw_xml_line(const xmlNode *element)
@@ -315,7 +335,7 @@ static void finish(xmlParserCtxt *parser)
                        !memchr(input->cur, '>', (size_t)(input->end - input->cur)));
     const char *open = parser->nameNr ? (const char *)parser->name : NULL;
     xmlParseChunk(parser, NULL, 0, true);
-    if (!ends_early || guard->fault != MW_XML_MALFORMED || (guard->hint && strstr(guard->error.text, "encoding")))
+    if (!ends_early || guard->fault != MW_XML_MALFORMED || (guard->hint && strstr(guard->hint, "encoding")))
         return;
     guard->hint = NULL;
     if (open)

@@ -217,7 +217,7 @@ static void xml_faults_name_their_cause(void **state)
     assert_contains(rejects(), "id: its path finds several values");
     assert_contains(copy_of("<x><o/></x>", 1), "the root is <x>");
     assert_contains(copy_of("<r>\n<o><name>a & b</name></o></r>", 1), "in.csv:2: a bare &");
-    assert_contains(copy_of("<r><o><name>Zo\xeb</name></o></r>", 1), "Set encoding=");
+    assert_contains(copy_of("<r><o><name>Zo\xeb</name></o></r>", 1), "set encoding");
     assert_contains(copy_of("", 1), "empty");
     assert_string_equal(copy_of("<?xml version='1.0' encoding='latin1'?><r><o><name>Zo\xeb</name></o></r>", 0),
                         "id,name\n,Zoë\n");

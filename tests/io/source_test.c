@@ -68,11 +68,8 @@ static void a_failure_names_its_cause(void **state)
     assert_contains(copy_of("id:name\n", 1), "delimiter");
     assert_contains(copy_of("id,name,name\n", 1), "several columns are named \"name\"");
     assert_contains(copy_of("", 1), "in.csv is empty");
-    assert_contains(copy_of("id,name\n1,a\n2,\xeb\n", 1),
-                    "in.csv:3: byte 0xEB is not UTF-8 text; set the source's encoding");
+    assert_contains(copy_of("id,name\n1,a\n2,\xeb\n", 1), "in.csv:3: byte 0xEB is not UTF-8 text; set encoding");
     assert_contains(copy_of("id,name\n1,\"a\n2,b\n", 1), "opens on line 2 is never closed");
-    write_bytes("in.csv", "\xff\xfei\0d\0\n\0", 8);
-    assert_contains(assert_exits(1, "mapwright run m.xml").err, "encoding=\"UTF-16\"");
     write_copy("encoding='windows-1252'", ID_AND_NAME, "", "");
     assert_contains(copy_of("id,name\n1,a\n2,\x81\n", 1), "in.csv:3: byte 0x81 is not windows-1252");
     assert_false(file_exists("out.csv"));

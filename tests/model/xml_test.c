@@ -181,7 +181,7 @@ static void slips_are_explained(void **state)
         {"<filter name=“f”/>", "straight quotes"},
         {"<filter name='f'>\n", "</mapping> stands where <filter> of line 1 must be closed"},
         {"<!-- a -- b -->", "cannot hold --"},
-        {"<filter name='Z\xfcrich'/>", "encoding=\"windows-1252\""},
+        {"<filter name='Z\xfcrich'/>", "byte 0xFC is not UTF-8"},
         {"<router name='r' macth='first'/>", "<router> has no attribute \"macth\"; did you mean \"match\"?"},
         {"<ruoter name='r'/>", "<mapping> cannot hold <ruoter>; did you mean \"router\"?"},
         {"<filter name='f'><condtion/></filter>", "did you mean \"condition\"?"},

@@ -169,6 +169,7 @@ void mw_fixed_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endp
     source->layout = mw_record_layout_of(builder, MW_BY_LINES);
     mw_record_source_check(builder, endpoint, source->layout.framing == MW_BY_LINES ? &by_lines : &by_length,
                            &source->base);
+    source->base.has_widths = true;
     source->columns = mw_fixed_columns(builder, endpoint, source->base.fields, &source->layout);
     if (source->layout.framing > MW_BY_LENGTH)
         mw_error_at(builder, node->element, "records", "bad-value",

@@ -253,7 +253,7 @@ static mw_status parse_entry(parser *p, mw_cobol_item **last)
 mw_status mw_copybook_parse(mw_arena *arena, mw_str text, mw_cobol_item *root, int *line, mw_error *error)
 {
     parser p = {.arena = arena, .line = line, .error = error};
-    split_words(&p, mw_utf8_skip_mark(text));
+    split_words(&p, text);
     mw_cobol_item *last = root;
     *line = 1;
     while (p.at < p.words.count)

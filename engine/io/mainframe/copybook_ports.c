@@ -1,5 +1,5 @@
 /* Lays out a copybook's items, and makes a port of every occurrence of every field. */
-#include "engine/base/file.h"
+#include "engine/base/text_file.h"
 #include "engine/io/format_props.h"
 #include "engine/io/mainframe/copybook.h"
 #include "engine/io/mainframe/mainframe.h"
@@ -160,7 +160,7 @@ mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_elem
     maker m = {.document = document, .source = source, .error = error};
     uint32_t first_new_id = document->next_id + 1;
     mw_buf text = {0};
-    mw_status status = mw_file_read(path, LONGEST_COPYBOOK, &text, error);
+    mw_status status = mw_text_file_read(path, LONGEST_COPYBOOK, &text, error);
     if (status == MW_OK && (status = add_ports(&m, mw_buf_str(&text))) != MW_OK)
         mw_error_prefix(error, "%s:%d", path, m.line);
     for (size_t i = source->children.count; i--;) {

@@ -239,7 +239,7 @@ static void infer_transfer(const mw_node *node, mw_document *document, mw_elemen
     mw_error ignored; /* a copybook gives ports without the data */
     mw_buf bytes = {0};
     if (endpoint->path && mw_source_files(&document->arena, endpoint, &paths, &ignored) == MW_OK)
-        mw_read_start(paths.items[0], &bytes, &ignored);
+        mw_read_binary_start(paths.items[0], &bytes, &ignored);
     mw_str start = mw_buf_str(&bytes);
     const char *records = is_chain_of_words(endpoint->data, MW_BY_BDW, start)   ? "bdw"
                           : is_chain_of_words(endpoint->data, MW_BY_RDW, start) ? "rdw"

@@ -54,6 +54,7 @@ mw_status mw_records_open_next(mw_record_files *files, mw_error *error)
     mw_inflow_options options = {.path = files->paths.items[files->opened++],
                                  .encoding = files->source->encoding,
                                  .is_binary = files->source->is_binary,
+                                 .has_widths = files->source->has_widths,
                                  .cancel = files->cancel};
     MW_TRY(mw_inflow_open(&options, &files->inflow, error));
     files->name = mw_inflow_name(files->inflow);

@@ -15,7 +15,8 @@ typedef struct file_parser {
 static void free_parser(void *memory)
 {
     file_parser *parser = memory;
-    mw_xml_rows_free(parser->rows);
+    if (parser->rows)
+        mw_xml_rows_free(parser->rows);
     free(parser);
 }
 
@@ -27,6 +28,10 @@ static mw_status feed(mw_record_files *files, mw_op *op, size_t wanted, mw_recor
     mw_status status = mw_inflow_read(files->inflow, op, MW_MIN(wanted, MOST_AT_ONCE), &files->rest, error);
     if (status != MW_OK && status != MW_END)
         return status;
+    const mw_xml_source *source = (const mw_xml_source *)files->source;
+    if (!parser->rows)
+        parser->rows = mw_xml_rows_new(
+            &source->pattern, source->has_encoding || mw_inflow_marked_encoding(files->inflow), MW_XML_ENCODING_HINT);
     mw_status parsed = mw_xml_rows_feed(parser->rows, mw_buf_str(&files->rest), status == MW_END, block, error);
     files->line = mw_xml_rows_line(parser->rows);
     return parsed != MW_OK ? parsed : status;
@@ -36,10 +41,8 @@ static mw_status parse(mw_record_files *files, mw_op *op, size_t wanted, mw_reco
 {
     const mw_xml_source *source = (const mw_xml_source *)files->source;
     file_parser *parser = files->parser;
-    if (!parser) {
+    if (!parser)
         files->parser = parser = mw_calloc(1, sizeof *parser);
-        parser->rows = mw_xml_rows_new(&source->pattern, source->has_encoding, MW_XML_ENCODING_HINT);
-    }
     while (parser->status == MW_OK && !block->records.size)
         parser->status = feed(files, op, wanted, block, &parser->error);
     parser->has_rows |= block->records.size > 0;

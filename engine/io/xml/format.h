@@ -7,10 +7,10 @@
 typedef struct mw_xml_source {
     mw_record_source base;
     mw_xml_pattern pattern;
-    bool has_encoding; /* which overrules the file's own word */
+    bool has_encoding; /* which overrules the file's declaration */
 } mw_xml_source;
 
-#define MW_XML_ENCODING_HINT "Set encoding=\"windows-1252\", or whichever the file really has"
+#define MW_XML_ENCODING_HINT "To read it, set encoding to the one in which the file was saved"
 
 extern const mw_op_type mw_xml_file_writer;
 

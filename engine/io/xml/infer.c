@@ -27,6 +27,7 @@ typedef struct outliner {
     outline document, *at;
     size_t kinds;
     uint64_t elements_left;
+    bool has_encoding;
 
     mw_document *mapping;
     mw_element *source;
@@ -98,6 +99,7 @@ static mw_status outline_file(outliner *o, const mw_inflow_options *options, mw_
     for (bool is_last = false; status == MW_OK && !is_last; text.size = 0) {
         status = mw_inflow_read(inflow, NULL, MW_RECORD_BLOCK_SIZE, &text, error);
         is_last = status == MW_END;
+        o->stream.is_utf8 = o->has_encoding || mw_inflow_marked_encoding(inflow);
         if (status == MW_OK || is_last)
             status = mw_xml_stream_feed(&o->stream, mw_buf_str(&text), is_last, error);
     }
@@ -258,7 +260,7 @@ static mw_status infer(outliner *o, const mw_record_survey *survey)
     mw_strings paths;
     MW_TRY(mw_survey_paths(survey, &o->arena, &paths));
     const mw_xml_source *source = mw_endpoint_of(survey->node)->data;
-    o->stream.is_utf8 = source->has_encoding;
+    o->has_encoding = source->has_encoding;
     o->stream.encoding_hint = MW_XML_ENCODING_HINT;
     MW_EACH (path, &paths) {
         mw_inflow_options options = {.path = *path, .encoding = source->base.encoding, .cancel = survey->cancel};

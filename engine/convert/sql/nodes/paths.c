@@ -1,7 +1,9 @@
 /* The paths of sources and targets, as an engine takes them. */
 #include "engine/base/file.h"
 #include "engine/convert/sql/nodes/nodes.h"
+#include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
+#include "engine/io/inflow.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -69,6 +71,9 @@ const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint)
             mw_sql_refuse(g, "it passes over %s, whose name starts with _ or a dot", *file);
         else if (mw_path_is_gzip(*file) && !g->dialect->reads_gzip)
             mw_sql_refuse(g, "%s is compressed; unpack it first", *file);
+        else if (!address && !mw_encoding_is_utf8(mw_marked_encoding_of(*file)))
+            mw_sql_refuse(g, "%s is %s, by its byte-order mark; convert the file to UTF-8", *file,
+                          mw_marked_encoding_of(*file));
     }
     if (!address)
         return local(g, spell_glob(g, local_glob(g, endpoint)));

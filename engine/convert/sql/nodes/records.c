@@ -10,6 +10,9 @@ enum { FIRST_NON_ASCII = 0x80, BYTES = 0x100 };
 #define NO_CHARACTER "\xef\xb7\x91"
 /* Stands for a delimiter of several characters while a record is split. */
 #define STAND_IN "\xef\xb7\x90"
+/* Patterns for the byte-order marks of UTF-16 and UTF-32, and of UTF-8, when read as Latin-1. */
+#define WIDE_MARKS "\\A\\xFF\\xFE|\\A(?:\\x00\\x00)?\\xFE\\xFF"
+#define ALL_MARKS WIDE_MARKS "|\\A\\xEF\\xBB\\xBF"
 
 static bool needs_stand_in(const mw_dialect *dialect)
 {
@@ -103,6 +106,12 @@ static void split_records(mw_sql *g, const mw_dialect *dialect, const char *enco
     const char *fields =
         MW_SQL_BIND(g, "CASE WHEN $1 THEN @split($2, $3, $4) ELSE regexp_extract_all($2 || $3, $5, 1) END", is_plain,
                     text, delimiter, pattern(g, dialect, "D"), pattern(g, dialect, "(F)D"));
+    if (encoding)
+        mw_sql_check_that(
+            g, MW_SQL_FATAL, MW_SQL(g, "`_text` = $1", mw_sql_string(g, MW_BYTE_ORDER_MARK)), NULL,
+            mw_printf(g->arena,
+                      "the file has a byte-order mark, so it is not %s; convert it to UTF-8, and remove encoding",
+                      encoding));
     const char *is_garbled =
         MW_SQL(g, encoding ? "contains(`_text`, $1)" : "NOT @is_utf8(`_text`)", mw_sql_string(g, NO_CHARACTER));
     mw_sql_check_that(g, MW_SQL_FATAL, is_garbled, NULL,
@@ -119,7 +128,7 @@ static void split_records(mw_sql *g, const mw_dialect *dialect, const char *enco
 }
 
 /* The line, for an encoding that has ASCII and a character for each other byte: Latin-1, with the differences mended.
- */
+ * A first line that starts with a byte-order mark becomes U+FEFF alone, which fails the job. */
 static const char *decoded_line(mw_sql *g, const char *encoding)
 {
     mw_recoder decoder = {0};
@@ -145,8 +154,12 @@ static const char *decoded_line(mw_sql *g, const char *encoding)
             encoding);
     mw_recoder_close(&decoder);
     mw_buf_free(&character);
-    return MW_SQL(g, "translate(@as_latin1(`_text`), $1, $2)", mw_sql_string(g, mw_buf_finish(&latin1, g->arena)),
-                  mw_sql_string(g, mw_buf_finish(&own, g->arena)));
+    return MW_SQL(g,
+                  "CASE WHEN `_line` = 1 AND @matches(@as_latin1(`_text`), $3) THEN $4\n    ELSE "
+                  "translate(@as_latin1(`_text`), $1, $2) END",
+                  mw_sql_string(g, mw_buf_finish(&latin1, g->arena)), mw_sql_string(g, mw_buf_finish(&own, g->arena)),
+                  mw_sql_string(g, mw_mark_overrules("UTF-8", encoding) ? ALL_MARKS : WIDE_MARKS),
+                  mw_sql_string(g, MW_BYTE_ORDER_MARK));
 }
 
 void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialect *dialect, int64_t skip)
@@ -157,9 +170,12 @@ void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialec
     mw_buf_add_text(&g->text, MW_SQL(g, encoding ? "@open_bytes($1, $2)" : "@open_files($1, $2)",
                                      mw_sql_source_path(g, endpoint), files));
     const char *wanted = MW_SQL(g, "`_line` > $1", mw_sql_number(g, skip));
-    /* CR alone would end one of the skipped lines, so such a line stays, to fail the job. */
+    /* CR alone would end one of the skipped lines, and another encoding's mark governs the rest. Such lines stay, to
+     * fail the job. */
     if (skip)
-        wanted = MW_SQL(g, "($1 OR @matches(`_text`, $2))", wanted, mw_sql_string(g, "\\r[^\\n]"));
+        wanted = MW_SQL(g, "($1 OR @matches(`_text`, $2) OR $3)", wanted, mw_sql_string(g, "\\r[^\\n]"),
+                        MW_SQL(g, encoding ? "`_text` = $1" : "(`_line` = 1 AND NOT @is_utf8(`_text`))",
+                               mw_sql_string(g, MW_BYTE_ORDER_MARK)));
     if (mw_pattern_of(g->arena, endpoint->path, endpoint->glob) && !g->dialect->hides_files &&
         mw_path_base(endpoint->path)[0] != '.')
         wanted = MW_SQL(g, "$1 AND NOT @matches(`_file`, $2)", wanted, mw_sql_string(g, "/\\.[^/]*\\z"));
