@@ -1,19 +1,31 @@
 /* Finds the narrowest type that holds every value of a column of text, and changes none. */
 #pragma once
 
+#include "engine/io/guess/spelling.h"
 #include "engine/model/document.h"
+#include "engine/value/amount.h"
 #include "engine/value/field.h"
 
 typedef struct mw_guesser mw_guesser;
 
+enum { MW_LISTED_ODDITIES = 3 };
+
+/* A value that is neither a number nor a date. */
+typedef struct mw_oddity {
+    uint32_t hash; /* 0: there is none */
+    uint8_t size;  /* more than `text` holds if that is only its start */
+    char text[19];
+} mw_oddity;
+
 /* Zeroed, it has seen no value. */
 typedef struct mw_column_guess {
-    uint64_t styles_out, formats_out; /* a bit for each spelling of numbers, and of dates, that is ruled out */
-    uint64_t fractional;              /* the spellings in which some value has a fraction */
-    uint64_t values, figures;         /* those that are not blank, and those that look like a number or a date */
-    char oddity[32];                  /* the first that does not, if it came while a type was still possible */
-    bool has_time, has_point, is_past_integers;
-    bool is_never_number, is_never_date; /* not even for a port whose type is declared */
+    bool is_text; /* nothing can give it another type or a doubt, so the rest is no longer kept up */
+    bool has_more_oddities;
+    mw_spelling spelling;                 /* of all its numbers and dates */
+    uint64_t values, oddities;            /* those that are not blank, and the oddities among them */
+    uint64_t oddity_hashes;               /* a bit set by each, to tell a few that repeat from many */
+    mw_oddity listed[MW_LISTED_ODDITIES]; /* the first that differ */
+    char currencies[2][MW_CURRENCY_SIZE]; /* likewise */
 } mw_column_guess;
 
 typedef struct mw_guessed_type {
@@ -23,11 +35,24 @@ typedef struct mw_guessed_type {
     const char *doubt;            /* for a string that could be more with a setting, a sentence that names it */
 } mw_guessed_type;
 
-/* `node` is the source, whose decimal-mark and thousands, if it has any, are the only ones tried; or NULL. When
- * `comma_splits`, a comma within a value may be that of a list, and is not taken for a decimal mark. */
-mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, bool comma_splits);
-/* `text` is valid UTF-8 and not the NULL marker. */
-void mw_guess_from(const mw_guesser *guesser, mw_column_guess *column, mw_str text);
+/* `node` is the source, whose decimal-mark and thousands, if it has any, are the only ones guessed; or NULL.
+ * `delimiter` is the first byte of the file's, or 0. Threads may share a guesser. */
+mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, char delimiter);
+
+/* For mw_guess_from. */
+void mw_guess_from_open(const mw_guesser *guesser, mw_column_guess *column, mw_str text);
+/* `text` is valid UTF-8 and not the NULL marker. Nothing past its end is read. */
+static inline void mw_guess_from(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
+{
+    if (!column->is_text)
+        mw_guess_from_open(guesser, column, text);
+}
+
+/* Adds what `later` saw, which comes later in the file. Types and doubts are as if `into` had seen it all. */
+void mw_guess_merge(mw_column_guess *into, const mw_column_guess *later);
+/* Starts a guess that will be merged into `so_far`, or into what that becomes. It is quicker than a zeroed one. */
+void mw_guess_resume(mw_column_guess *fresh, const mw_column_guess *so_far);
+
 /* A type for each column. They are settled together, since one column can show what the marks of another mean. */
 mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *columns,
                                   size_t count);

@@ -157,10 +157,12 @@ mw_status mw_date_read_any(mw_str text, mw_date *date, mw_error *error)
     verdict found = take_day(&rest, &civil);
     if (found == READ && rest.size)
         found = take_time(&rest, &civil);
+    if (found == READ && mw_date_from_civil(&civil, date))
+        return MW_OK;
+    if (!error)
+        return MW_ROW_ERROR;
     if (found != READ)
         return mw_row_error(error, "%s %s", mw_quote(text).text, reasons[found]);
-    if (mw_date_from_civil(&civil, date))
-        return MW_OK;
     mw_civil_fault(&civil, error);
     mw_error_prefix(error, "%s is not a real date", mw_quote(text).text);
     return MW_ROW_ERROR;

@@ -3,5 +3,5 @@
 
 #include "engine/value/date.h"
 
-/* MW_ROW_ERROR quotes the text, and names `format` where one would help. */
+/* MW_ROW_ERROR quotes the text, and names `format` where one would help. `error` may be NULL. */
 mw_status mw_date_read_any(mw_str text, mw_date *date, mw_error *error);

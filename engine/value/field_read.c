@@ -2,15 +2,13 @@
  * decline goes to the general readers, which give the same values and all the messages. */
 #include "engine/base/utf8.h"
 #include "engine/value/date_spelling.h"
-#include "engine/value/eight_digits.h"
 #include "engine/value/field.h"
 #include "engine/value/guessed.h"
+#include "engine/value/iso_date.h"
 #include "engine/value/quote.h"
 #include "engine/value/real.h"
 
 #include <math.h>
-
-enum { ISO_DAY_SIZE = sizeof "2024-12-31" - 1, ISO_TIME_SIZE = sizeof " 23:59:59" - 1 };
 
 typedef struct short_number {
     int64_t digits;
@@ -111,46 +109,14 @@ static inline bool read_short_double(const mw_field *field, mw_str text, mw_valu
     return true;
 }
 
-/* Eight bytes at once, each a digit where `pattern` has a 0 and the pattern's own byte elsewhere. Gives the digits'
- * values in their places. */
-static inline bool match_eight(const char *text, const char *pattern, const char *highest, uint8_t values[8])
-{
-    const uint64_t top_bits = MW_EACH_BYTE(0x80);
-    uint64_t bytes, expected, limits;
-    memcpy(&bytes, text, sizeof bytes);
-    memcpy(&expected, pattern, sizeof expected);
-    memcpy(&limits, highest, sizeof limits);
-    bytes ^= expected;
-    memcpy(values, &bytes, sizeof bytes);
-    return ((bytes | ~(((limits ^ expected) | top_bits) - bytes)) & top_bits) == 0;
-}
-
-static inline bool read_iso_time(const char *text, int64_t *nanos)
-{
-    uint8_t digit[8];
-    if (!match_eight(text, "00:00:00", "29:59:59", digit))
-        return false;
-    int hour = digit[0] * 10 + digit[1];
-    *nanos = (hour * 3600 + digit[3] * 600 + digit[4] * 60 + digit[6] * 10 + digit[7]) * MW_NANOS_PER_SECOND;
-    return hour < 24;
-}
-
 static inline bool read_iso_date(mw_type type, mw_str text, mw_value *value, bool *is_plain)
 {
-    bool has_time = type == MW_DATETIME && text.size == ISO_DAY_SIZE + ISO_TIME_SIZE;
-    const char *at = text.data;
-    uint8_t digit[8];
-    if ((text.size != ISO_DAY_SIZE && !has_time) || !match_eight(at, "0000-00-", "9999-19-", digit) ||
-        !mw_is_digit(at[8]) || !mw_is_digit(at[9]))
+    bool has_time = text.size > MW_ISO_DAY_SIZE;
+    mw_date date;
+    if ((has_time && type != MW_DATETIME) || !mw_read_iso_date(text, &date))
         return false;
-    int year = digit[0] * 1000 + digit[1] * 100 + digit[2] * 10 + digit[3], month = digit[5] * 10 + digit[6];
-    int day = (at[8] - '0') * 10 + (at[9] - '0');
-    int64_t nanos = 0;
-    if (!mw_day_exists(year, month, day) || (has_time && ((at[ISO_DAY_SIZE] != ' ' && at[ISO_DAY_SIZE] != 'T') ||
-                                                          !read_iso_time(at + ISO_DAY_SIZE + 1, &nanos))))
-        return false;
-    *value = mw_date_value((mw_date){.day = mw_day_number(year, month, day), .nanos = nanos}, type);
-    *is_plain = has_time ? at[ISO_DAY_SIZE] == ' ' : type == MW_DATE;
+    *value = mw_date_value(date, type);
+    *is_plain = has_time ? text.data[MW_ISO_DAY_SIZE] == ' ' : type == MW_DATE;
     return true;
 }
 

@@ -63,16 +63,18 @@ static bool admits_number(const mw_field *field, mw_str text, const mw_value *va
     size_t leading = take_digits(&text, SIZE_MAX);
     if (!leading || (starts_with_zero && leading > 1))
         return false;
-    while (field->thousands && take_thousands(&text, field->thousands))
+    bool is_grouped = false;
+    for (; field->thousands && take_thousands(&text, field->thousands); is_grouped = true)
         if (take_digits(&text, SIZE_MAX) != GROUP_DIGITS)
             return false;
     if (!text.size || field->datatype.type == MW_INTEGER)
         return !text.size;
-    if (take_byte(&text, field->decimal_mark ? field->decimal_mark : '.') && !take_digits(&text, SIZE_MAX))
+    bool has_mark = take_byte(&text, field->decimal_mark ? field->decimal_mark : '.');
+    if (has_mark && !take_digits(&text, SIZE_MAX))
         return false;
-    /* Programs put one digit before the mark, and give the exponent its sign. 12E3 may be a code. */
-    return !text.size || (leading == 1 && !starts_with_zero && (take_byte(&text, 'e') || take_byte(&text, 'E')) &&
-                          (take_byte(&text, '+') || take_byte(&text, '-')));
+    /* Before an exponent, programs write a fraction or a single digit. 12E3 may be a code. */
+    return !text.size || (!is_grouped && (has_mark || (leading == 1 && !starts_with_zero)) &&
+                          (take_byte(&text, 'e') || take_byte(&text, 'E')));
 }
 
 static bool take_pair_after(mw_str *text, char separator)

@@ -74,7 +74,7 @@ static void one_column_shows_what_the_marks_of_another_mean(void **state)
     assert_string_equal(inferred("a;b\n1.234,5;1.234\n"), "[a decimal , .][b integer , .]");
     assert_string_equal(inferred("a;b\n1,234.5;1,234\n"), "[a decimal ,][b integer ,]");
     assert_string_equal(inferred("a;b;c\n1,5;1.5;1.234\n"), "[a decimal ,][b decimal][c string ?]");
-    assert_string_equal(inferred("a,b\n\"1,2\",1.234\n"), "[a string ?][b decimal]");
+    assert_string_equal(inferred("a,b\n\"1,2\",1.234\n"), "[a string ?][b string ?]");
 }
 
 static void the_table_is_found_below_a_title(void **state)
@@ -143,7 +143,8 @@ static void new_says_what_keeps_a_column_from_being_numbers(void **state)
 {
     (void)state;
     write_file("in.csv", "pay\n1\nn/a\n2\n");
-    assert_contains(assert_exits(0, "mapwright new in.csv -o m.xml").err, "but 'n/a' is not. Set null");
+    assert_contains(assert_exits(0, "mapwright new in.csv -o m.xml").err,
+                    "but 'n/a' is not. If it stands for NULL, set null=\"n/a\"");
     assert_exits(0, "mapwright new in.csv -o m.xml --force --set null=n/a");
     assert_contains(read_file("m.xml"), "integer");
 }

@@ -146,7 +146,7 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         if (is_read[i] || is_unused(survey, i))
             continue;
         const mw_csv_want *want = &survey->wants.items[i];
-        mw_datatype datatype = {.type = mw_type_is_numeric(types[i].type) ? MW_DECIMAL : types[i].type};
+        mw_datatype datatype = {.type = types[i].type == MW_INTEGER ? MW_DECIMAL : types[i].type};
         mw_port *port = mw_new_port(builder, name_column(&names, want->heading, i), datatype, NULL);
         mw_error never;
         port->column = strcmp(port->name, want->heading) != 0 ? want->heading : NULL;

@@ -32,7 +32,7 @@ static void start(mw_survey *survey, const mw_csv_layout *layout)
     survey->guesses = MW_NEW_ARRAY(survey->arena, mw_column_guess, survey->wants.count);
     survey->guesser =
         mw_guesser_new(survey->arena, mw_endpoint_of(survey->node)->is_plain_csv ? NULL : survey->node->element,
-                       layout->dialect.delimiter.data[0] == ',');
+                       layout->dialect.delimiter.data[0]);
 }
 
 static bool misfits(const mw_survey *survey, const mw_field *field, mw_str text, mw_arena *scratch)

@@ -174,7 +174,7 @@ mw_status mw_ruler_load(mw_ruler *ruler, const mw_node *node, const atomic_bool 
 {
     sampler s = {.ruler = ruler, .node = node};
     ruler->is_target = node->kind->role == MW_TARGET;
-    ruler->guesser = mw_guesser_new(&ruler->arena, node->element, false);
+    ruler->guesser = mw_guesser_new(&ruler->arena, node->element, '\0');
     if (ruler->is_target)
         sample_target(&s, cancel);
     else

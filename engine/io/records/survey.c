@@ -115,7 +115,7 @@ static mw_status guess_types(const mw_record_survey *survey, typing *t)
     t->node = survey->node;
     t->source = mw_endpoint_of(t->node)->data;
     size_t count = t->source->ports->count;
-    t->guesser = mw_guesser_new(&t->arena, t->node->element, false);
+    t->guesser = mw_guesser_new(&t->arena, t->node->element, '\0');
     t->guesses = MW_NEW_ARRAY(&t->arena, mw_column_guess, count);
     t->has_misfit = MW_NEW_ARRAY(&t->arena, bool, count);
     MW_TRY(mw_visit_records(survey, t->source, guess_from_record, t));

@@ -11,8 +11,9 @@ static const char *number_pattern(mw_sql *g, const mw_field *field)
     const char *whole = mw_printf(g->arena, "(?:[1-9][0-9]*%s)", grouped);
     if (field->datatype.type == MW_INTEGER)
         return mw_printf(g->arena, "0|-?%s", whole);
-    return mw_printf(g->arena, "(?:0|-?%s)(?:%s[0-9]+)?|-0%s0*[1-9][0-9]*|-?[1-9](?:%s[0-9]+)?[eE][+-][0-9]+", whole,
-                     point, point, point);
+    const char *below_one = mw_printf(g->arena, "-0%s0*[1-9][0-9]*", point);
+    return mw_printf(g->arena, "(?:0|-?%s)(?:%s[0-9]+)?|%s|(?:-?[1-9]|(?:0|-?[1-9][0-9]*)%s[0-9]+|%s)[eE][+-]?[0-9]+",
+                     whole, point, below_one, point, below_one);
 }
 
 static const char *token_pattern(mw_sql *g, const mw_date_token *token)
