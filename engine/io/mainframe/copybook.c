@@ -1,89 +1,26 @@
 /* Parses a copybook's data entries, in fixed or free form. */
 #include "engine/io/mainframe/copybook.h"
 
+#include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
 #include "engine/io/format_props.h"
+#include "engine/io/mainframe/copybook_words.h"
 #include "engine/value/digits.h"
 
 #include <strings.h>
 
-enum { INDICATOR = 6, MARGIN = 72, LAST_LEVEL = 49, RENAMES_LEVEL = 66, CONDITION_LEVEL = 88 };
+enum { LAST_LEVEL = 49, RENAMES_LEVEL = 66, LONE_LEVEL = 77, CONSTANT_LEVEL = 78, CONDITION_LEVEL = 88 };
 
-typedef struct word {
-    const char *text; /* "." ends an entry */
-    int line;
-} word;
-
+/* One try, in one form. */
 typedef struct parser {
     mw_arena *arena;
-    MW_VEC(word) words;
+    mw_cobol_words words;
     size_t at;
-    int *line;
+    mw_copybook book;
+    size_t entries;
+    int line;
     mw_error *error;
 } parser;
-
-static mw_str take_line(mw_str *text)
-{
-    size_t size = 0;
-    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
-        size++;
-    mw_str line = {text->data, size};
-    size += size + 1 < text->size && text->data[size] == '\r' && text->data[size + 1] == '\n';
-    size += size < text->size;
-    *text = (mw_str){text->data + size, text->size - size};
-    return line;
-}
-
-/* In fixed form, six places of sequence number and an indicator stand before each line. The first entry tells. */
-static bool is_fixed_form(mw_str text)
-{
-    while (text.size) {
-        mw_str line = take_line(&text), code = mw_str_trim(line);
-        if (!code.size || code.data[0] == '*')
-            continue;
-        size_t blanks = 0;
-        for (size_t i = 0; i < MW_MIN(line.size, INDICATOR); i++)
-            blanks += mw_is_blank(line.data[i]);
-        if (line.size < INDICATOR || (blanks && blanks < INDICATOR) || memchr(line.data, '\t', INDICATOR) ||
-            (line.size > INDICATOR && !strchr(" */-Dd", line.data[INDICATOR])))
-            return false;
-    }
-    return true;
-}
-
-static void add_words(parser *p, mw_str line, int number)
-{
-    for (size_t at = 0, end; at < line.size; at = end + 1) {
-        char quote = '\0';
-        for (end = at; end < line.size && (quote || !mw_is_blank(line.data[end])); end++)
-            if (quote ? line.data[end] == quote : line.data[end] == '"' || line.data[end] == '\'')
-                quote = quote ? '\0' : line.data[end];
-        mw_str text = {line.data + at, end - at};
-        if (text.size >= 2 && memcmp(text.data, "*>", 2) == 0)
-            return;
-        char last = text.size && !quote ? text.data[text.size - 1] : '\0';
-        text.size -= last == '.' || last == ',' || last == ';';
-        if (text.size)
-            MW_PUSH(p->arena, &p->words, {mw_str_copy(p->arena, text), number});
-        if (last == '.')
-            MW_PUSH(p->arena, &p->words, {".", number});
-    }
-}
-
-static void split_words(parser *p, mw_str text)
-{
-    bool is_fixed = is_fixed_form(text);
-    for (int number = 1; text.size; number++) {
-        mw_str line = take_line(&text);
-        if (is_fixed && (line.size <= INDICATOR || !strchr(" -", line.data[INDICATOR])))
-            continue;
-        if (is_fixed)
-            line = (mw_str){line.data + INDICATOR + 1, MW_MIN(line.size, MARGIN) - INDICATOR - 1};
-        line = mw_str_trim(line);
-        if (line.size && line.data[0] != '*')
-            add_words(p, line, number);
-    }
-}
 
 static const char *peek(const parser *p)
 {
@@ -127,7 +64,7 @@ static bool at_clause(const parser *p)
 {
     static const char *const clauses[] = {".",     "PIC",       "PICTURE", "USAGE",        "REDEFINES", "OCCURS",
                                           "SIGN",  "VALUE",     "VALUES",  "LEADING",      "TRAILING",  "JUST",
-                                          "BLANK", "JUSTIFIED", "SYNC",    "SYNCHRONIZED", NULL};
+                                          "BLANK", "JUSTIFIED", "SYNC",    "SYNCHRONIZED", "DEPENDING", NULL};
     for (size_t i = 0; i < MW_COUNT(usages); i++)
         if (is_among(peek(p), usages[i].words))
             return true;
@@ -137,6 +74,7 @@ static bool at_clause(const parser *p)
 static mw_status expected(const parser *p, const char *what)
 {
     mw_buf shown = {0};
+    MW_TRY(mw_need_utf8(mw_str_of(peek(p)), p->error));
     mw_utf8_add_printable(&shown, mw_str_of(peek(p)));
     mw_fail(p->error, "expected %s, but found \"%s\"", what, mw_buf_text(&shown));
     mw_buf_free(&shown);
@@ -160,6 +98,18 @@ static mw_status take_number(parser *p, const char *what, int64_t most, int64_t 
     return MW_OK;
 }
 
+static mw_status parse_counter(parser *p, mw_cobol_item *item)
+{
+    TAKE(p, "ON");
+    item->depending_on.count = 0;
+    do {
+        const char *name = NULL;
+        MW_TRY(take_word(p, item->depending_on.count ? "the name of a group" : "the name of a counter", &name));
+        MW_PUSH(p->arena, &item->depending_on, name);
+    } while (TAKE(p, "OF", "IN"));
+    return MW_OK;
+}
+
 static mw_status parse_occurs(parser *p, mw_cobol_item *item)
 {
     int64_t count = 0;
@@ -170,13 +120,6 @@ static mw_status parse_occurs(parser *p, mw_cobol_item *item)
         return mw_fail(p->error, "a table must be able to occur at least once");
     item->occurs = (size_t)count;
     TAKE(p, "TIMES");
-    if (TAKE(p, "DEPENDING")) {
-        TAKE(p, "ON");
-        MW_TRY(take_word(p, "the name of a counter", &item->depending_on));
-    }
-    if (TAKE(p, "ASCENDING", "DESCENDING", "INDEXED", "OF", "IN"))
-        while (!at_clause(p) && !mw_parse_int(peek(p), &count))
-            p->at++;
     return MW_OK;
 }
 
@@ -185,6 +128,7 @@ static mw_status parse_sign(parser *p, mw_cobol_item *item)
     bool is_leading = TAKE(p, "LEADING");
     if (!is_leading && !TAKE(p, "TRAILING"))
         return expected(p, "a clause that can be read, or a full stop");
+    item->has_sign_clause = true;
     if (TAKE(p, "SEPARATE"))
         item->picture.sign = is_leading ? MW_SIGN_BEFORE : MW_SIGN_AFTER;
     else
@@ -195,7 +139,7 @@ static mw_status parse_sign(parser *p, mw_cobol_item *item)
 static mw_status parse_clause(parser *p, mw_cobol_item *item)
 {
     const char *ignored;
-    *p->line = p->words.items[p->at].line;
+    p->line = p->words.items[p->at].line;
     /* These say nothing about the bytes. */
     if (TAKE(p, "IS", "USAGE", "SIGN", "CHARACTER", "JUST", "JUSTIFIED", "RIGHT", "BLANK", "WHEN", "ZERO", "ZEROS",
              "ZEROES", "GLOBAL", "EXTERNAL"))
@@ -219,26 +163,55 @@ static mw_status parse_clause(parser *p, mw_cobol_item *item)
         return take_word(p, "the name of what it redefines", &item->redefines);
     if (TAKE(p, "SYNC", "SYNCHRONIZED"))
         return mw_fail(p->error, "SYNCHRONIZED adds bytes that depend on the compiler; write them out as FILLER");
+    if (item->occurs && TAKE(p, "DEPENDING"))
+        return parse_counter(p, item);
+    if (item->occurs && TAKE(p, "ASCENDING", "DESCENDING", "INDEXED")) {
+        for (int64_t level; !at_clause(p) && !mw_parse_int(peek(p), &level);)
+            p->at++;
+        return MW_OK;
+    }
     return TAKE(p, "OCCURS") ? parse_occurs(p, item) : parse_sign(p, item);
+}
+
+/* An entry that describes no bytes of the record. A picture too many shows that it has run into the next. */
+static mw_status pass_entry(parser *p, int pictures)
+{
+    for (; !at_end(p); p->at++)
+        if (is_among(peek(p), (const char *const[]){"PIC", "PICTURE", NULL}) && !pictures--)
+            return mw_fail(p->error, "the entry has no closing full stop");
+    return MW_OK;
+}
+
+static bool is_number(const char *word)
+{
+    return !word[strspn(word, "0123456789")];
 }
 
 /* `last` is the item before it, or the root. */
 static mw_status parse_entry(parser *p, mw_cobol_item **last)
 {
     int64_t level = 0;
-    *p->line = p->words.items[p->at].line;
+    p->line = p->words.items[p->at].line;
+    if (TAKE(p, "FD", "SD"))
+        return pass_entry(p, 0);
+    if (TAKE(p, "COPY"))
+        return mw_fail(p->error, "COPY names another copybook; put that one's text in its place");
+    if (strlen(peek(p)) > 2)
+        return expected(p, "a level number");
     MW_TRY(take_number(p, "a level number", CONDITION_LEVEL, &level));
-    if (level == CONDITION_LEVEL || level == RENAMES_LEVEL) {
-        while (!at_end(p))
-            p->at++;
-        return MW_OK;
-    }
+    if (is_number(peek(p)))
+        return expected(p, "a name");
+    p->entries++;
+    if (level == LONE_LEVEL)
+        MW_PUSH(p->arena, &p->book.lone_items, peek(p));
+    if (level == CONDITION_LEVEL || level == RENAMES_LEVEL || level == CONSTANT_LEVEL || level == LONE_LEVEL)
+        return pass_entry(p, level == LONE_LEVEL);
     if (!level || level > LAST_LEVEL)
         return mw_fail(p->error, "level %d is no part of a record", (int)level);
     mw_cobol_item *item = MW_NEW(p->arena, mw_cobol_item), *parent = *last;
     while (parent->level >= level)
         parent = parent->parent;
-    *item = (mw_cobol_item){.level = (int)level, .line = *p->line, .parent = parent, .picture = parent->picture};
+    *item = (mw_cobol_item){.level = (int)level, .line = p->line, .parent = parent, .picture = parent->picture};
     if (parent->picture_text)
         return mw_fail(p->error, "this item stands under one that has a picture of its own");
     MW_PUSH(p->arena, &parent->children, item);
@@ -250,14 +223,68 @@ static mw_status parse_entry(parser *p, mw_cobol_item **last)
     return MW_OK;
 }
 
-mw_status mw_copybook_parse(mw_arena *arena, mw_str text, mw_cobol_item *root, int *line, mw_error *error)
+static mw_status parse(parser *p, mw_str text, mw_cobol_form form)
 {
-    parser p = {.arena = arena, .line = line, .error = error};
-    split_words(&p, text);
-    mw_cobol_item *last = root;
-    *line = 1;
-    while (p.at < p.words.count)
-        if (!TAKE(&p, ".", "EJECT", "SKIP1", "SKIP2", "SKIP3"))
-            MW_TRY(parse_entry(&p, &last));
-    return root->children.count ? MW_OK : mw_fail(error, "the copybook describes no fields");
+    p->words = mw_copybook_words(p->arena, text, form);
+    mw_cobol_item *last = p->book.root = MW_NEW(p->arena, mw_cobol_item);
+    while (p->at < p->words.count)
+        if (!TAKE(p, ".", "EJECT", "SKIP1", "SKIP2", "SKIP3", "DATA", "DIVISION", "FILE", "WORKING-STORAGE", "LINKAGE",
+                  "SECTION"))
+            MW_TRY(parse_entry(p, &last));
+    if (!p->book.root->children.count)
+        return mw_fail(p->error, p->book.lone_items.count
+                                     ? "the copybook has only level 77, which is no part of a record"
+                                     : "the copybook describes no fields");
+    /* Without its full stop, the entry may have lost a clause to the margin. */
+    if (form.has_right_margin && strcmp(p->words.items[p->words.count - 1].text, ".") != 0)
+        return mw_fail(p->error, "the entry has no closing full stop before column 73");
+    return MW_OK;
+}
+
+/* With no margins, a star in columns 1 to 6 starts a comment. With them, it is part of a tag before live code. */
+static mw_status check_starred_lines(const parser *chosen, mw_str text, int *line, mw_error *error)
+{
+    mw_error ignored;
+    parser fixed = {.arena = chosen->arena, .error = &ignored};
+    if (parse(&fixed, text, (mw_cobol_form){.has_sequence_area = true}) != MW_OK || fixed.entries <= chosen->entries)
+        return MW_OK;
+    size_t at = 0;
+    while (at < chosen->words.count && at + 1 < fixed.words.count &&
+           chosen->words.items[at].line == fixed.words.items[at].line)
+        at++;
+    *line = fixed.words.items[at].line;
+    return mw_fail(error,
+                   "a * before column 7 could start a comment or a change tag; move it to column 7, or remove it");
+}
+
+/* A copybook does not name its form, so the first that makes sense of every entry wins, and those that ignore least
+ * come first. When none does, the one that got furthest says why. */
+mw_status mw_copybook_parse(mw_arena *arena, mw_str text, mw_copybook *book, int *line, mw_error *error)
+{
+    static const mw_cobol_form forms[] = {{0},
+                                          {.has_sequence_area = true},
+                                          {.has_right_margin = true},
+                                          {.has_sequence_area = true, .has_right_margin = true}};
+    const char *zero = text.size ? memchr(text.data, '\0', text.size) : NULL;
+    if (zero) {
+        *line = (int)mw_line_after((mw_str){text.data, (size_t)(zero - text.data)});
+        return mw_fail_not_utf8(error, *zero);
+    }
+    size_t furthest = 0;
+    for (size_t i = 0; i < MW_COUNT(forms); i++) {
+        mw_arena_mark mark = mw_arena_here(arena);
+        mw_error why;
+        parser p = {.arena = arena, .line = 1, .error = &why};
+        if (parse(&p, text, forms[i]) == MW_OK) {
+            *book = p.book;
+            return i ? MW_OK : check_starred_lines(&p, text, line, error);
+        }
+        if (!i || p.at > furthest) {
+            furthest = p.at;
+            *line = p.line;
+            *error = why;
+        }
+        mw_arena_rewind(arena, mark);
+    }
+    return MW_FAILED;
 }

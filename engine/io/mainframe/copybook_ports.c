@@ -15,7 +15,8 @@ typedef struct maker {
     mw_document *document;
     mw_element *source;
     mw_name_index taken;
-    MW_VEC(const mw_cobol_item *) fields; /* that have a port so far */
+    mw_copybook book;
+    mw_strings newly_signed, texts_with_point; /* names, for notes */
     size_t next_offset, items, tables;
     int line;
     mw_error *error;
@@ -42,11 +43,29 @@ static mw_status place_over_earlier(maker *m, mw_cobol_item *item, mw_cobol_item
     return MW_OK;
 }
 
+/* Compilers refuse SIGN on a picture with no S, but layouts written by hand have it, and mean the sign. A group's SIGN
+ * passes such a field by. */
+static mw_status read_picture(maker *m, mw_cobol_item *item)
+{
+    mw_picture picture = item->picture;
+    MW_TRY(mw_picture_parse(item->picture_text, &picture, m->error));
+    if (item->has_sign_clause && picture.is_number && !picture.is_signed && !picture.edited &&
+        picture.usage == MW_USAGE_DISPLAY) {
+        MW_PUSH(&m->arena, &m->newly_signed, item->name ? item->name : "FILLER");
+        item->picture_text = mw_printf(&m->arena, "S%s", item->picture_text);
+        return mw_picture_parse(item->picture_text, &item->picture, m->error);
+    }
+    if (item->name && !picture.is_number && strpbrk(item->picture_text, "Vv"))
+        MW_PUSH(&m->arena, &m->texts_with_point, item->name);
+    item->picture = picture;
+    return MW_OK;
+}
+
 static mw_status lay_out(maker *m, mw_cobol_item *item)
 {
     m->line = item->line;
     if (!item->children.count) {
-        MW_TRY(mw_picture_parse(item->picture_text, &item->picture, m->error));
+        MW_TRY(read_picture(m, item));
         item->width = item->picture.width;
     }
     mw_cobol_item *before = NULL;
@@ -94,9 +113,70 @@ static mw_status add_port(maker *m, mw_cobol_item *item, size_t offset, const ch
         set_choice(m, port, "sign", item->picture.sign);
     mw_set(m->document, port, "redefined", is_redefined ? "true" : NULL);
     item->last_port = mw_name(port);
-    MW_PUSH(&m->arena, &m->fields, item);
     m->next_offset = offset + item->width;
     return MW_OK;
+}
+
+static bool is_called(const mw_cobol_item *item, const char *name)
+{
+    return item->name && strcasecmp(item->name, name) == 0;
+}
+
+/* `names` are its own, and then those of any groups around it, from the inside out. */
+static bool answers_to(const mw_cobol_item *item, const mw_strings *names)
+{
+    if (!is_called(item, names->items[0]))
+        return false;
+    size_t matched = 1;
+    for (item = item->parent; item && matched < names->count; item = item->parent)
+        matched += is_called(item, names->items[matched]);
+    return matched == names->count;
+}
+
+/* Keeps the first two. */
+static void find_items(const mw_cobol_item *item, const mw_strings *names, const mw_cobol_item *found[2])
+{
+    if (!found[1] && answers_to(item, names))
+        found[found[0] != NULL] = item;
+    MW_EACH (child, &item->children)
+        find_items(*child, names, found);
+}
+
+static bool is_inside(const mw_cobol_item *item, const mw_cobol_item *group)
+{
+    while (item && item->parent != group)
+        item = item->parent;
+    return item != NULL;
+}
+
+static mw_status find_counter(maker *m, const mw_cobol_item *table, const char **port)
+{
+    const mw_cobol_item *found[2] = {0};
+    find_items(m->book.root, &table->depending_on, found);
+    const mw_cobol_item *counter = found[0];
+    if (found[1])
+        return mw_fail(m->error, "could mean the field of line %d or that of line %d; add OF and the name of its group",
+                       counter->line, found[1]->line);
+    if (!counter || (!counter->last_port && !counter->children.count))
+        return mw_fail(m->error, "does not name a field of the record before the table");
+    if (!counter->picture.is_number || counter->picture.scale)
+        return mw_fail(m->error, "does not name a whole number");
+    for (const mw_cobol_item *around = counter; around; around = around->parent)
+        if (around->occurs && !is_inside(table, around))
+            return mw_fail(m->error, "could mean any occurrence in the table of line %d", around->line);
+    *port = counter->last_port;
+    return MW_OK;
+}
+
+static const char *listed(maker *m, const mw_strings *names, const char *between)
+{
+    enum { MOST_LISTED = 8 };
+    mw_buf text = {0};
+    for (size_t i = 0; i < MW_MIN(names->count, (size_t)MOST_LISTED); i++)
+        mw_buf_printf(&text, "%s%s", i ? between : "", names->items[i]);
+    if (names->count > MOST_LISTED)
+        mw_buf_printf(&text, " and %zu more", names->count - MOST_LISTED);
+    return mw_buf_finish(&text, &m->arena);
 }
 
 static mw_status add_table(maker *m, const mw_cobol_item *item, size_t offset, bool is_redefined)
@@ -104,29 +184,26 @@ static mw_status add_table(maker *m, const mw_cobol_item *item, size_t offset, b
     if (is_redefined)
         return mw_fail(m->error, "a table of varying length cannot share its bytes with another layout; give its "
                                  "record a copybook of its own");
-    for (size_t i = m->fields.count; i--;) {
-        if (strcasecmp(m->fields.items[i]->name, item->depending_on) != 0)
-            continue;
-        if (!m->fields.items[i]->picture.is_number || m->fields.items[i]->picture.scale)
-            return mw_fail(m->error, "DEPENDING ON %s does not name a whole number", item->depending_on);
-        if (++m->tables > MW_MOST_TABLES)
-            return mw_fail(m->error, "the record has more tables of varying length than the limit of %d",
-                           MW_MOST_TABLES);
-        mw_element *table = mw_add_child(m->document, m->source, "occurs");
-        mw_set(m->document, table, "depending-on", m->fields.items[i]->last_port);
-        mw_set_number(m->document, table, "offset", offset);
-        mw_set_number(m->document, table, "width", item->width);
-        mw_set_number(m->document, table, "most", item->occurs);
-        return MW_OK;
+    if (++m->tables > MW_MOST_TABLES)
+        return mw_fail(m->error, "the record has more tables of varying length than the limit of %d", MW_MOST_TABLES);
+    const char *counter = NULL;
+    if (find_counter(m, item, &counter) != MW_OK) {
+        mw_error_prefix(m->error, "DEPENDING ON %s", listed(m, &item->depending_on, " OF "));
+        return MW_FAILED;
     }
-    return mw_fail(m->error, "DEPENDING ON %s does not name a field before the table", item->depending_on);
+    mw_element *table = mw_add_child(m->document, m->source, "occurs");
+    mw_set(m->document, table, "depending-on", counter);
+    mw_set_number(m->document, table, "offset", offset);
+    mw_set_number(m->document, table, "width", item->width);
+    mw_set_number(m->document, table, "most", item->occurs);
+    return MW_OK;
 }
 
 static mw_status add_item(maker *m, mw_cobol_item *item, size_t offset, const char *suffix, bool is_redefined)
 {
     m->line = item->line;
     is_redefined |= item->is_redefined;
-    if (item->depending_on)
+    if (item->depending_on.count)
         MW_TRY(add_table(m, item, offset, is_redefined));
     if (!item->children.count && !item->name)
         return MW_OK;
@@ -144,18 +221,35 @@ static mw_status add_item(maker *m, mw_cobol_item *item, size_t offset, const ch
 
 static mw_status add_ports(maker *m, mw_str text)
 {
-    mw_cobol_item root = {0};
-    MW_TRY(mw_copybook_parse(&m->arena, text, &root, &m->line, m->error));
-    MW_TRY(lay_out(m, &root));
-    MW_TRY(add_item(m, &root, 0, "", false));
+    MW_TRY(mw_copybook_parse(&m->arena, text, &m->book, &m->line, m->error));
+    mw_cobol_item *root = m->book.root;
+    MW_TRY(lay_out(m, root));
+    MW_TRY(add_item(m, root, 0, "", false));
     if (!m->taken.count)
         return mw_fail(m->error, "the copybook has only FILLER");
-    if (mw_get_int(m->source, "record-length") < (int64_t)root.width)
-        mw_set_number(m->document, m->source, "record-length", root.width);
+    if (mw_get_int(m->source, "record-length") < (int64_t)root->width)
+        mw_set_number(m->document, m->source, "record-length", root->width);
     return MW_OK;
 }
 
-mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_error *error)
+static void add_notes(maker *m, mw_inference *inference)
+{
+    if (m->book.lone_items.count)
+        mw_inference_note(inference, NULL, "level 77 is no part of a record, so there is no port for %s.",
+                          listed(m, &m->book.lone_items, ", "));
+    if (m->newly_signed.count)
+        mw_inference_note(
+            inference, NULL,
+            "SIGN stands on a picture with no S in %s. It is read as if it had one, so a SEPARATE sign takes a byte.",
+            listed(m, &m->newly_signed, ", "));
+    if (m->texts_with_point.count)
+        mw_inference_note(inference, NULL,
+                          "the point that V implies is not in the text of %s, whose picture is read as a string.",
+                          listed(m, &m->texts_with_point, ", "));
+}
+
+mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_inference *inference,
+                                mw_error *error)
 {
     maker m = {.document = document, .source = source, .error = error};
     uint32_t first_new_id = document->next_id + 1;
@@ -163,6 +257,8 @@ mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_elem
     mw_status status = mw_text_file_read(path, LONGEST_COPYBOOK, &text, error);
     if (status == MW_OK && (status = add_ports(&m, mw_buf_str(&text))) != MW_OK)
         mw_error_prefix(error, "%s:%d", path, m.line);
+    if (status == MW_OK)
+        add_notes(&m, inference);
     for (size_t i = source->children.count; i--;) {
         mw_element *child = source->children.items[i];
         if (mw_element_is(child, "occurs") && (child->id < first_new_id) == (status == MW_OK))

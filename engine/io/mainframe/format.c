@@ -92,6 +92,8 @@ static void read_field(mw_builder *builder, mw_mainframe_source *source, size_t 
     mw_error error;
     if (mw_picture_parse(mw_given(element, "picture"), &field->picture, &error) != MW_OK)
         mw_error_at(builder, element, "picture", "bad-value", "%s", error.text);
+    if (field->picture.edited && field->port->datatype.type == MW_STRING)
+        field->picture.is_number = false; /* it takes the text as printed */
     field->offset = mw_place_port(builder, &source->layout, field->port, field->picture.width).offset;
     field->is_redefined = mw_get_bool(element, "redefined");
     read_condition(builder, source->base.ports, index, field);
@@ -259,13 +261,12 @@ static void infer_transfer(const mw_node *node, mw_document *document, mw_elemen
 static mw_status infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
                              mw_error *error)
 {
-    (void)inference;
     const mw_endpoint *endpoint = mw_endpoint_of(node);
     const char *path = ((const mw_mainframe_source *)endpoint->data)->copybook;
     path = path ? path : find_copybook(&document->arena, endpoint->path);
     if (!path)
         return mw_fail(error, "a mainframe file's ports come from its COBOL layout; set copybook");
-    MW_TRY(mw_add_copybook_ports(path, document, element, error));
+    MW_TRY(mw_add_copybook_ports(path, document, element, inference, error));
     infer_transfer(node, document, element);
     return MW_OK;
 }

@@ -50,4 +50,5 @@ mw_status mw_mainframe_split(const mw_record_source *base, mw_str record, mw_spl
 void mw_mainframe_show(const mw_record_source *base, mw_str record, mw_buf *out);
 
 /* Adds the ports and tables of the copybook at `path` to the source's element, and sets its record-length. */
-mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_error *error);
+mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_inference *inference,
+                                mw_error *error);

@@ -49,6 +49,55 @@ static bool read_symbols(const char *text, mw_picture *picture)
     return picture->width && !(is_edited && picture->is_signed);
 }
 
+/* Steps through an edited picture, a byte at a time. */
+typedef struct edited_walk {
+    const char *at;
+    size_t left; /* of this symbol */
+    char symbol;
+    bool is_digit;
+    unsigned seen_floating; /* a bit for each of + - $ */
+} edited_walk;
+
+/* The first + - or $ holds only itself. The rest float, and can hold digits. */
+static bool next_symbol(edited_walk *walk)
+{
+    static const char floating[] = "+-$";
+    if (!walk->left) {
+        if (!*walk->at)
+            return false;
+        walk->symbol = (char)toupper((unsigned char)*walk->at++);
+        walk->left = take_count(&walk->at);
+    }
+    walk->left--;
+    const char *floats = strchr(floating, walk->symbol);
+    unsigned bit = floats ? 1U << (floats - floating) : 0;
+    walk->is_digit = strchr("9Z*", walk->symbol) || walk->seen_floating & bit;
+    walk->seen_floating |= bit;
+    return true;
+}
+
+/* Other edited pictures stay text, which shows their value, and may be a date or a code. */
+static void count_edited_digits(const char *text, mw_picture *picture)
+{
+    if (!strpbrk(text, "VvPp") || strpbrk(text, "XxAaEe"))
+        return;
+    size_t digits = 0;
+    int scale = 0;
+    bool is_fraction = false;
+    for (edited_walk walk = {.at = text}; next_symbol(&walk);) {
+        is_fraction |= walk.symbol == 'V' || (walk.symbol == 'P' && !digits);
+        digits += walk.is_digit;
+        if (walk.symbol == 'P' || (walk.is_digit && is_fraction))
+            scale += is_fraction ? 1 : -1;
+    }
+    if (!digits || digits > MW_DECIMAL_DIGITS || scale > MW_DECIMAL_DIGITS || (int)digits - scale > MW_DECIMAL_DIGITS)
+        return;
+    picture->digits = digits;
+    picture->scale = scale;
+    picture->edited = text;
+    picture->is_number = true;
+}
+
 mw_status mw_picture_parse(const char *text, mw_picture *picture, mw_error *error)
 {
     if (picture->usage >= MW_USAGE_FLOAT) {
@@ -60,10 +109,12 @@ mw_status mw_picture_parse(const char *text, mw_picture *picture, mw_error *erro
         return mw_fail(error, "the field has no picture; give one, such as X(10) or S9(7)V99");
     if (!read_symbols(text, picture))
         return mw_fail(error, "\"%.40s\" is not a picture that can be read, such as X(10) or S9(7)V99", text);
-    if (!picture->is_number)
-        return picture->usage == MW_USAGE_DISPLAY
-                   ? MW_OK
-                   : mw_fail(error, "picture %.40s is text, which cannot be packed or binary", text);
+    if (!picture->is_number && picture->usage != MW_USAGE_DISPLAY)
+        return mw_fail(error, "picture %.40s is text, which cannot be packed or binary", text);
+    if (!picture->is_number) {
+        count_edited_digits(text, picture);
+        return MW_OK;
+    }
     size_t limit = picture->usage == MW_USAGE_BINARY ? DOUBLEWORD_DIGITS : MW_DECIMAL_DIGITS;
     if (picture->digits > limit || picture->scale > MW_DECIMAL_DIGITS ||
         (int)picture->digits - picture->scale > MW_DECIMAL_DIGITS)
@@ -130,6 +181,39 @@ static bool read_zoned(const mw_picture *picture, const unsigned char *bytes, bo
     return true;
 }
 
+/* The characters of edited numbers are the same in every EBCDIC code page. Currency signs differ, and give '?'. */
+static char as_ascii(unsigned char byte, bool is_ebcdic)
+{
+    static const char ebcdic[] = "\x40\x4e\x60\x5c\x6b\x4b\x61\xc3\xd9\xc4\xc2\xf0\xf1\xf2\xf3\xf4\xf5\xf6\xf7\xf8\xf9",
+                      ascii[] = " +-*,./CRDB0123456789";
+    const char *spellings = is_ebcdic ? ebcdic : ascii, *found = memchr(spellings, byte, sizeof ascii - 1);
+    return found ? ascii[found - spellings] : '?';
+}
+
+static bool read_edited(const char *text, const unsigned char *bytes, bool is_ebcdic, number *n)
+{
+    bool has_digit = false, has_currency = false, has_stars = false;
+    for (edited_walk walk = {.at = text}; next_symbol(&walk);) {
+        if (walk.symbol == 'V' || walk.symbol == 'P')
+            continue;
+        char found = as_ascii(*bytes++, is_ebcdic);
+        bool is_digit = walk.is_digit && mw_is_digit(found);
+        bool is_currency = found == '?' && !has_currency && strchr(text, '$');
+        bool is_filling = !has_digit && (strchr(" *+-", found) || is_currency);
+        bool is_sign =
+            strchr("+-", walk.symbol) ? strchr(" +-", found) != NULL : strchr("CRDB", walk.symbol) && found == ' ';
+        if (!is_digit && !is_filling && (walk.is_digit || (!is_sign && found != walk.symbol)))
+            return false;
+        if (walk.is_digit)
+            add_digit(n, is_digit ? (unsigned)(found - '0') : 0);
+        has_digit |= is_digit;
+        has_stars |= found == '*';
+        has_currency |= is_currency;
+        n->is_negative |= found == '-' || found == 'C' || found == 'D';
+    }
+    return has_digit || (has_stars && !strchr(text, '9')); /* a zero may be all stars */
+}
+
 /* A picture with an even number of digits has room for one more, which is kept if it is used. */
 static bool read_packed(const mw_picture *picture, const unsigned char *bytes, number *n)
 {
@@ -178,6 +262,7 @@ bool mw_picture_decode(const mw_picture *picture, const unsigned char *bytes, bo
     if (picture->usage == MW_USAGE_BINARY)
         read_binary(picture, bytes, &n);
     else if (picture->usage == MW_USAGE_PACKED ? !read_packed(picture, bytes, &n)
+             : picture->edited                 ? !read_edited(picture->edited, bytes, is_ebcdic, &n)
                                                : !read_zoned(picture, bytes, is_ebcdic, &n))
         return false;
     *text = mw_scaled_digits(arena, n.is_negative, (mw_str){n.digits, n.count}, picture->scale, '.');

@@ -11,12 +11,13 @@ typedef struct mw_picture {
     mw_usage usage;
     mw_sign sign;
     size_t width;
-    size_t digits; /* that are stored */
-    int scale;     /* below 0 after trailing Ps */
+    size_t digits;      /* that are stored */
+    int scale;          /* below 0 after trailing Ps */
+    const char *edited; /* the picture of an edited number whose point is implied, as ZZ9V99; or NULL */
     bool is_number, is_signed;
 } mw_picture;
 
-/* Set `usage` and `sign` first. `text` may be NULL for floating point. */
+/* Set `usage` and `sign` first. `text` may be NULL for floating point, and must outlive the picture. */
 mw_status mw_picture_parse(const char *text, mw_picture *picture, mw_error *error);
 /* The plain spelling of the number in picture->width bytes, with its leading zeros; false when they hold none. */
 bool mw_picture_decode(const mw_picture *picture, const unsigned char *bytes, bool is_ebcdic, mw_arena *arena,

@@ -85,6 +85,7 @@ static mw_status refuse_bytes(const reading *r, const mw_mainframe_field *field,
     mw_str shown = in_hexadecimal(r->split->scratch, (mw_str){bytes.data, MW_MIN(bytes.size, SHOWN_BYTES)});
     const char *due = !field->picture.is_number                 ? "text in"
                       : field->picture.usage == MW_USAGE_PACKED ? "a packed number of picture"
+                      : field->picture.edited                   ? "an edited number of picture"
                                                                 : "a zoned number of picture";
     return mw_row_error(r->split->error,
                         "%s: the bytes %.*s at offset %zu are not %s %s; check the layout and code-page, or set "

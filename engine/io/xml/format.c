@@ -15,8 +15,7 @@ typedef struct file_parser {
 static void free_parser(void *memory)
 {
     file_parser *parser = memory;
-    if (parser->rows)
-        mw_xml_rows_free(parser->rows);
+    mw_xml_rows_free(parser->rows);
     free(parser);
 }
 
