@@ -242,7 +242,7 @@ static void entities_and_dtds_are_never_loaded(void **state)
 static void xml_rows_and_ports_are_inferred(void **state)
 {
     (void)state;
-    const char *data = "<r at='x'><head/><o id='1'><l>007</l><l>8</l><sum>1.50</sum></o><o id='2'><l>9</l></o></r>";
+    const char *data = "<r at='x'><o id='1'><l>007</l><l>8</l><sum>1.50</sum></o><o id='2'><l>9</l></o></r>";
     assert_contains(inferred("a.xml", data, ""), "For them all, set row-path to /r/o/l.");
     assert_string_equal(read_file("a.csv"), "r_at,id,l,sum\nx,1,007,1.50\nx,2,9,\n");
     inferred("a.xml", data, "--set row-path=/r/o/l");

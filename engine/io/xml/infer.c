@@ -1,129 +1,36 @@
-/* Guesses an XML source's row path and ports from the outline of its files: each kind of element, where it stands. */
+/* Guesses an XML source's row path and ports from the outline of its files, and notes what the ports leave out. */
 #include "engine/io/xml/format.h"
 
-#include "engine/io/file_list.h"
 #include "engine/io/records/survey.h"
-#include "engine/io/xml/stream.h"
+#include "engine/io/xml/outline.h"
 
 #include <inttypes.h>
 
-/* A sample of so many rows is taken to be so many elements for each. */
-enum { ELEMENTS_IN_A_ROW = 100 };
+enum {
+    ELEMENTS_IN_A_ROW = 100, /* for a sample of so many rows */
+    MOST_NOTES = 10,
+    LONGEST_SHARED_VALUE = 64 << 10,       /* which each row would repeat */
+    HELD_CELL_SIZE = 32,                   /* beside its text */
+    MOST_WAITING = MW_MAX_RECORD_SIZE / 4, /* bytes of rows; a run allows more, as later files may be larger */
+};
 
-/* An element or attribute, and all others with the same names from the root down. */
-typedef struct outline {
-    const char *local, *prefix, *uri;
-    struct outline *parent;
-    MW_VEC(struct outline *) children;
-    size_t next_child; /* they mostly come in order, so a search starts at the last one found */
-    uint64_t count, in_parent, most_in_parent;
-    uint64_t last_parent; /* the parent's count when it was last seen */
-    bool is_attribute, has_text;
-} outline;
-
-typedef struct outliner {
-    mw_xml_stream stream; /* first, as the handlers know only this */
+typedef struct maker {
+    mw_outliner outliner;
     mw_arena arena;
-    outline document, *at;
-    size_t kinds;
-    uint64_t elements_left;
-    bool has_encoding;
-
+    mw_inference *inference;
     mw_document *mapping;
     mw_element *source;
+    const mw_outline *row;
+    uint64_t row_size; /* about, while it is held */
+    bool is_outside_row;
     mw_name_index taken;
-} outliner;
+    MW_VEC(mw_element *) ports;
+    MW_VEC(mw_column_guess) guesses; /* by port */
+    size_t omissions;
+    mw_buf unnoted; /* the paths of the omissions past MOST_NOTES */
+} maker;
 
-static outline *note(outliner *o, const char *local, const char *prefix, const char *uri, bool is_attribute)
-{
-    outline *found = NULL;
-    uri = uri ? uri : "";
-    for (size_t left = o->at->children.count; left-- && !found; o->at->next_child++) {
-        outline *child = o->at->children.items[o->at->next_child % o->at->children.count];
-        if (child->is_attribute == is_attribute && strcmp(child->local, local) == 0 && strcmp(child->uri, uri) == 0)
-            found = child;
-    }
-    o->at->next_child -= found != NULL;
-    if (!found) {
-        found = MW_NEW(&o->arena, outline);
-        *found = (outline){.local = mw_strdup(&o->arena, local),
-                           .prefix = mw_strdup(&o->arena, prefix),
-                           .uri = mw_strdup(&o->arena, uri),
-                           .parent = o->at,
-                           .is_attribute = is_attribute};
-        MW_PUSH(&o->arena, &o->at->children, found);
-        o->kinds++;
-    }
-    found->in_parent = found->last_parent == o->at->count ? found->in_parent + 1 : 1;
-    found->most_in_parent = MW_MAX(found->most_in_parent, found->in_parent);
-    found->last_parent = o->at->count;
-    found->count++;
-    return found;
-}
-
-static mw_status on_open(mw_xml_stream *stream, const mw_xml_tag *tag)
-{
-    outliner *o = (outliner *)stream;
-    if (!o->elements_left--)
-        return MW_END;
-    o->at = note(o, tag->local, tag->prefix, tag->uri, false);
-    for (const mw_xml_attribute *each = tag->attributes; each && each != tag->attributes + tag->attribute_count; each++)
-        if (!each->uri || strcmp(each->uri, MW_XML_INSTANCE_NAMESPACE) != 0)
-            note(o, each->local, each->prefix, each->uri, true);
-    if (o->kinds > MW_MAX_COLUMNS)
-        return mw_fail(&stream->error, "there are more kinds of element than the limit of %d", MW_MAX_COLUMNS);
-    return MW_OK;
-}
-
-static mw_status on_text(mw_xml_stream *stream, mw_str text)
-{
-    ((outliner *)stream)->at->has_text |= mw_str_trim(text).size > 0;
-    return MW_OK;
-}
-
-static mw_status on_close(mw_xml_stream *stream)
-{
-    outliner *o = (outliner *)stream;
-    o->at = o->at->parent;
-    return MW_OK;
-}
-
-/* MW_END when the sample is full. */
-static mw_status outline_file(outliner *o, const mw_inflow_options *options, mw_error *error)
-{
-    mw_inflow *inflow;
-    MW_TRY(mw_inflow_open(options, &inflow, error));
-    mw_buf text = {0};
-    mw_status status = MW_OK;
-    o->document.count++;
-    for (bool is_last = false; status == MW_OK && !is_last; text.size = 0) {
-        status = mw_inflow_read(inflow, NULL, MW_RECORD_BLOCK_SIZE, &text, error);
-        is_last = status == MW_END;
-        o->stream.is_utf8 = o->has_encoding || mw_inflow_marked_encoding(inflow);
-        if (status == MW_OK || is_last)
-            status = mw_xml_stream_feed(&o->stream, mw_buf_str(&text), is_last, error);
-    }
-    if (status == MW_FAILED)
-        mw_error_prefix(error, "%s:%" PRIu64, options->path, mw_xml_stream_line(&o->stream));
-    mw_xml_stream_end(&o->stream);
-    mw_buf_free(&text);
-    mw_inflow_close(inflow);
-    return status;
-}
-
-bool mw_is_xml_data(const char *path)
-{
-    outliner o = {.stream = {.open = on_open, .text = on_text, .close = on_close}, .elements_left = 1};
-    o.at = &o.document;
-    mw_error ignored;
-    if (!mw_path_is_stream(path))
-        outline_file(&o, &(mw_inflow_options){.path = path}, &ignored);
-    bool is_data = o.document.children.count && !mw_name_equal(o.document.children.items[0]->local, "mapping");
-    mw_arena_free(&o.arena);
-    return is_data;
-}
-
-static size_t count_elements(const outline *parent, outline **last)
+static size_t count_elements(const mw_outline *parent, mw_outline **last)
 {
     size_t count = 0;
     MW_EACH (child, &parent->children)
@@ -135,11 +42,11 @@ static size_t count_elements(const outline *parent, outline **last)
 }
 
 /* Of the elements that repeat and stand inside none that does, the commonest; one with parts before one without. */
-static outline *commonest_repeat(const outline *parent)
+static mw_outline *commonest_repeat(const mw_outline *parent)
 {
-    outline *best = NULL;
+    mw_outline *best = NULL;
     MW_EACH (child, &parent->children) {
-        outline *found = (*child)->most_in_parent > 1 ? *child : commonest_repeat(*child);
+        mw_outline *found = (*child)->most_in_parent > 1 ? *child : commonest_repeat(*child);
         if (found && (!best || (!found->children.count == !best->children.count ? found->count > best->count
                                                                                 : found->children.count > 0)))
             best = found;
@@ -148,149 +55,262 @@ static outline *commonest_repeat(const outline *parent)
 }
 
 /* With nothing that repeats, the file has one row: the first element that is more than a wrapper. */
-static outline *guess_row(const outliner *o)
+static mw_outline *guess_row(const maker *m)
 {
-    outline *row = commonest_repeat(&o->document), *only = NULL;
+    mw_outline *row = commonest_repeat(&m->outliner.document), *only = NULL;
     if (row)
         return row;
-    for (row = o->document.children.items[0]; count_elements(row, &only) == 1 && only->children.count;)
+    for (row = m->outliner.document.children.items[0]; count_elements(row, &only) == 1 && only->children.count;)
         row = only;
     return row;
 }
 
-static outline *follow_row_path(const mw_xml_match *match, const mw_xml_match *row, outline *at)
+static mw_outline *follow_row_path(const mw_xml_match *match, const mw_xml_match *row, mw_outline *at)
 {
     if (match == row)
         return at;
     const mw_xml_match *next = match->children.items[0];
-    outline *found = NULL;
+    mw_outline *found = NULL;
     MW_EACH (child, &at->children)
         if (!found && !(*child)->is_attribute && mw_xml_is_named(&next->name, (*child)->local, (*child)->uri))
             found = follow_row_path(next, row, *child);
     return found;
 }
 
-static const char *prefix_for(outliner *o, const outline *named)
+static const char *prefix_for(maker *m, const mw_outline *named)
 {
     if (strcmp(named->uri, (const char *)XML_XML_NAMESPACE) == 0)
         return "xml";
     mw_strings taken = {0};
-    MW_EACH_CHILD (declared, o->source, "namespace") {
+    MW_EACH_CHILD (declared, m->source, "namespace") {
         const char *prefix = mw_given(declared, "prefix"), *uri = mw_given(declared, "uri");
         if (prefix && uri && strcmp(uri, named->uri) == 0)
             return prefix;
-        MW_PUSH(&o->arena, &taken, prefix ? prefix : "");
+        MW_PUSH(&m->arena, &taken, prefix ? prefix : "");
     }
-    mw_element *added = mw_add_child(o->mapping, o->source, "namespace");
-    mw_set(o->mapping, added, "prefix", mw_name_unique(&o->arena, named->prefix ? named->prefix : "ns", &taken));
-    mw_set(o->mapping, added, "uri", named->uri);
+    mw_element *added = mw_add_child(m->mapping, m->source, "namespace");
+    mw_set(m->mapping, added, "prefix", mw_name_unique(&m->arena, named->prefix ? named->prefix : "ns", &taken));
+    mw_set(m->mapping, added, "uri", named->uri);
     return mw_given(added, "prefix");
 }
 
 /* A name with no prefix matches any namespace, so one is needed only to tell namesakes apart. */
-static const char *step_to(outliner *o, const outline *named)
+static const char *step_to(maker *m, const mw_outline *named)
 {
-    bool needs_prefix = named->is_attribute;
-    MW_EACH (sibling, &named->parent->children)
-        needs_prefix |= *sibling != named && !(*sibling)->is_attribute && strcmp((*sibling)->local, named->local) == 0;
-    const char *prefix = needs_prefix && *named->uri ? prefix_for(o, named) : "";
-    return mw_printf(&o->arena, "%s%s%s%s", named->is_attribute ? "@" : "", prefix, *prefix ? ":" : "", named->local);
+    bool needs_prefix = named->is_attribute || named->has_namesake;
+    const char *prefix = needs_prefix && *named->uri ? prefix_for(m, named) : "";
+    return mw_printf(&m->arena, "%s%s%s%s", named->is_attribute ? "@" : "", prefix, *prefix ? ":" : "", named->local);
 }
 
-static const char *path_to(outliner *o, const outline *element)
+static const char *path_to(maker *m, const mw_outline *element)
 {
-    return element->parent ? mw_printf(&o->arena, "%s/%s", path_to(o, element->parent), step_to(o, element)) : "";
+    return element->parent ? mw_printf(&m->arena, "%s/%s", path_to(m, element->parent), step_to(m, element)) : "";
 }
 
-static const char *joined(outliner *o, const char *before, const char *between, const char *after)
+/* As path_to, but it declares no namespace. */
+static const char *shown_path(maker *m, const mw_outline *named)
 {
-    return *before ? mw_printf(&o->arena, "%s%s%s", before, between, after) : after;
+    const char *prefix = named->has_namesake && named->prefix ? named->prefix : "";
+    return named->parent ? mw_printf(&m->arena, "%s/%s%s%s%s", shown_path(m, named->parent),
+                                     named->is_attribute ? "@" : "", prefix, *prefix ? ":" : "", named->local)
+                         : "";
 }
 
-static void add_port(outliner *o, const char *name, const char *path, const outline *repeated)
+static const char *joined(maker *m, const char *before, const char *between, const char *after)
 {
-    mw_element *port = mw_add_named_port(o->mapping, o->source, &o->taken, mw_str_of(name));
+    return *before ? mw_printf(&m->arena, "%s%s%s", before, between, after) : after;
+}
+
+/* `why` follows the path in a note. */
+static void leave_out(maker *m, const mw_outline *left, const char *setting, const char *why)
+{
+    if (m->omissions++ < MOST_NOTES)
+        mw_inference_note(m->inference, setting, "%s %s", shown_path(m, left), why);
+    else
+        mw_buf_printf(&m->unnoted, "%s%s", m->unnoted.size ? ", " : "", shown_path(m, left));
+}
+
+static bool is_prose(const mw_outline *element)
+{
+    return element->has_text && element->has_elements;
+}
+
+static void add_port(maker *m, const mw_outline *holder, const char *name, const char *path, const mw_outline *repeated)
+{
+    if (m->is_outside_row && holder->text_size / holder->count > LONGEST_SHARED_VALUE) {
+        leave_out(m, holder, NULL, "is left out, as it is too long to repeat in every row.");
+        return;
+    }
+    mw_element *port = mw_add_named_port(m->mapping, m->source, &m->taken, mw_str_of(name));
+    MW_PUSH(&m->arena, &m->ports, port);
+    MW_PUSH(&m->arena, &m->guesses, is_prose(holder) ? (mw_column_guess){.is_text = true} : holder->guess);
     if (strcmp(mw_name(port), path) != 0)
-        mw_set(o->mapping, port, "path", path);
+        mw_set(m->mapping, port, "path", path);
     if (repeated)
-        mw_set(o->mapping, port, "description",
-               mw_printf(&o->arena, "Only the first of up to %" PRIu64 " <%s>. For them all, set row-path to %s.",
-                         repeated->most_in_parent, repeated->local, path_to(o, repeated)));
+        mw_set(m->mapping, port, "description",
+               mw_printf(&m->arena, "Only the first of up to %" PRIu64 " <%s>. For them all, set row-path to %s.",
+                         repeated->most_in_parent, repeated->local, path_to(m, repeated)));
+    if (is_prose(holder))
+        leave_out(m, holder, NULL,
+                  mw_printf(&m->arena,
+                            "mixes text with elements. Port %s runs all their text together, without their attributes.",
+                            mw_name(port)));
 }
 
-/* `name` and `path` lead to the element. `except` is the child that leads to the rows; `repeated` is the nearest
- * element on the way of which only the first is read. */
-static void add_ports(outliner *o, const outline *element, const char *name, const char *path, const outline *except,
-                      const outline *repeated)
+/* `name` and `path` lead to the element. `repeated` is the nearest element on the way of which only the first is read.
+ */
+static void add_ports(maker *m, const mw_outline *element, const char *name, const char *path,
+                      const mw_outline *repeated)
 {
-    outline *last;
-    if (!except && (element->has_text || !element->children.count))
-        add_port(o, *name ? name : element->local, *path ? path : ".", repeated);
-    bool is_prose = !except && element->has_text && count_elements(element, &last);
+    if (element->has_text || !element->children.count)
+        add_port(m, element, *name ? name : element->local, *path ? path : ".", repeated);
     MW_EACH (each, &element->children) {
-        const outline *child = *each;
+        const mw_outline *child = *each;
         bool repeats = child->most_in_parent > 1;
-        if (child == except || (is_prose && !child->is_attribute) || (except && repeats))
+        if (is_prose(element) && !child->is_attribute)
             continue;
-        const char *step = repeats ? mw_printf(&o->arena, "%s[1]", step_to(o, child)) : step_to(o, child);
-        add_ports(o, child, joined(o, name, "_", child->local), joined(o, path, "/", step), NULL,
-                  repeats ? child : repeated);
+        const char *step = repeats ? mw_printf(&m->arena, "%s[1]", step_to(m, child)) : step_to(m, child);
+        add_ports(m, child, joined(m, name, "_", child->local), joined(m, path, "/", step), repeats ? child : repeated);
     }
 }
 
-/* Of the root, only attributes: rows would have to wait for what stands at the end of the file. */
-static void add_ancestor_ports(outliner *o, const outline *inner, const char *path)
+static uint64_t size_when_held(const mw_outline *element, const mw_outline *row, bool is_in_row)
 {
-    const outline *element = inner->parent;
+    uint64_t text = element->text_size / element->count;
+    uint64_t size = HELD_CELL_SIZE + (text <= LONGEST_SHARED_VALUE || is_in_row ? text : 0);
+    MW_EACH (child, &element->children)
+        size += size_when_held(*child, row, is_in_row || *child == row);
+    return size;
+}
+
+static bool is_always_whole(const mw_outline *element)
+{
+    bool is_whole = element->parents == element->parent->count;
+    MW_EACH (child, &element->children)
+        is_whole = is_whole && is_always_whole(*child);
+    return is_whole;
+}
+
+/* Rows wait in memory for a value that stands after them, or that may never come. */
+static bool comes_too_late(const maker *m, const mw_outline *field, const mw_outline *inner)
+{
+    return !field->is_attribute && m->row->count / field->parent->count > MOST_WAITING / m->row_size &&
+           (field->position > inner->position || !is_always_whole(field));
+}
+
+/* Each row takes the fields of the elements around it. `inner` is the row, or stands between. */
+static void add_ancestor_ports(maker *m, const mw_outline *inner, const char *path)
+{
+    const mw_outline *element = inner->parent;
     if (!element->parent)
         return;
-    add_ancestor_ports(o, element, mw_printf(&o->arena, "%s/..", path));
-    if (element->most_in_parent > 1) {
-        add_ports(o, element, element->local, path, inner, NULL);
-        return;
+    add_ancestor_ports(m, element, mw_printf(&m->arena, "%s/..", path));
+    if (element->has_text)
+        leave_out(m, element, NULL,
+                  mw_printf(&m->arena,
+                            "has text of its own, which is left out. A port with the path %s/text() reads it.", path));
+    MW_EACH (each, &element->children) {
+        const mw_outline *child = *each;
+        if (child == inner)
+            continue;
+        if (child->most_in_parent > 1)
+            leave_out(m, child, "row-path",
+                      mw_printf(&m->arena,
+                                "also repeats, and all %" PRIu64
+                                " are left out. To read them, set row-path to that in a second source.",
+                                child->count));
+        else if (comes_too_late(m, child, inner))
+            leave_out(m, child, "row-path",
+                      "is left out, as too many rows would have to wait for it. To read it, set row-path to that in a "
+                      "second source.");
+        else
+            add_ports(m, child, joined(m, element->local, "_", child->local), joined(m, path, "/", step_to(m, child)),
+                      NULL);
     }
-    MW_EACH (child, &element->children)
-        if ((*child)->is_attribute)
-            add_port(o, joined(o, element->local, "_", (*child)->local), joined(o, path, "/", step_to(o, *child)),
-                     NULL);
+    if (inner->parents < element->count && m->ports.count)
+        leave_out(m, element, "row-path",
+                  mw_printf(&m->arena,
+                            "has no <%s> in %" PRIu64 " of %" PRIu64
+                            " cases, which give no row. For a row each, set row-path to that.",
+                            inner->local, element->count - inner->parents, element->count));
 }
 
-static mw_status infer(outliner *o, const mw_record_survey *survey)
+static void add_all_ports(maker *m)
+{
+    m->row_size = size_when_held(&m->outliner.document, m->row, false);
+    m->is_outside_row = true;
+    add_ancestor_ports(m, m->row, "..");
+    m->is_outside_row = false;
+    add_ports(m, m->row, "", "", NULL);
+    if (m->unnoted.size)
+        mw_inference_note(m->inference, NULL, "these too are left out, wholly or in part: %s.",
+                          mw_buf_text(&m->unnoted));
+    if (m->outliner.has_instance_types)
+        mw_inference_note(m->inference, NULL,
+                          "the attribute xsi:type is left out. To read it, declare its namespace, and add a port with "
+                          "the path @xsi:type.");
+}
+
+/* Whether each port reads just one kind of the outline, so that what was seen of that kind holds for the port. */
+static bool ports_follow_outline(const maker *m)
+{
+    return !m->outliner.has_namesakes && !strpbrk(mw_get(m->source, "row-path"), "*[");
+}
+
+static mw_status infer(maker *m, const mw_record_survey *survey)
 {
     mw_strings paths;
-    MW_TRY(mw_survey_paths(survey, &o->arena, &paths));
+    MW_TRY(mw_survey_paths(survey, &m->arena, &paths));
     const mw_xml_source *source = mw_endpoint_of(survey->node)->data;
-    o->has_encoding = source->has_encoding;
-    o->stream.encoding_hint = MW_XML_ENCODING_HINT;
-    MW_EACH (path, &paths) {
-        mw_inflow_options options = {.path = *path, .encoding = source->base.encoding, .cancel = survey->cancel};
-        mw_status status = outline_file(o, &options, survey->error);
-        if (status == MW_END)
-            break;
-        MW_TRY(status);
+    uint64_t most_elements = survey->rows ? survey->rows * ELEMENTS_IN_A_ROW : UINT64_MAX;
+    m->outliner = (mw_outliner){.arena = &m->arena,
+                                .guesser = mw_guesser_new(&m->arena, survey->node->element, '\0'),
+                                .elements_left = most_elements,
+                                .has_encoding = source->has_encoding};
+    mw_status status = MW_OK;
+    for (size_t i = 0; status == MW_OK && i < paths.count; i++) {
+        mw_inflow_options options = {
+            .path = paths.items[i], .encoding = source->base.encoding, .cancel = survey->cancel};
+        status = mw_outline_file(&m->outliner, &options, survey->error);
     }
+    if (status != MW_OK && status != MW_END)
+        return status;
+    const mw_outline *document = &m->outliner.document;
+    if (document->children.count > 1 && !m->outliner.has_namesakes && !source->pattern.row)
+        return mw_fail(survey->error,
+                       "the files have different roots, <%s> and <%s>; give each kind a source of its own",
+                       document->children.items[0]->local, document->children.items[1]->local);
     const mw_xml_pattern *pattern = &source->pattern;
-    const outline *row = pattern->row ? follow_row_path(pattern->document, pattern->row, &o->document) : guess_row(o);
-    if (!row)
+    m->row = pattern->row ? follow_row_path(pattern->document, pattern->row, &m->outliner.document) : guess_row(m);
+    if (!m->row)
         return mw_fail(survey->error, "%s has no element at row-path %s; its rows may be %s", paths.items[0],
-                       pattern->row_path, path_to(o, guess_row(o)));
+                       pattern->row_path, path_to(m, guess_row(m)));
     if (!pattern->row)
-        mw_set(o->mapping, o->source, "row-path", path_to(o, row));
-    add_ancestor_ports(o, row, "..");
-    add_ports(o, row, "", "", NULL, NULL);
-    return mw_type_new_ports(survey, o->mapping, o->source, o->taken.count, NULL);
+        mw_set(m->mapping, m->source, "row-path", path_to(m, m->row));
+    add_all_ports(m);
+    if (status == MW_END)
+        mw_inference_note(m->inference, NULL,
+                          "only the first %" PRIu64
+                          " elements were looked at, so a field that first stands later has no port.",
+                          most_elements);
+    if (!ports_follow_outline(m))
+        return mw_type_new_ports(survey, m->mapping, m->source, m->ports.count, NULL);
+    mw_guessed_type *types = mw_guessed_types(&m->arena, m->outliner.guesser, m->guesses.items, m->guesses.count);
+    for (size_t i = 0; i < m->ports.count; i++) {
+        if (types[i].doubt && strcmp(mw_doubt_setting(types[i].doubt), "null") == 0)
+            types[i].doubt = NULL; /* XML has no such setting */
+        mw_set_guessed_type(m->mapping, m->ports.items[i], &types[i]);
+    }
+    return MW_OK;
 }
 
 mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
                              mw_error *error)
 {
-    outliner o = {.stream = {.open = on_open, .text = on_text, .close = on_close},
-                  .elements_left = inference->rows ? inference->rows * ELEMENTS_IN_A_ROW : UINT64_MAX,
-                  .mapping = document,
-                  .source = element};
-    o.at = &o.document;
+    maker m = {.inference = inference, .mapping = document, .source = element};
     mw_status status = infer(
-        &o, &(mw_record_survey){.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error});
-    mw_arena_free(&o.arena);
+        &m, &(mw_record_survey){.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error});
+    mw_buf_free(&m.unnoted);
+    mw_arena_free(&m.arena);
     return status;
 }

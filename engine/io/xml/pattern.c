@@ -56,15 +56,16 @@ typedef struct joiner {
     mw_xml_pattern *pattern;
     const mw_element *at; /* and its property `key` hold the path in hand */
     const char *key;
+    MW_VEC(const mw_element *) namespaces; /* apart from the ports, of which there may be thousands */
 } joiner;
 
-static const char *declared_uri(const mw_element *node, mw_str prefix)
+static const char *declared_uri(const joiner *j, mw_str prefix)
 {
     if (mw_str_equal(prefix, mw_str_of("xml")))
         return (const char *)XML_XML_NAMESPACE;
-    MW_EACH_CHILD (declared, node, "namespace")
-        if (mw_str_equal(prefix, mw_str_of(mw_given(declared, "prefix") ?: "")))
-            return mw_given(declared, "uri") ?: "";
+    MW_EACH (declared, &j->namespaces)
+        if (mw_str_equal(prefix, mw_str_of(mw_given(*declared, "prefix") ?: "")))
+            return mw_given(*declared, "uri") ?: "";
     return NULL;
 }
 
@@ -76,7 +77,7 @@ static mw_xml_name resolve(const joiner *j, const char *name, bool is_attribute)
     if (!colon && is_attribute)
         return (mw_xml_name){name, ""};
     mw_str prefix = {name, colon ? (size_t)(colon - name) : 0};
-    const char *uri = declared_uri(j->builder->node->element, prefix);
+    const char *uri = declared_uri(j, prefix);
     if (colon && !uri)
         mw_error_at(j->builder, j->at, j->key, "unknown-prefix",
                     "the prefix of \"%s\" is not declared; add <namespace prefix=\"%.*s\" uri=\"...\"/>", name,
@@ -101,14 +102,20 @@ size_t mw_xml_first_named(const mw_xml_match *parent, const char *local)
 static mw_xml_match *child_for(const joiner *j, mw_xml_match *parent, const mw_xpath_step *step)
 {
     mw_arena *arena = j->builder->arena;
-    MW_EACH (child, &parent->children)
-        if (mw_xpath_is_same_step((*child)->step, step))
-            return *child;
+    const char *colon = strchr(step->name, ':');
+    const char *local = strcmp(step->name, "*") == 0 ? NULL : colon ? colon + 1 : step->name;
+    size_t at = mw_xml_first_named(parent, local);
+    for (size_t i = at; i < parent->by_name.count; i++) {
+        mw_xml_match *child = parent->by_name.items[i];
+        if (child->name.local && (!local || strcmp(child->name.local, local) != 0))
+            break;
+        if (mw_xpath_is_same_step(child->step, step))
+            return child;
+    }
     mw_xml_match *match = MW_NEW(arena, mw_xml_match);
     *match = (mw_xml_match){.step = step, .name = resolve(j, step->name, false), .number = j->pattern->matches++};
     MW_EACH (fixed, &step->fixed)
         MW_PUSH(arena, &match->tests, {resolve(j, fixed->name, true), fixed->value});
-    size_t at = mw_xml_first_named(parent, match->name.local);
     MW_PUSH(arena, &parent->children, match);
     MW_INSERT(arena, &parent->by_name, at, match);
     return match;
@@ -139,6 +146,8 @@ void mw_xml_pattern_check(mw_builder *builder, const mw_ports *ports, mw_xml_pat
                                 .ports = ports,
                                 .matches = 1};
     joiner j = {.builder = builder, .pattern = pattern, .at = node, .key = "row-path"};
+    MW_EACH_CHILD (declared, node, "namespace")
+        MW_PUSH(builder->arena, &j.namespaces, declared);
     mw_xpath row, path;
     if (!pattern->row_path || !mw_xml_row_path(builder, pattern->row_path, true, &row))
         return;
