@@ -33,8 +33,7 @@ static void margins_and_tags_change_nothing(void **state)
         "*NEW*      05 A PIC X(3).\n* a remark\n1.06A      05 B PIC S99.\n",
         "       01 R.\r\n          05 A PIC X(3).\r\n          05 B PIC S99.\r\n\x1a",
         "01 R. 05 A PIC X(3). 05 B PIC S99.\x1a",
-        "000100\t05 A\tPIC X(3).\n\f\n000200D    05 OLD PIC X.\n000300/ page\n\t05\xc2\xa0"
-        "B PIC S99.\n",
+        "000100\t05 A\tPIC X(3).\n\f\n000200D    05 OLD PIC X.\n000300/ page\n\t05\u00a0B PIC S99.\n",
         "      01 R.\n000200     05 A PIC X(\n000300-    3).\n000400     05 B PIC S99.\n",
         "       DATA DIVISION.\n       FD F RECORDING MODE F.\n       01 R.\n       78 K VALUE 3.\n"
         "        05 A PIC X(3).\n        05 B PIC S99.\n",
