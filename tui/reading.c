@@ -66,9 +66,10 @@ static reading_question about_doubt(designer *app, const mw_element *port)
 {
     const char *key = mw_port_doubt(port);
     const mw_element *element = mw_schema_prop(port->schema, key) ? port : port->parent;
+    const mw_prop *prop = mw_schema_prop(element->schema, key);
     return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), mw_given(port, "description")),
-                              .element = element,
-                              .prop = mw_schema_prop(element->schema, key),
+                              .element = prop ? element : NULL,
+                              .prop = prop,
                               .style = WG_WARNING,
                               .is_doubt = true};
 }

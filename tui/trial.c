@@ -2,6 +2,7 @@
 #include "tui/trial.h"
 
 #include "engine/io/port_type.h"
+#include "engine/io/type_guess.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/pane.h"
@@ -44,6 +45,11 @@ static const offer usual_values[] = {
     {"null", "\\N", "as databases export it"},
     {"null", "NA", ""},
     {"null", "n/a", ""},
+    {"other-nulls", "NA|n/a|-", "parted by bars"},
+    {"currency", "$", ""},
+    {"currency", "€", ""},
+    {"currency", "£", ""},
+    {"currency", "%", "12% is read as 12"},
     {"decimal-mark", ".", "1,234.5"},
     {"decimal-mark", ",", "1.234,5"},
     {"thousands", ",", "1,234.5"},
@@ -64,6 +70,7 @@ typedef struct trial {
     const mw_prop *prop;
     MW_VEC(offer) offers;
     const char *proposal; /* a value that the question spells out, or NULL */
+    const char *doubt;    /* that is being settled, or empty */
     wg_grid list;
     wg_editor text;
     unsigned tried_revision;
@@ -100,13 +107,27 @@ static void add_offer(trial *state, const char *value, const char *meaning)
         MW_PUSH(&state->app->scratch, &state->offers, {state->prop->key, value, meaning});
 }
 
+static const char *meaning_of(const char *key, const char *proposed)
+{
+    if (strcmp(key, "format") == 0)
+        return *proposed == 'D' ? "the day first" : *proposed == 'M' ? "the month first" : "the year first";
+    if (strcmp(key, "decimal-mark") == 0)
+        return *proposed == ',' ? "1.234,5" : "1,234.5";
+    return "as in this file";
+}
+
 /* What the question itself proposes: a value, the two orders of a date, or the word that stands among numbers. */
 static void offer_proposals(trial *state, const char *question)
 {
     const char *day_first = strstr(question, "such as DD"), *month_first = strstr(question, " or MM");
     const char *quote = strchr(question, '\''), *end = strstr(question, "' is not");
     const char *start = scratch_text(state->app, " %s=\"", state->prop->key), *named = strstr(question, start);
-    if (named) {
+    mw_strings choices = mw_doubt_values(&state->app->scratch, state->doubt, state->prop->key);
+    MW_EACH (choice, &choices)
+        add_offer(state, *choice, meaning_of(state->prop->key, *choice));
+    if (choices.count) {
+        state->proposal = choices.items[0];
+    } else if (named) {
         named += strlen(start);
         state->proposal = scratch_text(state->app, "%.*s", (int)strcspn(named, "\""), named);
     } else if (day_first && month_first > day_first && !strstr(day_first, "MON")) {
@@ -128,7 +149,7 @@ static void note_line(trial *state, const char *failure)
         state->row = line - 2;
 }
 
-/* A string with a date format or a decimal mark is meant to be a date or a number. */
+/* A string with a date format, a decimal mark or a currency is meant to be a date or a number. */
 static void retype(mw_document *copy, mw_element *port, const char *key, const char *value)
 {
     bool was_in_doubt = mw_port_doubt(port) != NULL;
@@ -162,6 +183,7 @@ static void try_text(trial *state)
     mw_document *copy = edit_begin(app);
     mw_element *element = mw_document_find(copy, state->element->id);
     mw_set(copy, element, key, *text ? text : NULL);
+    mw_follow_doubt(copy, element, state->doubt, key);
     if (element->id == app->node) {
         state->reading = inference_start(app, INFER_UNLESS_EDITED, copy, app->node);
         return;
@@ -299,6 +321,8 @@ static void begin(trial *state)
 {
     reading_question question = reading_ask(state->app);
     bool is_asked = question.element == state->element && question.prop == state->prop;
+    /* The question starts with the port's name, which has no blank. */
+    state->doubt = is_asked && question.is_doubt ? strchr(question.text, ' ') + 1 : "";
     if (is_asked) {
         offer_proposals(state, question.text);
         note_line(state, question.style == WG_BAD ? question.text : NULL);

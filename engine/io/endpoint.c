@@ -3,6 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/io/encoding.h"
+#include "engine/value/amount.h"
 
 /* Sets `mark` if the element gives one. */
 static void read_mark(mw_builder *builder, const mw_element *element, const char *key, const char *allowed, char *mark)
@@ -22,8 +23,25 @@ static void read_mark(mw_builder *builder, const mw_element *element, const char
                     may_be_absent ? "a comma, a point, an apostrophe, space or none" : "a point or a comma");
 }
 
-static void read_marks(mw_builder *builder, const mw_element *element, mw_field *field)
+static void read_currency(mw_builder *builder, const mw_element *element, mw_field *field)
 {
+    const char *given = element ? mw_given(element, "currency") : NULL;
+    if (!given)
+        return;
+    if (!given[0] || mw_name_equal(given, "none"))
+        field->currency = NULL;
+    else if (mw_currency_is_valid(mw_str_of(given)))
+        field->currency = given;
+    else
+        mw_error_at(builder, element, "currency", "bad-value",
+                    "currency is \"%.20s\", but must be one short sign such as $ or EUR, with no digit, comma, "
+                    "bracket, plus, minus or padding",
+                    given);
+}
+
+static void read_number_settings(mw_builder *builder, const mw_element *element, mw_field *field)
+{
+    read_currency(builder, element, field);
     read_mark(builder, element, "decimal-mark", ".,", &field->decimal_mark);
     read_mark(builder, element, "thousands", ",.' ", &field->thousands);
     if (field->decimal_mark == '.')
@@ -44,13 +62,13 @@ mw_field *mw_endpoint_fields(mw_builder *builder, const mw_node *node, const mw_
 {
     mw_field shared = {0}, *fields = MW_NEW_ARRAY(builder->arena, mw_field, endpoint->ports.count);
     if (!endpoint->is_plain_csv)
-        read_marks(builder, node->element, &shared);
+        read_number_settings(builder, node->element, &shared);
     for (size_t i = 0; i < endpoint->ports.count; i++) {
         const mw_port *port = endpoint->ports.items[i];
         if (mw_type_is_numeric(port->datatype.type)) {
             fields[i] = shared;
             if (!endpoint->is_plain_csv && mw_own_element(node, port))
-                read_marks(builder, port->element, &fields[i]);
+                read_number_settings(builder, port->element, &fields[i]);
         }
         fields[i].datatype = port->datatype;
         fields[i].is_guessed = mw_port_is_guessed(node, port);

@@ -4,7 +4,8 @@
 #include "engine/base/name.h"
 #include "engine/io/type_guess.h"
 
-static const char *const type_keys[] = {"type", "guessed", "precision", "scale", "format", "decimal-mark", "thousands"};
+static const char *const type_keys[] = {"type",   "guessed",      "precision", "scale",
+                                        "format", "decimal-mark", "thousands", "currency"};
 
 bool mw_is_part_of_type(const char *key)
 {
@@ -63,5 +64,7 @@ const char *mw_describe_port_type(mw_arena *arena, const mw_element *port)
                                                          : thousands,
                       mw_given(port, "decimal-mark") ?: ".");
     }
+    if (mw_given(port, "currency"))
+        mw_buf_printf(&text, " in %s", mw_given(port, "currency"));
     return mw_buf_finish(&text, arena);
 }

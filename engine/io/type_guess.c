@@ -30,6 +30,7 @@ void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guess
 void mw_set_guessed_field(const mw_guesser *guesser, const mw_guessed_type *guessed, mw_field *field)
 {
     field->is_guessed = guessed->type != MW_STRING;
+    field->currency = guesser->currency.size ? guesser->currency.data : NULL;
     field->decimal_mark = guesser->has_own_marks ? mw_style_mark(guesser->own) : guessed->decimal_mark;
     field->thousands = guesser->has_own_marks ? mw_style_thousands(guesser->own) : guessed->thousands;
 }

@@ -32,6 +32,7 @@ typedef struct mw_guessed_type {
     mw_type type;
     const char *format;           /* of dates, or NULL */
     char decimal_mark, thousands; /* where the port needs its own; or 0 */
+    bool has_currency;            /* some value has the source's */
     const char *doubt;            /* for a string that could be more with a setting, a sentence that names it */
 } mw_guessed_type;
 
@@ -61,6 +62,10 @@ mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, co
 void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guessed_type *guessed);
 /* The key of the setting that a doubt is about. NULL for any other text. */
 const char *mw_doubt_setting(const char *text);
+/* The value that each of a doubt's choices gives the setting. Any other text has none. */
+mw_strings mw_doubt_values(mw_arena *arena, const char *doubt, const char *key);
+/* If the element's setting has the value of one of the doubt's choices, makes the other settings of that choice too. */
+void mw_follow_doubt(mw_document *document, mw_element *element, const char *doubt, const char *key);
 /* A target's <port> takes no type, which would convert its values: only the spelling, where that suits the type `fed`.
  */
 void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guessed_type *guessed, mw_type fed);

@@ -18,11 +18,15 @@
 #define MW_NULL_PROP \
     {.key = "null", .label = "NULL as", .applies = mw_uses_delimited, \
      .help = "The text that stands for NULL, such as \\N. With it, an empty field is an empty string."}
-#define MW_NUMBER_PROPS \
+#define MW_MARK_PROPS \
     {.key = "decimal-mark", .label = "Decimal mark", .applies = mw_uses_file, \
      .help = "A point, as by default, or a comma. A port's setting wins over its node's."}, \
     {.key = "thousands", .label = "Thousands separator", .applies = mw_uses_file, \
      .help = "A comma, a point, an apostrophe, space or, as by default, none."}
+#define MW_NUMBER_PROPS \
+    MW_MARK_PROPS, \
+    {.key = "currency", .label = "Currency", .applies = mw_uses_file, \
+     .help = "A sign that may stand before or after a number and is dropped, such as $, EUR or %; or none."}
 #define MW_COLUMN_PROPS \
     {.key = "column", .label = "Column", .help = "Its heading in the file or table. By default, the port's name."}, \
     {.key = "format", .label = "Date format", .help = "How dates are spelt, as in DD/MM/YYYY. By default, ISO 8601."}

@@ -20,7 +20,7 @@ static const mw_prop port_props[] = {
     MW_COLUMN_PROPS,
     MW_PLACE_PROPS,
     MW_PATH_PROP,
-    MW_NUMBER_PROPS,
+    MW_MARK_PROPS,
     MW_DESCRIPTION_PROP,
 };
 
@@ -106,7 +106,7 @@ static const mw_prop props[] = {
     MW_NULL_PROP,
     MW_TOO_LONG_PROP(NULL),
     MW_CONVERT_PROP(NULL),
-    MW_NUMBER_PROPS,
+    MW_MARK_PROPS,
     {.key = "spreadsheet",
      .label = "For a spreadsheet",
      MW_CHOICES("formulas", "true", "false"),

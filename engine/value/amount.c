@@ -102,7 +102,7 @@ mw_str mw_amount_find_currency(mw_str text)
     mw_str found = before ? (mw_str){text.data, before} : (mw_str){text.data + text.size - after, after};
     take_end(&found, TEXT("\u2212"));
     found = without_spaces(found);
-    return is_known(found) ? found : (mw_str){0};
+    return is_known(found) ? found : TEXT("");
 }
 
 bool mw_currency_is_valid(mw_str currency)

@@ -18,6 +18,11 @@ typedef struct mw_amount {
     mw_amount_sign sign;
 } mw_amount;
 
+static inline bool mw_amount_is_negative(const mw_amount *amount)
+{
+    return amount->sign == MW_MINUS || amount->sign == MW_OTHER_MINUS;
+}
+
 /* Takes one sign, and `currency` unless that is empty, off the ends of `text`, in either order. False when nothing is
  * left, or a second sign is. */
 bool mw_amount_split(mw_str text, mw_str currency, mw_amount *amount);

@@ -8,6 +8,7 @@
 typedef struct mw_field {
     mw_datatype datatype;
     const mw_date_format *format; /* NULL: writes ISO 8601, and reads that and spellings with one possible meaning */
+    const char *currency;         /* read and dropped if it stands beside a number, but never written; or NULL */
     char decimal_mark;            /* 0: a point */
     char thousands;               /* 0: none */
     bool is_guessed;              /* it reads only what mw_guess_admits; never set for a string */

@@ -1,6 +1,7 @@
 /* Reads fields. The plain spellings of short numbers and of dates are read in one pass with no call; whatever they
  * decline goes to the general readers, which give the same values and all the messages. */
 #include "engine/base/utf8.h"
+#include "engine/value/amount.h"
 #include "engine/value/date_spelling.h"
 #include "engine/value/field.h"
 #include "engine/value/guessed.h"
@@ -9,6 +10,7 @@
 #include "engine/value/real.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef struct short_number {
     int64_t digits;
@@ -120,45 +122,33 @@ static inline bool read_iso_date(mw_type type, mw_str text, mw_value *value, boo
     return true;
 }
 
-/* Takes off the other ways in which reports and spreadsheets mark a negative number: −5, 5- and (5). */
-static bool take_other_minus(mw_str *text)
-{
-    const mw_str minus = mw_str_of("\u2212");
-    char last = text->data[text->size - 1];
-    size_t before = 0, after = 0;
-    if (text->size > minus.size && memcmp(text->data, minus.data, minus.size) == 0)
-        before = minus.size;
-    else if (text->data[0] == '(' && last == ')')
-        before = after = 1;
-    else if (last == '-')
-        after = 1;
-    else
-        return false;
-    *text = mw_str_trim((mw_str){text->data + before, text->size - before - after});
-    return text->size && text->data[0] != '-' && text->data[0] != '+';
-}
-
-static bool read_numeral(mw_str text, mw_number_syntax syntax, mw_numeral *numeral)
+static bool read_numeral(const mw_field *field, mw_str text, mw_number_syntax syntax, mw_numeral *numeral)
 {
     if (mw_numeral_read(text, syntax, numeral))
         return true;
-    bool is_read = take_other_minus(&text) && mw_numeral_read(text, syntax, numeral);
-    numeral->negative = true;
-    return is_read;
+    mw_amount amount;
+    if (!mw_amount_split(text, mw_str_of(field->currency ?: ""), &amount) ||
+        !mw_numeral_read(amount.digits, syntax, numeral))
+        return false;
+    numeral->negative = mw_amount_is_negative(&amount);
+    return true;
 }
 
 static mw_status not_a_number(const mw_field *field, mw_str text, mw_error *error)
 {
     mw_numeral numeral;
+    mw_field priced = *field;
+    char found[MW_CURRENCY_SIZE];
+    snprintf(found, sizeof found, "%.*s", MW_STR_ARG(mw_amount_find_currency(text)));
+    priced.currency = field->currency ?: found;
     char other = mark_of(field) == '.' ? ',' : '.';
-    bool as_mark =
-        mw_numeral_read(text, (mw_number_syntax){.decimal_mark = other, .thousands = mark_of(field)}, &numeral);
-    bool as_thousands =
-        mw_numeral_read(text, (mw_number_syntax){.decimal_mark = mark_of(field), .thousands = other}, &numeral);
-    const char *hint = as_mark && as_thousands ? "; set decimal-mark or thousands"
-                       : as_mark               ? "; set decimal-mark"
-                       : as_thousands          ? "; set thousands"
-                                               : "";
+    bool as_mark = read_numeral(&priced, text, (mw_number_syntax){other, mark_of(field), false}, &numeral);
+    bool as_thousands = read_numeral(&priced, text, (mw_number_syntax){mark_of(field), other, false}, &numeral);
+    const char *hint = found[0] && strcmp(found, field->currency ?: "") != 0 ? "; set currency"
+                       : as_mark && as_thousands                             ? "; set decimal-mark or thousands"
+                       : as_mark                                             ? "; set decimal-mark"
+                       : as_thousands                                        ? "; set thousands"
+                                                                             : "";
     return mw_row_error(error, "%s is not %s%s", mw_quote(text).text,
                         field->datatype.type == MW_INTEGER ? "an integer" : "a number", hint);
 }
@@ -178,14 +168,16 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
     const mw_datatype *type = &field->datatype;
     mw_number_syntax syntax = {.decimal_mark = field->decimal_mark, .thousands = field->thousands, .exponent = true};
     mw_numeral numeral;
-    if (!read_numeral(text, syntax, &numeral))
+    if (!read_numeral(field, text, syntax, &numeral))
         return not_a_number(field, text, error);
     if (mw_carrier(type) == MW_DOUBLE) {
         *value = mw_double(mw_numeral_to_real(&numeral));
         if (!isfinite(value->real))
             return too_large(field, text, error);
         /* A double is known to be near rather than exact, but a number of more than 15 whole digits is likely a key. */
-        if (!numeral.has_exponent && mw_real_is_coarse(value->real) && !mw_real_keeps(value->real, &numeral))
+        if (field->is_guessed
+                ? !mw_real_gives_back(value->real, &numeral)
+                : !numeral.has_exponent && mw_real_is_coarse(value->real) && !mw_real_keeps(value->real, &numeral))
             return mw_row_error(error, "%s has more digits than a double holds; use decimal", mw_quote(text).text);
         return MW_OK;
     }

@@ -2,6 +2,7 @@
  * as patterns, in convert/sql/values/guessed.c. */
 #include "engine/value/guessed.h"
 
+#include "engine/value/amount.h"
 #include "engine/value/date_tokens.h"
 #include "engine/value/digits.h"
 
@@ -57,7 +58,12 @@ static bool admits_number(const mw_field *field, mw_str text, const mw_value *va
 {
     bool is_zero =
         value->type == MW_DOUBLE ? value->real == 0 : !(value->type == MW_DECIMAL ? value->digits : value->integer);
-    if (take_byte(&text, '-') && is_zero)
+    /* With a currency it is known to be an amount, and so brackets and a plus can only be signs. */
+    mw_amount amount;
+    bool is_amount = field->currency && field->datatype.type != MW_INTEGER &&
+                     mw_amount_split(text, mw_str_of(field->currency), &amount);
+    text = is_amount ? amount.digits : text;
+    if ((is_amount ? mw_amount_is_negative(&amount) : take_byte(&text, '-')) && is_zero)
         return false;
     bool starts_with_zero = text.size && text.data[0] == '0';
     size_t leading = take_digits(&text, SIZE_MAX);

@@ -111,6 +111,11 @@ bool mw_real_keeps(double real, const mw_numeral *numeral)
     return !given.has_more && given.digits == kept.digits && given.exponent == kept.exponent;
 }
 
+bool mw_real_gives_back(double real, const mw_numeral *numeral)
+{
+    return (isnormal(real) || !numeral->digits) && mw_real_keeps(real, numeral);
+}
+
 static char *put_zeros(char *at, int count)
 {
     memset(at, '0', count);

@@ -26,6 +26,8 @@ static inline bool mw_real_is_coarse(double real)
 
 /* Whether `real`, which is the double nearest to the numeral, is written with the same digits. */
 bool mw_real_keeps(double real, const mw_numeral *numeral);
+/* The same, also of a numeral so small or large that a double has fewer digits for it, or none. */
+bool mw_real_gives_back(double real, const mw_numeral *numeral);
 
 /* Plain from 1e-16 to below 1e16, and otherwise with an exponent of at least `exponent_width` digits. Takes at most
  * MW_NUMBER_TEXT_SIZE bytes. */

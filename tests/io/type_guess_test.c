@@ -180,9 +180,12 @@ static void a_guessed_type_reads_every_value(void **state)
     (void)state;
     uint64_t seed = 3;
     int typed = 0;
+    mw_document *document = mw_document_new("m");
+    mw_element *in_dollars = mw_add_child(document, document->root, "source");
+    mw_set(document, in_dollars, "currency", "$");
     for (int round = 0; round < ROUNDS; round++) {
         mw_arena arena = {0};
-        const mw_guesser *guesser = mw_guesser_new(&arena, NULL, round % 2 ? ',' : ';');
+        const mw_guesser *guesser = mw_guesser_new(&arena, round % 3 ? NULL : in_dollars, round % 2 ? ',' : ';');
         table t;
         fill(&seed, &t);
         mw_column_guess guesses[COLUMNS] = {0};
@@ -196,7 +199,58 @@ static void a_guessed_type_reads_every_value(void **state)
         }
         mw_arena_free(&arena);
     }
+    mw_document_release(document);
     assert_true(typed > ROUNDS / 2);
+}
+
+static char mark_of(const mw_element *port, const char *key)
+{
+    const char *mark = mw_given(port, key) ?: "";
+    return strcmp(mark, "space") == 0 ? ' ' : mark[0];
+}
+
+static void assert_choice_reads_column(mw_arena *arena, const char *doubt, const char *value, const table *t,
+                                       size_t column)
+{
+    mw_document *document = mw_document_new("m");
+    mw_element *port = mw_add_child(document, mw_add_child(document, document->root, "source"), "port");
+    mw_set(document, port, mw_doubt_setting(doubt), value);
+    mw_follow_doubt(document, port, doubt, mw_doubt_setting(doubt));
+    mw_field field = {.format = format_of(arena, mw_given(port, "format")),
+                      .currency = mw_given(port, "currency"),
+                      .decimal_mark = mark_of(port, "decimal-mark"),
+                      .thousands = mark_of(port, "thousands")};
+    while (strcmp(mw_type_name(field.datatype.type), mw_given(port, "type")) != 0)
+        field.datatype.type++;
+    assert_int_not_equal(field.datatype.type, MW_STRING);
+    assert_reads_column(arena, &field, t, column);
+    mw_document_release(document);
+}
+
+static void each_choice_of_a_doubt_reads_every_value(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    int followed = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        mw_arena arena = {0};
+        const mw_guesser *guesser = mw_guesser_new(&arena, NULL, round % 2 ? ',' : ';');
+        table t;
+        fill(&seed, &t);
+        mw_column_guess guesses[COLUMNS] = {0};
+        look(guesser, guesses, &t, 0, t.rows);
+        const mw_guessed_type *types = mw_guessed_types(&arena, guesser, guesses, COLUMNS);
+        for (size_t i = 0; i < COLUMNS; i++) {
+            if (!types[i].doubt || guesses[i].oddities)
+                continue;
+            mw_strings values = mw_doubt_values(&arena, types[i].doubt, mw_doubt_setting(types[i].doubt));
+            MW_EACH (value, &values)
+                assert_choice_reads_column(&arena, types[i].doubt, *value, &t, i);
+            followed += (int)values.count;
+        }
+        mw_arena_free(&arena);
+    }
+    assert_true(followed > ROUNDS / 2);
 }
 
 int main(void)
@@ -205,6 +259,7 @@ int main(void)
         cmocka_unit_test(blocks_give_what_one_pass_gives),
         cmocka_unit_test(the_quick_path_gives_what_the_general_one_gives),
         cmocka_unit_test(a_guessed_type_reads_every_value),
+        cmocka_unit_test(each_choice_of_a_doubt_reads_every_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

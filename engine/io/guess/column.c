@@ -8,12 +8,17 @@
 /* So many of the 64 bits in `oddity_hashes` take some 44 different oddities, which are text and not slips. */
 enum { TEXT_HASHES = 32, LONGEST_VALUE = 80, GROUP_DIGITS = 3 };
 
+static const char *given(const mw_element *node, const char *key)
+{
+    return node ? mw_given(node, key) : NULL;
+}
+
 static char mark_given(const mw_element *node, const char *key)
 {
-    const char *given = node ? mw_given(node, key) : NULL;
-    if (!given || mw_name_equal(given, "none"))
+    const char *mark = given(node, key);
+    if (!mark || mw_name_equal(mark, "none"))
         return '\0';
-    return mw_name_equal(given, "space") ? ' ' : given[0];
+    return mw_name_equal(mark, "space") ? ' ' : mark[0];
 }
 
 mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, char delimiter)
@@ -23,8 +28,13 @@ mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, char delimit
     for (unsigned style = guesser->own; style < MW_STYLES; style += 2)
         if (mw_style_thousands(style) == mark_given(node, "thousands"))
             guesser->own = style;
-    guesser->has_own_marks = node && (mw_given(node, "decimal-mark") || mw_given(node, "thousands"));
+    guesser->has_own_marks = given(node, "decimal-mark") || given(node, "thousands");
     guesser->delimiter = delimiter;
+    const char *currency = given(node, "currency") ?: "";
+    guesser->currency =
+        mw_str_of(mw_currency_is_valid(mw_str_of(currency)) && !mw_name_equal(currency, "none") ? currency : "");
+    guesser->null = given(node, "null");
+    guesser->other_nulls = given(node, "other-nulls");
     return guesser;
 }
 

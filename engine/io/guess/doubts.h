@@ -10,4 +10,16 @@ const char *mw_doubt_of_numbers(mw_arena *arena, const mw_guesser *guesser, cons
 const char *mw_doubt_of_currencies(mw_arena *arena, const mw_column_guess *column);
 /* With a choice for each of the `days`. With none, of dates that are spelt in several ways. */
 const char *mw_doubt_of_dates(mw_arena *arena, const mw_column_guess *column, unsigned days);
-const char *mw_doubt_of_oddities(mw_arena *arena, const mw_column_guess *column);
+
+/* Different oddities, as many as fit. */
+typedef struct mw_markers {
+    const mw_oddity *items[12];
+    size_t count;
+} mw_markers;
+
+void mw_list_marker(mw_markers *markers, const mw_oddity *oddity);
+/* Such as NA and \N. */
+bool mw_is_usual_null(const mw_oddity *oddity);
+/* The settings also name the `markers` of the file's other columns, since a source has one list for them all. */
+const char *mw_doubt_of_oddities(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
+                                 mw_markers markers);

@@ -7,7 +7,8 @@ struct mw_guesser {
     mw_number_style own; /* the only style that may be guessed, if `has_own_marks` */
     bool has_own_marks;
     char delimiter;
-    mw_str currency;
+    mw_str currency;                /* terminated, and empty if there is none */
+    const char *null, *other_nulls; /* or NULL */
 };
 
 /* The styles of number, and the formats of day, that all the column's numbers and dates have. */

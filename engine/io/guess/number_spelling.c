@@ -97,8 +97,7 @@ static bool double_keeps(const mw_numeral *numeral)
         mw_real_keeps((double)((long double)(uint64_t)numeral->digits / mw_real_powers_of_ten[-numeral->exponent]),
                       numeral))
         return true;
-    double real = mw_numeral_to_real(numeral);
-    return (isnormal(real) || !numeral->digits) && mw_real_keeps(real, numeral);
+    return mw_real_gives_back(mw_numeral_to_real(numeral), numeral);
 }
 
 static bool is_in_range(const mw_numeral *numeral)
@@ -121,6 +120,8 @@ static bool add_size(mw_str digits, unsigned style, bool is_negative, unsigned k
     *traits |= (is_held ? 0 : MW_PAST_DECIMALS) |
                (is_held && value.digits == (int64_t)value.digits ? 0 : MW_PAST_INTEGERS) |
                (known & MW_PAST_DOUBLES || double_keeps(&numeral) ? 0 : MW_PAST_DOUBLES);
+    if (!numeral.has_exponent && mw_digit_count(numeral.digits) + numeral.exponent > MW_REAL_DIGITS)
+        *traits |= MW_IS_LONG_WHOLE;
     return is_in_range(&numeral);
 }
 
@@ -142,7 +143,7 @@ bool mw_spelling_of_number(mw_str text, unsigned known, mw_str *currency, mw_spe
     }
     *currency = amount.currency;
     uint16_t traits = signs[amount.sign];
-    bool is_negative = traits & (MW_HAS_MINUS | MW_HAS_OTHER_MINUS), has_mark = f.count > 1;
+    bool is_negative = mw_amount_is_negative(&amount), has_mark = f.count > 1;
     unsigned whole = styles_of_whole(&f, f.count, &traits);
     unsigned fractional =
         has_mark ? styles_with_mark(f.marks[f.count - 2]) & styles_of_whole(&f, f.count - 1, &traits) : 0;

@@ -1,8 +1,6 @@
 /* Chooses each column's type, or its doubt, from what its values and the file's other columns show. */
 #include "engine/io/guess/doubts.h"
 
-#include <strings.h>
-
 enum {
     POINT_EITHER_WAY = MW_BIT(MW_POINT) | MW_BIT(MW_POINT_THOUSANDS),
     COMMA_EITHER_WAY = MW_BIT(MW_COMMA) | MW_BIT(MW_COMMA_THOUSANDS),
@@ -118,7 +116,8 @@ static mw_guessed_type settle_number(mw_arena *arena, const mw_guesser *guesser,
                                      : is_decimal              ? MW_DECIMAL
                                                                : MW_INTEGER,
                              .decimal_mark = mw_style_mark(style) == ',' ? ',' : '\0',
-                             .thousands = mw_style_thousands(style)};
+                             .thousands = mw_style_thousands(style),
+                             .has_currency = column->currencies[0][0]};
 }
 
 static mw_guessed_type settle_date(mw_arena *arena, const mw_column_guess *column)
@@ -132,36 +131,41 @@ static mw_guessed_type settle_date(mw_arena *arena, const mw_column_guess *colum
                                  mw_spelt_format(arena, (mw_day_format)__builtin_ctz(days), mw_time_format_of(column))};
 }
 
-static bool is_usual_null(const mw_oddity *oddity)
-{
-    static const char *const markers[] = {"NA",  "N/A", "#N/A", "NULL", "(null)", "None", "nil",
-                                          "NaN", "\\N", "-",    "--",   ".",      "..",   "?"};
-    for (size_t i = 0; i < MW_COUNT(markers); i++)
-        if (oddity->size == strlen(markers[i]) && strncasecmp(oddity->text, markers[i], oddity->size) == 0)
-            return true;
-    return false;
-}
-
 /* However many there are, the usual markers of NULL do not make a column text. */
 static bool are_oddities_slips(const mw_column_guess *column)
 {
     bool are_usual = !column->has_more_oddities;
     for (size_t i = 0; i < MW_LISTED_ODDITIES && column->listed[i].hash; i++)
-        are_usual &= is_usual_null(&column->listed[i]);
+        are_usual &= mw_is_usual_null(&column->listed[i]);
     return (are_usual || column->oddities * 2 < column->values) && !(mw_styles_left(column) && looks_like_code(column));
+}
+
+static mw_markers usual_nulls_of(const mw_column_guess *columns, size_t count)
+{
+    mw_markers markers = {0};
+    for (const mw_column_guess *column = columns; column < columns + count; column++) {
+        if (!column->oddities || !has_typed_values(column) || !are_oddities_slips(column))
+            continue;
+        for (size_t i = 0; i < MW_LISTED_ODDITIES; i++)
+            if (mw_is_usual_null(&column->listed[i]))
+                mw_list_marker(&markers, &column->listed[i]);
+    }
+    return markers;
 }
 
 mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *columns,
                                   size_t count)
 {
     file_habits habits = habits_of(guesser, columns, count);
+    mw_markers markers = usual_nulls_of(columns, count);
     mw_guessed_type *types = MW_NEW_ARRAY(arena, mw_guessed_type, count);
     for (size_t i = 0; i < count; i++) {
         const mw_column_guess *column = &columns[i];
         if (!has_typed_values(column))
             types[i] = doubted(NULL);
         else if (column->oddities)
-            types[i] = doubted(are_oddities_slips(column) ? mw_doubt_of_oddities(arena, column) : NULL);
+            types[i] =
+                doubted(are_oddities_slips(column) ? mw_doubt_of_oddities(arena, guesser, column, markers) : NULL);
         else
             types[i] =
                 mw_styles_left(column) ? settle_number(arena, guesser, column, habits) : settle_date(arena, column);

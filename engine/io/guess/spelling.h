@@ -67,9 +67,10 @@ enum {
     MW_IS_IRREGULAR = 1 << 7,      /* .5, -0 or 12,34,567, which only a declared type reads */
     MW_PAST_INTEGERS = 1 << 8,
     MW_PAST_DECIMALS = 1 << 9,
-    MW_PAST_DOUBLES = 1 << 10, /* a double would not give its digits back */
-    MW_NEEDS_FORMAT = 1 << 11, /* it is no date to a declared port with no format */
-    MW_IS_CODE = 1 << 12,      /* 00731 */
+    MW_PAST_DOUBLES = 1 << 10,  /* a double would not give its digits back */
+    MW_NEEDS_FORMAT = 1 << 11,  /* it is no date to a declared port with no format */
+    MW_IS_CODE = 1 << 12,       /* 00731 */
+    MW_IS_LONG_WHOLE = 1 << 13, /* more than 15 whole digits, which even a declared double may reject */
 };
 
 typedef struct mw_spelling {

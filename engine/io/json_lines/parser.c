@@ -202,12 +202,15 @@ static mw_status read_nested(walker *w, mw_json_place *place)
     return MW_OK;
 }
 
-/* A declared number reads "731" and true. A guessed type must not, so it is given the JSON itself, which it refuses. */
+/* A declared number reads "731" and true. A guessed type must not, so it is given the JSON itself, which it refuses,
+ * unless it is an amount: only a JSON string can hold a currency. */
 static mw_str text_for(const mw_field *field, mw_str json, mw_str text)
 {
     bool is_number = mw_type_is_numeric(field->datatype.type);
     if (field->is_guessed)
-        return is_number || !mw_field_trim(text).size ? json : text;
+        return (is_number && !(field->currency && field->datatype.type != MW_INTEGER)) || !mw_field_trim(text).size
+                   ? json
+                   : text;
     char first = json.data[0];
     return is_number && (first == 't' || first == 'f') ? mw_str_of(first == 't' ? "1" : "0") : text;
 }

@@ -163,7 +163,7 @@ mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *documen
             continue;
         const mw_guessed_type *type = &t.types[--left];
         mw_text_kind kind = kinds ? kinds[left] : MW_ANY_TYPE;
-        if (kind == MW_ANY_TYPE || (kind == MW_NO_NUMBER && !mw_type_is_numeric(type->type)))
+        if (kind == MW_ANY_TYPE || (kind == MW_NO_NUMBER && (!mw_type_is_numeric(type->type) || type->has_currency)))
             mw_set_guessed_type(document, source->children.items[i], type);
     }
     mw_arena_free(&t.arena);

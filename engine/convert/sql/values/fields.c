@@ -85,6 +85,12 @@ mw_sql_term mw_sql_read_field(mw_sql *g, const char *text, const mw_field *field
     mw_type type = field->datatype.type;
     if (mw_type_has_bytes(type))
         return mw_sql_convert(g, mw_sql_of(MW_STRING, text), field->datatype, port);
+    if (field->currency)
+        return mw_sql_refuse(
+            g, "numbers are not read with a currency; read a string, and take the sign off in an expression");
+    if (field->is_guessed && type == MW_DOUBLE)
+        return mw_sql_refuse(
+            g, "a guessed double rejects values whose digits it would change, which SQL cannot tell; remove guessed");
     text = MW_SQL_BIND(g, "nullif(trim(BOTH $1 FROM $2), '')", mw_sql_string(g, " \t\r\n"), text);
     if (field->is_guessed)
         mw_sql_check_guess(g, text, field);

@@ -1,0 +1,52 @@
+/* Settling a doubt about a column in the designer: one choice makes every setting that it needs. */
+#include "tests/support/terminal.h"
+
+static void open_file(const char *data)
+{
+    write_file("d.csv", data);
+    terminal_start("mapwright d.csv");
+}
+
+static void a_short_year_offers_each_order_with_its_time(void **state)
+{
+    (void)state;
+    open_file("id,at\n1,03/04/98 9:05\n");
+    assert_shows("at: The year has two digits");
+    terminal_keys("F");
+    assert_shows("1998-04-03 09:05:00");
+    terminal_keys("<Down>");
+    assert_shows("1998-03-04 09:05:00");
+    terminal_keys("<Enter>[1");
+    assert_shows("at +datetime");
+}
+
+static void a_currency_brings_its_thousands(void **state)
+{
+    (void)state;
+    open_file("id,cost\n1,\"$1,234.56\"\n2,($5.00)\n");
+    assert_shows("cost: The numbers have a sign");
+    terminal_keys("F");
+    assert_shows(" 1234.56");
+    assert_shows("-5.00");
+    terminal_keys("<Enter>[1");
+    assert_shows("cost +decimal");
+}
+
+static void a_point_is_tried_both_ways(void **state)
+{
+    (void)state;
+    open_file("id;sum\n1;1.250\n2;980\n");
+    assert_shows("sum: If these are numbers");
+    terminal_keys("F<Down>");
+    assert_shows(" 1250");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        screen_test(a_short_year_offers_each_order_with_its_time),
+        screen_test(a_currency_brings_its_thousands),
+        screen_test(a_point_is_tried_both_ways),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
