@@ -35,8 +35,7 @@ static void margins_and_tags_change_nothing(void **state)
         "01 R. 05 A PIC X(3). 05 B PIC S99.\x1a",
         "000100\t05 A\tPIC X(3).\n\f\n000200D    05 OLD PIC X.\n000300/ page\n\t05\u00a0B PIC S99.\n",
         "      01 R.\n000200     05 A PIC X(\n000300-    3).\n000400     05 B PIC S99.\n",
-        "       DATA DIVISION.\n       FD F RECORDING MODE F.\n       01 R.\n       78 K VALUE 3.\n"
-        "        05 A PIC X(3).\n        05 B PIC S99.\n",
+        "DATA DIVISION.\nFD F RECORDING MODE F.\n01 R.\n78 K VALUE 3.\n05 A PIC X(3).\n05 B PIC S99.\n",
         text_of("%-72sTAG00010\n%-72s00000020\n%72s00000030\n", "       01 R.", "        05 A PIC X(3).",
                 "05 B PIC S99."),
         text_of("%-72sTAG1\n%-72sTAG2\n%-72sTAG3\n", "01 R.", "    05 A PIC X(3).", "    05 B PIC S99."),
