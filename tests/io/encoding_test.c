@@ -168,12 +168,16 @@ static void a_copybook_has_a_mark_but_its_records_have_none(void **state)
     assert_string_equal(read_file("out/in.csv"), "A,B\n-2,0\n");
 }
 
-static void the_sql_export_refuses_a_file_in_utf16(void **state)
+static void the_sql_export_refuses_a_mark_that_it_would_misread(void **state)
 {
     (void)state;
     write_copy("", ID_AND_NAME, "", "");
     save("in.csv", "UTF-16LE", MARK, ROWS);
     assert_contains(assert_exits(1, "mapwright export m.xml --to duckdb").err, "is UTF-16LE, by its byte-order mark");
+    write_file("in.csv", MARK ROWS);
+    assert_exits(0, "mapwright export m.xml --to spark");
+    write_copy("encoding='windows-1252'", ID_AND_NAME, "", "");
+    assert_contains(assert_exits(1, "mapwright export m.xml --to spark").err, "is UTF-8, by its byte-order mark");
 }
 
 int main(void)
@@ -188,7 +192,7 @@ int main(void)
         folder_test(appended_rows_take_the_encoding_of_the_mark),
         folder_test(mappings_parameter_files_and_lists_are_read_by_their_marks),
         folder_test(a_copybook_has_a_mark_but_its_records_have_none),
-        folder_test(the_sql_export_refuses_a_file_in_utf16),
+        folder_test(the_sql_export_refuses_a_mark_that_it_would_misread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

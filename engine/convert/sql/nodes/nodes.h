@@ -25,7 +25,7 @@ void mw_sql_step(mw_sql *g, const mw_step *step);
 
 /* paths.c. Each gives the path in SQL, after refusing one that the engine would take otherwise. */
 
-const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint);
+const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint, const char *encoding);
 /* Also adds the statements that make its folder. */
 const char *mw_sql_target_path(mw_sql *g, const char *path);
 /* Sets g->database and g->work_folder. */

@@ -57,7 +57,17 @@ static const char *local(mw_sql *g, const char *path)
     return mw_sql_string(g, mw_printf(g->arena, "%s%s", g->dialect->local_scheme, path));
 }
 
-const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint)
+/* The job checks too, but Spark drops UTF-8's mark before any SQL can see it. */
+static void check_mark(mw_sql *g, const char *file, const char *encoding)
+{
+    const char *marked = mw_marked_encoding_of(file);
+    if (!mw_encoding_is_utf8(marked))
+        mw_sql_refuse(g, "%s is %s, by its byte-order mark; convert the file to UTF-8", file, marked);
+    else if (encoding && mw_mark_overrules(marked, encoding))
+        mw_sql_refuse(g, "%s is UTF-8, by its byte-order mark; remove encoding", file);
+}
+
+const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint, const char *encoding)
 {
     const char *path = endpoint->path, *address = mw_sql_address_in(path);
     mw_strings files = {0};
@@ -71,9 +81,8 @@ const char *mw_sql_source_path(mw_sql *g, const mw_endpoint *endpoint)
             mw_sql_refuse(g, "it passes over %s, whose name starts with _ or a dot", *file);
         else if (mw_path_is_gzip(*file) && !g->dialect->reads_gzip)
             mw_sql_refuse(g, "%s is compressed; unpack it first", *file);
-        else if (!address && !mw_encoding_is_utf8(mw_marked_encoding_of(*file)))
-            mw_sql_refuse(g, "%s is %s, by its byte-order mark; convert the file to UTF-8", *file,
-                          mw_marked_encoding_of(*file));
+        else if (!address)
+            check_mark(g, *file, encoding);
     }
     if (!address)
         return local(g, spell_glob(g, local_glob(g, endpoint)));

@@ -168,7 +168,7 @@ void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialec
     const char *encoding = ((const mw_csv_settings *)endpoint->data)->encoding;
     mw_sql_comment(g, "Read whole lines, since the engine's CSV reader would pass rows that a local run rejects.");
     mw_buf_add_text(&g->text, MW_SQL(g, encoding ? "@open_bytes($1, $2)" : "@open_files($1, $2)",
-                                     mw_sql_source_path(g, endpoint), files));
+                                     mw_sql_source_path(g, endpoint, encoding), files));
     const char *wanted = MW_SQL(g, "`_line` > $1", mw_sql_number(g, skip));
     /* CR alone would end one of the skipped lines, and another encoding's mark governs the rest. Such lines stay, to
      * fail the job. */
