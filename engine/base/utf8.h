@@ -7,6 +7,12 @@
 
 enum { MW_BAD_CHARACTER = -1 };
 
+/* Whether the byte is a later one of a character. */
+static inline bool mw_utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 /* Takes the first character off non-empty text. A byte that starts no character gives MW_BAD_CHARACTER. */
 int32_t mw_utf8_take(mw_str *text);
 void mw_utf8_add(mw_buf *out, int32_t character);

@@ -37,7 +37,8 @@ typedef struct mw_guessed_type {
 } mw_guessed_type;
 
 /* `node` is the source, whose decimal-mark and thousands, if it has any, are the only ones guessed; or NULL.
- * `delimiter` is the first byte of the file's, or 0. Threads may share a guesser. */
+ * `delimiter` is the first byte of the file's; 0 for other formats, which have no markers of NULL to suggest. Threads
+ * may share a guesser. */
 mw_guesser *mw_guesser_new(mw_arena *arena, const mw_element *node, char delimiter);
 
 /* For mw_guess_from. */
@@ -47,6 +48,12 @@ static inline void mw_guess_from(const mw_guesser *guesser, mw_column_guess *col
 {
     if (!column->is_text)
         mw_guess_from_open(guesser, column, text);
+}
+
+/* Says that the numbers it saw have one spelling, as in JSON, so that 1.250 is a fraction and 1E5 no code. */
+static inline void mw_guess_as_literals(mw_column_guess *column)
+{
+    column->spelling.traits |= MW_IS_LITERAL;
 }
 
 /* Adds what `later` saw, which comes later in the file. Types and doubts are as if `into` had seen it all. */

@@ -133,9 +133,26 @@ void mw_add_passing(mw_builder *builder, const mw_input *input, mw_ports *ports)
             MW_PUSH(builder->arena, ports, *port);
 }
 
+/* A long list is indexed, so that the time to build it grows with its length and not with the square. */
+static bool has_port_named(mw_builder *builder, const mw_ports *ports, const char *name)
+{
+    enum { FEW = 64 };
+    if (ports->count < FEW)
+        return mw_ports_find(ports, name);
+    size_t known = builder->indexed_ports.count, number;
+    if (builder->indexed_ports.items != ports->items || known > ports->count) {
+        builder->port_names = (mw_name_index){0};
+        known = 0;
+    }
+    for (; known < ports->count; known++)
+        mw_name_index_add(builder->arena, &builder->port_names, ports->items[known]->name, known);
+    builder->indexed_ports = *ports;
+    return mw_name_index_find(&builder->port_names, mw_str_of(name), &number);
+}
+
 void mw_add_port(mw_builder *builder, mw_ports *ports, const mw_port *port)
 {
-    if (!port->name[0] || !mw_ports_find(ports, port->name))
+    if (!port->name[0] || !has_port_named(builder, ports, port->name))
         MW_PUSH(builder->arena, ports, port);
     else
         mw_error_at(builder, port->element ? port->element : builder->node->element, NULL, "duplicate-port",

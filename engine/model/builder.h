@@ -1,6 +1,7 @@
 /* What a kind's `check` builds its part of the plan with. Everything is allocated in builder->arena. */
 #pragma once
 
+#include "engine/base/name.h"
 #include "engine/model/kind.h"
 
 struct mw_builder {
@@ -11,6 +12,9 @@ struct mw_builder {
     mw_purpose purpose;
     struct mw_graph *graph; /* the mapping or mapplet being checked */
     mw_node *node;          /* being checked */
+    /* The names in the long list that mw_add_port last added to, and its items up to then. */
+    mw_name_index port_names;
+    mw_ports indexed_ports;
 };
 
 /* Reports an error about an element, or a property of it when `key` is not NULL. */

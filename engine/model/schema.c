@@ -79,14 +79,12 @@ bool mw_parse_size(const char *text, size_t *bytes)
 
 static bool accepts_choice(const char *key, const char *const *choices, const char *value, mw_error *error)
 {
-    mw_buf listed = {0};
-    for (size_t i = 0; choices[i]; i++) {
-        if (mw_name_equal(choices[i], value)) {
-            mw_buf_free(&listed);
+    for (size_t i = 0; choices[i]; i++)
+        if (mw_name_equal(choices[i], value))
             return true;
-        }
+    mw_buf listed = {0};
+    for (size_t i = 0; choices[i]; i++)
         mw_buf_printf(&listed, "%s%s", !i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
-    }
     mw_fail(error, "%s is \"%.80s\", but must be %s", key, value, mw_buf_text(&listed));
     mw_buf_free(&listed);
     return false;

@@ -1,24 +1,18 @@
 /* Sets a run up, and gathers its report. */
 #include "engine/run/lanes.h"
 
+#include "engine/base/turns.h"
 #include "engine/model/kind.h"
 #include "engine/run/run_files.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 
-/* Beyond this, lanes mostly wait for their turn, and each holds blocks of its own. */
-enum { MOST_DEFAULT_LANES = 16 };
-
 static size_t count_lanes(const mw_run_options *options)
 {
-    cpu_set_t cores;
     if (options->observer)
         return 1;
-    if (options->threads)
-        return options->threads;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? MW_MIN(CPU_COUNT(&cores), MOST_DEFAULT_LANES) : 1;
+    return options->threads ? options->threads : mw_default_threads();
 }
 
 static bool is_wanted(const mw_run *run, const mw_node *node)

@@ -14,23 +14,59 @@ typedef struct scan {
     size_t lines, shortest;
 } scan;
 
-static mw_status note_line(void *context, mw_str line, uint64_t number, mw_error *error)
+static void widen(scan *s, size_t length)
 {
-    (void)number;
-    scan *s = context;
+    while (s->filled.count < length)
+        MW_PUSH(&s->arena, &s->filled, 0);
+}
+
+static void count_lines(scan *s, size_t lines, size_t shortest)
+{
+    s->shortest = s->lines ? MW_MIN(s->shortest, shortest) : shortest;
+    s->lines += lines;
+}
+
+static mw_status note_line(scan *s, mw_str line, mw_error *error)
+{
     size_t length = 0;
-    for (; line.size; length++) {
-        if (length == MW_MAX_FIXED_RECORD)
+    if (line.size > s->filled.count)
+        widen(s, MW_MIN(mw_utf8_length(line), (size_t)MW_MAX_FIXED_RECORD));
+    uint64_t *filled = s->filled.items;
+    for (size_t at = 0, room = s->filled.count; at < line.size; at++) {
+        if (mw_utf8_continues(line.data[at]))
+            continue;
+        if (length == room)
             return mw_fail(error,
                            "the line is longer than the limit of %d characters; if records have no line ends, "
                            "set records=\"fixed\" and record-length",
                            MW_MAX_FIXED_RECORD);
-        if (length == s->filled.count)
-            MW_PUSH(&s->arena, &s->filled, 0);
-        s->filled.items[length] += mw_utf8_take(&line) != ' ';
+        filled[length++] += line.data[at] != ' ';
     }
-    s->shortest = s->lines++ ? MW_MIN(s->shortest, length) : length;
+    count_lines(s, 1, length);
     return MW_OK;
+}
+
+static mw_status visit_line(void *context, void *state, mw_str line, mw_error *error)
+{
+    (void)context;
+    return note_line(state, line, error);
+}
+
+static mw_status merge_scan(void *context, void *state, mw_error *error)
+{
+    (void)error;
+    scan *all = context, *block = state;
+    widen(all, block->filled.count);
+    for (size_t i = 0; i < block->filled.count; i++)
+        all->filled.items[i] += block->filled.items[i];
+    count_lines(all, block->lines, block->shortest);
+    block->lines = block->filled.count = 0;
+    return MW_OK;
+}
+
+static void free_scan(void *state)
+{
+    mw_arena_free(&((scan *)state)->arena);
 }
 
 static size_t pass_places(const scan *s, size_t at, bool are_filled)
@@ -58,7 +94,7 @@ bool mw_fixed_recognises(const char *path, mw_str start)
          start = (mw_str){start.data + frame.size, start.size - frame.size}) {
         mw_str text = frame.record;
         is_padded |= mw_is_padded(text); /* so that a title is passed over */
-        if (!is_padded || frame.is_blank || note_line(&s, text, 0, &ignored) != MW_OK)
+        if (!is_padded || frame.is_blank || note_line(&s, text, &ignored) != MW_OK)
             continue;
         for (size_t i = 0; delimiters[i]; i++)
             splits[i] += memchr(text.data, delimiters[i], text.size) != NULL;
@@ -80,7 +116,7 @@ static void make_room_for_numbers(const scan *s, mw_document *document, mw_eleme
         mw_element *port = source->children.items[i];
         size_t width = (size_t)mw_get_int(port, "width"), blanks = 0;
         const char *type = mw_get(port, "type");
-        if (before && (strcmp(type, "integer") == 0 || strcmp(type, "decimal") == 0)) {
+        if (before && (strcmp(type, "integer") == 0 || strcmp(type, "decimal") == 0 || strcmp(type, "double") == 0)) {
             while (!s->filled.items[at - blanks - 1])
                 blanks++;
             bool is_ragged = s->filled.items[at] < s->filled.items[pass_places(s, at, true) - 1];
@@ -111,24 +147,25 @@ static mw_status add_ports(const mw_record_survey *survey, const scan *s, mw_str
     }
     if (s->shortest < s->filled.count)
         mw_set(document, source, "missing-fields", "null");
-    MW_TRY(mw_type_new_ports(survey, document, source, taken.count, NULL));
+    MW_TRY(mw_type_new_ports(survey, document, source, taken.count));
     make_room_for_numbers(s, document, source, taken.count);
     return MW_OK;
 }
 
 static mw_status infer(const mw_record_survey *survey, scan *s, mw_document *document, mw_element *source)
 {
+    static const mw_record_lanes lanes = {sizeof(scan), visit_line, merge_scan, free_scan};
     mw_fixed_headings headings;
     MW_TRY(mw_fixed_find_headings(survey, &s->arena, &headings));
     mw_record_survey of_data = *survey;
     of_data.rows *= LARGER_SAMPLE;
     of_data.skip = &headings.skip;
-    MW_TRY(mw_visit_records(&of_data, mw_endpoint_of(survey->node)->data, note_line, s));
+    MW_TRY(mw_visit_in_lanes(&of_data, mw_endpoint_of(survey->node)->data, &lanes, s));
     if (!s->lines || pass_places(s, 0, false) == s->filled.count)
         return mw_fail(survey->error, "%s has no records to take the columns from", survey->node->location);
     size_t shortest = s->shortest;
-    MW_TRY(note_line(s, headings.line, 0, survey->error));
-    MW_TRY(note_line(s, headings.underlining, 0, survey->error));
+    MW_TRY(note_line(s, headings.line, survey->error));
+    MW_TRY(note_line(s, headings.underlining, survey->error));
     s->shortest = shortest;
     if (headings.skip)
         mw_set_number(document, source, "skip", headings.skip);

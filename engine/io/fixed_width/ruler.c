@@ -46,22 +46,33 @@ size_t mw_ruler_longest(const mw_ruler *ruler, size_t column)
     return longest;
 }
 
-void mw_ruler_guess(mw_ruler *ruler, size_t column)
+void mw_ruler_guess(mw_ruler *ruler)
 {
-    mw_ruler_column *own = &ruler->columns.items[column];
-    if (!own->is_guessed)
+    if (ruler->is_target)
         return;
-    size_t offset = mw_ruler_offset(ruler, column);
-    mw_column_guess guess = {0};
-    bool is_whole = true;
+    mw_arena scratch = {0};
+    size_t count = ruler->columns.count;
+    mw_column_guess *guesses = MW_NEW_ARRAY(&scratch, mw_column_guess, count);
+    bool *is_cut = MW_NEW_ARRAY(&scratch, bool, count);
     MW_EACH (row, &ruler->rows) {
-        mw_str record = **row, before = mw_utf8_prefix(record, offset);
-        mw_str text = mw_utf8_prefix((mw_str){record.data + before.size, record.size - before.size}, own->width);
-        mw_guess_from(ruler->guesser, &guess, text);
-        is_whole &= !text.size || mw_utf8_length(text) == own->width;
+        mw_str rest = **row;
+        for (size_t i = 0; i < count && rest.size; i++) {
+            size_t width = ruler->columns.items[i].width;
+            mw_str text = mw_utf8_prefix(rest, width);
+            rest = (mw_str){rest.data + text.size, rest.size - text.size};
+            mw_guess_from(ruler->guesser, &guesses[i], text);
+            is_cut[i] |= !rest.size && mw_utf8_length(text) < width;
+        }
     }
-    own->type = *mw_guessed_types(&ruler->arena, ruler->guesser, &guess, 1);
-    own->is_right = is_whole && mw_type_is_numeric(own->type.type);
+    const mw_guessed_type *types = mw_guessed_types(&ruler->arena, ruler->guesser, guesses, count);
+    for (size_t i = 0; i < count; i++) {
+        mw_ruler_column *column = &ruler->columns.items[i];
+        if (!column->is_guessed)
+            continue;
+        column->type = types[i];
+        column->is_right = !is_cut[i] && mw_type_is_numeric(types[i].type);
+    }
+    mw_arena_free(&scratch);
 }
 
 static bool is_taken(const mw_ruler *ruler, const char *name)
@@ -93,11 +104,9 @@ void mw_ruler_resize(mw_ruler *ruler, size_t column, size_t width)
     size_t length = MW_MIN(mw_ruler_offset(ruler, ruler->columns.count), MW_MAX_FIXED_RECORD);
     size_t before = columns[column].width, spare = has_giver ? columns[giver].width - 1 : MW_MAX_FIXED_RECORD - length;
     columns[column].width = MW_MIN(MW_MAX(width, 1), before + spare);
-    mw_ruler_guess(ruler, column);
-    if (!has_giver)
-        return;
-    columns[giver].width = columns[giver].width + before - columns[column].width;
-    mw_ruler_guess(ruler, giver);
+    if (has_giver)
+        columns[giver].width = columns[giver].width + before - columns[column].width;
+    mw_ruler_guess(ruler);
 }
 
 void mw_ruler_toggle_break(mw_ruler *ruler, size_t position)
@@ -109,7 +118,6 @@ void mw_ruler_toggle_break(mw_ruler *ruler, size_t position)
     if (moved) {
         MW_INSERT(&ruler->arena, &ruler->columns, column + 1, mw_ruler_new_column(ruler, moved));
         ruler->columns.items[column].width = kept;
-        mw_ruler_guess(ruler, column + 1);
     } else {
         mw_ruler_column *next = &ruler->columns.items[column + 1];
         size_t width = kept + next->width;
@@ -118,7 +126,7 @@ void mw_ruler_toggle_break(mw_ruler *ruler, size_t position)
         memmove(next, next + 1, (--ruler->columns.count - column - 1) * sizeof *next);
     }
     ruler->columns.items[column].is_guessed = true;
-    mw_ruler_guess(ruler, column);
+    mw_ruler_guess(ruler);
 }
 
 void mw_ruler_toggle_gap(mw_ruler *ruler, size_t column)
@@ -132,7 +140,7 @@ void mw_ruler_toggle_gap(mw_ruler *ruler, size_t column)
     } else {
         *own = mw_ruler_new_column(ruler, own->width);
     }
-    mw_ruler_guess(ruler, column);
+    mw_ruler_guess(ruler);
 }
 
 mw_status mw_ruler_rename(mw_ruler *ruler, size_t column, const char *name, mw_error *error)

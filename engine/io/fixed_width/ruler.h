@@ -47,4 +47,5 @@ void mw_ruler_toggle_gap(mw_ruler *ruler, size_t column);
 mw_status mw_ruler_rename(mw_ruler *ruler, size_t column, const char *name, mw_error *error);
 /* For whoever fills the columns. */
 mw_ruler_column mw_ruler_new_column(mw_ruler *ruler, size_t width);
-void mw_ruler_guess(mw_ruler *ruler, size_t column);
+/* Types all the guessed columns again, since one column can show what the marks of another mean. */
+void mw_ruler_guess(mw_ruler *ruler);

@@ -5,6 +5,7 @@
 #include "engine/io/file_list.h"
 #include "engine/io/fixed_width/fixed_width.h"
 #include "engine/io/format_props.h"
+#include "engine/io/port_type.h"
 #include "engine/io/records/survey.h"
 #include "engine/model/edit.h"
 #include "engine/run/run.h"
@@ -165,7 +166,7 @@ static mw_status add_columns(const sampler *s, mw_error *error)
         mw_ruler_column rest = end || ruler->is_target ? (mw_ruler_column){0} : mw_ruler_new_column(ruler, 0);
         rest.width = length - end;
         MW_PUSH(&ruler->arena, &ruler->columns, rest);
-        mw_ruler_guess(ruler, ruler->columns.count - 1);
+        mw_ruler_guess(ruler);
     }
     return ruler->columns.count ? MW_OK : mw_fail(error, "%s has no ports and no rows to measure", s->node->name);
 }
@@ -237,10 +238,10 @@ static void set_guessed_type(mw_document *document, mw_element *port, const mw_r
     static const char *const stale[] = {"precision", "scale", "implied-decimals", "pad"};
     for (size_t i = 0; i < MW_COUNT(stale); i++)
         mw_set(document, port, stale[i], NULL);
-    mw_guessed_type plain = column->type;
-    plain.doubt = NULL;
-    mw_set_guessed_type(document, port, &plain);
-    mw_set(document, port, "align", mw_type_is_numeric(plain.type) && !column->is_right ? "left" : NULL);
+    if (mw_port_doubt(port))
+        mw_set(document, port, "description", NULL);
+    mw_set_guessed_type(document, port, &column->type);
+    mw_set(document, port, "align", mw_type_is_numeric(column->type.type) && !column->is_right ? "left" : NULL);
 }
 
 mw_status mw_ruler_apply(const mw_ruler *ruler, const mw_node *node, mw_document *document, mw_error *error)

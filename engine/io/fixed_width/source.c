@@ -4,12 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/value/digits.h"
 
-enum { CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
-
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & CONTINUATION_MASK) == CONTINUATION;
-}
+enum { CONTINUATION = 0x80 };
 
 static bool is_ascii(mw_str text)
 {
@@ -30,8 +25,8 @@ static size_t size_of_characters(mw_str text, size_t *count)
     size_t size = 0, seen = 0;
     if (text.size >= *count && is_ascii((mw_str){text.data, *count}))
         return *count;
-    for (; size < text.size && (seen < *count || continues_character(text.data[size])); size++)
-        seen += !continues_character(text.data[size]);
+    for (; size < text.size && (seen < *count || mw_utf8_continues(text.data[size])); size++)
+        seen += !mw_utf8_continues(text.data[size]);
     *count = seen;
     return size;
 }
@@ -128,7 +123,7 @@ static const size_t *character_starts(mw_arena *scratch, mw_str text, size_t len
 {
     size_t *starts = mw_alloc(scratch, (length + 1) * sizeof *starts), count = 0;
     for (size_t at = 0; at <= text.size && count <= length; at++)
-        if (at == text.size || !continues_character(text.data[at]))
+        if (at == text.size || !mw_utf8_continues(text.data[at]))
             starts[count++] = at;
     return starts;
 }

@@ -2,6 +2,7 @@
 #include "engine/base/name.h"
 #include "engine/io/guess/guesser.h"
 #include "engine/value/date_scan.h"
+#include "engine/value/date_tokens.h"
 #include "engine/value/iso_date.h"
 #include "engine/value/real.h"
 
@@ -67,16 +68,27 @@ static inline bool spell_usual_number(mw_str text, mw_spelling *spelling)
     return true;
 }
 
-/* 2024-03-05, perhaps with 13:15:00. */
+/* 2024-03-05, perhaps with 13:15:00, and then perhaps a fraction and the sign of UTC. */
 static inline bool spell_usual_date(mw_str text, mw_spelling *spelling)
 {
+    mw_str start = {text.data, MW_MIN(text.size, (size_t)MW_ISO_DAY_SIZE + MW_ISO_TIME_SIZE)};
     mw_date date;
-    if (!mw_read_iso_date(text, &date))
+    if (!mw_read_iso_date(start, &date))
         return false;
     *spelling = (mw_spelling){.days_out = MW_ALL_DAYS & ~MW_BIT(MW_ISO_DAY),
                               .styles_out = MW_ALL_STYLES,
                               .traits = text.size > MW_ISO_DAY_SIZE ? MW_HAS_TIME : 0};
-    return true;
+    mw_scan_skip(&text, start.size);
+    if (text.size && text.data[0] == '.') {
+        int fraction;
+        mw_scan_skip(&text, 1);
+        if (!mw_scan_digits(&text, MW_FRACTION_DIGITS, &fraction))
+            return false;
+    }
+    if (!text.size)
+        return true;
+    spelling->days_out = MW_ALL_DAYS;
+    return mw_str_equal(text, mw_str_of("Z")) || mw_str_equal(text, mw_str_of("+00:00"));
 }
 
 bool mw_is_text(const mw_column_guess *column)
@@ -139,6 +151,22 @@ static inline bool is_words(mw_str text)
            (text.size < sizeof "Mar 5 2024 1:15" || !memchr(text.data, ':', text.size));
 }
 
+/* False for an oddity. */
+static bool spell(const mw_guesser *guesser, mw_column_guess *column, mw_str text, mw_spelling *spelling)
+{
+    if (text.size > LONGEST_VALUE || is_words(text))
+        return false;
+    bool is_date_likelier = !mw_styles_left(column);
+    if (is_date_likelier && mw_spelling_of_date(text, spelling))
+        return true;
+    mw_str currency = guesser->currency;
+    if (mw_spelling_of_number(text, column->spelling.traits, &currency, spelling)) {
+        add_currency(column, currency);
+        return true;
+    }
+    return (!is_date_likelier && mw_spelling_of_date(text, spelling)) || mw_spelling_of_other_date(text, spelling);
+}
+
 static __attribute__((noinline)) void guess_from_any(const mw_guesser *guesser, mw_column_guess *column, mw_str text)
 {
     text = mw_field_trim(text);
@@ -146,11 +174,7 @@ static __attribute__((noinline)) void guess_from_any(const mw_guesser *guesser, 
         return;
     column->values++;
     mw_spelling spelling;
-    mw_str currency = guesser->currency;
-    bool may_fit = text.size <= LONGEST_VALUE && !is_words(text);
-    if (may_fit && mw_spelling_of_number(text, column->spelling.traits, &currency, &spelling)) {
-        add_currency(column, currency);
-    } else if (!may_fit || !mw_spelling_of_date(text, &spelling)) {
+    if (!spell(guesser, column, text, &spelling)) {
         add_oddity(column, text);
         return;
     }

@@ -183,18 +183,21 @@ bool mw_spelling_of_date(mw_str text, mw_spelling *spelling)
         times = !rest.size || is_iso_time(rest) ? MW_ALL_TIMES : 0;
     else if (days && rest.size)
         times = MW_BIT(time_format_of(rest, &traits)) & MW_ALL_TIMES;
-    if (days && times) {
-        traits |= (rest.size ? MW_HAS_TIME : 0) | (days & MW_SHORT_YEAR_DAYS ? MW_NEEDS_FORMAT : 0);
-    } else {
-        mw_date date;
-        if (mw_date_read_any(text, &date, NULL) != MW_OK)
-            return false;
-        days = 0;
-        traits = memchr(text.data, ':', text.size) || date.nanos ? MW_HAS_TIME : 0;
-    }
+    traits |= (rest.size ? MW_HAS_TIME : 0) | (days & MW_SHORT_YEAR_DAYS ? MW_NEEDS_FORMAT : 0);
     *spelling = (mw_spelling){.days_out = MW_ALL_DAYS & ~days,
                               .times_out = MW_ALL_TIMES & ~times,
                               .styles_out = MW_ALL_STYLES,
                               .traits = traits};
+    return days && times;
+}
+
+bool mw_spelling_of_other_date(mw_str text, mw_spelling *spelling)
+{
+    mw_date date;
+    if (text.size < SHORTEST || mw_date_read_any(text, &date, NULL) != MW_OK)
+        return false;
+    *spelling = (mw_spelling){.days_out = MW_ALL_DAYS,
+                              .styles_out = MW_ALL_STYLES,
+                              .traits = date.nanos || memchr(text.data, ':', text.size) ? MW_HAS_TIME : 0};
     return true;
 }

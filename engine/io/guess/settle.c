@@ -43,7 +43,8 @@ static file_habits habits_of(const mw_guesser *guesser, const mw_column_guess *c
 {
     file_habits habits = {.may_group_points = guesser->delimiter == ';'};
     for (const mw_column_guess *column = columns; column < columns + count; column++) {
-        if (!has_typed_values(column) || column->oddities * 2 > column->values)
+        if (!has_typed_values(column) || column->oddities * 2 > column->values ||
+            column->spelling.traits & MW_IS_LITERAL)
             continue;
         unsigned readings = readings_of(column);
         if (mw_styles_left(column) != MW_ALL_STYLES)
@@ -59,6 +60,8 @@ static unsigned style_in_file(const mw_guesser *guesser, const mw_column_guess *
     unsigned sure = sure_style(guesser, column), readings = readings_of(column), left = mw_styles_left(column);
     if (guesser->has_own_marks)
         return left & MW_BIT(guesser->own);
+    if (column->spelling.traits & MW_IS_LITERAL)
+        return left & MW_BIT(MW_POINT);
     if (sure)
         return sure;
     bool has_commas = habits.styles & MW_COMMA_STYLES, has_points = habits.styles & MW_POINT_STYLES;
@@ -87,7 +90,7 @@ static bool may_guess_numbers(const mw_guesser *guesser, const mw_column_guess *
     const char *currency = column->currencies[0];
     bool has_fraction = mw_styles_left(column) != MW_ALL_STYLES;
     if (traits & MW_IS_IRREGULAR || (traits & MW_PAST_DECIMALS && traits & MW_PAST_DOUBLES) ||
-        (traits & MW_HAS_CODE_EXPONENT && !(traits & MW_HAS_SURE_EXPONENT) && !has_fraction))
+        (traits & MW_HAS_CODE_EXPONENT && !(traits & (MW_HAS_SURE_EXPONENT | MW_IS_LITERAL)) && !has_fraction))
         return false;
     if (currency[0])
         return mw_str_equal(mw_str_of(currency), guesser->currency);
@@ -164,8 +167,9 @@ mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, co
         if (!has_typed_values(column))
             types[i] = doubted(NULL);
         else if (column->oddities)
-            types[i] =
-                doubted(are_oddities_slips(column) ? mw_doubt_of_oddities(arena, guesser, column, markers) : NULL);
+            types[i] = doubted(guesser->delimiter && are_oddities_slips(column)
+                                   ? mw_doubt_of_oddities(arena, guesser, column, markers)
+                                   : NULL);
         else
             types[i] =
                 mw_styles_left(column) ? settle_number(arena, guesser, column, habits) : settle_date(arena, column);

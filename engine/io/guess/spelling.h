@@ -71,6 +71,7 @@ enum {
     MW_NEEDS_FORMAT = 1 << 11,  /* it is no date to a declared port with no format */
     MW_IS_CODE = 1 << 12,       /* 00731 */
     MW_IS_LONG_WHOLE = 1 << 13, /* more than 15 whole digits, which even a declared double may reject */
+    MW_IS_LITERAL = 1 << 14,    /* its format says that it is a number */
 };
 
 typedef struct mw_spelling {
@@ -95,7 +96,10 @@ static inline void mw_spelling_join(mw_spelling *into, mw_spelling other)
 /* `currency` comes as the one that the source names, if any, and leaves as the one that the value has. It saves time
  * to give the traits that are `known` of the column, which may then be left out. */
 bool mw_spelling_of_number(mw_str text, unsigned known, mw_str *currency, mw_spelling *spelling);
+/* In one of the formats. No such text is a number. */
 bool mw_spelling_of_date(mw_str text, mw_spelling *spelling);
+/* In any spelling that a declared port with no format reads. */
+bool mw_spelling_of_other_date(mw_str text, mw_spelling *spelling);
 
 static inline char mw_style_mark(unsigned style)
 {

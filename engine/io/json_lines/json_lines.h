@@ -15,9 +15,6 @@ typedef struct mw_json_place {
     MW_VEC(size_t) ports;                  /* that take its value */
     size_t rank;                           /* among its parent's members */
     size_t number;                         /* counts through the tree, from 0 at the root */
-
-    /* What inference has seen here. */
-    bool has_string, has_blank, has_scalar, has_array;
 } mw_json_place;
 
 typedef struct mw_json_tree {
@@ -35,7 +32,21 @@ mw_json_place *mw_json_add_member(mw_json_tree *tree, mw_json_place *parent, mw_
 
 /* Checks that the line is JSON, and gives each port the text of its value. */
 mw_status mw_json_split(const mw_json_tree *tree, const mw_field *fields, mw_str line, mw_split *split);
-/* The same with no ports, and the tree grows by each member that it lacks. Fails past MW_MAX_COLUMNS of them. */
-mw_status mw_json_explore(mw_json_tree *tree, mw_str line, mw_split *split);
 
+/* A value that stood in a place. */
+typedef struct mw_json_sighting {
+    size_t number; /* of the place */
+    char first;    /* of its JSON, which tells its kind */
+    mw_str text;
+} mw_json_sighting;
+typedef MW_VEC(mw_json_sighting) mw_json_sightings;
+
+/* As mw_json_split with no ports: the tree grows by each member that it lacks, and `sightings`, which grows in the
+ * tree's arena, lists the line's values. */
+mw_status mw_json_explore(mw_json_tree *tree, mw_str line, mw_split *split, mw_json_sightings *sightings);
+/* Fails past MW_MAX_COLUMNS members. */
+mw_status mw_json_check_size(const mw_json_tree *tree, mw_error *error);
+
+mw_status mw_json_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                              mw_error *error);
 void mw_json_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);

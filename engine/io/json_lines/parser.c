@@ -13,8 +13,9 @@ typedef struct walker {
     const char *start, *at, *end;
     mw_split *split;
     const mw_field *fields;
-    mw_json_tree *growing; /* or NULL */
-    bool *is_seen;         /* by place; NULL while growing */
+    mw_json_tree *growing;        /* or NULL */
+    mw_json_sightings *sightings; /* while growing */
+    bool *is_seen;                /* by place; NULL while growing */
     size_t depth;
 } walker;
 
@@ -144,6 +145,13 @@ static mw_status pass_word(walker *w, const char *word)
     return MW_OK;
 }
 
+mw_status mw_json_check_size(const mw_json_tree *tree, mw_error *error)
+{
+    return tree->places > MW_MAX_COLUMNS + 1
+               ? mw_fail(error, "there are more members than the limit of %d", MW_MAX_COLUMNS)
+               : MW_OK;
+}
+
 static mw_status read_value(walker *w, mw_json_place *place);
 
 /* Keys mostly come in the same order, so the one after the last found is tried first. */
@@ -159,7 +167,7 @@ static mw_json_place *find_member(walker *w, mw_json_place *place, mw_str key, s
 
 static mw_status read_members(walker *w, mw_json_place *place)
 {
-    size_t next = 0;
+    size_t next = 0, path_size = w->growing && place ? strlen(place->path) : 0;
     if (take_token(w, '}'))
         return MW_OK;
     do {
@@ -167,13 +175,13 @@ static mw_status read_members(walker *w, mw_json_place *place)
         if (!take_token(w, '"'))
             return expected(w, "a key in double quotes");
         MW_TRY(read_string(w, &key));
-        if (w->growing && place && strlen(place->path) + key.size > LONGEST_PATH)
+        if (w->growing && place && path_size + key.size > LONGEST_PATH)
             return mw_fail(w->split->error, "the path of a member is longer than the limit of %d bytes", LONGEST_PATH);
         if (!take_token(w, ':'))
             return expected(w, "a colon");
         MW_TRY(read_value(w, place ? find_member(w, place, key, &next) : NULL));
-        if (w->growing && w->growing->places > MW_MAX_COLUMNS + 1)
-            return mw_fail(w->split->error, "there are more members than the limit of %d", MW_MAX_COLUMNS);
+        if (w->growing)
+            MW_TRY(mw_json_check_size(w->growing, w->split->error));
     } while (take_token(w, ','));
     return take_token(w, '}') ? MW_OK : expected(w, "a comma or }");
 }
@@ -250,10 +258,7 @@ static mw_status read_value(walker *w, mw_json_place *place)
     text = first == '"' ? text : json;
     if (!place || !w->growing)
         return place ? give_to_ports(w, place, json, text) : MW_OK;
-    place->has_string |= strchr("\"tf", first) != NULL;
-    place->has_blank |= !mw_field_trim(text).size;
-    place->has_array |= first == '[';
-    place->has_scalar |= !strchr("{[n", first);
+    MW_PUSH(w->growing->arena, w->sightings, {place->number, first, text});
     return MW_OK;
 }
 
@@ -272,8 +277,9 @@ mw_status mw_json_split(const mw_json_tree *tree, const mw_field *fields, mw_str
     return walk(&w, tree->root, line);
 }
 
-mw_status mw_json_explore(mw_json_tree *tree, mw_str line, mw_split *split)
+mw_status mw_json_explore(mw_json_tree *tree, mw_str line, mw_split *split, mw_json_sightings *sightings)
 {
-    walker w = {.split = split, .growing = tree};
+    walker w = {.split = split, .growing = tree, .sightings = sightings};
+    sightings->count = 0;
     return walk(&w, tree->root, line);
 }

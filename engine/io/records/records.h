@@ -63,7 +63,8 @@ typedef struct mw_record_syntax {
     mw_status (*split)(const struct mw_record_source *source, mw_str record, mw_split *split);
     /* Spells a record for the reject file. NULL where records are text, which is then checked to be UTF-8. */
     void (*show)(const struct mw_record_source *source, mw_str record, mw_buf *out);
-    bool has_paths; /* so that a port which never has a value may be misspelt */
+    bool has_paths;    /* so that a port which never has a value may be misspelt */
+    bool has_literals; /* numbers are told from strings, and have one spelling */
 } mw_record_syntax;
 
 /* The start of such a source's endpoint->data. */

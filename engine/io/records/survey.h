@@ -21,17 +21,25 @@ mw_status mw_survey_paths(const mw_record_survey *survey, mw_arena *arena, mw_st
 mw_status mw_visit_records(const mw_record_survey *survey, const mw_record_source *source, mw_record_visitor *visit,
                            void *context);
 
+/* A visitor for several threads, each with a `state` that is zeroed at first. */
+typedef struct mw_record_lanes {
+    size_t state_size;
+    mw_status (*visit)(void *context, void *state, mw_str record, mw_error *error);
+    /* After each block of records, one at a time and in the order of the files. */
+    mw_status (*merge)(void *context, void *state, mw_error *error);
+    void (*free_state)(void *state);
+} mw_record_lanes;
+
+/* As mw_visit_records, on every core. No thread starts before the first record's block is merged. */
+mw_status mw_visit_in_lanes(const mw_record_survey *survey, const mw_record_source *source,
+                            const mw_record_lanes *lanes, void *context);
+
 /* Adds a string <port> whose name is made from `text`, and differs from those in `taken`, which it joins. */
 mw_element *mw_add_named_port(mw_document *document, mw_element *source, mw_name_index *taken, mw_str text);
 void mw_set_number(mw_document *document, mw_element *element, const char *key, uint64_t number);
 
-/* What a format knows of a port's values beyond their text. */
-typedef enum mw_text_kind { MW_ANY_TYPE, MW_NO_NUMBER, MW_ONLY_STRING } mw_text_kind;
-
-/* Gives the last `count` ports of `source` the narrowest types that change no value; earlier ports are ignored. `kinds`
- * may be NULL. */
-mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count,
-                            const mw_text_kind *kinds);
+/* Gives the last `count` ports of `source` the narrowest types that change no value; earlier ports are ignored. */
+mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count);
 /* A format's widen_ports. */
 mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                                 size_t *widened, mw_error *error);

@@ -294,7 +294,7 @@ static mw_status infer(maker *m, const mw_record_survey *survey)
                           " elements were looked at, so a field that first stands later has no port.",
                           most_elements);
     if (!ports_follow_outline(m))
-        return mw_type_new_ports(survey, m->mapping, m->source, m->ports.count, NULL);
+        return mw_type_new_ports(survey, m->mapping, m->source, m->ports.count);
     mw_guessed_type *types = mw_guessed_types(&m->arena, m->outliner.guesser, m->guesses.items, m->guesses.count);
     for (size_t i = 0; i < m->ports.count; i++) {
         if (types[i].doubt && strcmp(mw_doubt_setting(types[i].doubt), "null") == 0)

@@ -1,0 +1,147 @@
+/* Guesses the types of a source's ports from the texts that its records split into. */
+#include "engine/io/file_list.h"
+#include "engine/io/port_type.h"
+#include "engine/io/records/survey.h"
+#include "engine/io/type_guess.h"
+
+/* What some records show of each port. */
+typedef struct findings {
+    mw_arena arena;
+    mw_column_guess *guesses;
+    bool *has_misfit; /* a value that its guessed type rejects */
+} findings;
+
+typedef struct typing {
+    findings all;
+    const mw_node *node;
+    const mw_record_source *source;
+    mw_guesser *guesser;
+    const mw_guessed_type *types;
+} typing;
+
+static void start_findings(findings *found, size_t count)
+{
+    found->guesses = MW_NEW_ARRAY(&found->arena, mw_column_guess, count);
+    found->has_misfit = MW_NEW_ARRAY(&found->arena, bool, count);
+}
+
+static void free_findings(void *found)
+{
+    mw_arena_free(&((findings *)found)->arena);
+}
+
+static bool fits(const typing *t, size_t port, mw_str text, mw_arena *scratch, mw_error *error)
+{
+    mw_value value;
+    mw_loss loss = MW_LOSS_NONE;
+    return mw_field_read(&t->source->fields[port], &t->node->plan->environment.settings, text, scratch, &value, NULL,
+                         &loss, error) == MW_OK;
+}
+
+static mw_status guess_from_record(void *context, void *state, mw_str record, mw_error *error)
+{
+    const typing *t = context;
+    findings *found = state;
+    size_t count = t->source->ports->count;
+    if (!found->guesses)
+        start_findings(found, count);
+    mw_arena_mark mark = mw_arena_here(&found->arena);
+    mw_split split = {.texts = MW_NEW_ARRAY(&found->arena, mw_str, count), .scratch = &found->arena, .error = error};
+    bool is_row = t->source->syntax->split(t->source, record, &split) == MW_OK;
+    for (size_t i = 0; is_row && i < count; i++) {
+        if (!split.texts[i].data)
+            continue;
+        mw_guess_from(t->guesser, &found->guesses[i], split.texts[i]);
+        if (t->source->fields[i].is_guessed && !found->has_misfit[i])
+            found->has_misfit[i] = !fits(t, i, split.texts[i], &found->arena, error);
+    }
+    mw_arena_rewind(&found->arena, mark);
+    return MW_OK;
+}
+
+static mw_status merge_findings(void *context, void *state, mw_error *error)
+{
+    (void)error;
+    typing *t = context;
+    findings *found = state;
+    for (size_t i = 0; i < t->source->ports->count; i++) {
+        mw_guess_merge(&t->all.guesses[i], &found->guesses[i]);
+        mw_guess_resume(&found->guesses[i], &t->all.guesses[i]);
+        t->all.has_misfit[i] |= found->has_misfit[i];
+    }
+    return MW_OK;
+}
+
+static mw_status guess_types(const mw_record_survey *survey, typing *t)
+{
+    static const mw_record_lanes lanes = {sizeof(findings), guess_from_record, merge_findings, free_findings};
+    t->node = survey->node;
+    t->source = mw_endpoint_of(t->node)->data;
+    size_t count = t->source->ports->count;
+    t->guesser = mw_guesser_new(&t->all.arena, t->node->element, '\0');
+    start_findings(&t->all, count);
+    MW_TRY(mw_visit_in_lanes(survey, t->source, &lanes, t));
+    for (size_t i = 0; t->source->syntax->has_literals && i < count; i++)
+        if (!t->source->fields[i].currency)
+            mw_guess_as_literals(&t->all.guesses[i]);
+    t->types = mw_guessed_types(&t->all.arena, t->guesser, t->all.guesses, count);
+    return MW_OK;
+}
+
+static mw_plan *check_with_last_ports(const mw_node *node, const mw_document *document, size_t count)
+{
+    mw_document *copy = mw_document_copy(document);
+    mw_element *source = mw_document_find(copy, node->element->id);
+    size_t ports = 0;
+    for (size_t i = source->children.count; i--;)
+        if (mw_element_is(source->children.items[i], "port") && ++ports > count)
+            mw_remove(source->children.items[i]);
+    mw_plan *plan = mw_check(copy, &node->plan->bindings, MW_TO_VALIDATE);
+    mw_document_release(copy);
+    return plan;
+}
+
+static mw_status first_error(const mw_node *node, mw_error *error)
+{
+    MW_EACH (diag, &node->plan->diags.list)
+        if ((*diag)->level == MW_ERROR && (*diag)->place.node == node->element->id)
+            return mw_fail(error, "%s", (*diag)->message);
+    return MW_OK;
+}
+
+mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count)
+{
+    mw_plan *plan = check_with_last_ports(survey->node, document, count);
+    mw_record_survey again = *survey;
+    again.node = mw_plan_node_of(plan, source->id);
+    typing t = {0};
+    mw_status status = first_error(again.node, survey->error);
+    if (status == MW_OK)
+        status = guess_types(&again, &t);
+    for (size_t i = source->children.count, left = count; t.types && left && i--;)
+        if (mw_element_is(source->children.items[i], "port"))
+            mw_set_guessed_type(document, source->children.items[i], &t.types[--left]);
+    free_findings(&t.all);
+    mw_plan_free(plan);
+    return status;
+}
+
+mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                                size_t *widened, mw_error *error)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
+    if (!node->is_valid || mw_path_is_stream(endpoint->path))
+        return MW_OK;
+    typing t = {0};
+    mw_status status =
+        guess_types(&(mw_record_survey){.node = node, .rows = rows, .cancel = cancel, .error = error}, &t);
+    for (size_t i = 0; t.types && i < endpoint->ports.count; i++) {
+        if (!t.all.has_misfit[i] || !mw_has_guessed_type(endpoint->ports.items[i]->element))
+            continue;
+        mw_element *port = mw_document_find(document, endpoint->ports.items[i]->element->id);
+        mw_set_guessed_type(document, port, &t.types[i]);
+        ++*widened;
+    }
+    free_findings(&t.all);
+    return status;
+}
