@@ -60,6 +60,19 @@ static size_t past_common_strides(mw_str text, size_t start)
     return at;
 }
 
+bool mw_utf8_is_ascii(mw_str text)
+{
+    uint64_t bits = 0, word;
+    size_t at = 0;
+    for (; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        bits |= word;
+    }
+    for (; at < text.size; at++)
+        bits |= (unsigned char)text.data[at];
+    return !(bits & UINT64_MAX / UINT8_MAX * 0x80);
+}
+
 size_t mw_utf8_valid_size(mw_str text)
 {
     for (size_t at = 0; at < text.size;) {

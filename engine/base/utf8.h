@@ -7,16 +7,11 @@
 
 enum { MW_BAD_CHARACTER = -1 };
 
-/* Whether the byte is a later one of a character. */
-static inline bool mw_utf8_continues(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 /* Takes the first character off non-empty text. A byte that starts no character gives MW_BAD_CHARACTER. */
 int32_t mw_utf8_take(mw_str *text);
 void mw_utf8_add(mw_buf *out, int32_t character);
 
+bool mw_utf8_is_ascii(mw_str text);
 /* How many bytes from the start are whole, valid characters. */
 size_t mw_utf8_valid_size(mw_str text);
 /* Of valid text: how many characters, and the first `count` of them. */

@@ -10,7 +10,7 @@
 const mw_prop *mw_schema_prop(const mw_schema *schema, const char *key)
 {
     for (size_t i = 0; schema && i < schema->prop_count; i++)
-        if (strcmp(schema->props[i].key, key) == 0)
+        if (schema->props[i].key[0] == key[0] && strcmp(schema->props[i].key, key) == 0)
             return &schema->props[i];
     return NULL;
 }

@@ -100,6 +100,8 @@ static bool is_misspelt(const mw_element *element, const mw_prop *prop)
 static void check_prop(const mw_element *element, const mw_prop *prop, mw_diags *diags)
 {
     const char *value = mw_given(element, prop->key);
+    if (!value && !prop->required)
+        return;
     bool applies = !prop->applies || prop->applies(element);
     mw_error error;
     if (value && !mw_prop_accepts(prop, value, &error)) {
@@ -107,7 +109,7 @@ static void check_prop(const mw_element *element, const mw_prop *prop, mw_diags 
     } else if (value && !applies && !(prop->initial && mw_name_equal(value, prop->initial))) {
         mw_diags_warning(diags, "unused-property", place_of(diags, element, prop->key),
                          "%s has no effect with this %s's other settings; remove it", prop->key, element->tag);
-    } else if (!value && prop->required && applies && !is_misspelt(element, prop)) {
+    } else if (!value && applies && !is_misspelt(element, prop)) {
         mw_diag *diag = mw_diags_error(diags, "missing-property", place_of(diags, element, prop->key), "<%s> has no %s",
                                        element->tag, prop->key);
         if (!element->parent)

@@ -29,18 +29,20 @@ static void count_lines(scan *s, size_t lines, size_t shortest)
 static mw_status note_line(scan *s, mw_str line, mw_error *error)
 {
     size_t length = 0;
-    if (line.size > s->filled.count)
-        widen(s, MW_MIN(mw_utf8_length(line), (size_t)MW_MAX_FIXED_RECORD));
-    uint64_t *filled = s->filled.items;
-    for (size_t at = 0, room = s->filled.count; at < line.size; at++) {
-        if (mw_utf8_continues(line.data[at]))
-            continue;
-        if (length == room)
+    if (line.size <= MW_MAX_FIXED_RECORD && mw_utf8_is_ascii(line)) {
+        widen(s, line.size);
+        for (uint64_t *filled = s->filled.items; length < line.size; length++)
+            filled[length] += line.data[length] != ' ';
+        line.size = 0;
+    }
+    for (; line.size; length++) {
+        if (length == MW_MAX_FIXED_RECORD)
             return mw_fail(error,
                            "the line is longer than the limit of %d characters; if records have no line ends, "
                            "set records=\"fixed\" and record-length",
                            MW_MAX_FIXED_RECORD);
-        filled[length++] += line.data[at] != ' ';
+        widen(s, length + 1);
+        s->filled.items[length] += mw_utf8_take(&line) != ' ';
     }
     count_lines(s, 1, length);
     return MW_OK;

@@ -4,29 +4,21 @@
 #include "engine/base/utf8.h"
 #include "engine/value/digits.h"
 
-enum { CONTINUATION = 0x80 };
+enum { CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
 
-static bool is_ascii(mw_str text)
+static bool continues_character(char byte)
 {
-    uint64_t bits = 0, word;
-    size_t at = 0;
-    for (; at + sizeof word <= text.size; at += sizeof word) {
-        memcpy(&word, text.data + at, sizeof word);
-        bits |= word;
-    }
-    for (; at < text.size; at++)
-        bits |= (unsigned char)text.data[at];
-    return !(bits & UINT64_MAX / UINT8_MAX * CONTINUATION);
+    return ((unsigned char)byte & CONTINUATION_MASK) == CONTINUATION;
 }
 
 /* The bytes of at most `*count` characters, of text that is not checked yet. Sets `*count` to how many there were. */
 static size_t size_of_characters(mw_str text, size_t *count)
 {
     size_t size = 0, seen = 0;
-    if (text.size >= *count && is_ascii((mw_str){text.data, *count}))
+    if (text.size >= *count && mw_utf8_is_ascii((mw_str){text.data, *count}))
         return *count;
-    for (; size < text.size && (seen < *count || mw_utf8_continues(text.data[size])); size++)
-        seen += !mw_utf8_continues(text.data[size]);
+    for (; size < text.size && (seen < *count || continues_character(text.data[size])); size++)
+        seen += !continues_character(text.data[size]);
     *count = seen;
     return size;
 }
@@ -123,7 +115,7 @@ static const size_t *character_starts(mw_arena *scratch, mw_str text, size_t len
 {
     size_t *starts = mw_alloc(scratch, (length + 1) * sizeof *starts), count = 0;
     for (size_t at = 0; at <= text.size && count <= length; at++)
-        if (at == text.size || !mw_utf8_continues(text.data[at]))
+        if (at == text.size || !continues_character(text.data[at]))
             starts[count++] = at;
     return starts;
 }
@@ -132,7 +124,8 @@ static mw_status split_record(const mw_record_source *base, mw_str record, mw_sp
 {
     const mw_fixed_source *source = (const mw_fixed_source *)base;
     const mw_record_layout *layout = &source->layout;
-    size_t length = is_ascii(record) ? record.size : mw_utf8_length(record), used = MW_MIN(length, layout->length);
+    size_t length = mw_utf8_is_ascii(record) ? record.size : mw_utf8_length(record),
+           used = MW_MIN(length, layout->length);
     const size_t *starts = length == record.size ? NULL : character_starts(split->scratch, record, used);
     size_t end = starts ? starts[used] : used;
     if (length < layout->length

@@ -172,7 +172,7 @@ mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *
         return MW_END;
     *record = (const mw_record *)block->records.data + block->next++;
     *text = (mw_str){block->text.data + (*record)->start, (*record)->size};
-    size_t valid = source->syntax->show ? text->size : mw_utf8_valid_size(*text);
+    size_t valid = source->syntax->show || mw_utf8_is_ascii(*text) ? text->size : mw_utf8_valid_size(*text);
     if (MW_LIKELY(valid == text->size))
         return MW_OK;
     mw_fail_encoding(error, NULL, text->data[valid]);

@@ -62,10 +62,13 @@ mw_status mw_visit_records(const mw_record_survey *survey, const mw_record_sourc
     return status == MW_END ? MW_OK : status;
 }
 
+enum { FEW_RECORDS = 16, LARGEST_BLOCK = 4 << 20 };
+
 typedef struct lane_survey {
     const mw_record_source *source;
     mw_record_files files;
     uint64_t rows_left;
+    size_t block_size;
     const mw_record_lanes *lanes;
     void *context;
 } lane_survey;
@@ -82,11 +85,13 @@ static mw_status take_block(void *self, void *memory, mw_error *error)
     if (!s->rows_left)
         return MW_END;
     do
-        MW_TRY(mw_records_take(&s->files, NULL, MW_RECORD_BLOCK_SIZE, block, error));
+        MW_TRY(mw_records_take(&s->files, NULL, s->block_size, block, error));
     while (!block->records.size);
     size_t count = MW_MIN(block->records.size / sizeof(mw_record), s->rows_left);
     block->records.size = count * sizeof(mw_record);
     s->rows_left -= count;
+    /* A merge costs as much as a record does, so wide ones need larger blocks. */
+    s->block_size *= count < FEW_RECORDS && s->block_size < LARGEST_BLOCK ? 2 : 1;
     return MW_OK;
 }
 
@@ -126,8 +131,11 @@ mw_status mw_visit_in_lanes(const mw_record_survey *survey, const mw_record_sour
                             const mw_record_lanes *lanes, void *context)
 {
     mw_arena arena = {0};
-    lane_survey s = {
-        .source = source, .rows_left = survey->rows ? survey->rows : UINT64_MAX, .lanes = lanes, .context = context};
+    lane_survey s = {.source = source,
+                     .block_size = MW_RECORD_BLOCK_SIZE,
+                     .rows_left = survey->rows ? survey->rows : UINT64_MAX,
+                     .lanes = lanes,
+                     .context = context};
     mw_status status = open_files(survey, source, &arena, &s.files);
     if (status == MW_OK)
         status = mw_take_turns(
