@@ -1,4 +1,5 @@
 /* Inferring JSON Lines and fixed width from files of many blocks, which several threads share. */
+#include "engine/io/fixed_width/ruler.h"
 #include "tests/support/test.h"
 
 #define MANY_OBJECTS "seq 60000 | sed 's/.*/{\"id\":&,\"n\":1,\"in\":{\"a\":1}}/'"
@@ -53,6 +54,21 @@ static void fixed_width_doubts_a_point_beside_dotted_dates(void **state)
     assert_contains(read_file("m.xml"), "If these are numbers");
 }
 
+static void so_does_the_ruler(void **state)
+{
+    (void)state;
+    mw_ruler ruler = {0};
+    const mw_str row = mw_str_of("15.01.2024 1.250");
+    ruler.guesser = mw_guesser_new(&ruler.arena, NULL, '\0');
+    MW_PUSH(&ruler.arena, &ruler.rows, &row);
+    MW_PUSH(&ruler.arena, &ruler.columns, mw_ruler_new_column(&ruler, row.size));
+    mw_ruler_toggle_break(&ruler, strlen("15.01.2024"));
+    assert_int_equal(ruler.columns.items[0].type.type, MW_DATE);
+    assert_int_equal(ruler.columns.items[1].type.type, MW_STRING);
+    assert_contains(ruler.columns.items[1].type.doubt, "If these are numbers");
+    mw_arena_free(&ruler.arena);
+}
+
 static void two_ports_of_one_name_are_found_among_many(void **state)
 {
     (void)state;
@@ -71,6 +87,7 @@ int main(void)
         folder_test(a_json_number_has_one_meaning),
         folder_test(a_late_line_shapes_the_columns_of_fixed_width),
         folder_test(fixed_width_doubts_a_point_beside_dotted_dates),
+        cmocka_unit_test(so_does_the_ruler),
         folder_test(two_ports_of_one_name_are_found_among_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,8 +6,10 @@
 #include "engine/value/iso_date.h"
 #include "engine/value/real.h"
 
-/* So many of the 64 bits in `oddity_hashes` take some 44 different oddities, which are text and not slips. */
-enum { TEXT_HASHES = 32, LONGEST_VALUE = 80, GROUP_DIGITS = 3 };
+/* Oddities are text, and not slips, when they set so many of the 64 bits in `oddity_hashes`, which takes some 44
+ * different ones; or when there are so many of them, and too many different ones to list. */
+enum { TEXT_HASHES = 32, TEXT_ODDITIES = 10000 };
+enum { LONGEST_VALUE = 80, GROUP_DIGITS = 3 };
 
 static const char *given(const mw_element *node, const char *key)
 {
@@ -96,15 +98,21 @@ bool mw_is_text(const mw_column_guess *column)
     unsigned traits = column->spelling.traits;
     return column->is_text || traits & MW_IS_CODE ||
            (traits & MW_NEEDS_FORMAT && !mw_styles_left(column) && !mw_days_left(column)) ||
+           (column->has_more_oddities && column->oddities >= TEXT_ODDITIES) ||
            (column->oddity_hashes && __builtin_popcountll(column->oddity_hashes) >= TEXT_HASHES);
+}
+
+static inline bool is_listed(const mw_column_guess *column, uint32_t hash)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < MW_LISTED_ODDITIES; i++)
+        is_found |= column->listed[i].hash == hash;
+    return is_found;
 }
 
 static void list_oddity(mw_column_guess *column, mw_str text, uint32_t hash)
 {
-    bool is_listed = false;
-    for (size_t i = 0; i < MW_LISTED_ODDITIES; i++)
-        is_listed |= column->listed[i].hash == hash;
-    if (is_listed || column->has_more_oddities)
+    if (is_listed(column, hash) || column->has_more_oddities)
         return;
     for (mw_oddity *oddity = column->listed; oddity < column->listed + MW_LISTED_ODDITIES; oddity++)
         if (!oddity->hash) {
@@ -116,18 +124,24 @@ static void list_oddity(mw_column_guess *column, mw_str text, uint32_t hash)
     column->has_more_oddities = true;
 }
 
-static inline void add_oddity(mw_column_guess *column, mw_str text)
+/* Of its size, and its first and last eight bytes. Never 0. */
+static inline uint32_t hash_of(mw_str text)
 {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
     size_t part = MW_MIN(text.size, (size_t)MW_WORD_DIGITS);
     uint64_t hash = (mw_word_load(text.data, part) + text.size) * golden_ratio;
     hash = ((hash ^ hash >> 32) + mw_word_load(text.data + text.size - part, part)) * golden_ratio;
-    hash = (hash ^ hash >> 32) * golden_ratio;
-    uint64_t bit = UINT64_C(1) << (hash >> 58);
+    return (uint32_t)((hash ^ hash >> 32) * golden_ratio >> 32) | 1;
+}
+
+static inline void add_oddity(mw_column_guess *column, mw_str text)
+{
+    uint32_t hash = hash_of(text);
+    uint64_t bit = UINT64_C(1) << (hash >> 26);
     column->oddities++;
     if (!column->has_more_oddities)
-        list_oddity(column, text, (uint32_t)(hash >> 32) | 1);
-    if (!(column->oddity_hashes & bit)) {
+        list_oddity(column, text, hash);
+    if (!(column->oddity_hashes & bit) || column->oddities == TEXT_ODDITIES) {
         column->oddity_hashes |= bit;
         column->is_text = mw_is_text(column);
     }
@@ -155,6 +169,8 @@ static inline bool is_words(mw_str text)
 static bool spell(const mw_guesser *guesser, mw_column_guess *column, mw_str text, mw_spelling *spelling)
 {
     if (text.size > LONGEST_VALUE || is_words(text))
+        return false;
+    if (column->oddities && text.size <= 2 * (size_t)MW_WORD_DIGITS && is_listed(column, hash_of(text)))
         return false;
     bool is_date_likelier = !mw_styles_left(column);
     if (is_date_likelier && mw_spelling_of_date(text, spelling))
