@@ -6,7 +6,7 @@
 #include "engine/run/op.h"
 #include "engine/value/field.h"
 
-enum { MW_MAX_COLUMNS = 20000, MW_MAX_RECORD_SIZE = MW_MAX_TEXT_SIZE };
+enum { MW_MAX_COLUMNS = 20000, MW_MOST_HEADER_ROWS = 10, MW_MAX_RECORD_SIZE = MW_MAX_TEXT_SIZE };
 
 /* The start of a source's or target's node->data. */
 typedef struct mw_endpoint {

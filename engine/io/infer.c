@@ -3,6 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/io/file_list.h"
+#include "engine/io/guessed_settings.h"
 #include "engine/io/inflow.h"
 #include "engine/model/edit.h"
 
@@ -32,6 +33,7 @@ static mw_status check_node(const mw_document *document, const mw_element *eleme
 void mw_set_firmly(mw_document *document, mw_element *source, const mw_prop *prop, const char *value)
 {
     mw_set(document, source, prop->key, value);
+    mw_settle_setting(document, source, prop->key);
     if (prop->initial && !mw_given(source, prop->key))
         MW_PUSH(&document->arena, &source->attributes, {prop->key, prop->initial});
 }
@@ -40,6 +42,10 @@ mw_status mw_infer_ports(mw_document *document, mw_element *node, mw_inference *
 {
     mw_plan *plan;
     const mw_node *checked;
+    __typeof__(node->attributes) old_settings = {0};
+    MW_EACH (attribute, &node->attributes)
+        MW_PUSH(&document->arena, &old_settings, *attribute);
+    mw_forget_guessed_settings(document, node);
     mw_status status = check_node(document, node, inference->bindings, false, &plan, &checked, error);
     const mw_format *format = status == MW_OK ? mw_endpoint_of(checked)->format : NULL;
     size_t old_children = node->children.count;
@@ -52,6 +58,8 @@ mw_status mw_infer_ports(mw_document *document, mw_element *node, mw_inference *
         if (mw_element_is(child, "port") && (i < old_children) == (status == MW_OK))
             mw_remove(child);
     }
+    if (status != MW_OK)
+        node->attributes = old_settings;
     mw_plan_free(plan);
     return status;
 }

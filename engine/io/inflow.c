@@ -335,3 +335,14 @@ const char *mw_marked_encoding_of(const char *path)
     mw_buf_free(&start);
     return marked;
 }
+
+void mw_read_end(const char *path, size_t size, mw_buf *end)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    off_t length = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
+    size = MW_MIN(size, (size_t)MW_MAX(length, 0));
+    if (size && pread(fd, mw_buf_reserve(end, size), size, length - (off_t)size) == (ssize_t)size)
+        end->size += size;
+    if (fd >= 0)
+        close(fd);
+}

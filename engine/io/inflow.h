@@ -28,6 +28,8 @@ mw_status mw_inflow_open(const mw_inflow_options *options, mw_inflow **inflow, m
 mw_status mw_inflow_read(mw_inflow *inflow, struct mw_op *op, size_t wanted, mw_buf *out, mw_error *error);
 /* After the first read: the encoding that the byte-order mark named, or NULL. */
 const char *mw_inflow_marked_encoding(const mw_inflow *inflow);
+/* Appends up to `size` of a plain file's last bytes, just as they are; nothing where they cannot be read. */
+void mw_read_end(const char *path, size_t size, mw_buf *end);
 /* For messages: the path, "standard input" or "the given text". */
 const char *mw_inflow_name(const mw_inflow *inflow);
 /* Accepts NULL. */

@@ -2,6 +2,7 @@
 #include "engine/base/name.h"
 #include "engine/io/database/props.h"
 #include "engine/io/file_list.h"
+#include "engine/io/guessed_settings.h"
 #include "engine/kinds/source_target_props.h"
 
 static const mw_prop port_props[] = {
@@ -23,6 +24,12 @@ static const mw_prop port_props[] = {
      .most = MW_MAX_COLUMNS,
      .applies = mw_uses_delimited,
      .help = "The number of its column, from 1, whatever the header says."},
+    {.key = "optional",
+     .label = "Optional",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .applies = mw_uses_delimited,
+     .help = "A file may lack its column. It is then NULL."},
     MW_PLACE_PROPS,
     MW_PICTURE_PROPS,
     MW_PATH_PROP,
@@ -86,8 +93,23 @@ static const mw_prop props[] = {
      .most = INT32_MAX,
      .applies = mw_uses_file,
      .help = "Lines before the header, or before the data if there is none. By default the header is searched for."},
+    {.key = "footer",
+     .label = "Footer lines",
+     .type = MW_PROP_INT,
+     .most = INT32_MAX,
+     .initial = "0",
+     .applies = mw_uses_delimited,
+     .help = "Lines at the end of each file that are no rows. Blank ones do not count."},
+    {.key = "comment",
+     .label = "Comment",
+     .applies = mw_uses_delimited,
+     .help = "Lines that start with this, such as #, are skipped."},
     MW_ENCODING_PROP,
     MW_NULL_PROP,
+    {.key = "other-nulls",
+     .label = "Other NULLs",
+     .applies = mw_uses_delimited,
+     .help = "More texts that stand for NULL, with | between them, as in NA|n/a|-."},
     MW_TOO_LONG_PROP(NULL),
     MW_NUMBER_PROPS,
     {.key = "dynamic",
@@ -120,6 +142,43 @@ static const mw_prop props[] = {
      .initial = "skip",
      .applies = mw_uses_delimited,
      .help = "What to do with a line of nothing but delimiters: skip it, or read it as a row."},
+    {.key = "trim",
+     .label = "Trim fields",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .applies = mw_uses_delimited,
+     .help = "Blanks around a field are no data, so a quote may open after them."},
+    {.key = "header-rows",
+     .label = "Header rows",
+     .type = MW_PROP_INT,
+     .least = 1,
+     .most = MW_MOST_HEADER_ROWS,
+     .initial = "1",
+     .applies = mw_uses_delimited,
+     .help = "How many rows the header has, with any row of units."},
+    {.key = "repeated-header",
+     .label = "Repeated header",
+     MW_CHOICES("reject", "skip", "keep"),
+     .initial = "reject",
+     .applies = mw_uses_delimited,
+     .help = "What to do with a row that is the header again, as in joined files."},
+    {.key = "fields",
+     .label = "Fields in a row",
+     .type = MW_PROP_INT,
+     .least = 1,
+     .most = MW_MAX_COLUMNS,
+     .applies = mw_uses_delimited,
+     .help = "Where the header lacks headings, or has blank ones at its end that the rows lack."},
+    {.key = "missing-headings",
+     .label = "Missing headings",
+     MW_CHOICES("last", "first"),
+     .initial = "last",
+     .applies = mw_uses_delimited,
+     .help = "Which columns have no heading, when rows have more fields than the header."},
+    {.key = "guessed",
+     .label = "Guessed settings",
+     .applies = mw_uses_delimited,
+     .help = "Settings that were inferred. These never skip a line that looks like a row."},
     MW_FORMAT_SOURCE_PROPS,
     MW_DATABASE_SOURCE_PROPS,
 };
@@ -212,6 +271,7 @@ static void check(mw_builder *builder, mw_node *node)
 {
     mw_endpoint *endpoint = MW_NEW(builder->arena, mw_endpoint);
     node->data = endpoint;
+    mw_check_guessed_settings(builder, node->element);
     locate(builder, node, endpoint);
     check_standard_input(builder, node, endpoint->path);
     MW_EACH_CHILD (element, node->element, "port") {

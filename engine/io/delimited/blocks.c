@@ -2,6 +2,7 @@
 #include "engine/io/delimited/blocks.h"
 
 #include "engine/base/utf8.h"
+#include "engine/io/delimited/layout/footer.h"
 #include "engine/io/encoding.h"
 #include "engine/io/endpoint.h"
 
@@ -21,6 +22,7 @@ void mw_csv_file_close(mw_csv_file *file)
 {
     mw_inflow_close(file->inflow);
     mw_buf_free(&file->pending);
+    mw_buf_free(&file->footer);
     *file = (mw_csv_file){0};
 }
 
@@ -83,9 +85,31 @@ mw_status mw_csv_file_pass_line(mw_csv_file *file, mw_op *op, mw_error *error)
     }
 }
 
+/* Puts the block's text back, and reads on until whatever could be the footer lies past `goal`, or has been cut off. */
+static mw_status look_for_footer(mw_csv_file *file, mw_op *op, size_t goal, mw_buf *text, mw_error *error)
+{
+    file->used -= text->size;
+    text->size = 0;
+    MW_TRY(mw_csv_file_peek(file, op, goal + MW_LONGEST_FOOTER, error));
+    if (!file->has_ended)
+        return MW_OK;
+    mw_str rest = mw_csv_file_ahead(file);
+    size_t start = rest.size;
+    if (file->find_footer(file->context, rest, &start, error) != MW_OK) {
+        mw_error_prefix(error, "%s", file->name);
+        return MW_FAILED;
+    }
+    mw_buf_add(&file->footer, rest.data + start, rest.size - start);
+    file->pending.size -= file->footer.size;
+    file->find_footer = NULL;
+    return MW_OK;
+}
+
 /* Adds to the block what is ahead or, failing that, what can be read. */
 static mw_status fill(mw_csv_file *file, mw_op *op, size_t goal, mw_buf *text, mw_error *error)
 {
+    if (file->find_footer)
+        MW_TRY(look_for_footer(file, op, goal, text, error));
     mw_str ahead = mw_csv_file_ahead(file);
     if (!ahead.size)
         return file->has_ended ? MW_OK : read_more(file, op, goal - text->size, text, error);
@@ -145,11 +169,11 @@ mw_status mw_csv_file_take(mw_csv_file *file, const mw_dialect *dialect, mw_op *
         if (goal > wanted && text->size < goal && !is_final)
             continue;
         memset(mw_buf_reserve(text, MW_SPELLING_SLACK), 0, MW_SPELLING_SLACK);
-        mw_splitter_load(&block->splitter, dialect, mw_buf_str(text), is_final, file->line);
+        mw_splitter_load(&block->splitter, dialect, mw_buf_str(text), is_final && !file->is_cut, file->line);
         if (block->splitter.scan.size)
             break;
         if (is_final || text->size > MW_MAX_RECORD_SIZE)
-            return text->size ? refuse_unfinished(file, block, error) : MW_END;
+            return text->size && !file->is_cut ? refuse_unfinished(file, block, error) : MW_END;
         if (text->size >= goal)
             goal = MW_MIN(text->size * 2, MW_MAX_RECORD_SIZE + 1);
     }

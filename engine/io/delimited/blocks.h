@@ -15,6 +15,12 @@ typedef struct mw_csv_file {
     uint64_t line;
     bool has_ended;
     bool is_after_cr; /* so an LF that comes next is no line of its own */
+    bool is_cut;      /* it is only the start of a file, so its last record may have no end */
+    /* Or NULL. Once the end is near, it is given all that is left, from a record on, and says where the footer starts.
+     */
+    mw_status (*find_footer)(void *context, mw_str rest, size_t *start, mw_error *error);
+    void *context;
+    mw_buf footer; /* once found; it is on `line` when all records have been taken */
 } mw_csv_file;
 
 /* Zeroed, it is empty. */

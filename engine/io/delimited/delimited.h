@@ -1,9 +1,7 @@
 /* The parts of the delimited format. */
 #pragma once
 
-#include "engine/io/delimited/layout.h"
-
-typedef enum mw_extra_fields { MW_EXTRA_REJECT, MW_EXTRA_IGNORE_EMPTY, MW_EXTRA_IGNORE } mw_extra_fields;
+#include "engine/io/delimited/records.h"
 
 /* A source's endpoint->data. */
 typedef struct mw_csv_source {
@@ -11,8 +9,7 @@ typedef struct mw_csv_source {
     mw_csv_wants wants; /* by port */
     size_t declared;    /* the ports after these are dynamic */
     bool is_dynamic;
-    mw_extra_fields extra_fields;
-    bool pads_short_rows;
+    mw_source_notes notes; /* on the layout that was guessed for a dynamic source */
     /* A pipe that had to be opened to find the dynamic ports, left at its data for the run; or NULL. */
     mw_csv_file *pipe;
     const mw_csv_layout *pipe_layout;
@@ -21,9 +18,6 @@ typedef struct mw_csv_source {
 extern const mw_op_type mw_csv_reader, mw_csv_writer;
 
 void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
-
-/* Whether a record has the fields of a row. */
-bool mw_csv_fits(const mw_csv_source *source, const mw_csv_layout *layout, const mw_csv_record *record);
 
 /* Adds a port for each column that no port reads. */
 void mw_csv_add_dynamic_ports(mw_builder *builder, mw_node *node, mw_endpoint *endpoint, mw_csv_source *source);

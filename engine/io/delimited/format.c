@@ -10,7 +10,9 @@ static void add_wants(mw_builder *builder, const mw_endpoint *endpoint, mw_csv_s
         position = given ? given : position + 1;
         const char *heading =
             mw_heading_tidy(builder->arena, mw_str_of(port->column && !endpoint->text ? port->column : port->name));
-        MW_PUSH(builder->arena, &source->wants, {heading, source->settings.has_header ? given : position});
+        MW_PUSH(builder->arena, &source->wants,
+                {heading, source->settings.has_header ? given : position,
+                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional")});
         if (position == MW_MAX_COLUMNS + 1)
             mw_error_at(builder, port->element, NULL, "limit", "the source has more columns than the limit of %d",
                         MW_MAX_COLUMNS);
@@ -24,9 +26,6 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     source->settings = mw_csv_read_settings(builder, node, endpoint);
     source->declared = endpoint->ports.count;
     source->is_dynamic = mw_get_bool(node->element, "dynamic");
-    source->pads_short_rows = mw_csv_is_set_to(node, "missing-fields", "null");
-    if (mw_csv_given(node, "extra-fields"))
-        source->extra_fields = (mw_extra_fields)mw_get_choice(node->element, "extra-fields");
     add_wants(builder, endpoint, source);
     if (source->is_dynamic && !source->settings.has_header)
         mw_error_at(builder, node->element, "dynamic", "conflicting-properties",

@@ -1,6 +1,8 @@
 /* Writes one field so that it reads back as it was. */
 #include "engine/io/delimited/quoting.h"
 
+#include "engine/base/utf8.h"
+
 void mw_quoter_init(mw_quoter *quoter, const mw_dialect *dialect)
 {
     const char specials[] = {'\n', '\r', dialect->delimiter.data[0], dialect->quote, dialect->escape};
@@ -54,4 +56,13 @@ void mw_add_quoted(const mw_quoter *quoter, mw_str text, mw_buf *out)
         }
     }
     out->size = (size_t)(end - out->data);
+}
+
+bool mw_is_needlessly_quoted(const mw_dialect *dialect, const mw_cell *cell)
+{
+    mw_quoter quoter;
+    mw_quoter_init(&quoter, dialect);
+    mw_str text = mw_cell_text(cell);
+    return cell->is_quoted && mw_utf8_skip_mark(text).size == text.size && text.size &&
+           !mw_needs_quoting(&quoter, text);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/bytes.h"
-#include "engine/io/delimited/scan.h"
+#include "engine/io/delimited/split.h"
 
 #include <limits.h>
 
@@ -44,3 +44,5 @@ static inline char *mw_put_unquoted(char *to, const mw_quoter *quoter, mw_str te
 
 /* Within quotes if the dialect has them, and otherwise with escapes; it must have one or the other. */
 void mw_add_quoted(const mw_quoter *quoter, mw_str text, mw_buf *out);
+/* Whether a cell has quotes that a writer would not need to give it. */
+bool mw_is_needlessly_quoted(const mw_dialect *dialect, const mw_cell *cell);

@@ -5,6 +5,8 @@
 #include "engine/io/file_list.h"
 #include "engine/run/run.h"
 
+#include <inttypes.h>
+
 /* What one port needs for each row. */
 typedef struct column {
     uint32_t slot;
@@ -26,6 +28,7 @@ typedef struct reader {
     mw_csv_file own_file, *file;
     const mw_csv_layout *layout;
     const mw_usual_plan *usual;
+    mw_footer_search footer;
     uint64_t skipped; /* lines of titles that are not counted yet */
 } reader;
 
@@ -42,7 +45,8 @@ static mw_status check_no_column_is_new(reader *r, const mw_csv_layout *layout, 
 {
     bool *is_read = MW_NEW_ARRAY(&r->arena, bool, layout->width);
     for (size_t i = 0; i < r->column_count; i++)
-        is_read[layout->columns[i]] = true;
+        if (layout->columns[i] >= 0)
+            is_read[layout->columns[i]] = true;
     for (size_t i = 0; i < layout->headings.count; i++)
         if (!is_read[i] && layout->headings.items[i][0])
             return mw_fail(error, "%s has a column \"%s\" that %s lacks; a dynamic source's files must all be alike",
@@ -63,10 +67,12 @@ static mw_status open_next_file(reader *r, mw_op *op)
         r->file = &r->own_file;
         r->layout = layout;
         MW_TRY(mw_csv_file_open(r->file, &options, op->error));
-        MW_TRY(mw_csv_read_layout(r->file, &source->settings, &source->wants, false, op, &r->arena, layout, op->error));
+        MW_TRY(mw_csv_read_layout(r->file, &source->settings, &source->wants, op, &r->arena, layout, op->error));
         if (source->is_dynamic && r->files_opened > 1)
             MW_TRY(check_no_column_is_new(r, layout, op->error));
     }
+    r->footer = (mw_footer_search){.settings = &source->settings, .layout = r->layout};
+    mw_csv_hold_footer(r->file, &r->footer);
     r->usual = mw_usual_plan_of(&r->arena, op->node, r->is_ignored, r->layout);
     r->skipped += r->layout->skipped;
     return MW_OK;
@@ -84,32 +90,15 @@ static mw_status take(void *self, void *memory, mw_op *op)
         b->usual = r->usual;
         b->is_started = false;
         mw_status status = mw_csv_file_take(r->file, &r->layout->dialect, op, wanted, &b->records, op->error);
+        if (status == MW_END && r->file->footer.size) {
+            for (mw_str footer = mw_buf_str(&r->file->footer); footer.size; mw_take_line(&footer))
+                mw_count(op, MW_TALLY_SKIPPED, 1);
+            r->file->footer.size = 0;
+        }
         if (status != MW_END || r->files_opened == r->paths.count)
             return status;
         MW_TRY(open_next_file(r, op));
     }
-}
-
-bool mw_csv_fits(const mw_csv_source *source, const mw_csv_layout *layout, const mw_csv_record *record)
-{
-    if (record->count <= layout->width)
-        return record->count == layout->width || source->pads_short_rows;
-    if (source->extra_fields != MW_EXTRA_IGNORE_EMPTY)
-        return source->extra_fields == MW_EXTRA_IGNORE;
-    for (size_t i = layout->width; i < record->count; i++)
-        if (i >= MW_MAX_COLUMNS || record->cells[i].size)
-            return false;
-    return true;
-}
-
-static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *record, mw_error *error)
-{
-    const char *advice = record->count < layout->width ? "missing-fields=\"null\" would accept it"
-                         : record->cells[MW_MIN(record->count, MW_MAX_COLUMNS) - 1].size
-                             ? "a value that holds the delimiter needs quotes"
-                             : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
-    return mw_row_error(error, "the row has %zu field%s but the %s has %zu; %s", record->count,
-                        record->count == 1 ? "" : "s", layout->has_header ? "header" : "source", layout->width, advice);
 }
 
 /* The rare outcomes of reading a field. */
@@ -134,10 +123,13 @@ static bool is_null(const reader *r, const block *b, const mw_csv_record *record
     const mw_cell *cell = &record->cells[index];
     if (!cell->size && r->source->settings.empty_is_null)
         return true;
+    mw_str text = to->field->datatype.type == MW_STRING ? mw_cell_text(cell) : mw_str_trim(mw_cell_text(cell));
+    if (mw_is_other_null(&r->source->settings, text))
+        null = text;
     if (to->field->datatype.type == MW_STRING)
         return !(cell->is_quoted && r->source->settings.quoted_is_text) &&
                mw_csv_is_null_text(b->layout, record, cell, null);
-    return mw_str_equal(mw_str_trim(mw_cell_text(cell)), null);
+    return mw_str_equal(text, null);
 }
 
 /* Compiled twice. A row `is_usual` when it has every column, and only an empty field can be NULL. */
@@ -174,22 +166,37 @@ read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_u
     return MW_OK;
 }
 
+/* The next record that is a row, or that must be rejected. */
+static mw_status next_row(const reader *r, block *b, mw_op *op, mw_csv_record *record)
+{
+    for (;; mw_count(op, MW_TALLY_SKIPPED, 1)) {
+        MW_TRY(mw_csv_block_next(&b->records, op->eval->scratch, record, op->error));
+        if (MW_LIKELY(mw_is_plain_row(b->layout, record)))
+            return MW_OK;
+        mw_record_role role = mw_csv_role_of(&r->source->settings, b->layout, record, op->eval->scratch);
+        if (role == MW_RECORD_ROW)
+            return MW_OK;
+        if (!mw_is_fault(role))
+            continue;
+        mw_status status = mw_csv_refuse_record(role, b->layout, record, op->error);
+        if (status == MW_FAILED)
+            mw_error_prefix(op->error, "%s:%" PRIu64, b->records.name, record->line);
+        return status;
+    }
+}
+
 static __attribute__((noinline)) mw_status read_any(const reader *r, block *b, mw_op *op, mw_row *row)
 {
+    const mw_csv_settings *settings = &r->source->settings;
     mw_csv_record record;
-    mw_status status;
-    while ((status = mw_csv_block_next(&b->records, op->eval->scratch, &record, op->error)) == MW_OK &&
-           MW_UNLIKELY(record.is_empty || record.count == 1) && mw_csv_is_blank(b->layout, &record) &&
-           !(r->source->settings.keeps_null_rows && (record.count > 1 || b->layout->width == 1)))
-        mw_count(op, MW_TALLY_SKIPPED, 1);
+    mw_status status = next_row(r, b, op, &record);
     if (status != MW_OK && status != MW_ROW_ERROR)
         return status;
     row->tag = (mw_row_tag){.line = record.line};
     row->record = record.text;
     row->delimiter = b->layout->dialect.delimiter.size == 1 ? b->layout->dialect.delimiter.data[0] : '\0';
-    if (status == MW_OK && record.count != b->layout->width && !mw_csv_fits(r->source, b->layout, &record))
-        status = refuse_width(b->layout, &record, op->error);
-    if (MW_LIKELY(status == MW_OK && record.count >= b->layout->width && !r->source->settings.null.size))
+    if (MW_LIKELY(status == MW_OK && record.count >= b->layout->width && !settings->null.size &&
+                  !settings->other_nulls.count && !b->layout->lacks_columns))
         status = read_row(r, b, &record, true, op, row);
     else if (status == MW_OK)
         status = read_row(r, b, &record, false, op, row);
@@ -255,6 +262,8 @@ static mw_status open_source(mw_op *op)
         };
     }
     find_ignored(r, op);
+    MW_EACH (note, &r->source->notes)
+        mw_notice(op, "%s: %s", op->node->name, note->text);
     MW_TRY(mw_open_source_files(op, &r->arena, &r->paths));
     return open_next_file(r, op);
 }

@@ -26,11 +26,39 @@ static bool is_delimiter_at(const mw_dialect *dialect, mw_str text, size_t at)
            memcmp(text.data + at, delimiter.data, delimiter.size) == 0;
 }
 
+mw_str mw_take_line(mw_str *text)
+{
+    mw_str line = {text->data, 0};
+    while (line.size < text->size && !mw_is_line_break(text->data[line.size]))
+        line.size++;
+    size_t taken = MW_MIN(line.size + 1, text->size);
+    taken += taken < text->size && text->data[line.size] == '\r' && text->data[taken] == '\n';
+    *text = (mw_str){text->data + taken, text->size - taken};
+    return line;
+}
+
+static bool has_comment(const mw_dialect *dialect, mw_str text)
+{
+    mw_str comment = dialect->comment;
+    for (const char *at = text.data, *end = at + text.size;
+         comment.size && (at = memmem(at, (size_t)(end - at), comment.data, comment.size)); at++)
+        if (at == text.data || mw_is_line_break(at[-1]))
+            return true;
+    return false;
+}
+
 static void scan_bytes(const mw_dialect *dialect, mw_str text, mw_csv_marks *marks, mw_csv_scan *scan)
 {
     enum { AT_START, UNQUOTED, QUOTED, CLOSED } state = AT_START;
-    bool is_escaped = false, is_bare = true;
+    bool is_escaped = false, is_bare = true, starts_record = true;
     for (size_t at = 0; at < text.size; at++) {
+        mw_str rest = {text.data + at, text.size - at};
+        if (starts_record && mw_starts_comment(dialect, rest)) {
+            at += mw_take_line(&rest).size - 1;
+            starts_record = false;
+            continue;
+        }
+        starts_record = false;
         char byte = text.data[at];
         bool is_data = is_escaped || state == QUOTED, was_escaped = is_escaped;
         is_escaped = false;
@@ -40,7 +68,7 @@ static void scan_bytes(const mw_dialect *dialect, mw_str text, mw_csv_marks *mar
             mark(marks, at, !is_data);
             scan->lines++;
             at += is_cr_lf;
-            is_bare = !is_data;
+            is_bare = starts_record = !is_data;
             state = is_data ? state : AT_START;
         } else if (was_escaped) {
             continue;
@@ -55,6 +83,10 @@ static void scan_bytes(const mw_dialect *dialect, mw_str text, mw_csv_marks *mar
             at += dialect->delimiter.size - 1;
             is_bare = !is_data;
             state = is_data ? state : AT_START;
+        } else if (dialect->trims && !is_data && (byte == ' ' || byte == '\t')) {
+            mark(marks, at, false);
+            is_bare = false;
+            state = state == AT_START ? AT_START : UNQUOTED;
         } else {
             is_escaped = byte && byte == dialect->escape;
             if (is_escaped || byte == ',' || byte == '"') {
@@ -235,7 +267,7 @@ void mw_csv_scan_text(mw_scanner scanner, const mw_dialect *dialect, mw_str text
     size_t chunks = text.size / MW_CHUNK_SIZE + 1;
     *scan = (mw_csv_scan){.marks = scan->marks};
     mw_csv_marks *marks = (mw_csv_marks *)mw_buf_reserve(&scan->marks, chunks * sizeof *marks);
-    scanner = mw_dialect_is_simple(dialect) ? scanner : MW_SCAN_BYTES;
+    scanner = mw_dialect_is_simple(dialect) && !has_comment(dialect, text) ? scanner : MW_SCAN_BYTES;
     size_t first_unwritten = scanner == MW_SCAN_BYTES ? 0 : chunks - 1;
     memset(marks + first_unwritten, 0, (chunks - first_unwritten) * sizeof *marks);
     scanners[scanner](dialect, text, marks, scan);

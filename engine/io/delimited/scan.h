@@ -7,19 +7,37 @@ typedef struct mw_dialect {
     mw_str delimiter;
     char quote, escape; /* 0: none */
     bool merges;        /* delimiters in a row count as one */
+    bool trims;         /* blanks around a field, outside its quotes, are no data */
     mw_str others;      /* bytes that also end a field, where the delimiter is one byte */
+    mw_str comment;     /* a line that starts with it is one field, whatever it holds */
 } mw_dialect;
 
 /* Whether libcsv and the vector scan can read it. */
 static inline bool mw_dialect_is_simple(const mw_dialect *dialect)
 {
-    return dialect->delimiter.size == 1 && !dialect->escape && !dialect->merges && !dialect->others.size;
+    return dialect->delimiter.size == 1 && !dialect->escape && !dialect->merges && !dialect->trims &&
+           !dialect->others.size;
+}
+
+/* Whether its delimiter is one that text is full of, so that writers quote with care. */
+static inline bool mw_dialect_is_csv_like(const mw_dialect *dialect)
+{
+    return dialect->delimiter.size == 1 && (dialect->delimiter.data[0] == ',' || dialect->delimiter.data[0] == ';');
 }
 
 static inline bool mw_is_line_break(char byte)
 {
     return byte == '\n' || byte == '\r';
 }
+
+static inline bool mw_starts_comment(const mw_dialect *dialect, mw_str text)
+{
+    return dialect->comment.size && text.size >= dialect->comment.size &&
+           memcmp(text.data, dialect->comment.data, dialect->comment.size) == 0;
+}
+
+/* Takes the first line off the text, and gives it without its line break. */
+mw_str mw_take_line(mw_str *text);
 
 enum { MW_CHUNK_SIZE = 64 };
 

@@ -53,8 +53,10 @@ static void refuse_text_after_quote(work *w, mw_str field, size_t closing, size_
                             ", starts a field; close it, or set quote=\"none\"",
                             opened, opened + lines);
     } else {
-        w->status =
-            mw_row_error(w->error, "field %zu has text after its closing quote; double each quote inside it", number);
+        w->status = mw_row_error(w->error,
+                                 "field %zu has text after its closing quote; double each quote inside it, or set "
+                                 "escape, trim or quote=\"none\"",
+                                 number);
     }
 }
 
@@ -88,16 +90,26 @@ static mw_cell unquote(work *w, mw_str field, size_t number)
     return (mw_cell){.data = text, .size = (uint32_t)size, .is_quoted = size < field.size};
 }
 
+static mw_str trim_blanks(mw_str field)
+{
+    while (field.size && (field.data[0] == ' ' || field.data[0] == '\t'))
+        field = (mw_str){field.data + 1, field.size - 1};
+    while (field.size && (field.data[field.size - 1] == ' ' || field.data[field.size - 1] == '\t'))
+        field.size--;
+    return field;
+}
+
 /* A field that is neither plain nor plain within quotes. */
 static __attribute__((noinline)) mw_cell read_odd_field(work *w, mw_str field, size_t number)
 {
     const mw_dialect *dialect = &w->splitter->dialect;
     char quote = dialect->quote;
+    field = dialect->trims ? trim_blanks(field) : field;
     bool is_csv = mw_dialect_is_simple(dialect) && dialect->delimiter.data[0] == ',' && quote == '"';
     w->splitter->as_csv[number - 1] = (mw_str){field.data, is_csv && field.data[0] == quote ? field.size : 0};
     if (dialect->escape && memchr(field.data, dialect->escape, field.size))
         return unquote(w, field, number);
-    if (!quote || field.data[0] != quote) {
+    if (!quote || !field.size || field.data[0] != quote) {
         w->has_stray_quote |= quote && memchr(field.data, quote, field.size);
         return (mw_cell){.data = field.data, .size = (uint32_t)field.size};
     }
@@ -216,18 +228,20 @@ static inline const char *split_fields(work *w, const char *start, size_t *count
     return end;
 }
 
-/* Drops the empty fields between delimiters, and returns how many are left. */
+/* Drops the empty fields between delimiters, and returns how many are left. Where the delimiter is a blank that is
+ * trimmed, those at either end go too. */
 static __attribute__((noinline)) size_t merge_delimiters(mw_splitter *splitter, size_t count)
 {
-    size_t kept = 1;
+    bool keeps_ends = !splitter->dialect.trims || trim_blanks(splitter->dialect.delimiter).size;
+    size_t kept = 0;
     if (count > MW_MAX_COLUMNS)
         return count;
-    for (size_t i = 1; i < count; i++)
-        if (splitter->cells[i].size || splitter->cells[i].is_quoted || i + 1 == count) {
+    for (size_t i = 0; i < count; i++)
+        if (splitter->cells[i].size || splitter->cells[i].is_quoted || (keeps_ends && (!i || i + 1 == count))) {
             splitter->as_csv[kept] = splitter->as_csv[i];
             splitter->cells[kept++] = splitter->cells[i];
         }
-    return kept;
+    return MW_MAX(kept, 1);
 }
 
 mw_status mw_splitter_next(mw_splitter *splitter, mw_arena *scratch, mw_csv_record *record, mw_error *error)
@@ -244,7 +258,7 @@ mw_status mw_splitter_next(mw_splitter *splitter, mw_arena *scratch, mw_csv_reco
     record->is_empty = record->text.size == (record->count - 1) * splitter->dialect.delimiter.size;
     if (MW_UNLIKELY(splitter->dialect.merges))
         record->count = merge_delimiters(splitter, record->count);
-    splitter->line++;
+    record->spans_lines = splitter->line++ != record->line;
     splitter->at += record->text.size + 1;
     splitter->at += splitter->at < splitter->text.size && end[0] == '\r' && end[1] == '\n';
     if (MW_UNLIKELY(w.has_stray_quote) && w.status == MW_OK && mw_dialect_is_simple(&splitter->dialect))

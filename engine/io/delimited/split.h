@@ -22,6 +22,7 @@ typedef struct mw_csv_record {
     const mw_cell *cells; /* no more than MW_MAX_COLUMNS are kept */
     const mw_str *as_csv; /* for each cell that is not plain: its text in the record if CSV spells it so, or nothing */
     size_t count;
+    bool spans_lines;
     bool is_empty; /* nothing, or nothing but delimiters */
 } mw_csv_record;
 

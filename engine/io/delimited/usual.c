@@ -29,7 +29,20 @@ struct mw_usual_plan {
     char delimiter;
     int quote; /* as an unsigned char */
     mw_str null;
+    bool watches_records; /* some that convert well may yet be no rows, or hold a further marker of NULL */
+    const mw_csv_settings *settings;
+    const mw_csv_layout *layout;
 };
+
+/* A heading does not convert to a number or a date unless it has digits. */
+static bool may_convert_header(const mw_endpoint *endpoint, const mw_csv_layout *layout)
+{
+    for (size_t i = 0; i < endpoint->ports.count && layout->header.texts.count == 1; i++)
+        if (endpoint->ports.items[i]->datatype.type != MW_STRING && layout->headings.items[layout->columns[i]][0] &&
+            !strpbrk(layout->headings.items[layout->columns[i]], "0123456789"))
+            return false;
+    return layout->has_header;
+}
 
 const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, const bool *is_ignored,
                                       const mw_csv_layout *layout)
@@ -37,7 +50,7 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
     const mw_endpoint *endpoint = mw_endpoint_of(source);
     const mw_csv_source *csv = endpoint->data;
     const mw_dialect *dialect = &layout->dialect;
-    if (!mw_dialect_is_simple(dialect) || !layout->width || layout->width > MW_MAX_COLUMNS ||
+    if (!mw_dialect_is_simple(dialect) || !layout->width || layout->width > MW_MAX_COLUMNS || layout->lacks_columns ||
         (csv->settings.null.size && csv->settings.empty_is_null) ||
         mw_str_trim(csv->settings.null).size != csv->settings.null.size)
         return NULL;
@@ -48,7 +61,11 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
                                 layout->quotes_headings && layout->quotes_by_habit && !csv->settings.quoted_is_text,
                             .delimiter = dialect->delimiter.data[0],
                             .quote = dialect->quote ? (unsigned char)dialect->quote : NO_QUOTE,
-                            .null = csv->settings.null};
+                            .null = csv->settings.null,
+                            .watches_records = dialect->comment.size || csv->settings.other_nulls.count ||
+                                               may_convert_header(endpoint, layout),
+                            .settings = &csv->settings,
+                            .layout = layout};
     for (size_t i = 0; i < layout->width; i++)
         MW_PUSH(arena, &plan->slots, UNREAD);
     for (size_t i = 0; i < endpoint->ports.count; i++) {
@@ -169,6 +186,13 @@ static __attribute__((noinline)) uint32_t *pass_odd_field(mw_usual_place *place,
     return mw_str_equal(odd.text, plan->null) ? NULL : event;
 }
 
+static bool hides_rows(const mw_usual_place *place, size_t end)
+{
+    const mw_splitter *splitter = place->splitter;
+    mw_str record = {splitter->text.data + splitter->at, end - splitter->at};
+    return mw_quotes_hide_rows(&splitter->dialect, record, place->plan->slots.count);
+}
+
 /* Fills place->bounds, within any quotes. Returns the event that ends the record, or NULL, also where "" may be a
  * string. */
 static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw_arena *scratch, mw_row *row,
@@ -200,7 +224,10 @@ static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw
         after[i] = end - is_quoted;
         bool is_last = text[end] != delimiter;
         if (is_last || i + 1 == width)
-            return is_last && i + 1 == width && (!has_quoted_empty || may_quote_null) ? event : NULL;
+            return is_last && i + 1 == width && (!has_quoted_empty || may_quote_null) &&
+                           !(*lines > 1 && hides_rows(place, end))
+                       ? event
+                       : NULL;
     }
 }
 
@@ -308,6 +335,22 @@ static __attribute__((noinline)) bool mend_odd_fields(const mw_usual_place *plac
     return true;
 }
 
+static __attribute__((noinline)) bool has_other_null(const mw_usual_plan *plan, const char *block, bounds fields)
+{
+    for (size_t i = 0; i < plan->slots.count; i++) {
+        uint32_t start = fields.before[i] + 1;
+        if (mw_is_other_null(plan->settings, mw_str_trim((mw_str){block + start, fields.after[i] - start})))
+            return true;
+    }
+    return false;
+}
+
+MW_QUICK bool needs_second_look(const mw_usual_plan *plan, const char *block, mw_str record, bounds fields)
+{
+    return mw_may_be_header(&plan->layout->header, record) || mw_starts_comment(&plan->layout->dialect, record) ||
+           (plan->settings->other_nulls.count && has_other_null(plan, block, fields));
+}
+
 MW_QUICK bool read_record(mw_usual_place *place, mw_op *op, mw_row *row)
 {
     const mw_usual_plan *plan = place->plan;
@@ -328,13 +371,14 @@ MW_QUICK bool read_record(mw_usual_place *place, mw_op *op, mw_row *row)
     }
     size_t end = *last;
     bool is_blank = end - splitter->at < width;
-    if (is_blank ||
+    mw_str record = {text + splitter->at, end - splitter->at};
+    if (is_blank || (MW_UNLIKELY(plan->watches_records) && needs_second_look(plan, text, record, fields)) ||
         !(MW_UNLIKELY(plan->null.size) ? convert_all(plan, true, text, fields, op, row)
                                        : convert_all(plan, false, text, fields, op, row)) ||
         (place->odd_fields.size && !mend_odd_fields(place, row)))
         return false;
     row->tag.line = splitter->line;
-    row->record = (mw_str){text + splitter->at, end - splitter->at};
+    row->record = record;
     row->delimiter = plan->delimiter;
     place->event = last + 1;
     splitter->line += lines;

@@ -73,7 +73,7 @@ static mw_status check_earlier_header(mw_op *op, const mw_csv_target *t)
     mw_csv_layout layout;
     mw_status status = mw_csv_file_open(&file, &options, op->error);
     if (status == MW_OK)
-        status = mw_csv_read_layout(&file, &t->settings, &wants, false, NULL, &arena, &layout, op->error);
+        status = mw_csv_read_layout(&file, &t->settings, &wants, NULL, &arena, &layout, op->error);
     for (size_t i = 0; status == MW_OK && i < wants.count; i++)
         if ((size_t)layout.columns[i] != i || layout.width != wants.count)
             status = mw_fail(op->error, "%s has other columns, or another order", endpoint->path);

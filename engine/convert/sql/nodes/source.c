@@ -25,7 +25,7 @@ static const mw_csv_layout *read_layout(mw_sql *g, const source *s, const char *
     mw_error error;
     mw_status status = mw_csv_file_open(&file, &options, &error);
     if (status == MW_OK)
-        status = mw_csv_read_layout(&file, &s->csv->settings, &s->csv->wants, false, NULL, g->arena, layout, &error);
+        status = mw_csv_read_layout(&file, &s->csv->settings, &s->csv->wants, NULL, g->arena, layout, &error);
     mw_csv_file_close(&file);
     if (status != MW_OK)
         mw_sql_refuse(g, "%s", error.text);
@@ -167,21 +167,21 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
         g, mw_sql_part(g, "data"),
         MW_SQL(g, "SELECT *, `_number` * 1099511627776 + `_line` AS `_row`\nFROM $1 AND $2", after_header, is_row));
     const mw_csv_settings *settings = &s->csv->settings;
-    if (s->csv->pads_short_rows && !settings->has_header && !settings->dialect.delimiter.size)
+    if (s->csv->settings.pads_short_rows && !settings->has_header && !settings->dialect.delimiter.size)
         mw_sql_check_that(g, MW_SQL_FATAL,
                           MW_SQL(g,
                                  "`_line` = `_first` + 1 AND $1 > 1 AND @size(`_fields`) = 1 AND @matches(`_text`, $2)",
                                  s->width, mw_sql_string(g, "[,;|\t]")),
                           NULL, "the file seems to have another delimiter, so set it");
-    if (!s->csv->pads_short_rows)
+    if (!s->csv->settings.pads_short_rows)
         mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "@size(`_fields`) < $1", s->width), NULL,
                           "the row has too few fields");
     const char *has_extra =
-        s->csv->extra_fields == MW_EXTRA_REJECT
+        s->csv->settings.extra_fields == MW_EXTRA_REJECT
             ? MW_SQL(g, "@size(`_fields`) > $1", s->width)
             : MW_SQL(g, "@size(@those(`_b`, @range(@size(`_fields`)), `_b` > $1 AND $2 <> '')) > 0", s->width,
                      mw_sql_field_text(g, &s->dialect, MW_SQL_FIXED(g, "@item(`_fields`, `_b`)")));
-    if (s->csv->extra_fields != MW_EXTRA_IGNORE)
+    if (s->csv->settings.extra_fields != MW_EXTRA_IGNORE)
         mw_sql_check_that(g, MW_SQL_ROW_ERROR, has_extra, NULL, "the row has too many fields");
     mw_sql_settle_checks(g, false);
 }

@@ -1,10 +1,9 @@
 /* Ports made from a delimited file's columns: inferred, widened or dynamic. */
 #include "engine/base/name.h"
-#include "engine/io/delimited/survey.h"
+#include "engine/io/delimited/survey/survey.h"
 #include "engine/io/file_list.h"
+#include "engine/io/guessed_settings.h"
 #include "engine/io/port_type.h"
-
-#include <inttypes.h>
 
 /* How much of a dynamic source shows its types. The designer checks the mapping at every key. */
 enum { DYNAMIC_SAMPLE = 16 << 20, DESIGN_SAMPLE = 128 << 10 };
@@ -12,6 +11,8 @@ enum { DYNAMIC_SAMPLE = 16 << 20, DESIGN_SAMPLE = 128 << 10 };
 typedef struct namer {
     mw_arena *arena;
     mw_name_index taken, headings;
+    mw_name_index stems;    /* of names that needed a number, each with its place in `numbers` */
+    MW_VEC(size_t) numbers; /* the next to try */
 } namer;
 
 /* A name made from other text never takes that of a later column. */
@@ -23,41 +24,49 @@ static namer make_namer(mw_arena *arena, const mw_csv_wants *wants)
     return made;
 }
 
+static bool take_name(namer *names, const char *name, size_t index)
+{
+    size_t owner;
+    bool is_reserved = mw_name_index_find(&names->headings, mw_str_of(name), &owner) && owner != index;
+    return !is_reserved && mw_name_index_add(names->arena, &names->taken, name, index);
+}
+
 static const char *name_column(namer *names, const char *heading, size_t index)
 {
     const char *wanted = heading[0] ? mw_name_from_text(names->arena, mw_str_of(heading))
                                     : mw_printf(names->arena, "column%zu", index + 1);
-    const char *name = wanted;
-    size_t owner;
-    for (size_t number = 2;; number++) {
-        bool is_reserved = mw_name_index_find(&names->headings, mw_str_of(name), &owner) && owner != index;
-        if (!is_reserved && mw_name_index_add(names->arena, &names->taken, name, index))
+    if (take_name(names, wanted, index))
+        return wanted;
+    size_t stem = names->numbers.count;
+    if (!mw_name_index_find(&names->stems, mw_str_of(wanted), &stem)) {
+        mw_name_index_add(names->arena, &names->stems, wanted, stem);
+        MW_PUSH(names->arena, &names->numbers, 2);
+    }
+    for (;;) {
+        const char *name = mw_printf(names->arena, "%s%zu", wanted, names->numbers.items[stem]++);
+        if (take_name(names, name, index))
             return name;
-        name = mw_printf(names->arena, "%s%zu", wanted, number);
     }
 }
 
 /* Spreadsheets leave such columns at the side of a table. */
 static bool is_unused(const mw_survey *survey, size_t index)
 {
-    return survey->first.has_header && !survey->wants.items[index].heading[0] && !survey->guesses[index].values;
+    return survey->first.has_header && !survey->rows.wants.items[index].heading[0] &&
+           !survey->rows.guesses.items[index].values;
 }
 
-/* Only what a run could not find out for itself. */
+/* A header shows its own commas, and ports with none give the width of a row. */
 static void set_source_settings(mw_document *document, mw_element *source, const mw_survey *survey)
 {
-    const mw_csv_layout *layout = &survey->first;
-    if (survey->rows && survey->rows_with_empty_extras == survey->rows && !mw_given(source, "extra-fields"))
-        mw_set(document, source, "extra-fields", "ignore-empty");
-    /* A single heading is too little to find the header by. */
-    if (layout->has_header && (layout->width > 1 || !layout->skipped))
-        return;
-    if (!layout->has_header)
-        mw_set(document, source, "header", "false");
-    if (!mw_given(source, "delimiter"))
-        mw_set(document, source, "delimiter", mw_csv_spell_delimiter(survey->arena, layout->dialect.delimiter));
-    if (layout->skipped)
-        mw_set(document, source, "skip", mw_printf(survey->arena, "%" PRIu64, layout->skipped));
+    const mw_csv_settings *settings = &survey->settings;
+    for (mw_layout_key key = 0; key < MW_LAYOUT_KEYS; key++) {
+        const char *value = mw_csv_spell_setting(survey->arena, settings, key);
+        bool goes_without_saying =
+            settings->has_header ? key == MW_KEY_DELIMITER && strcmp(value, ",") == 0 : key == MW_KEY_FIELDS;
+        if (!settings->is_firm[key] && !goes_without_saying)
+            mw_set_guessed_setting(document, source, mw_layout_keys[key], value);
+    }
 }
 
 static mw_type type_fed_to(const mw_node *target, const char *name)
@@ -69,11 +78,11 @@ static mw_type type_fed_to(const mw_node *target, const char *name)
 static void add_ports(mw_document *document, mw_element *node, const mw_survey *survey)
 {
     const mw_guessed_type *types =
-        mw_guessed_types(survey->arena, survey->guesser, survey->guesses, survey->wants.count);
+        mw_guessed_types(survey->arena, survey->rows.guesser, survey->rows.guesses.items, survey->rows.wants.count);
     bool is_source = survey->node->kind->role == MW_SOURCE;
-    namer names = make_namer(survey->arena, &survey->wants);
-    for (size_t i = 0; i < survey->wants.count; i++) {
-        const mw_csv_want *want = &survey->wants.items[i];
+    namer names = make_namer(survey->arena, &survey->rows.wants);
+    for (size_t i = 0; i < survey->rows.wants.count; i++) {
+        const mw_csv_want *want = &survey->rows.wants.items[i];
         if (is_source && is_unused(survey, i))
             continue;
         mw_element *port = mw_add_child(document, node, "port");
@@ -87,6 +96,8 @@ static void add_ports(mw_document *document, mw_element *node, const mw_survey *
             mw_set(document, port, "column", want->heading);
         if (is_source && survey->first.has_header && want->position)
             mw_set(document, port, "position", mw_printf(survey->arena, "%zu", want->position));
+        if (is_source && want->is_optional)
+            mw_set(document, port, "optional", "true");
     }
     if (is_source && !mw_endpoint_of(survey->node)->is_plain_csv)
         set_source_settings(document, node, survey);
@@ -96,8 +107,8 @@ mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_elem
                              mw_error *error)
 {
     mw_arena arena = {0};
-    mw_survey survey = {.arena = &arena, .node = node, .rows_left = inference->rows ? inference->rows : UINT64_MAX};
-    mw_status status = mw_survey_files(&survey, inference->cancel, error);
+    mw_survey survey = {.arena = &arena, .node = node};
+    mw_status status = mw_survey_files(&survey, inference, error);
     if (status == MW_OK)
         add_ports(document, element, &survey);
     mw_arena_free(&arena);
@@ -111,12 +122,12 @@ mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, uint64_
     if (!ports->count || mw_path_is_stream(mw_endpoint_of(node)->path))
         return MW_OK;
     mw_arena arena = {0};
-    mw_survey survey = {.arena = &arena, .node = node, .rows_left = rows ? rows : UINT64_MAX};
-    mw_status status = mw_survey_files(&survey, cancel, error);
+    mw_survey survey = {.arena = &arena, .node = node};
+    mw_status status = mw_survey_ports(&survey, rows, cancel, error);
     const mw_guessed_type *types =
-        status == MW_OK ? mw_guessed_types(&arena, survey.guesser, survey.guesses, ports->count) : NULL;
+        status == MW_OK ? mw_guessed_types(&arena, survey.rows.guesser, survey.rows.guesses.items, ports->count) : NULL;
     for (size_t i = 0; types && i < ports->count; i++) {
-        if (!survey.has_misfit[i] || !mw_has_guessed_type(ports->items[i]->element))
+        if (!survey.rows.has_misfit[i] || !mw_has_guessed_type(ports->items[i]->element))
             continue;
         mw_element *port = mw_document_find(document, ports->items[i]->element->id);
         mw_set_guessed_type(document, port, &types[i]);
@@ -131,21 +142,23 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
 {
     mw_arena *arena = builder->arena;
     size_t width = layout->width, declared = source->declared;
-    const mw_guessed_type *types = mw_guessed_types(arena, survey->guesser, survey->guesses, width);
+    const mw_guessed_type *types = mw_guessed_types(arena, survey->rows.guesser, survey->rows.guesses.items, width);
     mw_field *fields = MW_NEW_ARRAY(arena, mw_field, declared + width);
     int32_t *columns = MW_NEW_ARRAY(arena, int32_t, declared + width);
     bool *is_read = MW_NEW_ARRAY(arena, bool, width);
-    namer names = make_namer(arena, &survey->wants);
+    namer names = make_namer(arena, &survey->rows.wants);
     for (size_t i = 0; i < declared; i++) {
         fields[i] = source->settings.fields[i];
         columns[i] = layout->columns[i];
-        is_read[columns[i]] = true;
+        if (columns[i] >= 0)
+            is_read[columns[i]] = true;
         mw_name_index_add(arena, &names.taken, endpoint->ports.items[i]->name, i);
     }
     for (size_t i = 0; i < width; i++) {
         if (is_read[i] || is_unused(survey, i))
             continue;
-        const mw_csv_want *want = &survey->wants.items[i];
+        const mw_csv_want *want =
+            &(mw_csv_want){layout->headings.items[i], survey->rows.wants.items[i].position, false};
         mw_datatype datatype = {.type = types[i].type == MW_INTEGER ? MW_DECIMAL : types[i].type};
         mw_port *port = mw_new_port(builder, name_column(&names, want->heading, i), datatype, NULL);
         mw_error never;
@@ -153,7 +166,7 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         port->format = types[i].format ? mw_date_format_compile(arena, mw_str_of(types[i].format), &never) : NULL;
         columns[endpoint->ports.count] = (int32_t)i;
         fields[endpoint->ports.count] = (mw_field){.datatype = datatype, .format = port->format};
-        mw_set_guessed_field(survey->guesser, &types[i], &fields[endpoint->ports.count]);
+        mw_set_guessed_field(survey->rows.guesser, &types[i], &fields[endpoint->ports.count]);
         MW_PUSH(arena, &endpoint->ports, port);
         MW_PUSH(arena, &source->wants, *want);
     }
@@ -166,6 +179,21 @@ static void close_file(void *file)
     mw_csv_file_close(file);
 }
 
+/* The source then reads as if a mapping had been made for its first file. */
+static mw_status guess_first_file(mw_builder *builder, mw_survey *survey, mw_csv_source *source, const char *path,
+                                  mw_csv_file *file, mw_csv_layout *layout, mw_error *error)
+{
+    mw_inference inference = {.cancel = builder->plan->bindings.cancel, .arena = builder->arena};
+    size_t size = builder->purpose == MW_TO_RUN ? DYNAMIC_SAMPLE : DESIGN_SAMPLE;
+    MW_TRY(mw_survey_start(survey, path, file, size, &inference, error));
+    source->settings = survey->settings;
+    source->settings.dialect.delimiter.data = mw_str_copy(builder->arena, source->settings.dialect.delimiter);
+    MW_EACH (note, &inference.notes)
+        if (strcmp(note->setting, "header") != 0)
+            MW_PUSH(builder->arena, &source->notes, *note);
+    return mw_csv_read_layout(file, &source->settings, &source->wants, NULL, builder->arena, layout, error);
+}
+
 static mw_status look_into(mw_builder *builder, mw_endpoint *endpoint, mw_csv_source *source, mw_error *error)
 {
     mw_strings paths;
@@ -176,13 +204,15 @@ static mw_status look_into(mw_builder *builder, mw_endpoint *endpoint, mw_csv_so
     mw_inflow_options options = mw_csv_inflow(endpoint, paths.items[0], builder->plan->bindings.cancel);
     mw_csv_file *file = MW_NEW(builder->arena, mw_csv_file);
     mw_csv_layout *layout = MW_NEW(builder->arena, mw_csv_layout);
-    mw_survey survey = {.arena = builder->arena, .node = builder->node, .rows_left = UINT64_MAX};
     mw_on_plan_free(builder, close_file, file);
     MW_TRY(mw_csv_file_open(file, &options, error));
-    MW_TRY(mw_csv_read_layout(file, &source->settings, &source->wants, false, NULL, builder->arena, layout, error));
-    MW_TRY(
-        mw_survey_ahead(&survey, file, layout, builder->purpose == MW_TO_RUN ? DYNAMIC_SAMPLE : DESIGN_SAMPLE, error));
-    add_dynamic_ports(builder, &survey, endpoint, source, layout);
+    mw_arena arena = {0};
+    mw_survey survey = {.arena = &arena, .node = builder->node};
+    mw_status status = guess_first_file(builder, &survey, source, paths.items[0], file, layout, error);
+    if (status == MW_OK)
+        add_dynamic_ports(builder, &survey, endpoint, source, layout);
+    mw_arena_free(&arena);
+    MW_TRY(status);
     source->pipe = is_pipe ? file : NULL;
     source->pipe_layout = layout;
     if (!is_pipe)

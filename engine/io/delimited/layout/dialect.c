@@ -1,0 +1,359 @@
+/* For each delimiter that the sample has, the quoting that leaves fewest lines in trouble is found first. The
+ * delimiters are then scored by the table that each gives. One that the sample lacks stands for a file of one column.
+ */
+#include "engine/io/delimited/layout/dialect.h"
+
+#include "engine/base/file.h"
+
+#include <strings.h>
+
+enum { SAMPLED_LINES = 1200 };
+
+typedef struct candidate {
+    const char *text;
+    double bias;
+    bool is_common_in_text; /* so it must give a perfect table */
+} candidate;
+
+static const candidate delimiters[] = {
+    {",", 0.02, false},   {";", 0.03, false},  {"\t", 0.04, false}, {"|", 0.01, false},  {"\x01", 0.1, false},
+    {"\x1f", 0.1, false}, {"^", -0.1, false},  {"~", -0.1, false},  {"||", 0.05, false}, {"|~|", 0.1, false},
+    {"~|~", 0.1, false},  {"::", -0.1, false}, {" ", -0.2, true},   {":", -0.25, true},
+};
+
+/* What a score is made of, where 1 is a table whose rows are all alike. */
+static const double ONE_COLUMN = 0.55, RAGGED_ROW = 0.6, BEST_HEADER = 0.5, STRONG_HEADER = 3, WEAK_HEADER = 1.5,
+                    FIGURES = 0.2, OTHER_DELIMITERS = 0.6, SPACES = 0.3, TITLE = 0.1, DOUBTFUL_TITLE = 0.5,
+                    NAMED_BY_FILE = 0.15, CLOSE = 0.1;
+
+mw_str mw_named_delimiter(mw_str line)
+{
+    size_t quoted = line.size && line.data[0] == '"', at = quoted + strlen("sep=");
+    if (line.size <= at || strncasecmp(line.data + quoted, "sep=", strlen("sep=")) != 0)
+        return (mw_str){0};
+    if (line.size == at + 2 && memcmp(line.data + at, "\\t", 2) == 0)
+        return mw_str_of("\t");
+    for (size_t i = at + 1; i < line.size; i++)
+        if (!strchr("\",; ", line.data[i]) && line.data[i] != line.data[at])
+            return (mw_str){0};
+    return (mw_str){line.data + at, line.data[at] > 0 && line.data[at] != '"'};
+}
+
+static bool holds(mw_str text, const char *part)
+{
+    return memmem(text.data, text.size, part, strlen(part));
+}
+
+bool mw_is_wrapped(const mw_sampled_cell *cell)
+{
+    mw_str text = cell->text;
+    return !cell->is_quoted && text.size > 1 && (text.data[0] == '"' || text.data[0] == '\'') &&
+           text.data[text.size - 1] == text.data[0];
+}
+
+static mw_parse parse_with(mw_arena *arena, const mw_file_start *start, mw_dialect dialect)
+{
+    mw_parse parse = {
+        dialect, .lines = mw_sample_lines(arena, &dialect, start->text, start->is_final, start->line, SAMPLED_LINES)};
+    size_t kept = 0;
+    MW_EACH (line, &parse.lines)
+        if (!mw_starts_comment(&dialect, line->text))
+            parse.lines.items[kept++] = *line;
+    parse.lines.count = kept;
+    return parse;
+}
+
+/* Quoting */
+
+typedef struct quoting_signs {
+    size_t width;                       /* that most lines have */
+    size_t troubles;                    /* lines of another width, and those whose quotes are wrong */
+    size_t quoted, wrapped, bare_words; /* cells */
+} quoting_signs;
+
+static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, uint64_t last_line)
+{
+    quoting_signs found = {0};
+    size_t widest = 0;
+    MW_EACH (line, lines)
+        widest = MW_MAX(widest, line->count);
+    uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
+    MW_EACH (line, lines)
+        if (line->number <= last_line && ++votes[line->count] >= votes[found.width])
+            found.width = line->count;
+    MW_EACH (line, lines) {
+        if (line->number > last_line || mw_is_marked_as_comment(line))
+            continue;
+        found.troubles += line->hides_rows ? 2 : line->is_broken || line->count != found.width;
+        for (const mw_sampled_cell *cell = line->cells; cell < line->cells + line->count && !line->is_broken; cell++) {
+            found.quoted += cell->is_quoted && !line->hides_rows;
+            found.wrapped += mw_is_wrapped(cell);
+            found.bare_words += cell->kind == MW_CELL_WORDS && !cell->is_quoted && !mw_is_wrapped(cell);
+        }
+    }
+    return found;
+}
+
+/* Another quoting changes values, so it needs more than a chance gain. */
+static bool is_better_quoting(mw_arena *arena, const mw_parse *tried, const mw_parse *best)
+{
+    enum { MOSTLY = 4 };
+    if (!tried->lines.count || !best->lines.count)
+        return tried->lines.count > 0;
+    uint64_t last = MW_MAX(tried->lines.count, best->lines.count) < SAMPLED_LINES
+                        ? UINT64_MAX
+                        : MW_MIN(tried->lines.items[tried->lines.count - 1].number,
+                                 best->lines.items[best->lines.count - 1].number);
+    quoting_signs now = find_quoting_signs(arena, &tried->lines, last),
+                  before = find_quoting_signs(arena, &best->lines, last);
+    bool mends_lines = now.troubles < before.troubles;
+    bool is_csv = mw_dialect_is_csv_like(&tried->dialect);
+    if (!tried->dialect.quote && best->dialect.quote)
+        return mends_lines && (is_csv ? !before.quoted && before.troubles > now.troubles + 1
+                                      : before.quoted <= (before.troubles - now.troubles) * MOSTLY * 2);
+    if (tried->dialect.quote != best->dialect.quote)
+        return now.troubles <= before.troubles && now.quoted > now.wrapped * MOSTLY &&
+               (mends_lines || now.quoted > now.bare_words * MOSTLY ||
+                (now.bare_words <= now.width && now.quoted > now.width));
+    if (now.troubles > before.troubles || mends_lines)
+        return mends_lines;
+    return tried->dialect.trims && !best->dialect.trims && now.wrapped < before.wrapped &&
+           ((before.wrapped - now.wrapped) * 2 >= tried->lines.count || now.quoted > now.bare_words);
+}
+
+static bool has_beside_delimiter(mw_str text, mw_str delimiter, char byte, bool across_blanks)
+{
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; byte && (at = memchr(at, byte, (size_t)(end - at))); at++) {
+        const char *before = at, *after = at + 1;
+        while (across_blanks && before > text.data && before[-1] == ' ')
+            before--;
+        while (across_blanks && after < end && *after == ' ')
+            after++;
+        if ((before < at) == across_blanks &&
+            (before == text.data || mw_is_line_break(before[-1]) || before[-1] == delimiter.data[delimiter.size - 1]))
+            return true;
+        if (after > at + 1 && (after == end || mw_is_line_break(*after) || *after == delimiter.data[0]))
+            return true;
+    }
+    return false;
+}
+
+static bool has_escapes(mw_str text, const mw_dialect *dialect)
+{
+    return holds(text, (const char[]){'\\', dialect->delimiter.data[0], '\0'}) || holds(text, "\\\n") ||
+           (dialect->quote && holds(text, (const char[]){'\\', dialect->quote, '\0'}));
+}
+
+static void try_quoting(mw_arena *arena, const mw_file_start *start, mw_dialect dialect, mw_parse *best)
+{
+    mw_parse tried = parse_with(arena, start, dialect);
+    if (is_better_quoting(arena, &tried, best))
+        *best = tried;
+}
+
+/* The best that trimming and an escape can make of one quote. */
+static mw_parse weigh_one_quote(mw_arena *arena, const mw_file_start *start, const bool *is_firm, mw_dialect dialect)
+{
+    mw_parse best = parse_with(arena, start, dialect);
+    if (!is_firm[MW_KEY_TRIM] && !dialect.trims &&
+        has_beside_delimiter(start->text, dialect.delimiter, dialect.quote, true)) {
+        dialect.trims = true;
+        try_quoting(arena, start, dialect, &best);
+    }
+    dialect = best.dialect;
+    dialect.escape = '\\';
+    if (!is_firm[MW_KEY_ESCAPE] && has_escapes(start->text, &dialect) && !holds(dialect.delimiter, "\\"))
+        try_quoting(arena, start, dialect, &best);
+    return best;
+}
+
+mw_parse mw_weigh_quoting(mw_arena *arena, const mw_file_start *start, const mw_csv_settings *settings,
+                          mw_dialect dialect)
+{
+    mw_parse best = weigh_one_quote(arena, start, settings->is_firm, dialect);
+    for (size_t i = 0; i < 2 && !settings->is_firm[MW_KEY_QUOTE]; i++) {
+        char present = i ? '"' : '\'';
+        dialect.quote = i ? '\0' : '\'';
+        if ((i && best.dialect.quote != '"') || holds(dialect.delimiter, "'") ||
+            (!has_beside_delimiter(start->text, dialect.delimiter, present, false) &&
+             !has_beside_delimiter(start->text, dialect.delimiter, present, true)))
+            continue;
+        mw_parse tried = weigh_one_quote(arena, start, settings->is_firm, dialect);
+        if (is_better_quoting(arena, &tried, &best))
+            best = tried;
+    }
+    return best;
+}
+
+/* Delimiters */
+
+/* How much a cell looks like several: 1 for a delimiter that is rare in text, and a half for a comma. */
+static double mixture_of(const mw_sampled_cell *cell)
+{
+    double mixture = 0;
+    if (cell->is_quoted || (mw_is_figure(cell->kind) && cell->kind != MW_CELL_CODE))
+        return 0;
+    for (size_t at = 0; at < cell->text.size; at++) {
+        char byte = cell->text.data[at];
+        bool is_tight = at + 1 == cell->text.size || cell->text.data[at + 1] != ' ';
+        if (byte == '\t' || byte == '\x01' || byte == '|' || (is_tight && byte && strchr(";^~", byte)))
+            return 1;
+        mixture = byte == ',' && is_tight ? 0.5 : mixture;
+    }
+    return mixture;
+}
+
+static double score_start(const mw_parse *parse)
+{
+    const mw_reading *reading = &parse->table.best;
+    const mw_line *first = &parse->lines.items[reading->first];
+    double score = reading->has_header ? BEST_HEADER * MW_MIN(MW_MAX(reading->strength, 0) / STRONG_HEADER, 1)
+                   : parse->table.profile.figure_columns ? FIGURES
+                                                         : 0;
+    if (!reading->first)
+        return score;
+    bool is_clear =
+        first->follows_gap || reading->strength > WEAK_HEADER || mw_is_remark(&parse->table.profile, first - 1);
+    return score - (is_clear ? TITLE : DOUBTFUL_TITLE);
+}
+
+static double score_parse(const mw_parse *parse)
+{
+    const mw_profile *profile = &parse->table.profile;
+    const mw_line *first = &parse->lines.items[parse->table.best.first];
+    double rows = 0, alike = 0, cells = 0, mixture = 0, spaced = 0;
+    for (const mw_line *line = first; line < parse->lines.items + parse->lines.count; line++) {
+        if (line != first && line->count != profile->width && mw_is_remark(profile, line))
+            continue;
+        rows++;
+        bool fits = line->count == profile->width || line->count == first->count;
+        alike += line->is_broken || (line->count == 1) != (profile->width == 1) ? 0 : fits ? 1 : RAGGED_ROW;
+        spaced += line->count > 1 && line->cells[1].follows_space && line->cells[1].kind == MW_CELL_WORDS;
+        cells += (double)line->filled;
+        for (size_t i = 0; i < line->count; i++)
+            mixture += mixture_of(&line->cells[i]);
+    }
+    bool is_comma = mw_str_equal(parse->dialect.delimiter, mw_str_of(","));
+    return alike / rows * (profile->width > 1 ? 1 : ONE_COLUMN) + score_start(parse) -
+           OTHER_DELIMITERS * mixture / cells * (profile->width > 1 ? 1 : 1.5) -
+           (is_comma ? SPACES * spaced / rows : 0);
+}
+
+/* Every line has the same cells, and some column shows that they were meant as such. */
+static bool is_perfect_table(const mw_parse *parse, const mw_parse *one_column)
+{
+    const mw_profile *profile = &parse->table.profile;
+    const mw_line *first = &parse->lines.items[parse->table.best.first], *end = parse->lines.items + parse->lines.count;
+    bool has_quotes = false;
+    for (const mw_line *line = first; line < end; line++) {
+        if (line->count != profile->width && !mw_is_marked_as_comment(line) &&
+            !(line == first && line->count + 1 == profile->width && line->cells[0].is_quoted))
+            return false;
+        has_quotes |= line->cells[0].is_quoted || line->cells[line->count - 1].is_quoted;
+        if (parse->dialect.delimiter.data[0] == ':' && holds(line->text, "://"))
+            return false;
+    }
+    if (end - first < 2 || (first != parse->lines.items && !mw_is_marked_as_comment(first - 1)))
+        return false;
+    return has_quotes || (profile->figure_columns &&
+                          (!one_column->lines.count || one_column->table.profile.columns[0].kind != MW_CELL_DATE));
+}
+
+static mw_parse weigh_delimiter(mw_arena *arena, const mw_file_start *start, const mw_csv_settings *settings,
+                                mw_str text)
+{
+    mw_dialect dialect = settings->dialect;
+    dialect.delimiter = text;
+    bool is_space = mw_str_equal(text, mw_str_of(" ")) && !settings->is_firm[MW_KEY_MERGE_DELIMITERS] &&
+                    !settings->is_firm[MW_KEY_DELIMITER];
+    if (is_space && (holds(start->text, "  ") || holds(start->text, "\n ") || holds(start->text, " \n") ||
+                     holds(start->text, " \r"))) {
+        dialect.merges = true;
+        dialect.trims |= !settings->is_firm[MW_KEY_TRIM];
+    }
+    mw_parse parse = mw_weigh_quoting(arena, start, settings, dialect);
+    if (parse.lines.count) {
+        parse.table = mw_find_table(arena, &parse.lines, settings);
+        parse.score = score_parse(&parse);
+    }
+    return parse;
+}
+
+static bool is_free(const mw_dialect *dialect, const char *text)
+{
+    return !(dialect->quote && strchr(text, dialect->quote)) && !(dialect->escape && strchr(text, dialect->escape)) &&
+           (!dialect->others.size || !text[1]);
+}
+
+static bool is_named_by_file(const char *name, const char *text)
+{
+    static const char *const names[][2] = {{".tsv", "\t"}, {".tab", "\t"}, {".psv", "|"}};
+    for (size_t i = 0; i < MW_COUNT(names); i++)
+        if (strcmp(text, names[i][1]) == 0 && strcasestr(mw_path_base(name), names[i][0]))
+            return true;
+    return false;
+}
+
+/* Of two that do equally well, the one that finds more columns wins. */
+static void rank(mw_parses *found, const mw_parse *parse)
+{
+    enum { WIDEST = 10, STEPS = 200 };
+    double lead =
+        parse->score - found->best.score +
+        ((double)MW_MIN(parse->table.profile.width, WIDEST) - (double)MW_MIN(found->best.table.profile.width, WIDEST)) /
+            STEPS;
+    const mw_parse loser = !found->best.lines.count || lead > 0 ? found->best : *parse;
+    if (!found->best.lines.count || lead > 0)
+        found->best = *parse;
+    if (loser.lines.count && loser.table.profile.width > 1 &&
+        (!found->rival.lines.count || loser.score > found->rival.score))
+        found->rival = loser;
+}
+
+static const char *absent_delimiter(const mw_file_start *start, const mw_csv_settings *settings)
+{
+    for (const candidate *each = delimiters + settings->has_decimal_comma; !each->is_common_in_text; each++)
+        if (!holds(start->text, each->text) && is_free(&settings->dialect, each->text))
+            return each->text;
+    return "\x1e";
+}
+
+mw_parses mw_weigh_dialects(mw_arena *arena, const mw_file_start *start, const mw_csv_settings *settings)
+{
+    if (settings->dialect.delimiter.size)
+        return (mw_parses){.best = weigh_delimiter(arena, start, settings, settings->dialect.delimiter)};
+    mw_parses found = {0};
+    for (const candidate *each = delimiters; !each->is_common_in_text; each++) {
+        if (!holds(start->text, each->text) || !is_free(&settings->dialect, each->text))
+            continue;
+        mw_parse parse = weigh_delimiter(arena, start, settings, mw_str_of(each->text));
+        parse.score += each->bias + (is_named_by_file(start->name, each->text) ? NAMED_BY_FILE : 0);
+        if (!parse.lines.count && start->is_final)
+            return (mw_parses){.best = parse};
+        if (parse.lines.count)
+            rank(&found, &parse);
+    }
+    if (found.best.score < 1 + BEST_HEADER / 2 || found.best.table.profile.width == 1) {
+        mw_parse one_column = weigh_delimiter(arena, start, settings, mw_str_of(absent_delimiter(start, settings)));
+        if (!one_column.lines.count && !found.best.lines.count)
+            return (mw_parses){.best = one_column};
+        if (one_column.lines.count)
+            rank(&found, &one_column);
+        for (const candidate *each = delimiters; each < delimiters + MW_COUNT(delimiters) && found.best.score < 1;
+             each++) {
+            if (!each->is_common_in_text || !holds(start->text, each->text) || !is_free(&settings->dialect, each->text))
+                continue;
+            mw_parse parse = weigh_delimiter(arena, start, settings, mw_str_of(each->text));
+            parse.score += each->bias;
+            if (parse.lines.count && parse.table.profile.width > 1 && is_perfect_table(&parse, &one_column))
+                rank(&found, &parse);
+        }
+    }
+    bool is_inside = found.rival.lines.count &&
+                     (memmem(found.best.dialect.delimiter.data, found.best.dialect.delimiter.size,
+                             found.rival.dialect.delimiter.data, found.rival.dialect.delimiter.size) != NULL);
+    if (is_inside || (found.rival.score + CLOSE < found.best.score && found.best.table.profile.width > 1))
+        found.rival = (mw_parse){0};
+    return found;
+}

@@ -1,0 +1,236 @@
+#include "engine/io/delimited/layout/header_signs.h"
+
+#include "engine/base/name.h"
+#include "engine/io/endpoint.h"
+
+enum { COMPARED_ROWS = 50, MOST_KNOWN = 3 };
+
+/* What each sign is worth. */
+static const double OVER_FIGURES = 1.5, MOST_OVER_FIGURES = 3, AS_DATA = 3.5, KNOWN_WORD = 0.75, RECURS = 0.8,
+                    SLIGHT = 0.5, GRAVE = 2;
+
+static bool is_known_heading(const mw_line *lines, size_t count, size_t column)
+{
+    const mw_sampled_cell *below = count > 1 && column < lines[1].count ? &lines[1].cells[column] : NULL;
+    return lines->cells[column].kind == MW_CELL_WORDS && mw_sounds_like_heading(lines->cells[column].text) &&
+           !(below && below->kind == MW_CELL_WORDS && mw_count_words(below->text) > 1 &&
+             mw_count_words(lines->cells[column].text) > 1 && mw_sounds_like_heading(below->text));
+}
+
+/* Whether its numbers count the columns, as in 2019, 2020, 2021 or id, 1, 2, 3. */
+static bool numbers_its_columns(const mw_profile *profile, const mw_line *lines, size_t count)
+{
+    int last = -1, step = 0;
+    size_t numbers = 0;
+    bool are_years = true, are_over_fractions = true;
+    for (size_t i = 0; i < MW_MIN(lines->count, profile->width); i++) {
+        const mw_sampled_cell *cell = &lines->cells[i];
+        if (cell->kind != MW_CELL_NUMBER)
+            continue;
+        int number = mw_small_number(cell->text);
+        are_years &= mw_is_year(cell->text);
+        if (number < 0 || (numbers > 1 && !are_years && number - last != step))
+            return false;
+        step = number - last;
+        last = number;
+        numbers++;
+        are_over_fractions &= profile->columns[i].has_fractions;
+    }
+    bool are_years_below =
+        count > 1 && lines[1].count == lines->count && mw_is_year(lines[1].cells[lines->reach - 1].text);
+    bool has_corner =
+        lines->cells[0].kind == MW_CELL_EMPTY ? profile->columns[0].is_usual : is_known_heading(lines, count, 0);
+    if (are_years)
+        return numbers > 1 && !are_years_below;
+    return numbers > 1 && step == 1 && (has_corner || (are_over_fractions && numbers > 2));
+}
+
+/* A line's cells, by what they speak for. */
+typedef struct signs {
+    double over_figures, as_data;
+    size_t known, units;
+} signs;
+
+static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t count)
+{
+    signs found = {0};
+    bool is_numbered = numbers_its_columns(profile, lines, count);
+    for (size_t i = 0; i < MW_MIN(lines->count, profile->width); i++) {
+        const mw_sampled_cell *cell = &lines->cells[i];
+        const mw_column_profile *column = &profile->columns[i];
+        bool is_like_values = column->kinds[cell->kind] > 0;
+        if (cell->kind == MW_CELL_NUMBER && (is_numbered || (mw_is_year(cell->text) && !column->has_years)))
+            is_like_values = false;
+        if (cell->kind == MW_CELL_NULL)
+            found.as_data += SLIGHT / 2;
+        else if (mw_is_figure(cell->kind) && is_like_values)
+            found.as_data += mw_is_figure(column->kind) ? 1 : SLIGHT;
+        else if (cell->kind != MW_CELL_EMPTY && mw_is_figure(column->kind))
+            found.over_figures += is_like_values ? SLIGHT : 1;
+        found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);
+        found.known += found.known < MOST_KNOWN && !found.as_data && is_known_heading(lines, count, i);
+    }
+    return found;
+}
+
+static double weigh_shape(const mw_profile *profile, const mw_line *lines, size_t count)
+{
+    const mw_line *line = lines;
+    bool has_corner = line->first == 1 && profile->columns[0].is_usual;
+    size_t holes = mw_compare_line(profile, line).holes - has_corner;
+    double weight = line->follows_gap ? SLIGHT / 2 : 0;
+    weight -= count > 1 && line[1].follows_gap ? SLIGHT : 0;
+    if (line->filled + has_corner == 1 && profile->usual_columns > 1)
+        weight -= 2 * GRAVE;
+    else if (holes * 2 > profile->usual_columns)
+        weight -= GRAVE;
+    else if (holes || line->reach > profile->width)
+        weight -= KNOWN_WORD;
+    bool is_prose = line->count > 1 && line->cells[1].follows_space && !profile->has_spaces;
+    if (mw_is_marked_as_comment(line))
+        weight -= is_prose ? 2 * GRAVE : 1;
+    else if (mw_starts_with_label(line) &&
+             !(line->filled > 1 &&
+               line->cells[line->reach - 1].text.data[line->cells[line->reach - 1].text.size - 1] == ':'))
+        weight -= GRAVE;
+    return weight - (line->is_broken ? SLIGHT : 0);
+}
+
+double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_t count, bool must_be_one)
+{
+    signs found = find_signs(profile, lines, count);
+    double figures = OVER_FIGURES * found.over_figures - (must_be_one ? 0 : AS_DATA * found.as_data);
+    return 1 + MW_MAX(MW_MIN(figures, MOST_OVER_FIGURES), -2 * AS_DATA) + KNOWN_WORD * (double)found.known +
+           weigh_shape(profile, lines, count);
+}
+
+static size_t count_equal_cells(const mw_line *line, const mw_line *other)
+{
+    size_t equal = 0;
+    for (size_t i = 0; i < MW_MIN(line->count, other->count); i++)
+        equal += line->cells[i].text.size && mw_str_equal(line->cells[i].text, other->cells[i].text);
+    return equal;
+}
+
+double mw_recurrence(const mw_line *lines, size_t count)
+{
+    enum { MOST_COUNTED = 3 };
+    size_t times = 0;
+    for (size_t row = 1; row < MW_MIN(count, COMPARED_ROWS); row++) {
+        size_t equal = count_equal_cells(lines, &lines[row]);
+        times += equal < lines->filled ? equal : 0; /* or else it is the header again */
+    }
+    return RECURS * (double)MW_MIN(times, MOST_COUNTED);
+}
+
+bool mw_names_every_column(const mw_line *line)
+{
+    mw_arena arena = {0};
+    mw_name_index names = {0};
+    bool is_named = line->first <= 1 && line->first + line->filled + 1 >= line->count;
+    for (size_t i = line->first; is_named && i < line->reach; i++)
+        is_named =
+            line->cells[i].text.size && mw_name_index_add(&arena, &names, mw_str_copy(&arena, line->cells[i].text), i);
+    mw_arena_free(&arena);
+    return is_named;
+}
+
+/* As database clients draw below their headings. */
+static bool is_rule(const mw_line *line)
+{
+    size_t dashes = 0;
+    for (size_t i = 0; i < line->count; i++)
+        for (size_t at = 0; at < line->cells[i].text.size; at++, dashes++)
+            if (!strchr("-=+:", line->cells[i].text.data[at]))
+                return false;
+    return dashes > 2 * line->filled;
+}
+
+static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size_t units)
+{
+    size_t brackets = 0, over_figures = 0;
+    for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
+        mw_str text = line->cells[i].text;
+        bool is_unit = line->cells[i].kind == MW_CELL_WORDS && mw_sounds_like_unit(text);
+        brackets += is_unit && (text.data[0] == '[' || text.data[0] == '(');
+        over_figures += is_unit && mw_is_figure(profile->columns[i].kind);
+    }
+    if (!profile->figure_columns)
+        return brackets == line->filled && (line->first || !profile->rows);
+    return over_figures > 1 || (over_figures && (brackets || units == line->filled));
+}
+
+/* Words in place of figures may be a damaged row too, so they must be many, or have a header above that needs them. */
+static bool continues_header(const mw_profile *profile, const mw_line *header, const mw_line *line, size_t left)
+{
+    enum { MANY = 3 };
+    if (is_rule(line))
+        return true;
+    if (line->follows_gap || line->is_broken || line->count * 2 <= header->count || line->reach > header->count ||
+        count_equal_cells(header, line) == header->filled)
+        return false;
+    signs found = find_signs(profile, line, left);
+    if (found.as_data >= 1)
+        return false;
+    if (is_row_of_units(profile, line, found.units))
+        return true;
+    size_t words = 0, same = 0;
+    for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
+        const mw_column_profile *column = &profile->columns[i];
+        words += mw_is_figure(column->kind) && line->cells[i].kind > MW_CELL_NULL && !column->kinds[MW_CELL_WORDS];
+        same += i && line->cells[i].text.size && mw_str_equal(line->cells[i].text, line->cells[i - 1].text);
+    }
+    bool lacks_key = line->first && profile->columns[0].is_usual;
+    bool has_no_key = lacks_key || mw_is_figure(profile->columns[0].kind) || is_known_heading(line, left, 0);
+    if (words < 2 || words * 2 < profile->figure_columns)
+        return false;
+    return lacks_key || (has_no_key && (!mw_names_every_column(header) || (words >= MANY && same + 1 < words)));
+}
+
+size_t mw_count_header_rows(const mw_profile *profile, const mw_line *lines, size_t count)
+{
+    size_t rows = 1;
+    while (rows < MW_MIN(count, MW_MOST_HEADER_ROWS) && continues_header(profile, lines, &lines[rows], count - rows))
+        rows++;
+    return rows;
+}
+
+/* 1 for each heading that suits the cell below it, and -1 for each that does not. */
+static int weigh_alignment(const mw_line *header, const mw_line *row, size_t shift)
+{
+    int weight = 0;
+    for (size_t i = 0; i < header->count; i++) {
+        mw_cell_kind expected = mw_kind_below_heading(header->cells[i].text), kind = row->cells[i + shift].kind;
+        if (expected != MW_CELL_EMPTY && kind > MW_CELL_NULL && kind != MW_CELL_CODE)
+            weight += kind == expected ? 1 : -1;
+    }
+    return weight;
+}
+
+/* R names each row in a first column with no heading, and quotes those names, numbers too. */
+int mw_side_of_missing_headings(const mw_line *lines, size_t count, size_t width)
+{
+    enum { TELLING = 2 };
+    size_t rows = 0, quoted_counts = 0, named_figures = 0, empty_ends = 0;
+    int weight = 0;
+    for (const mw_line *row = lines + 1; row < lines + MW_MIN(count, COMPARED_ROWS); row++) {
+        if (row->count != width)
+            continue;
+        size_t figures = 0, bare_numbers = 0;
+        for (size_t i = 1; i < width; i++) {
+            figures += row->cells[i].kind == MW_CELL_NUMBER || row->cells[i].kind == MW_CELL_NULL;
+            bare_numbers += row->cells[i].kind == MW_CELL_NUMBER && !row->cells[i].is_quoted;
+        }
+        if (!rows++)
+            weight = weigh_alignment(lines, row, width - lines->count) - weigh_alignment(lines, row, 0);
+        quoted_counts += row->cells[0].is_quoted && row->cells[0].kind == MW_CELL_NUMBER && bare_numbers;
+        named_figures += row->cells[0].kind != MW_CELL_NUMBER && figures + 1 == width;
+        empty_ends += row->reach < width;
+    }
+    if (width == lines->count + 1 && !weight && rows &&
+        (quoted_counts == rows ||
+         (named_figures == rows && width > 2 && !mw_sounds_like_heading(lines->cells[0].text))))
+        weight += TELLING;
+    weight -= empty_ends ? TELLING : 0;
+    return (weight >= TELLING) - (weight <= -TELLING);
+}

@@ -1,0 +1,115 @@
+/* Each likely width, with each line as its header or its first row, is a reading. A reading pays for every line that it
+ * skips and for every row that is unlike the others, and gains by how much its header looks like one. */
+#include "engine/io/delimited/layout/table.h"
+
+#include "engine/io/delimited/layout/header_signs.h"
+
+#include <math.h>
+
+enum { WIDTHS_TRIED = 3, MOST_VOTES = 4 };
+
+static const double SKIPPED_REMARK = 0.1, SKIPPED_APART = 0.3, SKIPPED_DOUBT = 0.5, ODD_ROW = 0.4, MISFIT = 0.6,
+                    REJECT = 1;
+
+static double cost_as_row(const mw_profile *profile, const mw_line *line, mw_likeness likeness)
+{
+    if (likeness == MW_UNLIKE_A_ROW && mw_is_remark(profile, line))
+        return ODD_ROW;
+    if (line->count != profile->width)
+        return likeness == MW_LIKE_A_ROW ? MISFIT : REJECT;
+    return likeness == MW_LIKE_A_ROW ? 0 : ODD_ROW;
+}
+
+/* A line that would make a whole header, and has rows right below it, is a costly title. */
+static double cost_as_title(const mw_profile *profile, const mw_line *line, mw_likeness likeness, double strength,
+                            bool has_gap_below)
+{
+    if (likeness == MW_UNLIKE_A_ROW)
+        return SKIPPED_REMARK;
+    if (has_gap_below)
+        return SKIPPED_APART;
+    bool is_whole = mw_compare_line(profile, line).holes <= 1 && (line->filled > 1 || profile->width == 1);
+    return SKIPPED_DOUBT + (is_whole ? MW_MAX(strength, 0) : 0);
+}
+
+static void offer(mw_table *table, mw_reading reading)
+{
+    if (reading.cost < table->best.cost) {
+        table->next_best = table->best;
+        table->best = reading;
+    } else if (reading.cost < table->next_best.cost) {
+        table->next_best = reading;
+    }
+}
+
+static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_settings *settings, size_t width)
+{
+    const mw_line *lines = all->items;
+    const mw_reading none = {.cost = INFINITY};
+    mw_table table = {mw_profile_of(arena, lines, all->count, width), none, none, none, 0};
+    const mw_profile *profile = &table.profile;
+    const bool is_firm = settings->is_firm[MW_KEY_HEADER] || settings->is_firm[MW_KEY_HEADER_ROWS];
+    mw_likeness *likeness = MW_NEW_ARRAY(arena, mw_likeness, all->count);
+    double above = 0, below = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        likeness[i] = mw_row_likeness(profile, &lines[i]);
+        below += cost_as_row(profile, &lines[i], likeness[i]);
+    }
+    table.barring_row = mw_first_row_above(profile, lines, all->count);
+    bool are_remarks = true;
+    for (size_t i = 0; i < (settings->is_firm[MW_KEY_SKIP] ? 1 : all->count); i++) {
+        /* A line may start a run of rows only together with those below it, which this reading does not skip. */
+        bool is_barred = i > table.barring_row &&
+                         (i > table.barring_row + MW_LONGEST_ROW_PATTERN || mw_first_row_above(profile, lines, i) < i);
+        if (are_remarks && !is_barred && !(is_firm && settings->has_header))
+            offer(&table, (mw_reading){.first = i, .cost = above + below});
+        below -= cost_as_row(profile, &lines[i], likeness[i]);
+        double strength = mw_header_strength(profile, &lines[i], all->count - i, is_firm);
+        if (!is_barred && !is_firm && likeness[i] == MW_LIKE_A_ROW)
+            strength -= mw_recurrence(&lines[i], all->count - i);
+        mw_reading reading = {i, true, strength, above + below - strength};
+        if (settings->has_header && !is_barred)
+            offer(&table, reading);
+        else if (settings->has_header && reading.cost < table.barred.cost)
+            table.barred = reading;
+        bool has_gap_below = i + 1 < all->count && lines[i + 1].follows_gap;
+        above += cost_as_title(profile, &lines[i], likeness[i], strength, has_gap_below);
+        are_remarks &= likeness[i] == MW_UNLIKE_A_ROW;
+    }
+    return table;
+}
+
+/* Lines with more cells have more votes, so that a long title does not outvote a short table. */
+static size_t take_likeliest_width(uint32_t *votes, size_t widest)
+{
+    size_t best = 0;
+    for (size_t width = 1; width <= widest; width++)
+        best = votes[width] && votes[width] >= votes[best] ? width : best;
+    votes[best] = 0;
+    return best;
+}
+
+mw_table mw_find_table(mw_arena *arena, const mw_lines *lines, const mw_csv_settings *settings)
+{
+    size_t widest = 0;
+    MW_EACH (line, lines)
+        widest = MW_MAX(widest, line->count);
+    uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
+    MW_EACH (line, lines)
+        votes[line->count] += (uint32_t)(mw_is_marked_as_comment(line) ? 1 : 1 + MW_MIN(line->filled, MOST_VOTES) * 2);
+    mw_table best = weigh_width(arena, lines, settings, take_likeliest_width(votes, widest));
+    for (size_t tried = 1, width; tried < WIDTHS_TRIED && (width = take_likeliest_width(votes, widest)); tried++) {
+        mw_table table = weigh_width(arena, lines, settings, width), loser = table;
+        if (table.best.cost < best.best.cost) {
+            loser = best;
+            best = table;
+        }
+        if (loser.best.first != best.best.first || loser.best.has_header != best.best.has_header)
+            offer(&best, loser.best);
+        if (loser.barred.cost < best.barred.cost) {
+            best.barred = loser.barred;
+            best.barring_row = loser.barring_row;
+        }
+    }
+    return best;
+}

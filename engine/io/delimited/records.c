@@ -1,0 +1,194 @@
+#include "engine/io/delimited/records.h"
+
+#include "engine/base/utf8.h"
+#include "engine/io/delimited/layout/footer.h"
+#include "engine/io/delimited/quoting.h"
+
+#include <stdlib.h>
+
+/* It is empty, or a line of spaces or an end-of-file mark among wider rows. */
+static bool is_blank(const mw_csv_layout *layout, const mw_csv_record *record)
+{
+    if (record->is_empty || record->count > 1 || layout->width == 1)
+        return record->is_empty;
+    mw_str text = mw_str_trim(record->text);
+    return !text.size || mw_str_equal(text, mw_str_of("\x1a"));
+}
+
+static bool fits(const mw_csv_settings *settings, const mw_csv_layout *layout, const mw_csv_record *record)
+{
+    if (record->count <= layout->width)
+        return record->count == layout->width || settings->pads_short_rows;
+    if (settings->extra_fields != MW_EXTRA_IGNORE_EMPTY)
+        return settings->extra_fields == MW_EXTRA_IGNORE;
+    for (size_t i = layout->width; i < record->count; i++)
+        if (i >= MW_MAX_COLUMNS || record->cells[i].size)
+            return false;
+    return true;
+}
+
+static mw_record_role role_of_comment(const mw_csv_settings *settings, const mw_csv_layout *layout, mw_str text,
+                                      mw_arena *scratch)
+{
+    if (settings->is_firm[MW_KEY_COMMENT])
+        return MW_RECORD_COMMENT;
+    mw_lines lines = mw_sample_lines(scratch, &layout->dialect, text, true, 1, 1);
+    return !lines.count || mw_row_likeness(&layout->profile, lines.items) == MW_UNLIKE_A_ROW ? MW_RECORD_COMMENT
+                                                                                             : MW_RECORD_ROW_AS_COMMENT;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Headings of one letter would be met by chance. */
+static bool has_the_headings(const mw_csv_layout *layout, const mw_csv_record *record, mw_arena *scratch)
+{
+    size_t width = layout->headings.count;
+    if (record->count != width || record->text.size < 2 * width + 2)
+        return false;
+    const char **cells = MW_NEW_ARRAY(scratch, const char *, width),
+               **headings = MW_NEW_ARRAY(scratch, const char *, width);
+    for (size_t i = 0; i < width; i++) {
+        cells[i] = mw_heading_tidy(scratch, mw_cell_text(&record->cells[i]));
+        headings[i] = layout->headings.items[i];
+    }
+    qsort(cells, width, sizeof *cells, compare_texts);
+    qsort(headings, width, sizeof *headings, compare_texts);
+    for (size_t i = 0; i < width; i++)
+        if (strcmp(cells[i], headings[i]) != 0)
+            return false;
+    return true;
+}
+
+/* Quick, and true of any text that has the header's cells. */
+static bool has_same_bytes(mw_str text, mw_str header)
+{
+    unsigned difference = 0;
+    for (size_t i = 0; i < text.size && text.size == header.size; i++)
+        difference += (unsigned)((unsigned char)text.data[i] - (unsigned char)header.data[i]);
+    return text.size == header.size && !difference;
+}
+
+static mw_record_role role_beside_header(const mw_csv_settings *settings, const mw_csv_layout *layout,
+                                         const mw_csv_record *record, mw_arena *scratch)
+{
+    mw_str text = mw_utf8_skip_mark(record->text);
+    /* In one column, a value may well be its heading. */
+    if (settings->repeated_header == MW_REPEAT_KEEP ||
+        (layout->width == 1 && settings->repeated_header == MW_REPEAT_REJECT))
+        return MW_RECORD_ROW;
+    MW_EACH (line, &layout->header.texts)
+        if (mw_str_equal(text, *line))
+            return settings->repeated_header == MW_REPEAT_SKIP ? MW_RECORD_HEADER : MW_RECORD_HEADER_AS_ROW;
+    bool is_shuffled = has_same_bytes(text, layout->header.texts.items[0]) && has_the_headings(layout, record, scratch);
+    return is_shuffled ? MW_RECORD_OTHER_HEADER : MW_RECORD_ROW;
+}
+
+mw_record_role mw_csv_role_of(const mw_csv_settings *settings, const mw_csv_layout *layout, const mw_csv_record *record,
+                              mw_arena *scratch)
+{
+    mw_record_role role = MW_RECORD_ROW;
+    if (mw_may_be_header(&layout->header, record->text))
+        role = role_beside_header(settings, layout, record, scratch);
+    if (role != MW_RECORD_HEADER && mw_starts_comment(&layout->dialect, record->text))
+        return role_of_comment(settings, layout, record->text, scratch);
+    if (role != MW_RECORD_ROW)
+        return role;
+    if (is_blank(layout, record) && !(settings->keeps_null_rows && (record->count > 1 || layout->width == 1)))
+        return MW_RECORD_BLANK;
+    if (!fits(settings, layout, record))
+        return record->count < layout->width ? MW_RECORD_SHORT : MW_RECORD_WIDE;
+    bool hides_rows = record->spans_lines && !settings->is_firm[MW_KEY_QUOTE] &&
+                      mw_quotes_hide_rows(&layout->dialect, record->text, record->count);
+    return hides_rows ? MW_RECORD_HIDDEN_ROWS : MW_RECORD_ROW;
+}
+
+static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *record, mw_error *error)
+{
+    const char *advice = record->count < layout->width ? "missing-fields=\"null\" would accept it"
+                         : record->cells[MW_MIN(record->count, MW_MAX_COLUMNS) - 1].size
+                             ? "a value that holds the delimiter needs quotes"
+                             : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
+    return mw_row_error(error, "the row has %zu field%s but the %s has %zu; %s%s", record->count,
+                        record->count == 1 ? "" : "s", layout->has_header ? "header" : "source", layout->width, advice,
+                        record->count == 1 ? ", and footer or comment would skip a remark" : "");
+}
+
+mw_status mw_csv_refuse_record(mw_record_role role, const mw_csv_layout *layout, const mw_csv_record *record,
+                               mw_error *error)
+{
+    switch (role) {
+    case MW_RECORD_ROW_AS_COMMENT:
+        return mw_row_error(error, "the line starts as a comment does, but looks like a row; to read it, remove the "
+                                   "comment setting, or to skip it, take comment out of guessed");
+    case MW_RECORD_HEADER_AS_ROW:
+        return mw_row_error(error,
+                            "the row is the header again; set repeated-header=\"skip\", or \"keep\" if it is data");
+    case MW_RECORD_OTHER_HEADER:
+        return mw_fail(error,
+                       "the header comes again with its columns in another order; read each part as a file of its "
+                       "own or, if this is a row, set repeated-header=\"keep\"");
+    case MW_RECORD_HIDDEN_ROWS:
+        return mw_row_error(error,
+                            "a quoted field holds lines that look like rows; if its quotes are data, set "
+                            "quote=\"none\", or else spell out quote='%c'",
+                            layout->dialect.quote);
+    default:
+        return refuse_width(layout, record, error);
+    }
+}
+
+static mw_status find_footer(void *context, mw_str rest, size_t *start, mw_error *error)
+{
+    mw_footer_search *search = context;
+    const mw_dialect *dialect = &search->layout->dialect;
+    *start = mw_start_of_last_lines(dialect, rest, search->settings->footer);
+    if (search->settings->is_firm[MW_KEY_FOOTER])
+        return rest.size - *start < MW_LONGEST_FOOTER
+                   ? MW_OK
+                   : mw_fail(error, "the footer is longer than the limit of %d KB", MW_LONGEST_FOOTER >> 10);
+    mw_footer_guess guess = mw_guess_footer(&search->layout->profile, dialect, rest);
+    /* Someone may have counted a total in, and would not expect it among the rows. */
+    if (search->settings->footer != MW_ANY_FOOTER && *start < guess.start && guess.doubtful_start < guess.start)
+        return mw_fail(error, "the last lines may be rows, and footer is a guess; to skip them, take footer out of "
+                              "guessed, or else lower it");
+    *start = MW_MAX(*start, guess.start);
+    mw_str doubtful = {rest.data + guess.doubtful_start, rest.size - guess.doubtful_start};
+    if (guess.doubtful_start < *start && search->arena) {
+        search->doubtful_lines = mw_count_lines_with_text(dialect, doubtful);
+        search->doubtful_breaks = mw_count_line_breaks((mw_str){doubtful.data, *start - guess.doubtful_start});
+        search->doubtful_text = mw_line_excerpt(search->arena, mw_take_line(&doubtful));
+    }
+    return MW_OK;
+}
+
+void mw_csv_hold_footer(mw_csv_file *file, mw_footer_search *search)
+{
+    file->find_footer = search->settings->footer ? find_footer : NULL;
+    file->context = search;
+}
+
+/* A writer that quotes only where it must can also make a line in which every field has quotes. */
+static bool is_quoted_throughout(const mw_csv_layout *layout, const mw_csv_record *record, mw_str null)
+{
+    size_t count = MW_MIN(record->count, layout->width);
+    bool is_habit = layout->quotes_by_habit;
+    if (layout->has_header && !layout->quotes_headings)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!record->cells[i].is_quoted)
+            return false;
+    for (size_t i = 0; i < count && !is_habit; i++)
+        is_habit = !mw_str_equal(mw_cell_text(&record->cells[i]), null) &&
+                   mw_is_needlessly_quoted(&layout->dialect, &record->cells[i]);
+    return is_habit;
+}
+
+bool mw_csv_is_null_text(const mw_csv_layout *layout, const mw_csv_record *record, const mw_cell *cell, mw_str null)
+{
+    if (!mw_str_equal(mw_cell_text(cell), null))
+        return false;
+    return !cell->is_quoted || ((layout->has_header || !null.size) && is_quoted_throughout(layout, record, null));
+}

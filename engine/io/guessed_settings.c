@@ -1,0 +1,75 @@
+#include "engine/io/guessed_settings.h"
+
+#include "engine/io/delimited/settings.h"
+
+/* A port's `guessed` is another thing. */
+static const char *list_of(const mw_element *element)
+{
+    return (mw_element_is(element, "source") ? mw_given(element, "guessed") : NULL) ?: "";
+}
+
+/* Empty when none is left. */
+static mw_str take_key(const char **list)
+{
+    *list += strspn(*list, " ");
+    mw_str key = {*list, strcspn(*list, " ")};
+    *list += key.size;
+    return key;
+}
+
+bool mw_is_guessed_setting(const mw_element *source, const char *key)
+{
+    const char *list = list_of(source);
+    for (mw_str listed; (listed = take_key(&list)).size;)
+        if (mw_str_equal(listed, mw_str_of(key)))
+            return true;
+    return false;
+}
+
+static void write_list(mw_document *document, mw_element *source, const char *key, bool is_guessed)
+{
+    mw_buf list = {0};
+    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++)
+        if (strcmp(mw_layout_keys[i], key) == 0 ? is_guessed : mw_is_guessed_setting(source, mw_layout_keys[i]))
+            mw_buf_printf(&list, "%s%s", list.size ? " " : "", mw_layout_keys[i]);
+    mw_set(document, source, "guessed", NULL); /* so that it stands after what it lists */
+    mw_set(document, source, "guessed", list.size ? mw_buf_text(&list) : NULL);
+    mw_buf_free(&list);
+}
+
+void mw_set_guessed_setting(mw_document *document, mw_element *source, const char *key, const char *value)
+{
+    if (!value)
+        return;
+    mw_set(document, source, key, value);
+    write_list(document, source, key, true);
+}
+
+void mw_settle_setting(mw_document *document, mw_element *source, const char *key)
+{
+    if (mw_is_guessed_setting(source, key))
+        write_list(document, source, key, false);
+}
+
+void mw_forget_guessed_settings(mw_document *document, mw_element *source)
+{
+    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++)
+        if (mw_is_guessed_setting(source, mw_layout_keys[i]))
+            mw_set(document, source, mw_layout_keys[i], NULL);
+    if (*list_of(source))
+        mw_set(document, source, "guessed", NULL);
+}
+
+void mw_check_guessed_settings(mw_builder *builder, const mw_element *source)
+{
+    const char *list = list_of(source);
+    for (mw_str listed; (listed = take_key(&list)).size;) {
+        size_t i = 0;
+        while (i < MW_LAYOUT_KEYS && !mw_str_equal(listed, mw_str_of(mw_layout_keys[i])))
+            i++;
+        if (i == MW_LAYOUT_KEYS)
+            mw_error_at(builder, source, "guessed", "bad-value",
+                        "\"%.*s\" is no setting of the layout; guessed lists those, as in guessed=\"skip footer\"",
+                        MW_STR_ARG(listed));
+    }
+}

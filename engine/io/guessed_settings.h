@@ -1,0 +1,14 @@
+/* A source's `guessed` lists the settings that inference chose. A run trusts those less, and inference may choose them
+ * again. */
+#pragma once
+
+#include "engine/model/builder.h"
+
+bool mw_is_guessed_setting(const mw_element *source, const char *key);
+/* Does nothing when `value` is NULL. */
+void mw_set_guessed_setting(mw_document *document, mw_element *source, const char *key, const char *value);
+/* Takes the key off the list, and leaves its value. */
+void mw_settle_setting(mw_document *document, mw_element *source, const char *key);
+/* Removes the list, and the settings on it. */
+void mw_forget_guessed_settings(mw_document *document, mw_element *source);
+void mw_check_guessed_settings(mw_builder *builder, const mw_element *source);
