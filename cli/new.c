@@ -4,13 +4,16 @@
 #include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
+#include "engine/io/file_list.h"
 #include "engine/io/infer.h"
 #include "engine/io/type_guess.h"
 #include "engine/model/default_outputs.h"
 #include "engine/model/edit.h"
 #include "engine/model/kind.h"
 #include "engine/model/xml.h"
+#include "engine/run/run.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 static const cli_flag output = {.name = "output", .letter = 'o', .value = "MAPPING", .help = "The mapping to write."};
@@ -66,6 +69,7 @@ static void summarise(const cli_arguments *arguments, const mw_document *documen
     enum { SHOWN_PORTS = 6 };
     mw_buf names = {0}, notes = {0}, text = {0};
     size_t ports = 0;
+    bool has_settings = false;
     MW_EACH (note, &inference->notes)
         add_line(&notes, mw_printf(arena, "note: %s", note->text));
     MW_EACH_CHILD (port, source, "port") {
@@ -77,8 +81,10 @@ static void summarise(const cli_arguments *arguments, const mw_document *documen
         else if (doubt)
             add_line(&notes, mw_printf(arena, "note: port %s: %s", mw_name(port), doubt));
     }
-    if (!mw_get_bool(source, "header") && !was_set(arguments, "header="))
-        add_line(&notes, "note: the first row is read as data. If it is a header, add --set header=true.");
+    MW_EACH (note, &inference->notes)
+        has_settings |= note->setting != NULL;
+    if (has_settings)
+        add_line(&notes, "To change a setting, run new again with --force and --set KEY=VALUE.");
     add_line(&text, mw_printf(arena, "%s: source %s has %zu port%s: %s", document->path, mw_name(source), ports,
                               ports == 1 ? "" : "s", mw_buf_finish(&names, arena)));
     mw_buf_add_str(&text, mw_buf_str(&notes));
@@ -120,6 +126,20 @@ static mw_status check_output(mw_arena *arena, const mw_document *document, cons
     return status;
 }
 
+/* A dry run, where the inference could not tell by itself. */
+static void note_rejects(const mw_document *document, mw_inference *inference)
+{
+    mw_plan *plan = mw_check(document, NULL, MW_TO_RUN);
+    mw_report *report = mw_execute(plan, &(mw_run_options){0});
+    if (report->status == MW_FAILED)
+        mw_inference_note(inference, NULL, "a run would fail: %s.", report->error.text);
+    else if (report->rejected)
+        mw_inference_note(inference, NULL, "a run would reject %" PRIu64 " row%s; the first: %s.", report->rejected,
+                          report->rejected > 1 ? "s" : "", report->first_reject.text);
+    mw_report_free(report);
+    mw_plan_free(plan);
+}
+
 /* Until it is moved to `path`, the document's paths are as seen from the current folder, like those typed. */
 static int write_mapping(const cli_arguments *arguments, mw_document *document, const char *data, const char *path)
 {
@@ -142,6 +162,8 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
     if (mw_make_folders(mw_document_folder(arguments->arena, document), &error) != MW_OK ||
         mw_document_save(document, document->path, &error) != MW_OK)
         return cli_fail("%s", error.text);
+    if (!inference.has_noted_rejects && !mw_path_is_stream(data))
+        note_rejects(document, &inference);
     summarise(arguments, document, source, &inference);
     return CLI_DONE;
 }

@@ -2,6 +2,8 @@
 #include "engine/io/infer.h"
 
 #include "engine/base/file.h"
+#include "engine/base/name.h"
+#include "engine/base/pattern.h"
 #include "engine/io/file_list.h"
 #include "engine/io/guessed_settings.h"
 #include "engine/io/inflow.h"
@@ -77,16 +79,38 @@ mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bin
     return status;
 }
 
-static mw_element *add_source(mw_arena *arena, mw_document *document, const char *path)
+/* A pattern is named after what its names have in common, or else after its folder. */
+static const char *name_after_path(mw_arena *arena, const char *path, bool is_pattern)
+{
+    char *stem = mw_strdup(arena, strcmp(path, "-") == 0 ? "" : mw_path_stem(arena, path));
+    size_t size = is_pattern ? strcspn(stem, "*?[") : strlen(stem);
+    while (is_pattern && size && strchr("_-. ", stem[size - 1]))
+        size--;
+    stem[size] = '\0';
+    const char *folder = mw_path_base(mw_path_folder(arena, path));
+    return size ? stem : is_pattern && mw_name_is_valid(folder) ? folder : "input";
+}
+
+static const char *spell_source_path(mw_arena *arena, const char *path, const mw_pattern *pattern)
+{
+    if (!pattern)
+        return mw_spell_path(arena, path);
+    mw_buf spelt = {0};
+    mw_buf_add_text(&spelt, mw_spell_path(arena, pattern->folder));
+    for (const char *at = path + strlen(pattern->folder); *at; at++)
+        mw_buf_printf(&spelt, *at == '$' ? "${%c}" : "%c", *at);
+    return mw_buf_finish(&spelt, arena);
+}
+
+static mw_element *add_source(mw_arena *arena, mw_document *document, const char *path, const mw_pattern *pattern)
 {
     mw_element *source = mw_add_child(document, document->root, "source");
-    const char *stem = strcmp(path, "-") == 0 ? "input" : mw_path_stem(arena, path);
-    mw_set(document, source, "name", mw_free_node_name(document, stem));
+    mw_set(document, source, "name", mw_free_node_name(document, name_after_path(arena, path, pattern)));
 
     /* The path is as seen from the current folder, as it is for a mapping that has no file yet. */
     mw_document *unsaved = mw_document_new("unsaved");
     mw_element *moved = mw_add_child(unsaved, unsaved->root, "source");
-    mw_set(unsaved, moved, "file", mw_spell_path(arena, path));
+    mw_set(unsaved, moved, "file", spell_source_path(arena, path, pattern));
     if (document->path)
         mw_edit_relocate(unsaved, document->path);
     mw_set(document, source, "file", mw_given(moved, "file"));
@@ -98,10 +122,14 @@ mw_element *mw_add_source(mw_document *document, const char *path, mw_error *err
 {
     mw_arena arena = {0};
     mw_buf start = {0};
-    bool is_readable = mw_read_start(path, &start, error) == MW_OK;
-    mw_element *source = is_readable ? add_source(&arena, document, path) : NULL;
+    const mw_pattern *pattern = mw_pattern_of(&arena, path, path);
+    mw_strings files = {0};
+    mw_status status = pattern ? mw_pattern_add_matches(&arena, pattern, &files, error) : MW_OK;
+    const char *first = files.count ? files.items[0] : path;
+    bool is_readable = status == MW_OK && mw_read_start(first, &start, error) == MW_OK;
+    mw_element *source = is_readable ? add_source(&arena, document, path, pattern) : NULL;
     if (source)
-        mw_set(document, source, "format", mw_format_for_file(path, mw_buf_str(&start))->name);
+        mw_set(document, source, "format", mw_format_for_file(first, mw_buf_str(&start))->name);
     mw_buf_free(&start);
     mw_arena_free(&arena);
     return source;

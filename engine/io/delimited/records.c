@@ -108,7 +108,7 @@ mw_record_role mw_csv_role_of(const mw_csv_settings *settings, const mw_csv_layo
 static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *record, mw_error *error)
 {
     const char *advice = record->count < layout->width ? "missing-fields=\"null\" would accept it"
-                         : record->cells[MW_MIN(record->count, MW_MAX_COLUMNS) - 1].size
+                         : !fits(&(mw_csv_settings){.extra_fields = MW_EXTRA_IGNORE_EMPTY}, layout, record)
                              ? "a value that holds the delimiter needs quotes"
                              : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
     return mw_row_error(error, "the row has %zu field%s but the %s has %zu; %s%s", record->count,

@@ -42,7 +42,7 @@ static bool has_comment(const mw_dialect *dialect, mw_str text)
     mw_str comment = dialect->comment;
     for (const char *at = text.data, *end = at + text.size;
          comment.size && (at = memmem(at, (size_t)(end - at), comment.data, comment.size)); at++)
-        if (at == text.data || mw_is_line_break(at[-1]))
+        if (at == text.data || mw_is_line_break(at[-1]) || at[-1] == ' ')
             return true;
     return false;
 }

@@ -9,7 +9,7 @@ typedef struct mw_dialect {
     bool merges;        /* delimiters in a row count as one */
     bool trims;         /* blanks around a field, outside its quotes, are no data */
     mw_str others;      /* bytes that also end a field, where the delimiter is one byte */
-    mw_str comment;     /* a line that starts with it is one field, whatever it holds */
+    mw_str comment;     /* a line that starts with it, after any spaces, is one field, whatever it holds */
 } mw_dialect;
 
 /* Whether libcsv and the vector scan can read it. */
@@ -32,6 +32,8 @@ static inline bool mw_is_line_break(char byte)
 
 static inline bool mw_starts_comment(const mw_dialect *dialect, mw_str text)
 {
+    while (dialect->comment.size && text.size && text.data[0] == ' ' && dialect->comment.data[0] != ' ')
+        text = (mw_str){text.data + 1, text.size - 1};
     return dialect->comment.size && text.size >= dialect->comment.size &&
            memcmp(text.data, dialect->comment.data, dialect->comment.size) == 0;
 }

@@ -136,7 +136,7 @@ static mw_cell_kind kind_of_figure(mw_str text, digit_groups groups)
         suits_date &= is_month || is_among(time_words, word);
         suits_number &= (groups.has_exponent && is_among(" e ", word)) || is_currency_sign(word);
     }
-    bool has_dotted_date = groups.points + 1 >= DATE_PARTS && !groups.are_thousands;
+    bool has_dotted_date = groups.points + 1 == DATE_PARTS && groups.count == DATE_PARTS && !groups.are_thousands;
     if (suits_date && (has_month || groups.colons || groups.dashes + 1 >= DATE_PARTS || has_dotted_date ||
                        (groups.dashes && groups.first_size == YEAR_DIGITS)))
         return MW_CELL_DATE;

@@ -54,6 +54,12 @@ static bool is_total(const mw_line *line)
 static size_t first_of_footer(const mw_profile *profile, const mw_lines *lines, size_t last_rows)
 {
     size_t first = last_rows;
+    /* Rows of another table are no footer either. */
+    for (size_t row; first < lines->count && (row = first + mw_first_row_above(profile, lines->items + first,
+                                                                               lines->count - first)) < lines->count;)
+        for (first = row + 1; first < lines->count && !lines->items[first].follows_gap &&
+                              lines->items[first].count == lines->items[row].count;)
+            first++;
     while (first < lines->count && !mw_is_remark(profile, &lines->items[first]) && !is_total(&lines->items[first]))
         first++;
     return first;
@@ -65,7 +71,9 @@ static size_t first_doubtful(const mw_profile *profile, const mw_lines *lines, s
     for (size_t i = footer; i--;) {
         const mw_line *line = &lines->items[i];
         bool is_row = mw_row_likeness(profile, line) == MW_LIKE_A_ROW;
-        if (is_total(line) ? !(i && is_total(line - 1) && is_row) : !is_row && mw_is_remark(profile, line))
+        if (is_total(line)
+                ? !(i && is_total(line - 1) && is_row)
+                : !is_row && (mw_is_remark(profile, line) || (line->filled == 1 && profile->usual_columns > 2)))
             first = i;
         else if (is_row)
             break;

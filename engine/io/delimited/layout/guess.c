@@ -94,7 +94,7 @@ static void note_next_best(mw_layout_guess *guess)
         mw_inference_note(&guess->doubts, "header",
                           "line %" PRIu64 " is taken for the header: %s. If it is a row, set header=\"false\".",
                           first->number, excerpt(guess, first));
-    else if (is_close && next->has_header && other != first &&
+    else if (is_close && next->has_header && other != first && (other->count > 1 || !mw_is_marked_as_comment(other)) &&
              (other < first || other >= first + guess->settings.header_rows))
         mw_inference_note(&guess->doubts, "skip",
                           "line %" PRIu64 " is taken for the header, but line %" PRIu64 " could be: %s. If so, set "
@@ -284,15 +284,16 @@ void mw_revise_dialect(mw_layout_guess *guess, mw_str odd_quotes, mw_str odd_com
     choose_comment(guess, &parse.lines, 0);
 }
 
-static mw_status place_missing_headings(mw_layout_guess *guess, size_t width, mw_error *error)
+static mw_status place_missing_headings(mw_layout_guess *guess, const mw_width_tally *widths, mw_error *error)
 {
+    size_t width = widths->widest;
     mw_csv_settings *settings = &guess->settings;
     size_t first = guess->parse.table.best.first;
     const mw_line *header = &guess->parse.lines.items[first];
     if (settings->is_firm[MW_KEY_MISSING_HEADINGS])
         return MW_OK;
     int side = mw_side_of_missing_headings(header, guess->parse.lines.count - first, width);
-    if (!side)
+    if (!side || mw_wide_rows_are_shifted(widths))
         return mw_fail(
             error,
             "%s:%" PRIu64 ": the header has %zu heading%s, but the rows have %zu fields; set "
@@ -318,7 +319,7 @@ mw_status mw_revise_widths(mw_layout_guess *guess, const mw_width_tally *widths,
     bool may_widen = !is_firm[MW_KEY_FIELDS] && !is_firm[MW_KEY_EXTRA_FIELDS];
     if (may_widen && settings->has_header && !settings->row_width && mw_rows_are_all_wider(widths)) {
         settings->row_width = widths->widest;
-        return place_missing_headings(guess, widths->widest, error);
+        return place_missing_headings(guess, widths, error);
     }
     if (may_widen && are_of_all_rows && !is_firm[MW_KEY_MISSING_FIELDS] && !settings->lacks_first_headings &&
         mw_rows_grow_wider(widths)) {

@@ -51,7 +51,9 @@ static size_t width_of_rows(const surroundings *seen, size_t width)
         const mw_line *line = &seen->lines.items[i];
         if (line->count == width)
             return width;
-        other = !other && line->filled > 1 && line->count * 2 > width ? line->count : other;
+        bool may_be_row =
+            line->count >= seen->lines.items[seen->first].reach || (line->filled > 1 && line->count * 2 > width);
+        other = !other && may_be_row ? line->count : other;
     }
     return other ? other : width;
 }

@@ -61,6 +61,9 @@ static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t 
         bool is_like_values = column->kinds[cell->kind] > 0;
         if (cell->kind == MW_CELL_NUMBER && (is_numbered || (mw_is_year(cell->text) && !column->has_years)))
             is_like_values = false;
+        if (cell->kind == MW_CELL_CODE && count == 1 && lines->cells[0].kind == MW_CELL_CODE &&
+            lines->cells[lines->reach - 1].kind == MW_CELL_CODE)
+            continue; /* alone, a line of codes is a header */
         if (cell->kind == MW_CELL_NULL)
             found.as_data += SLIGHT / 2;
         else if (mw_is_figure(cell->kind) && is_like_values)
@@ -83,7 +86,7 @@ static double weigh_shape(const mw_profile *profile, const mw_line *lines, size_
     if (line->filled + has_corner == 1 && profile->usual_columns > 1)
         weight -= 2 * GRAVE;
     else if (holes * 2 > profile->usual_columns)
-        weight -= GRAVE;
+        weight -= line->count * 2 < profile->width ? 2 * GRAVE : GRAVE;
     else if (holes || line->reach > profile->width)
         weight -= KNOWN_WORD;
     bool is_prose = line->count > 1 && line->cells[1].follows_space && !profile->has_spaces;
@@ -112,13 +115,25 @@ static size_t count_equal_cells(const mw_line *line, const mw_line *other)
     return equal;
 }
 
+/* Such as two sentences or two paths that start alike. A heading is often the start of its values, as in Item 1. */
+static bool start_alike(mw_str text, mw_str other)
+{
+    enum { TELLING_START = 8 };
+    size_t shared = 0;
+    while (shared < MW_MIN(text.size, other.size) && text.data[shared] == other.data[shared])
+        shared++;
+    return shared >= TELLING_START && shared < text.size && shared < other.size;
+}
+
 double mw_recurrence(const mw_line *lines, size_t count)
 {
     enum { MOST_COUNTED = 3 };
     size_t times = 0;
-    for (size_t row = 1; row < MW_MIN(count, COMPARED_ROWS); row++) {
-        size_t equal = count_equal_cells(lines, &lines[row]);
+    for (const mw_line *row = lines + 1; row < lines + MW_MIN(count, COMPARED_ROWS); row++) {
+        size_t equal = count_equal_cells(lines, row);
         times += equal < lines->filled ? equal : 0; /* or else it is the header again */
+        for (size_t i = 0; i < MW_MIN(lines->count, row->count) && times < MOST_COUNTED; i++)
+            times += start_alike(lines->cells[i].text, row->cells[i].text);
     }
     return RECURS * (double)MW_MIN(times, MOST_COUNTED);
 }
@@ -166,8 +181,8 @@ static bool continues_header(const mw_profile *profile, const mw_line *header, c
     enum { MANY = 3 };
     if (is_rule(line))
         return true;
-    if (line->follows_gap || line->is_broken || line->count * 2 <= header->count || line->reach > header->count ||
-        count_equal_cells(header, line) == header->filled)
+    if ((line->follows_gap && mw_names_every_column(header)) || line->is_broken || line->count * 2 <= header->count ||
+        line->reach > header->count || count_equal_cells(header, line) == header->filled)
         return false;
     signs found = find_signs(profile, line, left);
     if (found.as_data >= 1)
@@ -227,9 +242,10 @@ int mw_side_of_missing_headings(const mw_line *lines, size_t count, size_t width
         named_figures += row->cells[0].kind != MW_CELL_NUMBER && figures + 1 == width;
         empty_ends += row->reach < width;
     }
-    if (width == lines->count + 1 && !weight && rows &&
-        (quoted_counts == rows ||
-         (named_figures == rows && width > 2 && !mw_sounds_like_heading(lines->cells[0].text))))
+    if (width == lines->count + 1 && rows && quoted_counts == rows)
+        return 1;
+    if (width == lines->count + 1 && rows && named_figures == rows && width > 2 &&
+        !mw_sounds_like_heading(lines->cells[0].text))
         weight += TELLING;
     weight -= empty_ends ? TELLING : 0;
     return (weight >= TELLING) - (weight <= -TELLING);

@@ -18,7 +18,8 @@ bool mw_is_marked_as_comment(const mw_line *line)
 {
     static const char *const marks[] = {"# ", "##",  "#\t", "//",  "/*",  "% ", "%%",
                                         "! ", "** ", "***", "---", "===", "___"};
-    mw_str first = line->cells[0].text;
+    mw_str first = mw_str_trim(line->text);
+    first = first.data[0] == '"' ? (mw_str){first.data + 1, first.size - 1} : first;
     if (line->cells[0].kind == MW_CELL_NULL && line->filled > 1)
         return false;
     for (size_t i = 0; i < MW_COUNT(marks); i++)
@@ -93,22 +94,36 @@ static bool has_figure(const mw_line *line)
     return false;
 }
 
-/* The first half may hold a title and the header, and the end some small print, so they are left out where they can be
- * spared. */
+/* How many of the body's lines may be a title or the header: the first half, or less where figures start below a line
+ * that has none. */
+static size_t count_head(const mw_line *lines, size_t count, size_t width, bool may_be_sparse, size_t body)
+{
+    size_t half = body > 1 ? MW_MIN((body + 1) / 2, DEEPEST_HEADER) : 0, head = half;
+    bool follows_words = false;
+    for (size_t i = 0, seen = 0; i < count && seen <= half; i++) {
+        if (!may_be_in_body(&lines[i], width, may_be_sparse))
+            continue;
+        head = follows_words && has_figure(&lines[i]) ? seen : head;
+        follows_words = !has_figure(&lines[i]);
+        seen++;
+    }
+    return head;
+}
+
 mw_profile mw_profile_of(mw_arena *arena, const mw_line *lines, size_t count, size_t width)
 {
     mw_profile profile = {.columns = MW_NEW_ARRAY(arena, mw_column_profile, width), .width = width};
     size_t body = count_body(lines, count, width, false), all = count_body(lines, count, width, true), labels = 0;
     bool may_be_sparse = body < 2 && all > ROWS_OF_A_TABLE * 2;
     body = may_be_sparse ? all : body;
-    size_t passed = body > 1 ? MW_MIN((body + 1) / 2, DEEPEST_HEADER) : 0, end = count;
-    if (body > ROWS_OF_A_TABLE - 1 && count > 1 && lines[count - 1].follows_gap && !has_figure(&lines[count - 1]) &&
-        may_be_in_body(&lines[count - 1], width, may_be_sparse)) {
-        end--;
-        passed = MW_MIN(passed, body - 2);
+    const mw_line *last = body >= ROWS_OF_A_TABLE ? &lines[count - 1] : NULL;
+    if (last && last->follows_gap && !has_figure(last) && may_be_in_body(last, width, may_be_sparse)) {
+        count--; /* it may be small print */
+        body--;
     }
-    for (size_t i = 0, seen = 0; i < end && profile.rows < MOST_ROWS; i++) {
-        if (!may_be_in_body(&lines[i], width, may_be_sparse) || seen++ < passed)
+    size_t head = count_head(lines, count, width, may_be_sparse, body);
+    for (size_t i = 0, seen = 0; i < count && profile.rows < MOST_ROWS; i++) {
+        if (!may_be_in_body(&lines[i], width, may_be_sparse) || seen++ < head)
             continue;
         add_row(&profile, &lines[i]);
         labels += mw_starts_with_label(&lines[i]);
@@ -135,17 +150,29 @@ mw_comparison mw_compare_line(const mw_profile *profile, const mw_line *line)
     return result;
 }
 
+/* Whether a cell has more words than a value of its column could be expected to. */
+static bool is_sentence(const mw_profile *profile, const mw_line *line, size_t index)
+{
+    const mw_column_profile *column = &profile->columns[MW_MIN(index, profile->width - 1)];
+    size_t words = line->cells[index].kind == MW_CELL_WORDS ? mw_count_words(line->cells[index].text) : 0;
+    if (mw_is_figure(column->kind))
+        return words >= (line->follows_gap && index == line->first ? 1 : SENTENCE_WORDS - 1);
+    if (line->follows_gap)
+        return profile->rows && words > column->most_words + 1;
+    return profile->rows && words >= column->most_words * 2 + SENTENCE_WORDS;
+}
+
 bool mw_is_remark(const mw_profile *profile, const mw_line *line)
 {
     const mw_sampled_cell *first = &line->cells[line->first];
-    const mw_column_profile *column = &profile->columns[MW_MIN(line->first, profile->width - 1)];
     if (mw_is_marked_as_comment(line) || (mw_starts_with_label(line) && !profile->has_labels))
         return true;
-    if (first->kind != MW_CELL_WORDS)
+    /* Further to the right, a cell is rather a value of its column. */
+    if (first->kind != MW_CELL_WORDS || (line->first > 1 && line->count == profile->width))
         return false;
-    size_t words = mw_count_words(first->text);
-    return mw_sounds_like_remark(first->text) || (words >= SENTENCE_WORDS && words > column->most_words) ||
-           (line->follows_gap && (mw_is_figure(column->kind) || words > column->most_words + 1));
+    return mw_sounds_like_remark(first->text) || (first->text.data[0] == '*' && line->filled == 1) ||
+           is_sentence(profile, line, line->first) ||
+           (line->count != profile->width && is_sentence(profile, line, line->reach - 1));
 }
 
 /* Of a line with no figure where the rows have one. */
@@ -169,8 +196,9 @@ mw_likeness mw_row_likeness(const mw_profile *profile, const mw_line *line)
     if (mw_starts_with_label(line) && !profile->has_labels)
         return seen.matches > 1 && is_filled ? MW_PERHAPS_A_ROW : MW_UNLIKE_A_ROW;
     if (mw_is_marked_as_comment(line) && !(seen.matches && has_width))
-        return profile->width == 1 && !profile->figure_columns && !starts_with(line->text, "# ") ? MW_LIKE_A_ROW
-                                                                                                 : MW_UNLIKE_A_ROW;
+        return profile->width == 1 && !profile->figure_columns && !starts_with(mw_str_trim(line->text), "# ")
+                   ? MW_LIKE_A_ROW
+                   : MW_UNLIKE_A_ROW;
     if (!seen.matches)
         return likeness_of_text(profile, line, seen);
     if (line->filled == 1 && profile->usual_columns > 1)
@@ -209,6 +237,10 @@ static bool starts_other_table(const mw_line *lines, size_t count, size_t at)
         return has_header && starts_with_figure;
     if (!has_figure(line) && has_spaces(line))
         return false;
+    for (size_t i = 0; i < run && line->filled == 2 && run < MW_LONGEST_ROW_PATTERN; i++)
+        if (mw_sounds_like_total(line[i].cells[line[i].first].text) ||
+            mw_sounds_like_remark(line[i].cells[line[i].first].text))
+            return false;
     return run == MW_LONGEST_ROW_PATTERN || starts_with_figure || line->filled > 2 ||
            (has_figure(line) ? has_header : mw_sounds_like_heading(line->cells[line->reach - 1].text));
 }

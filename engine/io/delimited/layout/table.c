@@ -13,7 +13,9 @@ static const double SKIPPED_REMARK = 0.1, SKIPPED_APART = 0.3, SKIPPED_DOUBT = 0
 
 static double cost_as_row(const mw_profile *profile, const mw_line *line, mw_likeness likeness)
 {
-    if (likeness == MW_UNLIKE_A_ROW && mw_is_remark(profile, line))
+    if (likeness == MW_UNLIKE_A_ROW && mw_is_marked_as_comment(line))
+        return SKIPPED_REMARK;
+    if (likeness == MW_UNLIKE_A_ROW && line->filled <= profile->width && mw_is_remark(profile, line))
         return ODD_ROW;
     if (line->count != profile->width)
         return likeness == MW_LIKE_A_ROW ? MISFIT : REJECT;
@@ -51,8 +53,10 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
     const bool is_firm = settings->is_firm[MW_KEY_HEADER] || settings->is_firm[MW_KEY_HEADER_ROWS];
     mw_likeness *likeness = MW_NEW_ARRAY(arena, mw_likeness, all->count);
     double above = 0, below = 0;
+    size_t rows_end = 0;
     for (size_t i = 0; i < all->count; i++) {
         likeness[i] = mw_row_likeness(profile, &lines[i]);
+        rows_end = likeness[i] == MW_UNLIKE_A_ROW ? rows_end : i + 1;
         below += cost_as_row(profile, &lines[i], likeness[i]);
     }
     table.barring_row = mw_first_row_above(profile, lines, all->count);
@@ -67,6 +71,8 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
         double strength = mw_header_strength(profile, &lines[i], all->count - i, is_firm);
         if (!is_barred && !is_firm && likeness[i] == MW_LIKE_A_ROW)
             strength -= mw_recurrence(&lines[i], all->count - i);
+        if (i >= rows_end && rows_end) /* it heads nothing, and has the rows above it */
+            strength = MW_MIN(strength, 0);
         mw_reading reading = {i, true, strength, above + below - strength};
         if (settings->has_header && !is_barred)
             offer(&table, reading);
@@ -91,14 +97,18 @@ static size_t take_likeliest_width(uint32_t *votes, size_t widest)
 
 mw_table mw_find_table(mw_arena *arena, const mw_lines *lines, const mw_csv_settings *settings)
 {
-    size_t widest = 0;
-    MW_EACH (line, lines)
+    size_t widest = 0, single_lines = 0;
+    MW_EACH (line, lines) {
         widest = MW_MAX(widest, line->count);
+        single_lines += line->count == 1;
+    }
     uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
     MW_EACH (line, lines)
         votes[line->count] += (uint32_t)(mw_is_marked_as_comment(line) ? 1 : 1 + MW_MIN(line->filled, MOST_VOTES) * 2);
     mw_table best = weigh_width(arena, lines, settings, take_likeliest_width(votes, widest));
     for (size_t tried = 1, width; tried < WIDTHS_TRIED && (width = take_likeliest_width(votes, widest)); tried++) {
+        if (width == 1 && single_lines * 2 < lines->count)
+            continue;
         mw_table table = weigh_width(arena, lines, settings, width), loser = table;
         if (table.best.cost < best.best.cost) {
             loser = best;

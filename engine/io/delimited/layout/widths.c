@@ -19,7 +19,7 @@ static bool is_odd(const mw_row_shape *shape, const mw_csv_record *record, mw_ar
              !column->kinds[MW_CELL_CODE]))
             return true;
     }
-    return line.filled == 1 && shape->width > 2 && profile->usual_columns > 1;
+    return line.reach == 1 && line.cells[0].kind == MW_CELL_WORDS && shape->width > 2 && profile->usual_columns > 1;
 }
 
 static void tally_short(mw_width_tally *tally, const mw_row_shape *shape, const mw_csv_record *record,
@@ -89,8 +89,12 @@ bool mw_rows_end_in_delimiters(const mw_width_tally *tally)
 
 static bool are_alike(const mw_width_tally *tally)
 {
-    return tally->wide && tally->least_wide == tally->widest && tally->widest <= MW_MAX_COLUMNS &&
-           tally->odd_wide * MOSTLY <= tally->wide;
+    return tally->wide && tally->least_wide == tally->widest && tally->widest <= MW_MAX_COLUMNS;
+}
+
+bool mw_wide_rows_are_shifted(const mw_width_tally *tally)
+{
+    return tally->odd_wide * MOSTLY > tally->wide;
 }
 
 bool mw_rows_are_all_wider(const mw_width_tally *tally)
@@ -100,7 +104,7 @@ bool mw_rows_are_all_wider(const mw_width_tally *tally)
 
 bool mw_rows_grow_wider(const mw_width_tally *tally)
 {
-    return are_alike(tally) && tally->wide > 1 && !tally->has_fitting_after_wide;
+    return are_alike(tally) && !mw_wide_rows_are_shifted(tally) && tally->wide > 1 && !tally->has_fitting_after_wide;
 }
 
 bool mw_rows_lack_only_blank_headings(const mw_width_tally *tally)

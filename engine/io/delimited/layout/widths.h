@@ -37,6 +37,8 @@ void mw_merge_widths(mw_width_tally *tally, const mw_width_tally *later);
 
 bool mw_rows_end_in_delimiters(const mw_width_tally *tally);
 bool mw_rows_are_all_wider(const mw_width_tally *tally);
+/* As by a value that holds the delimiter. */
+bool mw_wide_rows_are_shifted(const mw_width_tally *tally);
 /* From some row on, every one has the same further columns. */
 bool mw_rows_grow_wider(const mw_width_tally *tally);
 bool mw_rows_lack_only_blank_headings(const mw_width_tally *tally);

@@ -78,10 +78,10 @@ static mw_str text_from(const worker *w, const mw_csv_record *record)
                     end && end >= text.data + record->text.size ? (size_t)(end - text.data) : record->text.size};
 }
 
-static bool may_be_comment(const mw_csv_record *record)
+static inline bool may_be_comment(const mw_csv_record *record)
 {
-    return record->text.size && (record->text.data[0] == '#' ||
-                                 (record->text.data[0] == '/' && record->text.size > 1 && record->text.data[1] == '/'));
+    mw_str text = record->text.size && record->text.data[0] == ' ' ? mw_str_trim(record->text) : record->text;
+    return text.size && (text.data[0] == '#' || (text.data[0] == '/' && text.size > 1 && text.data[1] == '/'));
 }
 
 /* Keeps what the guess of the layout may have to be revised by. */

@@ -262,7 +262,8 @@ static void conclude(pass *p, mw_inference *inference)
         settings->footer = p->footer;
     if (!found->roles[MW_RECORD_HEADER].count)
         settings->repeated_header = p->guess->settings.repeated_header;
-    inference->has_noted_rejects = !found->has_row_of_nulls;
+    /* Whether a target can write a row of NULLs is left to a dry run, where there can be one. */
+    inference->has_noted_rejects = !found->has_row_of_nulls || p->rows || mw_path_is_stream(p->paths.items[0]);
     if (!inference->arena)
         return;
     bool names_files = p->paths.count > 1;
@@ -275,7 +276,7 @@ static void conclude(pass *p, mw_inference *inference)
         mw_inference_note(inference, note->setting, "%s", note->text);
     mw_note_dialect(p->guess, inference);
     note_optional_columns(survey, inference);
-    if (!p->is_for_run)
+    if (!p->is_for_run && inference->has_noted_rejects)
         mw_note_rejects(inference, names_files, found);
 }
 
