@@ -311,7 +311,7 @@ const wg_action global_actions[] = {
      .run = toggle_rejects},
     {.name = "settle-reading",
      .keys = {'F'},
-     .help = "Choose the setting that a file needs, or a file in place of a source",
+     .help = "See how a file is read, and choose the setting or stand-in it needs",
      .enabled = reading_can_settle,
      .run = reading_settle},
     {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},

@@ -1,6 +1,7 @@
 /* The designer's state, and the few operations that everything else is made of: select, edit, say. */
 #pragma once
 
+#include "engine/io/inference.h"
 #include "engine/model/default_outputs.h"
 #include "engine/model/history.h"
 #include "engine/model/kind.h"
@@ -38,6 +39,13 @@ typedef struct file_state {
     MW_VEC(mw_document *) saved_revisions; /* that bindings have pointed to */
 } file_state;
 
+/* The last source whose ports were inferred. */
+typedef struct noted_source {
+    uint32_t id;
+    mw_source_notes notes; /* in the designer's arena */
+    bool is_new;           /* they have not been shown yet */
+} noted_source;
+
 typedef struct wg_app {
     mw_history *history;
     const mw_bindings *bindings;
@@ -66,6 +74,7 @@ typedef struct wg_app {
     struct inference *widening;
     uint32_t unread_source; /* the last whose ports could not be inferred, and why */
     wg_string unread_reason;
+    noted_source noted;
     struct unseen_search *unseen;
     struct run_job *run;
     struct inquiry *inquiry; /* that goes on behind */

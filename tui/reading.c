@@ -6,6 +6,7 @@
 #include "tui/preview.h"
 #include "tui/property.h"
 #include "tui/rows.h"
+#include "tui/source_notes.h"
 #include "tui/stand_in.h"
 
 static bool is_file_source(const mw_node *node)
@@ -126,20 +127,26 @@ const char *reading_describe(designer *app, const reading_question *question)
 
 bool reading_can_settle(designer *app)
 {
-    return reading_ask(app).element != NULL;
+    return reading_ask(app).element || source_notes_exist(app);
+}
+
+void reading_edit(designer *app, const mw_element *element, const mw_prop *prop)
+{
+    uint32_t selected = app->node;
+    select_node(app, mw_element_top(element)->id);
+    app->preview.rejects = false;
+    mw_document *copy = edit_begin(app);
+    edit_property(app, copy, mw_document_find(copy, element->id), prop);
+    select_node(app, selected);
 }
 
 void reading_settle(designer *app)
 {
     reading_question question = reading_ask(app);
-    if (question.wants_file) {
+    if (!question.element || (question.is_doubt && source_notes_are_new(app)))
+        source_notes_show(app);
+    else if (question.wants_file)
         stand_in_choose(app, mw_plan_node_of(app->current->plan, question.element->id));
-        return;
-    }
-    uint32_t selected = app->node;
-    select_node(app, mw_element_top(question.element)->id);
-    app->preview.rejects = false;
-    mw_document *copy = edit_begin(app);
-    edit_property(app, copy, mw_document_find(copy, question.element->id), question.prop);
-    select_node(app, selected);
+    else
+        reading_edit(app, question.element, question.prop);
 }

@@ -24,5 +24,7 @@ const char *reading_describe(designer *app, const reading_question *question);
 /* The element's property that a message asks for, as in "set format" or `encoding="…"`; or NULL. */
 const mw_prop *reading_setting_named(designer *app, const mw_element *element, const char *message);
 
+/* Asks for a setting of a source or its port, beside that source's preview. */
+void reading_edit(designer *app, const mw_element *element, const mw_prop *prop);
 bool reading_can_settle(designer *app);
 void reading_settle(designer *app);

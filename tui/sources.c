@@ -1,6 +1,7 @@
 /* Adding sources, and keeping their ports true to the data. */
 #include "tui/sources.h"
 
+#include "engine/io/guessed_settings.h"
 #include "engine/io/infer.h"
 #include "engine/io/port_type.h"
 #include "engine/model/edit.h"
@@ -10,6 +11,7 @@
 #include "tui/port_changes.h"
 #include "tui/property.h"
 #include "tui/reading.h"
+#include "tui/source_notes.h"
 #include "tui/tables.h"
 #include "tui/waiting.h"
 
@@ -28,7 +30,9 @@ void sources_forget_guess(designer *app, const mw_element *port)
 
 void sources_note_edit(designer *app, mw_document *copy, mw_element *element, const mw_prop *changed)
 {
-    if (mw_settle_port_type(copy, element, changed->key))
+    if (mw_is_layout_setting(element, changed->key))
+        mw_set_firmly(copy, element, changed, mw_given(element, changed->key));
+    else if (mw_settle_port_type(copy, element, changed->key))
         sources_forget_guess(app, element);
     else if (mw_kind_of(element) && mw_kind_of(element)->role == MW_TARGET && strcmp(changed->key, "file") == 0)
         outputs_note_typed(app, element);
@@ -36,11 +40,13 @@ void sources_note_edit(designer *app, mw_document *copy, mw_element *element, co
 
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error)
 {
-    mw_element *source = is_sqlite_file(path)
-                             ? tables_add_from_file(app, document, path, error)
-                             : mw_infer_source(document, path, &(mw_inference){.rows = GUESSING_ROWS}, error);
-    if (source)
+    mw_inference sample = {.rows = GUESSING_ROWS, .arena = &app->scratch};
+    mw_element *source = is_sqlite_file(path) ? tables_add_from_file(app, document, path, error)
+                                              : mw_infer_source(document, path, &sample, error);
+    if (source) {
         sources_note_guesses(app, source, NULL);
+        source_notes_keep(app, source->id, &sample.notes);
+    }
     return source;
 }
 
@@ -59,7 +65,9 @@ void sources_ask_for_setting(designer *app, uint32_t id, const char *reason)
 void sources_mention_doubt(designer *app)
 {
     reading_question question = reading_ask(app);
-    if (question.is_doubt)
+    if (source_notes_are_new(app))
+        say(app, WG_WARNING, "%s", source_notes_summary(app));
+    else if (question.is_doubt)
         say(app, question.style, "%s", reading_describe(app, &question));
 }
 
@@ -80,13 +88,12 @@ mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *e
     sources_note_edit(app, copy, mw_document_find(copy, element->id), changed);
     if (!shapes_ports(element, changed) || !node || node_is_stream(node))
         return copy;
-    if (strcmp(changed->key, "header") == 0)
-        mw_set_firmly(copy, mw_document_find(copy, element->id), changed, mw_get(element, changed->key));
     inference *reading = inference_start(app, INFER_UNLESS_EDITED, mw_document_copy(copy), element->id);
     if (wait_for(app, &reading->job, "Reading the file", NULL, false) == WAIT_DONE && reading->status == MW_OK) {
         mw_document_release(copy);
         copy = mw_document_copy(reading->copy);
         sources_note_guesses(app, mw_document_find(copy, reading->node), reading->before);
+        source_notes_keep(app, reading->node, &reading->update.notes);
     }
     job_drop(&reading->job);
     return copy;
@@ -146,11 +153,12 @@ static void take_ports(designer *app, const inference *done, const char *name)
     const mw_element *node = mw_document_find(done->before, done->node);
     const mw_element *changed = mw_document_find(done->copy, done->node);
     bool is_bare_source = mw_kind_of(node)->role == MW_SOURCE && !mw_child(node, "port");
+    source_notes_keep(app, done->node, &done->update.notes);
     if (!is_bare_source && !port_changes_confirm(app, node, changed, &done->update.kept))
         return;
     sources_note_guesses(app, changed, done->before);
     edit_commit(app, mw_document_copy(done->copy), "import the ports of %s", name);
-    say(app, WG_GOOD, "Imported the ports of %s.", name);
+    say(app, WG_GOOD, "Imported the ports of %s. %s", name, source_notes_are_new(app) ? source_notes_summary(app) : "");
 }
 
 void sources_import_ports(designer *app)

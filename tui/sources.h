@@ -15,7 +15,7 @@ void sources_note_edit(designer *app, mw_document *copy, mw_element *element, co
 
 /* Selects a source whose ports could not be inferred, on the setting that `reason` names. */
 void sources_ask_for_setting(designer *app, uint32_t id, const char *reason);
-/* Says so if a port was left a string for want of a setting. */
+/* Says so if inference has notes on the source, or left a port a string for want of a setting. */
 void sources_mention_doubt(designer *app);
 /* Before a change to a source's setting is committed: infers again the ports that were not changed by hand. Takes over
  * the copy, and returns the one to commit. */

@@ -8,6 +8,7 @@
 #include "tui/pane.h"
 #include "tui/preview.h"
 #include "tui/reading.h"
+#include "tui/source_notes.h"
 #include "tui/sources.h"
 #include "tui/waiting.h"
 #include "widgets/editor.h"
@@ -34,13 +35,24 @@ static const offer usual_values[] = {
     {"delimiter", ";", "semicolon"},
     {"delimiter", "\\t", "tab"},
     {"delimiter", "|", "bar"},
+    {"delimiter", "space", ""},
+    {"delimiter", "\\x01", "as Hive writes"},
     {"quote", "\"", "double quote"},
     {"quote", "'", "single quote"},
     {"quote", "none", "quotes are data"},
     {"escape", "\\", "backslash"},
+    {"escape", "none", "backslashes are data"},
     {"skip", "0", "the file starts with its header"},
     {"skip", "1", "one line comes before it"},
     {"skip", "2", "two lines do"},
+    {"footer", "0", "the file ends with its last row"},
+    {"footer", "1", "one line comes after it"},
+    {"footer", "2", "two lines do"},
+    {"header-rows", "1", "the headings alone"},
+    {"header-rows", "2", "with units, or with groups above"},
+    {"comment", "#", ""},
+    {"comment", "//", ""},
+    {"comment", "none", "no line is a comment"},
     {"null", "NULL", ""},
     {"null", "\\N", "as databases export it"},
     {"null", "NA", ""},
@@ -185,6 +197,7 @@ static void try_text(trial *state)
     mw_set(copy, element, key, *text ? text : NULL);
     mw_follow_doubt(copy, element, state->doubt, key);
     if (element->id == app->node) {
+        sources_note_edit(app, copy, element, state->prop);
         state->reading = inference_start(app, INFER_UNLESS_EDITED, copy, app->node);
         return;
     }
@@ -356,10 +369,12 @@ bool trial_edit(designer *app, uint32_t element, const mw_prop *prop)
     app->draft = NULL;
     bool edited =
         chosen && edit_commit(app, chosen, "change the %s of %s", lower_text(app, prop->label), mw_name(state.element));
-    if (edited && state.reading)
+    if (edited && state.reading) {
         sources_note_guesses(app, selected_element(app), state.reading->before);
-    else if (edited)
+        source_notes_keep(app, state.reading->node, &state.reading->update.notes);
+    } else if (edited) {
         sources_forget_guess(app, state.element);
+    }
     if (edited)
         sources_mention_doubt(app);
     job_drop((job *)state.reading);

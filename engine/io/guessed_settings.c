@@ -2,6 +2,14 @@
 
 #include "engine/io/delimited/settings.h"
 
+bool mw_is_layout_setting(const mw_element *element, const char *key)
+{
+    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++)
+        if (strcmp(mw_layout_keys[i], key) == 0)
+            return mw_element_is(element, "source") && mw_uses_delimited(element);
+    return false;
+}
+
 /* A port's `guessed` is another thing. */
 static const char *list_of(const mw_element *element)
 {
@@ -58,6 +66,19 @@ void mw_forget_guessed_settings(mw_document *document, mw_element *source)
             mw_set(document, source, mw_layout_keys[i], NULL);
     if (*list_of(source))
         mw_set(document, source, "guessed", NULL);
+}
+
+void mw_take_guessed_settings(mw_document *document, mw_element *source, const mw_element *copy)
+{
+    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++) {
+        const char *key = mw_layout_keys[i];
+        if (mw_is_guessed_setting(copy, key)) {
+            mw_set_guessed_setting(document, source, key, mw_given(copy, key));
+        } else if (mw_is_guessed_setting(source, key) && !mw_given(copy, key)) {
+            mw_set(document, source, key, NULL);
+            mw_settle_setting(document, source, key);
+        }
+    }
 }
 
 void mw_check_guessed_settings(mw_builder *builder, const mw_element *source)

@@ -2,6 +2,7 @@
 #include "engine/io/port_update.h"
 
 #include "engine/io/endpoint.h"
+#include "engine/io/guessed_settings.h"
 #include "engine/io/infer.h"
 #include "engine/io/port_pairing.h"
 #include "engine/io/port_type.h"
@@ -83,6 +84,7 @@ static void end(const merge *m)
 /* Such as the row path and its namespaces, which the new ports need. */
 static void take_node_settings(merge *m, bool keeps_pairing)
 {
+    mw_take_guessed_settings(m->document, m->node, m->fresh_node);
     MW_EACH (attribute, &m->fresh_node->attributes)
         if (!is_same(m->node, m->fresh_node, attribute->key) &&
             !(keeps_pairing && strcmp(attribute->key, "columns") == 0) &&
@@ -230,6 +232,8 @@ static void update_port(merge *m, mw_element *port, const mw_element *fresh)
 {
     static const char *const copybook_keys[] = {"offset", "picture", "usage", "sign", "redefined"};
     follow_picture(m, port, fresh);
+    if (fresh && mw_given(fresh, "optional"))
+        mw_set(m->document, port, "optional", "true");
     for (size_t i = 0; fresh && m->way == MW_PAIR_BY_FIELD && i < MW_COUNT(copybook_keys); i++)
         mw_set(m->document, port, copybook_keys[i], mw_given(fresh, copybook_keys[i]));
     /* A marked type may come from more rows than were read now, so only a value that misfits changes it. */
@@ -343,6 +347,8 @@ static mw_status refit_ports(merge *m, merge *before, const mw_document *old, mw
         if (infer(before, old, m->update->rows, true, &ignored) == MW_OK &&
             infer(m, m->document, m->update->rows, true, &ignored) == MW_OK)
             refit_types(m, before);
+        if (m->fresh_node)
+            mw_take_guessed_settings(m->document, m->node, m->fresh_node);
         return MW_OK;
     }
     MW_TRY(infer(m, m->document, m->update->rows, false, error));

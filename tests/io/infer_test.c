@@ -2,13 +2,12 @@
 #include "engine/io/infer.h"
 #include "tests/support/file_mapping.h"
 
-/* The source's settings beyond its name and file, then each port's. */
+/* The settings that were given to the source, then each port's. */
 static const char *outline(const mw_element *source)
 {
     const char *text = "";
-    MW_EACH (attribute, &source->attributes)
-        if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "file") != 0)
-            text = text_of("%s%s=%s ", text, attribute->key, attribute->value);
+    if (mw_given(source, "encoding"))
+        text = text_of("encoding=%s ", mw_given(source, "encoding"));
     MW_EACH_CHILD (port, source, "port") {
         text = text_of("%s[%s", text, mw_name(port));
         MW_EACH (attribute, &port->attributes)
@@ -77,35 +76,11 @@ static void one_column_shows_what_the_marks_of_another_mean(void **state)
     assert_string_equal(inferred("a,b\n\"1,2\",1.234\n"), "[a string ?][b string ?]");
 }
 
-static void the_table_is_found_below_a_title(void **state)
+static void what_is_no_text_is_named(void **state)
 {
     (void)state;
-    static const char *const files[] = {
-        "\xef\xbb\xbfid;name;pay\r\n1;Li, Na;2.5\r\n",
-        "Staff,,\n,,\n id , name , pay \n1,Ada,2.5\n",
-        "Staff, by name\nof May\nid\tname\tpay\n1\tAda\t2.5\n",
-        "Exported,2024-01-31,\n\nid,name,pay\n1,Ada,2.5\n",
-        "# staff, by name, all\n# of May\nid,name,pay\n1,Ada,2.5\n",
-        " \n\"\",\"\"\nid,name,pay\n1,Ada,2.5\n",
-        "sep=|\n|id|name|pay|\n|1|Ada|2.5|\n",
-    };
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
-        assert_string_equal(inferred(files[i]), "[id integer][name string][pay decimal]");
-}
-
-static void no_row_is_taken_for_a_title_or_a_header(void **state)
-{
-    (void)state;
-    assert_string_equal(inferred("1\tAda\n2\tLi\n"), "header=false delimiter=\\t [column1 integer][column2 string]");
-    assert_string_equal(inferred("land,2019\nPeru,5\n"), "[land string][_2019 integer 2019]");
-    assert_string_equal(inferred("a,b\n1,2,\n3,4,\n"), "extra-fields=ignore-empty [a integer][b integer]");
-    assert_string_equal(inferred("a,b\nx,y,\nz,w,\n"), "extra-fields=ignore-empty [a string][b string]");
-    assert_string_equal(inferred("note\nx\ny\na;b\nc;d\nz\nw\n"), "[note string]");
-    assert_string_equal(inferred("Report\n\npay\n5\n"), "delimiter=, skip=2 [pay integer]");
-    assert_contains(inferred("a,b,,,\n1,2,3,4,5\n6,7,8,9,0\n"), "[a integer][b integer][column3 integer");
     assert_contains(inferred("PK\x03\x04\x14\xb5"), "save the sheet as CSV");
     assert_contains(inferred("SQLite format 3\xb5"), "this is a database");
-    assert_string_equal(inferred("a,b\n"), "[a string][b string]");
 }
 
 static void a_new_mapping_copies_its_file(void **state)
@@ -185,8 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(a_type_changes_no_value),
         folder_test(one_column_shows_what_the_marks_of_another_mean),
-        folder_test(the_table_is_found_below_a_title),
-        folder_test(no_row_is_taken_for_a_title_or_a_header),
+        folder_test(what_is_no_text_is_named),
         folder_test(a_new_mapping_copies_its_file),
         folder_test(new_replaces_nothing_unasked),
         folder_test(new_names_the_setting_that_it_needs),

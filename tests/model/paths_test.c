@@ -68,7 +68,8 @@ static void a_name_from_new_is_literal(void **state)
     assert_string_equal(assert_exits(0, "mapwright preview m.xml --format csv").out, "n\n1\n");
     assert_contains(assert_exits(1, "rm '$d*/r[1].csv' && mapwright run m.xml").err, "cannot open");
     assert_contains(assert_exits(0, "mapwright export m.xml --to duckdb").out, "/$d[*]/r[[]1].csv'");
-    assert_contains(assert_exits(1, "mapwright new '$d*/r[1].csv' -o other.xml").err, "cannot open");
+    assert_exits(0, "mapwright new '$d*/r[1].csv' -o other.xml");
+    assert_contains(read_file("other.xml"), "file=\"${$}d${*}/r[1].csv\"");
 }
 
 int main(void)

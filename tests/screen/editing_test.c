@@ -161,7 +161,7 @@ static void nine_hundred_ports_and_sixty_nodes(void **state)
     for (int i = 1; i < 60; i++)
         mw_buf_printf(&xml, "<expression name=\"n%d\"><input from=\"n%d\"/></expression>", i, i % 6 ? i - 1 : i / 3);
     write_file("m.xml", text_of("%s</mapping>", mw_buf_text(&xml)));
-    write_file("wide.csv", text_of("%s\n%s\n", mw_buf_text(&header), header.data));
+    write_file("wide.csv", text_of("%s\nx%s\n", mw_buf_text(&header), header.data));
     mw_buf_free(&xml);
     mw_buf_free(&header);
 

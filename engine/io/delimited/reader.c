@@ -263,7 +263,7 @@ static mw_status open_source(mw_op *op)
     }
     find_ignored(r, op);
     MW_EACH (note, &r->source->notes)
-        mw_notice(op, "%s: %s", op->node->name, note->text);
+        mw_notice(op, "%s", note->text);
     MW_TRY(mw_open_source_files(op, &r->arena, &r->paths));
     return open_next_file(r, op);
 }

@@ -143,11 +143,33 @@ static const char *describe_files(mw_sql *g, source *s)
     MW_EACH (place, &s->places)
         MW_PUSH(g->arena, &columns, *place);
     const char *header = MW_SQL_FIXED(g, "`_header`");
+    MW_PUSH(g->arena, &columns,
+            MW_SQL(g, "$1, @glue($1, $2) AS `_header_text`", header, mw_sql_str(g, s->dialect.delimiter)));
     if (s->dialect.quote)
         MW_PUSH(g->arena, &columns,
                 MW_SQL(g, "$1 AS `_quoted`, $2 AS `_habit`", is_all_quoted(g, s, header),
                        quotes_by_habit(g, s, header, mw_str_of(""))));
     return mw_sql_table(g, mw_sql_part(g, "layout"), &columns);
+}
+
+static const char *is_header_again(mw_sql *g)
+{
+    return MW_SQL(g, "(`_text` = `_header_text` OR `_text` = $1 || `_header_text`)",
+                  mw_sql_string(g, MW_BYTE_ORDER_MARK));
+}
+
+/* As mw_csv_role_of. */
+static void check_for_header(mw_sql *g, const source *s)
+{
+    mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 > 1 AND $2", s->width, is_header_again(g)), NULL,
+                      "the row is the header again");
+    mw_sql_check_that(g, MW_SQL_FATAL,
+                      MW_SQL(g,
+                             "CASE WHEN length(`_text`) = length(`_header_text`) AND length(`_text`) >= 2 * $1 + 2 AND "
+                             "`_text` <> `_header_text` "
+                             "THEN array_sort(`_fields`) = array_sort(`_header`) ELSE FALSE END",
+                             s->width),
+                      NULL, "the header comes again with its columns in another order");
 }
 
 static void take_data(mw_sql *g, const source *s, const char *records, const char *files)
@@ -156,6 +178,9 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
         MW_SQL(g, "$1 AND NOT ($2 > 1 AND @size(`_fields`) = 1 AND trim(BOTH $3 FROM `_text`) IN ('', $4))",
                s->csv->settings.keeps_null_rows ? MW_SQL(g, "(`_text` <> '' OR $1 = 1)", s->width) : has_text(g, s),
                s->width, mw_sql_string(g, " \t\v\f"), mw_sql_string(g, "\x1a"));
+    mw_repeated_header repeats = s->csv->settings.has_header ? s->csv->settings.repeated_header : MW_REPEAT_KEEP;
+    if (repeats == MW_REPEAT_SKIP)
+        is_row = MW_SQL(g, "$1 AND NOT $2", is_row, is_header_again(g));
     const char *after_header = MW_SQL(g, "$1 JOIN $2 USING (`_file`)\nWHERE `_line` > `_first`", records, files);
     mw_sql_count skipped = {.node = g->node, .tally = MW_TALLY_SKIPPED, .relation = after_header};
     skipped.aggregate = MW_SQL(g, "count_if(NOT ($1))", is_row);
@@ -167,6 +192,8 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
         g, mw_sql_part(g, "data"),
         MW_SQL(g, "SELECT *, `_number` * 1099511627776 + `_line` AS `_row`\nFROM $1 AND $2", after_header, is_row));
     const mw_csv_settings *settings = &s->csv->settings;
+    if (repeats != MW_REPEAT_KEEP)
+        check_for_header(g, s);
     if (s->csv->settings.pads_short_rows && !settings->has_header && !settings->dialect.delimiter.size)
         mw_sql_check_that(g, MW_SQL_FATAL,
                           MW_SQL(g,
@@ -222,10 +249,24 @@ static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
 {
     if (endpoint->format != &mw_format_delimited)
         return mw_printf(g->arena, "only delimited files are read, not %s", endpoint->format->name);
-    const mw_csv_settings *settings = endpoint->data;
-    return endpoint->is_list || !endpoint->path ? "a list of files is not read; give a pattern such as in/*.csv"
-           : settings->dialect.escape           ? "a file with an escape character is not read"
-                                                : NULL;
+    if (endpoint->is_list || !endpoint->path)
+        return "a list of files is not read; give a pattern such as in/*.csv";
+    const mw_csv_source *csv = endpoint->data;
+    const mw_csv_settings *settings = &csv->settings;
+    if (settings->dialect.escape)
+        return "a file with an escape character is not read";
+    if (!settings->has_header && settings->skip > 0 && !settings->is_firm[MW_KEY_SKIP])
+        return "skip is a guess, which a script cannot check; take it out of guessed";
+    const char *key = settings->dialect.others.size ? "other-delimiters"
+                      : settings->other_nulls.count ? "other-nulls"
+                                                    : NULL;
+    static const mw_layout_key unread[] = {MW_KEY_MERGE_DELIMITERS, MW_KEY_TRIM,   MW_KEY_COMMENT,
+                                           MW_KEY_HEADER_ROWS,      MW_KEY_FOOTER, MW_KEY_FIELDS};
+    for (size_t i = 0; i < MW_COUNT(unread); i++)
+        key = mw_csv_spell_setting(g->arena, settings, unread[i]) ? mw_layout_keys[unread[i]] : key;
+    MW_EACH (want, &csv->wants)
+        key = want->is_optional ? "an optional port" : key;
+    return key ? mw_printf(g->arena, "a source with %s is not read", key) : NULL;
 }
 
 void mw_sql_source(mw_sql *g, const mw_output *output)

@@ -30,7 +30,7 @@ static const char remark_words[] =
     "source "
     "sources statement table trailer updated version iban konto kontonummer kontostand quelle stand zeitraum compte ";
 static const char total_words[] =
-    " total totals subtotal sum balance gesamt insgesamt summe saldo endsaldo totaal totale solde ";
+    " total totals subtotal sum balance gesamt insgesamt summe saldo endsaldo kontostand totaal totale solde ";
 static const char unit_words[] =
     " % $ € £ ° °c °f c f k deg degc degf degrees g kg mg t lb lbs l ml m mm cm km ft in mi s ms sec "
     "min h hr hz v mv a ma w kw kwh mw mwh n pa hpa kpa mbar bar psi ppm ppb rpm m/s km/h mph "

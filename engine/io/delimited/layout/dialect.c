@@ -67,6 +67,7 @@ static mw_parse parse_with(mw_arena *arena, const mw_file_start *start, mw_diale
 
 typedef struct quoting_signs {
     size_t width;                       /* that most lines have */
+    size_t wider;                       /* the same among those with more cells, where most lines are a title; or 0 */
     size_t troubles;                    /* lines of another width, and those whose quotes are wrong */
     size_t quoted, wrapped, bare_words; /* cells */
 } quoting_signs;
@@ -79,12 +80,17 @@ static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, 
         widest = MW_MAX(widest, line->count);
     uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
     MW_EACH (line, lines)
-        if (line->number <= last_line && ++votes[line->count] >= votes[found.width])
+        if (line->number <= last_line && !mw_is_marked_as_comment(line) && ++votes[line->count] >= votes[found.width])
             found.width = line->count;
+    for (size_t width = found.width + 1; found.width <= 2 && width <= widest; width++)
+        found.wider = votes[width] > MW_MAX(votes[found.wider], 1) && lines->items[lines->count - 1].count == width
+                          ? width
+                          : found.wider;
     MW_EACH (line, lines) {
         if (line->number > last_line || mw_is_marked_as_comment(line))
             continue;
-        found.troubles += line->hides_rows ? 2 : line->is_broken || line->count != found.width;
+        found.troubles +=
+            line->hides_rows ? 2 : line->is_broken || (line->count != found.width && line->count != found.wider);
         for (const mw_sampled_cell *cell = line->cells; cell < line->cells + line->count && !line->is_broken; cell++) {
             found.quoted += cell->is_quoted && !line->hides_rows;
             found.wrapped += mw_is_wrapped(cell);
@@ -228,7 +234,9 @@ static double score_parse(const mw_parse *parse)
             continue;
         rows++;
         bool fits = line->count == profile->width || line->count == first->count;
-        alike += line->is_broken || (line->count == 1) != (profile->width == 1) ? 0 : fits ? 1 : RAGGED_ROW;
+        alike += line->is_broken || (profile->width == 1 ? line->reach > 1 : line->count == 1) ? 0
+                 : fits                                                                        ? 1
+                                                                                               : RAGGED_ROW;
         spaced += line->count > 1 && line->cells[1].follows_space && line->cells[1].kind == MW_CELL_WORDS;
         cells += (double)line->filled;
         for (size_t i = 0; i < line->count; i++)

@@ -106,8 +106,8 @@ static void note_next_best(mw_layout_guess *guess)
 static bool has_groups_above(const mw_parse *parse, size_t header)
 {
     const mw_line *line = &parse->lines.items[header];
-    return header && !line->follows_gap && line[-1].count == line->count && line[-1].reach > 1 &&
-           !mw_names_every_column(line) && !mw_is_remark(&parse->table.profile, &line[-1]) &&
+    return header && line[-1].count == line->count && line[-1].reach > 1 && !mw_names_every_column(line) &&
+           !mw_is_remark(&parse->table.profile, &line[-1]) &&
            mw_count_header_rows(&parse->table.profile, line - 1, parse->lines.count - header + 1) > 1;
 }
 
@@ -148,7 +148,7 @@ static void note_header_among_rows(mw_layout_guess *guess)
     for (size_t i = first_row(guess); i + 1 < parse->lines.count; i++) {
         const mw_line *line = &parse->lines.items[i];
         mw_comparison seen = mw_compare_line(profile, line);
-        if (seen.matches || !seen.clashes || line->filled < 2 || line->count != guess->width ||
+        if (seen.matches || !seen.clashes || line->filled < 2 || line->count < guess->width ||
             mw_str_equal(line->text, header->text) || mw_is_marked_as_comment(line))
             continue;
         if (i == first_row(guess) && guess->settings.has_header && !guess->settings.is_firm[MW_KEY_HEADER_ROWS])
@@ -254,34 +254,39 @@ mw_status mw_guess_layout(mw_arena *arena, mw_file_start start, const mw_csv_set
     return MW_OK;
 }
 
-void mw_revise_dialect(mw_layout_guess *guess, mw_str odd_quotes, mw_str odd_comment)
+/* The first rows that were read well, and then the text. */
+static mw_file_start after_first_rows(const mw_layout_guess *guess, mw_str text)
 {
     enum { KEPT_LINES = 200 };
     const mw_lines *lines = &guess->parse.lines;
-    size_t from = first_row(guess), to = MW_MIN(lines->count, from + KEPT_LINES);
     mw_buf joined = {0};
-    for (size_t i = from; i < to; i++) {
-        mw_buf_add_str(&joined, lines->items[i].text);
+    for (size_t i = first_row(guess), kept = 0; i < lines->count && kept < KEPT_LINES; i++, kept++) {
+        const mw_line *line = &lines->items[i];
+        if (line->is_broken || line->hides_rows || (line->count != guess->parse.table.profile.width && line->count > 1))
+            continue;
+        mw_buf_add_str(&joined, line->text);
         mw_buf_add_byte(&joined, '\n');
     }
-    mw_buf_add_str(&joined, odd_comment);
-    mw_buf_add_byte(&joined, '\n');
-    mw_buf_add_str(&joined, odd_quotes);
-    mw_file_start both = {.text.size = joined.size, .line = 1, .is_final = true};
-    both.text.data = mw_buf_finish(&joined, guess->arena);
-    mw_csv_settings plain = guess->settings;
-    mw_csv_forget_guesses(&plain);
-    plain.dialect.delimiter = guess->settings.dialect.delimiter;
-    plain.dialect.merges = guess->settings.dialect.merges;
-    plain.dialect.trims = guess->settings.dialect.trims;
-    /* What the start of the file showed still holds. */
-    plain.dialect.quote = guess->parse.dialect.quote;
-    plain.dialect.escape = guess->parse.dialect.escape;
-    plain.is_firm[MW_KEY_QUOTE] |= plain.dialect.quote != '"';
-    plain.is_firm[MW_KEY_ESCAPE] |= plain.dialect.escape != '\0';
-    mw_parse parse = mw_weigh_quoting(guess->arena, &both, &plain, plain.dialect);
-    guess->parse.dialect = guess->settings.dialect = parse.dialect;
-    choose_comment(guess, &parse.lines, 0);
+    mw_buf_add_str(&joined, text);
+    size_t size = joined.size;
+    return (mw_file_start){guess->start.name, {mw_buf_finish(&joined, guess->arena), size}, 1, true};
+}
+
+void mw_revise_quoting(mw_layout_guess *guess, mw_str text)
+{
+    mw_file_start sample = after_first_rows(guess, text);
+    mw_csv_settings settings = guess->settings;
+    /* What was found before still holds. */
+    settings.is_firm[MW_KEY_QUOTE] |= settings.dialect.quote != '"';
+    settings.is_firm[MW_KEY_ESCAPE] |= settings.dialect.escape != '\0';
+    guess->settings.dialect = mw_weigh_quoting(guess->arena, &sample, &settings, settings.dialect).dialect;
+}
+
+void mw_revise_comment(mw_layout_guess *guess, mw_str text)
+{
+    mw_file_start sample = after_first_rows(guess, text);
+    mw_lines lines = mw_sample_lines(guess->arena, &guess->settings.dialect, sample.text, true, 1, SIZE_MAX);
+    choose_comment(guess, &lines, 0);
 }
 
 static mw_status place_missing_headings(mw_layout_guess *guess, const mw_width_tally *widths, mw_error *error)
@@ -318,8 +323,9 @@ mw_status mw_revise_widths(mw_layout_guess *guess, const mw_width_tally *widths,
         settings->extra_fields = MW_EXTRA_IGNORE_EMPTY;
     bool may_widen = !is_firm[MW_KEY_FIELDS] && !is_firm[MW_KEY_EXTRA_FIELDS];
     if (may_widen && settings->has_header && !settings->row_width && mw_rows_are_all_wider(widths)) {
+        MW_TRY(place_missing_headings(guess, widths, error));
         settings->row_width = widths->widest;
-        return place_missing_headings(guess, widths, error);
+        return MW_OK;
     }
     if (may_widen && are_of_all_rows && !is_firm[MW_KEY_MISSING_FIELDS] && !settings->lacks_first_headings &&
         mw_rows_grow_wider(widths)) {

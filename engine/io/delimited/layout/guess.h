@@ -23,8 +23,10 @@ bool mw_is_too_short_to_guess(mw_str start);
 
 /* Each revises the guess by what the rows showed when they were read with it. */
 
-/* Each text is empty, or starts with a record that puts the quoting, or the comments, in doubt. */
-void mw_revise_dialect(mw_layout_guess *guess, mw_str odd_quotes, mw_str odd_comment);
+/* `text` starts with a record that puts the quoting in doubt. */
+void mw_revise_quoting(mw_layout_guess *guess, mw_str text);
+/* The same for the mark of comments. */
+void mw_revise_comment(mw_layout_guess *guess, mw_str text);
 /* Fails where only a person can choose. */
 mw_status mw_revise_widths(mw_layout_guess *guess, const mw_width_tally *widths, bool are_of_all_rows, mw_error *error);
 /* Notes what is odd about the quoting as it now stands. */

@@ -207,7 +207,8 @@ mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_tria
     *best = (mw_header_trial){.start = place};
     if (s->delimiter.size)
         MW_TRY(try_delimiter(s, place, s->delimiter, best));
-    if (s->delimiter.size && (!s->tries_others || best->is_blank || (best->layout.width && !best->missing)))
+    if (s->delimiter.size &&
+        (!s->tries_others || best->is_blank || (best->layout.width && !best->layout.lacks_columns)))
         return MW_OK;
     for (const char *each = usual_delimiters; *each; each++) {
         mw_header_trial tried;

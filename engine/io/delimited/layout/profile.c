@@ -110,17 +110,22 @@ static size_t count_head(const mw_line *lines, size_t count, size_t width, bool 
     return head;
 }
 
+static bool may_close_a_table(const mw_line *line)
+{
+    mw_str first = line->cells[line->first].text;
+    return line->filled == 1 || (line->follows_gap && !has_figure(line)) ||
+           (line->cells[line->first].kind == MW_CELL_WORDS &&
+            (mw_sounds_like_total(first) || mw_sounds_like_remark(first)));
+}
+
 mw_profile mw_profile_of(mw_arena *arena, const mw_line *lines, size_t count, size_t width)
 {
     mw_profile profile = {.columns = MW_NEW_ARRAY(arena, mw_column_profile, width), .width = width};
     size_t body = count_body(lines, count, width, false), all = count_body(lines, count, width, true), labels = 0;
     bool may_be_sparse = body < 2 && all > ROWS_OF_A_TABLE * 2;
     body = may_be_sparse ? all : body;
-    const mw_line *last = body >= ROWS_OF_A_TABLE ? &lines[count - 1] : NULL;
-    if (last && last->follows_gap && !has_figure(last) && may_be_in_body(last, width, may_be_sparse)) {
-        count--; /* it may be small print */
-        body--;
-    }
+    for (size_t left = ROWS_OF_A_TABLE; left && body >= ROWS_OF_A_TABLE && may_close_a_table(&lines[count - 1]); left--)
+        body -= may_be_in_body(&lines[--count], width, may_be_sparse);
     size_t head = count_head(lines, count, width, may_be_sparse, body);
     for (size_t i = 0, seen = 0; i < count && profile.rows < MOST_ROWS; i++) {
         if (!may_be_in_body(&lines[i], width, may_be_sparse) || seen++ < head)

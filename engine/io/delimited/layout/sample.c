@@ -51,10 +51,12 @@ static void find_kinds(mw_str line, mw_str delimiter, uint64_t *figures, uint64_
     }
 }
 
-/* Text is full of commas, so with those the lines must also agree on a column of figures. */
+/* Text is full of commas, so with those the lines must also agree on a column of figures. Two lines of two
+ * words each may be chance with any delimiter. */
 bool mw_quotes_hide_rows(const mw_dialect *dialect, mw_str record, size_t fields)
 {
-    for (mw_str rest = record; rest.size;)
+    size_t lines = 0;
+    for (mw_str rest = record; rest.size; lines++)
         if (fields == 1 || mw_count_delimiters(dialect, mw_take_line(&rest)) + 1 != fields)
             return false;
     uint64_t everywhere = UINT64_MAX, somewhere = 0, words = 0;
@@ -64,7 +66,7 @@ bool mw_quotes_hide_rows(const mw_dialect *dialect, mw_str record, size_t fields
         everywhere &= figures;
         somewhere |= figures;
     }
-    return everywhere || (!mw_dialect_is_csv_like(dialect) && !(somewhere & words));
+    return everywhere || (!mw_dialect_is_csv_like(dialect) && !(somewhere & words) && lines + fields > 4);
 }
 
 static mw_line split_without_quotes(mw_arena *arena, mw_dialect dialect, mw_str text, uint64_t number)

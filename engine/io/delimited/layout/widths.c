@@ -54,6 +54,7 @@ void mw_tally_misfit(mw_width_tally *tally, const mw_row_shape *shape, const mw_
     tally->least_wide = tally->wide++ ? MW_MIN(tally->least_wide, record->count) : record->count;
     tally->widest = MW_MAX(tally->widest, record->count);
     tally->odd_wide += tally->wide <= EXAMINED_ROWS && is_odd(shape, record, scratch);
+    tally->is_first_wide_odd |= tally->wide == 1 && tally->odd_wide;
 }
 
 void mw_merge_widths(mw_width_tally *tally, const mw_width_tally *later)
@@ -61,6 +62,7 @@ void mw_merge_widths(mw_width_tally *tally, const mw_width_tally *later)
     tally->has_fitting_after_wide |= later->has_fitting_after_wide || (tally->wide && later->fitting);
     tally->has_short_after_fitting |= later->has_short_after_fitting || (tally->fitting && later->short_rows);
     if (later->wide) {
+        tally->is_first_wide_odd = tally->wide ? tally->is_first_wide_odd : later->is_first_wide_odd;
         tally->first_wide_line = tally->wide ? tally->first_wide_line : later->first_wide_line;
         tally->least_wide = tally->wide ? MW_MIN(tally->least_wide, later->least_wide) : later->least_wide;
     }
@@ -104,7 +106,8 @@ bool mw_rows_are_all_wider(const mw_width_tally *tally)
 
 bool mw_rows_grow_wider(const mw_width_tally *tally)
 {
-    return are_alike(tally) && !mw_wide_rows_are_shifted(tally) && tally->wide > 1 && !tally->has_fitting_after_wide;
+    return are_alike(tally) && !mw_wide_rows_are_shifted(tally) && tally->wide > 1 && !tally->is_first_wide_odd &&
+           !tally->has_fitting_after_wide;
 }
 
 bool mw_rows_lack_only_blank_headings(const mw_width_tally *tally)

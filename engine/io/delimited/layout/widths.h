@@ -13,6 +13,7 @@ typedef struct mw_width_tally {
     uint64_t named_short;         /* short rows that lack a column with a heading */
     size_t widest, least_wide, narrowest, most_short; /* in fields */
     uint64_t first_wide_line, first_short_line;
+    bool is_first_wide_odd; /* as the header of another table would be */
     bool has_fitting_after_wide, has_short_after_fitting;
     size_t last_short; /* the fields of the last row, if it was short */
 } mw_width_tally;

@@ -1,5 +1,6 @@
 #include "engine/io/delimited/survey/notes.h"
 
+#include "engine/io/delimited/layout/dialect.h"
 #include "engine/io/delimited/layout/footer.h"
 
 #include <inttypes.h>
@@ -25,7 +26,8 @@ static passage read_passage(mw_arena *arena, const mw_dialect *dialect, mw_str *
         mw_str taken = mw_take_line(text);
         if (!mw_count_lines_with_text(dialect, taken))
             continue;
-        while (dialect->delimiter.size == 1 && taken.data[taken.size - 1] == dialect->delimiter.data[0])
+        while (dialect->delimiter.size == 1 && !mw_named_delimiter(taken).size &&
+               taken.data[taken.size - 1] == dialect->delimiter.data[0])
             taken.size--;
         read.first = read.count++ ? read.first : line;
         read.last = line;
@@ -40,11 +42,11 @@ static void note_passage(mw_inference *notes, const char *file, passage *skipped
                          uint64_t value)
 {
     mw_arena *arena = notes->arena;
-    const char *lines = !skipped->first
-                            ? mw_printf(arena, "the last %zu line%s", skipped->count, skipped->count > 1 ? "s" : "")
-                        : skipped->first == skipped->last
-                            ? mw_printf(arena, "line %" PRIu64, skipped->first)
-                            : mw_printf(arena, "lines %" PRIu64 " to %" PRIu64, skipped->first, skipped->last);
+    const char *lines =
+        !skipped->first ? skipped->count > 1 ? mw_printf(arena, "the last %zu lines", skipped->count) : "the last line"
+        : skipped->first == skipped->last
+            ? mw_printf(arena, "line %" PRIu64, skipped->first)
+            : mw_printf(arena, "lines %" PRIu64 " to %" PRIu64, skipped->first, skipped->last);
     if (skipped->count)
         mw_inference_note(notes, key, "%s%s %s %s (%s=\"%" PRIu64 "\"): %s", lines, place(arena, file),
                           skipped->count > 1 ? "are" : "is", role, key, value, mw_buf_text(&skipped->shown));

@@ -1,9 +1,9 @@
 /* Each worker takes a block, looks at it on its own, and adds what it found in the order of the file. */
 #include "engine/io/delimited/survey/rows.h"
 
-#include "engine/run/run.h"
+#include "engine/base/turns.h"
 
-#include <pthread.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { ODD_TEXT_SIZE = 32 << 10 };
@@ -13,23 +13,20 @@ typedef struct crew {
     mw_csv_file *file;
     const mw_csv_layout *layout;
     mw_row_shape shape;
-    pthread_mutex_t lock; /* over the survey, the file and what follows */
-    pthread_cond_t turn_passed;
-    uint64_t taken, merged; /* blocks */
-    bool has_ended;
-    mw_status status;
-    mw_error *error;
+    uint64_t blocks_taken;
+    bool has_failed;
 } crew;
 
 typedef struct worker {
-    crew *crew;
-    pthread_t thread;
+    const crew *crew;
     mw_csv_block block;
     mw_arena arena, scratch; /* for the block, and for the record */
     mw_column_guess *guesses;
     bool *has_misfit;
     mw_findings found;
-    uint64_t rows_left;
+    uint64_t rows, most_rows;
+    /* A failure waits for the block's turn, as what led to it may revise the guess. */
+    mw_status status;
     mw_error error;
 } worker;
 
@@ -122,7 +119,7 @@ static __attribute__((noinline)) mw_status look_closely(worker *w, const mw_csv_
         return split;
     if (split == MW_OK && mw_is_fault(role) && (!seen->count || role == MW_RECORD_OTHER_HEADER) &&
         mw_csv_refuse_record(role, c->layout, record, &w->error) == MW_FAILED) {
-        mw_error_prefix(&w->error, "%s:%llu", w->block.name, (unsigned long long)record->line);
+        mw_error_prefix(&w->error, "%s:%" PRIu64, w->block.name, record->line);
         return MW_FAILED;
     }
     if (!seen->count)
@@ -130,7 +127,7 @@ static __attribute__((noinline)) mw_status look_closely(worker *w, const mw_csv_
     if (seen->count < MW_LISTED_LINES)
         seen->lines[seen->count] = record->line;
     seen->count++;
-    w->rows_left -= role == MW_RECORD_ROW || mw_is_fault(role);
+    w->rows += role == MW_RECORD_ROW || mw_is_fault(role);
     if (role == MW_RECORD_ROW && c->survey->guesser)
         look_at_values(w, record);
     return MW_OK;
@@ -141,7 +138,7 @@ static mw_status look_at_block(worker *w)
     const crew *c = w->crew;
     mw_arena_mark mark = mw_arena_here(&w->scratch);
     mw_csv_record record;
-    for (mw_status status; w->rows_left; mw_arena_rewind(&w->scratch, mark)) {
+    for (mw_status status; w->rows < w->most_rows; mw_arena_rewind(&w->scratch, mark)) {
         if ((status = mw_csv_block_next(&w->block, &w->scratch, &record, &w->error)) == MW_END)
             break;
         if (MW_UNLIKELY(status != MW_OK || !mw_is_plain_row(c->layout, &record) || may_be_comment(&record))) {
@@ -149,7 +146,7 @@ static mw_status look_at_block(worker *w)
             continue;
         }
         w->found.roles[MW_RECORD_ROW].count++;
-        w->rows_left--;
+        w->rows++;
         mw_tally_fitting_row(&w->found.widths, &record);
         if (c->survey->guesser)
             look_at_values(w, &record);
@@ -173,84 +170,72 @@ static void merge_sighting(mw_arena *arena, mw_sighting *into, const mw_sighting
     into->count += later->count;
 }
 
-static void merge(mw_row_survey *survey, const worker *w)
+/* Only the first block stops at a number of rows, since the others cannot know how many come before them. */
+static mw_status take(void *self, void *lane, mw_error *error)
 {
+    (void)error;
+    crew *c = self;
+    worker *w = lane;
+    if (c->has_failed)
+        return MW_END;
+    w->most_rows = c->blocks_taken++ ? UINT64_MAX : c->survey->rows_left;
+    w->status = mw_csv_file_take(c->file, &c->layout->dialect, NULL, MW_CSV_BLOCK_SIZE, &w->block, &w->error);
+    c->has_failed = w->status != MW_OK;
+    return w->status == MW_END ? MW_END : MW_OK;
+}
+
+static mw_status work(void *self, void *lane, mw_error *error)
+{
+    (void)error;
+    worker *w = lane;
+    if (!w->crew) {
+        w->crew = self;
+        size_t columns = w->crew->survey->wants.count + 1;
+        w->guesses = mw_calloc(columns, sizeof *w->guesses);
+        w->has_misfit = w->crew->survey->has_misfit ? mw_calloc(columns, sizeof *w->has_misfit) : NULL;
+    }
+    w->found = (mw_findings){0};
+    w->rows = 0;
+    if (w->status == MW_OK)
+        w->status = look_at_block(w);
+    else if (w->status == MW_FAILED && w->block.splitter.scan.is_in_quote && w->block.text.size)
+        w->found.odd_quotes = text_from(w, &(mw_csv_record){.text = {w->block.text.data, 1}});
+    return MW_OK;
+}
+
+static mw_status merge(void *self, void *lane, mw_error *error)
+{
+    mw_row_survey *survey = ((crew *)self)->survey;
     mw_findings *found = &survey->found;
+    worker *w = lane;
     for (size_t role = 0; role < MW_RECORD_ROLES; role++)
         merge_sighting(survey->arena, &found->roles[role], &w->found.roles[role], w->block.name);
     mw_merge_widths(&found->widths, &w->found.widths);
     found->odd_quotes = keep_first(survey->arena, found->odd_quotes, w->found.odd_quotes);
     found->odd_comment = keep_first(survey->arena, found->odd_comment, w->found.odd_comment);
     found->has_row_of_nulls |= w->found.has_row_of_nulls;
-    survey->rows_left = survey->rows_left == UINT64_MAX ? UINT64_MAX : w->rows_left;
     for (size_t i = 0; i < survey->wants.count; i++) {
         mw_guess_merge(&survey->guesses.items[i], &w->guesses[i]);
+        mw_guess_resume(&w->guesses[i], &survey->guesses.items[i]);
         if (w->has_misfit)
             survey->has_misfit[i] |= w->has_misfit[i];
     }
-}
-
-/* With the lock held, which it lets go meanwhile. */
-static void work_on_block(worker *w)
-{
-    crew *c = w->crew;
-    mw_row_survey *survey = c->survey;
-    uint64_t number = c->taken++;
-    mw_status status = mw_csv_file_take(c->file, &c->layout->dialect, NULL, MW_CSV_BLOCK_SIZE, &w->block, &w->error);
-    c->has_ended = status != MW_OK;
-    w->found = (mw_findings){0};
-    w->rows_left = survey->rows_left;
-    for (size_t i = 0; i < survey->wants.count; i++)
-        mw_guess_resume(&w->guesses[i], &survey->guesses.items[i]);
-    pthread_mutex_unlock(&c->lock);
-
-    if (status == MW_OK)
-        status = look_at_block(w);
-    else if (status == MW_FAILED && w->block.splitter.scan.is_in_quote)
-        w->found.odd_quotes = text_from(w, &(mw_csv_record){.text = {w->block.text.data, 1}});
-
-    pthread_mutex_lock(&c->lock);
-    while (c->merged != number)
-        pthread_cond_wait(&c->turn_passed, &c->lock);
-    if (c->status == MW_OK) {
-        merge(survey, w);
-        c->status = status == MW_END ? MW_OK : status;
-        if (c->status != MW_OK)
-            *c->error = w->error;
-    }
-    c->has_ended |= c->status != MW_OK || !survey->rows_left;
-    c->merged++;
-    pthread_cond_broadcast(&c->turn_passed);
     mw_arena_free(&w->arena);
+    survey->rows_left -= MW_MIN(w->rows, survey->rows_left);
+    if (w->status != MW_OK)
+        *error = w->error;
+    return w->status == MW_OK && !survey->rows_left ? MW_END : w->status;
 }
 
-static worker *new_worker(crew *c)
+static void free_worker(void *self, void *lane)
 {
-    size_t columns = c->survey->wants.count;
-    worker *w = mw_calloc(1, sizeof *w);
-    w->crew = c;
-    w->guesses = mw_calloc(columns + 1, sizeof *w->guesses);
-    w->has_misfit = c->survey->has_misfit ? mw_calloc(columns + 1, sizeof *w->has_misfit) : NULL;
-    return w;
-}
-
-static void free_worker(worker *w)
-{
+    (void)self;
+    worker *w = lane;
     mw_csv_block_free(&w->block);
+    mw_arena_free(&w->arena);
     mw_arena_free(&w->scratch);
     free(w->guesses);
     free(w->has_misfit);
-    free(w);
-}
-
-static void *work(void *self)
-{
-    worker *w = self;
-    pthread_mutex_lock(&w->crew->lock);
-    while (!w->crew->has_ended)
-        work_on_block(w);
-    pthread_mutex_unlock(&w->crew->lock);
-    return NULL;
 }
 
 static size_t last_named_column(const mw_csv_layout *layout)
@@ -263,27 +248,7 @@ static size_t last_named_column(const mw_csv_layout *layout)
 
 mw_status mw_survey_rows(mw_row_survey *survey, mw_csv_file *file, const mw_csv_layout *layout, mw_error *error)
 {
-    crew c = {survey,
-              file,
-              layout,
-              {survey->profile, layout->width, last_named_column(layout)},
-              .lock = PTHREAD_MUTEX_INITIALIZER,
-              .turn_passed = PTHREAD_COND_INITIALIZER,
-              .error = error};
-    bool is_short =
-        survey->rows_left != UINT64_MAX || (file->has_ended && mw_csv_file_ahead(file).size < MW_CSV_BLOCK_SIZE);
-    size_t wanted = is_short ? 1 : mw_default_threads(), count = 1;
-    worker **workers = mw_calloc(wanted, sizeof *workers);
-    for (size_t i = 0; i < wanted; i++)
-        workers[i] = new_worker(&c);
-    while (count < wanted && pthread_create(&workers[count]->thread, NULL, work, workers[count]) == 0)
-        count++;
-    work(workers[0]);
-    for (size_t i = 0; i < wanted; i++) {
-        if (i && i < count)
-            pthread_join(workers[i]->thread, NULL);
-        free_worker(workers[i]);
-    }
-    free(workers);
-    return c.status;
+    crew c = {survey, file, layout, .shape = {survey->profile, layout->width, last_named_column(layout)}};
+    mw_status status = mw_take_turns(&(mw_turns){&c, sizeof(worker), take, work, merge, free_worker}, error);
+    return status == MW_END ? MW_OK : status;
 }

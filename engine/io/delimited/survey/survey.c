@@ -213,8 +213,10 @@ static mw_status revise(pass *p, bool has_failed, bool *is_changed, mw_error *er
     const mw_findings *found = &p->survey->rows.found;
     const mw_csv_settings before = guess->settings;
     mw_status status = MW_OK;
-    if (found->odd_quotes.size || found->odd_comment.size)
-        mw_revise_dialect(guess, found->odd_quotes, found->odd_comment);
+    if (found->odd_comment.size)
+        mw_revise_comment(guess, found->odd_comment);
+    if (found->odd_quotes.size)
+        mw_revise_quoting(guess, found->odd_quotes);
     if (!has_failed && have_same_layout(guess->arena, &before, &guess->settings))
         status = mw_revise_widths(guess, &found->widths, p->has_read_all, error);
     if (found->roles[MW_RECORD_HEADER].count > found->roles[MW_RECORD_ROW].count &&
