@@ -72,6 +72,13 @@ typedef struct quoting_signs {
     size_t quoted, wrapped, bare_words; /* cells */
 } quoting_signs;
 
+/* One that shows itself as such with no rows to compare it with. */
+static bool is_plain_remark(const mw_line *line)
+{
+    return mw_is_marked_as_comment(line) || (line->filled == 1 && line->count == 1 && line->cells[0].is_quoted &&
+                                             mw_sounds_like_remark(line->cells[0].text));
+}
+
 static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, uint64_t last_line)
 {
     quoting_signs found = {0};
@@ -80,14 +87,14 @@ static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, 
         widest = MW_MAX(widest, line->count);
     uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
     MW_EACH (line, lines)
-        if (line->number <= last_line && !mw_is_marked_as_comment(line) && ++votes[line->count] >= votes[found.width])
+        if (line->number <= last_line && !is_plain_remark(line) && ++votes[line->count] >= votes[found.width])
             found.width = line->count;
     for (size_t width = found.width + 1; found.width <= 2 && width <= widest; width++)
         found.wider = votes[width] > MW_MAX(votes[found.wider], 1) && lines->items[lines->count - 1].count == width
                           ? width
                           : found.wider;
     MW_EACH (line, lines) {
-        if (line->number > last_line || mw_is_marked_as_comment(line))
+        if (line->number > last_line || is_plain_remark(line))
             continue;
         found.troubles +=
             line->hides_rows ? 2 : line->is_broken || (line->count != found.width && line->count != found.wider);
@@ -162,15 +169,18 @@ static void try_quoting(mw_arena *arena, const mw_file_start *start, mw_dialect 
 static mw_parse weigh_one_quote(mw_arena *arena, const mw_file_start *start, const bool *is_firm, mw_dialect dialect)
 {
     mw_parse best = parse_with(arena, start, dialect);
-    if (!is_firm[MW_KEY_TRIM] && !dialect.trims &&
-        has_beside_delimiter(start->text, dialect.delimiter, dialect.quote, true)) {
-        dialect.trims = true;
-        try_quoting(arena, start, dialect, &best);
-    }
-    dialect = best.dialect;
-    dialect.escape = '\\';
-    if (!is_firm[MW_KEY_ESCAPE] && has_escapes(start->text, &dialect) && !holds(dialect.delimiter, "\\"))
-        try_quoting(arena, start, dialect, &best);
+    bool may_trim = !is_firm[MW_KEY_TRIM] && !dialect.trims &&
+                    has_beside_delimiter(start->text, dialect.delimiter, dialect.quote, true);
+    bool may_escape = !is_firm[MW_KEY_ESCAPE] && has_escapes(start->text, &dialect) && !holds(dialect.delimiter, "\\");
+    mw_dialect trimmed = dialect, escaped = dialect, both = dialect;
+    trimmed.trims = both.trims = true;
+    escaped.escape = both.escape = '\\';
+    if (may_trim)
+        try_quoting(arena, start, trimmed, &best);
+    if (may_escape)
+        try_quoting(arena, start, escaped, &best);
+    if (may_trim && may_escape)
+        try_quoting(arena, start, both, &best);
     return best;
 }
 
@@ -224,23 +234,28 @@ static double score_start(const mw_parse *parse)
     return score - (is_clear ? TITLE : DOUBTFUL_TITLE);
 }
 
+/* Lines that are skipped count only where they look like rows of another dialect. */
 static double score_parse(const mw_parse *parse)
 {
     const mw_profile *profile = &parse->table.profile;
     const mw_line *first = &parse->lines.items[parse->table.best.first];
     double rows = 0, alike = 0, cells = 0, mixture = 0, spaced = 0;
-    for (const mw_line *line = first; line < parse->lines.items + parse->lines.count; line++) {
-        if (line != first && line->count != profile->width && mw_is_remark(profile, line))
+    MW_EACH (line, &parse->lines) {
+        double mixed = 0;
+        for (size_t i = 0; i < line->count; i++)
+            mixed += mixture_of(&line->cells[i]);
+        bool is_remark =
+            line != first && (line->count != profile->width || profile->width == 1) && mw_is_remark(profile, line);
+        if (line != first && (mw_is_marked_as_comment(line) || ((line < first || is_remark) && mixed < 1)))
             continue;
         rows++;
-        bool fits = line->count == profile->width || line->count == first->count;
-        alike += line->is_broken || (profile->width == 1 ? line->reach > 1 : line->count == 1) ? 0
-                 : fits                                                                        ? 1
-                                                                                               : RAGGED_ROW;
-        spaced += line->count > 1 && line->cells[1].follows_space && line->cells[1].kind == MW_CELL_WORDS;
+        bool is_split = profile->width == 1 ? line->reach == 1 : line->count > 1;
+        if (line >= first && is_split && !line->is_broken)
+            alike += line->count == profile->width || line->count == first->count ? 1 : RAGGED_ROW;
+        spaced += line->count > 1 && line->cells[1].follows_space &&
+                  (line->cells[1].kind == MW_CELL_WORDS || mw_count_words(line->cells[0].text) > 2);
         cells += (double)line->filled;
-        for (size_t i = 0; i < line->count; i++)
-            mixture += mixture_of(&line->cells[i]);
+        mixture += mixed;
     }
     bool is_comma = mw_str_equal(parse->dialect.delimiter, mw_str_of(","));
     return alike / rows * (profile->width > 1 ? 1 : ONE_COLUMN) + score_start(parse) -

@@ -42,9 +42,10 @@ static mw_lines sample_end(mw_arena *arena, const mw_dialect *dialect, mw_str te
     return mw_sample_lines(arena, dialect, (mw_str){text.data + scan.size, text.size - scan.size}, true, 1, SIZE_MAX);
 }
 
+/* A closing balance may start with its date. */
 static bool is_total(const mw_line *line)
 {
-    for (size_t i = 0; i < line->count; i++)
+    for (size_t i = line->first; i < (line->follows_gap ? line->count : line->first + 1); i++)
         if (line->cells[i].kind == MW_CELL_WORDS)
             return mw_sounds_like_total(line->cells[i].text);
     return false;

@@ -12,7 +12,7 @@
 enum { ENOUGH_LINES = 20 };
 
 /* Readings whose costs differ by less are close. */
-static const double CLOSE = 1.2, STRONG_HEADER = 2.5;
+static const double CLOSE = 1.6, STRONG_HEADER = 2.5;
 
 static const char *const comment_marks[] = {"#", "//"};
 

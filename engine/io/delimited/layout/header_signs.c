@@ -48,8 +48,14 @@ static bool numbers_its_columns(const mw_profile *profile, const mw_line *lines,
 /* A line's cells, by what they speak for. */
 typedef struct signs {
     double over_figures, as_data;
-    size_t known, units;
+    double known; /* headings, of which one with several words counts for less */
+    size_t units;
 } signs;
+
+static bool is_value(const mw_sampled_cell *cell)
+{
+    return (cell->kind == MW_CELL_NUMBER && !mw_is_year(cell->text)) || cell->kind == MW_CELL_DATE;
+}
 
 static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t count)
 {
@@ -70,9 +76,14 @@ static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t 
             found.as_data += mw_is_figure(column->kind) ? 1 : SLIGHT;
         else if (cell->kind != MW_CELL_EMPTY && mw_is_figure(column->kind))
             found.over_figures += is_like_values ? SLIGHT : 1;
+        else if (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS])
+            found.as_data += SLIGHT / 2;
         found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);
-        found.known += found.known < MOST_KNOWN && !found.as_data && is_known_heading(lines, count, i);
+        if (found.known < MOST_KNOWN && found.as_data < 1 && is_known_heading(lines, count, i))
+            found.known += mw_count_words(cell->text) == 1 ? 1 : SLIGHT;
     }
+    for (size_t i = profile->width; i < lines->count; i++)
+        found.as_data += is_value(&lines->cells[i]) ? SLIGHT : 0;
     return found;
 }
 
@@ -92,10 +103,6 @@ static double weigh_shape(const mw_profile *profile, const mw_line *lines, size_
     bool is_prose = line->count > 1 && line->cells[1].follows_space && !profile->has_spaces;
     if (mw_is_marked_as_comment(line))
         weight -= is_prose ? 2 * GRAVE : 1;
-    else if (mw_starts_with_label(line) &&
-             !(line->filled > 1 &&
-               line->cells[line->reach - 1].text.data[line->cells[line->reach - 1].text.size - 1] == ':'))
-        weight -= GRAVE;
     return weight - (line->is_broken ? SLIGHT : 0);
 }
 
@@ -103,8 +110,13 @@ double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_
 {
     signs found = find_signs(profile, lines, count);
     double figures = OVER_FIGURES * found.over_figures - (must_be_one ? 0 : AS_DATA * found.as_data);
-    return 1 + MW_MAX(MW_MIN(figures, MOST_OVER_FIGURES), -2 * AS_DATA) + KNOWN_WORD * (double)found.known +
-           weigh_shape(profile, lines, count);
+    double strength = 1 + MW_MAX(MW_MIN(figures, MOST_OVER_FIGURES), -2 * AS_DATA) + KNOWN_WORD * found.known +
+                      weigh_shape(profile, lines, count);
+    /* A label and its value, unless every heading ends in a colon. */
+    mw_str last = lines->cells[lines->reach - 1].text;
+    if (!mw_starts_with_label(lines) || (last.data[last.size - 1] == ':' && lines->filled >= profile->usual_columns))
+        return strength;
+    return lines->filled > 2 && lines->filled >= profile->usual_columns ? strength - GRAVE : MW_MIN(strength, -1);
 }
 
 static size_t count_equal_cells(const mw_line *line, const mw_line *other)

@@ -204,6 +204,8 @@ mw_likeness mw_row_likeness(const mw_profile *profile, const mw_line *line)
         return profile->width == 1 && !profile->figure_columns && !starts_with(mw_str_trim(line->text), "# ")
                    ? MW_LIKE_A_ROW
                    : MW_UNLIKE_A_ROW;
+    if (line->filled > profile->width + 1 && !has_spaces(line))
+        return MW_PERHAPS_A_ROW; /* of some wider table */
     if (!seen.matches)
         return likeness_of_text(profile, line, seen);
     if (line->filled == 1 && profile->usual_columns > 1)

@@ -97,18 +97,20 @@ static size_t take_likeliest_width(uint32_t *votes, size_t widest)
 
 mw_table mw_find_table(mw_arena *arena, const mw_lines *lines, const mw_csv_settings *settings)
 {
-    size_t widest = 0, single_lines = 0;
+    size_t widest = 0;
+    bool is_split = false;
     MW_EACH (line, lines) {
         widest = MW_MAX(widest, line->count);
-        single_lines += line->count == 1;
+        is_split |= line->reach > 1;
     }
     uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
     MW_EACH (line, lines)
         votes[line->count] += (uint32_t)(mw_is_marked_as_comment(line) ? 1 : 1 + MW_MIN(line->filled, MOST_VOTES) * 2);
+    /* One column is the reading of a delimiter that splits no line, unless there is no other to try. */
+    if (is_split && !settings->dialect.delimiter.size)
+        votes[1] = 0;
     mw_table best = weigh_width(arena, lines, settings, take_likeliest_width(votes, widest));
     for (size_t tried = 1, width; tried < WIDTHS_TRIED && (width = take_likeliest_width(votes, widest)); tried++) {
-        if (width == 1 && single_lines * 2 < lines->count)
-            continue;
         mw_table table = weigh_width(arena, lines, settings, width), loser = table;
         if (table.best.cost < best.best.cost) {
             loser = best;
