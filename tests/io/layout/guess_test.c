@@ -80,7 +80,7 @@ static void no_row_is_taken_for_a_title_or_a_header(void **state)
          "id,name,,,\n1,Ann,,,\n2,Bo,,,\n3,Cy,ask,her,again\n4,Di,,,\n", NULL},
         {"name\nSmith, Jo\nLee, Al\n", "delimiter=;", "name\n\"Smith, Jo\"\n\"Lee, Al\"\n", "set delimiter=\",\""},
         {"shape,\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "fields=1",
-         "shape\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", NULL},
+         "shape\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "header="},
         {"id,name\n", "", "id,name\n", NULL});
 }
 

@@ -177,7 +177,7 @@ size_t mw_count_words(mw_str text)
 {
     size_t count = 0;
     for (size_t at = 0; at < text.size; at++)
-        count += text.data[at] != ' ' && (!at || text.data[at - 1] == ' ');
+        count += is_letter(text.data[at]) && (!at || text.data[at - 1] == ' ');
     return count;
 }
 

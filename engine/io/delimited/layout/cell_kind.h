@@ -24,6 +24,7 @@ mw_cell_kind mw_cell_kind_of(mw_str text);
 /* The value of a short run of digits, or -1. */
 int mw_small_number(mw_str text);
 bool mw_is_year(mw_str text);
+/* Those that start with a letter. */
 size_t mw_count_words(mw_str text);
 
 /* Whether it has a word that is usual in a heading. */

@@ -66,9 +66,9 @@ static mw_parse parse_with(mw_arena *arena, const mw_file_start *start, mw_diale
 /* Quoting */
 
 typedef struct quoting_signs {
-    size_t width;                       /* that most lines have */
-    size_t wider;                       /* the same among those with more cells, where most lines are a title; or 0 */
-    size_t troubles;                    /* lines of another width, and those whose quotes are wrong */
+    size_t width;                       /* the likeliest */
+    size_t broken;                      /* lines whose quotes are wrong */
+    size_t troubles;                    /* those, and lines of another width */
     size_t quoted, wrapped, bare_words; /* cells */
 } quoting_signs;
 
@@ -81,23 +81,13 @@ static bool is_plain_remark(const mw_line *line)
 
 static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, uint64_t last_line)
 {
-    quoting_signs found = {0};
-    size_t widest = 0;
-    MW_EACH (line, lines)
-        widest = MW_MAX(widest, line->count);
-    uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
-    MW_EACH (line, lines)
-        if (line->number <= last_line && !is_plain_remark(line) && ++votes[line->count] >= votes[found.width])
-            found.width = line->count;
-    for (size_t width = found.width + 1; found.width <= 2 && width <= widest; width++)
-        found.wider = votes[width] > MW_MAX(votes[found.wider], 1) && lines->items[lines->count - 1].count == width
-                          ? width
-                          : found.wider;
+    mw_width_votes votes = mw_vote_on_width(arena, lines);
+    quoting_signs found = {.width = mw_take_likeliest_width(&votes)};
     MW_EACH (line, lines) {
         if (line->number > last_line || is_plain_remark(line))
             continue;
-        found.troubles +=
-            line->hides_rows ? 2 : line->is_broken || (line->count != found.width && line->count != found.wider);
+        found.broken += line->is_broken || line->hides_rows;
+        found.troubles += line->hides_rows ? 2 : (size_t)line->is_broken + (line->count != found.width);
         for (const mw_sampled_cell *cell = line->cells; cell < line->cells + line->count && !line->is_broken; cell++) {
             found.quoted += cell->is_quoted && !line->hides_rows;
             found.wrapped += mw_is_wrapped(cell);
@@ -122,12 +112,13 @@ static bool is_better_quoting(mw_arena *arena, const mw_parse *tried, const mw_p
     bool mends_lines = now.troubles < before.troubles;
     bool is_csv = mw_dialect_is_csv_like(&tried->dialect);
     if (!tried->dialect.quote && best->dialect.quote)
-        return mends_lines && (is_csv ? !before.quoted && before.troubles > now.troubles + 1
-                                      : before.quoted <= (before.troubles - now.troubles) * MOSTLY * 2);
+        return mends_lines && (before.broken || now.width == before.width) &&
+               (is_csv ? !before.quoted && before.broken > 1
+                       : before.quoted <= (before.troubles - now.troubles) * MOSTLY * 2);
     if (tried->dialect.quote != best->dialect.quote)
-        return now.troubles <= before.troubles && now.quoted > now.wrapped * MOSTLY &&
+        return now.quoted > now.wrapped * MOSTLY && now.broken <= before.broken &&
                (mends_lines || now.quoted > now.bare_words * MOSTLY ||
-                (now.bare_words <= now.width && now.quoted > now.width));
+                (now.troubles == before.troubles && now.bare_words <= now.width && now.quoted > now.width));
     if (now.troubles > before.troubles || mends_lines)
         return mends_lines;
     return tried->dialect.trims && !best->dialect.trims && now.wrapped < before.wrapped &&

@@ -12,7 +12,7 @@
 enum { ENOUGH_LINES = 20 };
 
 /* Readings whose costs differ by less are close. */
-static const double CLOSE = 1.6, STRONG_HEADER = 2.5;
+static const double CLOSE = 1.2, CLOSE_TO_NO_HEADER = 2.1, STRONG_HEADER = 2.5;
 
 static const char *const comment_marks[] = {"#", "//"};
 
@@ -90,7 +90,7 @@ static void note_next_best(mw_layout_guess *guess)
                           "the first row, on line %" PRIu64
                           ", is read as data. If it is a header, set header=\"true\".",
                           first->number);
-    else if (is_close && best->has_header && !next->has_header)
+    else if (best->has_header && guess->parse.table.headerless.cost < best->cost + CLOSE_TO_NO_HEADER)
         mw_inference_note(&guess->doubts, "header",
                           "line %" PRIu64 " is taken for the header: %s. If it is a row, set header=\"false\".",
                           first->number, excerpt(guess, first));

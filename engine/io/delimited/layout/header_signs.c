@@ -112,6 +112,9 @@ double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_
     double figures = OVER_FIGURES * found.over_figures - (must_be_one ? 0 : AS_DATA * found.as_data);
     double strength = 1 + MW_MAX(MW_MIN(figures, MOST_OVER_FIGURES), -2 * AS_DATA) + KNOWN_WORD * found.known +
                       weigh_shape(profile, lines, count);
+    strength += found.known == (double)lines->filled ? SLIGHT : 0;
+    if (mw_is_marked_as_comment(lines) && (lines->count != profile->width || mw_count_words(lines->cells[0].text) > 3))
+        return MW_MIN(strength, -1);
     /* A label and its value, unless every heading ends in a colon. */
     mw_str last = lines->cells[lines->reach - 1].text;
     if (!mw_starts_with_label(lines) || (last.data[last.size - 1] == ':' && lines->filled >= profile->usual_columns))

@@ -126,6 +126,7 @@ mw_profile mw_profile_of(mw_arena *arena, const mw_line *lines, size_t count, si
     body = may_be_sparse ? all : body;
     for (size_t left = ROWS_OF_A_TABLE; left && body >= ROWS_OF_A_TABLE && may_close_a_table(&lines[count - 1]); left--)
         body -= may_be_in_body(&lines[--count], width, may_be_sparse);
+    profile.has_table = body > 1;
     size_t head = count_head(lines, count, width, may_be_sparse, body);
     for (size_t i = 0, seen = 0; i < count && profile.rows < MOST_ROWS; i++) {
         if (!may_be_in_body(&lines[i], width, may_be_sparse) || seen++ < head)
@@ -160,11 +161,13 @@ static bool is_sentence(const mw_profile *profile, const mw_line *line, size_t i
 {
     const mw_column_profile *column = &profile->columns[MW_MIN(index, profile->width - 1)];
     size_t words = line->cells[index].kind == MW_CELL_WORDS ? mw_count_words(line->cells[index].text) : 0;
+    if (!profile->has_table)
+        return false;
     if (mw_is_figure(column->kind))
         return words >= (line->follows_gap && index == line->first ? 1 : SENTENCE_WORDS - 1);
     if (line->follows_gap)
-        return profile->rows && words > column->most_words + 1;
-    return profile->rows && words >= column->most_words * 2 + SENTENCE_WORDS;
+        return words > column->most_words + 1;
+    return words >= column->most_words * 2 + SENTENCE_WORDS;
 }
 
 bool mw_is_remark(const mw_profile *profile, const mw_line *line)

@@ -16,6 +16,7 @@ typedef struct mw_profile {
     mw_column_profile *columns;
     size_t width, rows;
     size_t usual_columns, figure_columns;
+    bool has_table;              /* two lines or more have its width */
     bool has_labels, has_spaces; /* rows too have a colon after their first cell, or a space after a delimiter */
 } mw_profile;
 

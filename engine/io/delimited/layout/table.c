@@ -36,6 +36,8 @@ static double cost_as_title(const mw_profile *profile, const mw_line *line, mw_l
 
 static void offer(mw_table *table, mw_reading reading)
 {
+    if (!reading.has_header && reading.cost < table->headerless.cost)
+        table->headerless = reading;
     if (reading.cost < table->best.cost) {
         table->next_best = table->best;
         table->best = reading;
@@ -48,7 +50,7 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
 {
     const mw_line *lines = all->items;
     const mw_reading none = {.cost = INFINITY};
-    mw_table table = {mw_profile_of(arena, lines, all->count, width), none, none, none, 0};
+    mw_table table = {mw_profile_of(arena, lines, all->count, width), none, none, none, none, 0};
     const mw_profile *profile = &table.profile;
     const bool is_firm = settings->is_firm[MW_KEY_HEADER] || settings->is_firm[MW_KEY_HEADER_ROWS];
     mw_likeness *likeness = MW_NEW_ARRAY(arena, mw_likeness, all->count);
@@ -65,7 +67,9 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
         /* A line may start a run of rows only together with those below it, which this reading does not skip. */
         bool is_barred = i > table.barring_row &&
                          (i > table.barring_row + MW_LONGEST_ROW_PATTERN || mw_first_row_above(profile, lines, i) < i);
-        if (are_remarks && !is_barred && !(is_firm && settings->has_header))
+        bool is_comment = likeness[i] == MW_UNLIKE_A_ROW && mw_is_marked_as_comment(&lines[i]) &&
+                          !settings->is_firm[MW_KEY_SKIP] && i + 1 < all->count;
+        if (are_remarks && !is_barred && !is_comment && !(is_firm && settings->has_header))
             offer(&table, (mw_reading){.first = i, .cost = above + below});
         below -= cost_as_row(profile, &lines[i], likeness[i]);
         double strength = mw_header_strength(profile, &lines[i], all->count - i, is_firm);
@@ -86,31 +90,35 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
 }
 
 /* Lines with more cells have more votes, so that a long title does not outvote a short table. */
-static size_t take_likeliest_width(uint32_t *votes, size_t widest)
+mw_width_votes mw_vote_on_width(mw_arena *arena, const mw_lines *lines)
 {
-    size_t best = 0;
-    for (size_t width = 1; width <= widest; width++)
-        best = votes[width] && votes[width] >= votes[best] ? width : best;
-    votes[best] = 0;
+    mw_width_votes votes = {0};
+    MW_EACH (line, lines)
+        votes.widest = MW_MAX(votes.widest, line->count);
+    votes.by_width = MW_NEW_ARRAY(arena, size_t, votes.widest + 1);
+    MW_EACH (line, lines)
+        votes.by_width[line->count] += mw_is_marked_as_comment(line) ? 1 : 1 + MW_MIN(line->filled, MOST_VOTES) * 2;
+    return votes;
+}
+
+size_t mw_take_likeliest_width(mw_width_votes *votes)
+{
+    size_t best = 0, *counts = votes->by_width;
+    for (size_t width = 1; width <= votes->widest; width++)
+        best = counts[width] && counts[width] >= counts[best] ? width : best;
+    counts[best] = 0;
     return best;
 }
 
 mw_table mw_find_table(mw_arena *arena, const mw_lines *lines, const mw_csv_settings *settings)
 {
-    size_t widest = 0;
-    bool is_split = false;
-    MW_EACH (line, lines) {
-        widest = MW_MAX(widest, line->count);
-        is_split |= line->reach > 1;
-    }
-    uint32_t *votes = MW_NEW_ARRAY(arena, uint32_t, widest + 1);
-    MW_EACH (line, lines)
-        votes[line->count] += (uint32_t)(mw_is_marked_as_comment(line) ? 1 : 1 + MW_MIN(line->filled, MOST_VOTES) * 2);
+    mw_width_votes votes = mw_vote_on_width(arena, lines);
     /* One column is the reading of a delimiter that splits no line, unless there is no other to try. */
-    if (is_split && !settings->dialect.delimiter.size)
-        votes[1] = 0;
-    mw_table best = weigh_width(arena, lines, settings, take_likeliest_width(votes, widest));
-    for (size_t tried = 1, width; tried < WIDTHS_TRIED && (width = take_likeliest_width(votes, widest)); tried++) {
+    MW_EACH (line, lines)
+        if (line->reach > 1 && !settings->dialect.delimiter.size)
+            votes.by_width[1] = 0;
+    mw_table best = weigh_width(arena, lines, settings, mw_take_likeliest_width(&votes));
+    for (size_t tried = 1, width; tried < WIDTHS_TRIED && (width = mw_take_likeliest_width(&votes)); tried++) {
         mw_table table = weigh_width(arena, lines, settings, width), loser = table;
         if (table.best.cost < best.best.cost) {
             loser = best;

@@ -162,6 +162,10 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         mw_datatype datatype = {.type = types[i].type == MW_INTEGER ? MW_DECIMAL : types[i].type};
         mw_port *port = mw_new_port(builder, name_column(&names, want->heading, i), datatype, NULL);
         mw_error never;
+        if (types[i].doubt)
+            MW_PUSH(arena, &source->notes,
+                    {NULL, mw_printf(arena, "dynamic port %s is a string; declare it to change that. %s", port->name,
+                                     types[i].doubt)});
         port->column = strcmp(port->name, want->heading) != 0 ? want->heading : NULL;
         port->format = types[i].format ? mw_date_format_compile(arena, mw_str_of(types[i].format), &never) : NULL;
         columns[endpoint->ports.count] = (int32_t)i;
