@@ -114,9 +114,13 @@ static void suit_format_to_settings(mw_document *document, mw_element *source)
 }
 
 /* Settings may name more files than the data: a copybook, or those of a list. */
-static mw_status check_output(mw_arena *arena, const mw_document *document, const char *path, mw_error *error)
+static mw_status check_output(mw_arena *arena, mw_document *document, mw_element *source, const char *path,
+                              mw_error *error)
 {
+    size_t ports = source->children.count;
+    source->children.count = 0; /* they name no file, and may be thousands */
     mw_plan *plan = mw_check(document, NULL, MW_TO_VALIDATE);
+    source->children.count = ports;
     mw_reads reads = mw_plan_reads(arena, plan);
     const mw_read *read = mw_reads_find(&reads, path);
     mw_status status =
@@ -155,7 +159,7 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
     mw_inference inference = {.arena = arguments->arena};
     if (mw_infer_ports(document, source, &inference, &error) != MW_OK)
         return cli_fail("%s%s", error.text, strcasestr(error.text, "set ") ? " (with --set KEY=VALUE)" : "");
-    if (check_output(arguments->arena, document, path, &error) != MW_OK)
+    if (check_output(arguments->arena, document, source, path, &error) != MW_OK)
         return cli_fail("%s", error.text);
     mw_edit_relocate(document, path);
     add_copying_target(arguments->arena, document, source);

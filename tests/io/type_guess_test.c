@@ -1,6 +1,9 @@
 /* Guessing a column's type from its values, held to the reader that the type will use. */
 #include "engine/io/type_guess.h"
+#include "engine/value/real.h"
 #include "tests/support/test.h"
+
+#include <stdio.h>
 
 enum { COLUMNS = 3, MOST_ROWS = 12, ROUNDS = 20000, TEXT_SIZE = 100 };
 
@@ -158,6 +161,24 @@ static void the_quick_path_gives_what_the_general_one_gives(void **state)
     mw_arena_free(&arena);
 }
 
+static void long_fractions_are_doubles_just_when_a_double_keeps_them(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    for (int round = 0; round < ROUNDS * 10; round++) {
+        char text[TEXT_SIZE];
+        double real =
+            (double)(random_next(&seed) >> 11) / 0x1p53 * (double)mw_powers_of_ten[random_below(&seed, 6)] / 100;
+        snprintf(text, sizeof text, "%.*f", 12 + (int)random_below(&seed, 8), round % 50 ? real : 0.125 - real / 1e16);
+        mw_numeral numeral;
+        mw_spelling spelling;
+        assert_true(mw_numeral_read(mw_str_of(text), (mw_number_syntax){0}, &numeral));
+        assert_true(mw_spelling_of_number(mw_str_of(text), 0, &(mw_str){"", 0}, &spelling));
+        if (!(spelling.traits & MW_PAST_DOUBLES) != mw_real_gives_back(mw_numeral_to_real(&numeral), &numeral))
+            fail_msg("%s", text);
+    }
+}
+
 static void assert_reads_column(mw_arena *arena, const mw_field *field, const table *t, size_t column)
 {
     mw_settings settings = mw_settings_default(arena, NULL);
@@ -258,6 +279,7 @@ static void each_choice_of_a_doubt_reads_every_value(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(long_fractions_are_doubles_just_when_a_double_keeps_them),
         cmocka_unit_test(blocks_give_what_one_pass_gives),
         cmocka_unit_test(the_quick_path_gives_what_the_general_one_gives),
         cmocka_unit_test(a_guessed_type_reads_every_value),

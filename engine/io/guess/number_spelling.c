@@ -90,12 +90,24 @@ static unsigned styles_of_whole(const figure *f, size_t runs, uint16_t *traits)
     return 3U << (f->marks[0] == ' ' ? MW_SPACE_THOUSANDS : MW_APOSTROPHE_THOUSANDS);
 }
 
-/* The quotient is nearly always the nearest double, and far quicker to find. It cannot pass unless it is. */
+/* Counts in units of the last digit, with a margin for its own rounding. The digits are a double's own when they are
+ * the nearest to it, and when no number with a digit less lies within its reach. False where that is not sure. */
+static bool is_clearly_shortest(uint64_t digits, int scale)
+{
+    const long double margin = 0.03L, power = mw_real_powers_of_ten[scale];
+    double real = (double)((long double)digits / power);
+    long double off = real * power - (long double)digits, last = (long double)(digits % 10) + off;
+    long double below = (real - nextafter(real, 0)) / 2 * power, above = (nextafter(real, INFINITY) - real) / 2 * power;
+    return LDBL_MANT_DIG >= 64 && digits < mw_powers_of_ten[DBL_DECIMAL_DIG] &&
+           fabsl(off) + margin < MW_MIN(below, 0.5L) && last > above + margin && 10 - last > above + margin;
+}
+
 static bool double_keeps(const mw_numeral *numeral)
 {
-    if (numeral->digits <= UINT64_MAX && numeral->exponent <= 0 && numeral->exponent >= -MW_REAL_EXACT_POWER &&
-        mw_real_keeps((double)((long double)(uint64_t)numeral->digits / mw_real_powers_of_ten[-numeral->exponent]),
-                      numeral))
+    if (numeral->digits && numeral->digits <= UINT64_MAX && numeral->exponent <= 0 &&
+        numeral->exponent >= -MW_REAL_EXACT_POWER &&
+        (numeral->digits < mw_powers_of_ten[MW_REAL_DIGITS] ||
+         is_clearly_shortest((uint64_t)numeral->digits, -numeral->exponent)))
         return true;
     return mw_real_gives_back(mw_numeral_to_real(numeral), numeral);
 }
@@ -130,12 +142,46 @@ static bool split(mw_str text, mw_str currency, mw_amount *amount, figure *f)
     return mw_amount_split(text, currency, amount) && read_figure(amount->digits, f);
 }
 
+/* A double as programs print it, such as -0.8444218515250481. */
+static bool spell_long_fraction(mw_str text, unsigned known, mw_spelling *spelling)
+{
+    const uint64_t most = (uint64_t)INT64_MAX / 10 - 1;
+    bool is_negative = text.data[0] == '-';
+    size_t point = 0;
+    uint64_t digits = 0;
+    mw_scan_skip(&text, is_negative);
+    for (size_t at = 0; at < text.size; at++) {
+        if (mw_is_digit(text.data[at]) && digits < most)
+            digits = digits * 10 + (uint64_t)(text.data[at] - '0');
+        else if (text.data[at] == '.' && at && !point)
+            point = at;
+        else
+            return false;
+    }
+    size_t scale = text.size - point - 1;
+    if (!point || point > MW_REAL_DIGITS || scale <= GROUP_DIGITS || scale > MW_REAL_EXACT_POWER || !digits ||
+        (point > 1 && text.data[0] == '0'))
+        return false;
+    bool is_kept = known & MW_PAST_DOUBLES ||
+                   double_keeps(&(mw_numeral){.digits = digits, .exponent = -(int)scale, .negative = is_negative});
+    *spelling = (mw_spelling){.days_out = MW_ALL_DAYS,
+                              .styles_out = (uint8_t)~MW_POINT_STYLES,
+                              .fractional = MW_POINT_STYLES,
+                              .traits = (uint16_t)(MW_NEEDS_FORMAT | MW_HAS_POINT | (is_negative ? MW_HAS_MINUS : 0) |
+                                                   (is_kept ? 0 : MW_PAST_DOUBLES))};
+    return true;
+}
+
 bool mw_spelling_of_number(mw_str text, unsigned known, mw_str *currency, mw_spelling *spelling)
 {
     static const uint16_t signs[] = {
         [MW_MINUS] = MW_HAS_MINUS, [MW_PLUS] = MW_HAS_PLUS, [MW_OTHER_MINUS] = MW_HAS_OTHER_MINUS};
     mw_amount amount;
     figure f;
+    if (spell_long_fraction(text, known, spelling)) {
+        *currency = (mw_str){0};
+        return true;
+    }
     if (!split(text, *currency, &amount, &f)) {
         mw_str found = mw_amount_find_currency(text);
         if (!found.size || !split(text, found, &amount, &f))

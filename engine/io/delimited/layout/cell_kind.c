@@ -68,7 +68,7 @@ static mw_str take_word(mw_str *text)
 static bool has_word_among(const char *list, mw_str text, size_t first_words)
 {
     for (mw_str word; first_words-- && (word = take_word(&text)).size;)
-        if (is_among(list, word))
+        if (word.size > 1 && is_among(list, word))
             return true;
     return false;
 }
@@ -147,6 +147,11 @@ mw_cell_kind mw_cell_kind_of(mw_str text)
 {
     if (!text.size)
         return MW_CELL_EMPTY;
+    size_t digits = 0;
+    while (digits < text.size && mw_is_digit(text.data[digits]))
+        digits++;
+    if (digits == text.size)
+        return MW_CELL_NUMBER;
     digit_groups groups = find_digit_groups(text);
     if (!groups.count && text.size <= strlen("unknown") && is_among(null_words, text))
         return MW_CELL_NULL;

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { ENOUGH_LINES = 20 };
+enum { ENOUGH_LINES = 20, ENOUGH_LONG_LINES = 5, LARGE_SAMPLE = 128 << 10 };
 
 /* Readings whose costs differ by less are close. */
 static const double CLOSE = 1.2, CLOSE_TO_NO_HEADER = 2.1, STRONG_HEADER = 2.5;
@@ -18,10 +18,10 @@ static const char *const comment_marks[] = {"#", "//"};
 
 bool mw_is_too_short_to_guess(mw_str start)
 {
-    size_t lines = 0;
-    while (start.size && lines <= ENOUGH_LINES)
+    size_t lines = 0, wanted = start.size < LARGE_SAMPLE ? ENOUGH_LINES : ENOUGH_LONG_LINES;
+    while (start.size && lines <= wanted)
         lines += mw_take_line(&start).size > 0;
-    return lines <= ENOUGH_LINES;
+    return lines <= wanted;
 }
 
 /* What is no text has no layout, and a guess at one would only mislead. */

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { SEARCHED_LINES = 1000, PROFILED_LINES = 400 };
+enum { SEARCHED_LINES = 1000, PROFILED_LINES = 400, BYTES_FOR_A_COLUMN = 32 };
 
 /* Gives the line that starts at the place, whatever its quotes, and moves past it. MW_END when there is none. */
 static mw_status peek_line(mw_header_search *s, mw_file_place *place, mw_str *line)
@@ -62,7 +62,7 @@ static size_t width_of_rows(const surroundings *seen, size_t width)
 static mw_status look_around(mw_header_search *s, mw_arena *arena, const mw_csv_layout *layout, mw_file_place place,
                              surroundings *seen)
 {
-    size_t size = MW_LAYOUT_SAMPLE + layout->width * PROFILED_LINES / 4;
+    size_t size = MW_LAYOUT_SAMPLE + layout->width * BYTES_FOR_A_COLUMN;
     MW_TRY(mw_csv_file_peek(s->file, s->op, place.offset + size + 1, s->error));
     mw_str ahead = mw_csv_file_ahead(s->file),
            below = {ahead.data + place.offset, MW_MIN(ahead.size - place.offset, size)};

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ODD_TEXT_SIZE = 32 << 10 };
+enum { ODD_TEXT_SIZE = 32 << 10, BYTES_FOR_A_COLUMN = 128 };
 
 typedef struct crew {
     mw_row_survey *survey;
@@ -179,7 +179,9 @@ static mw_status take(void *self, void *lane, mw_error *error)
     if (c->has_failed)
         return MW_END;
     w->most_rows = c->blocks_taken++ ? UINT64_MAX : c->survey->rows_left;
-    w->status = mw_csv_file_take(c->file, &c->layout->dialect, NULL, MW_CSV_BLOCK_SIZE, &w->block, &w->error);
+    /* Adding up a block's findings takes time for each column. */
+    size_t size = MW_MAX((size_t)MW_CSV_BLOCK_SIZE, c->layout->width * BYTES_FOR_A_COLUMN);
+    w->status = mw_csv_file_take(c->file, &c->layout->dialect, NULL, size, &w->block, &w->error);
     c->has_failed = w->status != MW_OK;
     return w->status == MW_END ? MW_END : MW_OK;
 }

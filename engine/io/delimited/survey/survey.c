@@ -72,6 +72,8 @@ static mw_status read_layout(pass *p, mw_csv_file *file, bool is_first, mw_arena
             MW_PUSH(arena, &wants, {want->heading, want->position, true});
     }
     MW_TRY(mw_csv_read_layout(file, &survey->settings, &wants, NULL, arena, layout, error));
+    if (layout->width > MW_MAX_COLUMNS)
+        return mw_fail(error, "%s has more columns than the limit of %d", file->name, MW_MAX_COLUMNS);
     if (p->guess)
         want_every_column(&survey->rows, layout, is_first);
     if (is_first)
