@@ -195,7 +195,7 @@ const cli_command cli_command_new = {
     .name = "new",
     .operands = "DATA -o MAPPING",
     .summary = "Write a mapping whose source has the ports of a data file, with a target that copies it.",
-    .details = "It reads the whole file, and gives each port the narrowest type that changes none of its values.",
+    .details = "It reads the whole file, or each that a pattern matches, finds its layout, and gives each port the narrowest type that changes none of its values. It says which lines it skips, and which rows a run would reject.",
     .least_operands = 1,
     .most_operands = 1,
     CLI_FLAGS(&output, &set, &force),
