@@ -83,7 +83,7 @@ static int32_t *pair_by_headings(mw_arena *arena, const mw_elements *own, const 
     MW_EACH (port, fresh)
         MW_PUSH(arena, &headings, mw_heading_tidy(arena, mw_str_of(column_of(*port))));
     MW_EACH (port, own)
-        MW_PUSH(arena, &wants, {mw_heading_tidy(arena, mw_str_of(column_of(*port))), 0, false});
+        MW_PUSH(arena, &wants, {.heading = mw_heading_tidy(arena, mw_str_of(column_of(*port)))});
     int32_t *pairs = mw_headings_bind(arena, &headings, &wants);
     const int32_t *by_position = pair_by_keys(arena, own, fresh, MW_PAIR_BY_POSITION);
     for (size_t i = 0; i < own->count; i++) {

@@ -1,6 +1,12 @@
 /* Delimited text: the descriptor, and a source's settings. */
 #include "engine/io/delimited/delimited.h"
 
+static mw_cell_kind kind_read_by(const mw_port *port)
+{
+    mw_type type = port->datatype.type;
+    return mw_type_is_numeric(type) ? MW_CELL_NUMBER : mw_type_is_date(type) ? MW_CELL_DATE : MW_CELL_EMPTY;
+}
+
 static void add_wants(mw_builder *builder, const mw_endpoint *endpoint, mw_csv_source *source)
 {
     size_t position = 0;
@@ -12,7 +18,7 @@ static void add_wants(mw_builder *builder, const mw_endpoint *endpoint, mw_csv_s
             mw_heading_tidy(builder->arena, mw_str_of(port->column && !endpoint->text ? port->column : port->name));
         MW_PUSH(builder->arena, &source->wants,
                 {heading, source->settings.has_header ? given : position,
-                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional")});
+                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional"), kind_read_by(port)});
         if (position == MW_MAX_COLUMNS + 1)
             mw_error_at(builder, port->element, NULL, "limit", "the source has more columns than the limit of %d",
                         MW_MAX_COLUMNS);

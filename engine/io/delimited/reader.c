@@ -29,6 +29,7 @@ typedef struct reader {
     const mw_csv_layout *layout;
     const mw_usual_plan *usual;
     mw_footer_search footer;
+    size_t told;
     uint64_t skipped; /* lines of titles that are not counted yet */
 } reader;
 
@@ -54,6 +55,25 @@ static mw_status check_no_column_is_new(reader *r, const mw_csv_layout *layout, 
     return MW_OK;
 }
 
+/* Nobody has seen today's file, so the summary shows what a guess skipped in it. */
+static void tell_of_skipped(reader *r, mw_op *op, uint64_t line, const char *role, const char *text)
+{
+    enum { MOST_TOLD = 5 };
+    bool is_told_already = r->source->is_dynamic && r->files_opened == 1;
+    if (!is_told_already && r->told++ < MOST_TOLD)
+        mw_notice(op, "%s:%" PRIu64 " is skipped as %s: %s", r->file->name, line, role, text);
+}
+
+static void pass_footer(reader *r, mw_op *op)
+{
+    mw_str footer = mw_buf_str(&r->file->footer);
+    if (!r->source->settings.is_firm[MW_KEY_FOOTER])
+        tell_of_skipped(r, op, r->file->line, "a footer", mw_line_excerpt(&r->arena, mw_str_trim(footer)));
+    for (; footer.size; mw_take_line(&footer))
+        mw_count(op, MW_TALLY_SKIPPED, 1);
+    r->file->footer.size = 0;
+}
+
 static mw_status open_next_file(reader *r, mw_op *op)
 {
     const mw_csv_source *source = r->source;
@@ -74,7 +94,9 @@ static mw_status open_next_file(reader *r, mw_op *op)
     r->footer = (mw_footer_search){.settings = &source->settings, .layout = r->layout};
     mw_csv_hold_footer(r->file, &r->footer);
     r->usual = mw_usual_plan_of(&r->arena, op->node, r->is_ignored, r->layout);
-    r->skipped += r->layout->skipped;
+    r->skipped += r->layout->skipped + r->layout->header.texts.count - r->layout->has_header;
+    if (r->layout->doubtful_title)
+        tell_of_skipped(r, op, r->layout->doubtful_line, "a title", r->layout->doubtful_title);
     return MW_OK;
 }
 
@@ -90,11 +112,8 @@ static mw_status take(void *self, void *memory, mw_op *op)
         b->usual = r->usual;
         b->is_started = false;
         mw_status status = mw_csv_file_take(r->file, &r->layout->dialect, op, wanted, &b->records, op->error);
-        if (status == MW_END && r->file->footer.size) {
-            for (mw_str footer = mw_buf_str(&r->file->footer); footer.size; mw_take_line(&footer))
-                mw_count(op, MW_TALLY_SKIPPED, 1);
-            r->file->footer.size = 0;
-        }
+        if (status == MW_END && r->file->footer.size)
+            pass_footer(r, op);
         if (status != MW_END || r->files_opened == r->paths.count)
             return status;
         MW_TRY(open_next_file(r, op));

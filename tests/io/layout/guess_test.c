@@ -57,6 +57,7 @@ static void the_table_is_found_below_a_title(void **state)
         {" \n\"\",\"\"\n" STAFF, "skip=2", STAFF, NULL}, {"\"Staff of 5\" ranks\n" STAFF, "skip=1", STAFF, "line 1"},
         {"\"Staff\n" STAFF, "skip=1", STAFF, "line 1"},
         {"Account:,12\nFrom:,2024-01-01\nTo:,2024-01-31\nBalance:,1.50\n\n" STAFF, "skip=5", STAFF, "lines 1 to 4"},
+        {"Bank,Account,Currency\nHSBC,1234,GBP\n\n" STAFF "2,Li,3\n", "skip=3", STAFF "2,Li,3\n", "HSBC,1234,GBP"},
         {"Report\n\npay\n5\n", "skip=2", "pay\n5\n", "Report"},
         {"Staff list\n\n1,Ada\n2,Li\n", "delimiter=, header=false skip=2", "column1,column2\n1,Ada\n2,Li\n",
          "Staff list"});
@@ -82,6 +83,28 @@ static void no_row_is_taken_for_a_title_or_a_header(void **state)
         {"shape,\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "fields=1",
          "shape\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "header="},
         {"id,name\n", "", "id,name\n", NULL});
+}
+
+static void rows_that_are_shaped_like_remarks_are_rows(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "DeviceID,Size,Free\nC:,500,100\nD:,600,200\nE:,,\n",
+        "card,amount\n**** 1234,5.00\n**** 5678,6.00\n",
+        "path,owner\n//srv/a,Ann\n//srv/b,Bo\n//srv/c,Cy\n",
+        "Question,Answer\nHow do I export my data?,\nWhere is my account?,\n",
+        "who,said\nNarrator,once\nNarrator,twice\nAnn:,hello\nBo:,bye\n",
+        "name,dept,pay\nAnn,HR,5\nBo,IT,6\nData Corp,,\n",
+        "name,dept,pay\nAnn,HR,5\nBo,IT,6\nRow with blanks,,\n",
+        "name,,\nAnn,,\nBo,,\nCy,,\nDi,,\nEd,late,call\n",
+        "amount\n12\n#N/A\n13\n#DIV/0!\n14\n",
+        "metric,q1,q2\nRevenue,1,2\n# of staff,n/a,n/a\nCosts,3,4\nMargin,5,6\n",
+        "station,rain,snow\nAlbany,T,T\nBoston,0.1,0\nCary,0.2,0\n",
+        "firm,sales,staff\nAcme,(D),(D)\nBolt,1,2\nCogs,3,4\n",
+        "id,address\n1,\"Flat 2\n14, High St\"\n2,b\n",
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        ASSERT_CASES({files[i], "", files[i], ""});
 }
 
 static void headers_of_several_rows(void **state)
@@ -158,6 +181,8 @@ static void what_only_a_person_can_settle_is_refused(void **state)
         {"1,a\n2,b\nid,name\n3,c\n", "skip=\"2\"", "skip=2", "id,name\n3,c\n"},
         {"name,team\nAnn,Red,Bath\nBo,Blue,Kobe\n", "missing-headings", "missing-headings=last",
          "name,team,\nAnn,Red,Bath\nBo,Blue,Kobe\n"},
+        {"name,amount\nAnn,12,50\nBo,3,20\n", "needs quotes", "missing-headings=last",
+         "name,amount,\nAnn,12,50\nBo,3,20\n"},
         {"name,city\nAnn,Bath\ncity,name\nKobe,Bo\n", "another order", "repeated-header=keep",
          "name,city\nAnn,Bath\ncity,name\nKobe,Bo\n"},
     };
@@ -182,6 +207,8 @@ static void new_counts_the_rows_that_its_mapping_would_reject(void **state)
     said = assert_exits(0, "mapwright new in.csv -o m.xml --force").err;
     assert_contains(said, "line 4 is read as a row: id,qty,rebate");
     assert_contains(said, "reject 3 rows");
+    write_file("in.csv", "id,amount\n1,980\n2,2,500\n3,3,750\n");
+    assert_contains(assert_exits(0, "mapwright new in.csv -o m.xml --force").err, "reject 2 rows");
     write_file("in.jsonl", "{\"a\": 1}\n{\"a\": \n");
     assert_contains(assert_exits(0, "mapwright new in.jsonl -o j.xml").err, "reject 1 row");
     write_file("in.csv", "name,city\nAnn,Bath\nNA,NA\n");
@@ -243,6 +270,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(the_table_is_found_below_a_title),
         folder_test(no_row_is_taken_for_a_title_or_a_header),
+        folder_test(rows_that_are_shaped_like_remarks_are_rows),
         folder_test(headers_of_several_rows),
         folder_test(rows_wider_or_narrower_than_their_header),
         folder_test(footers_and_comments),

@@ -147,7 +147,8 @@ static table random_table(uint64_t *seed)
 static void every_row_is_found_or_a_message_says_why_not(void **state)
 {
     (void)state;
-    const int rounds = getenv("ROUNDS") ? (int)strtol(getenv("ROUNDS"), NULL, 10) : ROUNDS;
+    const char *asked = getenv("ROUNDS"); /* for a longer search, which also prints what ended in a message */
+    const int rounds = asked ? (int)strtol(asked, NULL, 10) : ROUNDS;
     uint64_t seed = 16;
     int exact = 0, silent = 0;
     for (int round = 0; round < rounds; round++) {
@@ -163,7 +164,7 @@ static void every_row_is_found_or_a_message_says_why_not(void **state)
                                              strstr(got.err, "set delimiter=") || strstr(got.err, "set quote=");
         exact += is_exact;
         silent += !is_exact && !is_told;
-        if (!is_exact && (!is_told || getenv("ROUNDS")))
+        if (!is_exact && (!is_told || asked))
             print_error("%s in round %d, for\n%s\nit said\n%s\nand wrote\n%s\n", is_told ? "told" : "SILENT", round,
                         t.file.data, got.err, copy);
         mw_buf_free(&t.file);

@@ -18,6 +18,53 @@ static void the_header_is_found_under_a_title_but_not_under_rows(void **state)
     assert_string_equal(copy_of("0,Al\n" ROWS, 0), ROWS);
 }
 
+static void a_sorted_file_loses_no_row_that_is_shaped_like_a_title(void **state)
+{
+    (void)state;
+    static const char *const files[] = {"Account Manager,Sales\nData Analyst,IT\nid,name\nwriter,Press\n",
+                                        "C:,100\nD:,200\nid,name\n", "//srv/a,Ann\n//srv/b,Bo\nid,name\nx,Cy\n",
+                                        "Ann,\nBo,\nCy,\nid,name\nzed,Rome\n"};
+    write_copy("", TWO_STRINGS, "", "");
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        assert_contains(copy_of(files[i], 1), "in.csv:1: this line looks like a row");
+    assert_string_equal(copy_of("Acme Ltd, London\nid,name\n", 0), "id,name\n");
+    write_file("in.csv", "Report,May\nid,name\nx,Cy\n");
+    assert_contains(assert_exits(0, "mapwright run m.xml").err, "in.csv:1 is skipped as a title: Report,May");
+}
+
+static void the_types_of_the_ports_tell_a_title_from_a_row(void **state)
+{
+    (void)state;
+    write_copy("", ID_AND_NAME, "", "");
+    assert_contains(copy_of("1,\nid,name\n", 1), "looks like a row");
+    assert_string_equal(copy_of("Prepared by,Ann\nRegion,North\n" ROWS, 0), ROWS);
+    assert_string_equal(copy_of("Start,2024-01-01\nStop,2024-01-31\n\nid,name\n", 0), "id,name\n");
+    write_copy("", "<port name='id' type='integer'/>", "", "");
+    assert_string_equal(copy_of("Customers\nid\n1\n", 0), "id\n1\n");
+}
+
+static void tomorrows_rows_are_not_taken_for_todays_remarks(void **state)
+{
+    (void)state;
+    static const char ports[] = "<port name='name'/><port name='dept'/><port name='pay' type='integer'/>";
+    static const char rows[] = "name,dept,pay\nAnn,HR,5\nBo,IT,6\n";
+    write_copy("footer='1' comment='//' guessed='comment footer'", ports, "", "");
+    assert_contains(copy_of(text_of("%sMisc:,IT,9\n", rows), 0), "Misc:");
+    assert_contains(copy_of(text_of("%sData Corp,,\n", rows), 0), "Data Corp");
+    assert_string_equal(copy_of(text_of("%sAcme Data Systems,I", rows), 3), rows);
+    assert_contains(copy_of(text_of("%s\"Acme Data Systems, I", rows), 1), "never closed");
+    assert_string_equal(copy_of(text_of("%s//srv/a,IT,7\n", rows), 3), rows);
+    write_file("in.csv", text_of("%sEnd of report\n", rows));
+    assert_contains(assert_exits(0, "mapwright run m.xml").err, "in.csv:4 is skipped as a footer: End of report");
+    write_copy("header='false' skip='1' guessed='skip header'", ports, "", "");
+    assert_contains(copy_of("Data Corp,,\nBo,IT,6\nCy,IT,7\n", 0), "Data Corp");
+    write_copy("header-rows='2' guessed='header-rows'", ports, "", "");
+    assert_string_equal(copy_of("name,dept,pay\nC,M,M\nAnn,HR,5\nBo,IT,6\n", 3), rows);
+    write_copy("fields='3' missing-headings='first'", "<port name='row' column='' position='1'/><port name='x'/>", "",
+               "");
+    assert_contains(copy_of("x,y,z\n1,2,3\n", 1), "column 1 should have no heading");
+}
+
 static void a_total_is_not_the_header(void **state)
 {
     (void)state;
@@ -143,6 +190,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(the_header_is_found_under_a_title_but_not_under_rows),
+        folder_test(a_sorted_file_loses_no_row_that_is_shaped_like_a_title),
+        folder_test(the_types_of_the_ports_tell_a_title_from_a_row),
+        folder_test(tomorrows_rows_are_not_taken_for_todays_remarks),
         folder_test(a_total_is_not_the_header),
         folder_test(a_typed_footer_is_always_skipped),
         folder_test(guesses_follow_the_file_and_skip_no_row),

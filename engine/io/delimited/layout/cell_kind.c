@@ -8,7 +8,8 @@ enum { HEADING_WORDS = 4, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 enum { LONGEST_WORD = 24, LONGEST_FIGURE = 48, CODE_DIGITS = 3, GROUP_DIGITS = 3, DATE_PARTS = 3, YEAR_DIGITS = 4 };
 
 /* Lists of words in lower case, with a space on either side of each. */
-static const char null_words[] = " na n/a n.a. #n/a null nan none nil - -- --- ? . .. \\n unknown missing ";
+static const char null_words[] = " na n/a n.a. null nan none nil - -- --- ? . .. \\n unknown missing ";
+static const char spreadsheet_errors[] = " #n/a #div/0! #name? #null! #num! #ref! #value! #nv #wert! ";
 static const char month_words[] =
     " jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june "
     "july august september october november december ";
@@ -26,9 +27,17 @@ static const char other_headings[] = " account code col column day email field f
                                      "number phone product ref reference unit url user zip ";
 static const char remark_words[] =
     " account confidential copyright created data disclaimer download downloaded end eof export exported extract file "
-    "footer footnote footnotes generated list note notes page period printed record records report row rows sheet "
+    "footer footnote footnotes from generated list note notes page period printed record records report row rows sheet "
     "source "
-    "sources statement table trailer updated version iban konto kontonummer kontostand quelle stand zeitraum compte ";
+    "sources statement table to trailer updated version iban konto kontonummer kontostand quelle stand zeitraum "
+    "compte ";
+/* After one of those, as in "Account number". */
+static const char joining_words[] = " of for by on at from as with number no name type date id ";
+static const char opening_words[] =
+    " confidential copyright created disclaimer downloaded exported extracted footnotes generated printed ";
+static const char label_words[] =
+    " note notes nota notas source sources fonte fuente quelle bron remark remarks legend key ";
+static const char counted_words[] = " row rows record records ";
 static const char total_words[] =
     " total totals subtotal sum balance gesamt insgesamt summe saldo endsaldo kontostand totaal totale solde ";
 static const char unit_words[] =
@@ -153,7 +162,8 @@ mw_cell_kind mw_cell_kind_of(mw_str text)
     if (digits == text.size)
         return MW_CELL_NUMBER;
     digit_groups groups = find_digit_groups(text);
-    if (!groups.count && text.size <= strlen("unknown") && is_among(null_words, text))
+    if (!digits && text.size <= strlen("unknown") &&
+        is_among(text.data[0] == '#' ? spreadsheet_errors : null_words, text))
         return MW_CELL_NULL;
     bool may_be_figure = groups.count && !groups.has_other_marks && text.size <= LONGEST_FIGURE;
     mw_cell_kind kind = may_be_figure ? kind_of_figure(text, groups) : MW_CELL_WORDS;
@@ -200,10 +210,31 @@ bool mw_sounds_like_heading(mw_str text)
            (mw_kind_below_heading(text) != MW_CELL_EMPTY || has_word_among(other_headings, text, HEADING_WORDS));
 }
 
+/* A name such as Data Corp or Account Manager starts with such a word too. */
 bool mw_sounds_like_remark(mw_str text)
 {
-    enum { FIRST_WORDS = 6 };
-    return has_word_among(remark_words, text, FIRST_WORDS) || memmem(text.data, text.size, "©", strlen("©"));
+    mw_str rest = text, first = take_word(&rest), second = take_word(&rest), last = second.size ? second : first;
+    for (mw_str word; (word = take_word(&rest)).size;)
+        last = word;
+    bool starts_so = is_among(remark_words, first),
+         has_more = memchr(text.data, ':', text.size) || is_among(joining_words, second);
+    return is_among(remark_words, last) || mw_opens_remark(text) ||
+           (starts_so && (has_more || mw_count_words(text) > HEADING_WORDS)) ||
+           (is_among(remark_words, second) && mw_count_words(text) > 2);
+}
+
+bool mw_opens_remark(mw_str text)
+{
+    mw_str rest = text, first = take_word(&rest);
+    bool is_label = rest.size && rest.data[0] == ':',
+         starts_with_count = first.data > text.data + (text.data[0] == '(');
+    mw_str second = take_word(&rest);
+    if (memmem(text.data, text.size, "©", strlen("©")) || is_among(opening_words, first) || is_among(" eof ", text))
+        return true;
+    if (is_label)
+        return is_among(label_words, first) || is_among(remark_words, first);
+    return (is_among(" end ", first) && is_among(" of ", second)) ||
+           (starts_with_count && mw_is_digit(text.data[text.data[0] == '(']) && is_among(counted_words, first));
 }
 
 bool mw_sounds_like_total(mw_str text)

@@ -33,6 +33,8 @@ bool mw_sounds_like_heading(mw_str text);
 mw_cell_kind mw_kind_below_heading(mw_str text);
 /* Whether it has a word that is usual in a title, an account's details or small print. */
 bool mw_sounds_like_remark(mw_str text);
+/* Whether it starts as only such text does. */
+bool mw_opens_remark(mw_str text);
 /* Whether it is the label of a total or a balance. */
 bool mw_sounds_like_total(mw_str text);
 /* Such as kg, % or [m/s]. */

@@ -221,7 +221,7 @@ static double score_start(const mw_parse *parse)
     if (!reading->first)
         return score;
     bool is_clear =
-        first->follows_gap || reading->strength > WEAK_HEADER || mw_is_remark(&parse->table.profile, first - 1);
+        first->follows_gap || reading->strength > WEAK_HEADER || mw_may_be_remark(&parse->table.profile, first - 1);
     return score - (is_clear ? TITLE : DOUBTFUL_TITLE);
 }
 
@@ -236,7 +236,7 @@ static double score_parse(const mw_parse *parse)
         for (size_t i = 0; i < line->count; i++)
             mixed += mixture_of(&line->cells[i]);
         bool is_remark =
-            line != first && (line->count != profile->width || profile->width == 1) && mw_is_remark(profile, line);
+            line != first && (line->count != profile->width || profile->width == 1) && mw_may_be_remark(profile, line);
         if (line != first && (mw_is_marked_as_comment(line) || ((line < first || is_remark) && mixed < 1)))
             continue;
         rows++;

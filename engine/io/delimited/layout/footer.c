@@ -1,6 +1,6 @@
 #include "engine/io/delimited/layout/footer.h"
 
-enum { FIRST_WINDOW = 2 << 10 };
+enum { FIRST_WINDOW = 2 << 10, FOOTNOTE_WORDS = 4 };
 
 static bool has_text(const mw_dialect *dialect, mw_str line)
 {
@@ -42,27 +42,41 @@ static mw_lines sample_end(mw_arena *arena, const mw_dialect *dialect, mw_str te
     return mw_sample_lines(arena, dialect, (mw_str){text.data + scan.size, text.size - scan.size}, true, 1, SIZE_MAX);
 }
 
-/* A closing balance may start with its date. */
-static bool is_total(const mw_line *line)
+/* Small print has lines that would be a row's first cell, or a footnote's number, were they on their own. */
+static bool may_be_in_footer(const mw_profile *profile, const mw_line *line)
 {
-    for (size_t i = line->first; i < (line->follows_gap ? line->count : line->first + 1); i++)
-        if (line->cells[i].kind == MW_CELL_WORDS)
-            return mw_sounds_like_total(line->cells[i].text);
-    return false;
+    mw_likeness likeness = mw_row_likeness(profile, line);
+    const mw_sampled_cell *last = &line->cells[line->reach - 1];
+    bool is_text = last->kind == MW_CELL_WORDS && line->reach <= 2 && mw_compare_line(profile, line).holes;
+    return likeness == MW_UNLIKE_A_ROW ||
+           (is_text &&
+            (line->filled == 1 ? likeness == MW_PERHAPS_A_ROW : mw_count_words(last->text) >= FOOTNOTE_WORDS));
 }
 
-/* A damaged row is unlike a row too, so a footer starts with a line that shows itself to be a remark. */
-static size_t first_of_footer(const mw_profile *profile, const mw_lines *lines, size_t last_rows)
+/* Numbered footnotes are alike, as rows are, but their sentences tell them apart. */
+static bool starts_rows(const mw_profile *profile, const mw_line *lines, size_t count)
 {
-    size_t first = last_rows;
-    /* Rows of another table are no footer either. */
-    for (size_t row; first < lines->count && (row = first + mw_first_row_above(profile, lines->items + first,
-                                                                               lines->count - first)) < lines->count;)
-        for (first = row + 1; first < lines->count && !lines->items[first].follows_gap &&
-                              lines->items[first].count == lines->items[row].count;)
-            first++;
-    while (first < lines->count && !mw_is_remark(profile, &lines->items[first]) && !is_total(&lines->items[first]))
-        first++;
+    return mw_count_words(lines->cells[lines->reach - 1].text) < FOOTNOTE_WORDS &&
+           mw_first_row_among(profile, lines, MW_MIN(count, MW_LONGEST_ROW_PATTERN), false) == 0;
+}
+
+/* A damaged row is unlike a row too, so a footer starts with a line that shows itself to be a remark. Rows of another
+ * table are no footer either. */
+static size_t first_of_footer(const mw_profile *profile, const mw_lines *lines, size_t first)
+{
+    for (; first < lines->count; first++) {
+        const mw_line *line = &lines->items[first];
+        bool may_start =
+            mw_row_likeness(profile, line) == MW_UNLIKE_A_ROW && (mw_is_remark(profile, line) || mw_is_total(line));
+        if (!may_start)
+            continue;
+        size_t row = first + 1;
+        while (row < lines->count && !starts_rows(profile, &lines->items[row], lines->count - row))
+            row++;
+        if (row == lines->count)
+            break;
+        first = row;
+    }
     return first;
 }
 
@@ -72,9 +86,9 @@ static size_t first_doubtful(const mw_profile *profile, const mw_lines *lines, s
     for (size_t i = footer; i--;) {
         const mw_line *line = &lines->items[i];
         bool is_row = mw_row_likeness(profile, line) == MW_LIKE_A_ROW;
-        if (is_total(line)
-                ? !(i && is_total(line - 1) && is_row)
-                : !is_row && (mw_is_remark(profile, line) || (line->filled == 1 && profile->usual_columns > 2)))
+        if (mw_is_total(line)
+                ? !(i && mw_is_total(line - 1) && is_row)
+                : !is_row && (mw_may_be_remark(profile, line) || (line->filled == 1 && profile->usual_columns > 2)))
             first = i;
         else if (is_row)
             break;
@@ -89,7 +103,7 @@ mw_footer_guess mw_guess_footer(const mw_profile *profile, const mw_dialect *dia
     size_t rows;
     for (size_t size = FIRST_WINDOW;; size *= 4) {
         lines = sample_end(&arena, dialect, text, MW_MIN(size, MW_LONGEST_FOOTER));
-        for (rows = lines.count; rows && mw_row_likeness(profile, &lines.items[rows - 1]) == MW_UNLIKE_A_ROW;)
+        for (rows = lines.count; rows && may_be_in_footer(profile, &lines.items[rows - 1]);)
             rows--;
         if (rows || size >= MW_MIN(text.size, MW_LONGEST_FOOTER))
             break;

@@ -1,7 +1,7 @@
 /* Finds the lines at the end of a file that are no rows. */
 #pragma once
 
-#include "engine/io/delimited/layout/profile.h"
+#include "engine/io/delimited/layout/likeness.h"
 
 enum { MW_LONGEST_FOOTER = 64 << 10 };
 

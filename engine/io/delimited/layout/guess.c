@@ -107,7 +107,7 @@ static bool has_groups_above(const mw_parse *parse, size_t header)
 {
     const mw_line *line = &parse->lines.items[header];
     return header && line[-1].count == line->count && line[-1].reach > 1 && !mw_names_every_column(line) &&
-           !mw_is_remark(&parse->table.profile, &line[-1]) &&
+           !mw_may_be_remark(&parse->table.profile, &line[-1]) &&
            mw_count_header_rows(&parse->table.profile, line - 1, parse->lines.count - header + 1) > 1;
 }
 
@@ -123,7 +123,7 @@ static void place_header(mw_layout_guess *guess)
                                                      parse->lines.count - best->first);
     } else if (best->has_header && settings->header_rows > 1 && best->first &&
                !parse->lines.items[best->first].follows_gap && parse->lines.items[best->first - 1].reach > 1 &&
-               !mw_is_remark(&parse->table.profile, &parse->lines.items[best->first - 1])) {
+               !mw_may_be_remark(&parse->table.profile, &parse->lines.items[best->first - 1])) {
         best->first--;
     }
     const mw_line *first = &parse->lines.items[best->first];
@@ -303,7 +303,7 @@ static mw_status place_missing_headings(mw_layout_guess *guess, const mw_width_t
             error,
             "%s:%" PRIu64 ": the header has %zu heading%s, but the rows have %zu fields; set "
             "missing-headings=\"last\" or \"first\" to say which columns have none, or pass over line %" PRIu64
-            " as a title with skip",
+            " as a title with skip. A value that holds the delimiter needs quotes",
             guess->start.name, header->number, header->count, header->count == 1 ? "" : "s", width, header->number);
     settings->lacks_first_headings = side > 0;
     mw_inference_note(

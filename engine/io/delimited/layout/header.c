@@ -79,7 +79,10 @@ static mw_status look_around(mw_header_search *s, mw_arena *arena, const mw_csv_
     seen->first = seen->lines.count;
     MW_EACH (line, &rest)
         MW_PUSH(arena, &seen->lines, *line);
-    seen->profile = mw_profile_of(s->arena, seen->lines.items, seen->lines.count, width_of_rows(seen, layout->width));
+    seen->profile = mw_profile_of(s->arena, rest.items, rest.count, width_of_rows(seen, layout->width));
+    for (size_t i = 0; i < s->wants->count; i++)
+        if (s->wants->items[i].kind && layout->columns[i] >= 0)
+            mw_declare_column(&seen->profile, (size_t)layout->columns[i], s->wants->items[i].kind);
     return MW_OK;
 }
 
@@ -101,18 +104,38 @@ static mw_status refuse_rows_above(mw_header_search *s, mw_arena *arena, const m
                    header->start.line - 1, s->settings->skip < 0 ? "" : " and take skip out of guessed");
 }
 
+static uint64_t last_line_of(const mw_line *line)
+{
+    return line->number + mw_count_line_breaks(line->text);
+}
+
+/* So that a run can tell of it. */
+static void keep_doubtful_title(mw_arena *arena, const surroundings *seen, size_t title, mw_csv_layout *layout)
+{
+    for (const mw_line *line = seen->lines.items; title && !layout->doubtful_title; title--, line++)
+        if (line->count == seen->profile.width &&
+            (!layout->has_header || (line->filled > 1 && mw_row_likeness(&seen->profile, line) == MW_PERHAPS_A_ROW &&
+                                     !mw_compare_line(&seen->profile, line).clashes))) {
+            layout->doubtful_title = mw_line_excerpt(arena, line->text);
+            layout->doubtful_line = line->number;
+        }
+}
+
 /* Sets the header's profile, and leaves it only the rows that are no data. */
 static mw_status check_surroundings(mw_header_search *s, mw_header_trial *header)
 {
     mw_arena arena = {0};
     surroundings seen;
     mw_status status = look_around(s, &arena, &header->layout, header->start, &seen);
-    size_t row = status == MW_OK ? mw_first_row_above(&seen.profile, seen.lines.items, seen.first) : 0;
+    bool touches =
+        status == MW_OK && seen.first && last_line_of(&seen.lines.items[seen.first - 1]) + 1 == header->start.line;
+    size_t row = status == MW_OK ? mw_first_row_among(&seen.profile, seen.lines.items, seen.first, touches) : 0;
     if (status == MW_OK && row < seen.first)
         status = refuse_rows_above(s, &arena, header, &seen.lines.items[row]);
     if (status == MW_OK) {
         size_t *rows = &header->layout.header.texts.count, below = seen.lines.count - seen.first;
         header->layout.profile = seen.profile;
+        keep_doubtful_title(s->arena, &seen, seen.first, &header->layout);
         if (!s->settings->is_firm[MW_KEY_HEADER_ROWS] && *rows > 1)
             *rows =
                 below ? MW_MIN(*rows, mw_count_header_rows(&seen.profile, seen.lines.items + seen.first, below)) : 1;
@@ -227,9 +250,14 @@ static mw_status pass_title(mw_header_search *s, mw_file_place top, mw_csv_layou
     surroundings seen;
     mw_status status = look_around(s, &arena, layout, top, &seen);
     uint64_t first_row = (uint64_t)MW_MAX(s->settings->skip, 0) + 1;
-    for (size_t i = seen.first; status == MW_OK && i < seen.lines.count && seen.lines.items[i].number < first_row; i++)
-        if (mw_row_likeness(&seen.profile, &seen.lines.items[i]) != MW_UNLIKE_A_ROW)
-            first_row = seen.lines.items[i].number;
+    if (status == MW_OK && !s->settings->is_firm[MW_KEY_SKIP]) {
+        size_t title = mw_count_title_lines(&seen.profile, seen.lines.items, seen.lines.count);
+        if (title < seen.lines.count)
+            first_row = MW_MIN(first_row, seen.lines.items[title].number);
+        while (title && seen.lines.items[title - 1].number >= first_row)
+            title--;
+        keep_doubtful_title(s->arena, &seen, title, layout);
+    }
     layout->profile = seen.profile;
     mw_arena_free(&arena);
     if (status == MW_OK && !s->settings->is_firm[MW_KEY_SKIP])

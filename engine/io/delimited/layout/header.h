@@ -4,7 +4,7 @@
 
 #include "engine/io/delimited/blocks.h"
 #include "engine/io/delimited/layout/headings.h"
-#include "engine/io/delimited/layout/profile.h"
+#include "engine/io/delimited/layout/likeness.h"
 #include "engine/io/delimited/settings.h"
 
 #include <limits.h>
@@ -25,6 +25,9 @@ typedef struct mw_csv_layout {
     const int32_t *columns; /* for each want; MW_NO_COLUMN for an optional one that the file lacks */
     uint64_t skipped;       /* lines before the header or the data */
     mw_header_lines header;
+    const char
+        *doubtful_title; /* the start of one of those that has the width of a row and was skipped on a guess; or NULL */
+    uint64_t doubtful_line;
     mw_profile profile; /* of its rows, if a setting that skips lines is a guess */
     bool has_header, lacks_columns;
     bool quotes_headings; /* every one of them */

@@ -252,7 +252,10 @@ mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest)
     for (size_t i = 0; i < layout->width; i++)
         if (!is_read[i])
             mw_nearest_offer(&nearest, layout->headings.items[i]);
-    if (want->position)
+    if (want->position && want->position <= layout->width)
+        mw_fail(s->error, "column %zu should have no heading, but is \"%s\"; set its port's position", want->position,
+                layout->headings.items[want->position - 1]);
+    else if (want->position)
         mw_fail(s->error, "there is no column %zu, as the header has %zu", want->position, layout->width);
     else if (nearest.best)
         mw_fail(s->error, "no column named \"%s\"%s", want->heading, mw_nearest_phrase(s->arena, &nearest));

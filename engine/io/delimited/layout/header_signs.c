@@ -70,13 +70,11 @@ static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t 
         if (cell->kind == MW_CELL_CODE && count == 1 && lines->cells[0].kind == MW_CELL_CODE &&
             lines->cells[lines->reach - 1].kind == MW_CELL_CODE)
             continue; /* alone, a line of codes is a header */
-        if (cell->kind == MW_CELL_NULL)
-            found.as_data += SLIGHT / 2;
-        else if (mw_is_figure(cell->kind) && is_like_values)
+        if (mw_is_figure(cell->kind) && is_like_values)
             found.as_data += mw_is_figure(column->kind) ? 1 : SLIGHT;
-        else if (cell->kind != MW_CELL_EMPTY && mw_is_figure(column->kind))
+        else if (cell->kind > MW_CELL_NULL && mw_is_figure(column->kind))
             found.over_figures += is_like_values ? SLIGHT : 1;
-        else if (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS])
+        else if (cell->kind == MW_CELL_NULL || (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS]))
             found.as_data += SLIGHT / 2;
         found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);
         if (found.known < MOST_KNOWN && found.as_data < 1 && is_known_heading(lines, count, i))
@@ -176,17 +174,23 @@ static bool is_rule(const mw_line *line)
     return dashes > 2 * line->filled;
 }
 
+/* A row with a name in its first column is data, and letters such as M and T are often values. */
 static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size_t units)
 {
-    size_t brackets = 0, over_figures = 0;
+    size_t brackets = 0, over_figures = 0, letters = 0;
     for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
         mw_str text = line->cells[i].text;
         bool is_unit = line->cells[i].kind == MW_CELL_WORDS && mw_sounds_like_unit(text);
+        if (!i && !is_unit && text.size && !mw_is_figure(profile->columns[0].kind))
+            return false;
         brackets += is_unit && (text.data[0] == '[' || text.data[0] == '(');
+        letters += is_unit && text.size == 1 && mw_count_words(text);
         over_figures += is_unit && mw_is_figure(profile->columns[i].kind);
     }
+    if (letters == units && !line->first)
+        return false;
     if (!profile->figure_columns)
-        return brackets == line->filled && (line->first || !profile->rows);
+        return brackets == line->filled && (line->first || profile->rows <= 1);
     return over_figures > 1 || (over_figures && (brackets || units == line->filled));
 }
 

@@ -1,7 +1,7 @@
 /* How much a line looks like a header, or like a further row of one. */
 #pragma once
 
-#include "engine/io/delimited/layout/profile.h"
+#include "engine/io/delimited/layout/likeness.h"
 
 /* Above 0, the first of these lines is likelier a header than a row. One that shows nothing either way has 1, since
  * most files have a header. When it `must_be_one`, its figures are not held against it. */

@@ -125,6 +125,18 @@ static directory make_loose_directory(mw_arena *arena, const mw_strings *heading
     return make_directory(arena, names, headings->count);
 }
 
+/* A port for a column with no heading must not read the one that another port has found by its heading. */
+static void unbind_unnamed(mw_arena *arena, const mw_strings *headings, const mw_csv_wants *wants, int32_t *columns)
+{
+    bool *is_found = MW_NEW_ARRAY(arena, bool, headings->count);
+    for (size_t i = 0; i < wants->count; i++)
+        if (!wants->items[i].position && columns[i] >= 0)
+            is_found[columns[i]] = true;
+    for (size_t i = 0; i < wants->count; i++)
+        if (wants->items[i].position && !wants->items[i].heading[0] && columns[i] >= 0 && is_found[columns[i]])
+            columns[i] = MW_NO_COLUMN;
+}
+
 int32_t *mw_headings_bind(mw_arena *arena, const mw_strings *headings, const mw_csv_wants *wants)
 {
     int32_t *columns = MW_NEW_ARRAY(arena, int32_t, wants->count);
@@ -138,6 +150,7 @@ int32_t *mw_headings_bind(mw_arena *arena, const mw_strings *headings, const mw_
             columns[i] = find(arena, &loose, wants, i);
         }
     }
+    unbind_unnamed(arena, headings, wants, columns);
     return columns;
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "engine/base/arena.h"
+#include "engine/io/delimited/layout/cell_kind.h"
 
 /* The column that a port reads. */
 typedef struct mw_csv_want {
     const char *heading;
     size_t position; /* from 1; when it is not 0, the heading does not count */
     bool is_optional;
+    mw_cell_kind kind; /* MW_CELL_NUMBER or MW_CELL_DATE if its port reads only those */
 } mw_csv_want;
 
 typedef MW_VEC(mw_csv_want) mw_csv_wants;

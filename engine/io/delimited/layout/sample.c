@@ -51,6 +51,15 @@ static void find_kinds(mw_str line, mw_str delimiter, uint64_t *figures, uint64_
     }
 }
 
+/* Below its first line alone, as in the second line of an address. */
+static bool has_space_after_delimiter(mw_str record, char delimiter)
+{
+    const char spaced[] = {delimiter, ' '};
+    mw_str first = mw_take_line(&record);
+    return memmem(record.data, record.size, spaced, sizeof spaced) &&
+           !memmem(first.data, first.size, spaced, sizeof spaced);
+}
+
 /* Text is full of commas, so with those the lines must also agree on a column of figures. Two lines of two
  * words each may be chance with any delimiter. */
 bool mw_quotes_hide_rows(const mw_dialect *dialect, mw_str record, size_t fields)
@@ -59,6 +68,8 @@ bool mw_quotes_hide_rows(const mw_dialect *dialect, mw_str record, size_t fields
     for (mw_str rest = record; rest.size; lines++)
         if (fields == 1 || mw_count_delimiters(dialect, mw_take_line(&rest)) + 1 != fields)
             return false;
+    if (mw_dialect_is_csv_like(dialect) && has_space_after_delimiter(record, dialect->delimiter.data[0]))
+        return false;
     uint64_t everywhere = UINT64_MAX, somewhere = 0, words = 0;
     for (mw_str rest = record; rest.size;) {
         uint64_t figures = 0;

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { WIDTHS_TRIED = 3, MOST_VOTES = 4 };
+enum { WIDTHS_TRIED = 3, DEEP_HEADER = 60, MOST_VOTES = 4 };
 
 static const double SKIPPED_REMARK = 0.1, SKIPPED_APART = 0.3, SKIPPED_DOUBT = 0.5, ODD_ROW = 0.4, MISFIT = 0.6,
                     REJECT = 1;
@@ -15,7 +15,7 @@ static double cost_as_row(const mw_profile *profile, const mw_line *line, mw_lik
 {
     if (likeness == MW_UNLIKE_A_ROW && mw_is_marked_as_comment(line))
         return SKIPPED_REMARK;
-    if (likeness == MW_UNLIKE_A_ROW && line->filled <= profile->width && mw_is_remark(profile, line))
+    if (likeness == MW_UNLIKE_A_ROW && line->filled <= profile->width && mw_may_be_remark(profile, line))
         return ODD_ROW;
     if (line->count != profile->width)
         return likeness == MW_LIKE_A_ROW ? MISFIT : REJECT;
@@ -23,13 +23,10 @@ static double cost_as_row(const mw_profile *profile, const mw_line *line, mw_lik
 }
 
 /* A line that would make a whole header, and has rows right below it, is a costly title. */
-static double cost_as_title(const mw_profile *profile, const mw_line *line, mw_likeness likeness, double strength,
-                            bool has_gap_below)
+static double cost_as_title(const mw_profile *profile, const mw_line *line, mw_likeness likeness, double strength)
 {
     if (likeness == MW_UNLIKE_A_ROW)
         return SKIPPED_REMARK;
-    if (has_gap_below)
-        return SKIPPED_APART;
     bool is_whole = mw_compare_line(profile, line).holes <= 1 && (line->filled > 1 || profile->width == 1);
     return SKIPPED_DOUBT + (is_whole ? MW_MAX(strength, 0) : 0);
 }
@@ -54,22 +51,26 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
     const mw_profile *profile = &table.profile;
     const bool is_firm = settings->is_firm[MW_KEY_HEADER] || settings->is_firm[MW_KEY_HEADER_ROWS];
     mw_likeness *likeness = MW_NEW_ARRAY(arena, mw_likeness, all->count);
-    double above = 0, below = 0;
+    double above = 0, below = 0, above_gap = 0; /* the last is what those above cost if a gap follows them */
     size_t rows_end = 0;
     for (size_t i = 0; i < all->count; i++) {
         likeness[i] = mw_row_likeness(profile, &lines[i]);
         rows_end = likeness[i] == MW_UNLIKE_A_ROW ? rows_end : i + 1;
         below += cost_as_row(profile, &lines[i], likeness[i]);
     }
-    table.barring_row = mw_first_row_above(profile, lines, all->count);
-    bool are_remarks = true;
+    const size_t first_row = mw_first_row_among(profile, lines, all->count, false);
+    const size_t title = mw_count_title_lines(profile, lines, all->count);
     for (size_t i = 0; i < (settings->is_firm[MW_KEY_SKIP] ? 1 : all->count); i++) {
-        /* A line may start a run of rows only together with those below it, which this reading does not skip. */
-        bool is_barred = i > table.barring_row &&
-                         (i > table.barring_row + MW_LONGEST_ROW_PATTERN || mw_first_row_above(profile, lines, i) < i);
+        above = lines[i].follows_gap ? MW_MIN(above, above_gap) : above;
+        /* Some lines are rows only together with those below them, so it matters where a reading starts. */
+        bool is_far = i > first_row + MW_LONGEST_ROW_PATTERN;
+        size_t row = is_far || i > DEEP_HEADER ? MW_MIN(first_row, i)
+                                               : mw_first_row_among(profile, lines, i, !lines[i].follows_gap);
+        bool is_barred = row < i;
         bool is_comment = likeness[i] == MW_UNLIKE_A_ROW && mw_is_marked_as_comment(&lines[i]) &&
                           !settings->is_firm[MW_KEY_SKIP] && i + 1 < all->count;
-        if (are_remarks && !is_barred && !is_comment && !(is_firm && settings->has_header))
+        if ((i == title || (i < title && likeness[i] == MW_UNLIKE_A_ROW)) && !is_comment &&
+            !(is_firm && settings->has_header))
             offer(&table, (mw_reading){.first = i, .cost = above + below});
         below -= cost_as_row(profile, &lines[i], likeness[i]);
         double strength = mw_header_strength(profile, &lines[i], all->count - i, is_firm);
@@ -78,13 +79,14 @@ static mw_table weigh_width(mw_arena *arena, const mw_lines *all, const mw_csv_s
         if (i >= rows_end && rows_end) /* it heads nothing, and has the rows above it */
             strength = MW_MIN(strength, 0);
         mw_reading reading = {i, true, strength, above + below - strength};
-        if (settings->has_header && !is_barred)
+        if (settings->has_header && !is_barred) {
             offer(&table, reading);
-        else if (settings->has_header && reading.cost < table.barred.cost)
+        } else if (settings->has_header && reading.cost < table.barred.cost) {
             table.barred = reading;
-        bool has_gap_below = i + 1 < all->count && lines[i + 1].follows_gap;
-        above += cost_as_title(profile, &lines[i], likeness[i], strength, has_gap_below);
-        are_remarks &= likeness[i] == MW_UNLIKE_A_ROW;
+            table.barring_row = row;
+        }
+        above += cost_as_title(profile, &lines[i], likeness[i], strength);
+        above_gap += likeness[i] == MW_UNLIKE_A_ROW ? SKIPPED_REMARK : SKIPPED_APART;
     }
     return table;
 }

@@ -1,7 +1,7 @@
 /* Where the table starts among the lines of a sample, and whether it has a header. */
 #pragma once
 
-#include "engine/io/delimited/layout/profile.h"
+#include "engine/io/delimited/layout/likeness.h"
 #include "engine/io/delimited/settings.h"
 
 /* One way to read the lines. */

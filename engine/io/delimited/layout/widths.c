@@ -5,11 +5,23 @@
 /* Of a block's misfits, only so many are looked at closely. */
 enum { EXAMINED_ROWS = 200, MOSTLY = 4, NEARLY_ALL = 10 };
 
+/* As the 500 of 2,500 and the 50 of 12,50 do. */
+static bool continues_number(const mw_sampled_cell *cell)
+{
+    const char *point = memchr(cell->text.data, '.', cell->text.size);
+    mw_str whole = {cell->text.data, point ? (size_t)(point - cell->text.data) : cell->text.size};
+    return !cell->is_quoted && cell[-1].kind == MW_CELL_NUMBER &&
+           !memchr(cell[-1].text.data, '.', cell[-1].text.size) && mw_small_number(whole) >= 0 &&
+           (whole.size == 3 || (whole.size == 2 && !point));
+}
+
 /* A value that holds the delimiter, or one that is left out, moves those after it into the wrong columns. */
 static bool is_odd(const mw_row_shape *shape, const mw_csv_record *record, mw_arena *scratch)
 {
     const mw_profile *profile = shape->profile;
     mw_line line = mw_sample_record(scratch, record);
+    if (shape->delimiter == ',' && line.count > shape->width && continues_number(&line.cells[shape->width]))
+        return true;
     for (size_t i = 0; i < line.count; i++) {
         const mw_sampled_cell *cell = &line.cells[i];
         const mw_column_profile *column = i < profile->width ? &profile->columns[i] : NULL;

@@ -1,7 +1,7 @@
 /* Counts the rows that are wider or narrower than their header, to tell a writer's habit from damage. */
 #pragma once
 
-#include "engine/io/delimited/layout/profile.h"
+#include "engine/io/delimited/layout/likeness.h"
 
 /* Zeroed, it has seen no row. */
 typedef struct mw_width_tally {
@@ -22,6 +22,7 @@ typedef struct mw_width_tally {
 typedef struct mw_row_shape {
     const mw_profile *profile;
     size_t width, named; /* the columns, and the number of the last that has a heading */
+    char delimiter;
 } mw_row_shape;
 
 static inline void mw_tally_fitting_row(mw_width_tally *tally, const mw_csv_record *record)

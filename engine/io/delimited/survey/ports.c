@@ -158,7 +158,7 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         if (is_read[i] || is_unused(survey, i))
             continue;
         const mw_csv_want *want =
-            &(mw_csv_want){layout->headings.items[i], survey->rows.wants.items[i].position, false};
+            &(mw_csv_want){layout->headings.items[i], survey->rows.wants.items[i].position, .is_optional = false};
         mw_datatype datatype = {.type = types[i].type == MW_INTEGER ? MW_DECIMAL : types[i].type};
         mw_port *port = mw_new_port(builder, name_column(&names, want->heading, i), datatype, NULL);
         mw_error never;

@@ -250,7 +250,8 @@ static size_t last_named_column(const mw_csv_layout *layout)
 
 mw_status mw_survey_rows(mw_row_survey *survey, mw_csv_file *file, const mw_csv_layout *layout, mw_error *error)
 {
-    crew c = {survey, file, layout, .shape = {survey->profile, layout->width, last_named_column(layout)}};
+    crew c = {survey, file, layout,
+              .shape = {survey->profile, layout->width, last_named_column(layout), layout->dialect.delimiter.data[0]}};
     mw_status status = mw_take_turns(&(mw_turns){&c, sizeof(worker), take, work, merge, free_worker}, error);
     return status == MW_END ? MW_OK : status;
 }

@@ -55,7 +55,7 @@ static void want_every_column(mw_row_survey *rows, mw_csv_layout *layout, bool i
             continue;
         columns[rows->wants.count] = (int32_t)i;
         MW_PUSH(rows->arena, &rows->wants,
-                {mw_strdup(rows->arena, heading), can_name_column(heading) ? 0 : i + 1, !is_first});
+                {mw_strdup(rows->arena, heading), can_name_column(heading) ? 0 : i + 1, .is_optional = !is_first});
         MW_PUSH(rows->arena, &rows->guesses, {0});
     }
     layout->columns = columns;
@@ -69,7 +69,7 @@ static mw_status read_layout(pass *p, mw_csv_file *file, bool is_first, mw_arena
     if (p->guess && !is_first) {
         wants = (mw_csv_wants){0};
         MW_EACH (want, &survey->rows.wants)
-            MW_PUSH(arena, &wants, {want->heading, want->position, true});
+            MW_PUSH(arena, &wants, {want->heading, want->position, .is_optional = true});
     }
     MW_TRY(mw_csv_read_layout(file, &survey->settings, &wants, NULL, arena, layout, error));
     if (layout->width > MW_MAX_COLUMNS)
