@@ -62,33 +62,59 @@ static bool was_set(const cli_arguments *arguments, const char *start)
     return false;
 }
 
-static void summarise(const cli_arguments *arguments, const mw_document *document, const mw_element *source,
-                      const mw_inference *inference)
+typedef struct port_list {
+    mw_buf names;
+    size_t count;
+    const char *doubt; /* that they share, or NULL */
+} port_list;
+
+static void list_port(port_list *list, const mw_element *port, size_t most)
 {
-    mw_arena *arena = arguments->arena;
-    enum { SHOWN_PORTS = 6 };
-    mw_buf names = {0}, notes = {0}, text = {0};
-    size_t ports = 0;
-    bool has_settings = false;
-    MW_EACH (note, &inference->notes)
-        add_line(&notes, mw_printf(arena, "note: %s", note->text));
+    if (list->count++ <= most)
+        mw_buf_printf(&list->names, "%s%s", list->count > 1 ? ", " : "", list->count > most ? "..." : mw_name(port));
+}
+
+/* Ports that have the same note share a line. */
+static void add_port_notes(mw_arena *arena, const mw_element *source, mw_buf *out)
+{
+    enum { SHOWN_PORTS = 30 };
+    MW_VEC(port_list) lists = {0};
+    mw_name_index by_doubt = {0};
     MW_EACH_CHILD (port, source, "port") {
         const char *doubt = mw_given(port, "description");
-        if (ports++ <= SHOWN_PORTS)
-            mw_buf_printf(&names, "%s%s", ports > 1 ? ", " : "", ports > SHOWN_PORTS ? "..." : mw_name(port));
-        if (doubt && mw_doubt_setting(doubt))
-            add_line(&notes, mw_printf(arena, "note: port %s is a string. %s", mw_name(port), doubt));
-        else if (doubt)
-            add_line(&notes, mw_printf(arena, "note: port %s: %s", mw_name(port), doubt));
+        size_t at = lists.count;
+        if (doubt && !mw_name_index_find(&by_doubt, mw_str_of(doubt), &at)) {
+            mw_name_index_add(arena, &by_doubt, doubt, at);
+            MW_PUSH(arena, &lists, {.doubt = doubt});
+        }
+        if (at < lists.count)
+            list_port(&lists.items[at], port, SHOWN_PORTS);
     }
-    MW_EACH (note, &inference->notes)
+    MW_EACH (list, &lists) {
+        const char *verb = !mw_doubt_setting(list->doubt) ? ":" : list->count > 1 ? " are strings." : " is a string.";
+        add_line(out, mw_printf(arena, "note: port%s %s%s %s", list->count > 1 ? "s" : "",
+                                mw_buf_finish(&list->names, arena), verb, list->doubt));
+    }
+}
+
+static void summarise(mw_arena *arena, const mw_document *document, const mw_element *source,
+                      const mw_inference *inference)
+{
+    enum { SHOWN_PORTS = 6 };
+    port_list ports = {0};
+    mw_buf text = {0};
+    MW_EACH_CHILD (port, source, "port")
+        list_port(&ports, port, SHOWN_PORTS);
+    add_line(&text, mw_printf(arena, "%s: source %s has %zu port%s: %s", document->path, mw_name(source), ports.count,
+                              ports.count == 1 ? "" : "s", mw_buf_finish(&ports.names, arena)));
+    bool has_settings = false;
+    MW_EACH (note, &inference->notes) {
+        add_line(&text, mw_printf(arena, "note: %s", note->text));
         has_settings |= note->setting != NULL;
+    }
+    add_port_notes(arena, source, &text);
     if (has_settings)
-        add_line(&notes, "To change a setting, run new again with --force and --set KEY=VALUE.");
-    add_line(&text, mw_printf(arena, "%s: source %s has %zu port%s: %s", document->path, mw_name(source), ports,
-                              ports == 1 ? "" : "s", mw_buf_finish(&names, arena)));
-    mw_buf_add_str(&text, mw_buf_str(&notes));
-    mw_buf_free(&notes);
+        add_line(&text, "To change a setting, run new again with --force and --set KEY=VALUE.");
     cli_say(&text);
 }
 
@@ -168,7 +194,7 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
         return cli_fail("%s", error.text);
     if (!inference.has_noted_rejects && !mw_path_is_stream(data))
         note_rejects(document, &inference);
-    summarise(arguments, document, source, &inference);
+    summarise(arguments->arena, document, source, &inference);
     return CLI_DONE;
 }
 
@@ -195,7 +221,9 @@ const cli_command cli_command_new = {
     .name = "new",
     .operands = "DATA -o MAPPING",
     .summary = "Write a mapping whose source has the ports of a data file, with a target that copies it.",
-    .details = "It reads the whole file, or each that a pattern matches, finds its layout, and gives each port the narrowest type that changes none of its values. It says which lines it skips, and which rows a run would reject.",
+    .details =
+        "It reads the whole file, or each that a pattern matches, finds its layout, and gives each port the narrowest "
+        "type that changes none of its values. It says which lines it skips, and which rows a run would reject.",
     .least_operands = 1,
     .most_operands = 1,
     CLI_FLAGS(&output, &set, &force),

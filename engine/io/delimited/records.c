@@ -6,13 +6,13 @@
 
 #include <stdlib.h>
 
-/* It is empty, or a line of spaces or an end-of-file mark among wider rows. */
+/* It is empty, or a line of spaces, of empty quotes or of an end-of-file mark among wider rows. */
 static bool is_blank(const mw_csv_layout *layout, const mw_csv_record *record)
 {
     if (record->is_empty || record->count > 1 || layout->width == 1)
         return record->is_empty;
     mw_str text = mw_str_trim(record->text);
-    return !text.size || mw_str_equal(text, mw_str_of("\x1a"));
+    return !text.size || !record->cells[0].size || mw_str_equal(text, mw_str_of("\x1a"));
 }
 
 static bool fits(const mw_csv_settings *settings, const mw_csv_layout *layout, const mw_csv_record *record)
@@ -151,8 +151,8 @@ static mw_status find_footer(void *context, mw_str rest, size_t *start, mw_error
                    : mw_fail(error, "the footer is longer than the limit of %d KB", MW_LONGEST_FOOTER >> 10);
     mw_footer_guess guess = mw_guess_footer(&search->layout->profile, dialect, rest);
     /* Someone may have counted a total in, and would not expect it among the rows. */
-    if (search->settings->footer != MW_ANY_FOOTER && *start < guess.start && guess.doubtful_start < guess.start)
-        return mw_fail(error, "the last lines may be rows, and footer is a guess; to skip them, take footer out of "
+    if (search->settings->footer != MW_ANY_FOOTER && guess.total_start && *start <= guess.total_start)
+        return mw_fail(error, "the footer would take in a total, and footer is a guess; to skip it, take footer out of "
                               "guessed, or else lower it");
     *start = MW_MAX(*start, guess.start);
     mw_str doubtful = {rest.data + guess.doubtful_start, rest.size - guess.doubtful_start};

@@ -86,7 +86,7 @@ static size_t next_start(const scan *s, size_t at)
 bool mw_fixed_recognises(const char *path, mw_str start)
 {
     (void)path;
-    static const char delimiters[] = ",;\t|";
+    static const char delimiters[] = ",;\t|^~\x01";
     size_t splits[sizeof delimiters] = {0};
     scan s = {0};
     bool is_padded = false;

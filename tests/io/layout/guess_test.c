@@ -49,14 +49,15 @@ static void the_table_is_found_below_a_title(void **state)
     (void)state;
     ASSERT_CASES(
         {STAFF, "", STAFF, NULL}, {"\xef\xbb\xbfid;name;pay\r\n1;Ada;2.5\r\n", "delimiter=;", STAFF, NULL},
-        {"Staff,,\n,,\n id , name , pay \n1,Ada,2.5\n", "skip=2", STAFF, "line 1 is skipped (skip=\"2\"): Staff"},
+        {"Staff,,\n,,\n id , name , pay \n1,Ada,2.5\n", "skip=2", STAFF,
+         "lines 1 to 2 are skipped (skip=\"2\"): Staff"},
         {"Staff, by name\nof May\nid\tname\tpay\n1\tAda\t2.5\n", "delimiter=\\t skip=2", STAFF,
          "lines 1 to 2 are skipped (skip=\"2\"): Staff, by name / of May"},
         {"Exported,2024-01-31,\n\n" STAFF, "skip=2", STAFF, "Exported,2024-01-31"},
         {"# staff, by name, all\n# of May\n" STAFF, "skip=2", STAFF, "# of May"},
         {" \n\"\",\"\"\n" STAFF, "skip=2", STAFF, NULL}, {"\"Staff of 5\" ranks\n" STAFF, "skip=1", STAFF, "line 1"},
         {"\"Staff\n" STAFF, "skip=1", STAFF, "line 1"},
-        {"Account:,12\nFrom:,2024-01-01\nTo:,2024-01-31\nBalance:,1.50\n\n" STAFF, "skip=5", STAFF, "lines 1 to 4"},
+        {"Account:,12\nFrom:,2024-01-01\nTo:,2024-01-31\nBalance:,1.50\n\n" STAFF, "skip=5", STAFF, "lines 1 to 5"},
         {"Bank,Account,Currency\nHSBC,1234,GBP\n\n" STAFF "2,Li,3\n", "skip=3", STAFF "2,Li,3\n", "HSBC,1234,GBP"},
         {"Report\n\npay\n5\n", "skip=2", "pay\n5\n", "Report"},
         {"Staff list\n\n1,Ada\n2,Li\n", "delimiter=, header=false skip=2", "column1,column2\n1,Ada\n2,Li\n",
@@ -82,7 +83,7 @@ static void no_row_is_taken_for_a_title_or_a_header(void **state)
         {"name\nSmith, Jo\nLee, Al\n", "delimiter=;", "name\n\"Smith, Jo\"\n\"Lee, Al\"\n", "set delimiter=\",\""},
         {"shape,\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "fields=1",
          "shape\n\"POLYGON (1 2, 3 4, 5 6)\"\n\"POLYGON (7 8, 9 1, 2 3)\"\n", "header="},
-        {"id,name\n", "", "id,name\n", NULL});
+        {"\"id\",\"name\"\n\"\"\n", "", "id,name\n", NULL}, {"id,name\n", "", "id,name\n", NULL});
 }
 
 static void rows_that_are_shaped_like_remarks_are_rows(void **state)
@@ -116,6 +117,9 @@ static void headers_of_several_rows(void **state)
         {"name,weight,height\n,kg,cm\nAnn,60,170\n", "header-rows=2", "name,weight,height\nAnn,60,170\n", ",kg,cm"},
         {",Sales,,Costs,\nname,net,tax,net,tax\nAnn,1,2,3,4\n", "header-rows=2",
          "name,Sales net,Sales tax,Costs net,Costs tax\nAnn,1,2,3,4\n", "header-rows"},
+        {"day,rate\nUnit:,Percent\nScale:,1\n2024-01-02,6.5\n2024-01-03,6.4\n2024-01-04,6.3\n", "header-rows=3",
+         "day,rate\n2024-01-02,6.5\n2024-01-03,6.4\n2024-01-04,6.3\n", "lines 1 to 3"},
+        {"site\tflow\n5s\t14n\nUSGS\t12.5\n", "delimiter=\\t header-rows=2", "site,flow\nUSGS,12.5\n", "14n"},
         {"id,name\n--,----\n1,Ann\n", "header-rows=2", "id,name\n1,Ann\n", "--,----"},
         {"name,city\nAnn,Bath\n\xef\xbb\xbfname,city\nBo,Kobe\n", "repeated-header=skip",
          "name,city\nAnn,Bath\nBo,Kobe\n", "line 3 is skipped as the header again"},

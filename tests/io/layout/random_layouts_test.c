@@ -162,6 +162,9 @@ static void every_row_is_found_or_a_message_says_why_not(void **state)
                                        : strstr(got.err, "would reject") || strstr(got.err, "set header=") ||
                                              strstr(got.err, "set skip=") || strstr(got.err, "set footer=") ||
                                              strstr(got.err, "set delimiter=") || strstr(got.err, "set quote=");
+        /* What `new` foretells, a run bears out. */
+        is_told &= (got.status == 3) == (strstr(got.err, "would reject") != NULL) &&
+                   !(got.status == 1 && strstr(got.err, "m.xml: source"));
         exact += is_exact;
         silent += !is_exact && !is_told;
         if (!is_exact && (!is_told || asked))

@@ -175,9 +175,10 @@ static void check_for_header(mw_sql *g, const source *s)
 static void take_data(mw_sql *g, const source *s, const char *records, const char *files)
 {
     const char *is_row =
-        MW_SQL(g, "$1 AND NOT ($2 > 1 AND @size(`_fields`) = 1 AND trim(BOTH $3 FROM `_text`) IN ('', $4))",
+        MW_SQL(g, "$1 AND NOT ($2 > 1 AND @size(`_fields`) = 1 AND trim(BOTH $3 FROM `_text`) IN ('', $4, $5))",
                s->csv->settings.keeps_null_rows ? MW_SQL(g, "(`_text` <> '' OR $1 = 1)", s->width) : has_text(g, s),
-               s->width, mw_sql_string(g, " \t\v\f"), mw_sql_string(g, "\x1a"));
+               s->width, mw_sql_string(g, " \t\v\f"), mw_sql_string(g, "\x1a"),
+               mw_sql_string(g, (const char[]){s->dialect.quote, s->dialect.quote, '\0'}));
     mw_repeated_header repeats = s->csv->settings.has_header ? s->csv->settings.repeated_header : MW_REPEAT_KEEP;
     if (repeats == MW_REPEAT_SKIP)
         is_row = MW_SQL(g, "$1 AND NOT $2", is_row, is_header_again(g));

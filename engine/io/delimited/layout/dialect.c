@@ -102,7 +102,7 @@ static bool is_better_quoting(mw_arena *arena, const mw_parse *tried, const mw_p
 {
     enum { MOSTLY = 4 };
     if (!tried->lines.count || !best->lines.count)
-        return tried->lines.count > 0;
+        return false;
     uint64_t last = MW_MAX(tried->lines.count, best->lines.count) < SAMPLED_LINES
                         ? UINT64_MAX
                         : MW_MIN(tried->lines.items[tried->lines.count - 1].number,

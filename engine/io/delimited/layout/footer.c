@@ -108,7 +108,7 @@ mw_footer_guess mw_guess_footer(const mw_profile *profile, const mw_dialect *dia
         if (rows || size >= MW_MIN(text.size, MW_LONGEST_FOOTER))
             break;
     }
-    mw_footer_guess guess = {text.size, text.size};
+    mw_footer_guess guess = {text.size, text.size, 0};
     const mw_line *last = lines.count ? &lines.items[lines.count - 1] : NULL;
     const char *end = last ? last->text.data + last->text.size : NULL;
     bool is_whole = last && !mw_count_lines_with_text(dialect, (mw_str){end, (size_t)(text.data + text.size - end)});
@@ -118,6 +118,9 @@ mw_footer_guess mw_guess_footer(const mw_profile *profile, const mw_dialect *dia
             guess.start = (size_t)(lines.items[footer].text.data - text.data);
         if (doubtful < lines.count)
             guess.doubtful_start = (size_t)(lines.items[doubtful].text.data - text.data);
+        for (size_t i = doubtful; i < footer; i++)
+            if (mw_is_total(&lines.items[i]))
+                guess.total_start = (size_t)(lines.items[i].text.data - text.data);
     }
     mw_arena_free(&arena);
     return guess;

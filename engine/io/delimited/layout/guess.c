@@ -4,6 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/delimited/layout/footer.h"
 #include "engine/io/delimited/layout/header_line.h"
+#include "engine/io/delimited/layout/header_rows.h"
 #include "engine/io/delimited/layout/header_signs.h"
 #include "engine/io/encoding.h"
 
@@ -118,7 +119,8 @@ static void place_header(mw_layout_guess *guess)
     mw_reading *best = &parse->table.best;
     settings->has_header = best->has_header;
     if (best->has_header && !settings->is_firm[MW_KEY_HEADER_ROWS]) {
-        best->first -= has_groups_above(parse, best->first);
+        while (has_groups_above(parse, best->first))
+            best->first--;
         settings->header_rows = mw_count_header_rows(&parse->table.profile, &parse->lines.items[best->first],
                                                      parse->lines.count - best->first);
     } else if (best->has_header && settings->header_rows > 1 && best->first &&
@@ -140,6 +142,15 @@ static size_t first_row(const mw_layout_guess *guess)
     return MW_MIN(guess->parse.table.best.first + header_rows, guess->parse.lines.count);
 }
 
+static size_t count_lines_without_figures(const mw_parse *parse, size_t from)
+{
+    size_t end = from + 1;
+    while (end + 1 < parse->lines.count && end - from + 2 < MW_MOST_HEADER_ROWS &&
+           !mw_compare_line(&parse->table.profile, &parse->lines.items[end]).matches)
+        end++;
+    return end - from;
+}
+
 static void note_header_among_rows(mw_layout_guess *guess)
 {
     const mw_parse *parse = &guess->parse;
@@ -155,7 +166,8 @@ static void note_header_among_rows(mw_layout_guess *guess)
             mw_inference_note(&guess->doubts, "header-rows",
                               "line %" PRIu64 " is read as a row: %s. If it holds units or more headings, set "
                               "header-rows=\"%zu\".",
-                              line->number, excerpt(guess, line), guess->settings.header_rows + 1);
+                              line->number, excerpt(guess, line),
+                              guess->settings.header_rows + count_lines_without_figures(parse, i));
         else if (!guess->settings.is_firm[MW_KEY_SKIP] && seen.clashes == profile->figure_columns &&
                  mw_header_strength(profile, line, parse->lines.count - i, false) > STRONG_HEADER)
             mw_inference_note(&guess->doubts, "skip",

@@ -3,7 +3,7 @@
 #include "engine/io/delimited/layout/header_line.h"
 
 #include "engine/io/delimited/layout/guess.h"
-#include "engine/io/delimited/layout/header_signs.h"
+#include "engine/io/delimited/layout/header_rows.h"
 
 #include <inttypes.h>
 

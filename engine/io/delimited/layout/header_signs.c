@@ -1,15 +1,12 @@
 #include "engine/io/delimited/layout/header_signs.h"
 
-#include "engine/base/name.h"
-#include "engine/io/endpoint.h"
-
 enum { COMPARED_ROWS = 50, MOST_KNOWN = 3 };
 
 /* What each sign is worth. */
 static const double OVER_FIGURES = 1.5, MOST_OVER_FIGURES = 3, AS_DATA = 3.5, KNOWN_WORD = 0.75, RECURS = 0.8,
                     SLIGHT = 0.5, GRAVE = 2;
 
-static bool is_known_heading(const mw_line *lines, size_t count, size_t column)
+bool mw_is_known_heading(const mw_line *lines, size_t count, size_t column)
 {
     const mw_sampled_cell *below = count > 1 && column < lines[1].count ? &lines[1].cells[column] : NULL;
     return lines->cells[column].kind == MW_CELL_WORDS && mw_sounds_like_heading(lines->cells[column].text) &&
@@ -39,27 +36,20 @@ static bool numbers_its_columns(const mw_profile *profile, const mw_line *lines,
     bool are_years_below =
         count > 1 && lines[1].count == lines->count && mw_is_year(lines[1].cells[lines->reach - 1].text);
     bool has_corner =
-        lines->cells[0].kind == MW_CELL_EMPTY ? profile->columns[0].is_usual : is_known_heading(lines, count, 0);
+        lines->cells[0].kind == MW_CELL_EMPTY ? profile->columns[0].is_usual : mw_is_known_heading(lines, count, 0);
     if (are_years)
         return numbers > 1 && !are_years_below;
     return numbers > 1 && step == 1 && (has_corner || (are_over_fractions && numbers > 2));
 }
-
-/* A line's cells, by what they speak for. */
-typedef struct signs {
-    double over_figures, as_data;
-    double known; /* headings, of which one with several words counts for less */
-    size_t units;
-} signs;
 
 static bool is_value(const mw_sampled_cell *cell)
 {
     return (cell->kind == MW_CELL_NUMBER && !mw_is_year(cell->text)) || cell->kind == MW_CELL_DATE;
 }
 
-static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t count)
+mw_header_signs mw_find_header_signs(const mw_profile *profile, const mw_line *lines, size_t count)
 {
-    signs found = {0};
+    mw_header_signs found = {0};
     bool is_numbered = numbers_its_columns(profile, lines, count);
     for (size_t i = 0; i < MW_MIN(lines->count, profile->width); i++) {
         const mw_sampled_cell *cell = &lines->cells[i];
@@ -77,7 +67,7 @@ static signs find_signs(const mw_profile *profile, const mw_line *lines, size_t 
         else if (cell->kind == MW_CELL_NULL || (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS]))
             found.as_data += SLIGHT / 2;
         found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);
-        if (found.known < MOST_KNOWN && found.as_data < 1 && is_known_heading(lines, count, i))
+        if (found.known < MOST_KNOWN && found.as_data < 1 && mw_is_known_heading(lines, count, i))
             found.known += mw_count_words(cell->text) == 1 ? 1 : SLIGHT;
     }
     for (size_t i = profile->width; i < lines->count; i++)
@@ -106,7 +96,7 @@ static double weigh_shape(const mw_profile *profile, const mw_line *lines, size_
 
 double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_t count, bool must_be_one)
 {
-    signs found = find_signs(profile, lines, count);
+    mw_header_signs found = mw_find_header_signs(profile, lines, count);
     double figures = OVER_FIGURES * found.over_figures - (must_be_one ? 0 : AS_DATA * found.as_data);
     double strength = 1 + MW_MAX(MW_MIN(figures, MOST_OVER_FIGURES), -2 * AS_DATA) + KNOWN_WORD * found.known +
                       weigh_shape(profile, lines, count);
@@ -120,7 +110,7 @@ double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_
     return lines->filled > 2 && lines->filled >= profile->usual_columns ? strength - GRAVE : MW_MIN(strength, -1);
 }
 
-static size_t count_equal_cells(const mw_line *line, const mw_line *other)
+size_t mw_count_equal_cells(const mw_line *line, const mw_line *other)
 {
     size_t equal = 0;
     for (size_t i = 0; i < MW_MIN(line->count, other->count); i++)
@@ -143,90 +133,12 @@ double mw_recurrence(const mw_line *lines, size_t count)
     enum { MOST_COUNTED = 3 };
     size_t times = 0;
     for (const mw_line *row = lines + 1; row < lines + MW_MIN(count, COMPARED_ROWS); row++) {
-        size_t equal = count_equal_cells(lines, row);
+        size_t equal = mw_count_equal_cells(lines, row);
         times += equal < lines->filled ? equal : 0; /* or else it is the header again */
         for (size_t i = 0; i < MW_MIN(lines->count, row->count) && times < MOST_COUNTED; i++)
             times += start_alike(lines->cells[i].text, row->cells[i].text);
     }
     return RECURS * (double)MW_MIN(times, MOST_COUNTED);
-}
-
-bool mw_names_every_column(const mw_line *line)
-{
-    mw_arena arena = {0};
-    mw_name_index names = {0};
-    bool is_named = line->first <= 1 && line->first + line->filled + 1 >= line->count;
-    for (size_t i = line->first; is_named && i < line->reach; i++)
-        is_named =
-            line->cells[i].text.size && mw_name_index_add(&arena, &names, mw_str_copy(&arena, line->cells[i].text), i);
-    mw_arena_free(&arena);
-    return is_named;
-}
-
-/* As database clients draw below their headings. */
-static bool is_rule(const mw_line *line)
-{
-    size_t dashes = 0;
-    for (size_t i = 0; i < line->count; i++)
-        for (size_t at = 0; at < line->cells[i].text.size; at++, dashes++)
-            if (!strchr("-=+:", line->cells[i].text.data[at]))
-                return false;
-    return dashes > 2 * line->filled;
-}
-
-/* A row with a name in its first column is data, and letters such as M and T are often values. */
-static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size_t units)
-{
-    size_t brackets = 0, over_figures = 0, letters = 0;
-    for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
-        mw_str text = line->cells[i].text;
-        bool is_unit = line->cells[i].kind == MW_CELL_WORDS && mw_sounds_like_unit(text);
-        if (!i && !is_unit && text.size && !mw_is_figure(profile->columns[0].kind))
-            return false;
-        brackets += is_unit && (text.data[0] == '[' || text.data[0] == '(');
-        letters += is_unit && text.size == 1 && mw_count_words(text);
-        over_figures += is_unit && mw_is_figure(profile->columns[i].kind);
-    }
-    if (letters == units && !line->first)
-        return false;
-    if (!profile->figure_columns)
-        return brackets == line->filled && (line->first || profile->rows <= 1);
-    return over_figures > 1 || (over_figures && (brackets || units == line->filled));
-}
-
-/* Words in place of figures may be a damaged row too, so they must be many, or have a header above that needs them. */
-static bool continues_header(const mw_profile *profile, const mw_line *header, const mw_line *line, size_t left)
-{
-    enum { MANY = 3 };
-    if (is_rule(line))
-        return true;
-    if ((line->follows_gap && mw_names_every_column(header)) || line->is_broken || line->count * 2 <= header->count ||
-        line->reach > header->count || count_equal_cells(header, line) == header->filled)
-        return false;
-    signs found = find_signs(profile, line, left);
-    if (found.as_data >= 1)
-        return false;
-    if (is_row_of_units(profile, line, found.units))
-        return true;
-    size_t words = 0, same = 0;
-    for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
-        const mw_column_profile *column = &profile->columns[i];
-        words += mw_is_figure(column->kind) && line->cells[i].kind > MW_CELL_NULL && !column->kinds[MW_CELL_WORDS];
-        same += i && line->cells[i].text.size && mw_str_equal(line->cells[i].text, line->cells[i - 1].text);
-    }
-    bool lacks_key = line->first && profile->columns[0].is_usual;
-    bool has_no_key = lacks_key || mw_is_figure(profile->columns[0].kind) || is_known_heading(line, left, 0);
-    if (words < 2 || words * 2 < profile->figure_columns)
-        return false;
-    return lacks_key || (has_no_key && (!mw_names_every_column(header) || (words >= MANY && same + 1 < words)));
-}
-
-size_t mw_count_header_rows(const mw_profile *profile, const mw_line *lines, size_t count)
-{
-    size_t rows = 1;
-    while (rows < MW_MIN(count, MW_MOST_HEADER_ROWS) && continues_header(profile, lines, &lines[rows], count - rows))
-        rows++;
-    return rows;
 }
 
 /* 1 for each heading that suits the cell below it, and -1 for each that does not. */

@@ -63,10 +63,8 @@ static mw_likeness likeness_of_announced(const mw_profile *profile, const mw_lin
         return seen.matches > 1 ? MW_PERHAPS_A_ROW : MW_UNLIKE_A_ROW;
     if (seen.matches > 1 && !seen.clashes && !seen.holes)
         return MW_LIKE_A_ROW;
-    return seen.matches > seen.clashes ||
-                   (!seen.clashes && !is_prose(profile, line) && (!seen.holes || mw_starts_with_label(line) == false))
-               ? MW_PERHAPS_A_ROW
-               : MW_UNLIKE_A_ROW;
+    bool is_all_text = !seen.clashes && !is_prose(profile, line) && !(seen.holes && mw_starts_with_label(line));
+    return seen.matches > seen.clashes || is_all_text ? MW_PERHAPS_A_ROW : MW_UNLIKE_A_ROW;
 }
 
 /* Of a line with no figure where the rows have one. */
@@ -139,15 +137,21 @@ static bool starts_other_table(const mw_line *lines, size_t count, size_t at)
            (mw_has_figure(line) ? has_header : mw_sounds_like_heading(line->cells[line->reach - 1].text));
 }
 
+static bool is_lone_value(const mw_profile *profile, const mw_line *line)
+{
+    mw_str text = mw_first_cell(line)->text;
+    return line->count == profile->width && line->filled == 1 && mw_count_words(text) < SHORT_VALUE_WORDS &&
+           !memmem(text.data, text.size, ": ", 2) && !mw_announces_remark(line) && !mw_sounds_like_remark(text) &&
+           !mw_compare_line(profile, line).clashes;
+}
+
 /* Short values, one below the other, are the rows of a table whose other columns are mostly empty. */
 static bool starts_list(const mw_profile *profile, const mw_line *lines, size_t count, bool touch_header)
 {
     size_t needed =
         touch_header && count < MW_LONGEST_ROW_PATTERN ? MW_MAX(count, ROWS_OF_A_TABLE) : MW_LONGEST_ROW_PATTERN;
     for (size_t i = 0; i < needed; i++)
-        if (i == count || (i && lines[i].follows_gap) || lines[i].count != profile->width || lines[i].filled > 1 ||
-            mw_count_words(mw_first_cell(&lines[i])->text) >= SHORT_VALUE_WORDS || mw_announces_remark(&lines[i]) ||
-            mw_sounds_like_remark(mw_first_cell(&lines[i])->text) || mw_compare_line(profile, &lines[i]).clashes)
+        if (i == count || (i && lines[i].follows_gap) || !is_lone_value(profile, &lines[i]))
             return false;
     return true;
 }
@@ -190,15 +194,16 @@ size_t mw_count_title_lines(const mw_profile *profile, const mw_line *lines, siz
     size_t title = 0;
     for (size_t i = 0; i < count; i++) {
         const mw_line *line = &lines[i];
-        bool has_gap_below = i + 1 < count && line[1].follows_gap;
-        if (mw_row_likeness(profile, line) == MW_UNLIKE_A_ROW)
+        mw_comparison seen = mw_compare_line(profile, line);
+        bool is_sparse = line->filled == 1 ? !seen.matches : mw_starts_with_label(line) && !profile->has_labels;
+        if (mw_row_likeness(profile, line) == MW_UNLIKE_A_ROW ||
+            (is_sparse && seen.holes && mw_may_be_remark(profile, line)))
             title += title == i;
-        else if (line->filled == 1
-                     ? mw_compare_line(profile, line).matches > 0 || !(mw_may_be_remark(profile, line) || has_gap_below)
-                     : !mw_starts_with_label(line) || profile->has_labels)
+        else if (!is_sparse)
             break;
-        /* A line that is only perhaps a title needs a gap below it. */
-        title = has_gap_below ? i + 1 : title;
+        /* Any other that may be a title needs a gap below it. */
+        if (i + 1 < count && line[1].follows_gap)
+            title = i + 1;
     }
     return mw_first_row_among(profile, lines, title, false);
 }

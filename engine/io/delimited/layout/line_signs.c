@@ -26,7 +26,7 @@ bool mw_is_marked_as_comment(const mw_line *line)
     static const char *const marks[] = {"# ", "##",  "#\t", "// ", "/*",  "% ", "%%",
                                         "! ", "** ", "***", "---", "===", "___"};
     mw_str text = mw_str_trim(line->text);
-    text = text.data[0] == '"' ? (mw_str){text.data + 1, text.size - 1} : text;
+    text = line->cells[0].is_quoted && line->cells[0].text.size ? line->cells[0].text : text;
     if (line->cells[0].kind == MW_CELL_NULL && (line->filled > 1 || text.data[0] == '#'))
         return false;
     for (size_t i = 0; i < MW_COUNT(marks); i++)

@@ -125,7 +125,7 @@ void mw_declare_column(mw_profile *profile, size_t column, mw_cell_kind kind)
     profile->figure_columns += !mw_is_figure(declared->kind);
     declared->kind = mw_is_figure(declared->kind) ? declared->kind : kind;
     declared->is_declared = true;
-    declared->kinds[kind]++;
+    declared->kinds[kind] += !declared->kinds[kind];
 }
 
 mw_comparison mw_compare_line(const mw_profile *profile, const mw_line *line)

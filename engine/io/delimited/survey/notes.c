@@ -49,14 +49,16 @@ static void note_passage(mw_inference *notes, const char *file, passage *skipped
             : mw_printf(arena, "lines %" PRIu64 " to %" PRIu64, skipped->first, skipped->last);
     if (skipped->count)
         mw_inference_note(notes, key, "%s%s %s %s (%s=\"%" PRIu64 "\"): %s", lines, place(arena, file),
-                          skipped->count > 1 ? "are" : "is", role, key, value, mw_buf_text(&skipped->shown));
+                          skipped->count > 1 || (skipped->first && skipped->last > skipped->first) ? "are" : "is", role,
+                          key, value, mw_buf_text(&skipped->shown));
     mw_buf_free(&skipped->shown);
 }
 
 void mw_note_lines_above(mw_inference *notes, const char *file, const mw_csv_layout *layout, mw_str start)
 {
     passage title = read_passage(notes->arena, &layout->dialect, &start, 1, layout->skipped + 1);
-    title.last = !start.size && title.count ? layout->skipped : title.last;
+    title.first = 1;
+    title.last = layout->skipped;
     note_passage(notes, file, &title, "skipped", "skip", layout->skipped);
     if (layout->header.texts.count < 2)
         return;
