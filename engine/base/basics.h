@@ -78,6 +78,11 @@ static inline int mw_str_compare(mw_str a, mw_str b)
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
+static inline bool mw_str_holds(mw_str text, const char *part)
+{
+    return memmem(text.data, text.size, part, strlen(part)) != NULL;
+}
+
 /* Without ASCII white space at either end. */
 mw_str mw_str_trim(mw_str text);
 /* What follows `start`, in any ASCII letter case; NULL when the text does not begin with it. */

@@ -1,7 +1,7 @@
 /* Pairs ports by what each format finds its columns by. */
 #include "engine/io/port_pairing.h"
 
-#include "engine/io/delimited/layout/headings.h"
+#include "engine/io/delimited/header/headings.h"
 #include "engine/io/format_props.h"
 
 mw_elements mw_port_elements(mw_arena *arena, const mw_element *node)

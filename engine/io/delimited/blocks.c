@@ -2,7 +2,7 @@
 #include "engine/io/delimited/blocks.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/delimited/layout/footer.h"
+#include "engine/io/delimited/likeness/footer.h"
 #include "engine/io/encoding.h"
 #include "engine/io/endpoint.h"
 

@@ -1,7 +1,7 @@
 #include "engine/io/delimited/records.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/delimited/layout/footer.h"
+#include "engine/io/delimited/likeness/footer.h"
 #include "engine/io/delimited/quoting.h"
 
 #include <stdlib.h>

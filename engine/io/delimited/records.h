@@ -1,7 +1,7 @@
 /* What each record below a file's header is: a row, something to skip, or a fault. A run and a survey both ask here. */
 #pragma once
 
-#include "engine/io/delimited/layout/header.h"
+#include "engine/io/delimited/header/header.h"
 
 typedef enum mw_record_role {
     MW_RECORD_ROW,

@@ -1,7 +1,7 @@
 #include "engine/io/delimited/survey/notes.h"
 
-#include "engine/io/delimited/layout/dialect.h"
-#include "engine/io/delimited/layout/footer.h"
+#include "engine/io/delimited/guess/dialect.h"
+#include "engine/io/delimited/likeness/footer.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Reads the rows of one delimited file on every core, to learn what its columns hold and which records are no rows. */
 #pragma once
 
-#include "engine/io/delimited/layout/widths.h"
+#include "engine/io/delimited/guess/widths.h"
 #include "engine/io/delimited/records.h"
 #include "engine/io/type_guess.h"
 
