@@ -7,6 +7,7 @@
 #include "tui/property.h"
 #include "tui/rows.h"
 #include "tui/source_notes.h"
+#include "tui/sources.h"
 #include "tui/stand_in.h"
 
 static bool is_file_source(const mw_node *node)
@@ -136,7 +137,8 @@ void reading_edit(designer *app, const mw_element *element, const mw_prop *prop)
     select_node(app, mw_element_top(element)->id);
     app->preview.rejects = false;
     mw_document *copy = edit_begin(app);
-    edit_property(app, copy, mw_document_find(copy, element->id), prop);
+    if (edit_property(app, copy, mw_document_find(copy, element->id), prop) && !mw_child(selected_element(app), "port"))
+        sources_follow(app, prop);
     select_node(app, selected);
 }
 

@@ -76,6 +76,17 @@ mw_str mw_str_trim(mw_str text)
     return text;
 }
 
+mw_str mw_take_line(mw_str *text)
+{
+    mw_str line = {text->data, 0};
+    while (line.size < text->size && text->data[line.size] != '\n' && text->data[line.size] != '\r')
+        line.size++;
+    size_t taken = MW_MIN(line.size + 1, text->size);
+    taken += taken < text->size && text->data[line.size] == '\r' && text->data[taken] == '\n';
+    *text = (mw_str){text->data + taken, text->size - taken};
+    return line;
+}
+
 const char *mw_text_after(const char *text, const char *start)
 {
     return strncasecmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;

@@ -85,6 +85,8 @@ static inline bool mw_str_holds(mw_str text, const char *part)
 
 /* Without ASCII white space at either end. */
 mw_str mw_str_trim(mw_str text);
+/* Takes the first line off the text, and gives it without its LF, CR LF or CR. */
+mw_str mw_take_line(mw_str *text);
 /* What follows `start`, in any ASCII letter case; NULL when the text does not begin with it. */
 const char *mw_text_after(const char *text, const char *start);
 

@@ -263,6 +263,22 @@ static void duckdb_fails_on_a_value_that_a_guessed_type_would_change(void **stat
     }
 }
 
+static void duckdb_neither_passes_over_a_row_nor_takes_a_header_for_one(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {{"9,q\nid,name\n1,y\n", "does not have one column named"},
+                                           {"Staff\nid,name\n1,y\nid,name\n", "the header again"},
+                                           {"Staff\nid,name\n1,y\n\"ID\",Name\n", "the header again"},
+                                           {"Staff\nid,name\n1,y\nname,id\nz,2\n", "in another order"}};
+    write_file("s.csv", "Staff, by name\nid,name\na1,y\nb2,z\n");
+    assert_exits(0, "mapwright new s.csv -o m.xml && mapwright export m.xml --to duckdb > job.sql && duckdb < job.sql");
+    for (size_t i = 0; i < MW_COUNT(files); i++) {
+        write_file("s.csv", files[i][0]);
+        assert_contains(assert_exits(1, "duckdb < job.sql").err, files[i][1]);
+        assert_int_not_equal(shell("mapwright run m.xml --out-dir local").status, 0);
+    }
+}
+
 /* The batch ends with a script that must fail. */
 static void spark_agrees(void **state)
 {
@@ -307,6 +323,7 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         folder_test(duckdb_agrees),
         folder_test(duckdb_fails_on_a_row_that_would_be_rejected),
+        folder_test(duckdb_neither_passes_over_a_row_nor_takes_a_header_for_one),
         folder_test(duckdb_fails_on_a_value_that_a_guessed_type_would_change),
         folder_test(spark_agrees),
         folder_test(a_run_on_two_executors_is_as_a_local_run),

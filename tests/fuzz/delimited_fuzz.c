@@ -18,10 +18,10 @@ static void compare_scanners(mw_str text)
     mw_buf_free(&fast.marks);
 }
 
-/* Only a row's width or quotes may reject it. */
+/* Only a row's shape may reject it, and never its values. */
 static bool is_excused(const char *reason)
 {
-    return strstr(reason, "field");
+    return strstr(reason, "field") || strstr(reason, "comment") || strstr(reason, "header");
 }
 
 static void choose_settings(mw_document *document, mw_element *source, uint8_t choice)
@@ -46,10 +46,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_document *document = mw_document_new("m");
     mw_element *source = add_copying_nodes(document, fd);
     choose_settings(document, source, data[0]);
-    mw_infer_ports(document, source, &(mw_inference){0}, &error);
-    /* To a run, a title that holds every heading is the header, so the two are compared with titles ruled out. */
-    if (!mw_given(source, "skip"))
-        mw_set(document, source, "skip", "0");
     if (mw_infer_ports(document, source, &(mw_inference){0}, &error) == MW_OK)
         require(read_twice(document, size, is_excused));
     mw_document_release(document);

@@ -121,7 +121,8 @@ static void a_source_with_a_currency_has_amounts(void **state)
 {
     (void)state;
     const char *data = "a;b;phone;n;other\n$1,234.56;(87.65);+44;1;€5\n($5.00);+1.00;+45;2;€6\n";
-    assert_contains(started("in.csv", data, "--set 'currency=$'"), "port other is a string. The numbers have a sign");
+    assert_contains(started("in.csv", data, "--set 'currency=$'"),
+                    "port other is a string. The numbers have a currency");
     assert_string_equal(copied(), "1234.56,-87.65,+44,1,€5\n-5.00,1.00,+45,2,€6\n");
     assert_contains(started("in.csv", column_of("$5|€6"), "--set 'currency=$'"),
                     "different signs beside them, such as $ and €");

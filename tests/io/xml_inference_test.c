@@ -33,6 +33,7 @@ static void what_no_port_reads_is_named(void **state)
         {"<r><l a='1'/><l a='2'/><l a='3'/><tax r='5'/><tax r='7'/></r>", "",
          "/r/tax also repeats, and all 2 are left out"},
         {"<r><b><tel>1</tel><tel>2</tel></b><l a='1'/><l a='2'/></r>", "", "set row-path to /r/b/tel."},
+        {"<r><n><l>1</l><l>2</l></n><s><l>3</l></s></r>", "", "/r/s has a <l> too, and is left out"},
         {"<r>Dear Al<l a='1'/><l a='2'/></r>", "", "/r has text of its own"},
         {"<r><l><p>see <a href='x'>this</a></p></l><l><p>x</p></l></r>", "", "/r/l/p mixes text with elements"},
         {"<r><o id='1'><l>1</l><l>2</l></o><o id='2'/></r>", "--set row-path=/r/o/l",

@@ -24,7 +24,7 @@ static void a_currency_brings_its_thousands(void **state)
 {
     (void)state;
     open_file("id,cost\n1,\"$1,234.56\"\n2,($5.00)\n");
-    assert_shows("cost: The numbers have a sign");
+    assert_shows("cost: The numbers have a currency");
     terminal_keys("F");
     assert_shows(" 1234.56");
     assert_shows("-5.00");
@@ -41,12 +41,38 @@ static void a_point_is_tried_both_ways(void **state)
     assert_shows(" 1250");
 }
 
+static void the_notes_on_a_layout_lead_to_its_settings(void **state)
+{
+    (void)state;
+    open_file("Staff list\n\nname,pay\nAnn,2\nBo,3\nTotal,5\nEnd of report\n");
+    assert_shows("F shows 3 notes");
+    terminal_keys("F");
+    assert_shows("line 7 is skipped");
+    terminal_keys("2<Down>");
+    assert_shows("all 2 rows");
+    terminal_keys("<Enter>s<Enter>");
+    assert_shows("Saved");
+    assert_contains(read_file("d.xml"), "footer=\"2\"");
+    assert_contains(read_file("d.xml"), "guessed=\"skip=2\"");
+}
+
+static void a_choice_settles_a_header_that_is_short(void **state)
+{
+    (void)state;
+    open_file("name,team\nAnn,Red,Bath\nBo,Blue,Kobe\n");
+    assert_shows("▸ Missing headings");
+    terminal_keys("F<Enter>");
+    assert_shows("name │ team │ column3");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_short_year_offers_each_order_with_its_time),
         screen_test(a_currency_brings_its_thousands),
         screen_test(a_point_is_tried_both_ways),
+        screen_test(the_notes_on_a_layout_lead_to_its_settings),
+        screen_test(a_choice_settles_a_header_that_is_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,7 @@
 #include "engine/io/delimited/records.h"
 
-#include "engine/base/utf8.h"
 #include "engine/io/delimited/likeness/footer.h"
 #include "engine/io/delimited/quoting.h"
-
-#include <stdlib.h>
 
 /* It is empty, or a line of spaces, of empty quotes or of an end-of-file mark among wider rows. */
 static bool is_blank(const mw_csv_layout *layout, const mw_csv_record *record)
@@ -37,53 +34,18 @@ static mw_record_role role_of_comment(const mw_csv_settings *settings, const mw_
                                                                                              : MW_RECORD_ROW_AS_COMMENT;
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* Headings of one letter would be met by chance. */
-static bool has_the_headings(const mw_csv_layout *layout, const mw_csv_record *record, mw_arena *scratch)
-{
-    size_t width = layout->headings.count;
-    if (record->count != width || record->text.size < 2 * width + 2)
-        return false;
-    const char **cells = MW_NEW_ARRAY(scratch, const char *, width),
-               **headings = MW_NEW_ARRAY(scratch, const char *, width);
-    for (size_t i = 0; i < width; i++) {
-        cells[i] = mw_heading_tidy(scratch, mw_cell_text(&record->cells[i]));
-        headings[i] = layout->headings.items[i];
-    }
-    qsort(cells, width, sizeof *cells, compare_texts);
-    qsort(headings, width, sizeof *headings, compare_texts);
-    for (size_t i = 0; i < width; i++)
-        if (strcmp(cells[i], headings[i]) != 0)
-            return false;
-    return true;
-}
-
-/* Quick, and true of any text that has the header's cells. */
-static bool has_same_bytes(mw_str text, mw_str header)
-{
-    unsigned difference = 0;
-    for (size_t i = 0; i < text.size && text.size == header.size; i++)
-        difference += (unsigned)((unsigned char)text.data[i] - (unsigned char)header.data[i]);
-    return text.size == header.size && !difference;
-}
-
 static mw_record_role role_beside_header(const mw_csv_settings *settings, const mw_csv_layout *layout,
                                          const mw_csv_record *record, mw_arena *scratch)
 {
-    mw_str text = mw_utf8_skip_mark(record->text);
     /* In one column, a value may well be its heading. */
     if (settings->repeated_header == MW_REPEAT_KEEP ||
         (layout->width == 1 && settings->repeated_header == MW_REPEAT_REJECT))
         return MW_RECORD_ROW;
-    MW_EACH (line, &layout->header.texts)
-        if (mw_str_equal(text, *line))
-            return settings->repeated_header == MW_REPEAT_SKIP ? MW_RECORD_HEADER : MW_RECORD_HEADER_AS_ROW;
-    bool is_shuffled = has_same_bytes(text, layout->header.texts.items[0]) && has_the_headings(layout, record, scratch);
-    return is_shuffled ? MW_RECORD_OTHER_HEADER : MW_RECORD_ROW;
+    mw_repeat repeat = mw_compare_with_header(&layout->header, record, scratch);
+    if (repeat == MW_NO_REPEAT || repeat == MW_REORDERED_REPEAT)
+        return repeat == MW_NO_REPEAT ? MW_RECORD_ROW : MW_RECORD_OTHER_HEADER;
+    bool is_sure = repeat == MW_EXACT_REPEAT || settings->is_firm[MW_KEY_REPEATED_HEADER];
+    return settings->repeated_header == MW_REPEAT_SKIP && is_sure ? MW_RECORD_HEADER : MW_RECORD_HEADER_AS_ROW;
 }
 
 mw_record_role mw_csv_role_of(const mw_csv_settings *settings, const mw_csv_layout *layout, const mw_csv_record *record,
@@ -107,10 +69,11 @@ mw_record_role mw_csv_role_of(const mw_csv_settings *settings, const mw_csv_layo
 
 static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *record, mw_error *error)
 {
-    const char *advice = record->count < layout->width ? "missing-fields=\"null\" would accept it"
-                         : !fits(&(mw_csv_settings){.extra_fields = MW_EXTRA_IGNORE_EMPTY}, layout, record)
-                             ? "a value that holds the delimiter needs quotes"
-                             : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
+    const char *advice =
+        record->count < layout->width ? "missing-fields=\"null\" would accept it"
+        : !fits(&(mw_csv_settings){.extra_fields = MW_EXTRA_IGNORE_EMPTY}, layout, record)
+            ? "a value that holds the delimiter needs quotes, and a further column needs the setting fields"
+            : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
     return mw_row_error(error, "the row has %zu field%s but the %s has %zu; %s%s", record->count,
                         record->count == 1 ? "" : "s", layout->has_header ? "header" : "source", layout->width, advice,
                         record->count == 1 ? ", and footer or comment would skip a remark" : "");
@@ -150,10 +113,6 @@ static mw_status find_footer(void *context, mw_str rest, size_t *start, mw_error
                    ? MW_OK
                    : mw_fail(error, "the footer is longer than the limit of %d KB", MW_LONGEST_FOOTER >> 10);
     mw_footer_guess guess = mw_guess_footer(&search->layout->profile, dialect, rest);
-    /* Someone may have counted a total in, and would not expect it among the rows. */
-    if (search->settings->footer != MW_ANY_FOOTER && guess.total_start && *start <= guess.total_start)
-        return mw_fail(error, "the footer would take in a total, and footer is a guess; to skip it, take footer out of "
-                              "guessed, or else lower it");
     *start = MW_MAX(*start, guess.start);
     mw_str doubtful = {rest.data + guess.doubtful_start, rest.size - guess.doubtful_start};
     if (guess.doubtful_start < *start && search->arena) {

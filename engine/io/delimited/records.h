@@ -24,12 +24,6 @@ static inline bool mw_is_fault(mw_record_role role)
     return role >= MW_RECORD_SHORT;
 }
 
-/* Quick, and rarely true of a row. */
-static inline bool mw_may_be_header(const mw_header_lines *header, mw_str record)
-{
-    return record.size && (header->sizes >> record.size % 64 & header->starts[(unsigned char)record.data[0]]);
-}
-
 /* Quick. When it is true, the record's role is MW_RECORD_ROW. */
 static inline bool mw_is_plain_row(const mw_csv_layout *layout, const mw_csv_record *record)
 {

@@ -26,17 +26,6 @@ static bool is_delimiter_at(const mw_dialect *dialect, mw_str text, size_t at)
            memcmp(text.data + at, delimiter.data, delimiter.size) == 0;
 }
 
-mw_str mw_take_line(mw_str *text)
-{
-    mw_str line = {text->data, 0};
-    while (line.size < text->size && !mw_is_line_break(text->data[line.size]))
-        line.size++;
-    size_t taken = MW_MIN(line.size + 1, text->size);
-    taken += taken < text->size && text->data[line.size] == '\r' && text->data[taken] == '\n';
-    *text = (mw_str){text->data + taken, text->size - taken};
-    return line;
-}
-
 static bool has_comment(const mw_dialect *dialect, mw_str text)
 {
     mw_str comment = dialect->comment;

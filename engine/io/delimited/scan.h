@@ -38,9 +38,6 @@ static inline bool mw_starts_comment(const mw_dialect *dialect, mw_str text)
            memcmp(text.data, dialect->comment.data, dialect->comment.size) == 0;
 }
 
-/* Takes the first line off the text, and gives it without its line break. */
-mw_str mw_take_line(mw_str *text);
-
 enum { MW_CHUNK_SIZE = 64 };
 
 /* A bit for each byte of a chunk. Of CR LF, only the CR has one. */

@@ -8,7 +8,7 @@
 #define OF_MARKS "If these are numbers, "
 #define OF_SPELLING "As numbers or dates, some values would be spelt another way. "
 #define OF_DIGITS "Some values have more digits than a decimal or a double holds. "
-#define OF_CURRENCY "The numbers have a currency or a unit beside them. "
+#define OF_CURRENCY "The numbers have a currency or a unit. "
 #define OF_CURRENCIES "The numbers have different signs beside them, "
 #define OF_ORDER "The day or the month could be first. "
 #define OF_CENTURY "The year has two digits, "

@@ -10,18 +10,6 @@
 enum { INDICATOR = 6, MARGIN = 72, TAB_STOP = 8, LONGEST_CONTINUED_WORD = 255 };
 enum { CTRL_Z = 0x1A, NO_BREAK_SPACE = 0xA0 };
 
-static mw_str take_line(mw_str *text)
-{
-    size_t size = 0;
-    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
-        size++;
-    mw_str line = {text->data, size};
-    size += size + 1 < text->size && text->data[size] == '\r' && text->data[size + 1] == '\n';
-    size += size < text->size;
-    *text = (mw_str){text->data + size, text->size - size};
-    return line;
-}
-
 /* Every kind of blank becomes spaces, and each of the first columns one byte. */
 static void spell_columns(mw_str line, mw_cobol_form form, mw_buf *out)
 {
@@ -102,7 +90,7 @@ mw_cobol_words mw_copybook_words(mw_arena *arena, mw_str text, mw_cobol_form for
     mw_buf columns = {0};
     for (int number = 1; text.size; number++) {
         bool continues = false;
-        spell_columns(take_line(&text), form, &columns);
+        spell_columns(mw_take_line(&text), form, &columns);
         const char *line = mw_buf_text(&columns);
         mw_str code = mw_str_trim(mw_str_of(form.has_sequence_area ? pass_sequence_area(line, &continues) : line));
         if (code.size && code.data[0] != '*' && strncasecmp(code.data, ">>SOURCE", strlen(">>SOURCE")) != 0)

@@ -198,6 +198,17 @@ static bool comes_too_late(const maker *m, const mw_outline *field, const mw_out
            (field->position > inner->position || !is_always_whole(field));
 }
 
+/* Such an element is a row that happens to stand alone, and no field of the others. */
+static bool holds_namesake(const mw_outline *element, const mw_outline *row)
+{
+    MW_EACH (child, &element->children)
+        if (!(*child)->is_attribute &&
+            ((strcmp((*child)->local, row->local) == 0 && !(*child)->children.count == !row->children.count) ||
+             holds_namesake(*child, row)))
+            return true;
+    return false;
+}
+
 /* Each row takes the fields of the elements around it. `inner` is the row, or stands between. */
 static void add_ancestor_ports(maker *m, const mw_outline *inner, const char *path)
 {
@@ -219,6 +230,12 @@ static void add_ancestor_ports(maker *m, const mw_outline *inner, const char *pa
                                 "also repeats, and all %" PRIu64
                                 " are left out. To read them, set row-path to that in a second source.",
                                 child->count));
+        else if (holds_namesake(child, m->row))
+            leave_out(m, child, "row-path",
+                      mw_printf(&m->arena,
+                                "has a <%s> too, and is left out. To read those of both, put * for the step in which "
+                                "their paths differ, in row-path.",
+                                m->row->local));
         else if (comes_too_late(m, child, inner))
             leave_out(m, child, "row-path",
                       "is left out, as too many rows would have to wait for it. To read it, set row-path to that in a "

@@ -5,6 +5,8 @@
     <port name="id" type="integer"/>
     <port name="number" type="string"/>
   </source>
+  <source name="joined" file="joined.csv" repeated-header="skip"><port name="code"/><port name="town"/></source>
+  <target name="joined_out" file="out/joined.csv"><input from="joined"/></target>
   <source name="quoted" file="quoted.csv"><port name="a"/><port name="b"/></source>
   <expression name="converted">
     <input from="texts"/>

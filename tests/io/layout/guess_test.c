@@ -75,6 +75,9 @@ static void no_row_is_taken_for_a_title_or_a_header(void **state)
         {"Bo,\nAnn,3\nCy,4\n", "delimiter=, header=false", "column1,column2\nBo,\nAnn,3\nCy,4\n", "read as data"},
         {"Ann,Red\nBo,Red\nCy,Blue\nDi,Red\n", "delimiter=, header=false",
          "column1,column2\nAnn,Red\nBo,Red\nCy,Blue\nDi,Red\n", "read as data"},
+        {"Rent,2000\nGas,60\n", "", "Rent,2000\nGas,60\n", "If it is a row"},
+        {"id,name\n1,a\n2,b\n\nsku,price\nA,3.5\nB,4.5\n", "", "id,name\n1,a\n2,b\nsku,price\nA,3.5\nB,4.5\n",
+         "another table"},
         {"Ann,Red\nBo,Blue\n", "", "Ann,Red\nBo,Blue\n", "If it is a row, set header=\"false\""},
         {"land,2019,2020\nPeru,5,6\n", "", "land,2019,2020\nPeru,5,6\n", NULL},
         {"name,age\nAnn,old\nBo,3\nCy,4\n", "", "name,age\nAnn,old\nBo,3\nCy,4\n", "header-rows=\"2\""},
@@ -98,6 +101,11 @@ static void rows_that_are_shaped_like_remarks_are_rows(void **state)
         "name,dept,pay\nAnn,HR,5\nBo,IT,6\nData Corp,,\n",
         "name,dept,pay\nAnn,HR,5\nBo,IT,6\nRow with blanks,,\n",
         "name,,\nAnn,,\nBo,,\nCy,,\nDi,,\nEd,late,call\n",
+        "day,text,amt\n2024-01-02,Fee,1\n2024-01-03,Pay,2\nPending:,Corner Cafe,7\n",
+        "title,year,stars\nAlien,1979,4\nHeat,1995,4\nThe Good the Bad and the Ugly,,\nEnd of Watch,,\n",
+        "id,name,price\nTBD,Widget,(TBD)\n2,Bolt,5\n3,Nut,6\n",
+        "country,2019,2020\nUK,1950,2010\nFR,2300,2400\n",
+        "id,10,20,30\n1,5,6,7\n2,8,9,10\n",
         "amount\n12\n#N/A\n13\n#DIV/0!\n14\n",
         "metric,q1,q2\nRevenue,1,2\n# of staff,n/a,n/a\nCosts,3,4\nMargin,5,6\n",
         "station,rain,snow\nAlbany,T,T\nBoston,0.1,0\nCary,0.2,0\n",
@@ -220,6 +228,20 @@ static void new_counts_the_rows_that_its_mapping_would_reject(void **state)
                     "every field is empty");
 }
 
+static void rows_whose_values_have_moved_are_rejected(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "day,sum,kind\n2024-01-01,980.00,cr\n2024-01-02,1,250.50,cr\n2024-01-03,2,400.00,cr\n",
+        "day,text,amt,\n2024-01-01,x,5\n2024-01-02,Rent,1,250\n2024-01-03,y,6\n",
+        "id,name,city,amt\n1,Ann,Bath,5\n2,Bo,6\n3,Cy,7\n4,Di,8\n"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        write_file("in.csv", files[i]);
+        assert_contains(assert_exits(3, "mapwright new in.csv -o m.xml --force && mapwright run m.xml").err,
+                        "would reject");
+    }
+}
+
 static void write_long_file(const char *header, const char *row, const char *late)
 {
     FILE *file = fopen("in.csv", "w");
@@ -281,6 +303,7 @@ int main(void)
         folder_test(dialects),
         folder_test(what_only_a_person_can_settle_is_refused),
         folder_test(new_counts_the_rows_that_its_mapping_would_reject),
+        folder_test(rows_whose_values_have_moved_are_rejected),
         folder_test(what_shows_only_far_down_revises_the_guess),
         folder_test(a_pattern_has_the_columns_of_all_its_files),
         folder_test(a_pipe_is_guessed_in_one_reading),

@@ -105,8 +105,11 @@ static void guesses_follow_the_file_and_skip_no_row(void **state)
     write_copy("header-rows='2' guessed='header-rows'", ID_AND_NAME, "", "");
     assert_string_equal(copy_of("id,name\n[n],[text]\n1,Ann\n2,Bo\n", 0), ROWS);
     assert_string_equal(copy_of(ROWS, 0), ROWS);
-    write_copy("footer='2' guessed='footer'", "<port name='id'/><port name='name' type='integer'/>", "", "");
-    assert_contains(copy_of("id,name\na,1\nb,2\nTotal,3\nEnd of report\n", 1), "footer is a guess");
+    static const char totalled[] = "id,name\na,1\nTotal,1\nEnd of report\n";
+    write_copy("footer='2' guessed='footer=2'", TWO_STRINGS, "", "");
+    assert_string_equal(copy_of(totalled, 0), "id,name\na,1\nTotal,1\n");
+    write_copy("footer='2' guessed='footer=1'", TWO_STRINGS, "", "");
+    assert_string_equal(copy_of(totalled, 0), "id,name\na,1\n");
     write_copy("guessed='file'", ID_AND_NAME, "", "");
     assert_contains(copy_of(ROWS, 1), "no setting of the layout");
 }
@@ -132,6 +135,8 @@ static void a_header_among_the_rows_is_no_row(void **state)
     write_copy("", TWO_STRINGS, "", "");
     assert_string_equal(copy_of(data, 3), ROWS);
     assert_contains(copy_of("id,name\n1,Ann\nname,id\nBo,2\n", 1), "in.csv:3: the header comes again");
+    assert_string_equal(copy_of("id,name\n1,Ann\n\"ID\",\"Name\"\n2,Bo\n", 3), ROWS);
+    assert_contains(copy_of("id,name\n1,Ann\n\"Name\",\"id\"\nBo,2\n", 1), "in another order");
     write_copy("repeated-header='skip'", ID_AND_NAME, "", "");
     assert_string_equal(copy_of(data, 0), ROWS);
     write_copy("repeated-header='keep'", TWO_STRINGS, "", "");

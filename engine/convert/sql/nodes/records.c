@@ -4,7 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/encoding.h"
 
-enum { FIRST_NON_ASCII = 0x80, BYTES = 0x100 };
+enum { FIRST_NON_ASCII = 0x80, BYTES = 0x100, MOST_REPEATS = 1000 };
 
 /* Stands for a byte that the file's encoding lacks. */
 #define NO_CHARACTER "\xef\xb7\x91"
@@ -162,7 +162,8 @@ static const char *decoded_line(mw_sql *g, const char *encoding)
                   mw_sql_string(g, MW_BYTE_ORDER_MARK));
 }
 
-void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialect *dialect, int64_t skip)
+void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialect *dialect, int64_t skip,
+                         size_t barred_width)
 {
     const char *files = mw_sql_relation_name(g, mw_sql_part(g, "files"));
     const char *encoding = ((const mw_csv_settings *)endpoint->data)->encoding;
@@ -176,6 +177,11 @@ void mw_sql_read_records(mw_sql *g, const mw_endpoint *endpoint, const mw_dialec
         wanted = MW_SQL(g, "($1 OR @matches(`_text`, $2) OR $3)", wanted, mw_sql_string(g, "\\r[^\\n]"),
                         MW_SQL(g, encoding ? "`_text` = $1" : "(`_line` = 1 AND NOT @is_utf8(`_text`))",
                                mw_sql_string(g, MW_BYTE_ORDER_MARK)));
+    if (skip && barred_width > 1 && dialect->delimiter.size == 1) {
+        const char *row =
+            mw_printf(g->arena, "\\A[^D]+(?:D[^D ][^D]*){%zu}\\z", MW_MIN(barred_width - 1, MOST_REPEATS));
+        wanted = MW_SQL(g, "($1 OR @matches(`_text`, $2))", wanted, pattern(g, dialect, row));
+    }
     if (mw_pattern_of(g->arena, endpoint->path, endpoint->glob) && !g->dialect->hides_files &&
         mw_path_base(endpoint->path)[0] != '.')
         wanted = MW_SQL(g, "$1 AND NOT @matches(`_file`, $2)", wanted, mw_sql_string(g, "/\\.[^/]*\\z"));

@@ -158,18 +158,24 @@ static const char *is_header_again(mw_sql *g)
                   mw_sql_string(g, MW_BYTE_ORDER_MARK));
 }
 
-/* As mw_csv_role_of. */
+/* As mw_compare_with_header. */
 static void check_for_header(mw_sql *g, const source *s)
 {
-    mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 > 1 AND $2", s->width, is_header_again(g)), NULL,
-                      "the row is the header again");
+    const char *heading = MW_SQL(g, "lower($1)", mw_sql_field_text(g, &s->dialect, MW_SQL_FIXED(g, "`_a`")));
+    const char *cells = MW_SQL(g, "@each(`_a`, `_fields`, $1)", heading),
+               *headings = MW_SQL(g, "@each(`_a`, `_header`, $1)", heading);
+    const char *may_be = MW_SQL(g,
+                                "length(`_header_text`) >= 2 * $1 + 2 AND length(translate(`_text`, $2, '')) = "
+                                "length(translate(`_header_text`, $2, ''))",
+                                s->width, mw_sql_string(g, "\"'"));
     mw_sql_check_that(g, MW_SQL_FATAL,
-                      MW_SQL(g,
-                             "CASE WHEN length(`_text`) = length(`_header_text`) AND length(`_text`) >= 2 * $1 + 2 AND "
-                             "`_text` <> `_header_text` "
-                             "THEN array_sort(`_fields`) = array_sort(`_header`) ELSE FALSE END",
-                             s->width),
+                      MW_SQL(g, "CASE WHEN $1 THEN $2 <> $3 AND array_sort($2) = array_sort($3) ELSE FALSE END", may_be,
+                             cells, headings),
                       NULL, "the header comes again with its columns in another order");
+    mw_sql_check_that(g, MW_SQL_ROW_ERROR,
+                      MW_SQL(g, "$1 > 1 AND ($2 OR CASE WHEN $3 THEN $4 = $5 ELSE FALSE END)", s->width,
+                             is_header_again(g), may_be, cells, headings),
+                      NULL, "the row is the header again");
 }
 
 static void take_data(mw_sql *g, const source *s, const char *records, const char *files)
@@ -284,7 +290,9 @@ void mw_sql_source(mw_sql *g, const mw_output *output)
     if (!s.dialect.delimiter.size)
         s.dialect.delimiter = mw_str_of(s.csv->settings.has_decimal_comma ? ";" : ",");
     s.skip = s.layout && s.layout->has_header ? (int64_t)s.layout->skipped : MW_MAX(s.csv->settings.skip, 0);
-    mw_sql_read_records(g, s.endpoint, &s.dialect, s.skip);
+    /* A row above the header then stands in its place, and fails the job as it would a local run. */
+    bool may_pass_rows = s.layout && s.layout->has_header && !s.csv->settings.is_firm[MW_KEY_SKIP];
+    mw_sql_read_records(g, s.endpoint, &s.dialect, s.skip, may_pass_rows ? s.layout->width : 0);
     const char *records = g->from;
     mw_sql_comment(g, "Find each port's column.");
     const char *files = describe_files(g, &s);

@@ -21,19 +21,21 @@ static mw_status check_barred_reading(mw_layout_guess *guess, mw_error *error)
         return MW_OK;
     const mw_line *lines = guess->parse.lines.items, *header = &lines[table->barred.first];
     const mw_line *row = &lines[table->barring_row];
-    if (table->barred.cost + CLOSE >= table->best.cost ||
+    if (table->barred.cost + CLOSE >= table->best.cost || guess->settings.is_firm[MW_KEY_HEADER] ||
         (table->barred.strength <= STRONG_HEADER && !header->follows_gap)) {
         mw_inference_note(&guess->doubts, "skip",
                           "line %" PRIu64 " is read as a row: %s. If it is the header, set skip=\"%" PRIu64 "\".",
                           header->number, excerpt(guess, header), header->number - 1);
         return MW_OK;
     }
+    const char *other = table->best.has_header ? mw_printf(guess->arena, "skip=\"%" PRIu64 "\" to read that",
+                                                           lines[table->best.first].number - 1)
+                                               : "header=\"true\" or \"false\" to say what the first line is";
     return mw_fail(error,
                    "%s:%" PRIu64 ": this line looks like a header (%s), but line %" PRIu64
-                   " above it looks like a row (%s); "
-                   "set skip=\"%" PRIu64 "\" to pass over what is above it, or skip=\"%" PRIu64 "\" to read that",
+                   " above it looks like a row (%s); set skip=\"%" PRIu64 "\" to pass over what is above it, or %s",
                    guess->start.name, header->number, excerpt(guess, header), row->number, excerpt(guess, row),
-                   header->number - 1, lines[table->best.first].number - 1);
+                   header->number - 1, other);
 }
 
 static void note_next_best(mw_layout_guess *guess)
@@ -75,8 +77,10 @@ static void note_header_among_rows(mw_layout_guess *guess)
     for (size_t i = mw_first_row_of(guess); i + 1 < parse->lines.count; i++) {
         const mw_line *line = &parse->lines.items[i];
         mw_comparison seen = mw_compare_line(profile, line);
-        if (seen.matches || !seen.clashes || line->filled < 2 || line->count < guess->width ||
-            mw_str_equal(line->text, header->text) || mw_is_marked_as_comment(line))
+        bool heads_figures = line->follows_gap && !mw_has_figure(line) && mw_has_figure(line + 1) &&
+                             mw_find_header_signs(profile, line, 1).known > 0;
+        if (((seen.matches || !seen.clashes) && !heads_figures) || line->filled < 2 || line->count < guess->width ||
+            (mw_count_equal_cells(line, header) == line->filled) || mw_is_marked_as_comment(line))
             continue;
         if (i == mw_first_row_of(guess) && guess->settings.has_header && !guess->settings.is_firm[MW_KEY_HEADER_ROWS])
             mw_inference_note(&guess->doubts, "header-rows",
@@ -84,8 +88,9 @@ static void note_header_among_rows(mw_layout_guess *guess)
                               "header-rows=\"%zu\".",
                               line->number, excerpt(guess, line),
                               guess->settings.header_rows + count_lines_without_figures(parse, i));
-        else if (!guess->settings.is_firm[MW_KEY_SKIP] && seen.clashes == profile->figure_columns &&
-                 mw_header_strength(profile, line, parse->lines.count - i, false) > STRONG_HEADER)
+        else if (!guess->settings.is_firm[MW_KEY_SKIP] &&
+                 (heads_figures || (seen.clashes == profile->figure_columns &&
+                                    mw_header_strength(profile, line, parse->lines.count - i, false) > STRONG_HEADER)))
             mw_inference_note(&guess->doubts, "skip",
                               "line %" PRIu64 " is read as a row: %s. If it is the header of another table, read that "
                               "with skip=\"%" PRIu64 "\", and this one with footer.",
@@ -151,17 +156,28 @@ mw_status mw_weigh_doubts(mw_layout_guess *guess, const mw_parse *rival, mw_erro
     return MW_OK;
 }
 
+static bool has_space_before_every_string(const mw_line *line)
+{
+    size_t strings = 0, spaced = 0;
+    for (size_t i = 1; i < line->count; i++) {
+        strings += line->cells[i].kind == MW_CELL_WORDS && !line->cells[i].is_quoted;
+        spaced += line->cells[i].kind == MW_CELL_WORDS && line->cells[i].follows_space;
+    }
+    return strings && spaced == strings;
+}
+
 void mw_note_dialect(const mw_layout_guess *guess, mw_inference *inference)
 {
     const mw_dialect *dialect = &guess->settings.dialect;
     const bool *is_firm = guess->settings.is_firm;
-    size_t wrapped = 0, rows = 0;
+    size_t wrapped = 0, spaced = 0, rows = 0;
     const mw_sampled_cell *example = NULL;
     for (size_t i = mw_first_row_of(guess); i < guess->parse.lines.count; i++, rows++) {
         const mw_line *line = &guess->parse.lines.items[i];
         for (const mw_sampled_cell *cell = line->cells; cell < line->cells + line->count && !line->is_broken; cell++)
             if (mw_is_wrapped(cell) && !wrapped++)
                 example = cell;
+        spaced += has_space_before_every_string(line);
     }
     if (!is_firm[MW_KEY_QUOTE] && dialect->quote != '"')
         mw_inference_note(inference, "quote", "%s. If the file quotes as CSV does, set quote='\"'.",
@@ -174,6 +190,9 @@ void mw_note_dialect(const mw_layout_guess *guess, mw_inference *inference)
     else if (example && wrapped * 2 >= rows && !is_firm[MW_KEY_QUOTE])
         mw_inference_note(inference, "quote", "values such as %s keep their quotes. To take them off, set quote=\"'\".",
                           mw_line_excerpt(guess->arena, example->text));
+    else if (!is_firm[MW_KEY_TRIM] && rows && spaced == rows)
+        mw_inference_note(inference, "trim",
+                          "the space after each delimiter is kept in strings. To drop it, set trim=\"true\".");
     if (!is_firm[MW_KEY_ESCAPE] && dialect->escape)
         mw_inference_note(inference, "escape", "a backslash is read as an escape. If it is data, set escape=\"none\".");
 }

@@ -102,9 +102,10 @@ mw_status mw_revise_widths(mw_layout_guess *guess, const mw_width_tally *widths,
         mw_rows_grow_wider(widths)) {
         settings->row_width = widths->widest;
         settings->pads_short_rows = true;
-        mw_inference_note(&guess->doubts, "fields",
+        mw_inference_note(&guess->doubts, "missing-fields",
                           "the rows have %zu fields from line %" PRIu64
-                          " on. In those before it, the last are read as NULL.",
+                          " on. In those before it, the last are read as NULL. If rather a value holds the delimiter, "
+                          "set missing-fields=\"reject\".",
                           widths->widest, widths->first_wide_line);
     } else if (!is_firm[MW_KEY_FIELDS] && settings->has_header && mw_rows_lack_only_blank_headings(widths)) {
         settings->row_width = widths->narrowest;

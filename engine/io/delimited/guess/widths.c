@@ -34,6 +34,28 @@ static bool is_odd(const mw_row_shape *shape, const mw_csv_record *record, mw_ar
     return line.reach == 1 && line.cells[0].kind == MW_CELL_WORDS && shape->width > 2 && profile->usual_columns > 1;
 }
 
+void mw_add_column_kinds(mw_column_kinds *kinds, const mw_csv_record *record)
+{
+    const mw_cell *cell = record->cells;
+    for (uint64_t bit = 1; bit && cell < record->cells + record->count; bit <<= 1, cell++) {
+        mw_cell_kind kind = mw_cell_kind_of(mw_str_trim(mw_cell_text(cell)));
+        kinds->words |= kind == MW_CELL_WORDS ? bit : 0;
+        kinds->figures |= kind == MW_CELL_NUMBER || kind == MW_CELL_DATE ? bit : 0;
+    }
+}
+
+static void join_kinds(mw_column_kinds *kinds, mw_column_kinds later)
+{
+    *kinds = (mw_column_kinds){kinds->words | later.words, kinds->figures | later.figures};
+}
+
+/* Whether some column has only words in the one, and only figures in the other. */
+static bool disagree(mw_column_kinds some, mw_column_kinds others)
+{
+    return (some.words & ~some.figures & others.figures & ~others.words) ||
+           (some.figures & ~some.words & others.words & ~others.figures);
+}
+
 static void tally_short(mw_width_tally *tally, const mw_row_shape *shape, const mw_csv_record *record,
                         mw_arena *scratch)
 {
@@ -44,6 +66,8 @@ static void tally_short(mw_width_tally *tally, const mw_row_shape *shape, const 
     tally->named_short += count < shape->named;
     tally->has_short_after_fitting |= tally->fitting > 0;
     tally->odd_short += tally->short_rows <= EXAMINED_ROWS && is_odd(shape, record, scratch);
+    if (tally->short_rows <= EXAMINED_ROWS)
+        mw_add_column_kinds(&tally->short_kinds, record);
     tally->halves += tally->last_short != count && tally->last_short + count == shape->width + 1;
     tally->last_short = count;
 }
@@ -66,6 +90,8 @@ void mw_tally_misfit(mw_width_tally *tally, const mw_row_shape *shape, const mw_
     tally->least_wide = tally->wide++ ? MW_MIN(tally->least_wide, record->count) : record->count;
     tally->widest = MW_MAX(tally->widest, record->count);
     tally->odd_wide += tally->wide <= EXAMINED_ROWS && is_odd(shape, record, scratch);
+    if (tally->wide <= EXAMINED_ROWS)
+        mw_add_column_kinds(&tally->wide_kinds, record);
     tally->is_first_wide_odd |= tally->wide == 1 && tally->odd_wide;
 }
 
@@ -84,6 +110,9 @@ void mw_merge_widths(mw_width_tally *tally, const mw_width_tally *later)
     }
     tally->widest = MW_MAX(tally->widest, later->widest);
     tally->most_short = MW_MAX(tally->most_short, later->most_short);
+    join_kinds(&tally->fitting_kinds, later->fitting_kinds);
+    join_kinds(&tally->wide_kinds, later->wide_kinds);
+    join_kinds(&tally->short_kinds, later->short_kinds);
     tally->fitting += later->fitting;
     tally->full += later->full;
     tally->trailing += later->trailing;
@@ -108,7 +137,7 @@ static bool are_alike(const mw_width_tally *tally)
 
 bool mw_wide_rows_are_shifted(const mw_width_tally *tally)
 {
-    return tally->odd_wide * MOSTLY > tally->wide;
+    return tally->odd_wide * MOSTLY > tally->wide || disagree(tally->wide_kinds, tally->fitting_kinds);
 }
 
 bool mw_rows_are_all_wider(const mw_width_tally *tally)
@@ -124,13 +153,14 @@ bool mw_rows_grow_wider(const mw_width_tally *tally)
 
 bool mw_rows_lack_only_blank_headings(const mw_width_tally *tally)
 {
-    return tally->short_rows && !tally->named_short && !tally->fitting && tally->narrowest == tally->most_short;
+    return tally->short_rows && !tally->named_short && tally->full < tally->short_rows &&
+           tally->fitting <= tally->short_rows && tally->narrowest == tally->most_short;
 }
 
 bool mw_rows_leave_out_last_fields(const mw_width_tally *tally)
 {
     if (!tally->short_rows || tally->odd_short * MOSTLY > tally->short_rows ||
-        tally->halves * MOSTLY > tally->short_rows)
+        tally->halves * MOSTLY > tally->short_rows || disagree(tally->short_kinds, tally->fitting_kinds))
         return false;
     return !tally->named_short || !tally->fitting ||
            (tally->short_rows > 1 &&

@@ -3,6 +3,11 @@
 
 #include "engine/io/delimited/likeness/likeness.h"
 
+/* A bit for each of the first columns in which some rows have words, and the same for numbers and dates. */
+typedef struct mw_column_kinds {
+    uint64_t words, figures;
+} mw_column_kinds;
+
 /* Zeroed, it has seen no row. */
 typedef struct mw_width_tally {
     uint64_t fitting, full; /* rows of the header's width, and those of them whose last field has text */
@@ -11,7 +16,8 @@ typedef struct mw_width_tally {
     uint64_t odd_wide, odd_short; /* those among them whose values are not in their usual columns */
     uint64_t halves;              /* short rows that complete the one before, as if a value held a line break */
     uint64_t named_short;         /* short rows that lack a column with a heading */
-    size_t widest, least_wide, narrowest, most_short; /* in fields */
+    size_t widest, least_wide, narrowest, most_short;       /* in fields */
+    mw_column_kinds fitting_kinds, wide_kinds, short_kinds; /* of a few rows of each block */
     uint64_t first_wide_line, first_short_line;
     bool is_first_wide_odd; /* as the header of another table would be */
     bool has_fitting_after_wide, has_short_after_fitting;
@@ -25,9 +31,13 @@ typedef struct mw_row_shape {
     char delimiter;
 } mw_row_shape;
 
+void mw_add_column_kinds(mw_column_kinds *kinds, const mw_csv_record *record);
+
 static inline void mw_tally_fitting_row(mw_width_tally *tally, const mw_csv_record *record)
 {
-    tally->fitting++;
+    enum { FIRST_ROWS = 8 };
+    if (MW_UNLIKELY(tally->fitting++ < FIRST_ROWS))
+        mw_add_column_kinds(&tally->fitting_kinds, record);
     tally->full += record->cells[record->count - 1].size > 0;
     tally->has_fitting_after_wide |= tally->wide > 0;
     tally->last_short = 0;

@@ -4,19 +4,11 @@
 
 #include "engine/io/delimited/blocks.h"
 #include "engine/io/delimited/header/headings.h"
+#include "engine/io/delimited/header/repeats.h"
 #include "engine/io/delimited/likeness/likeness.h"
 #include "engine/io/delimited/settings.h"
 
-#include <limits.h>
-
 enum { MW_LAYOUT_SAMPLE = 64 << 10, MW_LONGEST_HEADER = 4 << 20 };
-
-/* The lines of a header as the file has them, to know them again among the rows. */
-typedef struct mw_header_lines {
-    MW_VEC(mw_str) texts;
-    uint64_t sizes;             /* a bit for each size that they can have, modulo 64 */
-    bool starts[UCHAR_MAX + 1]; /* the bytes that they can start with, in any order of their columns */
-} mw_header_lines;
 
 typedef struct mw_csv_layout {
     mw_dialect dialect;

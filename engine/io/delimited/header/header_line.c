@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { FIRST_WINDOW = 512, SHOWN_HEADINGS = 8, SIZE_BITS = 64 };
+enum { FIRST_WINDOW = 512, SHOWN_HEADINGS = 8 };
 
 static const char usual_delimiters[] = ",;\t|";
 
@@ -100,18 +100,6 @@ static mw_status check_header(mw_header_search *s, const mw_csv_record *record, 
     return MW_OK;
 }
 
-static void remember_line(mw_arena *arena, mw_header_lines *header, const mw_csv_record *record, char quote)
-{
-    mw_str text = record->text;
-    MW_PUSH(arena, &header->texts, {mw_str_copy(arena, text), text.size});
-    header->sizes |= UINT64_C(1) << text.size % SIZE_BITS | UINT64_C(1)
-                                                                << (text.size + strlen(MW_BYTE_ORDER_MARK)) % SIZE_BITS;
-    header->starts[(unsigned char)text.data[0]] = header->starts[(unsigned char)MW_BYTE_ORDER_MARK[0]] = true;
-    for (const mw_cell *cell = record->cells; cell < record->cells + record->count; cell++)
-        if (cell->size)
-            header->starts[(unsigned char)(cell->is_quoted ? quote : cell->data[0])] = true;
-}
-
 /* Reads the header's next row. Leaves `headings` empty when the line is blank or cannot be read. */
 static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_place *place, mw_strings *headings)
 {
@@ -142,7 +130,7 @@ static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_p
         return MW_OK;
     }
     tried->ends[layout->header.texts.count] = *place;
-    remember_line(s->arena, &layout->header, &record, dialect.quote);
+    mw_add_header_line(s->arena, &layout->header, &record, *headings);
     return MW_OK;
 }
 

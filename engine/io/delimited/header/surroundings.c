@@ -67,12 +67,12 @@ bool mw_skips_on_a_guess(const mw_csv_settings *settings)
 static mw_status refuse_rows_above(mw_header_search *s, mw_arena *arena, const mw_header_trial *header,
                                    const mw_line *row)
 {
-    return mw_fail(s->error,
-                   "%s:%" PRIu64
-                   ": this line looks like a row (%s), but the ports' names are below it, on line %" PRIu64
-                   "; move the header to the top or, to pass over all that is above it, set skip=\"%" PRIu64 "\"%s",
-                   s->file->name, row->number, mw_line_excerpt(arena, row->text), header->start.line,
-                   header->start.line - 1, s->settings->skip < 0 ? "" : " and take skip out of guessed");
+    return mw_fail(
+        s->error,
+        "%s:%" PRIu64 ": this line looks like a row (%s), but the ports' names are below it, on line %" PRIu64
+        "; move the header to the top or, to pass over all that is above it, set skip=\"%" PRIu64 "\"%s",
+        s->file->name, row->number, mw_line_excerpt(arena, row->text), header->start.line, header->start.line - 1,
+        s->settings->skip == (int64_t)header->start.line - 1 ? " and take skip out of guessed" : "");
 }
 
 static uint64_t last_line_of(const mw_line *line)

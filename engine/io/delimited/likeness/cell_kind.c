@@ -29,7 +29,8 @@ static const char remark_words[] =
     " account confidential copyright created data disclaimer download downloaded end eof export exported extract file "
     "footer footnote footnotes from generated list note notes page period printed record records report row rows sheet "
     "source "
-    "sources statement table to trailer updated version iban konto kontonummer kontostand quelle stand zeitraum "
+    "sources statement transmission table to trailer updated version iban konto kontonummer kontostand quelle stand "
+    "zeitraum "
     "compte ";
 /* After one of those, as in "Account number". */
 static const char joining_words[] = " of for by on at from as with number no name type date id ";
@@ -233,7 +234,7 @@ bool mw_opens_remark(mw_str text)
         return true;
     if (is_label)
         return is_among(label_words, first) || is_among(remark_words, first);
-    return (is_among(" end ", first) && is_among(" of ", second)) ||
+    return (is_among(" end ", first) && is_among(" of ", second) && has_word_among(remark_words, rest, 2)) ||
            (starts_with_count && mw_is_digit(text.data[text.data[0] == '(']) && is_among(counted_words, first));
 }
 

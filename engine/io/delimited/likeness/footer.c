@@ -48,7 +48,9 @@ static bool may_be_in_footer(const mw_profile *profile, const mw_line *line)
     mw_likeness likeness = mw_row_likeness(profile, line);
     const mw_sampled_cell *last = &line->cells[line->reach - 1];
     bool is_text = last->kind == MW_CELL_WORDS && line->reach <= 2 && mw_compare_line(profile, line).holes;
-    return likeness == MW_UNLIKE_A_ROW ||
+    bool is_prose = likeness == MW_PERHAPS_A_ROW && mw_has_spaces(line) && !profile->has_spaces &&
+                    !mw_compare_line(profile, line).matches;
+    return likeness == MW_UNLIKE_A_ROW || is_prose ||
            (is_text &&
             (line->filled == 1 ? likeness == MW_PERHAPS_A_ROW : mw_count_words(last->text) >= FOOTNOTE_WORDS));
 }
@@ -108,7 +110,7 @@ mw_footer_guess mw_guess_footer(const mw_profile *profile, const mw_dialect *dia
         if (rows || size >= MW_MIN(text.size, MW_LONGEST_FOOTER))
             break;
     }
-    mw_footer_guess guess = {text.size, text.size, 0};
+    mw_footer_guess guess = {text.size, text.size};
     const mw_line *last = lines.count ? &lines.items[lines.count - 1] : NULL;
     const char *end = last ? last->text.data + last->text.size : NULL;
     bool is_whole = last && !mw_count_lines_with_text(dialect, (mw_str){end, (size_t)(text.data + text.size - end)});
@@ -118,9 +120,6 @@ mw_footer_guess mw_guess_footer(const mw_profile *profile, const mw_dialect *dia
             guess.start = (size_t)(lines.items[footer].text.data - text.data);
         if (doubtful < lines.count)
             guess.doubtful_start = (size_t)(lines.items[doubtful].text.data - text.data);
-        for (size_t i = doubtful; i < footer; i++)
-            if (mw_is_total(&lines.items[i]))
-                guess.total_start = (size_t)(lines.items[i].text.data - text.data);
     }
     mw_arena_free(&arena);
     return guess;

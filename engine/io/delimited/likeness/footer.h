@@ -13,7 +13,6 @@ size_t mw_count_lines_with_text(const mw_dialect *dialect, mw_str text);
 typedef struct mw_footer_guess {
     size_t start;          /* of the closing remarks; the text's size when there are none */
     size_t doubtful_start; /* the same, with the totals and other lines before them that may be rows or not */
-    size_t total_start;    /* of the last total among those; 0 when there is none */
 } mw_footer_guess;
 
 /* `text` runs from the start of a record to the end of the file. */

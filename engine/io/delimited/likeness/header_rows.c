@@ -30,12 +30,13 @@ static bool is_rule(const mw_line *line)
 /* A row with a name in its first column is data, and letters such as M and T are often values. */
 static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size_t units)
 {
-    size_t brackets = 0, over_figures = 0, letters = 0;
+    size_t brackets = 0, over_figures = 0, letters = 0, names = 0;
     for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
         mw_str text = line->cells[i].text;
         bool is_unit = line->cells[i].kind == MW_CELL_WORDS && mw_sounds_like_unit(text);
         if (!i && !is_unit && text.size && !mw_is_figure(profile->columns[0].kind))
             return false;
+        names += !is_unit && line->cells[i].kind == MW_CELL_WORDS && !mw_is_figure(profile->columns[i].kind);
         brackets += is_unit && (text.data[0] == '[' || text.data[0] == '(');
         letters += is_unit && text.size == 1 && mw_count_words(text);
         over_figures += is_unit && mw_is_figure(profile->columns[i].kind);
@@ -44,7 +45,7 @@ static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size
         return false;
     if (!profile->figure_columns)
         return brackets == line->filled && (line->first || profile->rows <= 1);
-    return over_figures > 1 || (over_figures && (brackets || units == line->filled));
+    return over_figures > 1 || (over_figures && !names && (brackets || units == line->filled));
 }
 
 /* As the RDB format gives each column's width and type: 5s, 20d, N. */

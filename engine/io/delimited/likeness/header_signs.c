@@ -1,5 +1,7 @@
 #include "engine/io/delimited/likeness/header_signs.h"
 
+#include <stdlib.h>
+
 enum { COMPARED_ROWS = 50, MOST_KNOWN = 3 };
 
 /* What each sign is worth. */
@@ -14,32 +16,42 @@ bool mw_is_known_heading(const mw_line *lines, size_t count, size_t column)
              mw_count_words(lines->cells[column].text) > 1 && mw_sounds_like_heading(below->text));
 }
 
+/* The even step by which a line's numbers go up or down, or 0. Years may leave some out. */
+static int step_of_numbers(const mw_line *line, bool *are_years)
+{
+    enum { MOST_YEARS_APART = 10 };
+    int last = -1, step = 0;
+    *are_years = true;
+    for (const mw_sampled_cell *cell = line->cells; cell < line->cells + line->count; cell++) {
+        if (cell->kind != MW_CELL_NUMBER)
+            continue;
+        int number = mw_small_number(cell->text), next = number - last;
+        *are_years &= mw_is_year(cell->text);
+        if (number < 0 || (last >= 0 && (*are_years ? abs(next) > MOST_YEARS_APART : step && next != step)))
+            return 0;
+        step = last >= 0 && next ? next : step;
+        last = number;
+    }
+    return step;
+}
+
 /* Whether its numbers count the columns, as in 2019, 2020, 2021 or id, 1, 2, 3. */
 static bool numbers_its_columns(const mw_profile *profile, const mw_line *lines, size_t count)
 {
-    int last = -1, step = 0;
+    bool are_years, are_years_below = false, are_over_fractions = true;
+    int step = step_of_numbers(lines, &are_years),
+        step_below = step && count > 1 ? step_of_numbers(lines + 1, &are_years_below) : 0;
     size_t numbers = 0;
-    bool are_years = true, are_over_fractions = true;
-    for (size_t i = 0; i < MW_MIN(lines->count, profile->width); i++) {
-        const mw_sampled_cell *cell = &lines->cells[i];
-        if (cell->kind != MW_CELL_NUMBER)
-            continue;
-        int number = mw_small_number(cell->text);
-        are_years &= mw_is_year(cell->text);
-        if (number < 0 || (numbers > 1 && !are_years && number - last != step))
-            return false;
-        step = number - last;
-        last = number;
-        numbers++;
-        are_over_fractions &= profile->columns[i].has_fractions;
-    }
-    bool are_years_below =
-        count > 1 && lines[1].count == lines->count && mw_is_year(lines[1].cells[lines->reach - 1].text);
+    for (size_t i = 0; step && i < MW_MIN(lines->count, profile->width); i++)
+        if (lines->cells[i].kind == MW_CELL_NUMBER) {
+            numbers++;
+            are_over_fractions &= profile->columns[i].has_fractions;
+        }
     bool has_corner =
         lines->cells[0].kind == MW_CELL_EMPTY ? profile->columns[0].is_usual : mw_is_known_heading(lines, count, 0);
-    if (are_years)
-        return numbers > 1 && !are_years_below;
-    return numbers > 1 && step == 1 && (has_corner || (are_over_fractions && numbers > 2));
+    if (!step || are_years)
+        return step && (has_corner || !(step_below && are_years_below));
+    return has_corner ? step == 1 || (step > 0 && numbers > 2) : step == 1 && are_over_fractions && numbers > 2;
 }
 
 static bool is_value(const mw_sampled_cell *cell)
@@ -63,7 +75,7 @@ mw_header_signs mw_find_header_signs(const mw_profile *profile, const mw_line *l
         if (mw_is_figure(cell->kind) && is_like_values)
             found.as_data += mw_is_figure(column->kind) ? 1 : SLIGHT;
         else if (cell->kind > MW_CELL_NULL && mw_is_figure(column->kind))
-            found.over_figures += is_like_values ? SLIGHT : 1;
+            found.over_figures += is_like_values || (cell->kind == MW_CELL_NUMBER && !is_numbered) ? SLIGHT : 1;
         else if (cell->kind == MW_CELL_NULL || (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS]))
             found.as_data += SLIGHT / 2;
         found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);

@@ -42,8 +42,7 @@ bool mw_is_remark(const mw_profile *profile, const mw_line *line)
         return false;
     if (line->follows_gap || mw_is_figure(column_at(profile, line->first)->kind))
         return true;
-    return !line->is_broken &&
-           (mw_announces_remark(line) || (line->filled == 1 && is_sentence(profile, line, line->first)));
+    return !line->is_broken && (mw_announces_remark(line) || (line->count == 1 && is_sentence(profile, line, 0)));
 }
 
 /* A sentence with a comma in it. */
@@ -64,7 +63,8 @@ static mw_likeness likeness_of_announced(const mw_profile *profile, const mw_lin
     if (seen.matches > 1 && !seen.clashes && !seen.holes)
         return MW_LIKE_A_ROW;
     bool is_all_text = !seen.clashes && !is_prose(profile, line) && !(seen.holes && mw_starts_with_label(line));
-    return seen.matches > seen.clashes || is_all_text ? MW_PERHAPS_A_ROW : MW_UNLIKE_A_ROW;
+    return seen.matches > seen.clashes || (seen.matches && !seen.holes) || is_all_text ? MW_PERHAPS_A_ROW
+                                                                                       : MW_UNLIKE_A_ROW;
 }
 
 /* Of a line with no figure where the rows have one. */

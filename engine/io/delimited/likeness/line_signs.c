@@ -23,8 +23,8 @@ bool mw_has_spaces(const mw_line *line)
 
 bool mw_is_marked_as_comment(const mw_line *line)
 {
-    static const char *const marks[] = {"# ", "##",  "#\t", "// ", "/*",  "% ", "%%",
-                                        "! ", "** ", "***", "---", "===", "___"};
+    static const char *const marks[] = {"# ", "##",  "#\t", "// ", "/*",  "% ",  "%%",
+                                        "! ", "** ", "***", "---", "===", "___", "```"};
     mw_str text = mw_str_trim(line->text);
     text = line->cells[0].is_quoted && line->cells[0].text.size ? line->cells[0].text : text;
     if (line->cells[0].kind == MW_CELL_NULL && (line->filled > 1 || text.data[0] == '#'))
@@ -33,7 +33,7 @@ bool mw_is_marked_as_comment(const mw_line *line)
         if (starts_with(text, marks[i]))
             return true;
     return line->filled == 1 && (starts_with(text, "#") || starts_with(text, "//")) &&
-           (line->count == 1 || line->cells[0].text.size <= 2 || memchr(text.data, ' ', text.size));
+           (line->count == 1 || line->cells[0].text.size <= 2);
 }
 
 bool mw_starts_with_label(const mw_line *line)

@@ -78,8 +78,9 @@ void mw_note_footer(mw_inference *notes, const char *file, const mw_footer_searc
         return;
     const char *where =
         line ? mw_printf(notes->arena, "line %" PRIu64, line - search->doubtful_breaks) : "a line near the end";
-    mw_inference_note(notes, "footer", "%s%s is read as a row: %s. If it is a total or a remark, set footer=\"%zu\".",
-                      where, place(notes->arena, file), search->doubtful_text, search->doubtful_lines);
+    mw_inference_note(notes, "footer", "%s%s is read as a row: %s. If it is a total or a remark, set footer=\"%zu\"%s.",
+                      where, place(notes->arena, file), search->doubtful_text, search->doubtful_lines,
+                      file ? ", which skips that many in every file" : "");
 }
 
 static const char *list_lines(mw_arena *arena, const mw_sighting *seen, bool names_files)
