@@ -269,7 +269,8 @@ static void duckdb_neither_passes_over_a_row_nor_takes_a_header_for_one(void **s
     static const char *const files[][2] = {{"9,q\nid,name\n1,y\n", "does not have one column named"},
                                            {"Staff\nid,name\n1,y\nid,name\n", "the header again"},
                                            {"Staff\nid,name\n1,y\n\"ID\",Name\n", "the header again"},
-                                           {"Staff\nid,name\n1,y\nname,id\nz,2\n", "in another order"}};
+                                           {"Staff\nid,name\n1,y\nname,id\nz,2\n", "in another order"},
+                                           {"Staff\nid,name\n1,\"Heavy\n2,Plain\n3,Mix 12\"\n", "may be rows"}};
     write_file("s.csv", "Staff, by name\nid,name\na1,y\nb2,z\n");
     assert_exits(0, "mapwright new s.csv -o m.xml && mapwright export m.xml --to duckdb > job.sql && duckdb < job.sql");
     for (size_t i = 0; i < MW_COUNT(files); i++) {

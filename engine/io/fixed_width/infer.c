@@ -181,7 +181,11 @@ mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_el
     if (node->kind->role == MW_SOURCE && source->layout.framing == MW_BY_LENGTH && !source->layout.length)
         return mw_fail(error, "records without line ends need a length; set record-length");
     scan s = {0};
-    mw_record_survey survey = {.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error};
+    mw_record_survey survey = {.node = node,
+                               .rows = inference->rows,
+                               .cancel = inference->cancel,
+                               .rejects_none = &inference->has_noted_rejects,
+                               .error = error};
     mw_status status =
         node->kind->role == MW_SOURCE
             ? infer(&survey, &s, document, element)

@@ -9,6 +9,7 @@ typedef struct findings {
     bool is_new; /* some value has come since the last merge */
     bool has_string, has_blank, has_scalar, has_array;
     mw_json_place *merged; /* in a lane's tree: the same place in the file's, once it is known */
+    uint64_t last_line;    /* in a lane's tree: the last of its lines that had it */
     mw_column_guess guess;
 } findings;
 
@@ -21,13 +22,15 @@ typedef struct explorer {
 typedef struct file_explorer {
     explorer all;
     const mw_guesser *guesser;
-    bool has_started;
+    bool has_started, has_odd_line;
 } file_explorer;
 
 typedef struct lane {
     explorer own;
     mw_arena scratch;
     mw_json_sightings sightings;
+    uint64_t lines;
+    bool has_odd_line; /* one that a run may reject: it is no sound object, has a member twice, or has no value */
 } lane;
 
 static void keep_up_with_tree(explorer *e)
@@ -65,8 +68,17 @@ static mw_status explore_line(void *context, void *state, mw_str line, mw_error 
     bool is_object = mw_str_trim(line).data[0] == '{';
     mw_status status = is_object ? mw_json_explore(&l->own.tree, line, &split, &l->sightings) : MW_ROW_ERROR;
     keep_up_with_tree(&l->own);
-    for (size_t i = 0; status == MW_OK && i < l->sightings.count; i++)
-        note_value(file->guesser, &l->own.found.items[l->sightings.items[i].number], &l->sightings.items[i]);
+    bool has_value = false;
+    l->lines++;
+    for (size_t i = 0; status == MW_OK && i < l->sightings.count; i++) {
+        const mw_json_sighting *seen = &l->sightings.items[i];
+        findings *found = &l->own.found.items[seen->number];
+        l->has_odd_line |= found->last_line == l->lines;
+        found->last_line = l->lines;
+        has_value |= seen->first != 'n' && seen->first != '{';
+        note_value(file->guesser, found, seen);
+    }
+    l->has_odd_line |= !has_value;
     mw_arena_rewind(&l->scratch, mark);
     if (!file->has_started) {
         if (!is_object || split.ends_early)
@@ -103,6 +115,7 @@ static void merge_place(explorer *all, explorer *own, const mw_json_place *place
 static mw_status merge_lane(void *context, void *state, mw_error *error)
 {
     explorer *all = &((file_explorer *)context)->all, *own = &((lane *)state)->own;
+    ((file_explorer *)context)->has_odd_line |= ((lane *)state)->has_odd_line;
     merge_place(all, own, own->tree.root, all->tree.root);
     return mw_json_check_size(&all->tree, error);
 }
@@ -187,6 +200,7 @@ mw_status mw_json_infer_ports(const mw_node *node, mw_document *document, mw_ele
         port_maker maker = {.all = &file.all, .document = document, .source = element};
         add_ports(&maker, file.all.tree.root, "");
         type_ports(&maker, file.guesser);
+        inference->has_noted_rejects = !file.has_odd_line;
     }
     mw_arena_free(&file.all.arena);
     return status;

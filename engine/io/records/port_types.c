@@ -9,6 +9,7 @@ typedef struct findings {
     mw_arena arena;
     mw_column_guess *guesses;
     bool *has_misfit; /* a value that its guessed type rejects */
+    bool has_odd_row; /* one that does not split, or that has no value */
 } findings;
 
 typedef struct typing {
@@ -47,14 +48,16 @@ static mw_status guess_from_record(void *context, void *state, mw_str record, mw
         start_findings(found, count);
     mw_arena_mark mark = mw_arena_here(&found->arena);
     mw_split split = {.texts = MW_NEW_ARRAY(&found->arena, mw_str, count), .scratch = &found->arena, .error = error};
-    bool is_row = t->source->syntax->split(t->source, record, &split) == MW_OK;
+    bool is_row = t->source->syntax->split(t->source, record, &split) == MW_OK, has_value = false;
     for (size_t i = 0; is_row && i < count; i++) {
         if (!split.texts[i].data)
             continue;
+        has_value = has_value || mw_field_trim(split.texts[i]).size;
         mw_guess_from(t->guesser, &found->guesses[i], split.texts[i]);
         if (t->source->fields[i].is_guessed && !found->has_misfit[i])
             found->has_misfit[i] = !fits(t, i, split.texts[i], &found->arena, error);
     }
+    found->has_odd_row |= !has_value;
     mw_arena_rewind(&found->arena, mark);
     return MW_OK;
 }
@@ -64,6 +67,7 @@ static mw_status merge_findings(void *context, void *state, mw_error *error)
     (void)error;
     typing *t = context;
     findings *found = state;
+    t->all.has_odd_row |= found->has_odd_row;
     for (size_t i = 0; i < t->source->ports->count; i++) {
         mw_guess_merge(&t->all.guesses[i], &found->guesses[i]);
         mw_guess_resume(&found->guesses[i], &t->all.guesses[i]);
@@ -118,6 +122,8 @@ mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *documen
     mw_status status = first_error(again.node, survey->error);
     if (status == MW_OK)
         status = guess_types(&again, &t);
+    if (survey->rejects_none)
+        *survey->rejects_none = !t.all.has_odd_row;
     for (size_t i = source->children.count, left = count; t.types && left && i--;)
         if (mw_element_is(source->children.items[i], "port"))
             mw_set_guessed_type(document, source->children.items[i], &t.types[--left]);

@@ -9,6 +9,7 @@ typedef struct mw_record_survey {
     uint64_t rows;        /* 0: all */
     const uint64_t *skip; /* instead of the source's own; or NULL */
     const atomic_bool *cancel;
+    bool *rejects_none; /* or NULL. mw_type_new_ports says there whether every record is sure to be copied */
     mw_error *error;
 } mw_record_survey;
 

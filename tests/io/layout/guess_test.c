@@ -59,6 +59,7 @@ static void the_table_is_found_below_a_title(void **state)
         {"\"Staff\n" STAFF, "skip=1", STAFF, "line 1"},
         {"Account:,12\nFrom:,2024-01-01\nTo:,2024-01-31\nBalance:,1.50\n\n" STAFF, "skip=5", STAFF, "lines 1 to 5"},
         {"Bank,Account,Currency\nHSBC,1234,GBP\n\n" STAFF "2,Li,3\n", "skip=3", STAFF "2,Li,3\n", "HSBC,1234,GBP"},
+        {"Staff, by name\nid,name\na1,y\n", "skip=1", "id,name\na1,y\n", "Staff, by name"},
         {"Report\n\npay\n5\n", "skip=2", "pay\n5\n", "Report"},
         {"Staff list\n\n1,Ada\n2,Li\n", "delimiter=, header=false skip=2", "column1,column2\n1,Ada\n2,Li\n",
          "Staff list"});
@@ -223,6 +224,8 @@ static void new_counts_the_rows_that_its_mapping_would_reject(void **state)
     assert_contains(assert_exits(0, "mapwright new in.csv -o m.xml --force").err, "reject 2 rows");
     write_file("in.jsonl", "{\"a\": 1}\n{\"a\": \n");
     assert_contains(assert_exits(0, "mapwright new in.jsonl -o j.xml").err, "reject 1 row");
+    write_file("in.jsonl", "{\"a\": \"x\"}\n{\"a\": \"y\", \"a\": \"z\"}\n{}\n");
+    assert_contains(assert_exits(0, "mapwright new in.jsonl -o j.xml --force").err, "reject 2 rows");
     write_file("in.csv", "name,city\nAnn,Bath\nNA,NA\n");
     assert_contains(assert_exits(0, "mapwright new in.csv -o m.xml --force --set other-nulls=NA").err,
                     "every field is empty");

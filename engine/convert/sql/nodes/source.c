@@ -178,6 +178,20 @@ static void check_for_header(mw_sql *g, const source *s)
                       NULL, "the row is the header again");
 }
 
+/* Coarser than mw_quotes_hide_rows, as it goes by the number of delimiters alone. */
+static void check_for_hidden_rows(mw_sql *g, const source *s)
+{
+    const char *delimiter = mw_sql_str(g, s->dialect.delimiter), *line_break = mw_sql_string(g, "\n");
+    const char *lines = MW_SQL(g, "(1 + length(`_text`) - length(replace(`_text`, $1, '')))", line_break);
+    const char *delimiters = MW_SQL(g, "(length(`_text`) - length(replace(`_text`, $1, '')))", delimiter);
+    mw_sql_limit(g,
+                 MW_SQL(g,
+                        "CASE WHEN contains(`_text`, $1) THEN $2 > 1 AND $2 + $3 > 4 AND $4 = $3 * ($2 - 1) * "
+                        "length($5) AND NOT contains(`_text`, $5 || ' ') ELSE FALSE END",
+                        line_break, s->width, lines, delimiters, delimiter),
+                 NULL, "a quoted field holds lines that may be rows; set quote to say what it is");
+}
+
 static void take_data(mw_sql *g, const source *s, const char *records, const char *files)
 {
     const char *is_row =
@@ -201,6 +215,8 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
     const mw_csv_settings *settings = &s->csv->settings;
     if (repeats != MW_REPEAT_KEEP)
         check_for_header(g, s);
+    if (s->dialect.quote && !settings->is_firm[MW_KEY_QUOTE])
+        check_for_hidden_rows(g, s);
     if (s->csv->settings.pads_short_rows && !settings->has_header && !settings->dialect.delimiter.size)
         mw_sql_check_that(g, MW_SQL_FATAL,
                           MW_SQL(g,

@@ -103,6 +103,8 @@ static double weigh_shape(const mw_profile *profile, const mw_line *lines, size_
     bool is_prose = line->count > 1 && line->cells[1].follows_space && !profile->has_spaces;
     if (mw_is_marked_as_comment(line))
         weight -= is_prose ? 2 * GRAVE : 1;
+    else if (is_prose)
+        weight -= 1;
     return weight - (line->is_broken ? SLIGHT : 0);
 }
 
