@@ -179,6 +179,13 @@ static bool may_split(const mw_file_start *start, const mw_csv_settings *setting
     return mw_str_holds(start->text, delimiter->text) && is_free(&settings->dialect, delimiter->text);
 }
 
+/* Against a table with no flaw, a delimiter that its header lacks has no chance. */
+static bool cannot_win(const mw_parse *best, const candidate *delimiter)
+{
+    return best->score > 1 + BEST_HEADER - 2 * CLOSE && best->table.profile.width > 1 &&
+           !mw_str_holds(best->lines.items[best->table.best.first].text, delimiter->text);
+}
+
 /* For a file that no usual delimiter explains well. */
 static void weigh_unlikely(mw_arena *arena, const mw_file_start *start, const mw_csv_settings *settings,
                            mw_parses *found)
@@ -211,7 +218,7 @@ mw_parses mw_weigh_dialects(mw_arena *arena, const mw_file_start *start, const m
         return (mw_parses){.best = weigh_delimiter(arena, start, settings, settings->dialect.delimiter)};
     mw_parses found = {0};
     for (const candidate *each = delimiters; !each->is_common_in_text; each++) {
-        if (!may_split(start, settings, each))
+        if (!may_split(start, settings, each) || cannot_win(&found.best, each))
             continue;
         mw_parse parse = weigh_delimiter(arena, start, settings, mw_str_of(each->text));
         parse.score += each->bias + (is_named_by_file(start->name, each->text) ? NAMED_BY_FILE : 0);

@@ -24,18 +24,3 @@ mw_cell_kind mw_cell_kind_of(mw_str text);
 /* The value of a short run of digits, or -1. */
 int mw_small_number(mw_str text);
 bool mw_is_year(mw_str text);
-/* Those that start with a letter. */
-size_t mw_count_words(mw_str text);
-
-/* Whether it has a word that is usual in a heading. */
-bool mw_sounds_like_heading(mw_str text);
-/* What such a heading leads one to expect below it; MW_CELL_EMPTY when it could be anything. */
-mw_cell_kind mw_kind_below_heading(mw_str text);
-/* Whether it has a word that is usual in a title, an account's details or small print. */
-bool mw_sounds_like_remark(mw_str text);
-/* Whether it starts as only such text does. */
-bool mw_opens_remark(mw_str text);
-/* Whether it is the label of a total or a balance. */
-bool mw_sounds_like_total(mw_str text);
-/* Such as kg, % or [m/s]. */
-bool mw_sounds_like_unit(mw_str text);

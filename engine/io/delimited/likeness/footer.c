@@ -1,6 +1,6 @@
 #include "engine/io/delimited/likeness/footer.h"
 
-enum { FIRST_WINDOW = 2 << 10, FOOTNOTE_WORDS = 4 };
+enum { FIRST_WINDOW = 256, FOOTNOTE_WORDS = 4 };
 
 static bool has_text(const mw_dialect *dialect, mw_str line)
 {

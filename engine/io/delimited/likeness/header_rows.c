@@ -28,15 +28,16 @@ static bool is_rule(const mw_line *line)
 }
 
 /* A row with a name in its first column is data, and letters such as M and T are often values. */
-static bool is_row_of_units(const mw_profile *profile, const mw_line *line, size_t units)
+static bool is_row_of_units(const mw_profile *profile, const mw_line *line)
 {
-    size_t brackets = 0, over_figures = 0, letters = 0, names = 0;
+    size_t units = 0, brackets = 0, over_figures = 0, letters = 0, names = 0;
     for (size_t i = 0; i < MW_MIN(line->count, profile->width); i++) {
         mw_str text = line->cells[i].text;
         bool is_unit = line->cells[i].kind == MW_CELL_WORDS && mw_sounds_like_unit(text);
         if (!i && !is_unit && text.size && !mw_is_figure(profile->columns[0].kind))
             return false;
         names += !is_unit && line->cells[i].kind == MW_CELL_WORDS && !mw_is_figure(profile->columns[i].kind);
+        units += is_unit;
         brackets += is_unit && (text.data[0] == '[' || text.data[0] == '(');
         letters += is_unit && text.size == 1 && mw_count_words(text);
         over_figures += is_unit && mw_is_figure(profile->columns[i].kind);
@@ -106,8 +107,7 @@ static bool continues_header(const mw_profile *profile, const mw_line *header, c
     if (is_row_of_types(profile, line) || (lacks_date(profile, line) && mw_starts_with_label(line)))
         return true;
     mw_header_signs found = mw_find_header_signs(profile, line, left);
-    return found.as_data < 1 &&
-           (is_row_of_units(profile, line, found.units) || has_more_headings(profile, header, line, left));
+    return found.as_data < 1 && (is_row_of_units(profile, line) || has_more_headings(profile, header, line, left));
 }
 
 size_t mw_count_header_rows(const mw_profile *profile, const mw_line *lines, size_t count)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { COMPARED_ROWS = 50, MOST_KNOWN = 3 };
+enum { COMPARED_ROWS = 50, MOST_KNOWN = 3, TELLING_COLUMNS = 30 };
 
 /* What each sign is worth. */
 static const double OVER_FIGURES = 1.5, MOST_OVER_FIGURES = 3, AS_DATA = 3.5, KNOWN_WORD = 0.75, RECURS = 0.8,
@@ -78,8 +78,8 @@ mw_header_signs mw_find_header_signs(const mw_profile *profile, const mw_line *l
             found.over_figures += is_like_values || (cell->kind == MW_CELL_NUMBER && !is_numbered) ? SLIGHT : 1;
         else if (cell->kind == MW_CELL_NULL || (is_value(cell) && !is_numbered && column->kinds[MW_CELL_WORDS]))
             found.as_data += SLIGHT / 2;
-        found.units += cell->kind == MW_CELL_WORDS && mw_sounds_like_unit(cell->text);
-        if (found.known < MOST_KNOWN && found.as_data < 1 && mw_is_known_heading(lines, count, i))
+        if (i < TELLING_COLUMNS && found.known < MOST_KNOWN && found.as_data < 1 &&
+            mw_is_known_heading(lines, count, i))
             found.known += mw_count_words(cell->text) == 1 ? 1 : SLIGHT;
     }
     for (size_t i = profile->width; i < lines->count; i++)

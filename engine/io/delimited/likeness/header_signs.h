@@ -7,7 +7,6 @@
 typedef struct mw_header_signs {
     double over_figures, as_data;
     double known; /* headings, of which one with several words counts for less */
-    size_t units;
 } mw_header_signs;
 
 /* Each of these judges the first of the lines, by those below it. */

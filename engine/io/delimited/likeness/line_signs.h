@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/delimited/likeness/sample.h"
+#include "engine/io/delimited/likeness/words.h"
 
 static inline const mw_sampled_cell *mw_first_cell(const mw_line *line)
 {

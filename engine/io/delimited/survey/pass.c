@@ -49,7 +49,16 @@ static mw_status read_layout(mw_survey_pass *p, mw_csv_file *file, bool is_first
         MW_EACH (want, &survey->rows.wants)
             MW_PUSH(arena, &wants, {want->heading, want->position, .is_optional = true});
     }
-    MW_TRY(mw_csv_read_layout(file, &survey->settings, &wants, NULL, arena, layout, error));
+    /* With no footer to look for, the rows are not profiled. Files with the first one's header can use its profile. */
+    mw_csv_settings settings = survey->settings;
+    mw_str ahead = mw_csv_file_ahead(file);
+    const mw_csv_layout *first = &survey->first;
+    bool is_like_first = p->guess && !is_first &&
+                         (!first->has_header || mw_str_equal(mw_take_line(&ahead), first->header.texts.items[0]));
+    settings.footer *= !is_like_first;
+    MW_TRY(mw_csv_read_layout(file, &settings, &wants, NULL, arena, layout, error));
+    if (is_like_first && !layout->profile.columns)
+        layout->profile = first->profile;
     if (layout->width > MW_MAX_COLUMNS)
         return mw_fail(error, "%s has more columns than the limit of %d", file->name, MW_MAX_COLUMNS);
     if (p->guess)
