@@ -102,6 +102,10 @@ static void guesses_follow_the_file_and_skip_no_row(void **state)
 
     write_copy("delimiter=',' header='false' skip='2' guessed='header skip'", ID_AND_NAME, "", "");
     assert_string_equal(copy_of("Staff list\n1,Ann\n2,Bo\n", 0), ROWS);
+    write_copy("delimiter=',' skip='1' guessed='skip'",
+               "<port name='id' position='1'/><port name='name' position='2'/>", "", "");
+    assert_string_equal(copy_of("Staff\n" ROWS, 0), ROWS);
+    assert_contains(copy_of(ROWS, 1), "skip makes it the header");
     write_copy("header-rows='2' guessed='header-rows'", ID_AND_NAME, "", "");
     assert_string_equal(copy_of("id,name\n[n],[text]\n1,Ann\n2,Bo\n", 0), ROWS);
     assert_string_equal(copy_of(ROWS, 0), ROWS);

@@ -178,9 +178,7 @@ static mw_status read_layout(mw_header_search *s, mw_csv_layout *layout)
         s->tries_others = false;
         return bind_by_position(s, top, layout);
     }
-    bool has_names = false;
-    MW_EACH (want, s->wants)
-        has_names |= !want->position;
+    bool has_names = mw_wants_have_names(s->wants);
     s->tries_others &= has_names;
     if (is_placed || settings->skip < 0)
         return find_header(s, top, is_placed || !has_names, layout);
@@ -199,10 +197,8 @@ mw_status mw_csv_peek_start(mw_csv_file *file, mw_op *op, mw_error *error)
 /* Ports that all go by position cannot find their header, so where it is not placed it is guessed. */
 static mw_status guess_header_place(mw_header_search *s, mw_csv_settings *settings)
 {
-    MW_EACH (want, s->wants)
-        if (!want->position)
-            return MW_OK;
-    if (!s->wants->count || !settings->has_header || (settings->is_firm[MW_KEY_SKIP] && s->delimiter.size))
+    if (mw_wants_have_names(s->wants) || !s->wants->count || !settings->has_header ||
+        (settings->skip >= 0 && s->delimiter.size))
         return MW_OK;
     MW_TRY(mw_csv_peek_start(s->file, s->op, s->error));
     mw_csv_settings firm = *settings;

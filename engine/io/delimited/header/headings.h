@@ -14,6 +14,15 @@ typedef struct mw_csv_want {
 
 typedef MW_VEC(mw_csv_want) mw_csv_wants;
 
+/* Whether a header can be found by them. */
+static inline bool mw_wants_have_names(const mw_csv_wants *wants)
+{
+    MW_EACH (want, wants)
+        if (!want->position)
+            return true;
+    return false;
+}
+
 enum { MW_NO_COLUMN = -1, MW_SEVERAL_COLUMNS = -2 };
 
 /* Without padding, and with accents composed. */

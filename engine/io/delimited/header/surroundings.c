@@ -92,6 +92,16 @@ static void keep_doubtful_title(mw_arena *arena, const surroundings *seen, size_
         }
 }
 
+/* Ports that all go by position take any line for their header. */
+static bool takes_row_for_header(const mw_header_search *s, const surroundings *seen)
+{
+    if (!s->wants->count || mw_wants_have_names(s->wants) || !seen->first || seen->first == seen->lines.count)
+        return false;
+    const mw_line *header = &seen->lines.items[seen->first];
+    return mw_compare_line(&seen->profile, header).matches && !mw_compare_line(&seen->profile, header).clashes &&
+           header[-1].count == header->count;
+}
+
 mw_status mw_check_surroundings(mw_header_search *s, mw_header_trial *header)
 {
     mw_arena arena = {0};
@@ -102,6 +112,11 @@ mw_status mw_check_surroundings(mw_header_search *s, mw_header_trial *header)
     size_t row = status == MW_OK ? mw_first_row_among(&seen.profile, seen.lines.items, seen.first, touches) : 0;
     if (status == MW_OK && row < seen.first)
         status = refuse_rows_above(s, &arena, header, &seen.lines.items[row]);
+    else if (status == MW_OK && takes_row_for_header(s, &seen))
+        status = mw_fail(s->error,
+                         "%s:%" PRIu64 ": this line looks like a row, but skip makes it the header; set skip, or let a "
+                         "port find its column by name",
+                         s->file->name, header->start.line);
     if (status == MW_OK) {
         size_t *rows = &header->layout.header.texts.count, below = seen.lines.count - seen.first;
         header->layout.profile = seen.profile;

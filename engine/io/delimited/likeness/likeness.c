@@ -164,11 +164,11 @@ static bool could_be_sorted_row(const mw_profile *profile, const mw_line *line)
            mw_row_likeness(profile, line) != MW_UNLIKE_A_ROW && !mw_sounds_like_remark(mw_first_cell(line)->text);
 }
 
-static bool fits_the_ports(const mw_profile *profile, const mw_line *line)
+static bool fits_the_columns(const mw_profile *profile, const mw_line *line)
 {
     mw_comparison seen = mw_compare_line(profile, line);
     return line->count == profile->width && seen.matches && !seen.clashes && seen.holes <= 1 &&
-           !mw_announces_remark(line) && profile->columns[line->first].is_declared;
+           !mw_announces_remark(line) && mw_is_figure(profile->columns[line->first].kind);
 }
 
 size_t mw_first_row_among(const mw_profile *profile, const mw_line *lines, size_t count, bool touch_header)
@@ -182,8 +182,8 @@ size_t mw_first_row_among(const mw_profile *profile, const mw_line *lines, size_
         if (mw_row_likeness(profile, line) == MW_LIKE_A_ROW || starts_other_table(lines, count, i) ||
             starts_list(profile, line, count - i, touches))
             return i;
-        if (touches && (fits_the_ports(profile, line) || (i + 1 < count && could_be_sorted_row(profile, line) &&
-                                                          could_be_sorted_row(profile, line + 1))))
+        if (touches && (fits_the_columns(profile, line) || (i + 1 < count && could_be_sorted_row(profile, line) &&
+                                                            could_be_sorted_row(profile, line + 1))))
             return i;
     }
     return count;

@@ -48,7 +48,8 @@ static bool are_odd_lines_rows(const mw_line *lines, size_t count, size_t width)
 {
     size_t plain = 0, above = 0, below = 0, past_gap = 0;
     bool is_past_gap = false;
-    for (const mw_line *line = lines; line < lines + count; line++) {
+    for (size_t i = 0; i < count; i++) {
+        const mw_line *line = &lines[i];
         is_past_gap |= line->follows_gap && plain + below > 1;
         above = line->follows_gap && !plain ? 0 : above;
         if (may_be_in_body(line, width, false)) {

@@ -56,14 +56,18 @@ static bool is_unused(const mw_survey *survey, size_t index)
            !survey->rows.guesses.items[index].values;
 }
 
-/* A header shows its own commas, and ports with none give the width of a row. */
+/* A header that is found by its names shows its own commas and its line. Ports with no header give the width of a row.
+ */
 static void set_source_settings(mw_document *document, mw_element *source, const mw_survey *survey)
 {
     const mw_csv_settings *settings = &survey->settings;
+    bool has_names = mw_wants_have_names(&survey->rows.wants);
     for (mw_layout_key key = 0; key < MW_LAYOUT_KEYS; key++) {
         const char *value = mw_csv_spell_setting(survey->arena, settings, key);
-        bool goes_without_saying =
-            settings->has_header ? key == MW_KEY_DELIMITER && strcmp(value, ",") == 0 : key == MW_KEY_FIELDS;
+        if (key == MW_KEY_SKIP && !value && settings->has_header && !has_names)
+            value = "0";
+        bool goes_without_saying = key == MW_KEY_DELIMITER ? has_names && strcmp(value, ",") == 0
+                                                           : key == MW_KEY_FIELDS && !settings->has_header;
         if (!settings->is_firm[key] && !goes_without_saying)
             mw_set_guessed_setting(document, source, mw_layout_keys[key], value);
     }

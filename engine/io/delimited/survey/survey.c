@@ -156,8 +156,7 @@ mw_status mw_survey_start(mw_survey *survey, const char *path, mw_csv_file *file
 {
     const mw_csv_source *source = mw_endpoint_of(survey->node)->data;
     mw_csv_settings settings = source->settings;
-    MW_EACH (want, &source->wants)
-        settings.is_firm[MW_KEY_HEADER] |= !want->position;
+    settings.is_firm[MW_KEY_HEADER] |= mw_wants_have_names(&source->wants);
     mw_layout_guess guess;
     mw_survey_pass p = {survey,
                         &guess,
