@@ -1,6 +1,7 @@
 /* Infers ports from any bytes under a few settings, and reads the bytes with them. Beyond not crashing, inferred types
  * must fit every value, and the rows must be the same for any block size. */
 #include "engine/io/delimited/scan.h"
+#include "engine/io/guessed_settings.h"
 #include "engine/io/infer.h"
 #include "tests/fuzz/reading.h"
 
@@ -46,6 +47,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_document *document = mw_document_new("m");
     mw_element *source = add_copying_nodes(document, fd);
     choose_settings(document, source, data[0]);
+    /* A run may refuse to skip what a guess took for a title, so it must succeed only where titles are ruled out. */
+    if (mw_infer_ports(document, source, &(mw_inference){0}, &error) == MW_OK)
+        read_twice(document, size, NULL);
+    mw_forget_guessed_settings(document, source);
+    if (!mw_given(source, "skip"))
+        mw_set(document, source, "skip", "0");
     if (mw_infer_ports(document, source, &(mw_inference){0}, &error) == MW_OK)
         require(read_twice(document, size, is_excused));
     mw_document_release(document);
