@@ -45,24 +45,19 @@ static void end_statement(scanner *self)
     draft->is_negated = false;
 }
 
-static bool holds(mw_str text, const char *part)
-{
-    return memmem(text.data, text.size, part, strlen(part)) != NULL;
-}
-
 /* Only MariaDB escapes a quote with a backslash or starts a comment with #, and only some databases nest comments.
  * ESCAPE '\' and its like are common, and could mean nothing else. */
 static bool is_read_in_different_ways(const mw_db_sql_token *token)
 {
     if (token->kind == MW_SQL_COMMENT || token->kind == MW_SQL_HINT)
-        return token->text.data[0] == '/' && holds(token->inner, "/*");
+        return token->text.data[0] == '/' && mw_str_holds(token->inner, "/*");
     if (token->kind == MW_SQL_WORD)
         return mw_db_sql_is(token, "#");
     if (!token->quote || token->has_escapes)
         return false;
     char after = token->text.data[token->text.size];
     bool is_alone = token->inner.size == 1 && (!after || strchr(" \t\r\n,)|;", after));
-    return !is_alone && holds(token->text, (const char[]){'\\', token->quote, 0});
+    return !is_alone && mw_str_holds(token->text, (const char[]){'\\', token->quote, 0});
 }
 
 static void scan(scanner *self, const mw_db_sql_token *token, mw_db_sql_place place)

@@ -103,9 +103,8 @@ mw_status mw_csv_refuse_record(mw_record_role role, const mw_csv_layout *layout,
     }
 }
 
-static mw_status find_footer(void *context, mw_str rest, size_t *start, mw_error *error)
+mw_status mw_csv_find_footer(mw_footer_search *search, mw_str rest, size_t *start, mw_error *error)
 {
-    mw_footer_search *search = context;
     const mw_dialect *dialect = &search->layout->dialect;
     *start = mw_start_of_last_lines(dialect, rest, search->settings->footer);
     if (search->settings->is_firm[MW_KEY_FOOTER])
@@ -121,6 +120,11 @@ static mw_status find_footer(void *context, mw_str rest, size_t *start, mw_error
         search->doubtful_text = mw_line_excerpt(search->arena, mw_take_line(&doubtful));
     }
     return MW_OK;
+}
+
+static mw_status find_footer(void *search, mw_str rest, size_t *start, mw_error *error)
+{
+    return mw_csv_find_footer(search, rest, start, error);
 }
 
 void mw_csv_hold_footer(mw_csv_file *file, mw_footer_search *search)

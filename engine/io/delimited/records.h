@@ -52,6 +52,8 @@ typedef struct mw_footer_search {
     const char *doubtful_text;
 } mw_footer_search;
 
+/* Where the footer starts in `rest`, which runs from a record to the end of the file. */
+mw_status mw_csv_find_footer(mw_footer_search *search, mw_str rest, size_t *start, mw_error *error);
 /* Keeps the footer out of the file's records. The search must last until those have been taken. */
 void mw_csv_hold_footer(mw_csv_file *file, mw_footer_search *search);
 

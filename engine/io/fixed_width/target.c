@@ -113,7 +113,7 @@ static mw_status fit_string(const column *to, mw_op *op, mw_str *text, size_t *l
     return MW_OK;
 }
 
-static mw_status add_value(const column *to, mw_op *op, const mw_value *value, mw_spelling *spelling)
+static mw_status add_value(const column *to, mw_op *op, const mw_value *value, mw_record_speller *spelling)
 {
     size_t width = to->fixed.place.width;
     spelling->field.size = 0;
@@ -142,7 +142,8 @@ static bool is_written_empty(const column *to, mw_str text)
     return !(is_stripped ? mw_without_padding(&to->fixed, text) : text).size;
 }
 
-static mw_status add_column(const target *t, const column *to, mw_op *op, const mw_value *value, mw_spelling *spelling)
+static mw_status add_column(const target *t, const column *to, mw_op *op, const mw_value *value,
+                            mw_record_speller *spelling)
 {
     const mw_record_layout *layout = &t->layout;
     mw_buf *out = &spelling->out;
@@ -164,7 +165,7 @@ static mw_status add_column(const target *t, const column *to, mw_op *op, const 
     return MW_OK;
 }
 
-static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *row, mw_spelling *spelling)
+static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *row, mw_record_speller *spelling)
 {
     const target *t = (const target *)base;
     mw_buf *out = &spelling->out;

@@ -16,7 +16,7 @@ typedef struct target {
     mw_str tail;
 } target;
 
-static void add_value(const piece *from, const mw_value *value, mw_spelling *spelling)
+static void add_value(const piece *from, const mw_value *value, mw_record_speller *spelling)
 {
     if (mw_is_null(value)) {
         mw_buf_add_str(&spelling->out, mw_str_of("null"));
@@ -31,7 +31,7 @@ static void add_value(const piece *from, const mw_value *value, mw_spelling *spe
     }
 }
 
-static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *row, mw_spelling *spelling)
+static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *row, mw_record_speller *spelling)
 {
     (void)op;
     const target *t = (const target *)base;

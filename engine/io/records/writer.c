@@ -28,7 +28,7 @@ mw_status mw_check_encodable(mw_encoding_trial *trial, const char *encoding, con
     return MW_OK;
 }
 
-void mw_spelling_free(mw_spelling *spelling)
+void mw_record_speller_free(mw_record_speller *spelling)
 {
     mw_buf_free(&spelling->out);
     mw_buf_free(&spelling->field);
@@ -39,7 +39,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
 {
     (void)input;
     const mw_record_target *target = target_of(op);
-    mw_spelling *spelling = op->local;
+    mw_record_speller *spelling = op->local;
     size_t start = spelling->out.size;
     MW_TRY(mw_check_encodable(&spelling->trial, target->encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
     mw_status status = target->spell(target, op, row, spelling);
@@ -54,7 +54,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
 static mw_status commit(mw_op *op)
 {
     writer *w = op->state;
-    mw_spelling *spelling = op->local;
+    mw_record_speller *spelling = op->local;
     mw_str rows = mw_buf_str(&spelling->out);
     spelling->out.size = 0;
     return mw_outflow_write(w->outflow, rows, op->error);
@@ -78,7 +78,7 @@ static mw_status prepare(mw_op *op)
 
 static void close_lane(mw_op *op)
 {
-    mw_spelling_free(op->local);
+    mw_record_speller_free(op->local);
 }
 
 static void close_target(mw_op *op)
@@ -88,7 +88,7 @@ static void close_target(mw_op *op)
 
 const mw_op_type mw_record_writer = {
     .state_size = sizeof(writer),
-    .local_size = sizeof(mw_spelling),
+    .local_size = sizeof(mw_record_speller),
     .open = open_target,
     .push = push,
     .commit = commit,

@@ -15,7 +15,7 @@ typedef struct target {
 typedef struct state {
     mw_outflow *outflow;
     mw_xml_writer writer;
-    mw_spelling spelling;
+    mw_record_speller spelling;
 } state;
 
 void mw_xml_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
@@ -98,7 +98,7 @@ static void close_target(mw_op *op)
     state *s = op->state;
     mw_outflow_close(s->outflow);
     mw_xml_writer_free(&s->writer);
-    mw_spelling_free(&s->spelling);
+    mw_record_speller_free(&s->spelling);
 }
 
 const mw_op_type mw_xml_file_writer = {

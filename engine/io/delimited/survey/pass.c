@@ -55,7 +55,8 @@ static mw_status read_layout(mw_survey_pass *p, mw_csv_file *file, bool is_first
     const mw_csv_layout *first = &survey->first;
     bool is_like_first = p->guess && !is_first &&
                          (!first->has_header || mw_str_equal(mw_take_line(&ahead), first->header.texts.items[0]));
-    settings.footer *= !is_like_first;
+    if (is_like_first)
+        settings.footer = 0;
     MW_TRY(mw_csv_read_layout(file, &settings, &wants, NULL, arena, layout, error));
     if (is_like_first && !layout->profile.columns)
         layout->profile = first->profile;
@@ -85,8 +86,7 @@ static void look_at_far_end(mw_survey_pass *p, const char *path, const char *nam
         mw_csv_file_peek(&end, NULL, (size_t)MW_LONGEST_FOOTER * 4, &ignored) == MW_OK) {
         mw_str text = mw_csv_file_ahead(&end);
         size_t start = text.size;
-        mw_csv_hold_footer(&end, search);
-        if (end.find_footer && end.find_footer(search, text, &start, &ignored) == MW_OK) {
+        if (search->settings->footer && mw_csv_find_footer(search, text, &start, &ignored) == MW_OK) {
             mw_str footer = {text.data + start, text.size - start};
             p->footer = MW_MAX(p->footer, mw_count_lines_with_text(&search->layout->dialect, footer));
             mw_note_footer(&p->skipped, name, search, footer, 0);
@@ -116,7 +116,8 @@ static mw_status read_file(mw_survey_pass *p, mw_csv_file *file, size_t index, m
         return MW_OK;
     if (p->skipped.notes.count < NOTED_FILES)
         mw_note_lines_above(&p->skipped, name, &layout, start);
-    search.doubtful_lines *= has_read_all;
+    if (!has_read_all)
+        search.doubtful_lines = 0;
     p->footer = MW_MAX(p->footer, mw_count_lines_with_text(&layout.dialect, mw_buf_str(&file->footer)));
     if (has_read_all && p->skipped.notes.count < NOTED_FILES)
         mw_note_footer(&p->skipped, name, &search, mw_buf_str(&file->footer), file->line);
