@@ -83,7 +83,10 @@ static void add_port_notes(mw_arena *arena, const mw_element *source, mw_buf *ou
     MW_EACH_CHILD (port, source, "port") {
         const char *doubt = mw_given(port, "description");
         size_t at = lists.count;
-        if (doubt && !mw_name_index_find(&by_doubt, mw_str_of(doubt), &at)) {
+        /* The index ignores letter case, which tells the marker NA from na. */
+        if (doubt &&
+            (!mw_name_index_find(&by_doubt, mw_str_of(doubt), &at) || strcmp(lists.items[at].doubt, doubt) != 0)) {
+            at = lists.count;
             mw_name_index_add(arena, &by_doubt, doubt, at);
             MW_PUSH(arena, &lists, {.doubt = doubt});
         }

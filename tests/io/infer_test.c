@@ -124,6 +124,15 @@ static void new_says_what_keeps_a_column_from_being_numbers(void **state)
     assert_contains(read_file("m.xml"), "integer");
 }
 
+static void only_ports_with_the_very_same_note_share_it(void **state)
+{
+    (void)state;
+    write_file("in.csv", "a,b,c\n1,2,3\n4,5,6\ntbd,tbd,TBD\n7,8,9\n");
+    const char *said = assert_exits(0, "mapwright new in.csv -o m.xml").err;
+    assert_contains(said, "ports a, b are strings");
+    assert_contains(said, "port c is a string");
+}
+
 static void inferring_again_replaces_the_ports_unless_it_fails(void **state)
 {
     (void)state;
@@ -165,6 +174,7 @@ int main(void)
         folder_test(new_replaces_nothing_unasked),
         folder_test(new_names_the_setting_that_it_needs),
         folder_test(new_says_what_keeps_a_column_from_being_numbers),
+        folder_test(only_ports_with_the_very_same_note_share_it),
         folder_test(inferring_again_replaces_the_ports_unless_it_fails),
         folder_test(only_ports_with_a_misfit_are_widened),
     };
