@@ -82,16 +82,17 @@ static void add_port_notes(mw_arena *arena, const mw_element *source, mw_buf *ou
     mw_name_index by_doubt = {0};
     MW_EACH_CHILD (port, source, "port") {
         const char *doubt = mw_given(port, "description");
+        if (!doubt)
+            continue;
         size_t at = lists.count;
+        mw_name_index_find(&by_doubt, mw_str_of(doubt), &at);
         /* The index ignores letter case, which tells the marker NA from na. */
-        if (doubt &&
-            (!mw_name_index_find(&by_doubt, mw_str_of(doubt), &at) || strcmp(lists.items[at].doubt, doubt) != 0)) {
+        if (at >= lists.count || strcmp(lists.items[at].doubt, doubt) != 0) {
             at = lists.count;
             mw_name_index_add(arena, &by_doubt, doubt, at);
             MW_PUSH(arena, &lists, {.doubt = doubt});
         }
-        if (at < lists.count)
-            list_port(&lists.items[at], port, SHOWN_PORTS);
+        list_port(&lists.items[at], port, SHOWN_PORTS);
     }
     MW_EACH (list, &lists) {
         const char *verb = !mw_doubt_setting(list->doubt) ? ":" : list->count > 1 ? " are strings." : " is a string.";
