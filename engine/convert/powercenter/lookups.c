@@ -1,6 +1,6 @@
 /* A Lookup becomes a source for its table, a Sorter where the order of matches counts, and the lookup itself. */
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 static mw_pc_port *return_port(const mw_pc_node *node)
 {

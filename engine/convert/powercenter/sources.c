@@ -1,6 +1,6 @@
 /* A Source Qualifier and its sources become one source, which reads a flat file, a table or a query. */
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 #include <strings.h>
 

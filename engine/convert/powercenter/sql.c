@@ -1,8 +1,8 @@
 /* SQL and tables' names. PowerCenter pastes any parameter into them; here one is a value unless it is declared as SQL,
  * which is settled by where it stands. */
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/io/database/sql_literal.h"
-#include "engine/io/database/sql_place.h"
+#include "engine/io/database/sql/literal.h"
+#include "engine/io/database/sql/place.h"
 
 /* One place where a parameter stands outside a string. */
 typedef struct use {

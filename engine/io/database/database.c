@@ -2,7 +2,7 @@
 #include "engine/io/database/database.h"
 
 #include "engine/base/name.h"
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 #include "engine/run/transactions.h"
 
 const mw_db_endpoint *mw_db_endpoint_of(const mw_node *node)

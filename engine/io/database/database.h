@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/database/address.h"
-#include "engine/io/database/sql_text.h"
+#include "engine/io/database/sql/text.h"
 #include "engine/io/endpoint.h"
 
 /* What a target does with one row. */

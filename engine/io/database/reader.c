@@ -4,7 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
-#include "engine/io/database/session.h"
+#include "engine/io/database/load/session.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
 #include "engine/value/codec.h"

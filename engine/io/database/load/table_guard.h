@@ -2,7 +2,7 @@
  * mapping states max-errors and so answers for that itself. */
 #pragma once
 
-#include "engine/io/database/load.h"
+#include "engine/io/database/load/load.h"
 #include "engine/run/first_rejects.h"
 
 typedef MW_VEC(mw_db_load *) mw_db_loads;

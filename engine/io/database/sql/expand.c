@@ -1,4 +1,4 @@
-#include "engine/io/database/sql_expand.h"
+#include "engine/io/database/sql/expand.h"
 
 enum { DEEPEST = 16, MOST_MEGABYTES = 16, MOST_NESTED = 100000 };
 

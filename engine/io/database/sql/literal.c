@@ -1,6 +1,6 @@
-#include "engine/io/database/sql_literal.h"
+#include "engine/io/database/sql/literal.h"
 
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 #include <ctype.h>
 #include <strings.h>

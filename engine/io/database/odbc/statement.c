@@ -1,5 +1,5 @@
 /* The ODBC driver's statements. Decimals travel as text, so that they keep every digit. */
-#include "engine/io/database/odbc_connection.h"
+#include "engine/io/database/odbc/connection.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Sends a target's queued rows in batches, and finds the ones that the database refuses. No database says which row of
  * a batch was at fault, so a refused batch is undone and tried again in parts. */
-#include "engine/io/database/load.h"
+#include "engine/io/database/load/load.h"
 
-#include "engine/io/database/column_fit.h"
+#include "engine/io/database/load/column_fit.h"
 
 #include <inttypes.h>
 

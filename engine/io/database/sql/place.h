@@ -2,7 +2,7 @@
  * dialects share, and says value when in doubt. The importer and the run both ask it, so they agree. */
 #pragma once
 
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 typedef enum mw_db_sql_place {
     MW_SQL_CODE,     /* a statement, a clause or a name, or a piece of a name */

@@ -1,10 +1,10 @@
 /* Splits a mapping's SQL into statements, and has their parameters put in. The rest goes to the database as it was
  * written. */
-#include "engine/io/database/sql_text.h"
+#include "engine/io/database/sql/text.h"
 
 #include "engine/base/name.h"
-#include "engine/io/database/sql_expand.h"
-#include "engine/io/database/sql_values.h"
+#include "engine/io/database/sql/expand.h"
+#include "engine/io/database/sql/values.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 /* Puts the parameters that are declared as SQL into SQL, as they are written. */
 #pragma once
 
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 /* The rest of the lexer's text, with those and with the fallbacks of empty ones put in. Faults are reported at `place`.
  */

@@ -1,8 +1,8 @@
 /* Puts parameters into a statement as values: bound or, with substitute="text", written in. None becomes SQL. */
 #pragma once
 
-#include "engine/io/database/sql_place.h"
-#include "engine/io/database/sql_text.h"
+#include "engine/io/database/sql/place.h"
+#include "engine/io/database/sql/text.h"
 
 typedef struct mw_db_sql_draft {
     mw_builder *builder;

@@ -1,5 +1,5 @@
 /* The PostgreSQL driver, through libpq. Values travel as text, so that decimals keep every digit. */
-#include "engine/io/database/postgresql_wire.h"
+#include "engine/io/database/postgresql/wire.h"
 
 #include <stdlib.h>
 

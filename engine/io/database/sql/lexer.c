@@ -1,4 +1,4 @@
-#include "engine/io/database/sql_lexer.h"
+#include "engine/io/database/sql/lexer.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Finds the session that a node belongs in, or starts it. */
-#include "engine/io/database/session.h"
+#include "engine/io/database/load/session.h"
 
 #include "engine/base/file.h"
 

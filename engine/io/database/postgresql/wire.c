@@ -1,5 +1,5 @@
 /* Connecting to PostgreSQL, waiting for it, and COPY. Every wait polls, so that it can be cancelled. */
-#include "engine/io/database/postgresql_wire.h"
+#include "engine/io/database/postgresql/wire.h"
 
 #include <poll.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 /* The one connection, and the one transaction at a time, of all the nodes that write through one connection string. */
 #pragma once
 
-#include "engine/io/database/table_guard.h"
+#include "engine/io/database/load/table_guard.h"
 #include "engine/run/databases.h"
 
 typedef struct mw_db_session {

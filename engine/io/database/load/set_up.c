@@ -1,6 +1,6 @@
 /* Gets a target's table ready, and writes the statements that change it. */
 #include "engine/io/database/catalogue.h"
-#include "engine/io/database/load.h"
+#include "engine/io/database/load/load.h"
 
 static void add_column_name(const mw_db_load *load, mw_buf *sql, size_t port)
 {

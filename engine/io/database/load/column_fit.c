@@ -1,4 +1,4 @@
-#include "engine/io/database/column_fit.h"
+#include "engine/io/database/load/column_fit.h"
 
 #include "engine/base/utf8.h"
 #include "engine/model/schema.h"

@@ -1,5 +1,5 @@
 /* Opens and closes ODBC connections, and keeps their passwords out of messages. */
-#include "engine/io/database/odbc_connection.h"
+#include "engine/io/database/odbc/connection.h"
 
 #include <ctype.h>
 #include <stdlib.h>

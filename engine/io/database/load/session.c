@@ -3,7 +3,7 @@
  * streams wait, because it holds for each transaction: an order and its lines must be committed together.
  *
  * A commit cannot be undone, so before one, all that can be checked is checked on every connection. */
-#include "engine/io/database/session.h"
+#include "engine/io/database/load/session.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
 #define EACH_SESSION(each, self) for (mw_db_session *each = (self)->first; each; each = each->next)

@@ -1,5 +1,5 @@
 /* A database target's op. Lanes spell rows side by side; in turn, they are queued for the session. */
-#include "engine/io/database/session.h"
+#include "engine/io/database/load/session.h"
 #include "engine/run/run.h"
 
 enum { QUEUE_MEMORY = 2 << 20, BYTES_BETWEEN_SENDS = 1 << 20 };

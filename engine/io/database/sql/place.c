@@ -1,4 +1,4 @@
-#include "engine/io/database/sql_place.h"
+#include "engine/io/database/sql/place.h"
 
 #include <ctype.h>
 

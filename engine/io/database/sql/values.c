@@ -1,7 +1,7 @@
-#include "engine/io/database/sql_values.h"
+#include "engine/io/database/sql/values.h"
 
-#include "engine/io/database/sql_expand.h"
-#include "engine/io/database/sql_literal.h"
+#include "engine/io/database/sql/expand.h"
+#include "engine/io/database/sql/literal.h"
 #include "engine/value/date.h"
 
 /* As PowerCenter expands a date in SQL. */

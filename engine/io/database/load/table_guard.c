@@ -1,4 +1,4 @@
-#include "engine/io/database/table_guard.h"
+#include "engine/io/database/load/table_guard.h"
 
 #include "engine/base/name.h"
 #include "engine/io/database/catalogue.h"
