@@ -16,7 +16,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 COMPILE = $(CC) -std=c11 -pthread $(INCLUDES) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm
-TEST_LIBS := -lcmocka -lvterm -lgmp -lutil
+TEST_LIBS := -lcmocka -lvterm -lgmp -lutil -lmariadb
 
 sources = $(sort $(shell find $(1) -name '$(or $(2),*.c)' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))

@@ -1,61 +1,33 @@
-/* Starts and stops Debian's PostgreSQL, as the postgres user when the tests run as root. */
+/* Starts and stops Debian's PostgreSQL, and talks to it through libpq. */
 #include "tests/support/postgresql.h"
 
 #include "engine/base/buffer.h"
+#include "tests/support/server.h"
 #include "tests/support/test.h"
 
-#include <fcntl.h>
 #include <glob.h>
 #include <libpq-fe.h>
-#include <pwd.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { POLL_MICROSECONDS = 10000, MOST_POLLS = 6000, CANNOT_START = 127 };
-
-/* Not under $TMPDIR, since a socket's path must be short. */
-static char folder[] = "/tmp/mapwright-pg-XXXXXX";
-static const char *programs;
-static pid_t server;
+static test_server server = {.user = "postgres", .kill_signal = SIGQUIT};
+static const char *programs, *address;
 static PGconn *client;
 
-static const struct passwd *owner(void)
+static bool answers(void)
 {
-    return geteuid() == 0 ? getpwnam("postgres") : NULL;
-}
-
-static pid_t spawn(const char **arguments)
-{
-    const char *program = text_of("%s/%s", programs, arguments[0]);
-    const struct passwd *user = owner();
-    pid_t child = fork();
-    if (child)
-        return child;
-    if (chdir(folder) != 0 || (user && (setgid(user->pw_gid) != 0 || setuid(user->pw_uid) != 0)))
-        _exit(CANNOT_START);
-    int log = open("log", O_WRONLY | O_CREAT | O_APPEND, S_IRUSR | S_IWUSR);
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
-    prctl(PR_SET_PDEATHSIG, SIGQUIT);
-    arguments[0] = program; /* it finds its other files from there */
-    execv(program, (char *const *)arguments);
-    _exit(CANNOT_START);
+    return PQping(address) == PQPING_OK;
 }
 
 void start_postgresql(void)
 {
-    server = spawn((const char *[]){"postgres", "-D", "data", "-F", "-k", folder, "-c", "listen_addresses=", NULL});
-    const char *address = text_of("host=%s dbname=postgres user=tester options=-cclient_min_messages=error", folder);
-    for (int polls = 0; PQping(address) != PQPING_OK; polls++) {
-        if (polls == MOST_POLLS || waitpid(server, NULL, WNOHANG) != 0)
-            fail_msg("PostgreSQL did not start: %s", read_file(text_of("%s/log", folder)));
-        usleep(POLL_MICROSECONDS);
-    }
+    start_server(&server,
+                 (const char *[]){text_of("%s/postgres", programs), "-D", "data", "-F", "-k", server.folder, "-c",
+                                  "listen_addresses=", NULL},
+                 answers);
     client = PQconnectdb(address);
     assert_int_equal(PQstatus(client), CONNECTION_OK);
+    postgresql_sql("SET client_min_messages = error; SET timezone = 'UTC'; SET datestyle = ISO");
 }
 
 const char *create_postgresql(void)
@@ -70,33 +42,37 @@ const char *create_postgresql(void)
     programs = text_of("%s", found.gl_pathv[found.gl_pathc - 1]);
     globfree(&found);
 
-    assert_non_null(mkdtemp(folder));
-    const struct passwd *user = owner();
-    if (user)
-        assert_int_equal(chown(folder, user->pw_uid, user->pw_gid), 0);
-    int status = 0;
-    waitpid(spawn((const char *[]){"initdb", "-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale",
-                                   "--no-sync", "--wal-segsize=1", NULL}),
-            &status, 0);
-    if (status != 0)
-        fail_msg("initdb failed: %s", read_file(text_of("%s/log", folder)));
-    write_file(text_of("%s/data/pg_hba.conf", folder), "local all guarded scram-sha-256\nlocal all all trust\n");
+    make_server_folder(&server);
+    address = text_of("host=%s dbname=postgres user=tester", server.folder);
+    run_server_tool(&server,
+                    (const char *[]){text_of("%s/initdb", programs), "-D", "data", "-U", "tester", "-A", "trust", "-E",
+                                     "UTF8", "--no-locale", "--no-sync", "--wal-segsize=1", NULL});
+    write_file(text_of("%s/data/pg_hba.conf", server.folder), "local all guarded scram-sha-256\nlocal all all trust\n");
     start_postgresql();
-    return folder;
+    return server.folder;
 }
 
 void stop_postgresql(void)
 {
     PQfinish(client);
     client = NULL;
-    kill(server, SIGQUIT);
-    waitpid(server, NULL, 0);
+    kill_server(&server);
 }
 
 void remove_postgresql(void)
 {
     stop_postgresql();
-    assert_exits(0, "rm -r %s", folder);
+    remove_server_folder(&server);
+}
+
+const char *postgresql_connection(void)
+{
+    return text_of("postgresql:%s", address);
+}
+
+const char *postgresql_odbc_connection(void)
+{
+    return text_of("odbc:Driver={PostgreSQL Unicode};Servername=%s;Database=postgres;UID=tester", server.folder);
 }
 
 const char *postgresql_sql(const char *statements)

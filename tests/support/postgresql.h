@@ -8,5 +8,8 @@ void remove_postgresql(void);
 /* At once, as a crash would. */
 void stop_postgresql(void);
 void start_postgresql(void);
-/* As test_database's `sql`. */
+/* For mappings. */
+const char *postgresql_connection(void);
+const char *postgresql_odbc_connection(void);
+/* As test_database's `sql`. It works in UTC. */
 const char *postgresql_sql(const char *statements);
