@@ -7,13 +7,14 @@
 #include "engine/run/run.h"
 
 extern const cli_flag cli_flag_param, cli_flag_param_file, cli_flag_param_section, cli_flag_now, cli_flag_source;
-extern const cli_flag cli_flag_target, cli_flag_out_dir;
+extern const cli_flag cli_flag_target, cli_flag_out_dir, cli_flag_connections;
 extern const cli_flag cli_flag_mapping;
 extern const cli_flag cli_flag_threads, cli_flag_memory;
 extern const cli_flag cli_flag_format; /* table or json */
 
 #define CLI_PARAMETER_FLAGS &cli_flag_param, &cli_flag_param_file, &cli_flag_param_section, &cli_flag_now
-#define CLI_BINDING_FLAGS CLI_PARAMETER_FLAGS, &cli_flag_source, &cli_flag_target, &cli_flag_out_dir
+#define CLI_BINDING_FLAGS                                                                                              \
+    CLI_PARAMETER_FLAGS, &cli_flag_connections, &cli_flag_source, &cli_flag_target, &cli_flag_out_dir
 #define CLI_RESOURCE_FLAGS &cli_flag_threads, &cli_flag_memory
 
 /* `mapping` is its name, which picks the section of a parameter file. Fails for a bad file or time. */

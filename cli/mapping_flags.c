@@ -1,6 +1,7 @@
 /* The flags that several commands share, and what they come to. */
 #include "cli/mapping.h"
 
+#include "engine/model/connections.h"
 #include "engine/value/moment.h"
 
 #include <signal.h>
@@ -11,6 +12,10 @@ const cli_flag cli_flag_param_file = {
 const cli_flag cli_flag_param_section = {
     .name = "param-section", .value = "HEADING", .help = "Read this section of the parameter file."};
 const cli_flag cli_flag_now = {.name = "now", .value = "TIME", .help = "Fix SYSDATE, as in \"2024-02-29 13:00:00\"."};
+const cli_flag cli_flag_connections = {.name = "connections",
+                                       .value = "FILE",
+                                       .help =
+                                           "Look up named connections in this file, and not in any connections.ini."};
 const cli_flag cli_flag_source = {.name = "source",
                                   .value = "NAME=FILE",
                                   .help = "Read a source, or a lookup's table, from this file. - is standard input."};
@@ -50,6 +55,22 @@ static mw_status read_now(mw_arena *arena, const char *text, mw_bindings *bindin
     return MW_OK;
 }
 
+/* Of several files, the later counts, as with parameter files. */
+static mw_status read_connections(const cli_arguments *arguments, mw_bindings *bindings, mw_error *error)
+{
+    mw_connections *all = MW_NEW(arguments->arena, mw_connections);
+    for (size_t i = arguments->flags.count; i-- > 0;) {
+        if (arguments->flags.items[i].flag != &cli_flag_connections)
+            continue;
+        mw_connection_file file = mw_connection_file_read(arguments->arena, arguments->flags.items[i].value);
+        if (file.fault)
+            return mw_fail(error, "%s", file.fault);
+        MW_PUSH(arguments->arena, &all->files, file);
+        bindings->connections = all;
+    }
+    return MW_OK;
+}
+
 mw_status cli_bindings(const cli_arguments *arguments, const char *mapping, mw_bindings *bindings, mw_error *error)
 {
     mw_arena *arena = arguments->arena;
@@ -69,7 +90,7 @@ mw_status cli_bindings(const cli_arguments *arguments, const char *mapping, mw_b
         if (given->flag == &cli_flag_param_file)
             MW_PUSH(arena, &bindings->parameter_files, given->value);
     }
-    return MW_OK;
+    return read_connections(arguments, bindings, error);
 }
 
 static atomic_bool is_interrupted;

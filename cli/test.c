@@ -2,6 +2,7 @@
 #include "engine/analysis/testing/junit.h"
 #include "engine/base/file.h"
 #include "engine/io/file_list.h"
+#include "engine/model/connections.h"
 #include "engine/model/xml.h"
 
 static const cli_flag junit_flag = {
@@ -57,6 +58,7 @@ static bool test_one(tester *self, const char *path)
     const char *error = NULL;
     bool is_loaded = cli_load(self->arguments, path, &mapping);
     mapping.bindings.ignore_state = true;
+    mapping.bindings.connections = &mw_no_connections;
     if (is_loaded && cli_check(&mapping, MW_TO_VALIDATE))
         report = mw_run_tests(mapping.document,
                               &(mw_test_options){.bindings = &mapping.bindings,
@@ -148,6 +150,7 @@ const cli_command cli_command_test = {
     .details = "It shows the rows that differ, and lists the groups that no test reaches.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    CLI_FLAGS(&junit_flag, &update_flag, CLI_PARAMETER_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),
+    CLI_FLAGS(&junit_flag, &update_flag, CLI_PARAMETER_FLAGS, &cli_flag_connections, CLI_RESOURCE_FLAGS,
+              &cli_flag_format),
     .run = test_mappings,
 };

@@ -3,6 +3,7 @@
 #include "tui/recovery.h"
 
 #include "engine/base/file.h"
+#include "engine/base/user_folders.h"
 #include "engine/model/state_renames.h"
 #include "engine/model/xml.h"
 #include "widgets/dialog.h"
@@ -10,7 +11,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -22,19 +22,10 @@ enum { FILE_SIZE_MAX = 256 << 20 };
 
 static const char format_line[] = "mapwright recovery 1\n";
 
-static const char *recovery_folder(designer *app)
-{
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state == '/')
-        return scratch_text(app, "%s/mapwright", state);
-    const struct passwd *user = home && *home ? NULL : getpwuid(getuid());
-    return scratch_text(app, "%s/.local/state/mapwright", user ? user->pw_dir : home ? home : "");
-}
-
 /* What the names of all the origin's recovery files start with. */
 static const char *name_start(designer *app)
 {
-    return scratch_text(app, "%s/%016" PRIx64 "-", recovery_folder(app),
+    return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch),
                         XXH3_64bits(app->file.origin.data, app->file.origin.size));
 }
 
@@ -70,8 +61,8 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
     file_state *file = &app->file;
     mw_buf_add_text(contents, format_line);
     MW_TRY(mw_document_write(mw_history_current(app->history), contents, error));
-    MW_TRY(mw_make_folders(recovery_folder(app), error));
-    chmod(recovery_folder(app), S_IRWXU);
+    MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
+    chmod(mw_state_folder(&app->scratch), S_IRWXU);
     const char *path = file->recovery.size
                            ? mw_strdup(&app->scratch, file->recovery.data)
                            : scratch_text(app, "%s%lld-%d.recovery", name_start(app), (long long)time(NULL), getpid());

@@ -21,6 +21,7 @@ typedef struct mw_bindings {
     mw_binding_list source_texts;    /* CSV, headed by port names, that stands for a source, as in a test */
     const char *text_null;           /* what spells NULL in those; NULL for an empty field */
     const char *out_dir;
+    const struct mw_connections *connections; /* --connections; NULL for the usual files */
     const struct mw_state *state; /* that stands for the mapping's own, in a plan that saves none; or NULL */
     /* The mapping as its file has it, while an edited copy is checked: state still goes by the names there. Or NULL. */
     const struct mw_document *saved;

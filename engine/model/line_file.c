@@ -21,6 +21,17 @@ bool mw_line_take(mw_str *text, mw_str *line)
     return true;
 }
 
+mw_str mw_line_take_any(mw_str *text)
+{
+    mw_str line = {text->data, 0};
+    while (line.size < text->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
+        line.size++;
+    bool is_pair = line.size + 1 < text->size && memcmp(line.data + line.size, "\r\n", 2) == 0;
+    size_t taken = MW_MIN(line.size + 1 + is_pair, text->size);
+    *text = (mw_str){text->data + taken, text->size - taken};
+    return line;
+}
+
 void mw_line_add_heading(mw_buf *out, const char *kind, int version)
 {
     mw_buf_printf(out, "mapwright %s %d\n", kind, version);

@@ -6,6 +6,8 @@
 
 /* Takes the next line off `text`, without its LF or CRLF. False when no whole line is left. */
 bool mw_line_take(mw_str *text, mw_str *line);
+/* For a file that people write: the line may end in LF, CRLF, CR or nothing. */
+mw_str mw_line_take_any(mw_str *text);
 /* Takes what stands before the first `separator`, and that too; all of it when there is none. */
 mw_str mw_line_take_field(mw_str *line, char separator);
 

@@ -102,14 +102,11 @@ static mw_status parse_line(param_file *file, mw_str line, mw_error *error)
 static mw_status parse(param_file *file, mw_str text, mw_error *error)
 {
     start_section(file, NULL);
-    for (size_t number = 1; text.size; number++) {
-        mw_str lines = mw_line_take_field(&text, '\n');
-        while (lines.size)
-            if (parse_line(file, mw_line_take_field(&lines, '\r'), error) != MW_OK) {
-                mw_error_prefix(error, "%s:%zu", file->path, number);
-                return MW_FAILED;
-            }
-    }
+    for (size_t number = 1; text.size; number++)
+        if (parse_line(file, mw_line_take_any(&text), error) != MW_OK) {
+            mw_error_prefix(error, "%s:%zu", file->path, number);
+            return MW_FAILED;
+        }
     return MW_OK;
 }
 

@@ -159,8 +159,9 @@ struct mw_plan {
     const mw_state *state;    /* what earlier runs saved, under today's names; NULL if nothing is kept */
     const char *state_path;   /* where that lies or would lie, or NULL */
     mw_state_keys state_keys; /* what it keeps from one run to the next */
-    bool is_rehearsal;    /* a file stands in for a table, so a run must change nothing that the real one builds on */
-    mw_reads named_files; /* those that checking came across; mw_plan_reads has all */
+    bool is_rehearsal; /* a file stands in for a table, so a run must change nothing that the real one builds on */
+    const struct mw_connections *connections; /* as they were read; NULL unless a name was looked up */
+    mw_reads named_files;                     /* those that checking came across; mw_plan_reads has all */
     MW_VEC(struct mw_cleanup) cleanups;
 };
 

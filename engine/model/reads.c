@@ -1,7 +1,21 @@
 #include "engine/model/reads.h"
 
 #include "engine/base/file.h"
+#include "engine/model/connections.h"
 #include "engine/model/kind.h"
+
+/* Also those that this run does not consult, as when a file stands in for the table: the next one will. */
+static void add_connection_files(mw_arena *arena, const mw_plan *plan, mw_reads *reads)
+{
+    bool has_connection = false;
+    MW_EACH (node, &plan->nodes)
+        has_connection |= mw_given((*node)->element, "connection") != NULL;
+    mw_strings paths = has_connection ? mw_usual_connection_paths(arena, plan->document) : (mw_strings){0};
+    MW_EACH (file, &(plan->bindings.connections ?: &mw_no_connections)->files)
+        MW_PUSH(arena, &paths, file->path);
+    MW_EACH (path, &paths)
+        MW_PUSH(arena, reads, {.path = *path, .role = "the file of named connections"});
+}
 
 mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
 {
@@ -14,6 +28,7 @@ mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
         MW_PUSH(arena, &reads, {.kind = MW_READS_STATE, .path = plan->state_path, .role = "the saved state"});
     MW_EACH (path, &plan->bindings.parameter_files)
         MW_PUSH(arena, &reads, {.path = *path, .role = "the parameter file"});
+    add_connection_files(arena, plan, &reads);
     MW_EACH (read, &plan->named_files)
         MW_PUSH(arena, &reads, *read);
     MW_EACH (node, &plan->nodes)

@@ -2,6 +2,7 @@
 #include "engine/analysis/testing/trial.h"
 
 #include "engine/analysis/origins.h"
+#include "engine/model/connections.h"
 #include "engine/model/kind.h"
 #include "engine/value/moment.h"
 
@@ -18,8 +19,11 @@ static mw_status bind_settings(mw_test_trial *trial, const mw_bindings *outer, m
 {
     mw_arena *arena = trial->arena;
     const char *now = mw_given(trial->test, "now");
-    *bindings = (mw_bindings){
-        .file_parameters = outer->file_parameters, .now = outer->now, .text_null = trial->null, .ignore_state = true};
+    *bindings = (mw_bindings){.file_parameters = outer->file_parameters,
+                              .now = outer->now,
+                              .text_null = trial->null,
+                              .connections = &mw_no_connections,
+                              .ignore_state = true};
     MW_EACH (parameter, &outer->parameters)
         MW_PUSH(arena, &bindings->parameters, *parameter);
     MW_EACH_CHILD (parameter, trial->test, "parameter")

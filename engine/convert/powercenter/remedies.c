@@ -2,6 +2,7 @@
  * here refuses those and names the function that converts, so that function is written in. */
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/expr/report.h"
+#include "engine/model/connections.h"
 #include "engine/model/plan.h"
 
 /* Each round mends one fault of every expression, which may uncover another around it. */
@@ -9,7 +10,8 @@ enum { MOST_ROUNDS = 100 };
 
 mw_plan *mw_pc_check(const mw_pc_conversion *c)
 {
-    return mw_check(c->document, &(mw_bindings){.ignore_state = true}, MW_TO_VALIDATE);
+    return mw_check(c->document, &(mw_bindings){.connections = &mw_no_connections, .ignore_state = true},
+                    MW_TO_VALIDATE);
 }
 
 static bool apply(mw_pc_conversion *c, const mw_diag *diag)

@@ -1,6 +1,7 @@
 /* A session's settings: those for the whole mapping, and those that override one instance's. */
 #include "engine/base/password.h"
 #include "engine/convert/powercenter/conversion.h"
+#include "engine/model/connection_file.h"
 
 static bool is_about(const mw_pc_item *item, const mw_pc_node *node)
 {
@@ -131,11 +132,14 @@ void mw_pc_set_connection(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
     name = mw_without_passwords(c->arena, name);
     name = strchr(name, ':') ? strchr(name, ':') + 1 : name;
     name += strspn(name, "$");
-    name = mw_name_from_text(c->arena, mw_str_of(*name ? name : "Database"));
+    const char *own = *name ? name : "Database";
+    name = mw_name_from_text(c->arena, mw_str_of(own));
     MW_EACH (variable, &c->variables)
         if (mw_pc_is(*variable, "NAME", mw_printf(c->arena, "$$%s", name)))
             name = mw_printf(c->arena, "%s_connection", name);
-    mw_pc_need_parameter(c, mw_str_of(name), NULL, "A connection: sqlite:FILE, postgresql:SETTINGS or odbc:SETTINGS.");
+    /* With no value it takes the connection of its own name, so one that had to be renamed keeps that as its value. */
+    mw_pc_need_parameter(c, mw_str_of(name), strcmp(own, name) != 0 && mw_is_connection_name(own) ? own : NULL,
+                         "A connection, or its name. With no value, the one of this name in connections.ini.");
     mw_pc_set(c, element, "connection", mw_printf(c->arena, "$$%s", name));
 }
 

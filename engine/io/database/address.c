@@ -1,9 +1,10 @@
-/* Checks and compares connection strings, without connecting. */
+/* Checks, looks up and compares connections, without connecting. */
 #include "engine/io/database/address.h"
 
 #include "engine/base/file.h"
 #include "engine/base/password.h"
 #include "engine/io/database/connection_text.h"
+#include "engine/model/connections.h"
 #include "engine/model/passwords.h"
 #include "engine/model/reference.h"
 
@@ -12,18 +13,16 @@
 #include <unistd.h>
 
 /* libpq's own complaint would quote the text. */
-static bool check_postgresql(mw_builder *builder, const mw_node *node, const char *text)
+static mw_status check_postgresql(const char *text, mw_error *error)
 {
     if (!strchr(text, '=') && !strstr(text, "://"))
-        return true; /* only a database's name */
+        return MW_OK; /* only a database's name */
     PQconninfoOption *options = PQconninfoParse(text, NULL);
     bool is_readable = options != NULL;
     PQconninfoFree(options);
-    if (!is_readable)
-        mw_error_at(builder, node->element, "connection", "bad-value",
-                    "PostgreSQL cannot read the connection; write postgresql://USER@HOST/DATABASE or "
-                    "postgresql:host=HOST dbname=DATABASE");
-    return is_readable;
+    return is_readable ? MW_OK
+                       : mw_fail(error, "PostgreSQL cannot read the connection; write postgresql://USER@HOST/DATABASE "
+                                        "or postgresql:host=HOST dbname=DATABASE");
 }
 
 /* SQLite keeps committed rows in the files beside it too. They are named after the real file, not after a link to it.
@@ -40,21 +39,81 @@ static mw_db_address sqlite_address(mw_builder *builder, const mw_node *node, co
     return (mw_db_address){.driver = &mw_db_sqlite, .text = path};
 }
 
-static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text)
+/* It has no driver after an error. */
+static mw_db_address parse(mw_builder *builder, const mw_node *node, const char *text, const char *folder,
+                           mw_error *error)
 {
     const char *rest = NULL;
     if ((rest = mw_text_after(text, "sqlite:")) && *rest)
-        return sqlite_address(builder, node, mw_path_join(builder->arena, node->folder, rest));
+        return sqlite_address(builder, node, mw_path_join(builder->arena, folder, rest));
     if ((rest = mw_text_after(text, "odbc:")) && *rest)
         return (mw_db_address){.driver = &mw_db_odbc, .text = rest};
     if ((rest = mw_text_after(text, "postgresql:")) || (rest = mw_text_after(text, "postgres:"))) {
         rest = mw_text_after(rest, "//") ? mw_printf(builder->arena, "postgresql:%s", rest) : rest;
-        return (mw_db_address){.driver = check_postgresql(builder, node, rest) ? &mw_db_postgresql : NULL,
+        return (mw_db_address){.driver = check_postgresql(rest, error) == MW_OK ? &mw_db_postgresql : NULL,
                                .text = rest};
     }
-    mw_error_at(builder, node->element, "connection", "bad-value",
-                "the connection must be sqlite:FILE, postgresql:SETTINGS or odbc:SETTINGS");
+    mw_fail(error, "the connection must be " MW_CONNECTION_FORMS);
     return (mw_db_address){0};
+}
+
+/* Names go by the mapping that runs, also inside a mapplet from elsewhere, so that each means one database. MW_END,
+ * with the reason, when no file has it. */
+static mw_status look_up(mw_builder *builder, const mw_node *node, const char *name, mw_db_address *address,
+                         mw_error *error)
+{
+    mw_plan *plan = builder->plan;
+    const mw_named_connection *named = NULL;
+    if (!plan->connections)
+        plan->connections = mw_connections_of(builder->arena, plan->document, &plan->bindings);
+    mw_status status = mw_find_connection(plan->connections, name, &named, error);
+    if (status == MW_OK) {
+        *address = parse(builder, node, named->text, ".", error);
+        address->named = named;
+        if (address->driver)
+            return MW_OK;
+        mw_error_prefix(error, "%s:%zu", named->path, named->line);
+    }
+    if (status == MW_END)
+        return MW_END;
+    mw_error_at(builder, node->element, "connection", "connection-file", "%s", error->text);
+    return MW_FAILED;
+}
+
+static mw_db_address named_address(mw_builder *builder, const mw_node *node, const char *name)
+{
+    mw_db_address address = {0};
+    mw_error error;
+    if (look_up(builder, node, name, &address, &error) != MW_END)
+        return address;
+    if (mw_file_starts_with(mw_path_join(builder->arena, node->folder, name), MW_SQLITE_SIGNATURE))
+        mw_fail(&error, "no connection is named \"%s\"; for the SQLite file, write sqlite:%s", name, name);
+    mw_diags_note(builder->diags, "unknown-connection", mw_at(builder, node->element, "connection"), "%s", error.text);
+    return (mw_db_address){.text = name, .unset = name, .why_unset = mw_strdup(builder->arena, error.text)};
+}
+
+/* An empty value that a run gives is more likely a script's slip than a wish for some other database. */
+static bool takes_own_name(const mw_plan *plan, const char *typed, const char *parameter)
+{
+    return *typed == '$' && !typed[mw_reference_at(plan, typed).size] &&
+           !mw_binding_find(&plan->bindings.parameters, parameter) &&
+           !mw_binding_find(&plan->bindings.file_parameters, parameter);
+}
+
+static mw_db_address address_without_value(mw_builder *builder, const mw_node *node, const char *typed,
+                                           const char *parameter)
+{
+    mw_db_address address = {0};
+    mw_error error;
+    const char *why =
+        mw_printf(builder->arena, "$$%s has no value; give -p %s=CONNECTION, or use a file with --%s %s=FILE",
+                  parameter, parameter, node->kind->schema.tag, node->name);
+    if (!takes_own_name(builder->plan, typed, parameter))
+        return (mw_db_address){.text = typed, .unset = parameter, .why_unset = why};
+    if (look_up(builder, node, parameter, &address, &error) != MW_END)
+        return address;
+    return (mw_db_address){
+        .text = parameter, .unset = parameter, .why_unset = mw_printf(builder->arena, "%s; %s", why, error.text)};
 }
 
 static bool refuses_password(mw_builder *builder, const mw_node *node, const char *text)
@@ -67,28 +126,36 @@ static bool refuses_password(mw_builder *builder, const mw_node *node, const cha
 
 mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
 {
-    const char *typed = mw_given(node->element, "connection");
+    const char *typed = mw_str_copy(builder->arena, mw_str_trim(mw_str_of(mw_given(node->element, "connection"))));
     if (refuses_password(builder, node, typed))
         return (mw_db_address){0};
     const char *unset = mw_unset_parameter(builder->plan, typed);
     if (unset)
-        return (mw_db_address){.text = typed, .unset = unset};
+        return address_without_value(builder, node, typed, unset);
     mw_place place = mw_at(builder, node->element, "connection");
     /* A password is looked for before escapes can disguise it. */
     const char *text = mw_fill_parameters(builder, typed, place);
     if (!text || refuses_password(builder, node, text) || !(text = mw_db_fill_connection(builder, typed, place)))
         return (mw_db_address){0};
-    typed = mw_str_copy(builder->arena, mw_str_trim(mw_str_of(typed)));
+    if (mw_is_connection_name(text))
+        return named_address(builder, node, text);
     if (mw_text_after(text, "sqlite:") &&
         !mw_check_path_parameters(builder, node->element, "connection", mw_text_after(typed, "sqlite:") ?: typed))
         return (mw_db_address){0};
-    return parse(builder, node, text);
+    mw_error error;
+    mw_db_address address = parse(builder, node, text, node->folder, &error);
+    if (!address.driver)
+        mw_error_at(builder, node->element, "connection", "bad-value", "%s%s", error.text,
+                    strchr(text, ':') ? "" : ", or a name of one word");
+    return address;
 }
 
 bool mw_db_same_address(const mw_db_address *a, const mw_db_address *b)
 {
     if (a->driver != b->driver || !a->text || !b->text)
         return false;
+    if (a->unset && b->unset)
+        return mw_name_equal(a->text, b->text);
     if (a->driver != &mw_db_sqlite)
         return strcmp(a->text, b->text) == 0;
     mw_arena arena = {0};

@@ -1,13 +1,16 @@
-/* Connection strings. One may hold a secret, so no message ever quotes it. */
+/* Connections, spelt out or named. One may hold a secret, so no message ever quotes it. */
 #pragma once
 
 #include "engine/io/database/driver.h"
 #include "engine/model/builder.h"
+#include "engine/model/connection_file.h"
 
 typedef struct mw_db_address {
-    const mw_db_driver *driver; /* NULL after an error, or while `unset` */
-    const char *text;           /* what the driver is given: for SQLite, a path */
-    const char *unset;          /* a parameter that it needs and that has no value; or NULL */
+    const mw_db_driver *driver;       /* NULL after an error, or while `unset` */
+    const char *text;                 /* what the driver is given: for SQLite, a path */
+    const char *unset;                /* a parameter with no value, or a name that no file defines; or NULL */
+    const char *why_unset;            /* what to say then, to whoever wants to connect */
+    const mw_named_connection *named; /* the line that it comes from, or NULL */
 } mw_db_address;
 
 /* Checks the node's `connection`. */

@@ -21,9 +21,11 @@ mw_status mw_db_connect_node(const mw_node *node, mw_db_access access, const ato
                              mw_error *error)
 {
     const mw_db_endpoint *self = mw_db_endpoint_of(node);
+    if (self->address.unset)
+        return mw_fail(error, "%s", self->address.why_unset);
     if (self->unset)
-        return mw_fail(error, "$$%s has no value; give -p %s=%s, or use a file with --%s %s=FILE", self->unset,
-                       self->unset, self->address.unset ? "CONNECTION" : "TABLE", node->kind->schema.tag, node->name);
+        return mw_fail(error, "$$%s has no value; give -p %s=TABLE, or use a file with --%s %s=FILE", self->unset,
+                       self->unset, node->kind->schema.tag, node->name);
     if (!self->address.driver)
         return mw_fail(error, "the connection is not valid");
     return mw_db_connect(self->address.driver, self->address.text, access, cancel, db, error);

@@ -11,8 +11,8 @@ extern const mw_schema mw_schema_query, mw_schema_source_filter, mw_schema_pre_s
 /* clang-format off */
 #define MW_CONNECTION_PROPS \
     {.key = "connection", .label = "Connection", \
-     .help = "In place of a file: sqlite:FILE, postgresql:SETTINGS or odbc:SETTINGS, with no password. " \
-             "It may hold parameters."}, \
+     .help = "In place of a file: a name from connections.ini, sqlite:FILE, postgresql:SETTINGS or " \
+             "odbc:SETTINGS, with no password. It may hold parameters."}, \
     {.key = "table", .label = "Table", .applies = mw_uses_database, \
      .help = "TABLE or SCHEMA.TABLE. It may hold parameters."}
 #define MW_DATABASE_SOURCE_PROPS \
