@@ -5,6 +5,7 @@
 #include "engine/base/name.h"
 #include "engine/model/builder.h"
 #include "engine/model/edit.h"
+#include "tui/connections.h"
 #include "tui/expression.h"
 #include "tui/picker.h"
 #include "tui/problems.h"
@@ -76,18 +77,18 @@ static const char *complete_connection(void *context, const char *text)
     return NULL;
 }
 
-static bool ask_text(question *asked)
+/* `proposal` may be NULL. */
+static bool ask_text_from(question *asked, const char *proposal)
 {
     const mw_prop *prop = asked->prop;
-    const char *proposal = proposal_for(asked->app, asked->element, prop);
     wg_string answer = {0};
     wg_prompt prompt = {.title = asked->title,
                         .help = prop->help,
                         .initial = proposal ? proposal : property_text(asked->element, prop),
                         .refuse = refuse_value,
-                        .complete = prop->type == MW_PROP_PATH ? complete_path
-                                    : is_connection(prop)      ? complete_connection
-                                                               : NULL,
+                        .complete = prop->type == MW_PROP_PATH              ? complete_path
+                                    : connections_fit(asked->element, prop) ? complete_connection
+                                                                            : NULL,
                         .context = asked,
                         .multiline = prop->type == MW_PROP_LONG_TEXT};
     typed_property typed = {asked->element, prop->key};
@@ -98,6 +99,24 @@ static bool ask_text(question *asked)
         mw_set(asked->copy, asked->element, prop->key, answer.size ? answer.data : NULL);
     wg_string_free(&answer);
     return answered;
+}
+
+static bool ask_text(question *asked)
+{
+    return ask_text_from(asked, proposal_for(asked->app, asked->element, asked->prop));
+}
+
+/* What was typed over the list, and cannot be accepted, is offered for mending. */
+static bool ask_connection(question *asked)
+{
+    const char *text = mw_given(asked->element, asked->prop->key);
+    connection_choice choice = connections_choose(asked->app, asked->copy, asked->title, &text);
+    if (choice != CONNECTION_CHOSEN)
+        return choice == CONNECTION_TO_TYPE && ask_text(asked);
+    if (refuse_value(asked, text))
+        return ask_text_from(asked, text);
+    mw_set(asked->copy, asked->element, asked->prop->key, text);
+    return true;
 }
 
 /* A name other than the element's own is that of a port which it makes. */
@@ -266,7 +285,7 @@ bool ask_plainly(designer *app, mw_document *copy, mw_element *element, const mw
     case MW_PROP_EXPR:
         return ask_expression(app, copy, element, prop, asked.title);
     default:
-        return ask_text(&asked);
+        return connections_fit(element, prop) ? ask_connection(&asked) : ask_text(&asked);
     }
 }
 

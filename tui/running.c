@@ -5,6 +5,7 @@
 #include "engine/model/owner.h"
 #include "engine/run/commit.h"
 #include "tui/carrying.h"
+#include "tui/connections.h"
 #include "tui/outputs.h"
 #include "tui/problems.h"
 #include "tui/waiting.h"
@@ -17,7 +18,7 @@ enum { HEADER_TICK_MS = 250, PERCENT = 100 };
 
 typedef struct run_job {
     job job;
-    const mw_document *document;
+    checked *confirmed;
     const mw_bindings *bindings;
     mw_progress progress;
     mw_status status;
@@ -43,7 +44,9 @@ static void execute(run_job *run, mw_commit *commit)
 {
     mw_bindings bindings = *run->bindings;
     bindings.cancel = &run->job.cancel;
-    mw_plan *plan = mw_check(run->document, &bindings, MW_TO_RUN);
+    /* A name goes where the confirmation said, even if its file has changed since. */
+    bindings.connections = run->confirmed->plan->connections ?: bindings.connections;
+    mw_plan *plan = mw_check(run->confirmed->plan->document, &bindings, MW_TO_RUN);
     if (plan->diags.errors) {
         run->status = MW_FAILED;
         MW_EACH (diag, &plan->diags.list)
@@ -82,7 +85,7 @@ static void work(job *base)
 static void release(job *base)
 {
     run_job *run = (run_job *)base;
-    mw_document_release(run->document);
+    checked_release(run->confirmed);
     mw_buf_free(&run->summary);
 }
 
@@ -103,7 +106,7 @@ static const char *fate_of_table(designer *app, const mw_element *target)
 static void add_effects(designer *app, const mw_node *node, effects *list)
 {
     const mw_element *element = node->element;
-    const char *connection = mw_db_endpoint_of(node) ? mw_given(element, "connection") : NULL;
+    const char *connection = mw_db_endpoint_of(node) ? connections_label(node) : NULL;
     bool is_real = !node->plan->is_rehearsal;
     if (is_real && connection && (mw_child(element, "pre-sql") || mw_child(element, "post-sql")))
         MW_PUSH(&app->scratch, list, {connection, scratch_text(app, "changed by the SQL of %s", node->name)});
@@ -142,6 +145,7 @@ static bool confirm(designer *app)
         wg_page_label(&page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
         wg_page_add(&page, strcmp(one->fate, "new") == 0 ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
     }
+    connections_explain(app, app->current->plan, &page);
     if (app->current->plan->is_rehearsal)
         wg_page_add(&page, WG_WARNING,
                     "It is a rehearsal, as a file stands in for a table: it changes no database, runs no pre-SQL or "
@@ -178,6 +182,8 @@ static bool can_run(designer *app)
 void running_start(designer *app)
 {
     if (!app->run) {
+        if (app->current->plan->connections) /* their files may have changed */
+            designer_revised(app);
         outputs_settle_for_run(app);
         if (!can_run(app) || !confirm(app))
             return;
@@ -185,7 +191,7 @@ void running_start(designer *app)
         carrying_note_run(app);
         app->run = mw_calloc(1, sizeof *app->run);
         app->run->job = (job){.work = work, .release = release};
-        app->run->document = mw_document_retain(designer_document(app));
+        app->run->confirmed = checked_retain(app->current);
         app->run->bindings = app->bindings;
         job_start(&app->run->job);
     }

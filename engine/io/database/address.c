@@ -86,8 +86,11 @@ static mw_db_address named_address(mw_builder *builder, const mw_node *node, con
     mw_error error;
     if (look_up(builder, node, name, &address, &error) != MW_END)
         return address;
-    if (mw_file_starts_with(mw_path_join(builder->arena, node->folder, name), MW_SQLITE_SIGNATURE))
-        mw_fail(&error, "no connection is named \"%s\"; for the SQLite file, write sqlite:%s", name, name);
+    if (mw_file_starts_with(mw_path_join(builder->arena, node->folder, name), MW_SQLITE_SIGNATURE)) {
+        mw_error_at(builder, node->element, "connection", "bad-value",
+                    "the connection must be sqlite:FILE for a SQLite file; write sqlite:%s", name);
+        return address;
+    }
     mw_diags_note(builder->diags, "unknown-connection", mw_at(builder, node->element, "connection"), "%s", error.text);
     return (mw_db_address){.text = name, .unset = name, .why_unset = mw_strdup(builder->arena, error.text)};
 }
@@ -144,6 +147,7 @@ mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node)
         return (mw_db_address){0};
     mw_error error;
     mw_db_address address = parse(builder, node, text, node->folder, &error);
+    address.spelt = text;
     if (!address.driver)
         mw_error_at(builder, node->element, "connection", "bad-value", "%s%s", error.text,
                     strchr(text, ':') ? "" : ", or a name of one word");

@@ -11,6 +11,7 @@ typedef struct mw_db_address {
     const char *unset;                /* a parameter with no value, or a name that no file defines; or NULL */
     const char *why_unset;            /* what to say then, to whoever wants to connect */
     const mw_named_connection *named; /* the line that it comes from, or NULL */
+    const char *spelt;                /* with its parameters filled in, where it has no name; or NULL */
 } mw_db_address;
 
 /* Checks the node's `connection`. */
