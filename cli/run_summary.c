@@ -26,7 +26,7 @@ static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *c
 static void add_losses(mw_json *json, const mw_port_losses *losses)
 {
     mw_json_open(json, NULL, '{');
-    mw_json_text(json, "node", losses->port->node->name);
+    mw_json_text(json, "node", losses->node->name);
     mw_json_text(json, "port", losses->port->name);
     mw_json_count(json, "cut", losses->counts[MW_LOSS_CUT]);
     mw_json_count(json, "rounded", losses->counts[MW_LOSS_ROUNDED]);

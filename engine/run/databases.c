@@ -17,6 +17,13 @@ void mw_add_database_user(mw_op *op, mw_database_commits *database)
     MW_PUSH(&op->run->report->arena, &database->nodes, op->node->name);
 }
 
+void mw_report_column_losses(mw_op *op, mw_port_losses losses)
+{
+    mw_report *report = op->run->report;
+    losses.column_type = mw_strdup(&report->arena, losses.column_type);
+    MW_PUSH(&report->arena, &report->losses, losses);
+}
+
 mw_status mw_check_files(mw_op *op)
 {
     MW_TRY(mw_carry_over_check(op->run, op->error));

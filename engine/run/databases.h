@@ -6,6 +6,8 @@
 /* Starts the report's account of one connection. `name` is for people, and holds no secret. */
 mw_database_commits *mw_track_database(mw_op *op, const char *name);
 void mw_add_database_user(mw_op *op, mw_database_commits *database);
+/* From `prepare`. */
+void mw_report_column_losses(mw_op *op, mw_port_losses losses);
 /* Saves, durably, that no later run may draw the numbers drawn so far. Before the last commits, call it from `prepare`.
  */
 mw_status mw_reserve_numbers(mw_op *op, bool more_will_follow);

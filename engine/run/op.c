@@ -8,6 +8,11 @@ mw_row *mw_own_row(mw_op *op)
     return row;
 }
 
+uint64_t mw_sample_size(const mw_op *op)
+{
+    return op->run->nodes[op->node->index].feeds_table ? 0 : op->run->options.sample;
+}
+
 void mw_count_loss(mw_op *op, const mw_port *port, mw_loss loss)
 {
     op->lane->losses[port->slot][loss]++;

@@ -165,6 +165,8 @@ typedef struct mw_feed {
 /* From `end_input` or `finish`: sends all the feed's rows down the output, on every lane. For a source it counts the
  * rows read, sets tag.source and tag.ordinal, and stops at the end of a sample. */
 mw_status mw_pump(mw_op *op, const mw_output *output, const mw_feed *feed);
+/* The most rows of a source that the run will take; 0 for all. */
+uint64_t mw_sample_size(const mw_op *op);
 /* For the progress bar: a source says in `open` how many bytes it has, if it knows, and in `take` how many it took. */
 void mw_expect_bytes(mw_op *op, uint64_t bytes);
 void mw_took_bytes(mw_op *op, uint64_t bytes);

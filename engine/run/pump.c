@@ -285,7 +285,7 @@ mw_status mw_pump_flow(mw_op *op, mw_flow *flow, const mw_feed *feed, bool is_so
                         .flow = flow,
                         .feed = feed,
                         .is_source = is_source,
-                        .sample = is_source && !run->nodes[op->node->index].feeds_table ? run->options.sample : 0,
+                        .sample = is_source ? mw_sample_size(op) : 0,
                         .take_lock = PTHREAD_MUTEX_INITIALIZER};
     pump.numbers_rows = pump.sample || run->options.observer;
     size_t count = pump.numbers_rows ? 1 : run->lane_count;

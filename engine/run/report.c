@@ -111,10 +111,10 @@ static void render_losses(mw_arena *arena, const mw_port_losses *losses, mw_buf 
     const mw_port *port = losses->port;
     for (mw_loss loss = MW_LOSS_NONE + 1; loss < MW_LOSS_KINDS; loss++)
         if (losses->counts[loss])
-            add_sentence(out, mw_printf(arena, "%s.%s: %" PRIu64 " value%s %s %s", port->node->name, port->name,
+            add_sentence(out, mw_printf(arena, "%s.%s: %" PRIu64 " value%s %s %s", losses->node->name, port->name,
                                         losses->counts[loss], losses->counts[loss] == 1 ? "" : "s", what[loss],
                                         loss == MW_LOSS_MARKED ? "(spreadsheet=\"false\" writes raw bytes)"
-                                                               : mw_datatype_describe(arena, port->datatype)));
+                                                               : losses->column_type ?: mw_datatype_describe(arena, port->datatype)));
 }
 
 void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out)
@@ -166,11 +166,12 @@ static const char *describe_commits(mw_arena *arena, const mw_database_commits *
         mw_buf_printf(&text, "keeps part of this run: %" PRIu64 " of its transactions had been committed",
                       database->transactions);
     else if (database->has_pre_sql)
-        mw_buf_add_text(&text, "has committed a source's pre-SQL");
+        mw_buf_add_text(&text, "has committed pre-SQL");
     else
         mw_buf_add_text(&text, database->is_in_doubt ? "may have committed" : "was rolled back");
     if (database->is_in_doubt)
-        mw_buf_add_text(&text, "; its last commit got no answer, so look there to see whether it counts");
+        mw_buf_add_text(&text,
+                        "; it did not say how its last transaction ended, so look there to see whether that counts");
     return mw_buf_finish(&text, arena);
 }
 

@@ -148,7 +148,7 @@ static void count_node(mw_run *run, const mw_node *node)
 
 static void count_losses(mw_run *run, const mw_port *port)
 {
-    mw_port_losses losses = {.port = port};
+    mw_port_losses losses = {.node = port->node, .port = port};
     uint64_t total = 0;
     for (size_t i = 0; i < run->lane_count; i++)
         for (size_t loss = MW_LOSS_NONE + 1; loss < MW_LOSS_KINDS; loss++) {

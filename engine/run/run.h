@@ -77,7 +77,9 @@ typedef struct mw_node_counts {
 } mw_node_counts;
 
 typedef struct mw_port_losses {
+    const mw_node *node;
     const mw_port *port;
+    const char *column_type; /* when it was a table's column that they had to fit; otherwise NULL */
     uint64_t counts[MW_LOSS_KINDS];
 } mw_port_losses;
 
@@ -88,7 +90,7 @@ typedef struct mw_database_commits {
     const char *name; /* as in "the SQLite database shop.db" */
     mw_strings nodes;
     uint64_t transactions;
-    bool has_pre_sql; /* a source's, which is committed on its own */
+    bool has_pre_sql; /* a source's, which is committed on its own, or one that commits by itself */
     bool is_whole;    /* the last transaction is among them */
     bool is_in_doubt; /* one more commit got no answer */
     bool is_in_journal;

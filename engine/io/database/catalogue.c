@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
+enum { CATALOG, SCHEMA, TABLE };
+
 typedef struct table_name {
-    const char *parts[MW_DB_TABLE + 1]; /* NULL where it is left out */
+    const char *parts[TABLE + 1]; /* NULL where it is left out */
 } table_name;
 
 static table_name split(mw_arena *arena, const char *text)
@@ -19,14 +21,14 @@ static table_name split(mw_arena *arena, const char *text)
             mw_buf_add_byte(&part, *text++);
         } else if (*text == '"' && (is_quoted || !part.size)) {
             is_quoted = !is_quoted;
-        } else if (*text == '.' && !is_quoted && !name.parts[MW_DB_CATALOG]) {
-            name.parts[MW_DB_CATALOG] = name.parts[MW_DB_SCHEMA];
-            name.parts[MW_DB_SCHEMA] = mw_buf_finish(&part, arena);
+        } else if (*text == '.' && !is_quoted && !name.parts[CATALOG]) {
+            name.parts[CATALOG] = name.parts[SCHEMA];
+            name.parts[SCHEMA] = mw_buf_finish(&part, arena);
         } else {
             mw_buf_add_byte(&part, *text);
         }
     }
-    name.parts[MW_DB_TABLE] = mw_buf_finish(&part, arena);
+    name.parts[TABLE] = mw_buf_finish(&part, arena);
     return name;
 }
 
@@ -53,63 +55,84 @@ static const char *join(mw_db *db, const table_name *name)
     return mw_buf_finish(&sql, &db->arena);
 }
 
+mw_db_reading mw_db_fill_question(mw_db *db, const char *sql, const mw_db_table_name *name)
+{
+    const struct {
+        const char *mark, *value;
+    } blanks[] = {{"{schema}", name->schema}, {"{table}", name->table}, {"{name}", name->quoted}};
+    MW_VEC(mw_db_cell) cells = {0};
+    mw_buf text = {0};
+    while (*sql) {
+        size_t i = 0;
+        while (i < MW_COUNT(blanks) && !mw_text_after(sql, blanks[i].mark))
+            i++;
+        if (i == MW_COUNT(blanks)) {
+            mw_buf_add_byte(&text, *sql++);
+            continue;
+        }
+        MW_PUSH(&db->arena, &cells, {MW_STRING, blanks[i].value ? mw_str_of(blanks[i].value) : (mw_str){0}});
+        mw_db_add_placeholder(db->driver, &text, cells.count);
+        sql += strlen(blanks[i].mark);
+    }
+    return (mw_db_reading){.sql = mw_buf_finish(&text, &db->arena), .cells = cells.items, .cell_count = cells.count};
+}
+
+mw_status mw_db_look_up(mw_db *db, mw_db_question question, const mw_db_table_name *name, mw_db_answers *answers,
+                        mw_error *error)
+{
+    const char *sql = db->profile->questions[question];
+    if (!sql)
+        return mw_db_as_failure(db->driver->look_up(db, question, name, answers, error));
+    mw_db_reading query = mw_db_fill_question(db, sql, name);
+    return mw_db_ask_all(db, query.sql, query.cells, query.cell_count, answers, error);
+}
+
 typedef struct search {
-    table_name wanted, found;
+    table_name wanted;
+    mw_db_table_name found;
     const char *rival; /* another table that is as near as `found` */
     bool is_exact;
     const char *schema; /* as the database spells the wanted one */
     mw_nearest nearest;
 } search;
 
-static const char *text_of(mw_arena *arena, const mw_value *value)
+static void consider(search *self, const char *its_schema, const char *its_table)
 {
-    return value->type == MW_STRING && value->text.size ? mw_str_copy(arena, value->text) : NULL;
-}
-
-static void consider(search *self, mw_arena *arena, const mw_value *row)
-{
-    const char *schema = self->wanted.parts[MW_DB_SCHEMA], *table = self->wanted.parts[MW_DB_TABLE];
-    const char *its_table = text_of(arena, &row[MW_DB_TABLE]), *its_schema = text_of(arena, &row[MW_DB_SCHEMA]);
-    its_schema = its_schema ? its_schema : text_of(arena, &row[MW_DB_CATALOG]); /* MariaDB has only catalogues */
+    const char *schema = self->wanted.parts[SCHEMA], *table = self->wanted.parts[TABLE];
     if (!its_table || (schema && !(its_schema && mw_name_equal(schema, its_schema))))
         return;
     if (schema && (!self->schema || strcmp(schema, its_schema) == 0))
         self->schema = its_schema;
     mw_nearest_offer(&self->nearest, its_table);
-    if (self->is_exact || !mw_name_equal(table, its_table))
+    const char *earlier = self->found.table;
+    if (self->is_exact || !mw_name_equal(table, its_table) || (earlier && !schema && strcmp(earlier, its_table) == 0))
         return;
-    const char *earlier = self->found.parts[MW_DB_TABLE];
-    if (earlier && (schema || strcmp(earlier, its_table) != 0))
-        self->rival = earlier;
+    self->rival = earlier;
     self->is_exact = strcmp(table, its_table) == 0 && (!schema || strcmp(schema, its_schema) == 0);
-    self->found = (table_name){{self->wanted.parts[MW_DB_CATALOG], schema ? its_schema : NULL, its_table}};
+    self->found = (mw_db_table_name){.schema = its_schema, .table = its_table};
 }
 
-mw_status mw_db_find_table(mw_db *db, const char *name, const char **quoted, mw_error *error)
+mw_status mw_db_find_table(mw_db *db, const char *name, mw_db_table_name *found, mw_error *error)
 {
     search self = {.wanted = split(&db->arena, name)};
-    self.nearest.wanted = self.wanted.parts[MW_DB_TABLE];
-    mw_db_statement *tables = NULL;
-    MW_TRY(db->driver->list_tables(db, self.wanted.parts[MW_DB_SCHEMA], &tables, error));
-    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, MW_MAX(tables->columns.count, MW_COUNT(self.found.parts)));
-    mw_status status = MW_OK;
-    while ((status = db->driver->fetch(tables, row, error)) == MW_OK)
-        consider(&self, &db->arena, row);
-    mw_db_release(tables);
-    if (status != MW_END)
-        return status;
+    const char **parts = self.wanted.parts;
+    self.nearest.wanted = parts[TABLE];
+    mw_db_answers tables = {0};
+    MW_TRY(mw_db_look_up(db, MW_DB_ASK_TABLES, &(mw_db_table_name){.schema = parts[SCHEMA]}, &tables, error));
+    MW_EACH (table, &tables)
+        consider(&self, table->text[0], table->text[1]);
 
-    if (!self.found.parts[MW_DB_TABLE]) {
-        if (self.schema)
-            self.wanted.parts[MW_DB_SCHEMA] = self.schema;
-        *quoted = join(db, &self.wanted);
+    if (!self.found.table) {
+        parts[SCHEMA] = self.schema ? self.schema : parts[SCHEMA];
+        *found = (mw_db_table_name){parts[SCHEMA], parts[TABLE], join(db, &self.wanted)};
         mw_fail(error, "the database has no table \"%s\"%s", name, mw_nearest_phrase(&db->arena, &self.nearest));
         return MW_END;
     }
     if (self.rival && !self.is_exact)
         return mw_fail(error, "table \"%s\" could be \"%s\" or \"%s\"; spell it exactly", name, self.rival,
-                       self.found.parts[MW_DB_TABLE]);
-    *quoted = join(db, &self.found);
+                       self.found.table);
+    *found = self.found;
+    found->quoted = join(db, &(table_name){{parts[CATALOG], parts[SCHEMA] ? found->schema : NULL, found->table}});
     return MW_OK;
 }
 
@@ -139,25 +162,13 @@ static int by_name(const void *a, const void *b)
 
 mw_status mw_db_table_names(mw_db *db, mw_arena *arena, mw_strings *names, mw_error *error)
 {
-    mw_db_statement *tables = NULL;
-    MW_TRY(db->driver->list_tables(db, NULL, &tables, error));
-    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, MW_MAX(tables->columns.count, MW_DB_TABLE + 1));
-    mw_status status = MW_OK;
-    while ((status = db->driver->fetch(tables, row, error)) == MW_OK) {
-        const char *table = text_of(arena, &row[MW_DB_TABLE]);
-        if (table && !is_internal(text_of(arena, &row[MW_DB_SCHEMA]), table))
-            MW_PUSH(arena, names, as_written(arena, table));
-    }
-    mw_db_release(tables);
+    mw_db_answers tables = {0};
+    MW_TRY(mw_db_look_up(db, MW_DB_ASK_TABLES, &(mw_db_table_name){0}, &tables, error));
+    MW_EACH (table, &tables)
+        if (table->text[1] && !is_internal(table->text[0], table->text[1]))
+            MW_PUSH(arena, names, as_written(arena, mw_strdup(arena, table->text[1])));
     if (names->count)
         qsort((void *)names->items, names->count, sizeof *names->items, by_name);
-    return status == MW_END ? MW_OK : status;
-}
-
-mw_status mw_db_describe_table(mw_db *db, const char *quoted, mw_db_statement **shape, mw_error *error)
-{
-    MW_TRY(mw_db_query(db, mw_printf(&db->arena, "SELECT * FROM %s WHERE 1 = 0", quoted), NULL, 0, shape, error));
-    mw_db_release(*shape);
     return MW_OK;
 }
 
@@ -175,15 +186,15 @@ static likeness compare(mw_arena *arena, const char *column, const mw_port *port
     return mw_name_equal(name, port->name) ? AS_PORT_NAME : UNLIKE;
 }
 
-mw_status mw_db_find_column(const mw_db_statement *shape, const mw_port *port, const char *holder, size_t *index,
-                            mw_error *error)
+mw_status mw_db_find_column(mw_db *db, const mw_db_columns *columns, const mw_port *port, const char *holder,
+                            size_t *index, mw_error *error)
 {
-    mw_arena *arena = &shape->db->arena;
+    mw_arena *arena = &db->arena;
     mw_nearest nearest = {.wanted = port->column ? port->column : port->name};
     likeness best = UNLIKE;
     bool is_tied = false;
-    for (size_t i = 0; i < shape->columns.count; i++) {
-        likeness its = compare(arena, shape->columns.items[i].name, port);
+    for (size_t i = 0; i < columns->count; i++) {
+        likeness its = compare(arena, columns->items[i].name, port);
         is_tied = its == best || (is_tied && its < best);
         if (its > best) {
             best = its;
@@ -194,7 +205,7 @@ mw_status mw_db_find_column(const mw_db_statement *shape, const mw_port *port, c
         return mw_fail(error, "%s has several columns named \"%s\"; give them different names", holder, nearest.wanted);
     if (best != UNLIKE)
         return MW_OK;
-    MW_EACH (column, &shape->columns)
+    MW_EACH (column, columns)
         mw_nearest_offer(&nearest, column->name);
     return mw_fail(error, "%s has no column \"%s\"%s", holder, nearest.wanted, mw_nearest_phrase(arena, &nearest));
 }

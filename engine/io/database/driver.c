@@ -1,8 +1,49 @@
 /* What is the same for every database driver. */
 #include "engine/io/database/driver.h"
 
+#include "engine/value/field.h"
+
 #include <ctype.h>
 #include <stdlib.h>
+
+static mw_status run_list(mw_db *db, const char *const *statements, mw_error *error)
+{
+    for (; statements && *statements; statements++)
+        MW_TRY(mw_db_command(db, *statements, error));
+    return MW_OK;
+}
+
+static mw_status begin(mw_db *db, bool only_reads, mw_error *error)
+{
+    if (db->driver->begin)
+        MW_TRY(db->driver->begin(db, only_reads, error));
+    MW_TRY(mw_db_command(db, only_reads ? db->profile->start_reading : NULL, error));
+    return run_list(db, db->profile->on_begin, error);
+}
+
+mw_status mw_db_begin(mw_db *db, mw_error *error)
+{
+    return begin(db, false, error);
+}
+
+mw_status mw_db_start_reading(mw_db *db, mw_error *error)
+{
+    return begin(db, true, error);
+}
+
+mw_status mw_db_end_reading(mw_db *db, mw_error *error)
+{
+    MW_TRY(db->driver->roll_back(db, error));
+    return mw_db_command(db, db->profile->end_reading, error);
+}
+
+static mw_status open_connection(mw_db *db, const char *address, mw_db_access access, mw_error *error)
+{
+    MW_TRY(db->driver->connect(db, address, access, error));
+    db->definitions_commit |= db->profile->definitions_commit;
+    MW_TRY(run_list(db, db->profile->on_connect, error));
+    return access == MW_DB_READ ? mw_db_start_reading(db, error) : MW_OK;
+}
 
 mw_status mw_db_connect(const mw_db_driver *driver, const char *address, mw_db_access access, const atomic_bool *cancel,
                         mw_db **db, mw_error *error)
@@ -11,13 +52,12 @@ mw_status mw_db_connect(const mw_db_driver *driver, const char *address, mw_db_a
     opened->driver = driver;
     opened->cancel = cancel;
     opened->quote = '"';
-    mw_status status = driver->connect(opened, address, access, error);
-    if (status == MW_OK) {
+    mw_status status = open_connection(opened, address, access, error);
+    if (status == MW_OK)
         *db = opened;
-        return MW_OK;
-    }
-    mw_db_disconnect(opened);
-    return status == MW_ROW_ERROR ? MW_FAILED : status;
+    else
+        mw_db_disconnect(opened);
+    return mw_db_as_failure(status);
 }
 
 void mw_db_disconnect(mw_db *db)
@@ -48,37 +88,82 @@ void mw_db_release(mw_db_statement *statement)
     statement->db->driver->release(statement);
 }
 
+mw_status mw_db_command(mw_db *db, const char *sql, mw_error *error)
+{
+    return sql ? db->driver->command(db, sql, error) : MW_OK;
+}
+
 mw_status mw_db_run(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, mw_error *error)
 {
     mw_db_statement *statement = NULL;
     uint64_t changed = 0;
     mw_status status = db->driver->prepare(db, sql, cells, cell_count, &statement, error);
     if (status == MW_OK)
-        status = db->driver->execute(statement, cells, &changed, error);
+        status = db->driver->execute(statement, cells, 1, &changed, error);
     mw_db_release(statement);
-    return status == MW_ROW_ERROR ? MW_FAILED : status;
+    return mw_db_as_failure(status);
 }
 
 mw_status mw_db_query(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count,
                       mw_db_statement **statement, mw_error *error)
 {
     mw_status status = db->driver->prepare(db, sql, cells, cell_count, statement, error);
-    if (status == MW_OK)
-        status = db->driver->start(*statement, cells, error);
-    return status == MW_ROW_ERROR ? MW_FAILED : status;
+    return mw_db_as_failure(status == MW_OK ? db->driver->start(*statement, cells, error) : status);
 }
 
-mw_status mw_db_ask(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, const char **answer,
-                    mw_error *error)
+mw_status mw_db_fetch(mw_db_statement *statement, mw_value *values, mw_error *error)
+{
+    return mw_db_as_failure(statement->db->driver->fetch(statement, values, error));
+}
+
+const char *mw_db_text_of(mw_arena *arena, const mw_value *value)
+{
+    if (mw_type_has_bytes(value->type))
+        return value->text.size ? mw_str_copy(arena, value->text) : NULL;
+    if (mw_is_null(value))
+        return NULL;
+    mw_buf text = {0};
+    mw_value_write(value, &text);
+    return mw_buf_finish(&text, arena);
+}
+
+mw_status mw_db_ask_all(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, mw_db_answers *answers,
+                        mw_error *error)
 {
     mw_db_statement *query = NULL;
     MW_TRY(mw_db_query(db, sql, cells, cell_count, &query, error));
-    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, query->columns.count);
+    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, MW_MAX(query->columns.count, MW_DB_ANSWER_COLUMNS));
     mw_status status;
-    while ((status = db->driver->fetch(query, row, error)) == MW_OK)
-        *answer = row[0].type == MW_STRING ? mw_str_copy(&db->arena, row[0].text) : NULL;
+    while ((status = mw_db_fetch(query, row, error)) == MW_OK) {
+        mw_db_answer answer;
+        for (size_t i = 0; i < MW_COUNT(answer.text); i++)
+            answer.text[i] = mw_db_text_of(&db->arena, &row[i]);
+        MW_PUSH(&db->arena, answers, answer);
+    }
     mw_db_release(query);
     return status == MW_END ? MW_OK : status;
+}
+
+mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, const char **answer, mw_error *error)
+{
+    const mw_db_reading *query = &asking->query;
+    MW_TRY(asking->statement ? mw_db_as_failure(db->driver->start(asking->statement, query->cells, error))
+                             : mw_db_query(db, query->sql, query->cells, query->cell_count, &asking->statement, error));
+    size_t width = asking->statement->columns.count;
+    mw_value *row = MW_NEW_ARRAY(arena, mw_value, width);
+    mw_status status;
+    *answer = NULL;
+    while ((status = mw_db_fetch(asking->statement, row, error)) == MW_OK)
+        *answer = mw_db_text_of(arena, &row[width - 1]);
+    return status == MW_END ? MW_OK : status;
+}
+
+mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *error)
+{
+    mw_db_asking asking = {.query.sql = sql};
+    mw_status status = mw_db_ask_again(db, &asking, &db->arena, answer, error);
+    mw_db_release(asking.statement);
+    return status;
 }
 
 void mw_db_add_name(const mw_db *db, mw_buf *sql, const char *name)
@@ -130,26 +215,6 @@ mw_status mw_db_report(const mw_db *db, mw_status status, const char *message, m
     mw_fail(error, "%s", mw_buf_text(&line));
     mw_buf_free(&line);
     return status;
-}
-
-const char *mw_db_standard_type(mw_db *db, mw_datatype datatype, const char *text, const char *binary)
-{
-    static const char *const plain[] = {[MW_INTEGER] = "BIGINT",
-                                        [MW_DECIMAL] = "NUMERIC",
-                                        [MW_DOUBLE] = "DOUBLE PRECISION",
-                                        [MW_DATE] = "DATE",
-                                        [MW_DATETIME] = "TIMESTAMP"};
-    enum { LONGEST_VARCHAR = 4000 };
-    if (datatype.type == MW_BINARY)
-        return binary;
-    if (datatype.type == MW_STRING || datatype.type == MW_NULL) {
-        bool is_bounded = datatype.precision && datatype.precision <= LONGEST_VARCHAR;
-        return is_bounded ? mw_printf(&db->arena, "VARCHAR(%u)", datatype.precision) : text;
-    }
-    if (datatype.type == MW_DECIMAL && datatype.has_scale)
-        return mw_printf(&db->arena, "NUMERIC(%u,%u)", datatype.precision ? datatype.precision : MW_DECIMAL_DIGITS,
-                         datatype.scale);
-    return plain[datatype.type];
 }
 
 mw_status mw_db_refuse_nul(const mw_db_cell *cells, size_t count, mw_error *error)

@@ -1,20 +1,27 @@
 /* Ports from a table or a query. It only reads, and runs no pre-SQL. */
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
+#include "engine/io/database/query.h"
 
 #include "engine/base/name.h"
 #include "engine/io/port_type.h"
 
 static mw_status start_query(mw_db *db, const mw_db_endpoint *self, mw_db_statement **query, mw_error *error)
 {
-    if (self->query)
-        return mw_db_query(db, self->query->text, self->query->cells.items, self->query->cells.count, query, error);
+    if (self->query) {
+        const mw_db_sql *sql = self->query;
+        mw_db_reading reading = {
+            .sql = sql->text, .cells = sql->cells.items, .cell_count = sql->cells.count, .most_rows = 1};
+        return mw_db_read(db, reading, query, error);
+    }
     if (!self->table || !*self->table)
         return mw_fail(error, "set a table or a query first");
-    const char *table = NULL;
-    mw_status status = mw_db_find_table(db, self->table, &table, error);
+    mw_db_table_name name;
+    mw_status status = mw_db_find_table(db, self->table, &name, error);
     MW_TRY(status == MW_END ? MW_FAILED : status);
-    return mw_db_query(db, mw_printf(&db->arena, "SELECT * FROM %s", table), NULL, 0, query, error);
+    return mw_db_read(db,
+                      (mw_db_reading){.sql = mw_printf(&db->arena, "SELECT * FROM %s", name.quoted), .most_rows = 1},
+                      query, error);
 }
 
 /* SQLite declares no type for a computed column, so its values must tell. Sets `is_untyped` for those. */
@@ -26,7 +33,7 @@ static mw_status learn_types(mw_db_statement *query, uint64_t rows, bool *is_unt
         needs_values |= is_untyped[i] = query->columns.items[i].datatype.type == MW_NULL;
     mw_value *values = MW_NEW_ARRAY(&query->db->arena, mw_value, count);
     for (uint64_t row = 0; needs_values && (!rows || row < rows); row++) {
-        mw_status status = query->db->driver->fetch(query, values, error);
+        mw_status status = mw_db_fetch(query, values, error);
         if (status != MW_OK)
             return status == MW_END ? MW_OK : status;
         for (size_t i = 0; i < count; i++) {
@@ -103,7 +110,7 @@ static mw_status widen(const mw_node *node, const mw_db_statement *query, mw_doc
         const mw_port *port = ports->items[i];
         size_t column = i;
         if (!mw_db_endpoint_of(node)->is_by_position)
-            MW_TRY(mw_db_find_column(query, port, "the query", &column, error));
+            MW_TRY(mw_db_find_column(query->db, &query->columns, port, "the query", &column, error));
         if (column >= query->columns.count || !mw_has_guessed_type(port->element))
             continue;
         mw_type type;

@@ -5,6 +5,8 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
 #include "engine/io/database/load/session.h"
+#include "engine/io/database/query.h"
+#include "engine/io/database/restore.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
 #include "engine/value/codec.h"
@@ -22,6 +24,8 @@ typedef struct reader {
     mw_value *fetched;
     size_t *columns; /* by port */
     mw_field *fields;
+    mw_db_column *sources; /* by port: only their types, which outlast the connection */
+    bool has_affinities;
     mw_spool *spool; /* of blocks; or NULL */
     uint64_t rows_fetched;
     mw_arena arena;
@@ -61,9 +65,13 @@ static mw_status bind_columns(reader *self, const mw_db_statement *shape, const 
     for (size_t i = 0; i < self->ports->count; i++) {
         self->columns[i] = i;
         if (!self->settings->is_by_position)
-            MW_TRY(mw_db_find_column(shape, self->ports->items[i], holder, &self->columns[i], error));
+            MW_TRY(
+                mw_db_find_column(shape->db, &shape->columns, self->ports->items[i], holder, &self->columns[i], error));
+        const mw_db_column *column = &shape->columns.items[self->columns[i]];
+        self->sources[i] =
+            (mw_db_column){.datatype = column->datatype, .storage = column->storage, .is_padded = column->is_padded};
         self->fields[i] = self->settings->fields[i];
-        if (mw_type_is_date(shape->columns.items[self->columns[i]].datatype.type) && shape->db->driver != &mw_db_sqlite)
+        if (mw_type_is_date(column->datatype.type) && !self->has_affinities)
             self->fields[i].format = NULL; /* a true date always comes as ISO 8601 */
     }
     return MW_OK;
@@ -87,27 +95,37 @@ static const char *select_from(reader *self, const mw_db_statement *shape, const
     return mw_buf_finish(&sql, &self->arena);
 }
 
+static mw_status send_query(reader *self, mw_db *db, const char *text, const mw_db_sql *values, mw_op *op)
+{
+    uint64_t sample = mw_sample_size(op);
+    mw_db_reading reading = {.sql = text,
+                             .cells = values ? values->cells.items : NULL,
+                             .cell_count = values ? values->cells.count : 0,
+                             .most_rows = sample ? sample + 1 : 0, /* to show that there are more */
+                             .is_real_run = mw_is_real_run(op)};
+    return mw_db_read(db, reading, &self->query, op->error);
+}
+
 static mw_status start_table(reader *self, mw_db *db, mw_op *op)
 {
     const mw_db_endpoint *settings = self->settings;
-    const char *table = NULL;
+    mw_db_table_name name;
     mw_db_statement *shape = NULL;
-    mw_status status = mw_db_find_table(db, settings->table, &table, op->error);
+    mw_status status = mw_db_find_table(db, settings->table, &name, op->error);
     if (status == MW_END)
         return is_created_here(op->node, settings) ? MW_OK : MW_FAILED;
     MW_TRY(status);
-    MW_TRY(mw_db_describe_table(db, table, &shape, op->error));
-    MW_TRY(bind_columns(self, shape, mw_printf(&self->arena, "table %s", table), op->error));
-    const mw_db_sql *filter = settings->filter ? settings->filter : &(mw_db_sql){0};
-    return mw_db_query(db, select_from(self, shape, table), filter->cells.items, filter->cells.count, &self->query,
-                       op->error);
+    MW_TRY(mw_db_describe_table(db, name.quoted, &shape, op->error));
+    MW_TRY(bind_columns(self, shape, mw_printf(&self->arena, "table %s", name.quoted), op->error));
+    return send_query(self, db, select_from(self, shape, name.quoted), settings->filter, op);
 }
 
 static mw_status start(reader *self, mw_db *db, mw_op *op)
 {
     const mw_db_sql *query = self->settings->query;
+    self->has_affinities = !db->profile->type_rules;
     if (query) {
-        MW_TRY(mw_db_query(db, query->text, query->cells.items, query->cells.count, &self->query, op->error));
+        MW_TRY(send_query(self, db, query->text, query, op));
         MW_TRY(bind_columns(self, self->query, "the query", op->error));
     } else {
         MW_TRY(start_table(self, db, op));
@@ -122,7 +140,7 @@ static mw_status fetch_block(reader *self, mw_buf *rows, mw_op *op)
     size_t limit = mw_options(op)->block_size ? mw_options(op)->block_size : BLOCK_BYTES;
     rows->size = 0;
     while (self->query && rows->size < limit) {
-        mw_status status = self->query->db->driver->fetch(self->query, self->fetched, op->error);
+        mw_status status = mw_db_fetch(self->query, self->fetched, op->error);
         if (status == MW_END) {
             mw_db_release(self->query);
             self->query = NULL;
@@ -160,8 +178,10 @@ static mw_status start_with_sql(reader *self, mw_op *op)
 {
     mw_db *db = self->member.session->db;
     MW_TRY(mw_db_run_pre_sql(op));
+    MW_TRY(mw_db_start_reading(db, op->error));
     MW_TRY(start(self, db, op));
-    return spool_rows(self, op);
+    MW_TRY(spool_rows(self, op));
+    return mw_db_end_reading(db, op->error);
 }
 
 static mw_status start_reading(mw_op *op)
@@ -201,6 +221,7 @@ static mw_status open_reader(mw_op *op)
     self->ports = &mw_endpoint_of(op->node)->ports;
     self->columns = MW_NEW_ARRAY(&self->arena, size_t, self->ports->count);
     self->fields = MW_NEW_ARRAY(&self->arena, mw_field, self->ports->count);
+    self->sources = MW_NEW_ARRAY(&self->arena, mw_db_column, self->ports->count);
     if (mw_is_real_run(op) && mw_db_may_write(op->node))
         MW_TRY(mw_db_join(op));
     return starts_late(op) ? MW_OK : start_reading(op);
@@ -278,6 +299,8 @@ static mw_status read_row(void *state, void *taken, mw_op *op, mw_row *row)
     for (size_t i = 0; i < self->ports->count; i++) {
         const mw_port *port = self->ports->items[i];
         mw_loss loss = MW_LOSS_NONE;
+        mw_db_restore(&self->sources[i], self->has_affinities, port->datatype.type, op->eval->scratch,
+                      &row->values[port->slot]);
         if (convert(&self->fields[i], op, &row->values[port->slot], &loss) != MW_OK)
             return reject(self, packed, port, op, row);
         if (loss != MW_LOSS_NONE)

@@ -13,7 +13,6 @@ typedef struct connection {
     sqlite3 *handle;
     const char *path;
     bool is_new; /* this connection made the file */
-    bool in_transaction;
 } connection;
 
 typedef struct statement {
@@ -31,9 +30,7 @@ static mw_status report(mw_db *db, mw_error *error)
     if (code == SQLITE_NOMEM)
         mw_out_of_memory();
     bool blames_row = code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG;
-    /* ON CONFLICT ROLLBACK ends the transaction, and takes the earlier rows with it. */
-    bool goes_on = self->in_transaction && !sqlite3_get_autocommit(self->handle);
-    return mw_db_report(db, blames_row && goes_on ? MW_ROW_ERROR : MW_FAILED, sqlite3_errmsg(self->handle), error);
+    return mw_db_report(db, blames_row ? MW_ROW_ERROR : MW_FAILED, sqlite3_errmsg(self->handle), error);
 }
 
 static int should_stop(void *db)
@@ -51,7 +48,8 @@ static int should_wait(void *db, int times)
 
 static mw_status run(mw_db *db, const char *sql, mw_error *error)
 {
-    return sqlite3_exec(((connection *)db)->handle, sql, NULL, NULL, NULL) == SQLITE_OK ? MW_OK : report(db, error);
+    int code = sqlite3_exec(((connection *)db)->handle, sql, NULL, NULL, NULL);
+    return code == SQLITE_OK ? MW_OK : mw_db_as_failure(report(db, error));
 }
 
 static mw_status connect_file(mw_db *db, const char *path, mw_db_access access, mw_error *error)
@@ -60,6 +58,7 @@ static mw_status connect_file(mw_db *db, const char *path, mw_db_access access, 
                                 [MW_DB_WRITE] = SQLITE_OPEN_READWRITE,
                                 [MW_DB_CREATE] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE};
     connection *self = (connection *)db;
+    db->profile = &mw_db_profile_sqlite;
     struct stat file;
     self->is_new = stat(path, &file) != 0;
     if (self->is_new && access != MW_DB_CREATE)
@@ -90,11 +89,14 @@ static void disconnect(mw_db *db)
         unlink(self->path); /* nothing was ever committed */
 }
 
-static mw_status begin(mw_db *db, mw_error *error)
+static mw_status begin(mw_db *db, bool only_reads, mw_error *error)
 {
-    MW_TRY(run(db, "BEGIN IMMEDIATE", error));
-    ((connection *)db)->in_transaction = true;
-    return MW_OK;
+    return run(db, only_reads ? "BEGIN" : "BEGIN IMMEDIATE", error);
+}
+
+static mw_status roll_back(mw_db *db, mw_error *error)
+{
+    return sqlite3_get_autocommit(((connection *)db)->handle) ? MW_OK : run(db, "ROLLBACK", error);
 }
 
 /* Writing out the changed pages waits for readers to leave, and shows whether the disk has room. */
@@ -112,7 +114,6 @@ static mw_status check_commit(mw_db *db, mw_error *error)
 static mw_status commit(mw_db *db, mw_error *error)
 {
     connection *self = (connection *)db;
-    self->in_transaction = false;
     mw_status status = run(db, "COMMIT", error);
     db->refused_commit = status != MW_OK && sqlite3_errcode(self->handle) != SQLITE_IOERR;
     return status;
@@ -155,55 +156,22 @@ static mw_status bind_cells(statement *self, const mw_db_cell *cells, mw_error *
     return MW_OK;
 }
 
-static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, uint64_t *changed, mw_error *error)
+static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t rows, uint64_t *changed,
+                         mw_error *error)
 {
     statement *self = (statement *)base;
-    sqlite3 *handle = ((connection *)base->db)->handle;
-    MW_TRY(bind_cells(self, cells, error));
-    sqlite3_int64 before = sqlite3_total_changes64(handle);
-    int code = SQLITE_ROW;
-    while (code == SQLITE_ROW)
-        code = sqlite3_step(self->handle);
-    mw_status status = code == SQLITE_DONE ? MW_OK : report(base->db, error);
-    *changed = sqlite3_total_changes64(handle) - before; /* which, unlike sqlite3_changes, sees through a view */
-    sqlite3_reset(self->handle);
-    return status;
-}
-
-/* By SQLite's rules of affinity, in their order. */
-static mw_db_storage storage_of(const char *declared)
-{
-    static const struct {
-        const char *part;
-        mw_db_storage storage;
-    } affinities[] = {{"INT", {.form = MW_DB_SQLITE_NUMBER}}, {"CHAR", {.form = MW_DB_SQLITE_TEXT}},
-                      {"CLOB", {.form = MW_DB_SQLITE_TEXT}},  {"TEXT", {.form = MW_DB_SQLITE_TEXT}},
-                      {"BLOB", {.form = MW_DB_AS_GIVEN}},     {"REAL", {.form = MW_DB_SQLITE_REAL}},
-                      {"FLOA", {.form = MW_DB_SQLITE_REAL}},  {"DOUB", {.form = MW_DB_SQLITE_REAL}}};
-    for (size_t i = 0; i < MW_COUNT(affinities); i++)
-        if (strcasestr(declared, affinities[i].part))
-            return affinities[i].storage;
-    return (mw_db_storage){.form = MW_DB_SQLITE_NUMBER};
-}
-
-/* SQLite enforces no length or scale, so none is taken from the declaration. */
-static mw_db_column describe(const char *name, const char *declared)
-{
-    static const struct {
-        const char *part;
-        mw_type type;
-    } meanings[] = {{"INT", MW_INTEGER},        {"DEC", MW_DECIMAL}, {"NUM", MW_DECIMAL},  {"CHAR", MW_STRING},
-                    {"CLOB", MW_STRING},        {"TEXT", MW_STRING}, {"BLOB", MW_BINARY},  {"REAL", MW_DOUBLE},
-                    {"FLOA", MW_DOUBLE},        {"DOUB", MW_DOUBLE}, {"BOOL", MW_INTEGER}, {"DATETIME", MW_DATETIME},
-                    {"TIMESTAMP", MW_DATETIME}, {"DATE", MW_DATE}};
-    mw_db_column column = {.name = name};
-    if (!declared || !*declared)
-        return column;
-    for (size_t i = 0; i < MW_COUNT(meanings) && column.datatype.type == MW_NULL; i++)
-        if (strcasestr(declared, meanings[i].part))
-            column.datatype.type = meanings[i].type;
-    column.storage = storage_of(declared);
-    return column;
+    *changed = 0;
+    for (size_t row = 0; row < rows; row++) {
+        MW_TRY(bind_cells(self, cells ? cells + row * base->cell_count : NULL, error));
+        int code = SQLITE_ROW;
+        while (code == SQLITE_ROW)
+            code = sqlite3_step(self->handle);
+        mw_status status = code == SQLITE_DONE ? MW_OK : report(base->db, error);
+        sqlite3_reset(self->handle);
+        MW_TRY(status);
+        *changed += (uint64_t)sqlite3_changes64(((connection *)base->db)->handle);
+    }
+    return MW_OK;
 }
 
 static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error *error)
@@ -212,10 +180,12 @@ static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error 
     mw_arena *arena = &base->db->arena;
     if (!sqlite3_stmt_readonly(self->handle))
         return mw_fail(error, "the query would change the database; a source only reads");
-    for (int i = 0; i < sqlite3_column_count(self->handle); i++)
-        MW_PUSH(
-            arena, &base->columns,
-            describe(mw_strdup(arena, sqlite3_column_name(self->handle, i)), sqlite3_column_decltype(self->handle, i)));
+    for (int i = (int)base->columns.count; i < sqlite3_column_count(self->handle); i++) {
+        mw_db_column column = {.name = mw_strdup(arena, sqlite3_column_name(self->handle, i)),
+                               .declared = mw_strdup(arena, sqlite3_column_decltype(self->handle, i) ?: "")};
+        mw_db_classify_by_affinity(&column);
+        MW_PUSH(arena, &base->columns, column);
+    }
     return bind_cells(self, cells, error);
 }
 
@@ -237,8 +207,10 @@ static mw_status fetch(mw_db_statement *base, mw_value *values, mw_error *error)
 {
     statement *self = (statement *)base;
     int code = sqlite3_step(self->handle);
-    if (code == SQLITE_DONE)
+    if (code == SQLITE_DONE) {
+        sqlite3_reset(self->handle);
         return MW_END;
+    }
     if (code != SQLITE_ROW)
         return mw_db_report(base->db, MW_FAILED, sqlite3_errmsg(((connection *)base->db)->handle), error);
     for (size_t i = 0; i < base->columns.count; i++)
@@ -251,21 +223,6 @@ static void release(mw_db_statement *base)
     sqlite3_finalize(((statement *)base)->handle);
 }
 
-static mw_status list_tables(mw_db *db, const char *schema, mw_db_statement **tables, mw_error *error)
-{
-    (void)schema;
-    return mw_db_query(db, "SELECT NULL, schema, name FROM pragma_table_list", NULL, 0, tables, error);
-}
-
-static const char *column_type(mw_db *db, mw_datatype datatype, bool is_key)
-{
-    (void)is_key;
-    /* The word TEXT stops SQLite from turning a long decimal into a double. */
-    if (datatype.type == MW_DECIMAL && !(datatype.has_scale && datatype.precision && datatype.precision <= DBL_DIG))
-        return "DECIMAL TEXT";
-    return mw_db_standard_type(db, datatype, "TEXT", "BLOB");
-}
-
 const mw_db_driver mw_db_sqlite = {
     .size = sizeof(connection),
     .connect = connect_file,
@@ -273,11 +230,11 @@ const mw_db_driver mw_db_sqlite = {
     .begin = begin,
     .check_commit = check_commit,
     .commit = commit,
+    .roll_back = roll_back,
+    .command = run,
     .prepare = prepare,
     .execute = execute,
     .start = start,
     .fetch = fetch,
     .release = release,
-    .list_tables = list_tables,
-    .column_type = column_type,
 };

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "engine/io/database/database.h"
+#include "engine/io/database/load/column_fit.h"
+#include "engine/io/database/table.h"
+#include "engine/run/run.h"
 #include "engine/run/spill/store.h"
 
 #define MW_DB_NO_MORE UINT64_MAX
@@ -12,12 +15,14 @@ typedef struct mw_db_row_head {
     mw_db_action action;
 } mw_db_row_head;
 
-/* A statement, and the port that fills each of its placeholders. */
+/* A statement, and the port that fills each of a row's placeholders. */
 typedef struct mw_db_change {
-    const char *sql;
     MW_VEC(size_t) ports;
     mw_db_statement *statement; /* NULL until it is needed */
+    const char *sql;
 } mw_db_change;
+
+enum { MW_DB_LIST_SIZES = 12, MW_DB_MOST_KEYS_AT_ONCE = 100 };
 
 typedef struct mw_db_load {
     const mw_node *node;
@@ -26,36 +31,60 @@ typedef struct mw_db_load {
     mw_db *db;
     mw_arena arena;
 
-    const char *table, *into; /* for SQL: the table, and the table with the columns to insert */
-    mw_db_column *columns;    /* by port */
-    mw_datatype *leniencies;  /* by port: what the mapping lets a column do to its values */
+    mw_db_table table;
+    mw_db_fit *fits;  /* by port */
+    const char *into; /* for SQL: the table, and the columns to insert */
     mw_db_change changes[MW_DB_UPSERT];
-    bool inserts_singly;
+    mw_db_change lists[MW_DB_LIST_SIZES]; /* each inserts twice the rows of the one before */
+    mw_db_change find_one, find_many;     /* give a row for each that has a key: the key's place among those given */
+    size_t keys_at_once;                  /* that `find_many` takes */
+    mw_db_asking rows_passed_on, not_undone;
+    bool has_unique_key;  /* the key ports find one row at most */
+    bool order_is_unseen; /* nothing in the table depends on whether an update or an insert came first */
+    bool avoids_copy;
+    size_t window; /* the rows to try at once */
 
     /* Rows are added to one store while the other is read. */
     mw_store arriving, leaving;
     mw_store_reader reader;
-    mw_record first; /* the row next to leave; its key is empty when none is at hand */
-    uint64_t floor;  /* the lowest transaction that a row may yet arrive for */
+    mw_record first;             /* the row next to leave; its key is empty when none is at hand */
+    uint64_t floor;              /* the lowest transaction that a row may yet arrive for */
+    struct mw_db_batch *sending; /* has the connection, on another thread; or NULL */
 
     mw_row *shown; /* for the reject file */
     uint64_t written;
-    uint64_t unmatched; /* updates and deletes that found no row */
+    mw_port_losses *losses; /* by port */
 
     /* table_guard.c's */
-    const char *identity;
     MW_VEC(struct mw_db_load *) sharers; /* that write its table, itself among them */
     const bool *places_before;
 } mw_db_load;
 
-/* Runs the pre-SQL, finds or creates the table, and writes the statements. */
-mw_status mw_db_load_set_up(mw_db_load *load, mw_error *error);
-mw_status mw_db_load_truncate(mw_db_load *load, mw_error *error);
+typedef MW_VEC(mw_db_load *) mw_db_loads;
+
+/* statements.c */
+
+/* Once `table` is open: finds each port's column, and writes the statements. */
+mw_status mw_db_load_plan(mw_db_load *load, mw_error *error);
+/* The insert of 2 to the power of `size` rows. */
+mw_db_change *mw_db_load_list(mw_db_load *load, size_t size);
+
+/* create.c: the statement that makes the table that `table.name` names. */
+mw_status mw_db_write_create(mw_db_load *load, const char **sql, mw_error *error);
+
+/* truncate.c: empties the load's table if it is to. `all` are the loads on its connection. */
+mw_status mw_db_load_truncate(mw_db_load *load, const mw_db_loads *all, mw_error *error);
+
+/* load.c. `op` is any on the current lane. */
 
 /* Whether rows of this transaction are queued. */
 mw_status mw_db_load_has_rows(mw_db_load *load, uint64_t transaction, bool *has_rows, mw_error *error);
-/* Sends those rows, counts them, and rejects the ones that the database refuses. `op` is any on the current lane. */
+/* Sends those rows. The last of them may still be on their way, and have the connection, until `mw_db_load_wait`. */
 mw_status mw_db_load_send(mw_db_load *load, uint64_t transaction, mw_op *op);
-/* After either of those: the lowest transaction that it may yet have rows for. */
+/* Counts the rows that were sent, and rejects the ones that the database refused. */
+mw_status mw_db_load_wait(mw_db_load *load, mw_op *op);
+/* The same for a run that has failed, which counts nothing more. */
+void mw_db_load_abandon(mw_db_load *load);
+/* After `has_rows` or `send`: the lowest transaction that it may yet have rows for. */
 uint64_t mw_db_load_next_transaction(const mw_db_load *load);
-void mw_db_load_notice(const mw_db_load *load, mw_op *op);
+void mw_db_load_report_losses(const mw_db_load *load, mw_op *op);

@@ -8,8 +8,7 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
 #define EACH_SESSION(each, self) for (mw_db_session *each = (self)->first; each; each = each->next)
 
-/* One node's op does the work of all, so a failure says whose it was. */
-static mw_status blame(mw_op *op, const mw_node *node, mw_status status)
+mw_status mw_db_blame(mw_op *op, const mw_node *node, mw_status status)
 {
     bool is_shared = mw_db_session_of(mw_lane_op(op->lane, node)) == mw_db_session_of(op);
     if (status == MW_FAILED && node != op->node)
@@ -26,28 +25,39 @@ static mw_status cannot_commit(mw_db_session *self, mw_op *op, mw_status status)
     return status;
 }
 
-static mw_status set_up(mw_db_session *self, mw_op *op)
-{
-    MW_EACH (load, &self->loads)
-        MW_TRY(blame(op, (*load)->node, mw_db_load_set_up(*load, op->error)));
-    for (size_t i = self->loads.count; i-- > 0;) { /* children before their parents */
-        mw_db_load *load = self->loads.items[i];
-        MW_TRY(blame(op, load->node, mw_db_load_truncate(load, op->error)));
-    }
-    return MW_OK;
-}
-
 static mw_status begin(mw_db_session *self, mw_op *op)
 {
     if (self->in_transaction)
         return MW_OK;
     const mw_node *user = self->loads.count ? self->loads.items[0]->node : self->sources.items[0];
-    MW_TRY(blame(op, self == mw_db_session_of(op) ? op->node : user, self->db->driver->begin(self->db, op->error)));
+    MW_TRY(mw_db_blame(op, self == mw_db_session_of(op) ? op->node : user, mw_db_begin(self->db, op->error)));
     self->in_transaction = true;
     if (self->is_set_up)
         return MW_OK;
     self->is_set_up = true;
-    return set_up(self, op);
+    MW_TRY(mw_db_set_up(self, op));
+    return mw_db_command(self->db, self->loads.count ? self->db->profile->before_rows : NULL, op->error);
+}
+
+static mw_status wait_for_others(mw_db_session *self, mw_op *op, const mw_db_load *own)
+{
+    MW_EACH (load, &self->loads)
+        if (*load != own)
+            MW_TRY(mw_db_blame(op, (*load)->node, mw_db_load_wait(*load, op)));
+    return MW_OK;
+}
+
+mw_status mw_db_wait(mw_db_session *self, mw_op *op)
+{
+    EACH_SESSION (each, self)
+        MW_TRY(wait_for_others(each, op, NULL));
+    return MW_OK;
+}
+
+mw_status mw_db_expect_commit(mw_db_session *self, mw_op *op)
+{
+    MW_TRY(self->is_prepared ? mw_reserve_numbers(op, true) : mw_check_files(op));
+    return mw_before_commit(op, self->commits);
 }
 
 /* So that a missing table, a locked database or a file that has changed is found while nothing is committed. */
@@ -64,7 +74,7 @@ static mw_status set_up_all(mw_db_session *self, mw_op *op)
         MW_EACH (load, &each->loads)
             MW_PUSH(&first->arena, &loads, *load);
     }
-    MW_TRY(mw_db_find_shared_tables(&loads, op->error));
+    mw_db_find_shared_tables(&loads);
     return mw_check_files(op);
 }
 
@@ -82,8 +92,7 @@ static mw_status check_rows(mw_db_session *self, mw_op *op)
 static mw_status check_commit(mw_db_session *self, mw_op *op)
 {
     mw_db *db = self->db;
-    if (db->is_postgresql)
-        return cannot_commit(self, op, mw_db_run(db, "SET CONSTRAINTS ALL IMMEDIATE", NULL, 0, op->error));
+    MW_TRY(cannot_commit(self, op, mw_db_command(db, db->profile->check_constraints, op->error)));
     return db->driver->check_commit ? cannot_commit(self, op, db->driver->check_commit(db, op->error)) : MW_OK;
 }
 
@@ -92,7 +101,8 @@ static mw_status commit(mw_db_session *self, mw_op *op, mw_commit_part part)
     if (!self->in_transaction)
         return MW_OK;
     MW_TRY(mw_before_commit(op, self->commits));
-    self->in_transaction = self->db->refused_commit = false;
+    self->in_transaction = self->has_changes = self->db->refused_commit = false;
+    self->keeps_new_tables = part != MW_PRE_SQL;
     mw_status status = self->db->driver->commit(self->db, op->error);
     if (!self->db->refused_commit)
         mw_after_commit(op, self->commits, part, status == MW_OK);
@@ -106,9 +116,9 @@ mw_status mw_db_run_pre_sql(mw_op *op)
     if (!script->count)
         return MW_OK;
     MW_TRY(mw_check_files(op));
-    MW_TRY(self->db->driver->begin(self->db, op->error));
+    MW_TRY(mw_db_begin(self->db, op->error));
     self->in_transaction = true;
-    MW_TRY(mw_db_run_script(self->db, script, "pre-sql", op->error));
+    MW_TRY(mw_db_run_script(self, op, script, "pre-sql"));
     return commit(self, op, MW_PRE_SQL);
 }
 
@@ -127,7 +137,8 @@ static mw_status send_due_rows(mw_db_session *self, mw_op *op, uint64_t *next)
         MW_TRY(mw_db_load_has_rows(load, self->transaction, &has_rows, op->error));
         if (has_rows) {
             MW_TRY(begin(self, op));
-            MW_TRY(blame(op, load->node, mw_db_load_send(load, self->transaction, op)));
+            MW_TRY(wait_for_others(self, op, load));
+            MW_TRY(mw_db_blame(op, load->node, mw_db_load_send(load, self->transaction, op)));
         }
         *next = MW_MIN(*next, mw_db_load_next_transaction(load));
         if (mw_db_load_next_transaction(load) <= self->transaction)
@@ -146,6 +157,7 @@ static bool holds_starved_table(const mw_db_session *self, mw_op *op)
 
 static mw_status commit_in_step(mw_db_session *self, mw_op *op)
 {
+    MW_TRY(mw_db_wait(self, op));
     bool has_changes = false;
     EACH_SESSION (each, self)
         has_changes |= are_in_step(each, self) && each->in_transaction;
@@ -190,7 +202,7 @@ mw_status mw_db_advance(mw_op *op)
 
 static mw_status run_post_sql(mw_db_session *self, mw_op *op, const mw_node *node)
 {
-    return blame(op, node, mw_db_run_script(self->db, &mw_db_endpoint_of(node)->post_sql, "post-sql", op->error));
+    return mw_db_blame(op, node, mw_db_run_script(self, op, &mw_db_endpoint_of(node)->post_sql, "post-sql"));
 }
 
 static mw_status refuse_starved_table(const mw_db_load *load, mw_op *op)
@@ -209,13 +221,14 @@ mw_status mw_db_prepare(mw_op *op)
     mw_db_session *self = mw_db_session_of(op);
     if (!self || self->is_prepared)
         return MW_OK;
-    self->is_prepared = true;
+    MW_TRY(mw_db_wait(self, op));
     MW_TRY(begin(self, op));
     MW_TRY(check_rows(self, op));
+    self->is_prepared = true;
     MW_EACH (load, &self->loads)
         MW_TRY(refuse_starved_table(*load, op));
     MW_EACH (load, &self->loads) {
-        mw_db_load_notice(*load, op);
+        mw_db_load_report_losses(*load, op);
         MW_TRY(run_post_sql(self, op, (*load)->node));
     }
     MW_EACH (source, &self->sources)

@@ -23,7 +23,7 @@ static const char *connection_identity(mw_db *db)
     mw_db_ask(db,
               "SELECT concat_ws(' ', " MW_DB_POSTGRESQL_IDENTITY ", current_user, string_agg(setting, ' ' ORDER BY "
               "name)) FROM pg_settings WHERE name <> 'application_name'",
-              NULL, 0, &identity, &ignored);
+              &identity, &ignored);
     return identity;
 }
 
@@ -52,6 +52,7 @@ static mw_db_session *find_twin(mw_op *op, const mw_db_session *self)
 
 static void free_session(mw_db_session *self)
 {
+    mw_db_drop_new_tables(self);
     mw_db_disconnect(self->db);
     mw_arena_free(&self->arena);
     free(self);
@@ -124,6 +125,9 @@ mw_status mw_db_join(mw_op *op)
 void mw_db_leave(mw_op *op)
 {
     mw_db_session *self = mw_db_session_of(op);
+    mw_db_load *load = self ? ((mw_db_member *)op->state)->load : NULL;
+    if (load)
+        mw_db_load_abandon(load);
     if (self && !--self->members)
         free_session(self);
 }

@@ -1,137 +1,102 @@
-/* Gets a target's table ready, and writes the statements that change it. */
-#include "engine/io/database/catalogue.h"
-#include "engine/io/database/load/load.h"
+/* Gets a session's tables ready: runs the targets' pre-SQL, and creates and empties tables.
+ *
+ * Where CREATE TABLE commits, it would make the pre-SQL before it final. So there, tables are made before the first
+ * change that could still be undone, and are dropped again if the run fails. */
+#include "engine/io/database/load/session.h"
 
-static void add_column_name(const mw_db_load *load, mw_buf *sql, size_t port)
+static mw_status create_table(mw_db_session *self, mw_op *op, mw_db_load *load)
 {
-    const mw_port *its = load->ports->items[port];
-    mw_db_add_name(load->db, sql, load->columns ? load->columns[port].name : its->column ? its->column : its->name);
+    mw_db_sql create = {0};
+    MW_TRY(mw_db_write_create(load, &create.text, op->error));
+    if (self->db->definitions_commit && self->has_changes)
+        MW_TRY(mw_db_run_watched(self, op, &create));
+    else
+        MW_TRY(mw_db_run(self->db, create.text, NULL, 0, op->error));
+    if (self->db->definitions_commit)
+        MW_PUSH(&self->arena, &self->new_tables, load->table.name.quoted);
+    return mw_db_open_table(self->db, load->settings->table, &load->table, op->error);
 }
 
-static mw_status create_table(mw_db_load *load, mw_error *error)
+/* MW_END when it is not there, and is not to be made now. */
+static mw_status open_table(mw_db_session *self, mw_op *op, mw_db_load *load, bool may_create)
 {
-    const mw_db_endpoint *settings = load->settings;
-    mw_buf sql = {0};
-    mw_buf_printf(&sql, "CREATE TABLE %s (", load->table);
-    for (size_t i = 0; i < load->ports->count; i++) {
-        mw_datatype datatype = load->ports->items[i]->datatype;
-        if (settings->fields[i].format)
-            datatype = (mw_datatype){.type = MW_STRING};
-        mw_buf_add_text(&sql, i ? ", " : "");
-        add_column_name(load, &sql, i);
-        mw_buf_printf(&sql, " %s%s", load->db->driver->column_type(load->db, datatype, settings->is_key[i]),
-                      settings->is_key[i] ? " NOT NULL" : "");
-    }
-    for (size_t i = 0, keys = 0; i < load->ports->count; i++) {
-        if (settings->is_key[i]) {
-            mw_buf_add_text(&sql, keys++ ? ", " : ", PRIMARY KEY (");
-            add_column_name(load, &sql, i);
-        }
-    }
-    mw_buf_add_text(&sql, settings->key_count ? "))" : ")");
-    return mw_db_run(load->db, mw_buf_finish(&sql, &load->arena), NULL, 0, error);
+    mw_status status = mw_db_open_table(self->db, load->settings->table, &load->table, op->error);
+    if (status == MW_END && may_create && load->settings->creates)
+        status = create_table(self, op, load);
+    return status == MW_OK ? mw_db_need_transactions(&load->table, op->error) : status;
 }
 
-static mw_status find_columns(mw_db_load *load, mw_error *error)
+static mw_status open_tables_early(mw_db_session *self, mw_op *op, bool may_create)
 {
-    mw_db_statement *shape = NULL;
-    MW_TRY(mw_db_describe_table(load->db, load->table, &shape, error));
-    const char *holder = mw_printf(&load->arena, "table %s", load->table);
-    const mw_port **writers = MW_NEW_ARRAY(&load->arena, const mw_port *, shape->columns.count);
-    load->columns = MW_NEW_ARRAY(&load->arena, mw_db_column, load->ports->count);
-    load->leniencies = MW_NEW_ARRAY(&load->arena, mw_datatype, load->ports->count);
-    for (size_t i = 0; i < load->ports->count; i++) {
-        const mw_port *port = load->ports->items[i];
-        mw_get_leniency(mw_own_element(load->node, port) ?: load->node->element, &load->leniencies[i]);
-        size_t index = 0;
-        MW_TRY(mw_db_find_column(shape, port, holder, &index, error));
-        load->columns[i] = shape->columns.items[index];
-        if (writers[index])
-            return mw_fail(error, "ports %s and %s both write column \"%s\"", writers[index]->name, port->name,
-                           load->columns[i].name);
-        writers[index] = port;
+    MW_EACH (load, &self->loads) {
+        mw_status status = open_table(self, op, *load, may_create);
+        MW_TRY(mw_db_blame(op, (*load)->node, status == MW_END ? MW_OK : status));
     }
     return MW_OK;
 }
 
-static void add_placeholder(mw_db_load *load, mw_db_change *change, mw_buf *sql, size_t port)
+/* The first change in the targets' pre-SQL that no definition there commits; or NULL. */
+static const mw_db_sql *first_open_change(const mw_db_session *self)
 {
-    MW_PUSH(&load->arena, &change->ports, port);
-    mw_db_add_placeholder(load->db->driver, sql, change->ports.count);
-}
-
-/* `column = ?` for each fed port that is a key, or that is not. */
-static void add_equations(mw_db_load *load, mw_db_change *change, mw_buf *sql, bool of_keys, const char *between)
-{
-    for (size_t i = 0, count = 0; i < load->ports->count; i++) {
-        if (load->settings->is_key[i] == of_keys && load->settings->is_fed[i]) {
-            mw_buf_add_text(sql, count++ ? between : "");
-            add_column_name(load, sql, i);
-            mw_buf_add_text(sql, " = ");
-            add_placeholder(load, change, sql, i);
+    const mw_db_sql *first = NULL;
+    MW_EACH (load, &self->loads) {
+        MW_EACH (sql, &(*load)->settings->pre_sql) {
+            mw_db_verb verb = mw_db_verb_of(sql->text);
+            first = verb == MW_DB_DEFINES ? NULL : first ?: verb == MW_DB_SETS ? NULL : sql;
         }
     }
+    return first;
 }
 
-/* Columns that nothing feeds are left out, so that they take their defaults. */
-static void write_insert(mw_db_load *load, mw_db_change *insert)
+static mw_status set_up_load(mw_db_session *self, mw_op *op, mw_db_load *load, const mw_db_sql *first_change)
 {
-    mw_buf into = {0}, values = {0};
-    mw_buf_printf(&into, "%s (", load->table);
-    for (size_t i = 0; i < load->ports->count; i++) {
-        if (load->settings->is_fed[i]) {
-            mw_buf_add_text(&into, insert->ports.count ? ", " : "");
-            mw_buf_add_text(&values, insert->ports.count ? ", " : "");
-            add_column_name(load, &into, i);
-            add_placeholder(load, insert, &values, i);
-        }
+    const mw_db_script *script = &load->settings->pre_sql;
+    for (size_t i = 0; i < script->count; i++) {
+        if (&script->items[i] == first_change)
+            MW_TRY(open_tables_early(self, op, true));
+        MW_TRY(mw_db_blame(op, load->node, mw_db_run_statement(self, op, script, i, "pre-sql")));
     }
-    mw_buf_add_byte(&into, ')');
-    load->into = mw_buf_finish(&into, &load->arena);
-    insert->sql = mw_printf(&load->arena, "INSERT INTO %s VALUES (%s)", load->into, mw_buf_text(&values));
-    mw_buf_free(&values);
+    mw_status status = open_table(self, op, load, true);
+    if (status == MW_END && !strchr(op->error->text, '?'))
+        mw_fail(op->error, "%s; create=\"true\" would make it", op->error->text);
+    return mw_db_blame(op, load->node, status == MW_END ? MW_FAILED : status);
 }
 
-static void write_keyed(mw_db_load *load, mw_db_action action)
+mw_status mw_db_set_up(mw_db_session *self, mw_op *op)
 {
-    mw_db_change *change = &load->changes[action];
-    mw_buf sql = {0};
-    mw_buf_printf(&sql, action == MW_DB_UPDATE ? "UPDATE %s SET " : "DELETE FROM %s", load->table);
-    if (action == MW_DB_UPDATE)
-        add_equations(load, change, &sql, false, ", ");
-    if (action == MW_DB_UPDATE && !change->ports.count) /* only keys: all that matters is whether the row is there */
-        add_equations(load, change, &sql, true, ", ");
-    mw_buf_add_text(&sql, " WHERE ");
-    add_equations(load, change, &sql, true, " AND ");
-    change->sql = mw_buf_finish(&sql, &load->arena);
-}
-
-mw_status mw_db_load_set_up(mw_db_load *load, mw_error *error)
-{
-    MW_TRY(mw_db_run_script(load->db, &load->settings->pre_sql, "pre-sql", error));
-    mw_status status = mw_db_find_table(load->db, load->settings->table, &load->table, error);
-    if (status == MW_END && !load->settings->creates)
-        return strchr(error->text, '?') ? MW_FAILED : mw_fail(error, "%s; create=\"true\" would make it", error->text);
-    MW_TRY(status == MW_END ? create_table(load, error) : status);
-    MW_TRY(find_columns(load, error));
-    write_insert(load, &load->changes[MW_DB_INSERT]);
-    write_keyed(load, MW_DB_UPDATE);
-    write_keyed(load, MW_DB_DELETE);
+    bool has_pre_sql = false;
+    MW_EACH (load, &self->loads)
+        has_pre_sql |= (*load)->settings->pre_sql.count > 0;
+    const mw_db_sql *first_change = self->db->definitions_commit ? first_open_change(self) : NULL;
+    if (self->db->definitions_commit && has_pre_sql) /* to find a table without transactions before that changes it */
+        MW_TRY(open_tables_early(self, op, false));
+    MW_EACH (load, &self->loads)
+        MW_TRY(set_up_load(self, op, *load, first_change));
+    /* A later target's pre-SQL may have altered an earlier one's table. */
+    MW_TRY(has_pre_sql && self->loads.count > 1 ? open_tables_early(self, op, false) : MW_OK);
+    MW_EACH (load, &self->loads)
+        MW_TRY(mw_db_blame(op, (*load)->node, mw_db_load_plan(*load, op->error)));
+    for (size_t i = self->loads.count; i-- > 0;) { /* children before their parents */
+        mw_db_load *load = self->loads.items[i];
+        MW_TRY(mw_db_blame(op, load->node, mw_db_load_truncate(load, &self->loads, op->error)));
+    }
     return MW_OK;
 }
 
-/* Elsewhere than in PostgreSQL, TRUNCATE commits. Even there it is refused when a foreign key points to the table. */
-mw_status mw_db_load_truncate(mw_db_load *load, mw_error *error)
+/* Not one that has rows, which must be someone else's. */
+void mw_db_drop_new_tables(mw_db_session *self)
 {
-    mw_db *db = load->db;
-    if (!load->settings->truncates)
-        return MW_OK;
-    if (db->needs_savepoints) {
-        MW_TRY(mw_db_run(db, "SAVEPOINT mapwright_full", NULL, 0, error));
-        mw_status status = mw_db_run(db, mw_printf(&load->arena, "TRUNCATE %s", load->table), NULL, 0, error);
-        if (status != MW_FAILED)
-            return status;
-        MW_TRY(mw_db_run(db, "ROLLBACK TO mapwright_full", NULL, 0, error));
+    mw_db *db = self->db;
+    mw_error ignored;
+    if (!db || self->keeps_new_tables || !self->new_tables.count)
+        return;
+    db->cancel = NULL;
+    if (db->driver->roll_back(db, &ignored) != MW_OK)
+        return;
+    MW_EACH (table, &self->new_tables) {
+        const char *rows = NULL;
+        mw_db_ask(db, mw_printf(&self->arena, "SELECT count(*) FROM %s", *table), &rows, &ignored);
+        if (rows && strcmp(rows, "0") == 0)
+            mw_db_command(db, mw_printf(&self->arena, "DROP TABLE %s", *table), &ignored);
     }
-    return mw_db_run(db, mw_printf(&load->arena, "DELETE FROM %s", load->table), NULL, 0, error);
 }

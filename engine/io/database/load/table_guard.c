@@ -9,47 +9,22 @@ bool mw_db_tables_sound_alike(const mw_node *a, const mw_node *b)
     return first && second && mw_db_may_be_same_table(first, second);
 }
 
-/* Only PostgreSQL can be asked. It sees through search paths, and counts a partition as its whole table. */
-static mw_status identify_table(mw_db_load *load, mw_error *error)
+static bool write_one_table(const mw_db_load *a, const mw_db_load *b)
 {
-    if (load->identity || !load->db->is_postgresql)
-        return MW_OK;
-    mw_db_cell name = {MW_STRING, mw_str_of(load->table)};
-    mw_buf sql = {0};
-    mw_buf_add_text(&sql, "SELECT concat_ws(' ', " MW_DB_POSTGRESQL_IDENTITY ", coalesce("
-                          "(SELECT min(inhparent::int8) FROM pg_inherits WHERE inhrelid = c.oid AND c.relispartition), "
-                          "c.oid::int8)) FROM pg_class c WHERE c.oid = CAST(CAST(");
-    mw_db_add_placeholder(load->db->driver, &sql, 1);
-    mw_buf_add_text(&sql, " AS text) AS regclass)");
-    return mw_db_ask(load->db, mw_buf_finish(&sql, &load->arena), &name, 1, &load->identity, error);
+    if (a == b || a->db->profile != b->db->profile)
+        return a == b;
+    if (a->table.identity && b->table.identity)
+        return strcmp(a->table.identity, b->table.identity) == 0;
+    return (a->db == b->db || mw_db_may_overlap(&a->settings->address, &b->settings->address)) &&
+           mw_db_tables_sound_alike(a->node, b->node);
 }
 
-static mw_status write_one_table(mw_db_load *a, mw_db_load *b, bool *is_same, mw_error *error)
+void mw_db_find_shared_tables(const mw_db_loads *loads)
 {
-    *is_same = a == b;
-    if (a == b || a->db->is_postgresql != b->db->is_postgresql)
-        return MW_OK;
-    MW_TRY(identify_table(a, error));
-    MW_TRY(identify_table(b, error));
-    if (a->identity && b->identity)
-        *is_same = strcmp(a->identity, b->identity) == 0;
-    else
-        *is_same = (a->db == b->db || mw_db_may_overlap(&a->settings->address, &b->settings->address)) &&
-                   mw_db_tables_sound_alike(a->node, b->node);
-    return MW_OK;
-}
-
-mw_status mw_db_find_shared_tables(const mw_db_loads *loads, mw_error *error)
-{
-    MW_EACH (load, loads) {
-        MW_EACH (other, loads) {
-            bool is_same;
-            MW_TRY(write_one_table(*load, *other, &is_same, error));
-            if (is_same)
+    MW_EACH (load, loads)
+        MW_EACH (other, loads)
+            if (write_one_table(*load, *other))
                 MW_PUSH(&(*load)->arena, &(*load)->sharers, *other);
-        }
-    }
-    return MW_OK;
 }
 
 static const mw_db_load *sharer_that_kept(mw_db_load *load, mw_op *op, size_t place)

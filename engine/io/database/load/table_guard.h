@@ -5,12 +5,10 @@
 #include "engine/io/database/load/load.h"
 #include "engine/run/first_rejects.h"
 
-typedef MW_VEC(mw_db_load *) mw_db_loads;
-
 /* Whether two nodes could name one table, going by its own name alone. */
 bool mw_db_tables_sound_alike(const mw_node *a, const mw_node *b);
 /* Once the tables of all the run's loads are set up: finds those that write one table. */
-mw_status mw_db_find_shared_tables(const mw_db_loads *loads, mw_error *error);
+void mw_db_find_shared_tables(const mw_db_loads *loads);
 
 /* These two are for just before a commit, after mw_check_rejects. */
 

@@ -118,7 +118,8 @@ static mw_status start_transaction(mw_op *op, uint64_t number)
 
 static mw_status finish(mw_op *op)
 {
-    return start_transaction(op, MW_DB_NO_MORE);
+    MW_TRY(start_transaction(op, MW_DB_NO_MORE));
+    return mw_db_session_of(op) ? mw_db_wait(mw_db_session_of(op), op) : MW_OK;
 }
 
 static void close_local(mw_op *op)

@@ -5,31 +5,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MOST_CELLS_AT_ONCE = 1000, NAME_SIZE = 128, NANOS_A_MILLISECOND = 1000000, NANOS_A_SECOND = 1000000000 };
-enum { SQLITE_CONSTRAINT_CODE = 19, SQLITE_MISMATCH_CODE = 20 };
+enum { NAME_SIZE = 128, NANOS_A_MILLISECOND = 1000000, NANOS_A_SECOND = 1000000000 };
 
-/* The last is for every other database. */
-static const mw_odbc_dialect dialects[] = {
-    {.product = "PostgreSQL",
-     .settings = ";UseDeclareFetch=1;Fetch=1000;Protocol=7.4-2;BoolsAsChar=0",
-     .read_only_settings = ";ConnSettings={SET default_transaction_read_only TO on}",
-     .text_type = "TEXT",
-     .binary_type = "BYTEA",
-     .has_free_decimals = true,
-     .inserts_many = true},
-    {.product = "SQLite",
-     .settings = ";StepAPI=1;FKSupport=1;BigInt=1",
-     .text_type = "TEXT",
-     .binary_type = "BLOB",
-     .is_sqlite = true},
-    {.product = "MariaDB", .text_type = "LONGTEXT", .binary_type = "LONGBLOB", .datetime_type = "DATETIME(6)"},
-    {.product = "MySQL", .text_type = "LONGTEXT", .binary_type = "LONGBLOB", .datetime_type = "DATETIME(6)"},
-    {.product = "SQL Server",
-     .text_type = "NVARCHAR(MAX)",
-     .binary_type = "VARBINARY(MAX)",
-     .datetime_type = "DATETIME2"},
-    {.product = "", .text_type = "VARCHAR(4000)", .binary_type = "BLOB"},
-};
+typedef struct diagnostic {
+    char state[SQL_SQLSTATE_SIZE + 1], message[2 * sizeof(mw_error)];
+    SQLINTEGER number;
+} diagnostic;
 
 static void hide_password(const mw_odbc *self, char *message)
 {
@@ -39,21 +20,87 @@ static void hide_password(const mw_odbc *self, char *message)
         memset(found, '*', strlen(self->password));
 }
 
-mw_status mw_odbc_report(mw_odbc *self, SQLSMALLINT kind, SQLHANDLE handle, mw_error *error)
+static const mw_odbc_habits *habits_of(const mw_odbc *self)
 {
-    char state[SQL_SQLSTATE_SIZE + 1] = "", message[2 * sizeof error->text] = "the driver gave no reason";
-    SQLINTEGER native = 0;
+    return &(self->db.profile ?: &mw_db_profile_other)->odbc;
+}
+
+static bool is_warning(const mw_odbc *self, const diagnostic *record)
+{
+    bool is_disguised = habits_of(self)->gives_errors_as_warnings && record->number;
+    return (mw_text_after(record->state, "01") || mw_text_after(record->state, "00")) && !is_disguised;
+}
+
+static bool blames_row(const mw_odbc *self, const diagnostic *record)
+{
+    for (const int *number = habits_of(self)->row_errors; number && *number; number++)
+        if (*number == record->number)
+            return true;
+    return mw_db_state_blames_row(record->state);
+}
+
+/* Warnings may come before it. */
+static bool find_error(const mw_odbc *self, SQLSMALLINT kind, SQLHANDLE handle, diagnostic *record)
+{
     SQLSMALLINT size = 0;
-    SQLGetDiagRec(kind, handle, 1, (SQLCHAR *)state, &native, (SQLCHAR *)message, sizeof message, &size);
-    hide_password(self, message);
-    bool blames_row = mw_db_state_blames_row(state);
-    if (self->dialect && self->dialect->is_sqlite) /* it gives every error one state */
-        blames_row = native == SQLITE_CONSTRAINT_CODE || native == SQLITE_MISMATCH_CODE;
-    mw_status status = mw_db_report(&self->db, blames_row ? MW_ROW_ERROR : MW_FAILED, message, error);
-    bool is_lost = strncmp(state, "08", 2) == 0 || strncmp(state, "57P", 3) == 0;
+    for (SQLSMALLINT i = 1; SQL_SUCCEEDED(SQLGetDiagRec(kind, handle, i, (SQLCHAR *)record->state, &record->number,
+                                                        (SQLCHAR *)record->message, sizeof record->message, &size));
+         i++)
+        if (!is_warning(self, record))
+            return true;
+    return false;
+}
+
+mw_status mw_odbc_check(mw_odbc *self, SQLSMALLINT kind, SQLHANDLE handle, SQLRETURN code, mw_error *error)
+{
+    if (code == SQL_SUCCESS)
+        return MW_OK;
+    diagnostic record = {.message = "the driver gave no reason"};
+    if (!find_error(self, kind, handle, &record) && code == SQL_SUCCESS_WITH_INFO)
+        return MW_OK;
+    hide_password(self, record.message);
+    mw_status status =
+        mw_db_report(&self->db, blames_row(self, &record) ? MW_ROW_ERROR : MW_FAILED, record.message, error);
+    bool is_lost = mw_text_after(record.state, "08") || mw_text_after(record.state, "57P");
     if (status == MW_FAILED && self->is_connected && is_lost)
         mw_error_prefix(error, "the connection was lost");
     return status;
+}
+
+static SQLRETURN dial(const mw_odbc *self, SQLHDBC handle, const char *settings)
+{
+    mw_buf text = {0};
+    mw_buf_printf(&text, "%s%s", self->address, settings);
+    if (self->password) {
+        bool needs_braces = strpbrk(self->password, ";{}= ") != NULL;
+        mw_buf_add_text(&text, needs_braces ? ";PWD={" : ";PWD=");
+        for (const char *letter = self->password; *letter; letter++)
+            mw_buf_repeat(&text, *letter, *letter == '}' ? 2 : 1);
+        mw_buf_repeat(&text, '}', needs_braces);
+    }
+    SQLSetConnectAttr(handle, SQL_ATTR_LOGIN_TIMEOUT, mw_odbc_number(MW_DB_WAIT_SECONDS), 0);
+    SQLRETURN code =
+        SQLDriverConnect(handle, NULL, (SQLCHAR *)mw_buf_text(&text), SQL_NTS, NULL, 0, NULL, SQL_DRIVER_NOPROMPT);
+    mw_buf_free(&text);
+    return code;
+}
+
+void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement)
+{
+    if (!self->stop_sql) {
+        SQLCancel(statement);
+        return;
+    }
+    SQLHDBC other = NULL;
+    SQLHSTMT stop = NULL;
+    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, self->environment, &other)))
+        return;
+    if (SQL_SUCCEEDED(dial(self, other, "")) && SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, other, &stop))) {
+        SQLExecDirect(stop, (SQLCHAR *)self->stop_sql, SQL_NTS);
+        SQLFreeHandle(SQL_HANDLE_STMT, stop);
+    }
+    SQLDisconnect(other);
+    SQLFreeHandle(SQL_HANDLE_DBC, other);
 }
 
 static void *watch(void *context)
@@ -62,7 +109,7 @@ static void *watch(void *context)
     pthread_mutex_lock(&self->lock);
     while (!self->is_closing) {
         if (self->busy && mw_db_is_cancelled(&self->db))
-            SQLCancel(self->busy);
+            mw_odbc_stop(self, self->busy);
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_nsec += MW_DB_POLL_MILLISECONDS * NANOS_A_MILLISECOND;
@@ -97,44 +144,39 @@ static const char *find_password(mw_arena *arena, const char *address)
     return password && *password ? password : NULL;
 }
 
-static mw_status dial(mw_odbc *self, const char *address, const char *settings, mw_error *error)
+static mw_status open_handle(mw_odbc *self, const char *settings, mw_error *error)
 {
-    mw_buf text = {0};
-    mw_buf_printf(&text, "%s%s", address, settings);
-    if (self->password) {
-        bool needs_braces = strpbrk(self->password, ";{}= ") != NULL;
-        mw_buf_add_text(&text, needs_braces ? ";PWD={" : ";PWD=");
-        for (const char *letter = self->password; *letter; letter++)
-            mw_buf_repeat(&text, *letter, *letter == '}' ? 2 : 1);
-        mw_buf_repeat(&text, '}', needs_braces);
-    }
-    self->is_connected = SQL_SUCCEEDED(SQLDriverConnect(self->handle, NULL, (SQLCHAR *)mw_buf_text(&text), SQL_NTS,
-                                                        NULL, 0, NULL, SQL_DRIVER_NOPROMPT));
-    mw_buf_free(&text);
-    if (self->is_connected)
+    SQLRETURN code = dial(self, self->handle, settings);
+    if ((self->is_connected = SQL_SUCCEEDED(code)))
         return MW_OK;
-    mw_status status = mw_odbc_report(self, SQL_HANDLE_DBC, self->handle, error);
+    mw_status status = mw_odbc_check(self, SQL_HANDLE_DBC, self->handle, code, error);
     mw_error_prefix(error, "cannot connect through ODBC");
     return status;
 }
 
-static void learn_dialect(mw_odbc *self)
+static void learn_product(mw_odbc *self)
 {
     char product[NAME_SIZE] = "", quote[NAME_SIZE] = "";
+    SQLUSMALLINT transactions = SQL_TC_ALL;
     SQLGetInfo(self->handle, SQL_DBMS_NAME, product, sizeof product, NULL);
     SQLGetInfo(self->handle, SQL_IDENTIFIER_QUOTE_CHAR, quote, sizeof quote, NULL);
-    for (self->dialect = dialects; !strstr(product, self->dialect->product);)
-        self->dialect++;
-    self->db.is_postgresql = self->dialect == &dialects[0];
-    self->db.most_cells = self->dialect->inserts_many ? MOST_CELLS_AT_ONCE : 0;
+    SQLGetInfo(self->handle, SQL_TXN_CAPABLE, &transactions, sizeof transactions, NULL);
+    self->db.profile = mw_db_profile_of(product);
+    self->db.definitions_commit = transactions == SQL_TC_DDL_COMMIT;
     if (ispunct((unsigned char)quote[0]))
         self->db.quote = quote[0];
 }
 
-/* ODBC passes small numbers in the place of pointers. */
-static SQLPOINTER as_pointer(uintptr_t number)
+/* Before any work, since a statement that fails may spoil the transaction. */
+static mw_status try_savepoints(mw_db *db, mw_error *error)
 {
-    return (SQLPOINTER)number; /* NOLINT(performance-no-int-to-ptr) */
+    const mw_db_profile *profile = db->profile;
+    if (!profile->may_lack_savepoints)
+        return MW_OK;
+    db->lacks_savepoints = mw_db_command(db, profile->savepoint, error) != MW_OK ||
+                           mw_db_command(db, profile->undo, error) != MW_OK ||
+                           mw_db_command(db, profile->release, error) != MW_OK;
+    return db->driver->roll_back(db, error);
 }
 
 mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, mw_error *error)
@@ -143,35 +185,34 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->closing, NULL);
     if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_ENV, SQL_NULL_HANDLE, &self->environment)) ||
-        !SQL_SUCCEEDED(SQLSetEnvAttr(self->environment, SQL_ATTR_ODBC_VERSION, as_pointer(SQL_OV_ODBC3), 0)) ||
+        !SQL_SUCCEEDED(SQLSetEnvAttr(self->environment, SQL_ATTR_ODBC_VERSION, mw_odbc_number(SQL_OV_ODBC3), 0)) ||
         !SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, self->environment, &self->handle)))
         return mw_fail(error, "cannot start the ODBC driver manager");
-    SQLSetConnectAttr(self->handle, SQL_ATTR_LOGIN_TIMEOUT, as_pointer(MW_DB_WAIT_SECONDS), 0);
 
     size_t size = strlen(address);
     while (size && address[size - 1] == ';')
         size--;
     /* Only SQLite's driver knows NoCreat; ODBC has the others pass over it. */
-    address = mw_printf(&db->arena, "%s%.*s%s", strchr(address, '=') ? "" : "DSN=", (int)size, address,
-                        access == MW_DB_CREATE ? "" : ";NoCreat=1");
-    self->password = find_password(&db->arena, address);
-    MW_TRY(dial(self, address, "", error));
-    learn_dialect(self);
-    if (self->dialect->settings) { /* which could mean something else to another driver */
-        const char *further = access == MW_DB_READ ? self->dialect->read_only_settings : NULL;
+    self->address = mw_printf(&db->arena, "%s%.*s%s", strchr(address, '=') ? "" : "DSN=", (int)size, address,
+                              access == MW_DB_CREATE ? "" : ";NoCreat=1");
+    self->password = find_password(&db->arena, self->address);
+    MW_TRY(open_handle(self, "", error));
+    learn_product(self);
+    const mw_odbc_habits *habits = habits_of(self);
+    if (habits->settings) { /* which could mean something else to another driver */
         SQLDisconnect(self->handle);
-        MW_TRY(
-            dial(self, address, mw_printf(&db->arena, "%s%s", self->dialect->settings, further ? further : ""), error));
+        MW_TRY(open_handle(self, habits->settings, error));
     }
-    if (access == MW_DB_READ)
-        SQLSetConnectAttr(self->handle, SQL_ATTR_ACCESS_MODE, as_pointer(SQL_MODE_READ_ONLY), 0);
-    /* A reader never commits, so a driver that ignores the access mode still changes nothing. */
+    if (habits->ask_how_to_stop)
+        MW_TRY(mw_db_ask(db, habits->ask_how_to_stop, &self->stop_sql, error));
+    if (access == MW_DB_READ && !db->profile->start_reading)
+        SQLSetConnectAttr(self->handle, SQL_ATTR_ACCESS_MODE, mw_odbc_number(SQL_MODE_READ_ONLY), 0);
     bool is_manual =
-        SQL_SUCCEEDED(SQLSetConnectAttr(self->handle, SQL_ATTR_AUTOCOMMIT, as_pointer(SQL_AUTOCOMMIT_OFF), 0));
+        SQL_SUCCEEDED(SQLSetConnectAttr(self->handle, SQL_ATTR_AUTOCOMMIT, mw_odbc_number(SQL_AUTOCOMMIT_OFF), 0));
     if (!is_manual && access != MW_DB_READ)
         return mw_fail(error, "this ODBC driver has no transactions, so a failed run could not be undone");
     self->is_watched = db->cancel && pthread_create(&self->watcher, NULL, watch, self) == 0;
-    return MW_OK;
+    return access == MW_DB_READ ? MW_OK : try_savepoints(db, error);
 }
 
 void mw_odbc_disconnect(mw_db *db)

@@ -1,11 +1,10 @@
-/* The PostgreSQL driver, through libpq. Values travel as text, so that decimals keep every digit. */
+/* The PostgreSQL driver, through libpq. Values travel as text, so that decimals keep every digit. No
+ * statement gets a name, which would stay on a pooled connection. */
 #include "engine/io/database/postgresql/wire.h"
-
-#include <stdlib.h>
 
 typedef struct statement {
     mw_db_statement base;
-    const char *name, *sql;
+    const char *sql;
     Oid *types; /* of its cells; 0 lets the server decide */
     Oid *column_types;
     const char **texts;
@@ -19,54 +18,57 @@ typedef struct statement {
 enum {
     BOOL_OID = 16,
     BYTEA_OID = 17,
-    BYTE_OID = 18,
-    NAME_OID = 19,
     INT8_OID = 20,
     INT2_OID = 21,
     INT4_OID = 23,
-    TEXT_OID = 25,
     FLOAT4_OID = 700,
     FLOAT8_OID = 701,
-    MONEY_OID = 790,
     CHAR_OID = 1042,
     VARCHAR_OID = 1043,
     DATE_OID = 1082,
-    TIME_OID = 1083,
     TIMESTAMP_OID = 1114,
     TIMESTAMPTZ_OID = 1184,
-    TIMETZ_OID = 1266,
     NUMERIC_OID = 1700
 };
-enum { MODIFIER_BIAS = 4, SCALE_BITS = 16, SCALE_MASK = 0xffff, DECIMAL_BASE = 10 };
+enum { MODIFIER_BIAS = 4, SCALE_BITS = 16, SCALE_MASK = 0xffff };
 
 static mw_status run(mw_db *db, const char *sql, mw_error *error)
 {
     mw_pg *self = (mw_pg *)db;
-    mw_status status = mw_pg_complete(self, PQsendQuery(self->handle, sql), NULL, error);
-    return status == MW_ROW_ERROR ? MW_FAILED : status;
+    return mw_db_as_failure(mw_pg_complete(self, PQsendQuery(self->handle, sql), NULL, error));
 }
 
 static mw_status connect_server(mw_db *db, const char *address, mw_db_access access, mw_error *error)
 {
-    db->is_postgresql = db->needs_savepoints = true;
-    db->most_cells = SIZE_MAX;
+    (void)access;
+    db->profile = &mw_db_profile_postgresql;
     MW_TRY(mw_pg_connect((mw_pg *)db, address, error));
     PGconn *handle = ((mw_pg *)db)->handle;
     db->name =
         mw_printf(&db->arena, "the PostgreSQL database %s at %s:%s", PQdb(handle), PQhost(handle), PQport(handle));
-    MW_TRY(run(db, "SET DateStyle = ISO; SET extra_float_digits = 3; SET standard_conforming_strings = on", error));
-    return access == MW_DB_READ ? run(db, "SET default_transaction_read_only = on", error) : MW_OK;
+    return MW_OK;
 }
 
+static mw_status roll_back(mw_db *db, mw_error *error)
+{
+    return run(db, "ROLLBACK", error);
+}
+
+/* A pooler can use the connection again only if no transaction is open. */
 static void disconnect(mw_db *db)
 {
     mw_pg *self = (mw_pg *)db;
+    PGTransactionStatusType state = PQtransactionStatus(self->handle);
+    mw_error ignored;
+    if (state == PQTRANS_INTRANS || state == PQTRANS_INERROR)
+        roll_back(db, &ignored);
     PQfinish(self->handle);
     mw_buf_free(&self->copied);
 }
 
-static mw_status begin(mw_db *db, mw_error *error)
+static mw_status begin(mw_db *db, bool only_reads, mw_error *error)
 {
+    (void)only_reads;
     return run(db, "BEGIN", error);
 }
 
@@ -99,45 +101,49 @@ static mw_status prepare(mw_db *db, const char *sql, const mw_db_cell *typed, si
     return MW_OK;
 }
 
-/* The server sees a statement only when it is used: a role that may only insert never prepares a DELETE. */
-static mw_status send_text(statement *self, mw_error *error)
+static int send_text(statement *self)
 {
-    mw_pg *pg = (mw_pg *)self->base.db;
-    if (self->name)
-        return MW_OK;
-    const char *name = mw_printf(&pg->db.arena, "mw_%p", (void *)self);
-    MW_TRY(mw_pg_complete(pg, PQsendPrepare(pg->handle, name, self->sql, (int)self->base.cell_count, self->types), NULL,
-                          error));
-    self->name = name;
-    return MW_OK;
+    return PQsendPrepare(((mw_pg *)self->base.db)->handle, "", self->sql, (int)self->base.cell_count, self->types);
 }
 
-static mw_status bind_cells(statement *self, const mw_db_cell *cells, mw_error *error)
+static void bind_cells(statement *self, const mw_db_cell *cells)
 {
     for (size_t i = 0; i < self->base.cell_count; i++) {
         self->texts[i] = cells[i].text.data;
         self->sizes[i] = (int)cells[i].text.size;
         self->formats[i] = cells[i].type == MW_BINARY;
     }
-    MW_TRY(mw_db_refuse_nul(cells, self->base.cell_count, error));
-    return send_text(self, error);
 }
 
-static int send_cells(statement *self)
+static int send_with_cells(statement *self)
 {
-    return PQsendQueryPrepared(((mw_pg *)self->base.db)->handle, self->name, (int)self->base.cell_count, self->texts,
-                               self->sizes, self->formats, 0);
+    return PQsendQueryParams(((mw_pg *)self->base.db)->handle, self->sql, (int)self->base.cell_count, self->types,
+                             self->texts, self->sizes, self->formats, 0);
 }
 
-static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, uint64_t *changed, mw_error *error)
+/* All are sent before any answer is awaited. */
+static mw_status execute_in_pipeline(statement *self, const mw_db_cell *cells, size_t rows, uint64_t *changed,
+                                     mw_error *error)
+{
+    mw_pg *pg = (mw_pg *)self->base.db;
+    bool was_sent = PQenterPipelineMode(pg->handle) && send_text(self);
+    for (size_t row = 0; was_sent && row < rows; row++) {
+        bind_cells(self, cells + row * self->base.cell_count);
+        was_sent =
+            PQsendQueryPrepared(pg->handle, "", (int)self->base.cell_count, self->texts, self->sizes, self->formats, 0);
+    }
+    return was_sent ? mw_pg_complete_pipeline(pg, changed, error) : mw_pg_failure(pg, error);
+}
+
+static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t rows, uint64_t *changed,
+                         mw_error *error)
 {
     statement *self = (statement *)base;
-    PGresult *result = NULL;
-    MW_TRY(bind_cells(self, cells, error));
-    MW_TRY(mw_pg_complete((mw_pg *)base->db, send_cells(self), &result, error));
-    *changed = strtoull(PQcmdTuples(result), NULL, DECIMAL_BASE);
-    PQclear(result);
-    return MW_OK;
+    MW_TRY(mw_db_refuse_nul(cells, rows * base->cell_count, error));
+    if (rows > 1)
+        return execute_in_pipeline(self, cells, rows, changed, error);
+    bind_cells(self, cells);
+    return mw_pg_complete((mw_pg *)base->db, send_with_cells(self), changed, error);
 }
 
 static mw_datatype numeric_datatype(int modifier)
@@ -177,67 +183,31 @@ static mw_datatype datatype_of(Oid type, int modifier)
     }
 }
 
-static mw_db_storage storage_of(Oid type, int modifier)
-{
-    enum { NAME_BYTES = 63, MONEY_SCALE = 2, SECOND_DIGITS = 6, SCALE_SIGN = 0x400 };
-    int scale = (modifier - MODIFIER_BIAS) & (2 * SCALE_SIGN - 1);
-    switch (type) {
-    case TEXT_OID:
-    case CHAR_OID:
-    case VARCHAR_OID:
-        return (mw_db_storage){.form = MW_DB_TEXT, .limit = modifier - MODIFIER_BIAS, .is_limited = modifier >= 0};
-    case BYTE_OID:
-    case NAME_OID:
-        return (mw_db_storage){
-            .form = MW_DB_SHORT_NAME, .limit = type == NAME_OID ? NAME_BYTES : 1, .is_limited = true};
-    case BYTEA_OID:
-        return (mw_db_storage){.form = MW_DB_BYTES};
-    case INT2_OID:
-    case INT4_OID:
-    case INT8_OID: /* the server refuses a fraction */
-        return (mw_db_storage){.form = MW_DB_DECIMAL};
-    case NUMERIC_OID:
-        return (mw_db_storage){
-            .form = MW_DB_DECIMAL, .limit = (scale ^ SCALE_SIGN) - SCALE_SIGN, .is_limited = modifier >= 0};
-    case MONEY_OID:
-        return (mw_db_storage){.form = MW_DB_DECIMAL, .limit = MONEY_SCALE, .is_limited = true};
-    case FLOAT4_OID:
-        return (mw_db_storage){.form = MW_DB_FLOAT};
-    case FLOAT8_OID:
-        return (mw_db_storage){.form = MW_DB_DOUBLE};
-    case DATE_OID:
-        return (mw_db_storage){.form = MW_DB_DATE};
-    case TIME_OID:
-    case TIMETZ_OID:
-    case TIMESTAMP_OID:
-    case TIMESTAMPTZ_OID:
-        return (mw_db_storage){.form = type == TIME_OID || type == TIMETZ_OID ? MW_DB_TIME : MW_DB_TIMESTAMP,
-                               .limit = modifier >= 0 ? modifier : SECOND_DIGITS,
-                               .has_zone = type == TIMETZ_OID || type == TIMESTAMPTZ_OID};
-    default:
-        return (mw_db_storage){.form = MW_DB_AS_GIVEN};
-    }
-}
-
 /* Only describes the query. The first `fetch` runs it. */
 static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error *error)
 {
     statement *self = (statement *)base;
     mw_pg *pg = (mw_pg *)base->db;
     mw_arena *arena = &pg->db.arena;
+    MW_TRY(mw_db_refuse_nul(cells, base->cell_count, error));
+    bind_cells(self, cells);
+    if (self->column_types)
+        return MW_OK;
     PGresult *shape = NULL;
-    MW_TRY(bind_cells(self, cells, error));
-    MW_TRY(mw_pg_complete(pg, PQsendDescribePrepared(pg->handle, self->name), &shape, error));
+    MW_TRY(mw_pg_complete(pg, send_text(self), NULL, error));
+    if (!PQsendDescribePrepared(pg->handle, ""))
+        return mw_pg_failure(pg, error);
+    MW_TRY(mw_pg_next_result(pg, &shape, error));
     self->column_types = MW_NEW_ARRAY(arena, Oid, PQnfields(shape));
     for (int i = 0; i < PQnfields(shape); i++) {
         self->column_types[i] = PQftype(shape, i);
         MW_PUSH(arena, &base->columns,
                 (mw_db_column){.name = mw_strdup(arena, PQfname(shape, i)),
                                .datatype = datatype_of(PQftype(shape, i), PQfmod(shape, i)),
-                               .storage = storage_of(PQftype(shape, i), PQfmod(shape, i))});
+                               .storage.has_zone = PQftype(shape, i) == TIMESTAMPTZ_OID});
     }
     PQclear(shape);
-    return MW_OK;
+    return mw_pg_complete(pg, 1, NULL, error);
 }
 
 static mw_value value_at(statement *self, int column)
@@ -252,10 +222,6 @@ static mw_value value_at(statement *self, int column)
         unsigned char *bytes = PQunescapeBytea((const unsigned char *)text.data, &text.size);
         MW_PUSH(&self->base.db->arena, &self->decoded, bytes);
         return (mw_value){.type = MW_BINARY, .text = {(const char *)bytes, text.size}};
-    }
-    if (type == TIMESTAMPTZ_OID && !strstr(text.data, " BC")) { /* as the connection's time zone sees it */
-        const char *time = strchr(text.data, ' '), *zone = time ? strpbrk(time, "+-") : NULL;
-        text.size = zone ? (size_t)(zone - text.data) : text.size;
     }
     return mw_string(text);
 }
@@ -273,7 +239,7 @@ static mw_status fetch(mw_db_statement *base, mw_value *values, mw_error *error)
     statement *self = (statement *)base;
     mw_pg *pg = (mw_pg *)base->db;
     drop_row(self);
-    if (!self->is_reading && !(send_cells(self) && PQsetSingleRowMode(pg->handle)))
+    if (!self->is_reading && !(send_with_cells(self) && PQsetSingleRowMode(pg->handle)))
         return mw_pg_failure(pg, error);
     mw_status status = mw_pg_next_result(pg, &self->row, error);
     self->is_reading = status == MW_OK && PQresultStatus(self->row) == PGRES_SINGLE_TUPLE;
@@ -284,9 +250,7 @@ static mw_status fetch(mw_db_statement *base, mw_value *values, mw_error *error)
     }
     if (status == MW_OK)
         status = mw_pg_complete(pg, 1, NULL, error);
-    if (status == MW_OK)
-        return MW_END;
-    return status == MW_ROW_ERROR ? MW_FAILED : status;
+    return status == MW_OK ? MW_END : status;
 }
 
 /* A query left half read, as a sample's is, leaves the connection fit only to be closed. */
@@ -298,23 +262,6 @@ static void release(mw_db_statement *base)
         mw_pg_interrupt((mw_pg *)base->db);
 }
 
-static mw_status list_tables(mw_db *db, const char *schema, mw_db_statement **tables, mw_error *error)
-{
-    mw_db_cell *cell = MW_NEW(&db->arena, mw_db_cell);
-    *cell = (mw_db_cell){MW_STRING, schema ? mw_str_of(schema) : (mw_str){0}};
-    return mw_db_query(db,
-                       "SELECT NULL, nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
-                       "WHERE relkind IN ('r', 'p', 'v', 'm', 'f') "
-                       "AND coalesce(lower(nspname) = lower($1), pg_table_is_visible(c.oid))",
-                       cell, 1, tables, error);
-}
-
-static const char *column_type(mw_db *db, mw_datatype datatype, bool is_key)
-{
-    (void)is_key;
-    return mw_db_standard_type(db, datatype, "TEXT", "BYTEA");
-}
-
 const mw_db_driver mw_db_postgresql = {
     .size = sizeof(mw_pg),
     .numbers_cells = true,
@@ -322,13 +269,12 @@ const mw_db_driver mw_db_postgresql = {
     .disconnect = disconnect,
     .begin = begin,
     .commit = commit,
+    .roll_back = roll_back,
     .command = run,
     .prepare = prepare,
     .execute = execute,
     .start = start,
     .fetch = fetch,
     .release = release,
-    .list_tables = list_tables,
-    .column_type = column_type,
-    .insert_many = mw_pg_copy,
+    .copy = mw_pg_copy,
 };

@@ -1,10 +1,10 @@
-/* Connecting to PostgreSQL, waiting for it, and COPY. Every wait polls, so that it can be cancelled. */
+/* Waiting for PostgreSQL, and COPY. Every wait polls, so that it can be cancelled. */
 #include "engine/io/database/postgresql/wire.h"
 
 #include <poll.h>
-#include <time.h>
+#include <stdlib.h>
 
-enum { CANCEL_MESSAGE_SIZE = 256, HEX_BITS = 4, HEX_MASK = 0xf };
+enum { CANCEL_MESSAGE_SIZE = 256, HEX_BITS = 4, HEX_MASK = 0xf, DECIMAL_BASE = 10, COPY_PIECE = 32 << 10 };
 
 mw_status mw_pg_failure(mw_pg *self, mw_error *error)
 {
@@ -18,34 +18,6 @@ static bool is_ready(const mw_pg *self, short events)
 {
     struct pollfd socket = {.fd = PQsocket(self->handle), .events = events};
     return poll(&socket, 1, MW_DB_POLL_MILLISECONDS) > 0;
-}
-
-static void ignore_notice(void *context, const char *message)
-{
-    (void)context;
-    (void)message;
-}
-
-mw_status mw_pg_connect(mw_pg *self, const char *address, mw_error *error)
-{
-    const char *const keys[] = {"fallback_application_name", "dbname", "client_encoding", NULL};
-    const char *const values[] = {"mapwright", address, "UTF8", NULL};
-    self->handle = PQconnectStartParams(keys, values, true);
-    PQsetNoticeProcessor(self->handle, ignore_notice, NULL);
-    time_t deadline = time(NULL) + MW_DB_WAIT_SECONDS;
-    PostgresPollingStatusType state = PGRES_POLLING_WRITING;
-    while (state != PGRES_POLLING_OK) {
-        if (PQstatus(self->handle) == CONNECTION_BAD || mw_db_is_cancelled(&self->db)) {
-            mw_status status = mw_db_report(&self->db, MW_FAILED, PQerrorMessage(self->handle), error);
-            mw_error_prefix(error, "cannot connect to PostgreSQL");
-            return status;
-        }
-        if (time(NULL) > deadline)
-            return mw_fail(error, "cannot connect to PostgreSQL: no answer in %d seconds", MW_DB_WAIT_SECONDS);
-        if (is_ready(self, state == PGRES_POLLING_READING ? POLLIN : POLLOUT))
-            state = PQconnectPoll(self->handle);
-    }
-    return PQsetnonblocking(self->handle, true) == 0 ? MW_OK : mw_pg_failure(self, error);
 }
 
 void mw_pg_interrupt(mw_pg *self)
@@ -114,23 +86,47 @@ static bool is_copying(const PGresult *result)
     return status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH;
 }
 
-mw_status mw_pg_complete(mw_pg *self, int was_sent, PGresult **last, mw_error *error)
+static uint64_t rows_changed(PGresult *result)
+{
+    return strtoull(PQcmdTuples(result), NULL, DECIMAL_BASE);
+}
+
+mw_status mw_pg_complete(mw_pg *self, int was_sent, uint64_t *changed, mw_error *error)
 {
     if (was_sent != 1)
         return mw_pg_failure(self, error);
-    PGresult *kept = NULL, *next = NULL;
+    PGresult *next = NULL;
     mw_status status = MW_OK;
     while (status == MW_OK && (status = mw_pg_next_result(self, &next, error)) == MW_OK && next) {
-        PQclear(kept);
-        kept = next;
-        if (is_copying(kept))
+        if (is_copying(next))
             status = mw_fail(error, "a mapping's own SQL cannot COPY from or to the client");
+        if (changed)
+            *changed = rows_changed(next);
+        PQclear(next);
     }
-    if (status == MW_OK && last)
-        *last = kept;
-    else
-        PQclear(kept);
     return status;
+}
+
+mw_status mw_pg_complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *error)
+{
+    if (!PQpipelineSync(self->handle))
+        return mw_pg_failure(self, error);
+    mw_status outcome = MW_OK;
+    *changed = 0;
+    for (bool has_ended = false; !has_ended;) {
+        PGresult *next = NULL;
+        mw_status status = mw_pg_next_result(self, &next, error);
+        if (status == MW_ROW_ERROR)
+            outcome = status; /* the server passes over the rest */
+        else
+            MW_TRY(status);
+        if (!next && PQstatus(self->handle) == CONNECTION_BAD)
+            return mw_pg_failure(self, error);
+        has_ended = next && PQresultStatus(next) == PGRES_PIPELINE_SYNC;
+        *changed += next ? rows_changed(next) : 0;
+        PQclear(next);
+    }
+    return PQexitPipelineMode(self->handle) ? outcome : mw_pg_failure(self, error);
 }
 
 static void add_copy_text(mw_buf *out, mw_str text)
@@ -164,33 +160,41 @@ static void add_copy_cell(mw_buf *out, const mw_db_cell *cell)
     }
 }
 
-/* In text format, since in CSV format a line of only \. would end the load. */
-mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_cell *cells, size_t width, size_t rows, mw_error *error)
+/* In pieces, so that the server works while the rest is spelt. */
+static bool send_rows(mw_pg *self, const mw_db_cell *cells, size_t width, size_t rows)
 {
-    mw_pg *self = (mw_pg *)db;
-    MW_TRY(mw_db_refuse_nul(cells, width * rows, error));
     mw_buf *out = &self->copied;
-    out->size = 0;
-    mw_buf_printf(out, "COPY %s FROM STDIN", into);
-    if (!PQsendQuery(self->handle, mw_buf_text(out)))
-        return mw_pg_failure(self, error);
     out->size = 0;
     for (size_t row = 0; row < rows; row++) {
         for (size_t column = 0; column < width; column++) {
             add_copy_cell(out, cells++);
             mw_buf_add_byte(out, column + 1 < width ? '\t' : '\n');
         }
+        if (out->size < COPY_PIECE && row + 1 < rows)
+            continue;
+        if (PQputCopyData(self->handle, out->data, (int)out->size) != 1 || PQflush(self->handle) < 0)
+            return false;
+        out->size = 0;
     }
+    return PQputCopyEnd(self->handle, NULL) == 1;
+}
 
+/* In text format, since in CSV format a line of only \. would end the load. */
+mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_cell *cells, size_t width, size_t rows, uint64_t *changed,
+                     mw_error *error)
+{
+    mw_pg *self = (mw_pg *)db;
+    MW_TRY(mw_db_refuse_nul(cells, width * rows, error));
+    self->copied.size = 0;
+    mw_buf_printf(&self->copied, "COPY %s FROM STDIN", into);
+    if (!PQsendQuery(self->handle, mw_buf_text(&self->copied)))
+        return mw_pg_failure(self, error);
     PGresult *ready = NULL;
     mw_status status = mw_pg_next_result(self, &ready, error);
     PQclear(ready);
-    /* A view, or a table with row security, takes INSERT but not COPY. Any other cause will stop an INSERT too. */
+    /* Some foreign tables take INSERT but not COPY. Any other cause will stop an INSERT too. */
     if (status == MW_FAILED && PQtransactionStatus(self->handle) == PQTRANS_INERROR)
         return MW_END;
     MW_TRY(status);
-    bool was_sent =
-        PQputCopyData(self->handle, out->data, (int)out->size) == 1 && PQputCopyEnd(self->handle, NULL) == 1;
-    status = mw_pg_complete(self, was_sent, NULL, error);
-    return status == MW_FAILED && PQtransactionStatus(self->handle) == PQTRANS_INERROR ? MW_END : status;
+    return mw_pg_complete(self, send_rows(self, cells, width, rows), changed, error);
 }

@@ -162,6 +162,21 @@ mw_db_sql_token mw_db_sql_next_solid(mw_db_sql_lexer *lexer)
     return token;
 }
 
+/* Only MariaDB escapes a quote with a backslash or starts a comment with #, and only some databases nest comments.
+ * ESCAPE '\' and its like are common, and could mean nothing else. */
+bool mw_db_sql_is_read_in_different_ways(const mw_db_sql_token *token)
+{
+    if (token->kind == MW_SQL_COMMENT || token->kind == MW_SQL_HINT)
+        return token->text.data[0] == '/' && mw_str_holds(token->inner, "/*");
+    if (token->kind == MW_SQL_WORD)
+        return mw_db_sql_is(token, "#");
+    if (!token->quote || token->has_escapes)
+        return false;
+    char after = token->text.data[token->text.size];
+    bool is_alone = token->inner.size == 1 && (!after || strchr(" \t\r\n,)|;", after));
+    return !is_alone && mw_str_holds(token->text, (const char[]){'\\', token->quote, 0});
+}
+
 mw_str mw_db_sql_only_parameter(const char *sql)
 {
     mw_db_sql_lexer lexer = {.next = sql ?: ""};

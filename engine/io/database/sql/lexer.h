@@ -40,5 +40,7 @@ mw_db_sql_token mw_db_sql_next_solid(mw_db_sql_lexer *lexer);
 /* Whether it is a word or a symbol that `list` has between spaces, in any letter case. */
 bool mw_db_sql_is(const mw_db_sql_token *token, const char *list);
 bool mw_db_sql_is_word_byte(char byte);
+/* Whether databases disagree on where it ends. */
+bool mw_db_sql_is_read_in_different_ways(const mw_db_sql_token *token);
 /* The name of the parameter that is all of `sql`; empty when that is anything else, or NULL. */
 mw_str mw_db_sql_only_parameter(const char *sql);

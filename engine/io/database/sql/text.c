@@ -14,21 +14,35 @@ typedef struct scanner {
     mw_db_script script;
 } scanner;
 
+static bool has_only_endings(const char *words)
+{
+    static const char *const endings[] = {"WORK",  "TRANSACTION", "TRAN",     "AND",       "NO",
+                                          "CHAIN", "RELEASE",     "DEFERRED", "IMMEDIATE", "EXCLUSIVE"};
+    for (size_t i = 0; i < MW_COUNT(endings); i++)
+        if (strncasecmp(words, endings[i], strlen(endings[i])) == 0)
+            return has_only_endings(words + strlen(endings[i]));
+    return !*words;
+}
+
 /* Scripts written for other tools often end in COMMIT, which here would make a failed run impossible to undo. */
 static bool controls_transaction(scanner *self, const char *words)
 {
-    static const char *const verbs[] = {"ROLLBACK", "COMMIT", "END", "BEGIN", "START"};
-    static const char *const endings[] = {"", "WORK", "TRAN", "TRANSACTION"};
-    for (size_t verb = 0; verb < MW_COUNT(verbs); verb++) {
-        size_t size = strlen(verbs[verb]);
-        for (size_t i = 0; strncasecmp(words, verbs[verb], size) == 0 && i < MW_COUNT(endings); i++) {
-            if (strcasecmp(words + size, endings[i]) != 0)
-                continue;
-            mw_diags_add(self->draft.builder->diags, verb == 0 ? MW_ERROR : MW_NOTE, "own-transaction",
-                         self->draft.place,
-                         "%s is not sent, since the run starts and ends its own transactions; remove it", verbs[verb]);
-            return true;
-        }
+    static const struct {
+        const char *word;
+        bool undoes;
+    } verbs[] = {{"ROLLBACK", true}, {"ABORT", true},  {"COMMIT", false},
+                 {"END", false},     {"BEGIN", false}, {"START", false}};
+    mw_db_sql_draft *draft = &self->draft;
+    if (strncasecmp(words, "PREPARETRANSACTION'", strlen("PREPARETRANSACTION'")) == 0)
+        mw_diags_error(draft->builder->diags, "own-transaction", draft->place,
+                       "PREPARE TRANSACTION would take the run's transaction from it; remove it");
+    for (size_t i = 0; i < MW_COUNT(verbs); i++) {
+        size_t size = strlen(verbs[i].word);
+        if (strncasecmp(words, verbs[i].word, size) != 0 || !has_only_endings(words + size))
+            continue;
+        mw_diags_add(draft->builder->diags, verbs[i].undoes ? MW_ERROR : MW_NOTE, "own-transaction", draft->place,
+                     "%s is not sent, since the run starts and ends its own transactions; remove it", verbs[i].word);
+        return true;
     }
     return false;
 }
@@ -43,21 +57,6 @@ static void end_statement(scanner *self)
         MW_PUSH(arena, &self->script, draft->statement);
     draft->statement = (mw_db_sql){0};
     draft->is_negated = false;
-}
-
-/* Only MariaDB escapes a quote with a backslash or starts a comment with #, and only some databases nest comments.
- * ESCAPE '\' and its like are common, and could mean nothing else. */
-static bool is_read_in_different_ways(const mw_db_sql_token *token)
-{
-    if (token->kind == MW_SQL_COMMENT || token->kind == MW_SQL_HINT)
-        return token->text.data[0] == '/' && mw_str_holds(token->inner, "/*");
-    if (token->kind == MW_SQL_WORD)
-        return mw_db_sql_is(token, "#");
-    if (!token->quote || token->has_escapes)
-        return false;
-    char after = token->text.data[token->text.size];
-    bool is_alone = token->inner.size == 1 && (!after || strchr(" \t\r\n,)|;", after));
-    return !is_alone && mw_str_holds(token->text, (const char[]){'\\', token->quote, 0});
 }
 
 static void scan(scanner *self, const mw_db_sql_token *token, mw_db_sql_place place)
@@ -75,7 +74,7 @@ static void scan(scanner *self, const mw_db_sql_token *token, mw_db_sql_place pl
     else
         mw_buf_add_str(&draft->text, mw_db_sql_is(token, "\\;") ? mw_str_of(";") : token->text);
     draft->is_negated |= mw_db_sql_is(token, "NOT <> != ^= EXCEPT MINUS");
-    draft->is_ambiguous |= draft->driver == &mw_db_odbc && is_read_in_different_ways(token);
+    draft->is_ambiguous |= draft->driver == &mw_db_odbc && mw_db_sql_is_read_in_different_ways(token);
     if (token->kind != MW_SQL_SPACE && token->kind != MW_SQL_COMMENT && token->kind != MW_SQL_HINT)
         mw_buf_add_str(&self->words,
                        mw_str_trim((mw_str){mw_buf_text(&draft->text) + start, draft->text.size - start}));
@@ -135,16 +134,5 @@ mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error
         if (statements[i].unset)
             return mw_fail(error, "$$%s has no value; give -p %s=VALUE, or '' for an empty string", statements[i].unset,
                            statements[i].unset);
-    return MW_OK;
-}
-
-mw_status mw_db_run_script(mw_db *db, const mw_db_script *script, const char *tag, mw_error *error)
-{
-    MW_EACH (sql, script) {
-        mw_status status = mw_db_run(db, sql->text, sql->cells.items, sql->cells.count, error);
-        if (status == MW_FAILED)
-            mw_error_prefix(error, "statement %td of %s", sql - script->items + 1, tag);
-        MW_TRY(status);
-    }
     return MW_OK;
 }

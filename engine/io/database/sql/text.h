@@ -18,5 +18,3 @@ mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const 
 const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset);
 /* Fails, naming the -p to give, when one of the statements has an `unset`. */
 mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error *error);
-/* `tag` names it in the message. */
-mw_status mw_db_run_script(mw_db *db, const mw_db_script *script, const char *tag, mw_error *error);

@@ -1,0 +1,103 @@
+/* Fits a value to a column of dates or times. Text is read here, since each database reads it by settings of its own.
+ */
+#include "engine/io/database/load/column_fit.h"
+#include "engine/io/database/zone.h"
+#include "engine/value/date.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+enum { DECIMAL_BASE = 10, YEAR_DIGITS = 4, WHOLE_SECONDS_SIZE = sizeof "2024-03-05 13:15:00" - 1 };
+
+static const char *refuse_fraction(const mw_db_fitting *self)
+{
+    return mw_db_misfit(self, mw_printf(self->arena, "keeps %d digits of a second", self->fit->column->storage.limit),
+                        "use TRUNC or ROUND to drop the rest");
+}
+
+static const char *refuse_zone(const mw_db_fitting *self)
+{
+    return mw_db_misfit(self, "keeps no time zone", "use a column that does");
+}
+
+/* Dates that a database has and a datetime has not, and times in a zone that has a name. */
+static bool is_beyond_calendar(const mw_db_fitting *self)
+{
+    const char *text = self->cell->text.data, *end = text + self->cell->text.size;
+    size_t year = strspn(text, DIGITS);
+    if (year < YEAR_DIGITS || text[year] != '-')
+        return strcasecmp(text + (*text == '-'), "infinity") == 0;
+    return year > YEAR_DIGITS || mw_text_after(text, "0000-00-00") || strcmp(end - strlen(" BC"), " BC") == 0 ||
+           (self->fit->column->storage.has_zone && strchr(text, ':') && isalpha((unsigned char)end[-1]));
+}
+
+/* Leaves `date` NULL where the database is to read the text. */
+static const char *read_date(const mw_db_fitting *self, mw_value *date)
+{
+    const mw_db_fit *fit = self->fit;
+    const mw_field plain = {.datatype.type = MW_DATETIME}, *field = fit->field->format ? fit->field : &plain;
+    mw_str text = self->cell->text, local = text;
+    int offset = 0;
+    if (self->cell->type == MW_BINARY)
+        return mw_db_misfit(self, "holds dates", "give the port a date's type");
+    if (field == &plain && mw_db_take_offset(&local, &offset)) {
+        if (offset && !fit->column->storage.has_zone && !fit->is_lenient)
+            return refuse_zone(self);
+        text = fit->column->storage.has_zone ? mw_db_in_utc(self->arena, text) : local;
+    }
+    mw_loss loss;
+    mw_error why = {.text = "it is blank"};
+    if (mw_field_read(field, fit->settings, text, self->arena, date, NULL, &loss, &why) == MW_OK && !mw_is_null(date))
+        return NULL;
+    *date = mw_null();
+    if (fit->is_lenient || is_beyond_calendar(self))
+        return NULL;
+    return mw_printf(self->arena, "its column holds dates, and %s; give the port a date's type", why.text);
+}
+
+const char *mw_db_fit_date(mw_db_fitting *self)
+{
+    const mw_db_storage *storage = &self->fit->column->storage;
+    mw_db_cell *cell = self->cell;
+    bool is_day = storage->form == MW_DB_DATE;
+    if (!storage->has_zone &&
+        (cell->type == MW_DATE || (cell->type == MW_DATETIME && !is_day && cell->text.size == WHOLE_SECONDS_SIZE)))
+        return NULL;
+    mw_value date;
+    const char *misfit = read_date(self, &date);
+    if (misfit || mw_is_null(&date))
+        return misfit;
+    int64_t step = is_day ? MW_NANOS_PER_DAY : MW_NANOS_PER_SECOND;
+    for (int digits = 0; !is_day && digits < storage->limit && step > 1; digits++)
+        step /= DECIMAL_BASE;
+    if (date.date.nanos % step) {
+        if (!self->fit->is_lenient)
+            return is_day ? mw_db_misfit(self, "keeps no time of day", "give the port the type date to drop it")
+                          : refuse_fraction(self);
+        date.date.nanos -= date.date.nanos % step;
+        self->loss = MW_LOSS_CUT;
+    }
+    date.type = is_day ? MW_DATE : MW_DATETIME;
+    mw_buf text = {0};
+    mw_value_write(&date, &text);
+    mw_buf_add_text(&text, storage->has_zone ? "+00:00" : "");
+    *cell = (mw_db_cell){storage->has_zone ? MW_STRING : date.type, mw_str_of(mw_buf_finish(&text, self->arena))};
+    return NULL;
+}
+
+const char *mw_db_fit_time(mw_db_fitting *self)
+{
+    const mw_db_storage *storage = &self->fit->column->storage;
+    const char *hour = self->cell->text.data + (self->cell->text.data[0] == '-');
+    if (self->fit->is_lenient)
+        return NULL;
+    if (hour[strspn(hour, DIGITS)] != ':')
+        return mw_db_misfit(self, "keeps only a time of day", "write it as HH24:MI:SS, with TO_CHAR");
+    const char *point = hour + strspn(hour, DIGITS ":"), *end = point + strspn(point, DIGITS ".");
+    if (!storage->has_zone && strpbrk(end, "123456789"))
+        return refuse_zone(self);
+    const char *beyond = point + 1 + storage->limit;
+    return beyond < end && beyond + strspn(beyond, "0") < end ? refuse_fraction(self) : NULL;
+}

@@ -1,0 +1,11 @@
+/* Values on their way through an ODBC driver. Decimals travel as text, so that they keep every digit. */
+#pragma once
+
+#include "engine/io/database/odbc/statement.h"
+
+/* Binds `rows` sets of cells. For several, `outcomes` is where the driver will say how each went. */
+mw_status mw_odbc_bind(mw_odbc_statement *self, const mw_db_cell *cells, size_t rows, const SQLUSMALLINT **outcomes,
+                       mw_error *error);
+/* Describes a column of the result, and chooses how to fetch it. `number` counts from 1. */
+mw_status mw_odbc_add_column(mw_odbc_statement *self, SQLUSMALLINT number, mw_error *error);
+mw_status mw_odbc_take_row(mw_odbc_statement *self, mw_value *values, mw_error *error);

@@ -1,0 +1,181 @@
+/* Rewrites a source's query for a driver that would change its values, or hold them all in memory. */
+#include "engine/io/database/odbc/cells.h"
+
+#include "engine/value/field.h"
+#include "engine/value/real.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { CHUNK_ROWS = 64, CHUNK_CELLS = 2048, MOST_ROWS_AT_ONCE = 20000, DECIMAL_BASE = 10, HEX_BASE = 16 };
+
+/* The query as a table named mw_query, with columns c1, c2 and so on, since its own names may be alike. */
+static void add_renamed(const mw_odbc_statement *self, mw_buf *sql)
+{
+    mw_buf_add_text(sql, "WITH mw_query(");
+    for (size_t i = 1; i <= self->base.columns.count; i++)
+        mw_buf_printf(sql, "%sc%zu", i > 1 ? ", " : "", i);
+    mw_buf_printf(sql, ") AS (%s\n) SELECT ", self->sql);
+}
+
+/* False when no column needs it. */
+static bool write_as_text(mw_odbc_statement *self, mw_odbc_reading reading, mw_buf *sql)
+{
+    bool is_needed = false;
+    add_renamed(self, sql);
+    for (size_t i = 0; i < self->base.columns.count; i++) {
+        bool is_spelt = reading == MW_ODBC_AS_LITERALS || mw_type_is_date(self->base.columns.items[i].datatype.type);
+        mw_buf_add_text(sql, i ? ", " : "");
+        mw_buf_printf(sql,
+                      !is_spelt                        ? "c%zu"
+                      : reading == MW_ODBC_AS_LITERALS ? "quote(c%zu)"
+                                                       : "CAST(c%zu AS text)",
+                      i + 1);
+        if (is_spelt)
+            self->fetch_as.items[i] = SQL_C_CHAR;
+        is_needed |= is_spelt;
+    }
+    mw_buf_add_text(sql, " FROM mw_query");
+    return is_needed;
+}
+
+void mw_odbc_read_literal(mw_odbc_statement *self, mw_value *value)
+{
+    char *start = self->row.data + (value->text.data - self->row.data), *next = start;
+    const char *last = start + value->text.size - 1;
+    if (*start == 'N') {
+        *value = mw_null();
+    } else if (*start == '\'') {
+        for (const char *at = start + 1; at < last; at += *at == '\'' ? 2 : 1)
+            *next++ = *at;
+        value->text.size = (size_t)(next - start);
+    } else if (*start == 'X') {
+        for (const char *at = start + 2; at < last; at += 2)
+            *next++ = (char)strtol((const char[]){at[0], at[1], 0}, NULL, HEX_BASE);
+        *value = (mw_value){.type = MW_BINARY, .text = {start, (size_t)(next - start)}};
+    } else {
+        char text[MW_NUMBER_TEXT_SIZE] = "", *end;
+        memcpy(text, start, MW_MIN(value->text.size, sizeof text - 1));
+        int64_t integer = strtoll(text, &end, DECIMAL_BASE);
+        double real = (double)strtold(text, NULL); /* as SQLite reads its own literals */
+        if (isfinite(real))
+            *value = *end ? mw_double(real) : mw_integer(integer);
+    }
+}
+
+static void add_chunk(const mw_odbc_statement *self, size_t rows, mw_buf *sql)
+{
+    for (size_t row = 1; row <= rows; row++) {
+        mw_buf_add_text(sql, row > 1 ? " UNION ALL SELECT " : "SELECT ");
+        for (size_t i = 0; i < self->base.columns.count; i++) {
+            SQLLEN is_unsigned = 0; /* it may be ZEROFILL, which only text keeps */
+            if (mw_type_is_numeric(self->base.columns.items[i].datatype.type) && self->fetch_as.items[i] == SQL_C_CHAR)
+                SQLColAttribute(self->handle, (SQLUSMALLINT)(i + 1), SQL_DESC_UNSIGNED, NULL, 0, NULL, &is_unsigned);
+            mw_buf_add_text(sql, i ? ", " : "");
+            mw_buf_printf(sql, is_unsigned ? "concat(mw_row%zu.c%zu)" : "mw_row%zu.c%zu", row, i + 1);
+        }
+    }
+}
+
+/* The server keeps the rows in a cursor, and sends them as many small results. The last result is wider, and has their
+ * number. The query stands twice: once to give the variables their types, and once as it is, which keeps its order. */
+static void write_in_chunks(const mw_odbc_statement *self, mw_buf *sql)
+{
+    size_t width = self->base.columns.count, rows = MW_MAX(MW_MIN(CHUNK_ROWS, CHUNK_CELLS / width), 1);
+    mw_buf_add_text(sql, "BEGIN NOT ATOMIC DECLARE mw_sent, mw_held BIGINT DEFAULT 0; DECLARE mw_shape CURSOR FOR ");
+    add_renamed(self, sql);
+    mw_buf_printf(sql, "* FROM mw_query; DECLARE mw_rows CURSOR FOR %s\n; BEGIN DECLARE mw_row1", self->sql);
+    for (size_t row = 2; row <= rows; row++)
+        mw_buf_printf(sql, ", mw_row%zu", row);
+    mw_buf_add_text(sql,
+                    " ROW TYPE OF mw_shape; OPEN mw_rows; BEGIN DECLARE EXIT HANDLER FOR NOT FOUND BEGIN END; LOOP ");
+    for (size_t row = 1; row <= rows; row++)
+        mw_buf_printf(sql, "FETCH mw_rows INTO mw_row%zu; SET mw_held = %zu; ", row, row);
+    add_chunk(self, rows, sql);
+    mw_buf_add_text(sql, "; SET mw_sent = mw_sent + mw_held, mw_held = 0; END LOOP; END; ");
+    add_chunk(self, rows, sql);
+    mw_buf_add_text(sql, " LIMIT mw_held; SELECT mw_sent + mw_held");
+    for (size_t i = 0; i < width; i++)
+        mw_buf_add_text(sql, ", NULL");
+    mw_buf_add_text(sql, "; END; END");
+}
+
+/* The driver does not notice every result that breaks off, so the rows are counted. */
+mw_status mw_odbc_next_chunk(mw_odbc_statement *self, mw_error *error)
+{
+    SQLSMALLINT width = 0;
+    int64_t total = -1;
+    mw_status status = mw_odbc_next_result(self, error);
+    if (status == MW_OK)
+        status = mw_odbc_checked(self, SQLNumResultCols(self->handle, &width), error);
+    if (status == MW_OK && (size_t)width == self->base.columns.count)
+        return MW_OK;
+    if (status == MW_OK && width && (status = mw_odbc_next_row(self, error)) == MW_OK)
+        status = mw_odbc_checked(self, SQLGetData(self->handle, 1, SQL_C_SBIGINT, &total, sizeof total, NULL), error);
+    if (status != MW_OK && status != MW_END)
+        return status;
+    if ((uint64_t)total != self->rows_fetched)
+        return mw_fail(error, "the rows broke off after %" PRIu64 " of them", self->rows_fetched);
+    return MW_END;
+}
+
+static mw_status describe_unrun(mw_odbc_statement *self, const mw_db_cell *cells, mw_error *error)
+{
+    const SQLUSMALLINT *outcomes = NULL;
+    MW_TRY(mw_odbc_prepare(self, error));
+    MW_TRY(mw_odbc_bind(self, cells, 1, &outcomes, error));
+    return mw_odbc_describe(self, error);
+}
+
+static const mw_db_cell *twice(mw_arena *arena, const mw_db_cell *cells, size_t count)
+{
+    mw_db_cell *both = MW_NEW_ARRAY(arena, mw_db_cell, 2 * count);
+    for (size_t i = 0; i < 2 * count; i++)
+        both[i] = cells[i % count];
+    return both;
+}
+
+/* Some queries cannot stand inside another, such as one with SQL_NO_CACHE. Those are sent as they are. */
+static mw_status start_in_chunks(mw_odbc_statement *self, const mw_db_reading *reading, mw_error *error)
+{
+    mw_db *db = self->base.db;
+    mw_buf sql = {0};
+    write_in_chunks(self, &sql);
+    mw_odbc_drop_handle(self);
+    self->sql = mw_buf_finish(&sql, &db->arena);
+    if (mw_odbc_prepare(self, error) != MW_OK) {
+        mw_odbc_drop_handle(self);
+        self->sql = reading->sql;
+        return db->driver->start(&self->base, reading->cells, error);
+    }
+    self->reading = MW_ODBC_IN_CHUNKS;
+    self->base.cell_count *= 2;
+    return db->driver->start(&self->base, twice(&db->arena, reading->cells, reading->cell_count), error);
+}
+
+mw_status mw_odbc_read(mw_db *db, const mw_db_reading *reading, mw_db_statement **statement, mw_error *error)
+{
+    mw_odbc_reading way = reading->is_select ? db->profile->odbc.reading : MW_ODBC_AS_IT_IS;
+    const char *text = reading->sql;
+    if (way == MW_ODBC_IN_CHUNKS && reading->most_rows && reading->most_rows <= MOST_ROWS_AT_ONCE) {
+        /* A cursor would copy the whole result before it gave a row. */
+        text = mw_printf(&db->arena, "SET STATEMENT sql_select_limit = %" PRIu64 " FOR %s", reading->most_rows, text);
+    }
+    mw_odbc_statement *self = mw_odbc_new_statement(db, text, reading->cell_count);
+    self->has_user_cells = true;
+    *statement = &self->base;
+    if (way == MW_ODBC_AS_IT_IS || text != reading->sql)
+        return db->driver->start(*statement, reading->cells, error);
+    MW_TRY(describe_unrun(self, reading->cells, error));
+    if (way == MW_ODBC_IN_CHUNKS && self->base.columns.count)
+        return start_in_chunks(self, reading, error);
+    mw_buf sql = {0};
+    if (write_as_text(self, way, &sql)) {
+        self->sql = mw_strdup(&db->arena, mw_buf_text(&sql));
+        self->reading = way;
+    }
+    mw_buf_free(&sql);
+    mw_odbc_drop_handle(self);
+    return db->driver->start(*statement, reading->cells, error);
+}

@@ -1,0 +1,61 @@
+/* SQLite. */
+#include "engine/io/database/profile.h"
+
+#define OF_TABLE(pragma) "pragma_" pragma "({table}, {schema})"
+
+/* A view changes only through its triggers, whose changes SQLite does not count as the statement's. */
+static const char facts[] =
+    "SELECT EXISTS (SELECT 1 FROM (SELECT type, tbl_name FROM sqlite_master UNION ALL "
+    "SELECT type, tbl_name FROM sqlite_temp_master) WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE) "
+    "OR t.schema NOT IN ('main', 'temp'), t.type = 'view', t.type = 'view', NULL, NULL "
+    "FROM pragma_table_list t WHERE t.name = {table} AND t.schema = {schema}";
+
+/* An INTEGER that is the whole primary key is the row's number. */
+static const char columns[] =
+    "SELECT name, type, \"notnull\", dflt_value IS NOT NULL OR numbered OR hidden > 1, numbered, hidden > 1 FROM ("
+    "SELECT *, pk = 1 AND max(pk) OVER () = 1 AND upper(type) = 'INTEGER' AS numbered FROM " OF_TABLE(
+        "table_xinfo") ") WHERE hidden <> 1 ORDER BY cid";
+
+static const char keys[] = "SELECT '', name, 1, pk FROM " OF_TABLE(
+    "table_xinfo") " WHERE pk UNION ALL "
+                   "SELECT i.name, c.name, 0, c.seqno FROM " OF_TABLE(
+                       "index_list") " i, pragma_index_info(i.name, {schema}) c "
+                                     "WHERE i.\"unique\" AND NOT i.partial AND i.origin <> 'pk' ORDER BY 1, 4";
+
+static const char dependents[] =
+    "SELECT t.schema, t.name, k.\"from\" FROM pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) k "
+    "WHERE t.type = 'table' AND t.schema = {schema} AND k.\"table\" = {table} COLLATE NOCASE AND k.seq = 0 "
+    "AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT')";
+
+const mw_db_profile mw_db_profile_sqlite = {
+    .product = "SQLite",
+    .label = "SQLite",
+    /* Its driver gives every error one state. These are SQLITE_TOOBIG, SQLITE_CONSTRAINT and SQLITE_MISMATCH. */
+    .odbc = {.settings = ";StepAPI=1;FKSupport=1;BigInt=1",
+             .reading = MW_ODBC_AS_LITERALS,
+             .reads_doubles_as_text = true,
+             .row_errors = (const int[]){18, 19, 20, 0}},
+    .start_reading = "PRAGMA query_only = 1",
+    .end_reading = "PRAGMA query_only = 0",
+    .savepoint = "SAVEPOINT mapwright",
+    .undo = "ROLLBACK TO mapwright",
+    .release = "RELEASE mapwright",
+    .watch = {.start = "SAVEPOINT mapwright_watch", .end = "RELEASE mapwright_watch"},
+    /* A temporary table hides one of its name, so it comes first. */
+    .questions = {"SELECT schema, name FROM pragma_table_list ORDER BY schema <> 'temp', schema <> 'main'", facts,
+                  columns, keys, dependents},
+    .ask_rows_passed_on = "SELECT total_changes()",
+    .type_names = {.integer = "BIGINT",
+                   .real = "DOUBLE PRECISION",
+                   .date = "DATE",
+                   .datetime = "TIMESTAMP",
+                   .decimal = "NUMERIC",
+                   .free_decimal = "NUMERIC",
+                   .decimal_digits = MW_DECIMAL_DIGITS,
+                   .text = "TEXT",
+                   .short_text = "VARCHAR(%u)",
+                   .binary = "BLOB",
+                   .longest_short = 4000},
+    .most_cells = 999,
+    .is_embedded = true,
+};
