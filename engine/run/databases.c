@@ -45,6 +45,7 @@ void mw_after_commit(mw_op *op, mw_database_commits *database, mw_commit_part pa
     mw_carry_over_note_commit(op->run);
     database->is_in_doubt |= !is_sure;
     database->has_pre_sql |= is_sure && part == MW_PRE_SQL;
-    database->transactions += is_sure && part != MW_PRE_SQL;
+    database->has_self_committed |= is_sure && part == MW_SELF_COMMITTED;
+    database->transactions += is_sure && part >= MW_EARLY_TRANSACTION;
     database->is_whole |= is_sure && part == MW_LAST_TRANSACTION;
 }

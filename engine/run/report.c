@@ -150,7 +150,8 @@ const char *mw_committed_share(const mw_database_commits *database)
 {
     if (database->is_in_doubt)
         return "unknown";
-    return database->is_whole ? "all" : database->transactions || database->has_pre_sql ? "part" : "nothing";
+    bool has_part = database->transactions || database->has_pre_sql || database->has_self_committed;
+    return database->is_whole ? "all" : has_part ? "part" : "nothing";
 }
 
 static const char *describe_commits(mw_arena *arena, const mw_database_commits *database)
@@ -165,8 +166,10 @@ static const char *describe_commits(mw_arena *arena, const mw_database_commits *
     else if (database->transactions)
         mw_buf_printf(&text, "keeps part of this run: %" PRIu64 " of its transactions had been committed",
                       database->transactions);
+    else if (database->has_self_committed)
+        mw_buf_add_text(&text, "has committed pre-SQL, up to a statement that commits by itself");
     else if (database->has_pre_sql)
-        mw_buf_add_text(&text, "has committed pre-SQL");
+        mw_buf_add_text(&text, "has committed a source's pre-SQL");
     else
         mw_buf_add_text(&text, database->is_in_doubt ? "may have committed" : "was rolled back");
     if (database->is_in_doubt)

@@ -83,16 +83,17 @@ typedef struct mw_port_losses {
     uint64_t counts[MW_LOSS_KINDS];
 } mw_port_losses;
 
-typedef enum mw_commit_part { MW_PRE_SQL, MW_EARLY_TRANSACTION, MW_LAST_TRANSACTION } mw_commit_part;
+typedef enum mw_commit_part { MW_PRE_SQL, MW_SELF_COMMITTED, MW_EARLY_TRANSACTION, MW_LAST_TRANSACTION } mw_commit_part;
 
 /* What one connection has committed. */
 typedef struct mw_database_commits {
     const char *name; /* as in "the SQLite database shop.db" */
     mw_strings nodes;
     uint64_t transactions;
-    bool has_pre_sql; /* a source's, which is committed on its own, or one that commits by itself */
-    bool is_whole;    /* the last transaction is among them */
-    bool is_in_doubt; /* one more commit got no answer */
+    bool has_pre_sql;        /* a source's, which is committed on its own */
+    bool has_self_committed; /* pre-SQL, up to a statement that commits by itself */
+    bool is_whole;           /* the last transaction is among them */
+    bool is_in_doubt;        /* one more commit got no answer */
     bool is_in_journal;
 } mw_database_commits;
 

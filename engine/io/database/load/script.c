@@ -39,7 +39,7 @@ static mw_status look(mw_db *db, sighting *seen, mw_error *error)
 
 static void note_commit(mw_db_session *self, mw_op *op, bool is_sure)
 {
-    mw_after_commit(op, self->commits, self->is_prepared ? MW_EARLY_TRANSACTION : MW_PRE_SQL, is_sure);
+    mw_after_commit(op, self->commits, self->is_prepared ? MW_EARLY_TRANSACTION : MW_SELF_COMMITTED, is_sure);
     self->keeps_new_tables |= self->is_prepared;
     self->has_changes = false;
 }
