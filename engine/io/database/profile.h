@@ -8,10 +8,11 @@
 typedef enum mw_db_question {
     MW_DB_ASK_TABLES,     /* schema, table: those in {schema} in any letter case or, if it is NULL, that need none */
     MW_DB_ASK_FACTS,      /* as the flags in mw_db_table: has_triggers, takes_single_rows, passes_rows_on;
-                           * engine_without_transactions, identity */
+                           * engine_without_transactions, identity, conflict_clause */
     MW_DB_ASK_COLUMNS,    /* name, declared, is_required, has_default, is_numbered, is_generated */
     MW_DB_ASK_KEYS,       /* key, column, is_primary: of each unique key that holds at once for all rows, by key */
-    MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted */
+    MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted; and
+                           * NULL, trigger, NULL: of each that then deletes rows */
     MW_DB_QUESTIONS
 } mw_db_question;
 

@@ -1,5 +1,6 @@
 /* The SQLite driver. */
 #include "engine/io/database/driver.h"
+#include "engine/io/database/sql/lexer.h"
 
 #include <float.h>
 #include <math.h>
@@ -125,8 +126,11 @@ static mw_status prepare(mw_db *db, const char *sql, const mw_db_cell *typed, si
     *prepared = mw_db_new_statement(db, sizeof(statement), cell_count);
     statement *self = (statement *)*prepared;
     self->has_user_cells = typed != NULL;
-    if (sqlite3_prepare_v2(((connection *)db)->handle, sql, -1, &self->handle, NULL) != SQLITE_OK)
+    mw_db_sql_lexer rest = {0};
+    if (sqlite3_prepare_v2(((connection *)db)->handle, sql, -1, &self->handle, &rest.next) != SQLITE_OK)
         return report(db, error);
+    if (mw_db_sql_next_solid(&rest).kind != MW_SQL_END)
+        return mw_fail(error, "SQLite takes one statement at a time; part them with ; and not with \\;");
     if ((size_t)sqlite3_bind_parameter_count(self->handle) != cell_count)
         return mw_fail(error, "the SQL has a placeholder that nothing fills; write a parameter as $$Name");
     return MW_OK;

@@ -20,7 +20,8 @@ static mw_status read_facts(mw_db *db, mw_db_table *table, mw_error *error)
     table->takes_single_rows = is_set(*facts++);
     table->passes_rows_on = is_set(*facts++);
     table->engine_without_transactions = *facts++;
-    table->identity = *facts;
+    table->identity = *facts++;
+    table->conflict_clause = *facts;
     return MW_OK;
 }
 

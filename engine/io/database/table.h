@@ -17,7 +17,8 @@ typedef struct mw_db_table {
     bool takes_single_rows; /* a statement with several rows would do something else, or be refused */
     bool passes_rows_on;    /* to other tables that hold its rows, and then does not count them */
     const char *engine_without_transactions; /* or NULL */
-    const char *identity; /* the same for every way to reach the table; NULL where the database cannot say */
+    const char *identity;        /* the same for every way to reach the table; NULL where the database cannot say */
+    const char *conflict_clause; /* after INSERT or UPDATE, where a new row would replace an old one unseen; or NULL */
 } mw_db_table;
 
 /* MW_END, with a message and only `name`, when there is no such table. `name` is as for mw_db_find_table. */

@@ -24,10 +24,14 @@ typedef struct sighting {
     const char *transaction, *rollbacks;
 } sighting;
 
+/* The first two columns of all its rows, as one text. */
 static mw_status ask(mw_db *db, const char *sql, const char **answer, mw_error *error)
 {
-    MW_TRY(sql ? mw_db_ask(db, sql, answer, error) : MW_OK);
-    *answer = *answer ?: "";
+    mw_db_answers rows = {0};
+    *answer = "";
+    MW_TRY(sql ? mw_db_ask_all(db, sql, NULL, 0, &rows, error) : MW_OK);
+    MW_EACH (row, &rows)
+        *answer = mw_printf(&db->arena, "%s%s %s ", *answer, row->text[0] ?: "", row->text[1] ?: "");
     return MW_OK;
 }
 

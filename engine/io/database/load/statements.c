@@ -116,7 +116,7 @@ static void add_key_condition(draft *self)
 static void write_insert(mw_db_load *load, mw_db_change *change, size_t rows)
 {
     draft self = {.load = load, .change = change};
-    mw_buf_printf(&self.sql, "INSERT INTO %s VALUES ", load->into);
+    mw_buf_printf(&self.sql, "INSERT%s INTO %s VALUES ", load->table.conflict_clause ?: "", load->into);
     for (size_t row = 0; row < rows; row++) {
         const char *before = row ? ", (" : "(";
         MW_EACH (port, &load->changes[MW_DB_INSERT].ports) {
@@ -155,7 +155,7 @@ static void write_into(mw_db_load *load)
 static void write_update(mw_db_load *load)
 {
     draft self = {.load = load, .change = &load->changes[MW_DB_UPDATE]};
-    mw_buf_printf(&self.sql, "UPDATE %s SET ", load->table.name.quoted);
+    mw_buf_printf(&self.sql, "UPDATE%s %s SET ", load->table.conflict_clause ?: "", load->table.name.quoted);
     if (!add_ports(load, self.change, false)) /* only keys: all that matters is whether the row is there */
         add_ports(load, self.change, true);
     add_equations(&self, 0, false);

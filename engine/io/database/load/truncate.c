@@ -25,6 +25,18 @@ static mw_status count_rows(mw_db *db, const char *rows, const char **count, mw_
     return MW_OK;
 }
 
+static mw_status refuse_trigger(const mw_db_load *load, const char *trigger, mw_error *error)
+{
+    const char *count = NULL;
+    MW_TRY(count_rows(load->db, load->table.name.quoted, &count, error));
+    if (!count)
+        return MW_OK;
+    return mw_fail(error,
+                   "truncating %s would fire trigger %s, which deletes other rows; if that is meant, empty the "
+                   "table with DELETE in pre-SQL",
+                   load->settings->table, trigger);
+}
+
 static mw_status refuse_cascade(mw_db_load *load, const mw_db_loads *all, mw_error *error)
 {
     mw_db *db = load->db;
@@ -32,6 +44,8 @@ static mw_status refuse_cascade(mw_db_load *load, const mw_db_loads *all, mw_err
     MW_TRY(mw_db_look_up(db, MW_DB_ASK_DEPENDENTS, &load->table.name, &dependents, error));
     MW_EACH (dependent, &dependents) {
         const char *schema = dependent->text[0], *table = dependent->text[1], *column = dependent->text[2];
+        if (table && !column)
+            MW_TRY(refuse_trigger(load, table, error));
         if (!table || !column || is_truncated(all, schema, table))
             continue;
         mw_buf rows = {0};

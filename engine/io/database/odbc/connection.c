@@ -167,6 +167,16 @@ static void learn_product(mw_odbc *self)
         self->db.quote = quote[0];
 }
 
+mw_status mw_odbc_set_autocommit(mw_odbc *self, bool is_on, mw_error *error)
+{
+    SQLPOINTER mode = mw_odbc_number(is_on ? SQL_AUTOCOMMIT_ON : SQL_AUTOCOMMIT_OFF);
+    if (is_on) /* or the change would commit */
+        SQLEndTran(SQL_HANDLE_DBC, self->handle, SQL_ROLLBACK);
+    self->autocommits = is_on;
+    return mw_odbc_check(self, SQL_HANDLE_DBC, self->handle,
+                         SQLSetConnectAttr(self->handle, SQL_ATTR_AUTOCOMMIT, mode, 0), error);
+}
+
 /* Before any work, since a statement that fails may spoil the transaction. */
 static mw_status try_savepoints(mw_db *db, mw_error *error)
 {
@@ -207,9 +217,7 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
         MW_TRY(mw_db_ask(db, habits->ask_how_to_stop, &self->stop_sql, error));
     if (access == MW_DB_READ && !db->profile->start_reading)
         SQLSetConnectAttr(self->handle, SQL_ATTR_ACCESS_MODE, mw_odbc_number(SQL_MODE_READ_ONLY), 0);
-    bool is_manual =
-        SQL_SUCCEEDED(SQLSetConnectAttr(self->handle, SQL_ATTR_AUTOCOMMIT, mw_odbc_number(SQL_AUTOCOMMIT_OFF), 0));
-    if (!is_manual && access != MW_DB_READ)
+    if (mw_odbc_set_autocommit(self, false, error) != MW_OK && access != MW_DB_READ)
         return mw_fail(error, "this ODBC driver has no transactions, so a failed run could not be undone");
     self->is_watched = db->cancel && pthread_create(&self->watcher, NULL, watch, self) == 0;
     return access == MW_DB_READ ? MW_OK : try_savepoints(db, error);

@@ -11,7 +11,7 @@ typedef struct mw_odbc {
     mw_db db;
     SQLHENV environment;
     SQLHDBC handle;
-    bool is_connected;
+    bool is_connected, autocommits;
     const char *address, *password; /* the latter may be NULL */
     const char *stop_sql;           /* by which another connection stops our statement; or NULL */
     /* ODBC calls block, so another thread watches for a cancellation. */
@@ -26,6 +26,7 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
 void mw_odbc_disconnect(mw_db *db);
 /* What a call that returned `code` comes to. A driver may pass an error off as a warning. */
 mw_status mw_odbc_check(mw_odbc *self, SQLSMALLINT kind, SQLHANDLE handle, SQLRETURN code, mw_error *error);
+mw_status mw_odbc_set_autocommit(mw_odbc *self, bool is_on, mw_error *error);
 /* Says which statement a cancellation should stop: NULL once its call has returned. */
 void mw_odbc_watch(mw_odbc *self, SQLHSTMT statement);
 void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement);

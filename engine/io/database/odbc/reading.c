@@ -1,6 +1,7 @@
 /* Rewrites a source's query for a driver that would change its values, or hold them all in memory. */
 #include "engine/io/database/odbc/cells.h"
 
+#include "engine/io/database/sql/lexer.h"
 #include "engine/value/field.h"
 #include "engine/value/real.h"
 
@@ -40,6 +41,24 @@ static bool write_as_text(mw_odbc_statement *self, mw_odbc_reading reading, mw_b
     return is_needed;
 }
 
+/* In SQLite's spelling. Brackets keep it from being taken for a name or for the number of a column. */
+static void add_literal(mw_buf *sql, const mw_db_cell *cell)
+{
+    mw_str text = cell->text;
+    if (!text.data || mw_type_is_numeric(cell->type)) {
+        mw_buf_printf(sql, "(%s + %s)", text.data ?: "NULL", cell->type == MW_DOUBLE ? "0.0" : "0");
+        return;
+    }
+    mw_buf_add_text(sql, cell->type == MW_BINARY ? "(X'" : "('");
+    for (size_t i = 0; i < text.size; i++) {
+        if (cell->type == MW_BINARY)
+            mw_buf_printf(sql, "%02x", (unsigned char)text.data[i]);
+        else
+            mw_buf_repeat(sql, text.data[i], text.data[i] == '\'' ? 2 : 1);
+    }
+    mw_buf_add_text(sql, "')");
+}
+
 void mw_odbc_read_literal(mw_odbc_statement *self, mw_value *value)
 {
     char *start = self->row.data + (value->text.data - self->row.data), *next = start;
@@ -64,16 +83,18 @@ void mw_odbc_read_literal(mw_odbc_statement *self, mw_value *value)
     }
 }
 
-static void add_chunk(const mw_odbc_statement *self, size_t rows, mw_buf *sql)
+/* The driver frees a result only if some row of it was not fetched, so each ends in a spare one. */
+static void add_chunk(const mw_odbc_statement *self, mw_buf *sql)
 {
-    for (size_t row = 1; row <= rows; row++) {
+    for (size_t row = 1; row <= self->chunk_rows + 1; row++) {
         mw_buf_add_text(sql, row > 1 ? " UNION ALL SELECT " : "SELECT ");
         for (size_t i = 0; i < self->base.columns.count; i++) {
             SQLLEN is_unsigned = 0; /* it may be ZEROFILL, which only text keeps */
             if (mw_type_is_numeric(self->base.columns.items[i].datatype.type) && self->fetch_as.items[i] == SQL_C_CHAR)
                 SQLColAttribute(self->handle, (SQLUSMALLINT)(i + 1), SQL_DESC_UNSIGNED, NULL, 0, NULL, &is_unsigned);
             mw_buf_add_text(sql, i ? ", " : "");
-            mw_buf_printf(sql, is_unsigned ? "concat(mw_row%zu.c%zu)" : "mw_row%zu.c%zu", row, i + 1);
+            mw_buf_printf(sql, is_unsigned ? "concat(mw_row%zu.c%zu)" : "mw_row%zu.c%zu", MW_MIN(row, self->chunk_rows),
+                          i + 1);
         }
     }
 }
@@ -82,7 +103,7 @@ static void add_chunk(const mw_odbc_statement *self, size_t rows, mw_buf *sql)
  * number. The query stands twice: once to give the variables their types, and once as it is, which keeps its order. */
 static void write_in_chunks(const mw_odbc_statement *self, mw_buf *sql)
 {
-    size_t width = self->base.columns.count, rows = MW_MAX(MW_MIN(CHUNK_ROWS, CHUNK_CELLS / width), 1);
+    size_t width = self->base.columns.count, rows = self->chunk_rows;
     mw_buf_add_text(sql, "BEGIN NOT ATOMIC DECLARE mw_sent, mw_held BIGINT DEFAULT 0; DECLARE mw_shape CURSOR FOR ");
     add_renamed(self, sql);
     mw_buf_printf(sql, "* FROM mw_query; DECLARE mw_rows CURSOR FOR %s\n; BEGIN DECLARE mw_row1", self->sql);
@@ -92,17 +113,22 @@ static void write_in_chunks(const mw_odbc_statement *self, mw_buf *sql)
                     " ROW TYPE OF mw_shape; OPEN mw_rows; BEGIN DECLARE EXIT HANDLER FOR NOT FOUND BEGIN END; LOOP ");
     for (size_t row = 1; row <= rows; row++)
         mw_buf_printf(sql, "FETCH mw_rows INTO mw_row%zu; SET mw_held = %zu; ", row, row);
-    add_chunk(self, rows, sql);
+    add_chunk(self, sql);
     mw_buf_add_text(sql, "; SET mw_sent = mw_sent + mw_held, mw_held = 0; END LOOP; END; ");
-    add_chunk(self, rows, sql);
+    add_chunk(self, sql);
     mw_buf_add_text(sql, " LIMIT mw_held; SELECT mw_sent + mw_held");
     for (size_t i = 0; i < width; i++)
         mw_buf_add_text(sql, ", NULL");
     mw_buf_add_text(sql, "; END; END");
 }
 
+static mw_status broke_off(const mw_odbc_statement *self, mw_error *error)
+{
+    return mw_fail(error, "the rows broke off after %" PRIu64 " of them", self->rows_fetched);
+}
+
 /* The driver does not notice every result that breaks off, so the rows are counted. */
-mw_status mw_odbc_next_chunk(mw_odbc_statement *self, mw_error *error)
+static mw_status next_chunk(mw_odbc_statement *self, mw_error *error)
 {
     SQLSMALLINT width = 0;
     int64_t total = -1;
@@ -116,8 +142,36 @@ mw_status mw_odbc_next_chunk(mw_odbc_statement *self, mw_error *error)
     if (status != MW_OK && status != MW_END)
         return status;
     if ((uint64_t)total != self->rows_fetched)
-        return mw_fail(error, "the rows broke off after %" PRIu64 " of them", self->rows_fetched);
+        return broke_off(self, error);
     return MW_END;
+}
+
+mw_status mw_odbc_next_row_of_chunks(mw_odbc_statement *self, mw_error *error)
+{
+    if (self->rows_fetched && self->rows_fetched % self->chunk_rows == 0)
+        MW_TRY(next_chunk(self, error));
+    mw_status status = mw_odbc_next_row(self, error);
+    if (status == MW_END && (status = next_chunk(self, error)) == MW_OK)
+        return broke_off(self, error);
+    return status;
+}
+
+/* SQLite's driver streams only a query that has no placeholders, and only outside a transaction. The connection stays
+ * read-only. */
+static mw_status let_stream(mw_odbc_statement *self, const mw_db_cell *cells, mw_error *error)
+{
+    mw_db_sql_lexer lexer = {.next = self->sql};
+    mw_buf sql = {0};
+    for (mw_db_sql_token token; (token = mw_db_sql_next(&lexer)).kind != MW_SQL_END;) {
+        if (self->base.cell_count && mw_db_sql_is(&token, "?")) {
+            add_literal(&sql, cells++);
+            self->base.cell_count--;
+        } else {
+            mw_buf_add_str(&sql, token.text);
+        }
+    }
+    self->sql = mw_buf_finish(&sql, &self->base.db->arena);
+    return mw_odbc_set_autocommit(mw_odbc_of(self), true, error);
 }
 
 static mw_status describe_unrun(mw_odbc_statement *self, const mw_db_cell *cells, mw_error *error)
@@ -141,6 +195,7 @@ static mw_status start_in_chunks(mw_odbc_statement *self, const mw_db_reading *r
 {
     mw_db *db = self->base.db;
     mw_buf sql = {0};
+    self->chunk_rows = MW_MAX(MW_MIN(CHUNK_ROWS, CHUNK_CELLS / self->base.columns.count), 1);
     write_in_chunks(self, &sql);
     mw_odbc_drop_handle(self);
     self->sql = mw_buf_finish(&sql, &db->arena);
@@ -177,5 +232,8 @@ mw_status mw_odbc_read(mw_db *db, const mw_db_reading *reading, mw_db_statement 
     }
     mw_buf_free(&sql);
     mw_odbc_drop_handle(self);
+    MW_TRY(mw_db_refuse_nul(reading->cells, reading->cell_count, error));
+    if (way == MW_ODBC_AS_LITERALS)
+        MW_TRY(let_stream(self, reading->cells, error));
     return db->driver->start(*statement, reading->cells, error);
 }

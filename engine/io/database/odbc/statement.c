@@ -17,7 +17,8 @@ static mw_status commit(mw_db *db, mw_error *error)
 
 static mw_status roll_back(mw_db *db, mw_error *error)
 {
-    return end_transaction(db, SQL_ROLLBACK, error);
+    mw_odbc *self = (mw_odbc *)db;
+    return self->autocommits ? mw_odbc_set_autocommit(self, false, error) : end_transaction(db, SQL_ROLLBACK, error);
 }
 
 mw_odbc_statement *mw_odbc_new_statement(mw_db *db, const char *sql, size_t cell_count)
@@ -193,16 +194,15 @@ static mw_status start(mw_db_statement *base, const mw_db_cell *cells, mw_error 
 
 static mw_status move_on(mw_odbc_statement *self, mw_error *error)
 {
-    mw_status status;
-    while ((status = mw_odbc_next_row(self, error)) == MW_END) {
-        MW_TRY(self->reading == MW_ODBC_IN_CHUNKS ? mw_odbc_next_chunk(self, error) : mw_odbc_next_result(self, error));
-        if (self->reading == MW_ODBC_IN_CHUNKS)
-            continue;
-        uint64_t changed;
-        MW_TRY(drain(self, false, &changed, error));
-        return MW_END;
-    }
-    return status;
+    if (self->reading == MW_ODBC_IN_CHUNKS)
+        return mw_odbc_next_row_of_chunks(self, error);
+    mw_status status = mw_odbc_next_row(self, error);
+    if (status != MW_END)
+        return status;
+    uint64_t changed;
+    MW_TRY(mw_odbc_next_result(self, error));
+    MW_TRY(drain(self, false, &changed, error));
+    return MW_END;
 }
 
 static mw_status fetch(mw_db_statement *base, mw_value *values, mw_error *error)

@@ -13,7 +13,7 @@ typedef struct mw_odbc_statement {
     MW_VEC(SQLSMALLINT) fetch_as; /* by column: a C type */
     mw_buf row;                   /* the bytes of the values last fetched */
     mw_odbc_reading reading;      /* how `sql` was rewritten */
-    uint64_t rows_fetched;
+    uint64_t rows_fetched, chunk_rows;
     bool is_open; /* it has rows or results left */
 } mw_odbc_statement;
 
@@ -42,8 +42,7 @@ mw_status mw_odbc_next_result(mw_odbc_statement *self, mw_error *error);
 /* reading.c: the driver's `read`, and the parts of `fetch` that undo its rewriting. */
 
 mw_status mw_odbc_read(mw_db *db, const mw_db_reading *reading, mw_db_statement **statement, mw_error *error);
-/* MW_END once all the rows have come. */
-mw_status mw_odbc_next_chunk(mw_odbc_statement *self, mw_error *error);
+mw_status mw_odbc_next_row_of_chunks(mw_odbc_statement *self, mw_error *error);
 void mw_odbc_read_literal(mw_odbc_statement *self, mw_value *value);
 
 /* catalogue.c */

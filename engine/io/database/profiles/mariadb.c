@@ -73,8 +73,13 @@ static const char dependents[] =
     "JOIN information_schema.key_column_usage k ON k.constraint_schema = r.constraint_schema "
     "AND k.constraint_name = r.constraint_name AND k.table_name = r.table_name AND k.ordinal_position = 1 "
     "WHERE r.delete_rule IN ('CASCADE', 'SET NULL', 'SET DEFAULT') AND (BINARY k.referenced_table_schema = {schema} "
-    "AND BINARY k.referenced_table_name = {table} OR " IN_VIEW("k.referenced_table_schema",
-                                                               "k.referenced_table_name") ")";
+    "AND BINARY k.referenced_table_name = {table} OR " IN_VIEW(
+        "k.referenced_table_schema",
+        "k.referenced_table_name") ")"
+                                   " UNION ALL SELECT NULL, trigger_name, NULL FROM information_schema.triggers "
+                                   "WHERE event_object_schema = {schema} AND event_object_table = {table} AND "
+                                   "event_manipulation = 'DELETE' "
+                                   "AND action_statement REGEXP 'delete[[:space:]]+from'";
 
 /* A bad value, a column with no default, no partition for the row, and SIGNAL with any state. */
 static const int row_errors[] = {1265, 1366, 1367, 1364, 1526, 1644, 3819, 0};
@@ -94,7 +99,7 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
     .release = "RELEASE SAVEPOINT mapwright", .ask_not_undone = "SHOW WARNINGS",                                       \
     .watch = {.start = "SAVEPOINT mapwright_watch",                                                                    \
               .end = "RELEASE SAVEPOINT mapwright_watch",                                                              \
-              .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback'"},                                             \
+              .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback%'"},                                            \
     .definitions_commit = true, .questions = {tables, facts, columns, keys, dependents}, .type_rules = type_rules,     \
     .most_cells = 4096, .counts_changed_rows = true, .lock_rows = " FOR UPDATE",                                       \
     .decimal_key = "CAST(? AS DECIMAL(65,%d))"

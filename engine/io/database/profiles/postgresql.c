@@ -70,7 +70,9 @@ static const char dependents[] = WITH_HEIRS_AND_BASES
     "JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1] "
     "JOIN pg_class c ON c.oid = coalesce(pg_partition_root(conrelid), conrelid) "
     "JOIN pg_namespace n ON n.oid = relnamespace "
-    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree)";
+    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree) UNION ALL "
+    "SELECT NULL, tgname, NULL FROM pg_trigger JOIN tree ON tgrelid = id JOIN pg_proc p ON p.oid = tgfoid "
+    "WHERE tgtype & 72 = 8 AND tgenabled <> 'D' AND prosrc ~* 'delete[[:space:]]+from'"; /* on delete, not instead */
 
 const mw_db_profile mw_db_profile_postgresql = {
     .product = "PostgreSQL",

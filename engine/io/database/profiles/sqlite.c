@@ -3,16 +3,22 @@
 
 #define OF_TABLE(pragma) "pragma_" pragma "({table}, {schema})"
 
+#define DEFINITIONS "(SELECT * FROM sqlite_master UNION ALL SELECT * FROM sqlite_temp_master)"
+#define DEFINED(condition)                                                                                             \
+    "EXISTS (SELECT 1 FROM " DEFINITIONS " WHERE tbl_name = t.name COLLATE NOCASE AND " condition ")"
+
 /* A view changes only through its triggers, whose changes SQLite does not count as the statement's. */
-static const char facts[] =
-    "SELECT EXISTS (SELECT 1 FROM (SELECT type, tbl_name FROM sqlite_master UNION ALL "
-    "SELECT type, tbl_name FROM sqlite_temp_master) WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE) "
-    "OR t.schema NOT IN ('main', 'temp'), t.type = 'view', t.type = 'view', NULL, NULL "
-    "FROM pragma_table_list t WHERE t.name = {table} AND t.schema = {schema}";
+static const char facts[] = "SELECT " DEFINED(
+    "type = 'trigger'") " OR t.schema NOT IN ('main', 'temp'), t.type = 'view', t.type = 'view', "
+                        "NULL, NULL, CASE WHEN " DEFINED(
+                            "type = 'table' AND sql LIKE '%conflict%replace%'") " THEN ' OR ABORT' END "
+                                                                                "FROM pragma_table_list t WHERE t.name "
+                                                                                "= {table} AND t.schema = {schema}";
 
 /* An INTEGER that is the whole primary key is the row's number. */
 static const char columns[] =
-    "SELECT name, type, \"notnull\", dflt_value IS NOT NULL OR numbered OR hidden > 1, numbered, hidden > 1 FROM ("
+    "SELECT name, nullif(type, (SELECT 'ANY' FROM pragma_table_list({table}) WHERE strict)), \"notnull\", dflt_value "
+    "IS NOT NULL OR numbered OR hidden > 1, numbered, hidden > 1 FROM ("
     "SELECT *, pk = 1 AND max(pk) OVER () = 1 AND upper(type) = 'INTEGER' AS numbered FROM " OF_TABLE(
         "table_xinfo") ") WHERE hidden <> 1 ORDER BY cid";
 
@@ -25,7 +31,9 @@ static const char keys[] = "SELECT '', name, 1, pk FROM " OF_TABLE(
 static const char dependents[] =
     "SELECT t.schema, t.name, k.\"from\" FROM pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) k "
     "WHERE t.type = 'table' AND t.schema = {schema} AND k.\"table\" = {table} COLLATE NOCASE AND k.seq = 0 "
-    "AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT')";
+    "AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT') UNION ALL "
+    "SELECT NULL, name, NULL FROM " DEFINITIONS " WHERE type = 'trigger' AND tbl_name = {table} COLLATE NOCASE "
+    "AND sql LIKE '%delete%on%begin%delete%from%' AND sql NOT LIKE '%instead%of%'";
 
 const mw_db_profile mw_db_profile_sqlite = {
     .product = "SQLite",

@@ -12,14 +12,20 @@ typedef struct scanner {
     mw_db_sql_draft draft;
     mw_buf words; /* of the statement in hand, without comments or white space */
     mw_db_script script;
+    mw_strings savepoints; /* that the script has set */
 } scanner;
+
+static const char *after_word(const char *words, const char *word)
+{
+    return words && strncasecmp(words, word, strlen(word)) == 0 ? words + strlen(word) : NULL;
+}
 
 static bool has_only_endings(const char *words)
 {
     static const char *const endings[] = {"WORK",  "TRANSACTION", "TRAN",     "AND",       "NO",
                                           "CHAIN", "RELEASE",     "DEFERRED", "IMMEDIATE", "EXCLUSIVE"};
     for (size_t i = 0; i < MW_COUNT(endings); i++)
-        if (strncasecmp(words, endings[i], strlen(endings[i])) == 0)
+        if (after_word(words, endings[i]))
             return has_only_endings(words + strlen(endings[i]));
     return !*words;
 }
@@ -33,12 +39,12 @@ static bool controls_transaction(scanner *self, const char *words)
     } verbs[] = {{"ROLLBACK", true}, {"ABORT", true},  {"COMMIT", false},
                  {"END", false},     {"BEGIN", false}, {"START", false}};
     mw_db_sql_draft *draft = &self->draft;
-    if (strncasecmp(words, "PREPARETRANSACTION'", strlen("PREPARETRANSACTION'")) == 0)
+    if (after_word(words, "PREPARETRANSACTION'"))
         mw_diags_error(draft->builder->diags, "own-transaction", draft->place,
                        "PREPARE TRANSACTION would take the run's transaction from it; remove it");
     for (size_t i = 0; i < MW_COUNT(verbs); i++) {
-        size_t size = strlen(verbs[i].word);
-        if (strncasecmp(words, verbs[i].word, size) != 0 || !has_only_endings(words + size))
+        const char *rest = after_word(words, verbs[i].word);
+        if (!rest || !has_only_endings(rest))
             continue;
         mw_diags_add(draft->builder->diags, verbs[i].undoes ? MW_ERROR : MW_NOTE, "own-transaction", draft->place,
                      "%s is not sent, since the run starts and ends its own transactions; remove it", verbs[i].word);
@@ -47,12 +53,30 @@ static bool controls_transaction(scanner *self, const char *words)
     return false;
 }
 
+/* Going back to a savepoint of another script would undo rows that are counted as written. */
+static void check_savepoint(scanner *self, const char *words)
+{
+    mw_db_sql_draft *draft = &self->draft;
+    const char *set = after_word(words, "SAVEPOINT"), *rest = after_word(words, "ROLLBACK");
+    if (set)
+        MW_PUSH(draft->builder->arena, &self->savepoints, set);
+    rest = after_word(after_word(rest, "WORK") ?: after_word(rest, "TRANSACTION") ?: rest, "TO");
+    if (!rest)
+        return;
+    MW_EACH (name, &self->savepoints)
+        if (mw_name_equal(*name, rest) || mw_name_equal(*name, after_word(rest, "SAVEPOINT") ?: ""))
+            return;
+    mw_diags_error(draft->builder->diags, "own-transaction", draft->place,
+                   "ROLLBACK TO could undo rows of the run; go back only to a SAVEPOINT of the same SQL");
+}
+
 static void end_statement(scanner *self)
 {
     mw_db_sql_draft *draft = &self->draft;
     mw_arena *arena = draft->builder->arena;
     const char *words = mw_buf_finish(&self->words, arena);
     draft->statement.text = mw_buf_finish(&draft->text, arena);
+    check_savepoint(self, words);
     if (*words && !controls_transaction(self, words))
         MW_PUSH(arena, &self->script, draft->statement);
     draft->statement = (mw_db_sql){0};
