@@ -127,43 +127,42 @@ const char *mw_db_text_of(mw_arena *arena, const mw_value *value)
     return mw_buf_finish(&text, arena);
 }
 
-mw_status mw_db_ask_all(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, mw_db_answers *answers,
-                        mw_error *error)
+static mw_status fetch_answer(mw_db_statement *query, mw_arena *arena, mw_db_answer *answer, mw_error *error)
 {
-    mw_db_statement *query = NULL;
-    MW_TRY(mw_db_query(db, sql, cells, cell_count, &query, error));
-    mw_value *row = MW_NEW_ARRAY(&db->arena, mw_value, MW_MAX(query->columns.count, MW_DB_ANSWER_COLUMNS));
-    mw_status status;
-    while ((status = mw_db_fetch(query, row, error)) == MW_OK) {
-        mw_db_answer answer;
-        for (size_t i = 0; i < MW_COUNT(answer.text); i++)
-            answer.text[i] = mw_db_text_of(&db->arena, &row[i]);
-        MW_PUSH(&db->arena, answers, answer);
-    }
-    mw_db_release(query);
-    return status == MW_END ? MW_OK : status;
+    mw_value *row = MW_NEW_ARRAY(arena, mw_value, MW_MAX(query->columns.count, MW_DB_ANSWER_COLUMNS));
+    MW_TRY(mw_db_fetch(query, row, error));
+    for (size_t i = 0; i < MW_DB_ANSWER_COLUMNS; i++)
+        answer->text[i] = mw_db_text_of(arena, &row[i]);
+    return MW_OK;
 }
 
-mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, const char **answer, mw_error *error)
+mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, mw_db_answers *answers, mw_error *error)
 {
     const mw_db_reading *query = &asking->query;
     MW_TRY(asking->statement ? mw_db_as_failure(db->driver->start(asking->statement, query->cells, error))
                              : mw_db_query(db, query->sql, query->cells, query->cell_count, &asking->statement, error));
-    size_t width = asking->statement->columns.count;
-    mw_value *row = MW_NEW_ARRAY(arena, mw_value, width);
+    mw_db_answer answer;
     mw_status status;
-    *answer = NULL;
-    while ((status = mw_db_fetch(asking->statement, row, error)) == MW_OK)
-        *answer = mw_db_text_of(arena, &row[width - 1]);
+    while ((status = fetch_answer(asking->statement, arena, &answer, error)) == MW_OK)
+        MW_PUSH(arena, answers, answer);
     return status == MW_END ? MW_OK : status;
+}
+
+mw_status mw_db_ask_all(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, mw_db_answers *answers,
+                        mw_error *error)
+{
+    mw_db_asking asking = {.query = {.sql = sql, .cells = cells, .cell_count = cell_count}};
+    mw_status status = mw_db_ask_again(db, &asking, &db->arena, answers, error);
+    mw_db_release(asking.statement);
+    return status;
 }
 
 mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *error)
 {
-    mw_db_asking asking = {.query.sql = sql};
-    mw_status status = mw_db_ask_again(db, &asking, &db->arena, answer, error);
-    mw_db_release(asking.statement);
-    return status;
+    mw_db_answers answers = {0};
+    MW_TRY(mw_db_ask_all(db, sql, NULL, 0, &answers, error));
+    *answer = answers.count ? answers.items[0].text[0] : NULL;
+    return MW_OK;
 }
 
 void mw_db_add_name(const mw_db *db, mw_buf *sql, const char *name)

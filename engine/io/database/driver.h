@@ -140,9 +140,10 @@ mw_status mw_db_fetch(mw_db_statement *statement, mw_value *values, mw_error *er
 /* Adds all the rows of a query, which last as long as the connection. */
 mw_status mw_db_ask_all(mw_db *db, const char *sql, const mw_db_cell *cells, size_t cell_count, mw_db_answers *answers,
                         mw_error *error);
-/* The last column of a query's last row; NULL when there is none. */
+/* The same, with the rows in `arena`. */
+mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, mw_db_answers *answers, mw_error *error);
+/* The first value that a query gives; NULL when there is none. */
 mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *error);
-mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, const char **answer, mw_error *error);
 /* A fetched value as an answer. */
 const char *mw_db_text_of(mw_arena *arena, const mw_value *value);
 

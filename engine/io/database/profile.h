@@ -42,11 +42,12 @@ typedef struct mw_odbc_habits {
     bool binds_wide_text;        /* narrow text would pass through some code page */
     bool binds_integers_as_text; /* it has no SQL_C_SBIGINT */
     bool binds_rows_as_text;     /* the server reads each value by its column's type, and the driver would respell it */
-    bool binds_long_values_alike;  /* the types for long values mean something else there */
-    bool reads_doubles_as_text;    /* which has every digit */
-    bool gives_errors_as_warnings; /* those that have a number */
-    const int *row_errors;         /* numbers of errors that blame a row, although their SQLSTATE does not */
-    const char *ask_how_to_stop;   /* gives a statement by which another connection stops ours; SQLCancel is unsafe */
+    bool binds_long_values_alike;    /* the types for long values mean something else there */
+    bool reads_doubles_as_text;      /* which has every digit */
+    bool gives_errors_as_warnings;   /* those that have a number */
+    bool numbers_notices_below_zero; /* and gives them any SQLSTATE */
+    const int *row_errors;           /* numbers of errors that blame a row, although their SQLSTATE does not */
+    const char *ask_how_to_stop;     /* gives a statement by which another connection stops ours; SQLCancel is unsafe */
 } mw_odbc_habits;
 
 /* Shows whether a statement has ended the transaction: `start` runs before it and `end` after it. If `end` fails, or
@@ -67,7 +68,7 @@ typedef struct mw_db_profile {
     const char *check_constraints;           /* the deferred ones */
     const char *savepoint, *undo, *release;
     bool may_lack_savepoints;
-    const char *ask_not_undone; /* after `undo`: has an answer only if some change stays */
+    const char *ask_warnings, *not_undone; /* after `undo`; this in the second column says that some change stays */
     mw_db_watch watch;
     bool definitions_commit; /* CREATE TABLE and its like end the transaction */
     bool can_truncate;       /* inside a transaction */

@@ -93,10 +93,11 @@ static mw_status count_passed_on(mw_db_batch *self, int64_t *count)
 {
     mw_db_load *load = self->load;
     mw_db *db = load->db;
-    const char *answer = NULL;
-    MW_TRY(mw_db_ask_again(db, &load->rows_passed_on, &self->arena, &answer, &self->error));
-    return answer && mw_parse_int(answer, count) ? MW_OK
-                                                 : mw_fail(&self->error, "the database does not count the rows");
+    mw_db_answers answers = {0};
+    MW_TRY(mw_db_ask_again(db, &load->rows_passed_on, &self->arena, &answers, &self->error));
+    if (!answers.count || !mw_parse_int(answers.items[0].text[0] ?: "", count))
+        return mw_fail(&self->error, "the database does not count the rows that the table passes on");
+    return MW_OK;
 }
 
 static mw_status change(mw_db_batch *self, mw_db_action action, mw_db_row **rows, size_t count, uint64_t *changed)

@@ -107,11 +107,12 @@ static const char *fit_integer(mw_db_fitting *self, mw_numeral numeral)
             return mw_db_misfit(self, "holds whole numbers", "use ROUND or TRUNC to drop the rest");
         self->loss = MW_LOSS_ROUNDED;
     }
+    bool is_zero = !numeral.digits && self->cell->type != MW_STRING; /* the year 0000 */
     bool is_integer = becomes_integer(self, numeral);
     int form = self->fit->column->storage.form;
     if (form == MW_DB_BITS && (!is_integer || numeral.negative))
         return mw_db_misfit(self, "holds bits", "give the port the type binary");
-    if (form == MW_DB_YEAR && numeral.digits && mw_numeral_to_real(&numeral) < FIRST_YEAR && !self->fit->is_lenient)
+    if (form == MW_DB_YEAR && !is_zero && mw_numeral_to_real(&numeral) < FIRST_YEAR && !self->fit->is_lenient)
         return mw_db_misfit(self, "would add a century", "give the year in full");
     if (!is_integer) {
         respell(self, &numeral);
@@ -128,7 +129,7 @@ static const char *fit_scale(mw_db_fitting *self, mw_numeral *numeral)
     if (!storage->is_limited || (is_long && (int)count_places(self->cell) <= storage->limit) ||
         !mw_numeral_round(numeral, storage->limit, MW_HALF_AWAY))
         return NULL;
-    if (!self->fit->is_lenient && (self->fit->is_key || storage->form == MW_DB_MONEY || is_long))
+    if (!self->fit->is_lenient && (self->fit->is_key || is_long))
         return mw_db_misfit(self, mw_printf(self->arena, "has a scale of %d", storage->limit),
                             "give the port that scale to round it");
     self->loss = MW_LOSS_ROUNDED;

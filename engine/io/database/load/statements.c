@@ -214,7 +214,7 @@ mw_status mw_db_load_plan(mw_db_load *load, mw_error *error)
     write_find_many(load);
     if (load->table.passes_rows_on)
         load->rows_passed_on.query = mw_db_fill_question(load->db, profile->ask_rows_passed_on, &load->table.name);
-    load->not_undone.query.sql = profile->ask_not_undone;
+    load->warnings.query.sql = profile->ask_warnings;
     load->losses = MW_NEW_ARRAY(&load->arena, mw_port_losses, load->ports->count);
     load->window = SIZE_MAX;
     return MW_OK;

@@ -27,6 +27,8 @@ static const mw_odbc_habits *habits_of(const mw_odbc *self)
 
 static bool is_warning(const mw_odbc *self, const diagnostic *record)
 {
+    if (habits_of(self)->numbers_notices_below_zero && record->number < 0)
+        return true;
     bool is_disguised = habits_of(self)->gives_errors_as_warnings && record->number;
     return (mw_text_after(record->state, "01") || mw_text_after(record->state, "00")) && !is_disguised;
 }

@@ -3,9 +3,12 @@
 
 #include "engine/io/database/odbc/cells.h"
 
+/* A prepared statement may not outlast its transaction: a pooler gives the next one another connection. */
 static mw_status end_transaction(mw_db *db, SQLSMALLINT how, mw_error *error)
 {
     mw_odbc *self = (mw_odbc *)db;
+    MW_EACH (statement, &db->statements)
+        mw_odbc_drop_handle((mw_odbc_statement *)*statement);
     SQLRETURN code = SQLEndTran(SQL_HANDLE_DBC, self->handle, how);
     return mw_db_as_failure(mw_odbc_check(self, SQL_HANDLE_DBC, self->handle, code, error));
 }

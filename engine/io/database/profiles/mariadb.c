@@ -96,7 +96,7 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
     .before_rows = "SET sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "          \
                    "IF(length(@@sql_mode), ',', ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",                      \
     .savepoint = "SAVEPOINT mapwright", .undo = "ROLLBACK TO SAVEPOINT mapwright",                                     \
-    .release = "RELEASE SAVEPOINT mapwright", .ask_not_undone = "SHOW WARNINGS",                                       \
+    .release = "RELEASE SAVEPOINT mapwright", .ask_warnings = "SHOW WARNINGS", .not_undone = "1196",                   \
     .watch = {.start = "SAVEPOINT mapwright_watch",                                                                    \
               .end = "RELEASE SAVEPOINT mapwright_watch",                                                              \
               .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback%'"},                                            \

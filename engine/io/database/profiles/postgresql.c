@@ -81,7 +81,8 @@ const mw_db_profile mw_db_profile_postgresql = {
              .reading = MW_ODBC_DATES_AS_TEXT,
              .binds_rows_as_text = true,
              .binds_long_values_alike = true,
-             .reads_doubles_as_text = true},
+             .reads_doubles_as_text = true,
+             .numbers_notices_below_zero = true},
     /* A source may wait long for its turn, and a target for its next row. */
     .on_begin = MW_DB_STATEMENTS("SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO; "
                                  "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on; "
