@@ -150,7 +150,8 @@ const char *mw_committed_share(const mw_database_commits *database)
 {
     if (database->is_in_doubt)
         return "unknown";
-    bool has_part = database->transactions || database->has_pre_sql || database->has_self_committed;
+    bool has_part =
+        database->transactions || database->has_pre_sql || database->has_self_committed || database->keeps_changes;
     return database->is_whole ? "all" : has_part ? "part" : "nothing";
 }
 
@@ -172,6 +173,8 @@ static const char *describe_commits(mw_arena *arena, const mw_database_commits *
         mw_buf_add_text(&text, "has committed a source's pre-SQL");
     else
         mw_buf_add_text(&text, database->is_in_doubt ? "may have committed" : "was rolled back");
+    if (database->keeps_changes)
+        mw_buf_add_text(&text, "; its changes to tables without transactions cannot be undone");
     if (database->is_in_doubt)
         mw_buf_add_text(&text,
                         "; it did not say how its last transaction ended, so look there to see whether that counts");

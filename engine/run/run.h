@@ -92,6 +92,7 @@ typedef struct mw_database_commits {
     uint64_t transactions;
     bool has_pre_sql;        /* a source's, which is committed on its own */
     bool has_self_committed; /* pre-SQL, up to a statement that commits by itself */
+    bool keeps_changes;      /* to tables that have no transactions */
     bool is_whole;           /* the last transaction is among them */
     bool is_in_doubt;        /* one more commit got no answer */
     bool is_in_journal;

@@ -29,7 +29,9 @@ typedef struct mw_db_storage {
     } form;
     int limit;
     bool is_limited;
-    bool has_zone; /* its values are read and written with an offset from UTC */
+    bool has_zone;    /* its values are read and written with an offset from UTC */
+    bool is_instant;  /* they go through the connection's zone, and NULL becomes the time now */
+    bool is_unsigned; /* it makes a large number of a negative one */
 } mw_db_storage;
 
 typedef struct mw_db_column {
@@ -39,7 +41,8 @@ typedef struct mw_db_column {
     bool is_padded; /* its decimals end in more zeros than any port has room for */
 
     /* A table's */
-    const char *declared; /* its type, as in "numeric(10,2)" */
+    const char *declared;  /* its type, as in "numeric(10,2)" */
+    const char *unlimited; /* the same without its limits, where only the database can tell what they change; or NULL */
     mw_strings choices;
     bool is_required;  /* NOT NULL */
     bool has_default;  /* an insert may leave it out */

@@ -165,6 +165,16 @@ mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *e
     return MW_OK;
 }
 
+mw_status mw_db_ask_what_stays(mw_db *db, mw_db_asking *asking, mw_arena *arena, bool *stays, mw_error *error)
+{
+    mw_db_answers warnings = {0};
+    asking->query.sql = db->profile->ask_warnings;
+    MW_TRY(asking->query.sql ? mw_db_ask_again(db, asking, arena, &warnings, error) : MW_OK);
+    MW_EACH (warning, &warnings)
+        *stays |= strcmp(warning->text[1] ?: "", db->profile->not_undone) == 0;
+    return MW_OK;
+}
+
 void mw_db_add_name(const mw_db *db, mw_buf *sql, const char *name)
 {
     char quote = db->quote;

@@ -52,7 +52,7 @@ typedef struct mw_db_table_name {
 } mw_db_table_name;
 
 /* A row of text, with NULL for NULL and for what is empty. */
-enum { MW_DB_ANSWER_COLUMNS = 6 };
+enum { MW_DB_ANSWER_COLUMNS = 7 };
 typedef struct mw_db_answer {
     const char *text[MW_DB_ANSWER_COLUMNS];
 } mw_db_answer;
@@ -144,6 +144,8 @@ mw_status mw_db_ask_all(mw_db *db, const char *sql, const mw_db_cell *cells, siz
 mw_status mw_db_ask_again(mw_db *db, mw_db_asking *asking, mw_arena *arena, mw_db_answers *answers, mw_error *error);
 /* The first value that a query gives; NULL when there is none. */
 mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *error);
+/* Just after a rollback: whether it left some change in place. `asking` starts zeroed. */
+mw_status mw_db_ask_what_stays(mw_db *db, mw_db_asking *asking, mw_arena *arena, bool *stays, mw_error *error);
 /* A fetched value as an answer. */
 const char *mw_db_text_of(mw_arena *arena, const mw_value *value);
 

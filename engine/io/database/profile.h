@@ -9,8 +9,9 @@ typedef enum mw_db_question {
     MW_DB_ASK_TABLES,     /* schema, table: those in {schema} in any letter case or, if it is NULL, that need none */
     MW_DB_ASK_FACTS,      /* as the flags in mw_db_table: has_triggers, takes_single_rows, passes_rows_on;
                            * engine_without_transactions, identity, conflict_clause */
-    MW_DB_ASK_COLUMNS,    /* name, declared, is_required, has_default, is_numbered, is_generated */
-    MW_DB_ASK_KEYS,       /* key, column, is_primary: of each unique key that holds at once for all rows, by key */
+    MW_DB_ASK_COLUMNS,    /* name, declared, is_required, has_default, is_numbered, is_generated, unlimited */
+    MW_DB_ASK_KEYS,       /* key, column, is_primary: of each unique key, by key. One with no column stands for any that
+                           * does not hold at once, for all rows and of plain columns */
     MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted; and
                            * NULL, trigger, NULL: of each that then deletes rows */
     MW_DB_QUESTIONS
@@ -31,7 +32,7 @@ typedef struct mw_db_type_names {
 /* How a query must be rewritten for an ODBC driver to give its values whole, or in little memory. */
 typedef enum mw_odbc_reading {
     MW_ODBC_AS_IT_IS,
-    MW_ODBC_DATES_AS_TEXT, /* the driver drops offsets, and makes a date of infinity */
+    MW_ODBC_DATES_AS_TEXT, /* the driver drops offsets, makes a date of infinity, and respells a UUID */
     MW_ODBC_AS_LITERALS,   /* it gives 15 digits of a double, and goes by a column's type rather than a value's */
     MW_ODBC_IN_CHUNKS,     /* it holds a whole result in memory */
 } mw_odbc_reading;
@@ -65,6 +66,7 @@ typedef struct mw_db_profile {
     const char *const *on_connect, *const *on_begin;
     const char *start_reading, *end_reading; /* around a read-only transaction */
     const char *before_rows;                 /* settings that a load needs, and that pre-SQL may have changed */
+    const char *use_utc;                     /* another, for a column that `is_instant` */
     const char *check_constraints;           /* the deferred ones */
     const char *savepoint, *undo, *release;
     bool may_lack_savepoints;
@@ -86,6 +88,7 @@ typedef struct mw_db_profile {
     bool may_not_count;       /* the rows that a statement changed */
     const char *lock_rows;    /* ends a SELECT that must see the rows as an UPDATE would */
     const char *decimal_key;  /* takes a scale; compared with a bare ?, the column would be taken for a double */
+    const char *float_key;    /* and here the value would */
 } mw_db_profile;
 
 extern const mw_db_profile mw_db_profile_postgresql, mw_db_profile_sqlite, mw_db_profile_mariadb, mw_db_profile_mysql,

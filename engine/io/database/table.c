@@ -64,7 +64,8 @@ static mw_status read_columns(mw_db *db, mw_db_table *table, mw_error *error)
         column.is_required = is_set(*next++);
         column.has_default = is_set(*next++);
         column.is_numbered = is_set(*next++);
-        column.is_generated = is_set(*next);
+        column.is_generated = is_set(*next++);
+        column.unlimited = *next;
         classify(db, &column);
         MW_PUSH(&db->arena, &table->columns, column);
     }
@@ -82,7 +83,6 @@ static bool add_key_column(mw_db *db, const mw_db_table *table, mw_db_key *key, 
     return false;
 }
 
-/* A key with an expression among its parts is left out. */
 static mw_status read_keys(mw_db *db, mw_db_table *table, mw_error *error)
 {
     mw_db_answers answers = {0};
@@ -95,6 +95,7 @@ static mw_status read_keys(mw_db *db, mw_db_table *table, mw_error *error)
             is_plain &= add_key_column(db, table, &key, answers.items[i].text[1]);
         if (is_plain)
             MW_PUSH(&db->arena, &table->keys, key);
+        table->has_other_keys |= !is_plain;
     }
     return MW_OK;
 }

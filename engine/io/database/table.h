@@ -13,6 +13,7 @@ typedef struct mw_db_table {
     mw_db_table_name name;
     mw_db_columns columns;
     MW_VEC(mw_db_key) keys;
+    bool has_other_keys;    /* such as one on an expression, or on only some rows */
     bool has_triggers;      /* or anything else that may change or ignore a row, such as a rule; true when unknown */
     bool takes_single_rows; /* a statement with several rows would do something else, or be refused */
     bool passes_rows_on;    /* to other tables that hold its rows, and then does not count them */

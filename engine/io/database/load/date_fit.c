@@ -22,6 +22,13 @@ static const char *refuse_zone(const mw_db_fitting *self)
     return mw_db_misfit(self, "keeps no time zone", "use a column that does");
 }
 
+static bool has_long_fraction(const char *text, int limit)
+{
+    const char *point = strchr(text, '.');
+    size_t digits = point ? strspn(point + 1, DIGITS) : 0;
+    return digits > (size_t)limit && limit + strspn(point + 1 + limit, "0") < digits;
+}
+
 /* Dates that a database has and a datetime has not, and times in a zone that has a name. */
 static bool is_beyond_calendar(const mw_db_fitting *self)
 {
@@ -29,8 +36,11 @@ static bool is_beyond_calendar(const mw_db_fitting *self)
     size_t year = strspn(text, DIGITS);
     if (year < YEAR_DIGITS || text[year] != '-')
         return strcasecmp(text + (*text == '-'), "infinity") == 0;
+    const mw_db_storage *storage = &self->fit->column->storage;
+    if (has_long_fraction(text, storage->limit) || (storage->form == MW_DB_DATE && strchr(text, ':')))
+        return false;
     return year > YEAR_DIGITS || mw_text_after(text, "0000-00-00") || strcmp(end - strlen(" BC"), " BC") == 0 ||
-           (self->fit->column->storage.has_zone && strchr(text, ':') && isalpha((unsigned char)end[-1]));
+           (storage->has_zone && strchr(text, ':') && isalpha((unsigned char)end[-1]));
 }
 
 /* Leaves `date` NULL where the database is to read the text. */
@@ -95,9 +105,9 @@ const char *mw_db_fit_time(mw_db_fitting *self)
         return NULL;
     if (hour[strspn(hour, DIGITS)] != ':')
         return mw_db_misfit(self, "keeps only a time of day", "write it as HH24:MI:SS, with TO_CHAR");
-    const char *point = hour + strspn(hour, DIGITS ":"), *end = point + strspn(point, DIGITS ".");
-    if (!storage->has_zone && strpbrk(end, "123456789"))
+    if (strstr(hour, ":60"))
+        return mw_db_misfit(self, "has no leap seconds", "mend the value");
+    if (!storage->has_zone && strpbrk(hour + strspn(hour, DIGITS ":."), "123456789"))
         return refuse_zone(self);
-    const char *beyond = point + 1 + storage->limit;
-    return beyond < end && beyond + strspn(beyond, "0") < end ? refuse_fraction(self) : NULL;
+    return has_long_fraction(hour, storage->limit) ? refuse_fraction(self) : NULL;
 }

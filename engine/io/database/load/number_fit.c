@@ -110,7 +110,9 @@ static const char *fit_integer(mw_db_fitting *self, mw_numeral numeral)
     bool is_zero = !numeral.digits && self->cell->type != MW_STRING; /* the year 0000 */
     bool is_integer = becomes_integer(self, numeral);
     int form = self->fit->column->storage.form;
-    if (form == MW_DB_BITS && (!is_integer || numeral.negative))
+    if (self->fit->column->storage.is_unsigned && numeral.negative && numeral.digits)
+        return mw_db_misfit(self, "holds no negative numbers", "make that a signed column");
+    if (form == MW_DB_BITS && !is_integer)
         return mw_db_misfit(self, "holds bits", "give the port the type binary");
     if (form == MW_DB_YEAR && !is_zero && mw_numeral_to_real(&numeral) < FIRST_YEAR && !self->fit->is_lenient)
         return mw_db_misfit(self, "would add a century", "give the year in full");
@@ -162,7 +164,7 @@ static bool fits_as_it_is(const mw_db_storage *storage, const mw_db_cell *cell)
 {
     switch (storage->form) {
     case MW_DB_INTEGER:
-        return cell->type == MW_INTEGER;
+        return cell->type == MW_INTEGER && !storage->is_unsigned;
     case MW_DB_BITS:
         return cell->type == MW_BINARY;
     case MW_DB_DECIMAL:
@@ -185,7 +187,10 @@ static const char *fit_word(const mw_db_fitting *self, bool is_sqlite)
     const char *word = self->cell->text.data + (self->cell->text.data[0] == '-');
     int form = self->fit->column->storage.form;
     bool is_special = strcasecmp(word, "NaN") == 0 || strcasecmp(word, "Infinity") == 0;
-    if (is_sqlite || form == MW_DB_MONEY ||
+    const char *point = strrchr(word, '.');
+    bool is_amount =
+        form == MW_DB_MONEY && (!point || (int)strspn(point + 1, DIGITS) <= self->fit->column->storage.limit);
+    if (is_sqlite || is_amount ||
         (is_special && (form == MW_DB_DECIMAL || form == MW_DB_FLOAT || form == MW_DB_DOUBLE)))
         return NULL;
     return mw_db_misfit(self, "holds numbers", "mend the value, or make that a text column");

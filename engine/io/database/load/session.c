@@ -35,8 +35,7 @@ static mw_status begin(mw_db_session *self, mw_op *op)
     if (self->is_set_up)
         return MW_OK;
     self->is_set_up = true;
-    MW_TRY(mw_db_set_up(self, op));
-    return mw_db_command(self->db, self->loads.count ? self->db->profile->before_rows : NULL, op->error);
+    return mw_db_set_up(self, op);
 }
 
 static mw_status wait_for_others(mw_db_session *self, mw_op *op, const mw_db_load *own)

@@ -42,8 +42,8 @@ void mw_db_leave(mw_op *op);
 /* set_up.c */
 
 mw_status mw_db_set_up(mw_db_session *self, mw_op *op);
-/* Unless rows were committed. */
-void mw_db_drop_new_tables(mw_db_session *self);
+/* After a failure, where a rollback alone is not enough: drops the new tables, and reports changes that stay. */
+void mw_db_undo_set_up(mw_db_session *self);
 
 /* script.c */
 

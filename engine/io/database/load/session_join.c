@@ -52,7 +52,7 @@ static mw_db_session *find_twin(mw_op *op, const mw_db_session *self)
 
 static void free_session(mw_db_session *self)
 {
-    mw_db_drop_new_tables(self);
+    mw_db_undo_set_up(self);
     mw_db_disconnect(self->db);
     mw_arena_free(&self->arena);
     free(self);

@@ -80,23 +80,34 @@ mw_status mw_db_set_up(mw_db_session *self, mw_op *op)
         mw_db_load *load = self->loads.items[i];
         MW_TRY(mw_db_blame(op, load->node, mw_db_load_truncate(load, &self->loads, op->error)));
     }
-    return MW_OK;
+    const mw_db_profile *profile = self->db->profile;
+    MW_EACH (load, &self->loads)
+        MW_TRY(mw_db_command(self->db, (*load)->has_instants ? profile->use_utc : NULL, op->error));
+    return mw_db_command(self->db, self->loads.count ? profile->before_rows : NULL, op->error);
 }
 
 /* Not one that has rows, which must be someone else's. */
-void mw_db_drop_new_tables(mw_db_session *self)
+static void drop_new_tables(mw_db_session *self)
+{
+    mw_error ignored;
+    MW_EACH (table, &self->new_tables) {
+        const char *rows = NULL;
+        mw_db_ask(self->db, mw_printf(&self->arena, "SELECT count(*) FROM %s", *table), &rows, &ignored);
+        if (rows && strcmp(rows, "0") == 0)
+            mw_db_command(self->db, mw_printf(&self->arena, "DROP TABLE %s", *table), &ignored);
+    }
+}
+
+void mw_db_undo_set_up(mw_db_session *self)
 {
     mw_db *db = self->db;
     mw_error ignored;
-    if (!db || self->keeps_new_tables || !self->new_tables.count)
+    if (!self->in_transaction || !db->definitions_commit)
         return;
     db->cancel = NULL;
     if (db->driver->roll_back(db, &ignored) != MW_OK)
         return;
-    MW_EACH (table, &self->new_tables) {
-        const char *rows = NULL;
-        mw_db_ask(db, mw_printf(&self->arena, "SELECT count(*) FROM %s", *table), &rows, &ignored);
-        if (rows && strcmp(rows, "0") == 0)
-            mw_db_command(db, mw_printf(&self->arena, "DROP TABLE %s", *table), &ignored);
-    }
+    mw_db_ask_what_stays(db, &(mw_db_asking){0}, &self->arena, &self->commits->keeps_changes, &ignored);
+    if (!self->keeps_new_tables)
+        drop_new_tables(self);
 }

@@ -15,19 +15,16 @@ static mw_status undo(mw_db_batch *self)
         return lost_transaction(self, "a row was refused, and without savepoints there is no knowing what became of "
                                       "those before it");
     mw_error later;
-    mw_db_answers warnings = {0};
+    bool stays = false;
     mw_status status = mw_db_command(db, db->profile->undo, &later);
     if (status == MW_FAILED)
         return lost_transaction(self, "the database undid the whole transaction as it refused a row");
-    if (status == MW_OK && db->profile->ask_warnings)
-        status = mw_db_ask_again(db, &self->load->warnings, &self->arena, &warnings, &later);
+    if (status == MW_OK)
+        status = mw_db_ask_what_stays(db, &self->load->warnings, &self->arena, &stays, &later);
     if (status != MW_OK)
         self->error = later;
-    MW_EACH (warning, &warnings)
-        if (strcmp(warning->text[1] ?: "", db->profile->not_undone) == 0)
-            return lost_transaction(self, "a row was refused after a table without transactions had been changed, "
-                                          "which cannot be undone");
-    return status;
+    return stays ? lost_transaction(self, "a row was refused after a table without transactions had been changed")
+                 : status;
 }
 
 static mw_status try_rows(mw_db_batch *self, mw_db_row **rows, size_t count)

@@ -25,14 +25,15 @@ static mw_status find_columns(mw_db_load *load, mw_error *error)
         mw_datatype leniency = {0};
         mw_get_leniency(mw_own_element(load->node, port) ?: load->node->element, &leniency);
         /* Some columns would take their default for a NULL. A trigger may put a value in on purpose. */
-        load->fits[i] =
-            (mw_db_fit){.column = column,
-                        .field = &load->settings->fields[i],
-                        .settings = &load->node->plan->environment.settings,
-                        .is_lenient = leniency.strictness == MW_LENIENT,
-                        .may_cut = leniency.cuts,
-                        .is_key = load->settings->is_key[i],
-                        .refuses_null = column->is_required && !column->is_numbered && !table->has_triggers};
+        load->fits[i] = (mw_db_fit){.column = column,
+                                    .field = &load->settings->fields[i],
+                                    .settings = &load->node->plan->environment.settings,
+                                    .is_lenient = leniency.strictness == MW_LENIENT,
+                                    .may_cut = leniency.cuts,
+                                    .is_key = load->settings->is_key[i],
+                                    .refuses_null = column->is_required && !column->is_numbered &&
+                                                    (!table->has_triggers || column->storage.is_instant)};
+        load->has_instants |= column->storage.is_instant && load->settings->is_fed[i];
         load->avoids_copy |= column->is_generated && load->settings->is_fed[i]; /* COPY would override it */
     }
     return MW_OK;
@@ -45,8 +46,8 @@ static void study_keys(mw_db_load *load)
     bool *is_updated = MW_NEW_ARRAY(&load->arena, bool, table->columns.count);
     for (size_t i = 0; i < load->ports->count; i++)
         (load->settings->is_key[i] ? is_key : is_updated)[column_index(load, i)] = load->settings->is_fed[i];
-    load->has_unique_key = !table->passes_rows_on && mw_db_covers_key(table, is_key);
-    load->order_is_unseen = load->has_unique_key && !table->has_triggers;
+    load->has_unique_key = mw_db_covers_key(table, is_key);
+    load->order_is_unseen = load->has_unique_key && !table->has_triggers && !table->has_other_keys;
     MW_EACH (key, &table->keys)
         MW_EACH (column, &key->columns)
             load->order_is_unseen &= !is_updated[*column];
@@ -70,6 +71,8 @@ static void add_placeholder(draft *self, size_t port, bool is_compared)
     self->placeholders++;
     if (is_compared && is_decimal && db->profile->decimal_key)
         mw_buf_printf(&self->sql, db->profile->decimal_key, storage->limit);
+    else if (is_compared && storage->form == MW_DB_FLOAT && db->profile->float_key)
+        mw_buf_add_text(&self->sql, db->profile->float_key);
     else
         mw_db_add_placeholder(db->driver, &self->sql, self->placeholders);
 }
@@ -201,6 +204,22 @@ static void write_find_many(mw_db_load *load)
     finish(&self);
 }
 
+static void write_trial(mw_db_load *load, size_t port)
+{
+    const mw_db_column *column = load->fits[port].column;
+    if (!column->unlimited || !load->settings->is_fed[port] || load->fits[port].is_lenient)
+        return;
+    mw_db_change trial = {0};
+    draft self = {.load = load, .change = &trial};
+    MW_PUSH(&load->arena, &trial.ports, port);
+    mw_buf_add_text(&self.sql, "SELECT 0 FROM (SELECT CAST(");
+    add_placeholder(&self, port, false);
+    mw_buf_printf(&self.sql, " AS text)) given(v) WHERE CAST(v AS %s) <> CAST(v AS %s)", column->declared,
+                  column->unlimited);
+    finish(&self);
+    MW_PUSH(&load->arena, &load->trials, trial);
+}
+
 mw_status mw_db_load_plan(mw_db_load *load, mw_error *error)
 {
     const mw_db_profile *profile = load->db->profile;
@@ -212,9 +231,10 @@ mw_status mw_db_load_plan(mw_db_load *load, mw_error *error)
     write_by_key(load, &load->changes[MW_DB_DELETE], "DELETE", NULL);
     write_by_key(load, &load->find_one, "SELECT 0", profile->lock_rows);
     write_find_many(load);
+    for (size_t i = 0; i < load->ports->count; i++)
+        write_trial(load, i);
     if (load->table.passes_rows_on)
         load->rows_passed_on.query = mw_db_fill_question(load->db, profile->ask_rows_passed_on, &load->table.name);
-    load->warnings.query.sql = profile->ask_warnings;
     load->losses = MW_NEW_ARRAY(&load->arena, mw_port_losses, load->ports->count);
     load->window = SIZE_MAX;
     return MW_OK;

@@ -26,13 +26,14 @@ static bool write_as_text(mw_odbc_statement *self, mw_odbc_reading reading, mw_b
     bool is_needed = false;
     add_renamed(self, sql);
     for (size_t i = 0; i < self->base.columns.count; i++) {
-        bool is_spelt = reading == MW_ODBC_AS_LITERALS || mw_type_is_date(self->base.columns.items[i].datatype.type);
+        const mw_db_column *column = &self->base.columns.items[i];
+        bool is_spelt = reading == MW_ODBC_AS_LITERALS || mw_type_is_date(column->datatype.type) ||
+                        strcmp(column->declared, "uuid") == 0;
         mw_buf_add_text(sql, i ? ", " : "");
-        mw_buf_printf(sql,
-                      !is_spelt                        ? "c%zu"
-                      : reading == MW_ODBC_AS_LITERALS ? "quote(c%zu)"
-                                                       : "CAST(c%zu AS text)",
-                      i + 1);
+        if (reading == MW_ODBC_AS_LITERALS) /* text would end at a NUL */
+            mw_buf_printf(sql, "quote(iif(instr(c%zu, char(0)), CAST(c%zu AS BLOB), c%zu))", i + 1, i + 1, i + 1);
+        else
+            mw_buf_printf(sql, is_spelt ? "CAST(c%zu AS text)" : "c%zu", i + 1);
         if (is_spelt)
             self->fetch_as.items[i] = SQL_C_CHAR;
         is_needed |= is_spelt;
@@ -104,7 +105,8 @@ static void add_chunk(const mw_odbc_statement *self, mw_buf *sql)
 static void write_in_chunks(const mw_odbc_statement *self, mw_buf *sql)
 {
     size_t width = self->base.columns.count, rows = self->chunk_rows;
-    mw_buf_add_text(sql, "BEGIN NOT ATOMIC DECLARE mw_sent, mw_held BIGINT DEFAULT 0; DECLARE mw_shape CURSOR FOR ");
+    mw_buf_add_text(
+        sql, "BEGIN NOT ATOMIC DECLARE mw_rows_sent, mw_rows_held BIGINT DEFAULT 0; DECLARE mw_shape CURSOR FOR ");
     add_renamed(self, sql);
     mw_buf_printf(sql, "* FROM mw_query; DECLARE mw_rows CURSOR FOR %s\n; BEGIN DECLARE mw_row1", self->sql);
     for (size_t row = 2; row <= rows; row++)
@@ -112,11 +114,11 @@ static void write_in_chunks(const mw_odbc_statement *self, mw_buf *sql)
     mw_buf_add_text(sql,
                     " ROW TYPE OF mw_shape; OPEN mw_rows; BEGIN DECLARE EXIT HANDLER FOR NOT FOUND BEGIN END; LOOP ");
     for (size_t row = 1; row <= rows; row++)
-        mw_buf_printf(sql, "FETCH mw_rows INTO mw_row%zu; SET mw_held = %zu; ", row, row);
+        mw_buf_printf(sql, "FETCH mw_rows INTO mw_row%zu; SET mw_rows_held = %zu; ", row, row);
     add_chunk(self, sql);
-    mw_buf_add_text(sql, "; SET mw_sent = mw_sent + mw_held, mw_held = 0; END LOOP; END; ");
+    mw_buf_add_text(sql, "; SET mw_rows_sent = mw_rows_sent + mw_rows_held, mw_rows_held = 0; END LOOP; END; ");
     add_chunk(self, sql);
-    mw_buf_add_text(sql, " LIMIT mw_held; SELECT mw_sent + mw_held");
+    mw_buf_add_text(sql, " LIMIT mw_rows_held; SELECT mw_rows_sent + mw_rows_held");
     for (size_t i = 0; i < width; i++)
         mw_buf_add_text(sql, ", NULL");
     mw_buf_add_text(sql, "; END; END");

@@ -10,7 +10,9 @@ static mw_status end_transaction(mw_db *db, SQLSMALLINT how, mw_error *error)
     MW_EACH (statement, &db->statements)
         mw_odbc_drop_handle((mw_odbc_statement *)*statement);
     SQLRETURN code = SQLEndTran(SQL_HANDLE_DBC, self->handle, how);
-    return mw_db_as_failure(mw_odbc_check(self, SQL_HANDLE_DBC, self->handle, code, error));
+    mw_status status = mw_odbc_check(self, SQL_HANDLE_DBC, self->handle, code, error);
+    db->refused_commit = status == MW_ROW_ERROR; /* for a deferred constraint */
+    return mw_db_as_failure(status);
 }
 
 static mw_status commit(mw_db *db, mw_error *error)

@@ -16,7 +16,7 @@ static const mw_db_type_rule type_rules[] = {
     {"blob", MW_BINARY, {.form = MW_DB_BYTES}, 0},
     {"mediumblob", MW_BINARY, {.form = MW_DB_BYTES}, 0},
     {"longblob", MW_BINARY, {.form = MW_DB_BYTES}, 0},
-    {"bit", MW_INTEGER, {.form = MW_DB_BITS}, 0},
+    {"bit", MW_INTEGER, {.form = MW_DB_BITS, .is_unsigned = true}, 0},
     {"tinyint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"smallint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"mediumint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
@@ -29,7 +29,7 @@ static const mw_db_type_rule type_rules[] = {
     {"date", MW_DATE, {.form = MW_DB_DATE}, 0},
     {"time", MW_STRING, {.form = MW_DB_TIME}, 1},
     {"datetime", MW_DATETIME, {.form = MW_DB_TIMESTAMP}, 1},
-    {"timestamp", MW_DATETIME, {.form = MW_DB_TIMESTAMP}, 1},
+    {"timestamp", MW_DATETIME, {.form = MW_DB_TIMESTAMP, .is_instant = true}, 1},
     {0},
 };
 
@@ -81,8 +81,9 @@ static const char dependents[] =
                                    "event_manipulation = 'DELETE' "
                                    "AND action_statement REGEXP 'delete[[:space:]]+from'";
 
-/* A bad value, a column with no default, no partition for the row, and SIGNAL with any state. */
-static const int row_errors[] = {1265, 1366, 1367, 1364, 1526, 1644, 3819, 0};
+/* A bad value, a key outside its column's character set, a column with no default, no partition for the row, and SIGNAL
+ * with any state. */
+static const int row_errors[] = {1265, 1267, 1270, 1271, 1366, 1367, 1364, 1526, 1644, 3819, 0};
 
 /* Behind a load balancer the other connection may reach another server, where our number is someone else's. */
 static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" SERVER ") = ''', md5(" SERVER "), "
@@ -93,7 +94,8 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
     .on_connect = MW_DB_STATEMENTS("SET time_zone = '+00:00', net_write_timeout = 31536000"),                          \
     .on_begin = MW_DB_STATEMENTS("SET autocommit = 0"), .start_reading = "SET SESSION TRANSACTION READ ONLY",          \
     .end_reading = "SET SESSION TRANSACTION READ WRITE",                                                               \
-    .before_rows = "SET sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "          \
+    .before_rows = "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, "                          \
+                   "sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "              \
                    "IF(length(@@sql_mode), ',', ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",                      \
     .savepoint = "SAVEPOINT mapwright", .undo = "ROLLBACK TO SAVEPOINT mapwright",                                     \
     .release = "RELEASE SAVEPOINT mapwright", .ask_warnings = "SHOW WARNINGS", .not_undone = "1196",                   \
@@ -102,7 +104,7 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
               .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback%'"},                                            \
     .definitions_commit = true, .questions = {tables, facts, columns, keys, dependents}, .type_rules = type_rules,     \
     .most_cells = 4096, .counts_changed_rows = true, .lock_rows = " FOR UPDATE",                                       \
-    .decimal_key = "CAST(? AS DECIMAL(65,%d))"
+    .use_utc = "SET time_zone = '+00:00'", .float_key = "CAST(? AS FLOAT)", .decimal_key = "CAST(? AS DECIMAL(65,%d))"
 
 /* The usual collations take "ab", "AB" and "ab " for one key. */
 #define TYPE_NAMES(collation)                                                                                          \

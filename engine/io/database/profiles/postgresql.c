@@ -12,6 +12,7 @@ static const mw_db_type_rule type_rules[] = {
     {"smallint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"integer", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"bigint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
+    {"oid", MW_INTEGER, {.form = MW_DB_INTEGER, .is_unsigned = true}, 0},
     {"numeric", MW_DECIMAL, {.form = MW_DB_DECIMAL}, 2},
     {"money", MW_STRING, {.form = MW_DB_MONEY, .limit = 2, .is_limited = true}, 0},
     {"real", MW_DOUBLE, {.form = MW_DB_FLOAT}, 0},
@@ -25,6 +26,7 @@ static const mw_db_type_rule type_rules[] = {
     {0},
 };
 
+#define IN_UTF8 "SET LOCAL client_encoding = 'UTF8'"
 #define THE_TABLE "CAST(CAST({name} AS text) AS regclass)"
 #define OF_TABLE(list) "WITH RECURSIVE tree(id) AS (SELECT CAST(" THE_TABLE " AS oid) UNION " list ") "
 #define WITH_HEIRS OF_TABLE("SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = id")
@@ -55,15 +57,18 @@ static const char columns[] =
     "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = atttypid "
     "WHERE typtype = 'd') "
     "SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
-    "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS int) "
+    "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS int), "
+    "CASE WHEN typcategory IN ('A', 'T') AND atttypmod >= 0 THEN format_type(atttypid, -1) END "
     "FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
 
+/* A key does not hold across the tables that inherit from its own. */
 static const char keys[] =
-    "SELECT CAST(indexrelid AS text), attname, CAST(indisprimary AS int) "
-    "FROM pg_index CROSS JOIN unnest(CAST(indkey AS int2[])) WITH ORDINALITY k(number, place) "
-    "JOIN pg_attribute ON attrelid = indrelid AND attnum = number WHERE indrelid = " THE_TABLE " AND indisunique "
-    "AND indisvalid AND indimmediate AND indpred IS NULL AND indexprs IS NULL AND place <= indnkeyatts "
-    "ORDER BY indexrelid, place";
+    "SELECT CAST(indexrelid AS text), CASE WHEN indisunique AND indisvalid AND indimmediate AND indpred IS NULL "
+    "AND NOT (relkind = 'r' AND relhassubclass) THEN attname END, CAST(indisprimary AS int) "
+    "FROM pg_index JOIN pg_class c ON c.oid = indrelid "
+    "CROSS JOIN unnest(CAST(indkey AS int2[])) WITH ORDINALITY k(number, place) "
+    "LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number WHERE indrelid = " THE_TABLE
+    " AND (indisunique OR indisexclusion) AND place <= indnkeyatts ORDER BY indexrelid, place";
 
 static const char dependents[] = WITH_HEIRS_AND_BASES
     "SELECT DISTINCT nspname, relname, attname FROM pg_constraint JOIN tree ON confrelid = id "
@@ -86,7 +91,8 @@ const mw_db_profile mw_db_profile_postgresql = {
     /* A source may wait long for its turn, and a target for its next row. */
     .on_begin = MW_DB_STATEMENTS("SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO; "
                                  "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on; "
-                                 "SET LOCAL idle_in_transaction_session_timeout = 0"),
+                                 "SET LOCAL idle_in_transaction_session_timeout = 0; " IN_UTF8),
+    .before_rows = IN_UTF8,
     .start_reading = "SET TRANSACTION READ ONLY",
     .check_constraints = "SET CONSTRAINTS ALL IMMEDIATE",
     .savepoint = "SAVEPOINT mapwright",
