@@ -2,8 +2,11 @@
 
 #include "engine/analysis/proof/proof.h"
 #include "engine/base/utf8.h"
+#include "engine/io/database/verify/verify.h"
 
 static const cli_flag strict = {.name = "strict", .help = "Fail on warnings too."};
+static const cli_flag connect_flag = {
+    .name = "connect", .help = "Also check sources and targets against their real tables. It only reads."};
 
 static void add_verdict(cli_mapping *mapping, mw_buf *out)
 {
@@ -26,6 +29,8 @@ static void examine(const cli_arguments *arguments, cli_mapping *mapping)
     mw_prove(mapping->plan, MW_NOTE);
     mw_find_unseen_values(mapping->plan, NULL, &mapping->plan->diags);
     cli_check_for_engine(arguments, mapping);
+    if (cli_value(arguments, &connect_flag))
+        mw_db_verify(mapping->plan, &(mw_db_verification){.diags = &mapping->plan->diags, .needs_connections = true});
     mw_diags_sort(&mapping->plan->diags);
 }
 
@@ -78,9 +83,9 @@ static int validate(const cli_arguments *arguments)
 const cli_command cli_command_validate = {
     .name = "validate",
     .operands = "MAPPING...",
-    .summary = "Print every problem of each mapping. Needs no data.",
+    .summary = "Print every problem of each mapping. Needs no data, and connects only with --connect.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    CLI_FLAGS(&strict, &cli_flag_check_engine, &cli_flag_mapping, CLI_BINDING_FLAGS, &cli_flag_format),
+    CLI_FLAGS(&strict, &connect_flag, &cli_flag_check_engine, &cli_flag_mapping, CLI_BINDING_FLAGS, &cli_flag_format),
     .run = validate,
 };

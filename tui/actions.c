@@ -318,7 +318,7 @@ const wg_action global_actions[] = {
     {.name = "search-again", .keys = {'n'}, .help = "Go to the next match", .run = find_next},
     {.name = "back", .keys = {WG_ESCAPE}, .help = "Unmark, leave a view, or go up a pane", .run = go_back},
     {.name = "stop", .keys = {WG_CTRL('C')}, .help = "Cancel a run, a count or a read", .run = interrupt},
-    {.name = "read-again", .keys = {WG_CTRL('R')}, .help = "Read the data again", .run = designer_revised},
+    {.name = "read-again", .keys = {WG_CTRL('R')}, .help = "Read the data again", .run = designer_read_again},
     {.name = "actions",
      .keys = {':'},
      .footer = "Actions",

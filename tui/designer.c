@@ -26,6 +26,8 @@ void designer_free(designer *app)
     survey_drop(&app->preview.loading);
     job_drop((job *)app->widening);
     job_drop((job *)app->unseen);
+    job_drop((job *)app->tables.shown);
+    job_drop((job *)app->tables.pending);
     job_drop((job *)app->run);
     job_drop((job *)app->inquiry);
     checked_release(app->current);
@@ -183,6 +185,12 @@ void designer_revised(designer *app)
     wg_grid_remeasure(&app->tab_grid);
     rows_follow_cursor(app);
     recovery_update(app);
+}
+
+void designer_read_again(designer *app)
+{
+    app->tables.retries = true;
+    designer_revised(app);
 }
 
 bool edit_commit(designer *app, mw_document *edited, const char *label, ...)

@@ -30,6 +30,11 @@ typedef struct preview_state {
     bool rejects, by_record, stopped;
 } preview_state;
 
+typedef struct table_checks_state {
+    struct table_check *shown, *pending;
+    bool retries; /* the next one tries the connections that have failed */
+} table_checks_state;
+
 typedef struct file_state {
     bool exists;          /* false until a new mapping is saved; its document then has the path that it would get */
     uint64_t fingerprint; /* of the file as it was last read or written */
@@ -67,6 +72,7 @@ typedef struct wg_app {
     MW_VEC(uint64_t) marks;
     counts_state counts;
     preview_state preview;
+    table_checks_state tables;
     file_state file;
     mw_output_memory outputs;        /* in `arena` */
     MW_VEC(uint32_t) inferred_ports; /* whose types this designer took from a sample, and nobody has set since */
@@ -117,6 +123,8 @@ bool edit_commit(designer *app, mw_document *edited, const char *label, ...) MW_
 void edit_refuse(designer *app, mw_document *edited, const mw_error *error);
 /* After the history has moved to another revision. */
 void designer_revised(designer *app);
+/* When files and databases may have changed. */
+void designer_read_again(designer *app);
 
 /* Shown under the panes until the next key. */
 void say(designer *app, wg_style style, const char *format, ...) MW_PRINTF(3);

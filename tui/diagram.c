@@ -276,7 +276,7 @@ static const char *explain(designer *app, wg_style *style)
     if (!node)
         return NULL;
     const mw_element *element = app->on_group && output && output->element ? output->element : node->element;
-    const mw_diag *problem = problem_at(designer_plan(app), element, NULL);
+    const mw_diag *problem = problem_marked_at(app, element, NULL);
     if (problem && problem->level > MW_NOTE) {
         *style = problem_style(problem);
         return problem_text(app, problem);

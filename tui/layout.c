@@ -130,7 +130,7 @@ static int label_room(const edge *own)
 static void measure(planner *state, const mw_node *node)
 {
     placement *place = &state->places[node->index];
-    int name = signed_width(label_of(node), problem_at(state->plan, node->element, NULL));
+    int name = signed_width(label_of(node), problem_marked_at(state->app, node->element, NULL));
     int caption = wg_width(caption_of(state, node));
     place->width = MW_MAX(name, caption) + PADDING;
     for (size_t i = 0; has_groups(node) && i < node->outputs.count; i++) {
@@ -235,7 +235,7 @@ static int place_node(planner *state, const mw_node *node, int y)
                                   .width = place->width,
                                   .text = label_of(node),
                                   .node = node,
-                                  .problem = problem_at(state->plan, node->element, NULL)});
+                                  .problem = problem_marked_at(state->app, node->element, NULL)});
     const char *caption = caption_of(state, node);
     add_note(state, place->x + place->width - 1 - wg_width(caption), y + 1,
              strstr(caption, "✗") ? WG_WARNING : WG_FAINT, caption);

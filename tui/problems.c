@@ -1,6 +1,7 @@
 /* The plan's problems. */
 #include "tui/problems.h"
 
+#include "tui/table_checks.h"
 #include "tui/unseen.h"
 #include "widgets/dialog.h"
 
@@ -36,11 +37,19 @@ const mw_diag *problem_at(const mw_plan *plan, const mw_element *element, const 
     return gravest_at(&plan->diags, element, key);
 }
 
+const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key)
+{
+    mw_diags of_tables = table_checks_problems(app);
+    const mw_diag *planned = problem_at(designer_plan(app), element, key),
+                  *found = gravest_at(&of_tables, element, key);
+    return found && (!planned || found->level > planned->level) ? found : planned;
+}
+
 const mw_diag *problem_shown_at(const designer *app, const mw_element *element, const char *key)
 {
     mw_diags notes = unseen_notes(app);
-    const mw_diag *proved = problem_at(designer_plan(app), element, key), *unseen = gravest_at(&notes, element, key);
-    return unseen && (!proved || proved->level == MW_NOTE) ? unseen : proved;
+    const mw_diag *known = problem_marked_at(app, element, key), *unseen = gravest_at(&notes, element, key);
+    return unseen && (!known || known->level == MW_NOTE) ? unseen : known;
 }
 
 /* DEFAULT has no element, so only the path tells its problems from its node's. */
@@ -73,16 +82,16 @@ const mw_diag *problem_caused_elsewhere(const designer *app)
     return NULL;
 }
 
-/* The plan's, and the notes from its sample. The list lasts for the action. */
-static const mw_diags *all_problems(designer *app)
+const mw_diags *problems_all(designer *app)
 {
-    const mw_diags *planned = &designer_plan(app)->diags;
-    mw_diags *all = MW_NEW(&app->scratch, mw_diags), notes = unseen_notes(app);
-    *all = (mw_diags){.errors = planned->errors, .warnings = planned->warnings};
-    MW_EACH (diag, &planned->list)
-        MW_PUSH(&app->scratch, &all->list, *diag);
-    MW_EACH (diag, &notes.list)
-        MW_PUSH(&app->scratch, &all->list, *diag);
+    const mw_diags parts[] = {designer_plan(app)->diags, table_checks_problems(app), unseen_notes(app)};
+    mw_diags *all = MW_NEW(&app->scratch, mw_diags);
+    for (const mw_diags *part = parts; part < parts + MW_COUNT(parts); part++) {
+        all->errors += part->errors;
+        all->warnings += part->warnings;
+        MW_EACH (diag, &part->list)
+            MW_PUSH(&app->scratch, &all->list, *diag);
+    }
     return all;
 }
 
@@ -133,7 +142,7 @@ static const mw_diag *problem_number(const mw_diags *diags, size_t number)
 
 static void go_to(designer *app, size_t number)
 {
-    const mw_diags *diags = all_problems(app);
+    const mw_diags *diags = problems_all(app);
     const mw_diag *problem = problem_number(diags, number);
     if (!problem) {
         say(app, WG_GOOD, "✓ The mapping has no problems.");
@@ -153,12 +162,12 @@ static void go_to(designer *app, size_t number)
 
 void problems_next(designer *app)
 {
-    go_to(app, app->problem < all_problems(app)->list.count ? app->problem + 1 : 1);
+    go_to(app, app->problem < problems_all(app)->list.count ? app->problem + 1 : 1);
 }
 
 void problems_previous(designer *app)
 {
-    size_t count = all_problems(app)->list.count;
+    size_t count = problems_all(app)->list.count;
     go_to(app, app->problem > 1 && app->problem <= count ? app->problem - 1 : count);
 }
 
@@ -177,7 +186,7 @@ static void add_expression(wg_page *page, const mw_diag *problem)
 
 void problems_show(designer *app)
 {
-    const mw_diags *diags = all_problems(app);
+    const mw_diags *diags = problems_all(app);
     if (!diags->list.count && !app->import_notes.size) {
         say(app, WG_GOOD, "✓ The mapping is valid.");
         return;

@@ -225,7 +225,7 @@ void running_collect(designer *app)
                         : run->is_rehearsal ? "✓ Rehearsed"
                                             : "✓ Done";
     job_drop(&run->job);
-    designer_revised(app); /* a run changes saved state, and tables that the mapping may also read */
+    designer_read_again(app); /* a run changes saved state, and tables that the mapping may also read */
     wg_tell(title, &page);
     wg_page_free(&page);
 }

@@ -7,6 +7,7 @@
 #include "tui/reading.h"
 #include "tui/recovery.h"
 #include "tui/running.h"
+#include "tui/table_checks.h"
 #include "tui/unseen.h"
 #include "tui/widening.h"
 
@@ -44,11 +45,12 @@ void screen_update(designer *app)
     preview_update(app);
     counts_update(app);
     unseen_update(app);
+    table_checks_update(app);
 }
 
 void screen_draw_header(designer *app, wg_rect line)
 {
-    const mw_diags *diags = &designer_plan(app)->diags;
+    const mw_diags *diags = problems_all(app);
     const char *verdict = diags->errors     ? scratch_text(app, "✗ %s", plural_text(app, diags->errors, "error"))
                           : diags->warnings ? scratch_text(app, "! %s", plural_text(app, diags->warnings, "warning"))
                                             : "✓ valid";

@@ -363,7 +363,7 @@ static const char *explain(designer *app, wg_style *style)
                             row && row->input ? " o switches output," : "");
     const char *explained = row ? tabs_explain_row(app, row, style) : NULL;
     /* An error of the whole node has no row of its own, and matters more than a hint. */
-    const mw_diag *problem = has_node(app) ? problem_at(designer_plan(app), selected_element(app), NULL) : NULL;
+    const mw_diag *problem = has_node(app) ? problem_marked_at(app, selected_element(app), NULL) : NULL;
     if (*style == WG_FAINT && problem && problem->level == MW_ERROR && !problem->place.property) {
         *style = WG_BAD;
         return problem_text(app, problem);

@@ -245,6 +245,28 @@ static void update_port(merge *m, mw_element *port, const mw_element *fresh)
         note_kept(m, port, fresh);
 }
 
+static bool is_key(const mw_element *port)
+{
+    return port && mw_given(port, "key") && mw_get_bool(port, "key");
+}
+
+/* A key that was set by hand, such as a natural one, stays as it is. */
+static void take_keys(merge *m, bool has_own_key)
+{
+    bool differs = false, table_has_key = false;
+    for (size_t i = 0; i < m->fresh.count; i++) {
+        bool is_in_key = is_key(m->fresh.items[i]), is_new = true;
+        MW_EACH (own, &m->own)
+            is_new = is_new && is_in_key && *own != m->takers[i];
+        if (is_in_key && (!has_own_key || is_new))
+            mw_set(m->document, m->takers[i], "key", has_own_key ? NULL : "true");
+        table_has_key |= is_in_key;
+        differs |= is_in_key != is_key(m->takers[i]);
+    }
+    if (table_has_key && differs)
+        MW_PUSH(m->update->arena, &m->update->kept, "the key stays other than the table's primary key");
+}
+
 static bool lacks_a_partner(const merge *m)
 {
     for (size_t i = 0; i < m->own.count; i++)
@@ -264,7 +286,11 @@ static mw_status update_ports(merge *m, mw_error *error)
         if (!is_gone(m, i))
             update_port(m, m->own.items[i], partner(m, i));
     drop_gone_ports(m);
+    bool has_own_key = false;
+    MW_EACH_CHILD (port, m->node, "port")
+        has_own_key |= is_key(port);
     add_missing_ports(m);
+    take_keys(m, has_own_key);
     if (m->way == MW_PAIR_BY_FIELD)
         take_order(m);
     /* Ports that cannot be read yet are left for the check to report. */

@@ -1,6 +1,7 @@
 /* The Update Strategy: flags each row for database targets to insert, update or delete, or rejects it. */
 #include "engine/base/name.h"
 #include "engine/model/builder.h"
+#include "engine/model/row_flags.h"
 #include "engine/run/op.h"
 
 static const mw_prop props[] = {
@@ -34,18 +35,9 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_output(builder, NULL, NULL, ports);
     const mw_expr *condition = mw_compile_condition(builder, mw_input_scope(builder), node->element, "condition");
     self->slot = mw_add_value(builder, &input->stream, "condition", condition);
+    node->row_flags = mw_row_flags_of(condition);
     self->drops = mw_name_equal(mw_get(node->element, "on-reject"), "drop");
     mw_consume(builder, input);
-}
-
-static mw_row_flag flag_of(const mw_value *value)
-{
-    for (mw_row_flag flag = MW_UPDATE; flag <= MW_REJECT; flag++) {
-        mw_value constant = mw_integer(flag);
-        if (mw_value_same(value, &constant))
-            return flag;
-    }
-    return MW_INSERT;
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -53,7 +45,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     (void)input;
     const strategy *self = op->node->data;
     mw_row flagged = *row; /* other branches keep the flag that the row came with */
-    flagged.tag.flag = flag_of(&row->values[self->slot]);
+    flagged.tag.flag = mw_row_flag_of(&row->values[self->slot]);
     if (flagged.tag.flag != MW_REJECT)
         return mw_emit(op, op->node->outputs.items[0], &flagged);
     if (!self->drops)

@@ -128,6 +128,7 @@ struct mw_node {
     const struct mw_op_type *op;  /* its kind's, unless `check` picks another */
     const struct mw_match *match; /* how it matches rows with a table that it holds, or NULL */
     const mw_ports *group_keys;   /* when it merges rows: those that agree in these make one; or NULL */
+    unsigned row_flags;           /* when it flags rows: the mw_row_flags that it can give */
     bool merges_rows; /* a row that it gives out is made from many; with no keys, its tag.ordinal counts the rows taken
                          up to its last */
     bool is_valid;    /* it has no error of its own */

@@ -2,6 +2,7 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
 #include "engine/io/database/query.h"
+#include "engine/io/database/table.h"
 
 #include "engine/base/name.h"
 #include "engine/io/port_type.h"
@@ -54,7 +55,20 @@ static void set_guessed_type(mw_document *document, mw_element *port, mw_type ty
     mw_set(document, port, "guessed", type == MW_NULL || type == MW_STRING ? NULL : "true");
 }
 
-static void add_ports(mw_db_statement *query, const bool *is_untyped, mw_document *document, mw_element *element)
+/* Adds the names of its columns, if there is one. */
+static mw_status read_primary_key(mw_db *db, const char *name, mw_strings *columns, mw_error *error)
+{
+    mw_db_table table;
+    mw_status status = mw_db_open_table(db, name, &table, error);
+    MW_TRY(status == MW_END ? MW_FAILED : status);
+    MW_EACH (key, &table.keys)
+        for (size_t i = 0; key->is_primary && i < key->columns.count; i++)
+            MW_PUSH(&db->arena, columns, table.columns.items[key->columns.items[i]].name);
+    return MW_OK;
+}
+
+static void add_ports(mw_db_statement *query, const bool *is_untyped, const mw_strings *key, mw_document *document,
+                      mw_element *element)
 {
     mw_arena *arena = &query->db->arena;
     mw_strings names = {0};
@@ -74,6 +88,9 @@ static void add_ports(mw_db_statement *query, const bool *is_untyped, mw_documen
             mw_set(document, port, "scale", mw_printf(arena, "%u", datatype.scale));
         if (strcmp(name, column->name) != 0)
             mw_set(document, port, "column", column->name);
+        MW_EACH (part, key)
+            if (strcmp(*part, column->name) == 0)
+                mw_set(document, port, "key", "true");
         for (const mw_db_column *earlier = query->columns.items; earlier < column; earlier++)
             if (strcmp(earlier->name, column->name) == 0)
                 mw_set(document, element, "columns", "by-position");
@@ -95,9 +112,13 @@ mw_status mw_db_infer_ports(const mw_node *node, mw_document *document, mw_eleme
     mw_db_statement *query = NULL;
     bool *is_untyped = NULL;
     MW_TRY(mw_db_connect_node(node, MW_DB_READ, inference->cancel, &db, error));
-    mw_status status = describe(node, db, inference->rows, &query, &is_untyped, error);
+    const char *table = mw_db_endpoint_of(node)->table;
+    mw_strings key = {0};
+    mw_status status = node->kind->role == MW_TARGET && table ? read_primary_key(db, table, &key, error) : MW_OK;
     if (status == MW_OK)
-        add_ports(query, is_untyped, document, element);
+        status = describe(node, db, inference->rows, &query, &is_untyped, error);
+    if (status == MW_OK)
+        add_ports(query, is_untyped, &key, document, element);
     mw_db_disconnect(db);
     return status;
 }

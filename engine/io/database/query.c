@@ -38,7 +38,7 @@ static bool writes(const mw_db *db, const mw_db_sql_token *token)
                                 "CALL COMMIT ROLLBACK BACKUP RESTORE DBCC KILL SHUTDOWN NEXTVAL"));
 }
 
-static mw_status need_one_query(const mw_db *db, const char *sql, mw_error *error)
+mw_status mw_db_need_one_query(const mw_db *db, const char *sql, mw_error *error)
 {
     mw_db_sql_token first = first_word(db, sql);
     if (!mw_db_sql_is(&first, SELECTS " SHOW DESCRIBE EXPLAIN"))
@@ -75,7 +75,7 @@ static bool is_select(const mw_db *db, const char *sql)
 mw_status mw_db_read(mw_db *db, mw_db_reading reading, mw_db_statement **statement, mw_error *error)
 {
     if (!reading.is_real_run)
-        MW_TRY(need_one_query(db, reading.sql, error));
+        MW_TRY(mw_db_need_one_query(db, reading.sql, error));
     reading.is_select = is_select(db, reading.sql);
     if (db->driver->read)
         return mw_db_as_failure(db->driver->read(db, &reading, statement, error));

@@ -1,0 +1,19 @@
+/* Checks sources and targets against their real tables and queries. It only reads, as a preview does. */
+#pragma once
+
+#include "engine/model/plan.h"
+
+typedef struct mw_db_refusal {
+    const char *address, *reason;
+} mw_db_refusal;
+
+typedef struct mw_db_verification {
+    mw_diags *diags;
+    const atomic_bool *cancel; /* or NULL */
+    bool needs_connections;    /* a node that cannot be checked is an error, and not only a note */
+    /* The connections that failed, in the arena of `diags`. None is tried again: wrong passwords lock accounts. */
+    MW_VEC(mw_db_refusal) refusals;
+} mw_db_verification;
+
+/* Adds what a run would come up against. The plan need not be valid. False when it was cancelled. */
+bool mw_db_verify(const mw_plan *plan, mw_db_verification *verification);
