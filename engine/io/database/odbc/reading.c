@@ -211,18 +211,26 @@ static mw_status start_in_chunks(mw_odbc_statement *self, const mw_db_reading *r
     return db->driver->start(&self->base, twice(&db->arena, reading->cells, reading->cell_count), error);
 }
 
+/* A cursor would copy the whole result before it gave a row. SET STATEMENT will not do for the limit: the driver
+ * expects no rows from a SET, and then hangs. */
+static mw_status start_limited(mw_db_statement *statement, const mw_db_reading *reading, mw_error *error)
+{
+    mw_db *db = statement->db;
+    MW_TRY(mw_db_command(db, mw_printf(&db->arena, "SET sql_select_limit = %" PRIu64, reading->most_rows), error));
+    mw_status status = db->driver->start(statement, reading->cells, error);
+    mw_status reset = mw_db_command(db, "SET sql_select_limit = DEFAULT", status == MW_OK ? error : &(mw_error){0});
+    return status == MW_OK ? reset : status;
+}
+
 mw_status mw_odbc_read(mw_db *db, const mw_db_reading *reading, mw_db_statement **statement, mw_error *error)
 {
     mw_odbc_reading way = reading->is_select ? db->profile->odbc.reading : MW_ODBC_AS_IT_IS;
-    const char *text = reading->sql;
-    if (way == MW_ODBC_IN_CHUNKS && reading->most_rows && reading->most_rows <= MOST_ROWS_AT_ONCE) {
-        /* A cursor would copy the whole result before it gave a row. */
-        text = mw_printf(&db->arena, "SET STATEMENT sql_select_limit = %" PRIu64 " FOR %s", reading->most_rows, text);
-    }
-    mw_odbc_statement *self = mw_odbc_new_statement(db, text, reading->cell_count);
+    mw_odbc_statement *self = mw_odbc_new_statement(db, reading->sql, reading->cell_count);
     self->has_user_cells = true;
     *statement = &self->base;
-    if (way == MW_ODBC_AS_IT_IS || text != reading->sql)
+    if (way == MW_ODBC_IN_CHUNKS && reading->most_rows && reading->most_rows <= MOST_ROWS_AT_ONCE)
+        return start_limited(*statement, reading, error);
+    if (way == MW_ODBC_AS_IT_IS)
         return db->driver->start(*statement, reading->cells, error);
     MW_TRY(describe_unrun(self, reading->cells, error));
     if (way == MW_ODBC_IN_CHUNKS && self->base.columns.count)
