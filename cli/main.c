@@ -3,6 +3,7 @@
 #include "cli/mapping.h"
 #include "cli/out_of_memory.h"
 #include "engine/base/name.h"
+#include "engine/io/database/profile.h"
 
 #include <fcntl.h>
 #include <libxml/parser.h>
@@ -97,6 +98,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     bool ran_out_of_memory = cli_watch_memory(argv);
     xmlInitParser();
+    mw_db_set_environment();
     mw_arena arena = {0};
     int status = dispatch(&arena, argc - 1, argv + 1, ran_out_of_memory);
     mw_arena_free(&arena);

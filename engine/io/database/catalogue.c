@@ -2,7 +2,9 @@
 #include "engine/io/database/catalogue.h"
 
 #include "engine/base/name.h"
+#include "engine/base/utf8.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -112,19 +114,31 @@ static void consider(search *self, const char *its_schema, const char *its_table
     self->found = (mw_db_table_name){.schema = its_schema, .table = its_table};
 }
 
+const char *mw_db_new_name(mw_db *db, const char *name)
+{
+    if (!db->profile->folds_to_capitals || !mw_name_is_valid(name) || !mw_utf8_is_ascii(mw_str_of(name)))
+        return name;
+    char *capitals = mw_strdup(&db->arena, name);
+    for (char *letter = capitals; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return capitals;
+}
+
 mw_status mw_db_find_table(mw_db *db, const char *name, mw_db_table_name *found, mw_error *error)
 {
     search self = {.wanted = split(&db->arena, name)};
     const char **parts = self.wanted.parts;
     self.nearest.wanted = parts[TABLE];
     mw_db_answers tables = {0};
-    MW_TRY(mw_db_look_up(db, MW_DB_ASK_TABLES, &(mw_db_table_name){.schema = parts[SCHEMA]}, &tables, error));
+    MW_TRY(mw_db_look_up(db, MW_DB_ASK_TABLES, &(mw_db_table_name){.schema = parts[SCHEMA], .catalog = parts[CATALOG]},
+                         &tables, error));
     MW_EACH (table, &tables)
         consider(&self, table->text[0], table->text[1]);
 
     if (!self.found.table) {
         parts[SCHEMA] = self.schema ? self.schema : parts[SCHEMA];
-        *found = (mw_db_table_name){parts[SCHEMA], parts[TABLE], join(db, &self.wanted)};
+        parts[TABLE] = strchr(name, '"') ? parts[TABLE] : mw_db_new_name(db, parts[TABLE]);
+        *found = (mw_db_table_name){parts[SCHEMA], parts[TABLE], join(db, &self.wanted), parts[CATALOG]};
         mw_fail(error, "the database has no table \"%s\"%s", name, mw_nearest_phrase(&db->arena, &self.nearest));
         return MW_END;
     }
@@ -132,6 +146,7 @@ mw_status mw_db_find_table(mw_db *db, const char *name, mw_db_table_name *found,
         return mw_fail(error, "table \"%s\" could be \"%s\" or \"%s\"; spell it exactly", name, self.rival,
                        self.found.table);
     *found = self.found;
+    found->catalog = parts[CATALOG];
     found->quoted = join(db, &(table_name){{parts[CATALOG], parts[SCHEMA] ? found->schema : NULL, found->table}});
     return MW_OK;
 }

@@ -19,3 +19,5 @@ mw_status mw_db_find_column(mw_db *db, const mw_db_columns *columns, const mw_po
 mw_db_reading mw_db_fill_question(mw_db *db, const char *sql, const mw_db_table_name *name);
 mw_status mw_db_look_up(mw_db *db, mw_db_question question, const mw_db_table_name *name, mw_db_answers *answers,
                         mw_error *error);
+/* How to spell a table or a column that is to be made, so that SQL without quotes finds it. */
+const char *mw_db_new_name(mw_db *db, const char *name);

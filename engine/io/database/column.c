@@ -19,7 +19,8 @@ static declaration take_apart(mw_arena *arena, const char *text)
     const char *open = strchr(text, '('), *close = strrchr(text, ')');
     if (!open || close < open)
         return (declaration){.words = text};
-    declaration parts = {.words = mw_printf(arena, "%.*s%s", (int)(open - text), text, close + 1)};
+    mw_str start = mw_str_trim((mw_str){text, (size_t)(open - text)});
+    declaration parts = {.words = mw_printf(arena, "%.*s%s", MW_STR_ARG(start), close + 1)};
     for (char *end; parts.count < MW_COUNT(parts.numbers) && open < close; open = end, parts.count++) {
         parts.numbers[parts.count] = strtol(open + 1, &end, DECIMAL_BASE);
         if (end == open + 1)
@@ -57,6 +58,8 @@ static void apply(const mw_db_type_rule *rule, const declaration *parts, mw_db_c
 {
     column->datatype = (mw_datatype){.type = rule->type};
     column->storage = rule->storage;
+    if (rule->storage.form == MW_DB_DECIMAL && parts->count)
+        column->storage.digits = (int)parts->numbers[0];
     if (!rule->limit_from || !parts->count || parts->numbers[0] < 0)
         return;
     long precision = parts->numbers[0], limit = parts->numbers[rule->limit_from - 1];

@@ -14,6 +14,7 @@ typedef struct mw_db_storage {
         MW_DB_CHOICE,       /* one of the strings that its declaration lists */
         MW_DB_CHOICES,      /* any of them, in their order, between commas */
         MW_DB_INTEGER,
+        MW_DB_FLAG,    /* it takes any number but 0 for 1 */
         MW_DB_BITS,    /* an integer, or its bytes */
         MW_DB_YEAR,    /* it gives a small number a century */
         MW_DB_DECIMAL, /* for this and the next three, `limit` is a scale, which may be below 0 */
@@ -32,6 +33,15 @@ typedef struct mw_db_storage {
     bool has_zone;    /* its values are read and written with an offset from UTC */
     bool is_instant;  /* they go through the connection's zone, and NULL becomes the time now */
     bool is_unsigned; /* it makes a large number of a negative one */
+    bool takes_utc;   /* it has a zone, but is written without an offset */
+    int digits;       /* the most that a decimal has; 0 when unknown */
+    enum { MW_DB_EVEN_CLOCK, MW_DB_300_TICKS, MW_DB_WHOLE_MINUTES } clock;  /* a time is rounded to these */
+    enum { MW_DB_CHARACTERS, MW_DB_ENCODED_BYTES, MW_DB_UTF16_UNITS } unit; /* of a text's limit */
+    bool has_code_page;   /* it puts other characters in the place of those that `encoding` lacks */
+    const char *encoding; /* for iconv; NULL when unknown */
+    bool empty_is_null;
+    const char *read_as;     /* SQL that gives a value whole where the driver would not; %s is the column */
+    const char *compared_as; /* SQL for a key's placeholder, where a bare one would not equal what it stored */
 } mw_db_storage;
 
 typedef struct mw_db_column {

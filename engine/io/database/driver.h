@@ -49,6 +49,7 @@ typedef struct mw_db_asking {
 typedef struct mw_db_table_name {
     const char *schema, *table; /* as the database spells them; the schema may be NULL */
     const char *quoted;         /* for SQL */
+    const char *catalog;        /* as the mapping gives it; or NULL */
 } mw_db_table_name;
 
 /* A row of text, with NULL for NULL and for what is empty. */

@@ -14,6 +14,8 @@ typedef enum mw_db_question {
                            * does not hold at once, for all rows and of plain columns */
     MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted; and
                            * NULL, trigger, NULL: of each that then deletes rows */
+    MW_DB_ASK_SYNONYM,    /* schema, table: what it stands for, if it is another name for a table */
+    MW_DB_ASK_CODE_PAGES, /* column or NULL for all, code page, its length if that is in characters */
     MW_DB_QUESTIONS
 } mw_db_question;
 
@@ -24,8 +26,9 @@ typedef struct mw_db_type_names {
     const char *free_decimal; /* holds a decimal of any scale */
     unsigned decimal_digits;
     const char *text, *short_text, *binary, *short_binary;
-    unsigned longest_short; /* of a column that is no key */
-    unsigned key_room;      /* the length that a key's strings share; 0 where `text` can be a key */
+    unsigned longest_short;    /* of a column that is no key */
+    unsigned key_room;         /* the length that a key's strings share; 0 where `text` can be a key */
+    unsigned widest_character; /* how much of a length one may take, if more than 1 */
     const char *table_options;
 } mw_db_type_names;
 
@@ -41,6 +44,14 @@ typedef struct mw_odbc_habits {
     const char *settings; /* added to the connection */
     mw_odbc_reading reading;
     bool binds_wide_text;        /* narrow text would pass through some code page */
+    bool binds_dates_as_structs; /* as text they would follow the session's formats */
+    bool lacks_arrays;           /* of parameters */
+    bool counts_triggers;        /* each of their statements gives a count, before that of the row */
+    bool goes_by_type_names;     /* a result's columns have the types that the rules give, whatever ODBC's codes say */
+    bool drops_leading_zero;     /* .5 */
+    bool describes_itself;       /* the driver is asked for its types and habits */
+    const char *ask_schemas;     /* those whose tables need none, in their order */
+    const char *variable, *utf8; /* narrow text is UTF-8 only if this environment variable ends so */
     bool binds_integers_as_text; /* it has no SQL_C_SBIGINT */
     bool binds_rows_as_text;     /* the server reads each value by its column's type, and the driver would respell it */
     bool binds_long_values_alike;    /* the types for long values mean something else there */
@@ -48,6 +59,8 @@ typedef struct mw_odbc_habits {
     bool gives_errors_as_warnings;   /* those that have a number */
     bool numbers_notices_below_zero; /* and gives them any SQLSTATE */
     const int *row_errors;           /* numbers of errors that blame a row, although their SQLSTATE does not */
+    int first_raised, last_raised;   /* and of those that triggers raise, which do too */
+    int statement_error;             /* one that does not, although its SQLSTATE does */
     const char *ask_how_to_stop;     /* gives a statement by which another connection stops ours; SQLCancel is unsafe */
 } mw_odbc_habits;
 
@@ -56,6 +69,7 @@ typedef struct mw_odbc_habits {
 typedef struct mw_db_watch {
     const char *start, *ask, *end;
     const char *ask_rollbacks; /* if this answer stays the same, then it ended in a commit */
+    bool spares_settings;      /* they end no transaction, and some cannot be changed inside one */
 } mw_db_watch;
 
 typedef struct mw_db_profile {
@@ -81,6 +95,9 @@ typedef struct mw_db_profile {
     const char *ask_rows_passed_on;    /* a running count, for a table that `passes_rows_on` */
     const mw_db_type_rule *type_rules; /* NULL where it has SQLite's affinities, and keeps dates as text */
     mw_db_type_names type_names;
+    const char *const *code_pages; /* pairs of its name and iconv's. Any other is known by its number */
+    bool folds_to_capitals;        /* a name that has no quotes */
+    bool reads_no_odd_text;        /* NaN, infinity and the like are errors, which may undo the transaction */
 
     size_t most_cells;        /* in an INSERT of several rows; 0 where rows go as arrays of parameters */
     bool is_embedded;         /* a statement costs no round trip, and any change may be passed on by a view */
@@ -96,6 +113,8 @@ extern const mw_db_profile mw_db_profile_postgresql, mw_db_profile_sqlite, mw_db
 
 /* Never NULL. */
 const mw_db_profile *mw_db_profile_of(const char *product);
+/* Sets the variables from which drivers take their encoding as they are loaded. Call it before any thread starts. */
+void mw_db_set_environment(void);
 
 #define MW_DB_STATEMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 /* SQL for values that differ between any two PostgreSQL databases, however they are reached. */

@@ -68,6 +68,10 @@ static mw_status bind_columns(reader *self, const mw_db_statement *shape, const 
             MW_TRY(
                 mw_db_find_column(shape->db, &shape->columns, self->ports->items[i], holder, &self->columns[i], error));
         const mw_db_column *column = &shape->columns.items[self->columns[i]];
+        if (column->storage.read_as && self->settings->query)
+            return mw_fail(error, "the driver cannot be trusted with column \"%s\", which is %s; select %s instead",
+                           column->name, column->declared,
+                           mw_printf(&self->arena, column->storage.read_as, column->name));
         self->sources[i] =
             (mw_db_column){.datatype = column->datatype, .storage = column->storage, .is_padded = column->is_padded};
         self->fields[i] = self->settings->fields[i];
@@ -84,7 +88,10 @@ static const char *select_from(reader *self, const mw_db_statement *shape, const
     mw_buf_add_text(&sql, settings->is_distinct ? "SELECT DISTINCT " : "SELECT ");
     for (size_t i = 0; i < self->ports->count; i++) {
         mw_buf_add_text(&sql, i ? ", " : "");
-        mw_db_add_name(shape->db, &sql, shape->columns.items[self->columns[i]].name);
+        const mw_db_column *column = &shape->columns.items[self->columns[i]];
+        mw_buf name = {0};
+        mw_db_add_name(shape->db, &name, column->name);
+        mw_buf_printf(&sql, column->storage.read_as ?: "%s", mw_buf_finish(&name, &self->arena));
         self->columns[i] = i;
     }
     mw_buf_printf(&sql, " FROM %s", table);

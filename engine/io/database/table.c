@@ -2,6 +2,8 @@
 #include "engine/io/database/table.h"
 
 #include "engine/io/database/catalogue.h"
+#include "engine/io/encoding.h"
+#include "engine/model/schema.h"
 
 static bool is_set(const char *flag)
 {
@@ -30,6 +32,7 @@ static const mw_db_type_rule standard_rules[] = {
     {"char", MW_STRING, {.form = MW_DB_TEXT}, 1},
     {"varchar", MW_STRING, {.form = MW_DB_TEXT}, 1},
     {"varbinary", MW_BINARY, {.form = MW_DB_BYTES}, 0},
+    {"bit", MW_INTEGER, {.form = MW_DB_FLAG}, 0},
     {"smallint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"integer", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"bigint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
@@ -72,6 +75,51 @@ static mw_status read_columns(mw_db *db, mw_db_table *table, mw_error *error)
     return answers.count ? MW_OK : mw_fail(error, "the database shows no column of table %s", table->name.quoted);
 }
 
+static const char *encoding_of(mw_db *db, const char *code_page)
+{
+    for (const char *const *pair = db->profile->code_pages; *pair; pair += 2)
+        if (strcmp(pair[0], code_page) == 0)
+            return pair[1];
+    const char *encoding = mw_printf(&db->arena, "CP%s", code_page);
+    return mw_encoding_is_known(encoding) ? encoding : NULL;
+}
+
+/* If the database will not say, they stay unknown, and a load sends such a column only ASCII. */
+static mw_status read_code_pages(mw_db *db, mw_db_table *table, mw_error *error)
+{
+    mw_db_answers answers = {0};
+    if (mw_db_look_up(db, MW_DB_ASK_CODE_PAGES, &table->name, &answers, error) == MW_CANCELLED)
+        return MW_CANCELLED;
+    MW_EACH (answer, &answers) {
+        const char *name = answer->text[0], *encoding = encoding_of(db, answer->text[1] ?: "");
+        MW_EACH (column, &table->columns) {
+            int64_t characters;
+            if (!column->storage.has_code_page || (name && strcmp(name, column->name) != 0))
+                continue;
+            column->storage.encoding = encoding;
+            if (mw_parse_int(answer->text[2] ?: "", &characters)) {
+                column->storage.limit = (int)characters;
+                column->storage.unit = MW_DB_CHARACTERS;
+            }
+        }
+    }
+    return MW_OK;
+}
+
+/* The catalogue describes only what a synonym stands for. SQL goes on using the synonym. Some editions of a
+ * product cannot be asked. */
+static mw_status follow_synonym(mw_db *db, mw_db_table_name *name, mw_error *error)
+{
+    mw_db_answers answers = {0};
+    if (mw_db_look_up(db, MW_DB_ASK_SYNONYM, name, &answers, error) == MW_CANCELLED)
+        return MW_CANCELLED;
+    if (answers.count && answers.items[0].text[1]) {
+        name->schema = answers.items[0].text[0];
+        name->table = answers.items[0].text[1];
+    }
+    return MW_OK;
+}
+
 static bool add_key_column(mw_db *db, const mw_db_table *table, mw_db_key *key, const char *name)
 {
     for (size_t i = 0; name && i < table->columns.count; i++) {
@@ -104,8 +152,10 @@ mw_status mw_db_open_table(mw_db *db, const char *name, mw_db_table *table, mw_e
 {
     *table = (mw_db_table){0};
     MW_TRY(mw_db_find_table(db, name, &table->name, error));
+    MW_TRY(db->profile->questions[MW_DB_ASK_SYNONYM] ? follow_synonym(db, &table->name, error) : MW_OK);
     MW_TRY(read_facts(db, table, error));
     MW_TRY(read_columns(db, table, error));
+    MW_TRY(db->profile->code_pages ? read_code_pages(db, table, error) : MW_OK);
     return read_keys(db, table, error);
 }
 

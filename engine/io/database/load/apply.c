@@ -47,7 +47,7 @@ static mw_status execute_each(mw_db_batch *self, mw_db_action action, mw_db_row 
     MW_TRY(prepare(self, change, change->ports.count));
     for (size_t size; count; rows += size, count -= size) {
         uint64_t changed = 0;
-        size = array_size(change, rows, count);
+        size = self->load->db->profile->odbc.lacks_arrays ? 1 : array_size(change, rows, count);
         bind_rows(self->bound, change, rows, size);
         MW_TRY(self->load->db->driver->execute(change->statement, self->bound, size, &changed, &self->error));
         add_count(total, changed);

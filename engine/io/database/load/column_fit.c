@@ -13,6 +13,33 @@ const char *mw_db_misfit(const mw_db_fitting *self, const char *change, const ch
     return mw_printf(self->arena, "the database would change %s: its column %s; %s", shown, change, remedy);
 }
 
+/* Sets `size` to the bytes that the text takes there. */
+static const char *fit_code_page(const mw_db_fitting *self, size_t *size)
+{
+    const mw_db_storage *storage = &self->fit->column->storage;
+    mw_error why;
+    if (!storage->has_code_page || mw_utf8_is_ascii(self->cell->text))
+        return NULL;
+    if (!storage->encoding)
+        return self->fit->is_lenient ? NULL
+                                     : "the value is not ASCII, and its column has a code page that is not known; use "
+                                       "a column for Unicode, or set convert=\"lenient\" to send it anyway";
+    if (mw_try_encoding(self->fit->trial, storage->encoding, self->cell->text, &why) != MW_OK)
+        return mw_db_misfit(self, mw_printf(self->arena, "holds only the characters of %s", storage->encoding),
+                            "use a column for Unicode");
+    *size = self->fit->trial->encoded.size;
+    return NULL;
+}
+
+static size_t count_utf16_units(mw_str text)
+{
+    enum { LONGEST_LEAD = 0xf0 };
+    size_t count = mw_utf8_length(text);
+    for (size_t i = 0; i < text.size; i++)
+        count += (unsigned char)text.data[i] >= LONGEST_LEAD;
+    return count;
+}
+
 /* As text whatever the port's type: compared with a number, a key of '007' would be taken for 7. */
 static const char *fit_text(const mw_db_fitting *self)
 {
@@ -22,11 +49,15 @@ static const char *fit_text(const mw_db_fitting *self)
     if (cell->type == MW_BINARY && mw_utf8_valid_size(cell->text) != cell->text.size)
         return "the value is not UTF-8, and its column holds text";
     cell->type = MW_STRING;
-    if (!storage->is_limited || self->fit->may_cut || cell->text.size <= limit ||
-        (storage->form == MW_DB_TEXT && mw_utf8_length(cell->text) <= limit))
+    size_t size = cell->text.size;
+    const char *misfit = fit_code_page(self, &size);
+    if (misfit || !storage->is_limited || self->fit->may_cut || size <= limit)
+        return misfit;
+    bool is_in_bytes = storage->form == MW_DB_SHORT_NAME || storage->unit == MW_DB_ENCODED_BYTES;
+    if (!is_in_bytes && (storage->unit == MW_DB_UTF16_UNITS ? count_utf16_units : mw_utf8_length)(cell->text) <= limit)
         return NULL;
     return mw_printf(self->arena, "the value is too long for its column, which holds %zu %s", limit,
-                     storage->form == MW_DB_TEXT ? "characters" : "bytes");
+                     is_in_bytes ? "bytes" : "characters");
 }
 
 /* The database would also take a choice in other letters, by its number, or in another order. */
@@ -65,6 +96,8 @@ const char *mw_db_fit_cell(mw_db_fitting *self)
     int form = self->fit->column->storage.form;
     if (!cell->text.data && self->fit->refuses_null)
         return "the value is NULL, and its column is NOT NULL";
+    if (cell->text.data && !cell->text.size && self->fit->column->storage.empty_is_null && !self->fit->is_lenient)
+        return "the value is empty, and its column would keep NULL; make it NULL, or set convert=\"lenient\"";
     if (form == MW_DB_BYTES || form == MW_DB_FILLED_BYTES)
         return fit_bytes(self);
     switch (cell->text.data ? form : MW_DB_AS_GIVEN) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/database/driver.h"
+#include "engine/io/encoding.h"
 #include "engine/value/field.h"
 
 /* A port, and the column that it feeds. */
@@ -12,6 +13,8 @@ typedef struct mw_db_fit {
     bool is_lenient, may_cut; /* as the mapping allows */
     bool is_key;
     bool refuses_null;
+    bool sends_odd_text;      /* for the database to make a number or a date of, if it can */
+    mw_encoding_trial *trial; /* in the column's code page */
 } mw_db_fit;
 
 /* One cell on its way. */

@@ -1,4 +1,5 @@
 /* Writes CREATE TABLE for a target, with types that hold its ports' values. */
+#include "engine/io/database/catalogue.h"
 #include "engine/io/database/load/load.h"
 
 static mw_datatype stored_type(const mw_db_load *load, size_t port)
@@ -31,6 +32,8 @@ static void add_bytes_type(const mw_db_load *load, size_t port, mw_buf *sql)
     mw_datatype datatype = stored_type(load, port);
     bool is_binary = datatype.type == MW_BINARY;
     const char *bounded = is_binary ? names->short_binary : names->short_text;
+    if (names->widest_character && !is_binary && !load->settings->is_key[port])
+        datatype.precision = MW_MIN(datatype.precision, names->longest_short + 1) * names->widest_character;
     unsigned length = datatype.precision <= names->longest_short ? datatype.precision : 0;
     if (load->settings->is_key[port] && names->key_room)
         length = room_in_key(load, datatype);
@@ -78,7 +81,7 @@ static mw_status add_type(const mw_db_load *load, size_t port, mw_buf *sql, mw_e
 static void add_column_name(const mw_db_load *load, size_t port, mw_buf *sql)
 {
     const mw_port *its = load->ports->items[port];
-    mw_db_add_name(load->db, sql, its->column ?: its->name);
+    mw_db_add_name(load->db, sql, mw_db_new_name(load->db, its->column ?: its->name));
 }
 
 mw_status mw_db_write_create(mw_db_load *load, const char **statement, mw_error *error)

@@ -13,6 +13,10 @@ enum { DECIMAL_BASE = 10, YEAR_DIGITS = 4, WHOLE_SECONDS_SIZE = sizeof "2024-03-
 
 static const char *refuse_fraction(const mw_db_fitting *self)
 {
+    if (self->fit->column->storage.clock == MW_DB_WHOLE_MINUTES)
+        return mw_db_misfit(self, "keeps no seconds", "use TRUNC or ROUND to drop them");
+    if (self->fit->column->storage.clock == MW_DB_300_TICKS)
+        return mw_db_misfit(self, "counts in 300ths of a second", "use TRUNC or ROUND to drop the fraction");
     return mw_db_misfit(self, mw_printf(self->arena, "keeps %d digits of a second", self->fit->column->storage.limit),
                         "use TRUNC or ROUND to drop the rest");
 }
@@ -62,9 +66,25 @@ static const char *read_date(const mw_db_fitting *self, mw_value *date)
     if (mw_field_read(field, fit->settings, text, self->arena, date, NULL, &loss, &why) == MW_OK && !mw_is_null(date))
         return NULL;
     *date = mw_null();
-    if (fit->is_lenient || is_beyond_calendar(self))
+    if (fit->sends_odd_text && (fit->is_lenient || is_beyond_calendar(self)))
         return NULL;
     return mw_printf(self->arena, "its column holds dates, and %s; give the port a date's type", why.text);
+}
+
+/* The nanoseconds by which a time of day is past the last that the column has. */
+static int64_t excess_of(const mw_db_storage *storage, int64_t nanos)
+{
+    enum { TICK = 3000000, HUNDREDTH = 10000000, LAST_TICK = 7000000 }; /* ticks show as 0, 3 and 7 milliseconds */
+    if (storage->clock == MW_DB_300_TICKS) {
+        nanos %= HUNDREDTH;
+        return nanos - (nanos >= LAST_TICK ? LAST_TICK : nanos >= TICK ? TICK : 0);
+    }
+    if (storage->form == MW_DB_DATE || storage->clock == MW_DB_WHOLE_MINUTES)
+        return nanos % (storage->form == MW_DB_DATE ? MW_NANOS_PER_DAY : MW_NANOS_PER_MINUTE);
+    int64_t step = MW_NANOS_PER_SECOND;
+    for (int digits = 0; digits < storage->limit && step > 1; digits++)
+        step /= DECIMAL_BASE;
+    return nanos % step;
 }
 
 const char *mw_db_fit_date(mw_db_fitting *self)
@@ -72,28 +92,27 @@ const char *mw_db_fit_date(mw_db_fitting *self)
     const mw_db_storage *storage = &self->fit->column->storage;
     mw_db_cell *cell = self->cell;
     bool is_day = storage->form == MW_DB_DATE;
-    if (!storage->has_zone &&
+    if (!storage->has_zone && storage->clock != MW_DB_WHOLE_MINUTES &&
         (cell->type == MW_DATE || (cell->type == MW_DATETIME && !is_day && cell->text.size == WHOLE_SECONDS_SIZE)))
         return NULL;
     mw_value date;
     const char *misfit = read_date(self, &date);
     if (misfit || mw_is_null(&date))
         return misfit;
-    int64_t step = is_day ? MW_NANOS_PER_DAY : MW_NANOS_PER_SECOND;
-    for (int digits = 0; !is_day && digits < storage->limit && step > 1; digits++)
-        step /= DECIMAL_BASE;
-    if (date.date.nanos % step) {
+    int64_t excess = excess_of(storage, date.date.nanos);
+    if (excess) {
         if (!self->fit->is_lenient)
             return is_day ? mw_db_misfit(self, "keeps no time of day", "give the port the type date to drop it")
                           : refuse_fraction(self);
-        date.date.nanos -= date.date.nanos % step;
+        date.date.nanos -= excess;
         self->loss = MW_LOSS_CUT;
     }
     date.type = is_day ? MW_DATE : MW_DATETIME;
     mw_buf text = {0};
     mw_value_write(&date, &text);
-    mw_buf_add_text(&text, storage->has_zone ? "+00:00" : "");
-    *cell = (mw_db_cell){storage->has_zone ? MW_STRING : date.type, mw_str_of(mw_buf_finish(&text, self->arena))};
+    bool has_offset = storage->has_zone && !storage->takes_utc;
+    mw_buf_add_text(&text, has_offset ? "+00:00" : "");
+    *cell = (mw_db_cell){has_offset ? MW_STRING : date.type, mw_str_of(mw_buf_finish(&text, self->arena))};
     return NULL;
 }
 

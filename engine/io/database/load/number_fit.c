@@ -114,6 +114,8 @@ static const char *fit_integer(mw_db_fitting *self, mw_numeral numeral)
         return mw_db_misfit(self, "holds no negative numbers", "make that a signed column");
     if (form == MW_DB_BITS && !is_integer)
         return mw_db_misfit(self, "holds bits", "give the port the type binary");
+    if (form == MW_DB_FLAG && strcmp(self->cell->text.data, "0") != 0 && strcmp(self->cell->text.data, "1") != 0)
+        return mw_db_misfit(self, "holds only 0 and 1", "compare the value with 0");
     if (form == MW_DB_YEAR && !is_zero && mw_numeral_to_real(&numeral) < FIRST_YEAR && !self->fit->is_lenient)
         return mw_db_misfit(self, "would add a century", "give the year in full");
     if (!is_integer) {
@@ -139,11 +141,23 @@ static const char *fit_scale(mw_db_fitting *self, mw_numeral *numeral)
     return NULL;
 }
 
+static const char *fit_digits(const mw_db_fitting *self, mw_numeral numeral)
+{
+    const mw_db_storage *storage = &self->fit->column->storage;
+    int digits = drop_trailing_zeros(&numeral);
+    bool fits = storage->is_limited ? digits + numeral.exponent <= storage->digits - storage->limit
+                                    : digits <= storage->digits && !numeral.has_more;
+    if (fits || !digits || !storage->digits)
+        return NULL;
+    return mw_printf(self->arena, "%s has too many digits for its column, which is %s", self->cell->text.data,
+                     self->fit->column->declared);
+}
+
 static const char *fit_fraction(mw_db_fitting *self, mw_numeral numeral)
 {
     mw_db_cell *cell = self->cell;
     int form = self->fit->column->storage.form;
-    const char *misfit = fit_scale(self, &numeral);
+    const char *misfit = fit_scale(self, &numeral) ?: fit_digits(self, numeral);
     if (misfit)
         return misfit;
     if (form == MW_DB_FLOAT && !float_keeps(cell->text.data, numeral)) {
@@ -169,7 +183,8 @@ static bool fits_as_it_is(const mw_db_storage *storage, const mw_db_cell *cell)
         return cell->type == MW_BINARY;
     case MW_DB_DECIMAL:
         return (cell->type == MW_DECIMAL || cell->type == MW_INTEGER) &&
-               (!storage->is_limited || (int)count_places(cell) <= storage->limit);
+               (storage->is_limited ? (int)count_places(cell) <= storage->limit
+                                    : !storage->digits || (int)cell->text.size <= storage->digits);
     case MW_DB_DOUBLE:
         return cell->type == MW_DOUBLE && !storage->is_limited;
     case MW_DB_SQLITE_NUMBER:
@@ -186,7 +201,7 @@ static const char *fit_word(const mw_db_fitting *self, bool is_sqlite)
 {
     const char *word = self->cell->text.data + (self->cell->text.data[0] == '-');
     int form = self->fit->column->storage.form;
-    bool is_special = strcasecmp(word, "NaN") == 0 || strcasecmp(word, "Infinity") == 0;
+    bool is_special = self->fit->sends_odd_text && (strcasecmp(word, "NaN") == 0 || strcasecmp(word, "Infinity") == 0);
     const char *point = strrchr(word, '.');
     bool is_amount =
         form == MW_DB_MONEY && (!point || (int)strspn(point + 1, DIGITS) <= self->fit->column->storage.limit);
@@ -210,6 +225,7 @@ const char *mw_db_fit_number(mw_db_fitting *self)
         return mw_db_misfit(self, "holds numbers", "make that a text column, or give the port a number's type");
     if (is_sqlite)
         return fit_sqlite(self, numeral);
-    bool is_whole = storage->form == MW_DB_INTEGER || storage->form == MW_DB_BITS || storage->form == MW_DB_YEAR;
+    bool is_whole = storage->form == MW_DB_INTEGER || storage->form == MW_DB_FLAG || storage->form == MW_DB_BITS ||
+                    storage->form == MW_DB_YEAR;
     return is_whole ? fit_integer(self, numeral) : fit_fraction(self, numeral);
 }

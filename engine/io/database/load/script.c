@@ -81,7 +81,9 @@ mw_status mw_db_run_watched(mw_db_session *self, mw_op *op, const mw_db_sql *sql
     bool may_commit = verb == MW_DB_CALLS || (db->definitions_commit && verb == MW_DB_DEFINES);
     if (may_commit && db->definitions_commit)
         MW_TRY(mw_db_expect_commit(self, op));
-    if (verb == MW_DB_MARKS || db->lacks_savepoints) { /* the watch's own savepoint would take a later one with it */
+    bool is_spared = verb == MW_DB_SETS && db->profile->watch.spares_settings;
+    if (verb == MW_DB_MARKS || is_spared ||
+        db->lacks_savepoints) { /* the watch's own savepoint would take a later one with it */
         if (verb == MW_DB_DEFINES && may_commit)
             note_commit(self, op, true);
         return mw_db_run(db, sql->text, sql->cells.items, sql->cells.count, op->error);

@@ -30,6 +30,8 @@ static mw_status find_columns(mw_db_load *load, mw_error *error)
                                     .settings = &load->node->plan->environment.settings,
                                     .is_lenient = leniency.strictness == MW_LENIENT,
                                     .may_cut = leniency.cuts,
+                                    .sends_odd_text = !load->db->profile->reads_no_odd_text,
+                                    .trial = MW_NEW(&load->arena, mw_encoding_trial),
                                     .is_key = load->settings->is_key[i],
                                     .refuses_null = column->is_required && !column->is_numbered &&
                                                     (!table->has_triggers || column->storage.is_instant)};
@@ -69,7 +71,9 @@ static void add_placeholder(draft *self, size_t port, bool is_compared)
     bool is_decimal =
         storage->form == MW_DB_DECIMAL || (storage->form == MW_DB_INTEGER && fit->field->datatype.type != MW_INTEGER);
     self->placeholders++;
-    if (is_compared && is_decimal && db->profile->decimal_key)
+    if (is_compared && storage->compared_as)
+        mw_buf_add_text(&self->sql, storage->compared_as);
+    else if (is_compared && is_decimal && db->profile->decimal_key)
         mw_buf_printf(&self->sql, db->profile->decimal_key, storage->limit);
     else if (is_compared && storage->form == MW_DB_FLOAT && db->profile->float_key)
         mw_buf_add_text(&self->sql, db->profile->float_key);

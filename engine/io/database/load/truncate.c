@@ -49,6 +49,10 @@ static mw_status refuse_cascade(mw_db_load *load, const mw_db_loads *all, mw_err
         if (!table || !column || is_truncated(all, schema, table))
             continue;
         mw_buf rows = {0};
+        if (load->table.name.catalog && schema) {
+            mw_db_add_name(db, &rows, load->table.name.catalog);
+            mw_buf_add_byte(&rows, '.');
+        }
         if (schema) {
             mw_db_add_name(db, &rows, schema);
             mw_buf_add_byte(&rows, '.');

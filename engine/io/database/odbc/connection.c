@@ -35,7 +35,12 @@ static bool is_warning(const mw_odbc *self, const diagnostic *record)
 
 static bool blames_row(const mw_odbc *self, const diagnostic *record)
 {
-    for (const int *number = habits_of(self)->row_errors; number && *number; number++)
+    const mw_odbc_habits *habits = habits_of(self);
+    if (record->number && record->number == habits->statement_error)
+        return false;
+    if (habits->first_raised && record->number >= habits->first_raised && record->number <= habits->last_raised)
+        return true;
+    for (const int *number = habits->row_errors; number && *number; number++)
         if (*number == record->number)
             return true;
     return mw_db_state_blames_row(record->state);
@@ -215,6 +220,8 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
         SQLDisconnect(self->handle);
         MW_TRY(open_handle(self, habits->settings, error));
     }
+    if (habits->describes_itself)
+        MW_TRY(mw_odbc_complete_profile(db, error));
     if (habits->ask_how_to_stop)
         MW_TRY(mw_db_ask(db, habits->ask_how_to_stop, &self->stop_sql, error));
     if (access == MW_DB_READ && !db->profile->start_reading)

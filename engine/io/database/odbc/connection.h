@@ -31,6 +31,9 @@ mw_status mw_odbc_set_autocommit(mw_odbc *self, bool is_on, mw_error *error);
 void mw_odbc_watch(mw_odbc *self, SQLHSTMT statement);
 void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement);
 
+/* Gives the connection a profile of its own, with what the driver says of itself. */
+mw_status mw_odbc_complete_profile(mw_db *db, mw_error *error);
+
 /* ODBC passes small numbers in the place of pointers. */
 static inline SQLPOINTER mw_odbc_number(uintptr_t number)
 {

@@ -112,10 +112,12 @@ static mw_status count_columns(mw_odbc_statement *self, SQLSMALLINT *count, mw_e
 }
 
 /* Goes through the result in hand and all that follow, since any row or result may bring an error. A statement's own
- * count comes after those of its triggers; an array's are added up. */
-static mw_status drain(mw_odbc_statement *self, bool is_array, uint64_t *changed, mw_error *error)
+ * count comes after those of its triggers; an array's are added up. With triggers' counts among them, each of the
+ * array's `rows` is known to have changed something only if no count is 0. */
+static mw_status drain(mw_odbc_statement *self, size_t rows, uint64_t *changed, mw_error *error)
 {
     *changed = MW_DB_UNCOUNTED;
+    size_t counts = 0, zeros = 0;
     mw_status status = MW_OK;
     while (status == MW_OK) {
         SQLSMALLINT columns = 0;
@@ -124,12 +126,16 @@ static mw_status drain(mw_odbc_statement *self, bool is_array, uint64_t *changed
         if (!columns)
             MW_TRY(mw_odbc_checked(self, SQLRowCount(self->handle, &count), error));
         if (count >= 0)
-            *changed = (uint64_t)count + (is_array && *changed != MW_DB_UNCOUNTED ? *changed : 0);
+            *changed = (uint64_t)count + (rows > 1 && *changed != MW_DB_UNCOUNTED ? *changed : 0);
+        counts += count >= 0;
+        zeros += count == 0;
         while (columns && status == MW_OK)
             status = mw_odbc_next_row(self, error);
         if (status == MW_OK || status == MW_END)
             status = mw_odbc_next_result(self, error);
     }
+    if (self->base.db->profile->odbc.counts_triggers && rows > 1 && counts > rows)
+        *changed = zeros ? 0 : rows;
     return status == MW_END ? MW_OK : status;
 }
 
@@ -151,7 +157,7 @@ static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t 
     *changed = 0;
     mw_status status = send_cells(self, cells, rows, error);
     if (status == MW_OK)
-        status = drain(self, rows > 1, changed, error);
+        status = drain(self, rows, changed, error);
     return close_after(self, status == MW_END ? MW_OK : status);
 }
 
@@ -206,7 +212,7 @@ static mw_status move_on(mw_odbc_statement *self, mw_error *error)
         return status;
     uint64_t changed;
     MW_TRY(mw_odbc_next_result(self, error));
-    MW_TRY(drain(self, false, &changed, error));
+    MW_TRY(drain(self, 1, &changed, error));
     return MW_END;
 }
 

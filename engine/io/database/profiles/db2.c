@@ -1,17 +1,48 @@
-/* IBM Db2, by its documentation. */
+/* IBM Db2 10.5 and later for Linux, Unix and Windows, by its documentation. */
 #include "engine/io/database/profile.h"
 
-static const mw_db_type_rule type_rules[] = {{0}};
+#define NARROW .form = MW_DB_TEXT, .unit = MW_DB_ENCODED_BYTES, .has_code_page = true
+#define WIDE .form = MW_DB_TEXT, .unit = MW_DB_UTF16_UNITS
+
+static const mw_db_type_rule type_rules[] = {
+    {"CHAR FOR BIT DATA", MW_BINARY, {.form = MW_DB_FILLED_BYTES}, 1},
+    {"VARCHAR FOR BIT DATA", MW_BINARY, {.form = MW_DB_BYTES}, 0},
+    {"BINARY", MW_BINARY, {.form = MW_DB_FILLED_BYTES}, 1},
+    {"BLOB", MW_BINARY, {.form = MW_DB_BYTES}, 0},
+    {"CHAR", MW_STRING, {NARROW}, 1},
+    {"VARCHAR", MW_STRING, {NARROW}, 1},
+    {"LONG VARCHAR", MW_STRING, {NARROW}, 0},
+    {"CLOB", MW_STRING, {NARROW}, 0},
+    {"GRAPHIC", MW_STRING, {WIDE}, 1},
+    {"VARGRAPHIC", MW_STRING, {WIDE}, 1},
+    {"DBCLOB", MW_STRING, {WIDE}, 0},
+    {"DECFLOAT", MW_DECIMAL, {.form = MW_DB_DECIMAL, .digits = 34}, 0},
+    {0},
+};
+
+static const char code_pages[] =
+    "SELECT COLNAME, CODEPAGE, CASE TYPESTRINGUNITS WHEN 'CODEUNITS32' THEN STRINGUNITSLENGTH END "
+    "FROM SYSCAT.COLUMNS WHERE TABSCHEMA = {schema} AND TABNAME = {table}";
 
 const mw_db_profile mw_db_profile_db2 = {
     .product = "DB2",
     .label = "Db2",
-    .odbc = {.binds_wide_text = true},
+    .odbc = {.settings = ";PATCH2=15", /* a point in decimals, whatever the locale */
+             .binds_wide_text = true,
+             .binds_dates_as_structs = true,
+             .goes_by_type_names = true,
+             .ask_schemas = "SELECT RTRIM(CURRENT SCHEMA) FROM SYSIBM.SYSDUMMY1",
+             .variable = "DB2CODEPAGE",
+             .utf8 = "1208",
+             .row_errors = (const int[]){-161, -438, -723, 0}}, /* a view's check, and triggers */
     .savepoint = "SAVEPOINT mapwright ON ROLLBACK RETAIN CURSORS",
     .undo = "ROLLBACK TO SAVEPOINT mapwright",
     .release = "RELEASE SAVEPOINT mapwright",
     .watch = {.start = "SAVEPOINT mapwright_watch ON ROLLBACK RETAIN CURSORS",
               .end = "RELEASE SAVEPOINT mapwright_watch"},
+    .questions = {[MW_DB_ASK_SYNONYM] = "SELECT RTRIM(BASE_TABSCHEMA), BASE_TABNAME FROM SYSCAT.TABLES "
+                                        "WHERE TYPE = 'A' AND TABSCHEMA = {schema} AND TABNAME = {table}",
+                  [MW_DB_ASK_CODE_PAGES] = code_pages},
     .type_rules = type_rules,
     .type_names = {.integer = "BIGINT",
                    .real = "DOUBLE",
@@ -22,7 +53,10 @@ const mw_db_profile mw_db_profile_db2 = {
                    .text = "CLOB(100M)",
                    .short_text = "VARCHAR(%u CODEUNITS32)",
                    .binary = "BLOB(100M)",
-                   .short_binary = "VARBINARY(%u)",
+                   .short_binary = "VARCHAR(%u) FOR BIT DATA",
                    .longest_short = 255,
                    .key_room = 240},
+    .code_pages = (const char *const[]){"1208", "UTF-8", "923", "ISO-8859-15", "954", "EUC-JP", "1386", "GBK", NULL},
+    .folds_to_capitals = true,
+    .reads_no_odd_text = true,
 };

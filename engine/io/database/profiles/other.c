@@ -6,6 +6,7 @@ static const mw_db_type_rule type_rules[] = {{0}};
 const mw_db_profile mw_db_profile_other = {
     .product = "",
     .label = "this database",
+    .odbc = {.describes_itself = true},
     .savepoint = "SAVEPOINT mapwright",
     .undo = "ROLLBACK TO SAVEPOINT mapwright",
     .release = "RELEASE SAVEPOINT mapwright",
@@ -22,6 +23,7 @@ const mw_db_profile mw_db_profile_other = {
                    .short_text = "VARCHAR(%u)",
                    .binary = "BLOB",
                    .longest_short = 4000,
-                   .key_room = 255},
+                   .key_room = 255,
+                   .widest_character = 4},
     .may_not_count = true,
 };

@@ -1,19 +1,58 @@
-/* Microsoft SQL Server, by its documentation. */
+/* Microsoft SQL Server 2016 and later, by its documentation. */
 #include "engine/io/database/profile.h"
 
+#define NARROW .form = MW_DB_TEXT, .unit = MW_DB_ENCODED_BYTES, .has_code_page = true
+#define WIDE .form = MW_DB_TEXT, .unit = MW_DB_UTF16_UNITS
+
 static const mw_db_type_rule type_rules[] = {
+    {"char", MW_STRING, {NARROW}, 1},
+    {"varchar", MW_STRING, {NARROW}, 1},
+    {"text", MW_STRING, {NARROW}, 0},
+    {"nchar", MW_STRING, {WIDE}, 1},
+    {"nvarchar", MW_STRING, {WIDE}, 1},
+    {"uniqueidentifier", MW_STRING, {.form = MW_DB_TEXT, .limit = 36, .is_limited = true}, 0},
+    {"binary", MW_BINARY, {.form = MW_DB_FILLED_BYTES}, 1},
+    {"time", MW_STRING, {.form = MW_DB_TIME, .limit = 7}, 1},
+    {"smalldatetime", MW_DATETIME, {.form = MW_DB_TIMESTAMP, .clock = MW_DB_WHOLE_MINUTES}, 0},
+    /* A parameter is a datetime2, in which .003 is not the column's 1/300. */
+    {"datetime",
+     MW_DATETIME,
+     {.form = MW_DB_TIMESTAMP, .limit = 3, .clock = MW_DB_300_TICKS, .compared_as = "CAST(? AS datetime)"},
+     0},
+    {"datetime2", MW_DATETIME, {.form = MW_DB_TIMESTAMP, .limit = 7}, 1},
     {"datetimeoffset", MW_DATETIME, {.form = MW_DB_TIMESTAMP, .limit = 7, .has_zone = true}, 1},
     {0},
 };
 
+/* Unlike sys.columns, this sees through synonyms and into other databases. */
+static const char code_pages[] =
+    "SELECT name, CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int) "
+    "FROM sys.dm_exec_describe_first_result_set(N'SELECT * FROM ' + {name}, NULL, 0) WHERE collation_name IS NOT NULL";
+
 const mw_db_profile mw_db_profile_sql_server = {
     .product = "SQL Server",
     .label = "SQL Server",
-    .odbc = {.binds_wide_text = true},
-    .before_rows = "SET NOCOUNT OFF; SET XACT_ABORT OFF",
+    .odbc = {.binds_wide_text = true,
+             .binds_dates_as_structs = true,
+             .counts_triggers = true,
+             .drops_leading_zero = true,
+             .ask_schemas = "SELECT SCHEMA_NAME() UNION ALL SELECT 'dbo' WHERE SCHEMA_NAME() <> 'dbo'",
+             .row_errors = (const int[]){550, 2628, 0}, /* a view's check, and a string that is too long */
+             .first_raised = 50000,
+             .last_raised = INT32_MAX,
+             .statement_error = 544}, /* a value for an identity column */
+    /* Only a statement that names a table starts the transaction, which a savepoint needs. */
+    .on_begin = MW_DB_STATEMENTS("SELECT 1 FROM sys.objects WHERE 1 = 0"),
+    /* Otherwise it counts no rows, undoes all for any refusal, and cuts long strings. */
+    .before_rows = "SET NOCOUNT OFF; SET XACT_ABORT OFF; SET ANSI_WARNINGS ON",
     .savepoint = "SAVE TRANSACTION mapwright",
     .undo = "ROLLBACK TRANSACTION mapwright",
-    .watch = {.ask = "SELECT CURRENT_TRANSACTION_ID()"},
+    /* After an inner BEGIN TRANSACTION, our commit would end only that. */
+    .watch = {.ask = "SELECT CURRENT_TRANSACTION_ID(), @@TRANCOUNT"},
+    .questions = {[MW_DB_ASK_SYNONYM] = "SELECT PARSENAME(base_object_name, 2), PARSENAME(base_object_name, 1) "
+                                        "FROM sys.synonyms WHERE object_id = OBJECT_ID({name}) "
+                                        "AND COALESCE(PARSENAME(base_object_name, 3), DB_NAME()) = DB_NAME()",
+                  [MW_DB_ASK_CODE_PAGES] = code_pages},
     .type_rules = type_rules,
     .type_names = {.integer = "BIGINT",
                    .real = "FLOAT",
@@ -26,6 +65,8 @@ const mw_db_profile mw_db_profile_sql_server = {
                    .binary = "VARBINARY(MAX)",
                    .short_binary = "VARBINARY(%u)",
                    .longest_short = 4000,
-                   .key_room = 420},
-    .may_not_count = true,
+                   .key_room = 420,
+                   .widest_character = 2},
+    .code_pages = (const char *const[]){"65001", "UTF-8", NULL},
+    .reads_no_odd_text = true,
 };
