@@ -67,7 +67,8 @@ static listing list_changes(designer *app, const mw_element *node, const mw_elem
     MW_EACH_CHILD (port, changed, "port")
         if (!same_child(node, port))
             MW_PUSH(&app->scratch, &all.additions,
-                    scratch_text(app, "%s: %s", mw_name(port), mw_describe_port_type(&app->scratch, port)));
+                    scratch_text(app, "%s: %s%s", mw_name(port), mw_describe_port_type(&app->scratch, port),
+                                 mw_given(port, "key") ? ", a key" : ""));
     return all;
 }
 

@@ -8,6 +8,7 @@
 #include "tui/connections.h"
 #include "tui/outputs.h"
 #include "tui/problems.h"
+#include "tui/table_checks.h"
 #include "tui/waiting.h"
 #include "widgets/dialog.h"
 #include "widgets/terminal.h"
@@ -146,6 +147,10 @@ static bool confirm(designer *app)
         wg_page_add(&page, strcmp(one->fate, "new") == 0 ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
     }
     connections_explain(app, app->current->plan, &page);
+    size_t errors = table_checks_problems(app).errors;
+    if (errors)
+        wg_page_add(&page, WG_BAD, "The check against its tables found %s; v lists all.\n",
+                    plural_text(app, errors, "error"));
     if (app->current->plan->is_rehearsal)
         wg_page_add(&page, WG_WARNING,
                     "It is a rehearsal, as a file stands in for a table: it changes no database, runs no pre-SQL or "

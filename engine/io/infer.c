@@ -25,7 +25,9 @@ static mw_status check_node(const mw_document *document, const mw_element *eleme
     MW_EACH (each, &(*plan)->diags.list) {
         const mw_diag *diag = *each;
         bool is_own = diag->place.element == element->id || (keeps_ports && diag->place.node == element->id);
-        if (diag->level == MW_ERROR && is_own && diag->place.property)
+        bool is_for_want_of_ports =
+            strcmp(diag->code, "no-key") == 0 || strcmp(diag->place.property ?: "", "order-by") == 0;
+        if (diag->level == MW_ERROR && is_own && diag->place.property && !is_for_want_of_ports)
             return mw_fail(error, "%s", diag->message);
     }
     const mw_endpoint *endpoint = mw_endpoint_of(*node);

@@ -22,7 +22,9 @@ static void a_problem_shows_at_its_port_until_the_ports_are_taken_again(void **s
     sqlite_sql("CREATE TABLE item (id INTEGER PRIMARY KEY, name TEXT)");
     open_load("sqlite:shop.db", "<port name='id'/><port name='label'/>");
     assert_shows("✗ 1 error");
-    terminal_keys("ve");
+    terminal_keys("R");
+    assert_shows("tables found 1 error");
+    terminal_keys("cve");
     assert_shows("▸ label .*✗");
     assert_shows("has no column \"label\"");
     terminal_keys("I");
@@ -32,6 +34,33 @@ static void a_problem_shows_at_its_port_until_the_ports_are_taken_again(void **s
     sqlite_sql("DROP TABLE item");
     terminal_keys("<C-r>");
     assert_shows("✗ 1 error");
+}
+
+static void an_upsert_with_no_key_takes_the_tables(void **state)
+{
+    (void)state;
+    sqlite_sql(ITEM_TABLE);
+    write_items(2, 0);
+    write_file("m.xml", "<mapping format='1'>" ITEM_FILE "<target name='out' connection='sqlite:shop.db' table='item' "
+                        "treat-rows-as='upsert'><input from='in'/></target></mapping>");
+    terminal_start("mapwright m.xml");
+    assert_shows("✗ 1 error");
+    terminal_keys("ve1I");
+    assert_shows("Add +id: integer, a key");
+    terminal_keys("<Enter>");
+    assert_shows("✓ valid");
+    assert_shows("id .*key: true");
+}
+
+static void a_sorted_source_takes_its_ports_again(void **state)
+{
+    (void)state;
+    sqlite_sql(ITEM_TABLE);
+    write_file("m.xml", "<mapping format='1'><source name='s' connection='sqlite:shop.db' table='item' order-by='id'>"
+                        "<port name='id' type='integer'/></source></mapping>");
+    terminal_start("mapwright m.xml");
+    terminal_keys("1I");
+    assert_shows("Add +label: string");
 }
 
 static int listen_as_postgresql(void)
@@ -72,6 +101,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_problem_shows_at_its_port_until_the_ports_are_taken_again),
+        screen_test(an_upsert_with_no_key_takes_the_tables),
+        screen_test(a_sorted_source_takes_its_ports_again),
         screen_test(a_silent_server_holds_up_no_key_and_a_refusal_is_not_tried_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
