@@ -1,6 +1,6 @@
 /* libpq and ODBC against a real PostgreSQL. */
-#include "tests/support/database.h"
 #include "tests/support/postgresql.h"
+#include "tests/support/products.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -8,14 +8,6 @@
 #include <unistd.h>
 
 enum { POLL_MICROSECONDS = 10000, MOST_POLLS = 6000, CANNOT_START = 127 };
-
-static const char *as_guarded; /* the connection of a role that needs a password */
-
-static int set_up(void **state)
-{
-    postgresql_sql("DROP SCHEMA IF EXISTS public, \"Sales\" CASCADE; CREATE SCHEMA public");
-    return enter_new_folder(state);
-}
 
 static void wait_for_sleepers(const char *count)
 {
@@ -129,37 +121,29 @@ static void the_password_comes_from_the_environment(void **state)
                                "<query>SELECT current_user::text AS who</query></source>"
                                "<target name='t' file='-'><input from='s'/></target>");
     const char *run = "export %s='%s'; mapwright run m.xml -p 'DB=%s'";
-    const char *variable = strncmp(as_guarded, "odbc:", strlen("odbc:")) == 0 ? "MAPWRIGHT_PASSWORD" : "PGPASSWORD";
+    const char *as_guarded =
+        text_of("%.*sguarded", (int)(strlen(database.connection) - strlen("tester")), database.connection);
+    const char *variable = is_through_odbc() ? "MAPWRIGHT_PASSWORD" : "PGPASSWORD";
     assert_string_equal(assert_exits(0, run, variable, "se;cr}et", as_guarded).out, "who\nguarded\n");
     const char *said = assert_exits(1, run, variable, "not-the-one", as_guarded).err;
     assert_contains(said, "password authentication failed");
     assert_lacks(said, "not-the-one");
 }
 
-static int run_cases(const char *name, const char *connection_up_to_user)
-{
-#define CASE(test) cmocka_unit_test_setup_teardown(test, set_up, leave_folder)
-    const struct CMUnitTest tests[] = {
-        CASE(a_server_stopped_mid_load_fails_the_run),
-        CASE(a_long_statement_can_be_cancelled),
-        CASE(an_exact_name_wins_and_a_doubtful_one_is_refused),
-        CASE(a_view_takes_rows),
-        CASE(an_endless_query_streams),
-        CASE(ports_come_from_the_table),
-        CASE(the_password_comes_from_the_environment),
-    };
-    database = (test_database){text_of("%stester", connection_up_to_user), postgresql_sql};
-    as_guarded = text_of("%sguarded", connection_up_to_user);
-    return run_driver_cases(name, set_up) + cmocka_run_group_tests_name(name, tests, NULL, NULL);
-}
-
 int main(void)
 {
-    const char *folder = create_postgresql();
+    const struct CMUnitTest tests[] = {
+        database_test(a_server_stopped_mid_load_fails_the_run),
+        database_test(a_long_statement_can_be_cancelled),
+        database_test(an_exact_name_wins_and_a_doubtful_one_is_refused),
+        database_test(a_view_takes_rows),
+        database_test(an_endless_query_streams),
+        database_test(ports_come_from_the_table),
+        database_test(the_password_comes_from_the_environment),
+    };
+    start_product(POSTGRESQL);
     postgresql_sql("CREATE ROLE guarded LOGIN PASSWORD 'se;cr}et'");
-    int failures = run_cases("libpq", text_of("postgresql:host=%s dbname=postgres user=", folder));
-    failures +=
-        run_cases("ODBC", text_of("odbc:Driver={PostgreSQL Unicode};Servername=%s;Database=postgres;UID=", folder));
-    remove_postgresql();
+    int failures = run_through_each_driver(tests);
+    remove_product();
     return failures != 0;
 }

@@ -1,5 +1,6 @@
-/* SQLite, embedded and through ODBC. */
-#include "tests/support/database.h"
+/* What only SQLite has. */
+#include "tests/support/load_account.h"
+#include "tests/support/products.h"
 
 #define ITEM_SOURCE "<source name='s' connection='$$DB' table='item'>" ITEM_PORTS "</source>"
 #define COPY_TO_FILE "<target name='copy' file='out.csv'><input from='s'/></target>"
@@ -46,6 +47,92 @@ static void a_conflict_that_ends_the_transaction_fails_the_run(void **state)
     write_database_mapping("", text_of(ITEM_FILE "%s", item_target("in", "", "")));
     run_database_mapping(1);
     assert_rows("SELECT count(*) FROM item", "0");
+}
+
+static void a_conflict_clause_hides_no_row(void **state)
+{
+    (void)state;
+    const char *const clauses[] = {"IGNORE", "FAIL", "REPLACE"};
+    write_file("in.csv", "id,label\n1,a\n2,b\n3,a\n4,c\n5,d\n6,b\n7,e\n8,f\n");
+    write_item_load("", "");
+    for (size_t i = 0; i < MW_COUNT(clauses); i++) {
+        sqlite_sql(
+            text_of("DROP TABLE IF EXISTS item; CREATE TABLE item (id, label UNIQUE ON CONFLICT %s)", clauses[i]));
+        assert_load(.written = 6, .rejected = "3 6");
+        assert_rows("SELECT id FROM item ORDER BY id", "1;2;4;5;7;8");
+    }
+}
+
+static void a_trigger_that_rolls_back_fails_the_run(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE item (id, label)");
+    add_trigger("undo", "BEFORE INSERT", "NEW.label = 'bad'", "SELECT RAISE(ROLLBACK, 'never')");
+    write_item_load("", "");
+    FOR_EACH_SIZE(size)
+    {
+        write_items(size + 1, size);
+        assert_contains(run_database_mapping(1), "never");
+        assert_rows("SELECT count(*) FROM item", "0");
+    }
+}
+
+static void a_view_takes_rows_through_its_triggers(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE base (id, label); CREATE VIEW item AS SELECT * FROM base;"
+               "CREATE TRIGGER adding INSTEAD OF INSERT ON item WHEN NEW.label <> 'bad' "
+               "BEGIN INSERT INTO base VALUES (NEW.id, NEW.label); END;"
+               "CREATE TRIGGER changing INSTEAD OF UPDATE ON item "
+               "BEGIN UPDATE base SET label = NEW.label WHERE id = OLD.id; END");
+    write_items(5, 4);
+    write_item_load("", "");
+    assert_load(.written = 4, .rejected = "4");
+    write_items(6, 0);
+    write_item_load("treat-rows-as='upsert'", "");
+    assert_load(.written = 6, .updated = 4);
+    assert_rows("SELECT id FROM base ORDER BY id", "1;2;3;4;5;6");
+}
+
+static void text_with_a_zero_byte_is_not_cut_short(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE item (id, label); INSERT INTO item VALUES (1, 'a' || char(0) || 'b')");
+    write_database_mapping("", ITEM_SOURCE COPY_TO_FILE);
+    run_database_mapping(0);
+    assert_string_equal(shell("tr '\\0' _ <out.csv").out, "id,label\n1,a_b\n");
+}
+
+/* Through ODBC it shows only at the commit, when an earlier database has committed. */
+static void a_deferred_key_fails_the_run(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE kind (id INTEGER PRIMARY KEY);"
+               "CREATE TABLE item (id INTEGER REFERENCES kind DEFERRABLE INITIALLY DEFERRED, label TEXT)");
+    write_items(2, 0);
+    write_database_mapping("", text_of(ITEM_FILE
+                                       "<target name='first' connection='sqlite:other.db' table='item' create='true'>"
+                                       "<input from='in'/></target>%s",
+                                       item_target("in", "", "")));
+    const char *said = run_database_mapping(1);
+    assert_lacks(said, "may have committed");
+    assert_int_equal(file_exists("other.db"), is_through_odbc());
+    assert_int_equal(strstr(said, "other.db (first) has committed") != NULL, is_through_odbc());
+    assert_rows("SELECT count(*) FROM item", "0");
+}
+
+static void a_strict_table_rejects_other_types(void **state)
+{
+    (void)state;
+    sqlite_sql(
+        "CREATE TABLE item (id INTEGER, label INTEGER) STRICT; CREATE TABLE loose (id INTEGER, label ANY) STRICT");
+    write_file("in.csv", "id,label\n1,7\n2,12kg\n3,007\n4,8\n5,9\n");
+    write_item_load("", "");
+    assert_load(.written = 3, .rejected = "2 3");
+    write_database_mapping("",
+                           ITEM_FILE "<target name='t' connection='$$DB' table='loose'><input from='in'/></target>");
+    assert_load(.written = 5);
+    assert_rows("SELECT label FROM loose", "7;12kg;007;8;9");
 }
 
 static void a_large_table_copies_into_itself(void **state)
@@ -122,18 +209,23 @@ static void a_dimension_is_right_after_two_loads(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(only_a_successful_run_makes_the_file),
-        folder_test(a_value_that_misfits_its_port_rejects_its_row),
-        folder_test(a_decimal_is_never_rounded_in_silence),
-        folder_test(a_conflict_that_ends_the_transaction_fails_the_run),
-        folder_test(a_large_table_copies_into_itself),
-        folder_test(computed_columns_take_their_types_from_values),
-        folder_test(max_errors_stops_a_commit),
-        folder_test(an_endless_statement_can_be_cancelled),
+        folder_test(only_a_successful_run_makes_the_file),          folder_test(a_large_table_copies_into_itself),
+        folder_test(computed_columns_take_their_types_from_values), folder_test(an_endless_statement_can_be_cancelled),
         folder_test(a_dimension_is_right_after_two_loads),
     };
-    database = (test_database){"sqlite:shop.db", sqlite_sql};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL) + run_driver_cases("SQLite", enter_new_folder);
-    database.connection = "odbc:Driver=SQLite3;Database=shop.db";
-    return failures + run_driver_cases("SQLite through ODBC", enter_new_folder) != 0;
+    const struct CMUnitTest through_both[] = {
+        database_test(a_value_that_misfits_its_port_rejects_its_row),
+        database_test(a_decimal_is_never_rounded_in_silence),
+        database_test(a_conflict_that_ends_the_transaction_fails_the_run),
+        database_test(a_conflict_clause_hides_no_row),
+        database_test(a_trigger_that_rolls_back_fails_the_run),
+        database_test(a_view_takes_rows_through_its_triggers),
+        database_test(text_with_a_zero_byte_is_not_cut_short),
+        database_test(a_deferred_key_fails_the_run),
+        database_test(a_strict_table_rejects_other_types),
+        database_test(max_errors_stops_a_commit),
+    };
+    start_product(SQLITE);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + run_through_each_driver(through_both) != 0;
 }

@@ -14,6 +14,7 @@ typedef struct format {
     const char *place, *target, *source; /* attributes of both, and of each alone */
     bool has_widths;
     bool marks_formulas;
+    bool drops_scale; /* it keeps a decimal's value, but not the zeros at its end */
     bool holds_everything;
 } format;
 
@@ -34,7 +35,7 @@ static const format formats[] = {
     {"file='%s.txt' format='fixed-width' records='fixed' null-character='*'", "header='false'", "", .has_widths = true},
     {"file='%s.jsonl' format='json-lines'", "", "", .holds_everything = true},
     {"file='%s.xml' format='xml' row-path='/rows/row'", "", "", .holds_everything = false},
-    {"connection='sqlite:%s.db' table='t'", "create='true'", "", .holds_everything = false},
+    {"connection='sqlite:%s.db' table='t'", "create='true'", "", .drops_scale = true},
 };
 
 typedef struct shape {
@@ -128,19 +129,19 @@ static uint64_t copy(const shape *shaped, const format *from, const char *from_n
 
 typedef struct comparison {
     const shape *shaped;
-    bool is_marked;
+    bool is_marked, drops_scale;
     size_t next, found;
     const char *stranger; /* a row that was never sent */
 } comparison;
 
-static bool is_same(const mw_value *sent, const mw_value *got, bool is_marked)
+static bool is_same(const mw_value *sent, const mw_value *got, const comparison *c)
 {
     if (sent->type != got->type)
         return false;
-    if (is_marked && sent->type == MW_STRING && mw_looks_like_formula(sent->text))
+    if (c->is_marked && sent->type == MW_STRING && mw_looks_like_formula(sent->text))
         return got->text.size && got->text.data[0] == MW_TEXT_MARK &&
                mw_str_equal(sent->text, (mw_str){got->text.data + 1, got->text.size - 1});
-    return mw_value_same(sent, got) && (sent->type != MW_DECIMAL || sent->scale == got->scale);
+    return mw_value_same(sent, got) && (sent->type != MW_DECIMAL || c->drops_scale || sent->scale == got->scale);
 }
 
 /* Rows keep their order, so each is one of those that are still to come. */
@@ -149,7 +150,7 @@ static mw_status compare_row(void *context, const mw_output *output, const mw_ro
     comparison *c = context;
     for (size_t same = 0; c->next < ROWS; c->next++) {
         for (same = 0; same < c->shaped->count; same++)
-            if (!is_same(&rows[c->next][same], &row->values[output->ports.items[same]->slot], c->is_marked))
+            if (!is_same(&rows[c->next][same], &row->values[output->ports.items[same]->slot], c))
                 break;
         if (same == c->shaped->count) {
             c->next++;
@@ -168,7 +169,9 @@ static void compare(const shape *shaped, const format *first, const format *last
     mw_document *document = document_of(text_of("<mapping format='1'>%s</mapping>", source_of(shaped, last, "second")));
     mw_plan *plan = mw_check(document, NULL, MW_TO_RUN);
     const mw_output *output = mw_plan_node(plan, "s")->outputs.items[0];
-    comparison c = {.shaped = shaped, .is_marked = first->marks_formulas || last->marks_formulas};
+    comparison c = {.shaped = shaped,
+                    .is_marked = first->marks_formulas || last->marks_formulas,
+                    .drops_scale = first->drops_scale || last->drops_scale};
     mw_observer observer = {.context = &c, .outputs = &output, .output_count = 1, .row = compare_row};
     mw_report *report = mw_execute(plan, &(mw_run_options){.observer = &observer});
     const char *pair = text_of("%s %s, then %s %s", first->place, first->target, last->place, last->target);

@@ -57,6 +57,19 @@ void write_items(int count, int bad)
     mw_buf_free(&text);
 }
 
+void write_item_load(const char *attributes, const char *children)
+{
+    write_database_mapping("", text_of(ITEM_FILE "%s", item_target("in", attributes, children)));
+}
+
+void write_flagged_item_load(const char *attributes)
+{
+    write_database_mapping("", text_of("<source name='in' file='in.csv'>" ITEM_PORTS "<port name='op' type='integer'/>"
+                                       "</source><update-strategy name='u'><input from='in'/><condition>op</condition>"
+                                       "</update-strategy>%s",
+                                       item_target("u", attributes, "")));
+}
+
 const char *with_inferred_ports(void)
 {
     mw_arena arena = {0};

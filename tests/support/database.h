@@ -1,4 +1,4 @@
-/* A database for tests, and the cases that every driver must pass. */
+/* A database for tests, and mappings that use it. */
 #pragma once
 
 #include "tests/support/test.h"
@@ -9,7 +9,7 @@ typedef struct test_database {
     const char *(*sql)(const char *statements);
 } test_database;
 
-/* The one that the cases, and the functions below, use. */
+/* The one that the functions below use. */
 extern test_database database;
 
 /* For shop.db in the current folder. */
@@ -31,8 +31,10 @@ const char *item_target(const char *from, const char *attributes, const char *ch
 /* Fills in.csv with the ids from 1 to `count`. Each multiple of `bad`, unless that is 0, has the label "bad". */
 void write_items(int count, int bad);
 
-/* `set_up` makes a new folder and an empty database for each case. */
-int run_driver_cases(const char *name, CMFixtureFunction set_up);
+/* Writes m.xml, which loads in.csv into item. */
+void write_item_load(const char *attributes, const char *children);
+/* The same, for a file whose third column, op, has the DD_ constant of each row. */
+void write_flagged_item_load(const char *attributes);
 
 /* Infers the ports of m.xml's source "s", and gives the mapping as it would then be saved. */
 const char *with_inferred_ports(void);

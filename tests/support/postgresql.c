@@ -92,3 +92,8 @@ const char *postgresql_sql(const char *statements)
     mw_buf_free(&rows);
     return text;
 }
+
+const char *postgresql_folder(void)
+{
+    return server.folder;
+}

@@ -8,6 +8,7 @@ void remove_postgresql(void);
 /* At once, as a crash would. */
 void stop_postgresql(void);
 void start_postgresql(void);
+const char *postgresql_folder(void);
 /* For mappings. */
 const char *postgresql_connection(void);
 const char *postgresql_odbc_connection(void);
