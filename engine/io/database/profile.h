@@ -100,6 +100,7 @@ typedef struct mw_db_profile {
     bool reads_no_odd_text;        /* NaN, infinity and the like are errors, which may undo the transaction */
 
     size_t most_cells;        /* in an INSERT of several rows; 0 where rows go as arrays of parameters */
+    bool has_bulk_arrays;     /* faster than that INSERT, but some versions fire triggers wrongly for them */
     bool is_embedded;         /* a statement costs no round trip, and any change may be passed on by a view */
     bool counts_changed_rows; /* an UPDATE does not count a row that already had its values */
     bool may_not_count;       /* the rows that a statement changed */

@@ -78,7 +78,8 @@ static mw_status insert_together(mw_db_batch *self, mw_db_row **rows, size_t cou
 {
     mw_db_load *load = self->load;
     mw_db *db = load->db;
-    if (load->table.takes_single_rows || !db->profile->most_cells || load->avoids_copy)
+    bool prefers_arrays = !db->profile->most_cells || (db->profile->has_bulk_arrays && !load->table.has_triggers);
+    if (prefers_arrays || load->table.takes_single_rows || load->avoids_copy)
         return execute_each(self, MW_DB_INSERT, rows, count, total);
     if (!db->driver->copy)
         return insert_lists(self, rows, count, total);

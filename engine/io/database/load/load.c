@@ -148,18 +148,22 @@ static mw_db_batch *take_back(mw_db_load *load)
     return sent;
 }
 
-mw_status mw_db_load_wait(mw_db_load *load, mw_op *op)
+static mw_status settle(mw_db_batch *sent, mw_op *op)
 {
-    mw_db_batch *sent = take_back(load);
     if (!sent)
         return MW_OK;
     mw_status status = sent->status;
     if (status == MW_OK)
-        count_rows(sent, mw_lane_op(op->lane, load->node));
+        count_rows(sent, mw_lane_op(op->lane, sent->load->node));
     else
         *op->error = sent->error;
     free_batch(sent);
     return status;
+}
+
+mw_status mw_db_load_wait(mw_db_load *load, mw_op *op)
+{
+    return settle(take_back(load), op);
 }
 
 void mw_db_load_abandon(mw_db_load *load)
@@ -167,6 +171,24 @@ void mw_db_load_abandon(mw_db_load *load)
     mw_db_batch *sent = take_back(load);
     if (sent)
         free_batch(sent);
+}
+
+/* The batch before it is counted only afterwards, so that the database does not wait for that. */
+static mw_status hand_over(mw_db_batch *next, mw_op *op)
+{
+    mw_db_batch *sent = take_back(next->load);
+    if (sent && sent->status != MW_OK) {
+        free_batch(next);
+        return settle(sent, op);
+    }
+    next->load->sending = next;
+    next->has_thread =
+        next->due.count >= FEWEST_FOR_A_THREAD && pthread_create(&next->thread, NULL, send_batch, next) == 0;
+    settle(sent, op);
+    if (next->has_thread)
+        return MW_OK;
+    send_batch(next);
+    return mw_db_load_wait(next->load, op);
 }
 
 mw_status mw_db_load_send(mw_db_load *load, uint64_t transaction, mw_op *op)
@@ -177,19 +199,11 @@ mw_status mw_db_load_send(mw_db_load *load, uint64_t transaction, mw_op *op)
         mw_db_batch *next = mw_calloc(1, sizeof *next);
         next->load = load;
         mw_status status = mw_is_cancelled(op) ? MW_CANCELLED : gather(next, transaction, &has_rows, op->error);
-        if (status == MW_OK)
-            status = mw_db_load_wait(load, op);
         if (status != MW_OK) {
             free_batch(next);
             return status;
         }
-        load->sending = next;
-        next->has_thread =
-            next->due.count >= FEWEST_FOR_A_THREAD && pthread_create(&next->thread, NULL, send_batch, next) == 0;
-        if (!next->has_thread) {
-            send_batch(next);
-            MW_TRY(mw_db_load_wait(load, op));
-        }
+        MW_TRY(hand_over(next, op));
     }
     return MW_OK;
 }

@@ -185,7 +185,8 @@ static void write_find_many(mw_db_load *load)
     const mw_db_profile *profile = load->db->profile;
     draft self = {.load = load, .change = &load->find_many};
     size_t width = add_ports(load, self.change, true);
-    if (!width || profile->is_embedded || profile->may_not_count)
+    if (!width || profile->is_embedded || profile->may_not_count ||
+        (profile->has_bulk_arrays && load->table.has_triggers))
         return;
     load->keys_at_once = MW_MAX(MW_DB_MOST_KEYS_AT_ONCE / width, 1);
     mw_buf_add_text(&self.sql, "SELECT CASE");

@@ -124,6 +124,7 @@ const mw_db_profile mw_db_profile_mariadb = {
              .row_errors = row_errors,
              .ask_how_to_stop = ask_how_to_stop},
     .type_names = {TYPE_NAMES("utf8mb4_nopad_bin"), .free_decimal = "DECIMAL(65,38)"},
+    .has_bulk_arrays = true,
     SHARED,
 };
 
