@@ -68,7 +68,7 @@ static void add_loss(mw_report *report, const mw_sql_count *count, uint64_t numb
         MW_PUSH(&report->arena, &report->losses, {0});
         mw_port_losses *place = report->losses.items + at;
         memmove(place + 1, place, (report->losses.count - 1 - at) * sizeof *place);
-        *place = (mw_port_losses){.port = count->port};
+        *place = (mw_port_losses){.node = count->port->node, .port = count->port};
     }
     report->losses.items[at].counts[count->loss] += number;
 }
