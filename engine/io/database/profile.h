@@ -61,6 +61,7 @@ typedef struct mw_odbc_habits {
     const int *row_errors;           /* numbers of errors that blame a row, although their SQLSTATE does not */
     int first_raised, last_raised;   /* and of those that triggers raise, which do too */
     int statement_error;             /* one that does not, although its SQLSTATE does */
+    const char *unexpected_results;  /* first words of statements whose rows crash it, unless they stand in a block */
     const char *ask_how_to_stop;     /* gives a statement by which another connection stops ours; SQLCancel is unsafe */
 } mw_odbc_habits;
 

@@ -2,6 +2,7 @@
 #include "engine/io/database/odbc/statement.h"
 
 #include "engine/io/database/odbc/cells.h"
+#include "engine/io/database/sql/lexer.h"
 
 /* A prepared statement may not outlast its transaction: a pooler gives the next one another connection. */
 static mw_status end_transaction(mw_db *db, SQLSMALLINT how, mw_error *error)
@@ -26,10 +27,20 @@ static mw_status roll_back(mw_db *db, mw_error *error)
     return self->autocommits ? mw_odbc_set_autocommit(self, false, error) : end_transaction(db, SQL_ROLLBACK, error);
 }
 
+static const char *as_sent(mw_db *db, const char *sql)
+{
+    mw_db_sql_lexer lexer = {.next = sql};
+    mw_db_sql_token verb = mw_db_sql_next_solid(&lexer);
+    if (mw_db_sql_is(&verb, "SET"))
+        verb = mw_db_sql_next_solid(&lexer);
+    bool needs_block = mw_db_sql_is(&verb, db->profile->odbc.unexpected_results ?: "");
+    return mw_printf(&db->arena, needs_block ? "BEGIN NOT ATOMIC %s\n; END" : "%s", sql);
+}
+
 mw_odbc_statement *mw_odbc_new_statement(mw_db *db, const char *sql, size_t cell_count)
 {
     mw_odbc_statement *self = (mw_odbc_statement *)mw_db_new_statement(db, sizeof *self, cell_count);
-    self->sql = sql ? mw_strdup(&db->arena, sql) : NULL;
+    self->sql = sql ? as_sent(db, sql) : NULL;
     return self;
 }
 

@@ -122,6 +122,7 @@ const mw_db_profile mw_db_profile_mariadb = {
              .reading = MW_ODBC_IN_CHUNKS,
              .gives_errors_as_warnings = true,
              .row_errors = row_errors,
+             .unexpected_results = "OPTIMIZE REPAIR CHECKSUM CACHE HELP VALUES STATEMENT IF CASE FOR LOOP REPEAT WHILE",
              .ask_how_to_stop = ask_how_to_stop},
     .type_names = {TYPE_NAMES("utf8mb4_nopad_bin"), .free_decimal = "DECIMAL(65,38)"},
     .has_bulk_arrays = true,
