@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 
+/* The first that matches wins. */
 static const mw_db_profile *const profiles[] = {
-    &mw_db_profile_postgresql, &mw_db_profile_sqlite,     &mw_db_profile_mariadb, &mw_db_profile_mysql,
-    &mw_db_profile_oracle,     &mw_db_profile_sql_server, &mw_db_profile_db2,
+    &mw_db_profile_postgresql, &mw_db_profile_sqlite, &mw_db_profile_mariadb,
+    &mw_db_profile_mysql,      &mw_db_profile_oracle, &mw_db_profile_sql_server,
+    &mw_db_profile_db2_for_i,  &mw_db_profile_db2,    &mw_db_profile_db2_for_z,
 };
 
 const mw_db_profile *mw_db_profile_of(const char *product)

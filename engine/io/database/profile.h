@@ -15,7 +15,7 @@ typedef enum mw_db_question {
     MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted; and
                            * NULL, trigger, NULL: of each that then deletes rows */
     MW_DB_ASK_SYNONYM,    /* schema, table: what it stands for, if it is another name for a table */
-    MW_DB_ASK_CODE_PAGES, /* column or NULL for all, code page, its length if that is in characters */
+    MW_DB_ASK_DETAILS,    /* column or NULL for all, code page, length if that is in characters, has_default */
     MW_DB_QUESTIONS
 } mw_db_question;
 
@@ -51,6 +51,7 @@ typedef struct mw_odbc_habits {
     bool drops_leading_zero;     /* .5 */
     bool describes_itself;       /* the driver is asked for its types and habits */
     const char *ask_schemas;     /* those whose tables need none, in their order */
+    const char *ask_triggers;    /* the triggers for MW_DB_ASK_DEPENDENTS, of which ODBC knows nothing */
     const char *variable, *utf8; /* narrow text is UTF-8 only if this environment variable ends so */
     bool binds_integers_as_text; /* it has no SQL_C_SBIGINT */
     bool binds_rows_as_text;     /* the server reads each value by its column's type, and the driver would respell it */
@@ -111,7 +112,8 @@ typedef struct mw_db_profile {
 } mw_db_profile;
 
 extern const mw_db_profile mw_db_profile_postgresql, mw_db_profile_sqlite, mw_db_profile_mariadb, mw_db_profile_mysql,
-    mw_db_profile_oracle, mw_db_profile_sql_server, mw_db_profile_db2, mw_db_profile_other;
+    mw_db_profile_oracle, mw_db_profile_sql_server, mw_db_profile_db2, mw_db_profile_db2_for_i, mw_db_profile_db2_for_z,
+    mw_db_profile_other;
 
 /* Never NULL. */
 const mw_db_profile *mw_db_profile_of(const char *product);

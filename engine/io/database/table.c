@@ -84,35 +84,35 @@ static const char *encoding_of(mw_db *db, const char *code_page)
     return mw_encoding_is_known(encoding) ? encoding : NULL;
 }
 
-/* If the database will not say, they stay unknown, and a load sends such a column only ASCII. */
-static mw_status read_code_pages(mw_db *db, mw_db_table *table, mw_error *error)
+static void add_details(mw_db *db, const char *const *details, mw_db_column *column)
+{
+    int64_t characters;
+    column->has_default |= is_set(details[3]);
+    if (!column->storage.has_code_page)
+        return;
+    column->storage.encoding = encoding_of(db, details[1] ?: "");
+    if (mw_parse_int(details[2] ?: "", &characters)) {
+        column->storage.limit = (int)characters;
+        column->storage.unit = MW_DB_CHARACTERS;
+    }
+}
+
+static mw_status read_details(mw_db *db, mw_db_table *table, mw_error *error)
 {
     mw_db_answers answers = {0};
-    if (mw_db_look_up(db, MW_DB_ASK_CODE_PAGES, &table->name, &answers, error) == MW_CANCELLED)
-        return MW_CANCELLED;
-    MW_EACH (answer, &answers) {
-        const char *name = answer->text[0], *encoding = encoding_of(db, answer->text[1] ?: "");
-        MW_EACH (column, &table->columns) {
-            int64_t characters;
-            if (!column->storage.has_code_page || (name && strcmp(name, column->name) != 0))
-                continue;
-            column->storage.encoding = encoding;
-            if (mw_parse_int(answer->text[2] ?: "", &characters)) {
-                column->storage.limit = (int)characters;
-                column->storage.unit = MW_DB_CHARACTERS;
-            }
-        }
-    }
+    MW_TRY(mw_db_look_up(db, MW_DB_ASK_DETAILS, &table->name, &answers, error));
+    MW_EACH (answer, &answers)
+        MW_EACH (column, &table->columns)
+            if (!answer->text[0] || strcmp(answer->text[0], column->name) == 0)
+                add_details(db, answer->text, column);
     return MW_OK;
 }
 
-/* The catalogue describes only what a synonym stands for. SQL goes on using the synonym. Some editions of a
- * product cannot be asked. */
+/* The catalogue describes only what a synonym stands for. SQL goes on using the synonym. */
 static mw_status follow_synonym(mw_db *db, mw_db_table_name *name, mw_error *error)
 {
     mw_db_answers answers = {0};
-    if (mw_db_look_up(db, MW_DB_ASK_SYNONYM, name, &answers, error) == MW_CANCELLED)
-        return MW_CANCELLED;
+    MW_TRY(mw_db_look_up(db, MW_DB_ASK_SYNONYM, name, &answers, error));
     if (answers.count && answers.items[0].text[1]) {
         name->schema = answers.items[0].text[0];
         name->table = answers.items[0].text[1];
@@ -155,7 +155,7 @@ mw_status mw_db_open_table(mw_db *db, const char *name, mw_db_table *table, mw_e
     MW_TRY(db->profile->questions[MW_DB_ASK_SYNONYM] ? follow_synonym(db, &table->name, error) : MW_OK);
     MW_TRY(read_facts(db, table, error));
     MW_TRY(read_columns(db, table, error));
-    MW_TRY(db->profile->code_pages ? read_code_pages(db, table, error) : MW_OK);
+    MW_TRY(db->profile->questions[MW_DB_ASK_DETAILS] ? read_details(db, table, error) : MW_OK);
     return read_keys(db, table, error);
 }
 

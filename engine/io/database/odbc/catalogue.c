@@ -1,4 +1,5 @@
 /* Answers questions about tables through ODBC's own catalogue functions. */
+#include "engine/io/database/catalogue.h"
 #include "engine/io/database/odbc/statement.h"
 
 #include <stdlib.h>
@@ -189,7 +190,7 @@ static mw_status list_columns(inquiry *self)
     result_rows rows = {0};
     MW_TRY(find_columns(self, &rows));
     MW_EACH (row, &rows) {
-        bool has_default = row->text[DEFAULT_VALUE] || strcasestr(row->text[TYPE_NAME] ?: "", "identity");
+        bool has_default = row->text[DEFAULT_VALUE];
         MW_PUSH(&self->db->arena, self->answers,
                 {{row->text[COLUMN], declaration(self->db, row->text),
                   number_in(row->text[NULLABLE]) == SQL_NO_NULLS ? "1" : "0", has_default ? "1" : "0"}});
@@ -236,7 +237,11 @@ static mw_status list_dependents(inquiry *self)
             MW_PUSH(&self->db->arena, self->answers,
                     {{row->text[CHILD_SCHEMA], row->text[CHILD_TABLE], row->text[CHILD_COLUMN]}});
     }
-    return MW_OK;
+    const char *ask_triggers = self->db->profile->odbc.ask_triggers;
+    if (!ask_triggers)
+        return MW_OK;
+    mw_db_reading query = mw_db_fill_question(self->db, ask_triggers, self->name);
+    return mw_db_ask_all(self->db, query.sql, query.cells, query.cell_count, self->answers, self->error);
 }
 
 mw_status mw_odbc_look_up(mw_db *db, mw_db_question question, const mw_db_table_name *name, mw_db_answers *answers,

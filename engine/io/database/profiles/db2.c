@@ -1,4 +1,4 @@
-/* IBM Db2 10.5 and later for Linux, Unix and Windows, by its documentation. */
+/* IBM Db2 10.5 and later, by its documentation. */
 #include "engine/io/database/profile.h"
 
 #define NARROW .form = MW_DB_TEXT, .unit = MW_DB_ENCODED_BYTES, .has_code_page = true
@@ -20,43 +20,49 @@ static const mw_db_type_rule type_rules[] = {
     {0},
 };
 
-static const char code_pages[] =
-    "SELECT COLNAME, CODEPAGE, CASE TYPESTRINGUNITS WHEN 'CODEUNITS32' THEN STRINGUNITSLENGTH END "
+static const char details[] =
+    "SELECT COLNAME, CODEPAGE, CASE TYPESTRINGUNITS WHEN 'CODEUNITS32' THEN STRINGUNITSLENGTH END, "
+    "CASE WHEN GENERATED IN ('A', 'D') THEN 1 ELSE 0 END "
     "FROM SYSCAT.COLUMNS WHERE TABSCHEMA = {schema} AND TABNAME = {table}";
 
+static const char triggers[] =
+    "SELECT CAST(NULL AS CHAR(1)), TRIGNAME FROM SYSCAT.TRIGGERS WHERE TABSCHEMA = {schema} AND TABNAME = {table} "
+    "AND TRIGEVENT IN ('D', 'M') AND (TEXT LIKE '%DELETE FROM%' OR TEXT LIKE '%delete from%')";
+
+/* A view's check, and triggers. */
+static const int row_errors[] = {-161, -438, -723, 0};
+
+/* PATCH2 puts a point in decimals, whatever the locale. */
+#define HABITS                                                                                                         \
+    .settings = ";PATCH2=15", .binds_wide_text = true, .binds_dates_as_structs = true, .goes_by_type_names = true,     \
+    .ask_schemas = "SELECT RTRIM(CURRENT SCHEMA) FROM SYSIBM.SYSDUMMY1", .variable = "DB2CODEPAGE", .utf8 = "1208",    \
+    .row_errors = row_errors
+
+#define TYPE_NAMES                                                                                                     \
+    .integer = "BIGINT", .real = "DOUBLE", .date = "DATE", .datetime = "TIMESTAMP(9)", .decimal = "DECIMAL",           \
+    .decimal_digits = 31, .text = "CLOB(100M)", .binary = "BLOB(100M)", .short_binary = "VARCHAR(%u) FOR BIT DATA",    \
+    .longest_short = 255, .key_room = 240
+
+#define SHARED                                                                                                         \
+    .label = "Db2", .savepoint = "SAVEPOINT mapwright ON ROLLBACK RETAIN CURSORS",                                     \
+    .undo = "ROLLBACK TO SAVEPOINT mapwright", .release = "RELEASE SAVEPOINT mapwright",                               \
+    .watch = {.start = "SAVEPOINT mapwright_watch ON ROLLBACK RETAIN CURSORS",                                         \
+              .end = "RELEASE SAVEPOINT mapwright_watch"},                                                             \
+    .type_rules = type_rules, .folds_to_capitals = true, .reads_no_odd_text = true
+
+/* For Linux, Unix and Windows. */
 const mw_db_profile mw_db_profile_db2 = {
-    .product = "DB2",
-    .label = "Db2",
-    .odbc = {.settings = ";PATCH2=15", /* a point in decimals, whatever the locale */
-             .binds_wide_text = true,
-             .binds_dates_as_structs = true,
-             .goes_by_type_names = true,
-             .ask_schemas = "SELECT RTRIM(CURRENT SCHEMA) FROM SYSIBM.SYSDUMMY1",
-             .variable = "DB2CODEPAGE",
-             .utf8 = "1208",
-             .row_errors = (const int[]){-161, -438, -723, 0}}, /* a view's check, and triggers */
-    .savepoint = "SAVEPOINT mapwright ON ROLLBACK RETAIN CURSORS",
-    .undo = "ROLLBACK TO SAVEPOINT mapwright",
-    .release = "RELEASE SAVEPOINT mapwright",
-    .watch = {.start = "SAVEPOINT mapwright_watch ON ROLLBACK RETAIN CURSORS",
-              .end = "RELEASE SAVEPOINT mapwright_watch"},
+    .product = "DB2/",
+    .odbc = {HABITS, .ask_triggers = triggers},
     .questions = {[MW_DB_ASK_SYNONYM] = "SELECT RTRIM(BASE_TABSCHEMA), BASE_TABNAME FROM SYSCAT.TABLES "
                                         "WHERE TYPE = 'A' AND TABSCHEMA = {schema} AND TABNAME = {table}",
-                  [MW_DB_ASK_CODE_PAGES] = code_pages},
-    .type_rules = type_rules,
-    .type_names = {.integer = "BIGINT",
-                   .real = "DOUBLE",
-                   .date = "DATE",
-                   .datetime = "TIMESTAMP(9)",
-                   .decimal = "DECIMAL",
-                   .decimal_digits = 31,
-                   .text = "CLOB(100M)",
-                   .short_text = "VARCHAR(%u CODEUNITS32)",
-                   .binary = "BLOB(100M)",
-                   .short_binary = "VARCHAR(%u) FOR BIT DATA",
-                   .longest_short = 255,
-                   .key_room = 240},
+                  [MW_DB_ASK_DETAILS] = details},
+    .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u CODEUNITS32)"},
     .code_pages = (const char *const[]){"1208", "UTF-8", "923", "ISO-8859-15", "954", "EUC-JP", "1386", "GBK", NULL},
-    .folds_to_capitals = true,
-    .reads_no_odd_text = true,
+    SHARED,
 };
+
+/* These have no SYSCAT, so their columns' code pages stay unknown. */
+#define WITHOUT_SYSCAT .odbc = {HABITS}, .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u)"}, SHARED
+const mw_db_profile mw_db_profile_db2_for_i = {.product = "DB2/400", WITHOUT_SYSCAT};
+const mw_db_profile mw_db_profile_db2_for_z = {.product = "DB2", WITHOUT_SYSCAT};

@@ -69,6 +69,11 @@ static const char columns[] =
     "CASE WHEN default_length > 0 THEN 1 ELSE 0 END, 0, CASE virtual_column WHEN 'YES' THEN 1 ELSE 0 END "
     "FROM all_tab_cols WHERE owner = {schema} AND table_name = {table} AND hidden_column = 'NO' ORDER BY column_id";
 
+static const char triggers[] =
+    "SELECT NULL, t.trigger_name FROM all_triggers t, all_source s WHERE t.table_owner = {schema} "
+    "AND t.table_name = {table} AND t.status = 'ENABLED' AND t.triggering_event LIKE '%DELETE%' "
+    "AND s.owner = t.owner AND s.name = t.trigger_name AND s.type = 'TRIGGER' AND UPPER(s.text) LIKE '%DELETE FROM%'";
+
 const mw_db_profile mw_db_profile_oracle = {
     .product = "Oracle",
     .label = "Oracle",
@@ -77,6 +82,7 @@ const mw_db_profile mw_db_profile_oracle = {
              .binds_integers_as_text = true,
              .goes_by_type_names = true,
              .drops_leading_zero = true,
+             .ask_triggers = triggers,
              .variable = "NLS_LANG",
              .utf8 = ".AL32UTF8",
              .row_errors = row_errors,
@@ -99,7 +105,7 @@ const mw_db_profile mw_db_profile_oracle = {
                   [MW_DB_ASK_COLUMNS] = columns,
                   [MW_DB_ASK_SYNONYM] = "SELECT table_owner, table_name FROM all_synonyms WHERE owner = {schema} "
                                         "AND synonym_name = {table}",
-                  [MW_DB_ASK_CODE_PAGES] =
+                  [MW_DB_ASK_DETAILS] =
                       "SELECT NULL, value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'"},
     .type_rules = type_rules,
     .type_names = {.integer = "NUMBER(19)",

@@ -25,9 +25,15 @@ static const mw_db_type_rule type_rules[] = {
 };
 
 /* Unlike sys.columns, this sees through synonyms and into other databases. */
-static const char code_pages[] =
-    "SELECT name, CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int) "
-    "FROM sys.dm_exec_describe_first_result_set(N'SELECT * FROM ' + {name}, NULL, 0) WHERE collation_name IS NOT NULL";
+static const char details[] =
+    "SELECT name, CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int), NULL, "
+    "CASE WHEN is_identity_column = 1 OR is_computed_column = 1 OR system_type_name = 'timestamp' THEN 1 ELSE 0 END "
+    "FROM sys.dm_exec_describe_first_result_set(N'SELECT * FROM ' + {name}, NULL, 0) WHERE name IS NOT NULL";
+
+/* The first DELETE is the event. */
+static const char triggers[] =
+    "SELECT NULL, name FROM sys.triggers WHERE parent_id = OBJECT_ID({name}) AND is_disabled = 0 "
+    "AND UPPER(OBJECT_DEFINITION(object_id)) LIKE '%DELETE[^D]%DELETE[^D]%'";
 
 const mw_db_profile mw_db_profile_sql_server = {
     .product = "SQL Server",
@@ -37,6 +43,7 @@ const mw_db_profile mw_db_profile_sql_server = {
              .counts_triggers = true,
              .drops_leading_zero = true,
              .ask_schemas = "SELECT SCHEMA_NAME() UNION ALL SELECT 'dbo' WHERE SCHEMA_NAME() <> 'dbo'",
+             .ask_triggers = triggers,
              .row_errors = (const int[]){550, 2628, 0}, /* a view's check, and a string that is too long */
              .first_raised = 50000,
              .last_raised = INT32_MAX,
@@ -52,7 +59,7 @@ const mw_db_profile mw_db_profile_sql_server = {
     .questions = {[MW_DB_ASK_SYNONYM] = "SELECT PARSENAME(base_object_name, 2), PARSENAME(base_object_name, 1) "
                                         "FROM sys.synonyms WHERE object_id = OBJECT_ID({name}) "
                                         "AND COALESCE(PARSENAME(base_object_name, 3), DB_NAME()) = DB_NAME()",
-                  [MW_DB_ASK_CODE_PAGES] = code_pages},
+                  [MW_DB_ASK_DETAILS] = details},
     .type_rules = type_rules,
     .type_names = {.integer = "BIGINT",
                    .real = "FLOAT",
