@@ -32,7 +32,6 @@ static const mw_db_type_rule standard_rules[] = {
     {"char", MW_STRING, {.form = MW_DB_TEXT}, 1},
     {"varchar", MW_STRING, {.form = MW_DB_TEXT}, 1},
     {"varbinary", MW_BINARY, {.form = MW_DB_BYTES}, 0},
-    {"bit", MW_INTEGER, {.form = MW_DB_FLAG}, 0},
     {"smallint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"integer", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},
     {"bigint", MW_INTEGER, {.form = MW_DB_INTEGER}, 0},

@@ -95,9 +95,9 @@ static void choose_types(parameter *self, const mw_odbc_statement *statement)
 {
     const mw_db_profile *profile = statement->base.db->profile;
     const mw_odbc_habits *habits = &profile->odbc;
-    if (habits->binds_rows_as_text && !statement->has_user_cells)
-        describe_bytes(self, habits);
-    else if (self->type == MW_INTEGER && !habits->binds_integers_as_text)
+    if (habits->binds_rows_as_text && !statement->has_user_cells && self->type != MW_BINARY)
+        self->type = MW_STRING;
+    if (self->type == MW_INTEGER && !habits->binds_integers_as_text)
         describe(self, SQL_C_SBIGINT, SQL_BIGINT, 0);
     else if (self->type == MW_DOUBLE)
         describe(self, SQL_C_DOUBLE, SQL_DOUBLE, 0);

@@ -16,6 +16,7 @@ static const mw_db_type_rule type_rules[] = {
     {"GRAPHIC", MW_STRING, {WIDE}, 1},
     {"VARGRAPHIC", MW_STRING, {WIDE}, 1},
     {"DBCLOB", MW_STRING, {WIDE}, 0},
+    {"BOOLEAN", MW_INTEGER, {.form = MW_DB_FLAG}, 0},
     {"DECFLOAT", MW_DECIMAL, {.form = MW_DB_DECIMAL, .digits = 34}, 0},
     {0},
 };
@@ -28,6 +29,9 @@ static const char details[] =
 static const char triggers[] =
     "SELECT CAST(NULL AS CHAR(1)), TRIGNAME FROM SYSCAT.TRIGGERS WHERE TABSCHEMA = {schema} AND TABNAME = {table} "
     "AND TRIGEVENT IN ('D', 'M') AND (TEXT LIKE '%DELETE FROM%' OR TEXT LIKE '%delete from%')";
+
+static const char synonym[] = "SELECT RTRIM(BASE_TABSCHEMA), BASE_TABNAME FROM SYSCAT.TABLES "
+                              "WHERE TYPE = 'A' AND TABSCHEMA = {schema} AND TABNAME = {table}";
 
 /* A view's check, and triggers. */
 static const int row_errors[] = {-161, -438, -723, 0};
@@ -54,9 +58,7 @@ static const int row_errors[] = {-161, -438, -723, 0};
 const mw_db_profile mw_db_profile_db2 = {
     .product = "DB2/",
     .odbc = {HABITS, .ask_triggers = triggers},
-    .questions = {[MW_DB_ASK_SYNONYM] = "SELECT RTRIM(BASE_TABSCHEMA), BASE_TABNAME FROM SYSCAT.TABLES "
-                                        "WHERE TYPE = 'A' AND TABSCHEMA = {schema} AND TABNAME = {table}",
-                  [MW_DB_ASK_DETAILS] = details},
+    .questions = {[MW_DB_ASK_SYNONYM] = synonym, [MW_DB_ASK_DETAILS] = details},
     .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u CODEUNITS32)"},
     .code_pages = (const char *const[]){"1208", "UTF-8", "923", "ISO-8859-15", "954", "EUC-JP", "1386", "GBK", NULL},
     SHARED,

@@ -69,6 +69,9 @@ static const char columns[] =
     "CASE WHEN default_length > 0 THEN 1 ELSE 0 END, 0, CASE virtual_column WHEN 'YES' THEN 1 ELSE 0 END "
     "FROM all_tab_cols WHERE owner = {schema} AND table_name = {table} AND hidden_column = 'NO' ORDER BY column_id";
 
+static const char synonym[] = "SELECT table_owner, table_name FROM all_synonyms WHERE owner = {schema} "
+                              "AND synonym_name = {table}";
+
 static const char triggers[] =
     "SELECT NULL, t.trigger_name FROM all_triggers t, all_source s WHERE t.table_owner = {schema} "
     "AND t.table_name = {table} AND t.status = 'ENABLED' AND t.triggering_event LIKE '%DELETE%' "
@@ -103,8 +106,7 @@ const mw_db_profile mw_db_profile_oracle = {
     .definitions_commit = true,
     .questions = {[MW_DB_ASK_TABLES] = tables,
                   [MW_DB_ASK_COLUMNS] = columns,
-                  [MW_DB_ASK_SYNONYM] = "SELECT table_owner, table_name FROM all_synonyms WHERE owner = {schema} "
-                                        "AND synonym_name = {table}",
+                  [MW_DB_ASK_SYNONYM] = synonym,
                   [MW_DB_ASK_DETAILS] =
                       "SELECT NULL, value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'"},
     .type_rules = type_rules,

@@ -1,7 +1,7 @@
 /* A product that has no profile of its own: standard SQL, and what ODBC says of it. */
 #include "engine/io/database/profile.h"
 
-static const mw_db_type_rule type_rules[] = {{0}};
+static const mw_db_type_rule type_rules[] = {{"bit", MW_INTEGER, {.form = MW_DB_FLAG}, 0}, {0}};
 
 const mw_db_profile mw_db_profile_other = {
     .product = "",

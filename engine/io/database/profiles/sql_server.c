@@ -12,6 +12,7 @@ static const mw_db_type_rule type_rules[] = {
     {"nvarchar", MW_STRING, {WIDE}, 1},
     {"uniqueidentifier", MW_STRING, {.form = MW_DB_TEXT, .limit = 36, .is_limited = true}, 0},
     {"binary", MW_BINARY, {.form = MW_DB_FILLED_BYTES}, 1},
+    {"bit", MW_INTEGER, {.form = MW_DB_FLAG}, 0},
     {"time", MW_STRING, {.form = MW_DB_TIME, .limit = 7}, 1},
     {"smalldatetime", MW_DATETIME, {.form = MW_DB_TIMESTAMP, .clock = MW_DB_WHOLE_MINUTES}, 0},
     /* A parameter is a datetime2, in which .003 is not the column's 1/300. */
@@ -30,13 +31,17 @@ static const char details[] =
     "CASE WHEN is_identity_column = 1 OR is_computed_column = 1 OR system_type_name = 'timestamp' THEN 1 ELSE 0 END "
     "FROM sys.dm_exec_describe_first_result_set(N'SELECT * FROM ' + {name}, NULL, 0) WHERE name IS NOT NULL";
 
+static const char synonym[] = "SELECT PARSENAME(base_object_name, 2), PARSENAME(base_object_name, 1) "
+                              "FROM sys.synonyms WHERE object_id = OBJECT_ID({name}) "
+                              "AND COALESCE(PARSENAME(base_object_name, 3), DB_NAME()) = DB_NAME()";
+
 /* The first DELETE is the event. */
 static const char triggers[] =
     "SELECT NULL, name FROM sys.triggers WHERE parent_id = OBJECT_ID({name}) AND is_disabled = 0 "
     "AND UPPER(OBJECT_DEFINITION(object_id)) LIKE '%DELETE[^D]%DELETE[^D]%'";
 
 const mw_db_profile mw_db_profile_sql_server = {
-    .product = "SQL Server",
+    .product = "Microsoft SQL Server",
     .label = "SQL Server",
     .odbc = {.binds_wide_text = true,
              .binds_dates_as_structs = true,
@@ -56,10 +61,7 @@ const mw_db_profile mw_db_profile_sql_server = {
     .undo = "ROLLBACK TRANSACTION mapwright",
     /* After an inner BEGIN TRANSACTION, our commit would end only that. */
     .watch = {.ask = "SELECT CURRENT_TRANSACTION_ID(), @@TRANCOUNT"},
-    .questions = {[MW_DB_ASK_SYNONYM] = "SELECT PARSENAME(base_object_name, 2), PARSENAME(base_object_name, 1) "
-                                        "FROM sys.synonyms WHERE object_id = OBJECT_ID({name}) "
-                                        "AND COALESCE(PARSENAME(base_object_name, 3), DB_NAME()) = DB_NAME()",
-                  [MW_DB_ASK_DETAILS] = details},
+    .questions = {[MW_DB_ASK_SYNONYM] = synonym, [MW_DB_ASK_DETAILS] = details},
     .type_rules = type_rules,
     .type_names = {.integer = "BIGINT",
                    .real = "FLOAT",
