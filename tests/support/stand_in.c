@@ -15,7 +15,7 @@ static void *folder;
 
 void play(const played_product *product, const char *settings)
 {
-    const char *program = getenv("MAPWRIGHT");
+    const char *program = getenv("MAPWRIGHT") ?: "./";
     playing = product;
     remove("shop.db");
     database.sql = sqlite_sql;
