@@ -194,6 +194,7 @@ static enum fault run_statement(statement *self, const char *sql, const struct v
     const struct rule *rule = find_rule(&self->scratch, self->base.vendor->rules, sql, &text);
     if (!rule || (session->lacks_savepoints && holds(sql, "SAVEPOINT")))
         rule = find_rule(&self->scratch, shared_rules, sql, &text);
+    text = replaced(&self->scratch, text, "CAST\\(\\? AS \\w+(\\(\\d+\\))?\\)", "(?)");
     for (const char *const *pair = self->base.vendor->respellings; pair && *pair; pair += 2)
         text = replaced(&self->scratch, text, pair[0], pair[1]);
     switch (rule->action) {

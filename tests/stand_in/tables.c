@@ -50,10 +50,10 @@ static void add_type(const struct vendor *vendor, const struct column *column, c
     enum family family = column->type->family;
     bool is_text = family == TEXT || family == WIDE_TEXT;
     const char *affinity = family <= TRUTH ? "INT" : family == SINGLE || family == DOUBLE ? "BLOB" : "TEXT";
-    const char *collation = family == FIXED || family == FLOATING                              ? "number"
-                            : is_text && vendor->ignores_case && !holds(declaration, "_BIN2")  ? "NOCASE"
-                            : is_text && (vendor->pads_comparisons || column->type->is_padded) ? "RTRIM"
-                                                                                               : "BINARY";
+    const char *collation = family == FIXED || family == FLOATING                             ? "number"
+                            : is_text && vendor->ignores_case && !holds(declaration, "_BIN2") ? "NOCASE"
+                            : is_text && vendor->pads_comparisons                             ? "RTRIM"
+                                                                                              : "BINARY";
     mw_buf_printf(out, " '%s: %s' COLLATE %s%s", affinity, declaration, collation,
                   column->is_generated ? " NOT NULL DEFAULT (abs(random() % 1000000000))" : "");
 }

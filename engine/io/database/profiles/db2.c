@@ -52,7 +52,7 @@ static const int row_errors[] = {-161, -438, -723, 0};
     .undo = "ROLLBACK TO SAVEPOINT mapwright", .release = "RELEASE SAVEPOINT mapwright",                               \
     .watch = {.start = "SAVEPOINT mapwright_watch ON ROLLBACK RETAIN CURSORS",                                         \
               .end = "RELEASE SAVEPOINT mapwright_watch"},                                                             \
-    .type_rules = type_rules, .folds_to_capitals = true, .reads_no_odd_text = true
+    .type_rules = type_rules, .float_key = "CAST(? AS REAL)", .folds_to_capitals = true, .reads_no_odd_text = true
 
 /* For Linux, Unix and Windows. */
 const mw_db_profile mw_db_profile_db2 = {

@@ -9,7 +9,8 @@
 #define TIMESTAMP .form = MW_DB_TIMESTAMP, .limit = 6
 #define IN_UTC TIMESTAMP, .has_zone = true, .takes_utc = true
 
-/* It refuses a string that is too long, so a limit in bytes may pass for one in characters. */
+/* It refuses a string that is too long, so a limit in bytes may pass for one in characters. Blanks at the end
+ * of a CHAR count, unless it is compared with another. */
 static const mw_db_type_rule type_rules[] = {
     {"NUMBER", MW_DECIMAL, {NUMBER}, 2},
     {"FLOAT", MW_DECIMAL, {NUMBER}, 0},
@@ -17,10 +18,10 @@ static const mw_db_type_rule type_rules[] = {
     {"BINARY_FLOAT", MW_DOUBLE, {.form = MW_DB_FLOAT}, 0},
     {"BINARY_DOUBLE", MW_DOUBLE, {.form = MW_DB_DOUBLE}, 0},
     {"VARCHAR2", MW_STRING, {TEXT, .has_code_page = true}, 1},
-    {"CHAR", MW_STRING, {TEXT, .has_code_page = true}, 1},
+    {"CHAR", MW_STRING, {TEXT, .has_code_page = true, .compared_as = "CAST(? AS CHAR(2000))"}, 1},
     {"CLOB", MW_STRING, {TEXT, .has_code_page = true}, 0},
     {"NVARCHAR2", MW_STRING, {TEXT}, 1},
-    {"NCHAR", MW_STRING, {TEXT}, 1},
+    {"NCHAR", MW_STRING, {TEXT, .compared_as = "CAST(? AS NCHAR(1000))"}, 1},
     {"NCLOB", MW_STRING, {TEXT}, 0},
     {"RAW", MW_BINARY, {BYTES}, 0},
     {"BLOB", MW_BINARY, {BYTES}, 0},
@@ -124,6 +125,7 @@ const mw_db_profile mw_db_profile_oracle = {
                    .longest_short = 1000,
                    .key_room = 1000},
     .code_pages = code_pages,
+    .float_key = "CAST(? AS BINARY_FLOAT)",
     .folds_to_capitals = true,
     .reads_no_odd_text = true,
 };

@@ -77,5 +77,6 @@ const mw_db_profile mw_db_profile_sql_server = {
                    .key_room = 420,
                    .widest_character = 2},
     .code_pages = (const char *const[]){"65001", "UTF-8", NULL},
+    .float_key = "CAST(? AS real)",
     .reads_no_odd_text = true,
 };
