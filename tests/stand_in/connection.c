@@ -131,6 +131,17 @@ static int by_number(void *context, int a_size, const void *a, int b_size, const
     return compare_numbers((mw_str){a, a_size}, (mw_str){b, b_size});
 }
 
+/* Neither letter case nor blanks at the end count. */
+static int loosely(void *context, int a_size, const void *a, int b_size, const void *b)
+{
+    (void)context;
+    while (a_size && ((const char *)a)[a_size - 1] == ' ')
+        a_size--;
+    while (b_size && ((const char *)b)[b_size - 1] == ' ')
+        b_size--;
+    return sqlite3_strnicmp(a, b, MW_MIN(a_size, b_size)) ?: a_size - b_size;
+}
+
 SQLRETURN SQLDriverConnect(SQLHDBC any, SQLHWND window, SQLCHAR *text, SQLSMALLINT size, SQLCHAR *completed,
                            SQLSMALLINT room, SQLSMALLINT *completed_size, SQLUSMALLINT completion)
 {
@@ -148,6 +159,7 @@ SQLRETURN SQLDriverConnect(SQLHDBC any, SQLHWND window, SQLCHAR *text, SQLSMALLI
     sqlite3_db_config(self->store, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_exec(self->store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = OFF", NULL, NULL, NULL);
     sqlite3_create_collation(self->store, "number", SQLITE_UTF8, NULL, by_number);
+    sqlite3_create_collation(self->store, "NOCASE", SQLITE_UTF8, NULL, loosely);
     add_catalogue(self);
     return give_text((char *)text, completed, room, completed_size);
 }
