@@ -112,8 +112,7 @@ static void the_file_is_read_as_people_save_it(void **state)
     (void)state;
     const char *const files[] = {
         "DW=sqlite:a b.db",
-        "\xef\xbb\xbf"
-        "DW=sqlite:a b.db\r\n",
+        "\ufeffDW=sqlite:a b.db\r\n",
         "# test\rX=odbc:x\rDW=sqlite:a b.db\r",
         "; caf\xe9\n\n[connections] # ours\n\t dw \t= sqlite:a b.db \t\n",
         "DW = \"sqlite:a b.db\"\n",
