@@ -35,49 +35,68 @@ static const mw_db_type_rule type_rules[] = {
              "SELECT ev_class, refobjid FROM pg_rewrite r JOIN pg_depend ON classid = r.tableoid AND objid = r.oid "   \
              "WHERE ev_type = '1' AND refclassid = CAST('pg_class' AS regclass)) step(prior, next) ON prior = id")
 
+/* These two are for versions before 12. */
+#define WHOLE_TABLE(partition)                                                                                         \
+    "(WITH RECURSIVE up(part, height) AS (SELECT " partition ", 0 UNION ALL SELECT inhparent, height + 1 FROM up "     \
+    "JOIN pg_inherits ON inhrelid = part JOIN pg_class p ON p.oid = inhparent WHERE p.relkind = 'p') "                 \
+    "SELECT part FROM up ORDER BY height DESC LIMIT 1)"
+#define NEWER_COLUMN(row, name, otherwise) "coalesce(to_json(" row ") ->> '" name "', " otherwise ")"
+
 static const char tables[] = "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
                              "WHERE relkind IN ('r', 'p', 'v', 'm', 'f') "
                              "AND coalesce(lower(nspname) = lower(CAST({schema} AS text)), pg_table_is_visible(c.oid))";
 
 /* COPY passes over rules, and neither a view nor row security takes it. The identity counts a partition as its whole
  * table. */
-static const char facts[] = WITH_HEIRS
-    "SELECT CAST(relkind = 'v' OR relhasrules OR relrowsecurity OR hooked AS int), "
-    "CAST(relkind = 'v' OR relhasrules OR row_security_active(c.oid) AS int), "
-    "CAST(relkind = 'r' AND relhassubclass AND (relhasrules OR hooked) AS int), NULL, "
-    "concat_ws(' ', " MW_DB_POSTGRESQL_IDENTITY ", CAST(coalesce(pg_partition_root(c.oid), c.oid) AS oid)) "
-    "FROM pg_class c, (SELECT count(*) > 0 FROM pg_trigger JOIN tree ON tgrelid = id WHERE NOT tgisinternal) t(hooked) "
-    "WHERE c.oid = " THE_TABLE;
+static const char facts[] =
+    WITH_HEIRS "SELECT CAST(relkind = 'v' OR relhasrules OR relrowsecurity OR hooked AS int), "
+               "CAST(relkind = 'v' OR relhasrules OR row_security_active(c.oid) AS int), "
+               "CAST(relkind = 'r' AND relhassubclass AND (relhasrules OR hooked) AS int), NULL, "
+               "concat_ws(' ', " MW_DB_POSTGRESQL_IDENTITY
+               ", " WHOLE_TABLE("c.oid") ") "
+                                         "FROM pg_class c, (SELECT count(*) > 0 FROM pg_trigger JOIN tree ON tgrelid = "
+                                         "id WHERE NOT tgisinternal) t(hooked) "
+                                         "WHERE c.oid = " THE_TABLE;
 
 /* A domain stands for the type that it is made from. */
 static const char columns[] =
-    "WITH RECURSIVE c AS (SELECT attnum, attname, atttypid, atttypmod, attnotnull, atthasdef, attidentity, "
-    "attgenerated FROM pg_attribute WHERE attrelid = " THE_TABLE " AND attnum > 0 AND NOT attisdropped "
-    "UNION ALL SELECT attnum, attname, typbasetype, greatest(typtypmod, atttypmod), attnotnull OR typnotnull, "
-    "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = atttypid "
-    "WHERE typtype = 'd') "
-    "SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
-    "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS int), "
-    "CASE WHEN typcategory IN ('A', 'T') AND atttypmod >= 0 THEN format_type(atttypid, -1) END "
-    "FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
+    "WITH RECURSIVE c AS (SELECT attnum, attname, atttypid, atttypmod, attnotnull, atthasdef, "
+    "attidentity, " NEWER_COLUMN(
+        "a", "attgenerated",
+        "''") " AS attgenerated FROM pg_attribute a WHERE attrelid = " THE_TABLE " AND attnum > 0 AND NOT attisdropped "
+              "UNION ALL SELECT attnum, attname, typbasetype, greatest(typtypmod, atttypmod), attnotnull OR "
+              "typnotnull, "
+              "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = "
+              "atttypid "
+              "WHERE typtype = 'd') "
+              "SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
+              "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS int), "
+              "CASE WHEN typcategory IN ('A', 'T') AND atttypmod >= 0 THEN format_type(atttypid, -1) END "
+              "FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
 
 /* A key does not hold across the tables that inherit from its own. */
 static const char keys[] =
     "SELECT CAST(indexrelid AS text), CASE WHEN indisunique AND indisvalid AND indimmediate AND indpred IS NULL "
     "AND NOT (relkind = 'r' AND relhassubclass) THEN attname END, CAST(indisprimary AS int) "
-    "FROM pg_index JOIN pg_class c ON c.oid = indrelid "
+    "FROM pg_index i JOIN pg_class c ON c.oid = indrelid "
     "CROSS JOIN unnest(CAST(indkey AS int2[])) WITH ORDINALITY k(number, place) "
     "LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number WHERE indrelid = " THE_TABLE
-    " AND (indisunique OR indisexclusion) AND place <= indnkeyatts ORDER BY indexrelid, place";
+    " AND (indisunique OR indisexclusion) AND place <= CAST(" NEWER_COLUMN(
+        "i", "indnkeyatts", "'32'") " AS int) ORDER BY indexrelid, place";
 
 static const char dependents[] = WITH_HEIRS_AND_BASES
     "SELECT DISTINCT nspname, relname, attname FROM pg_constraint JOIN tree ON confrelid = id "
     "JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1] "
-    "JOIN pg_class c ON c.oid = coalesce(pg_partition_root(conrelid), conrelid) "
-    "JOIN pg_namespace n ON n.oid = relnamespace "
-    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree) UNION ALL "
-    "SELECT NULL, tgname, NULL FROM pg_trigger JOIN tree ON tgrelid = id JOIN pg_proc p ON p.oid = tgfoid "
-    "WHERE tgtype & 72 = 8 AND tgenabled <> 'D' AND prosrc ~* 'delete[[:space:]]+from'"; /* on delete, not instead */
+    "JOIN pg_class c ON c.oid = " WHOLE_TABLE(
+        "conrelid") " "
+                    "JOIN pg_namespace n ON n.oid = relnamespace "
+                    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree) "
+                    "UNION ALL "
+                    "SELECT NULL, tgname, NULL FROM pg_trigger JOIN tree ON tgrelid = id JOIN pg_proc p ON p.oid = "
+                    "tgfoid "
+                    "WHERE tgtype & 72 = 8 AND tgenabled <> 'D' AND prosrc ~* 'delete[[:space:]]+from'"; /* on delete,
+                                                                                                            not instead
+                                                                                                          */
 
 const mw_db_profile mw_db_profile_postgresql = {
     .product = "PostgreSQL",
@@ -88,12 +107,12 @@ const mw_db_profile mw_db_profile_postgresql = {
              .binds_long_values_alike = true,
              .reads_doubles_as_text = true,
              .numbers_notices_below_zero = true},
-    /* A source may wait long for its turn, and a target for its next row. */
-    .on_begin = MW_DB_STATEMENTS("SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO; "
-                                 "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on; "
-                                 "SET LOCAL idle_in_transaction_session_timeout = 0; " IN_UTF8),
+    .on_begin =
+        MW_DB_STATEMENTS("SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO; "
+                         "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on; " IN_UTF8),
     .before_rows = IN_UTF8,
-    .start_reading = "SET TRANSACTION READ ONLY",
+    /* A source may wait long for its turn. */
+    .start_reading = "SET TRANSACTION READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0",
     .check_constraints = "SET CONSTRAINTS ALL IMMEDIATE",
     .savepoint = "SAVEPOINT mapwright",
     .undo = "ROLLBACK TO SAVEPOINT mapwright",
