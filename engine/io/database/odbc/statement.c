@@ -61,8 +61,10 @@ void mw_odbc_drop_handle(mw_odbc_statement *self)
 {
     if (self->handle && self->is_open && self->reading == MW_ODBC_IN_CHUNKS) /* the driver would wait for the rest */
         mw_odbc_stop(mw_odbc_of(self), self->handle);
-    if (self->handle)
+    if (self->handle) {
+        SQLFreeStmt(self->handle, SQL_CLOSE); /* or PostgreSQL's driver leaks what it has only described */
         SQLFreeHandle(SQL_HANDLE_STMT, self->handle);
+    }
     self->handle = NULL;
     self->is_open = false;
 }

@@ -83,7 +83,7 @@ static const char dependents[] =
 
 /* A bad value, a key outside its column's character set, a column with no default, no partition for the row, and SIGNAL
  * with any state. */
-static const int row_errors[] = {1265, 1267, 1270, 1271, 1366, 1367, 1364, 1526, 1644, 3819, 0};
+static const int row_errors[] = {1265, 1267, 1270, 1271, 1366, 1367, 1364, 1526, 1644, 3819, 3854, 3988, 0};
 
 /* Behind a load balancer the other connection may reach another server, where our number is someone else's. */
 static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" SERVER ") = ''', md5(" SERVER "), "
