@@ -167,11 +167,11 @@ mw_status mw_db_ask(mw_db *db, const char *sql, const char **answer, mw_error *e
 
 mw_status mw_db_ask_what_stays(mw_db *db, mw_db_asking *asking, mw_arena *arena, bool *stays, mw_error *error)
 {
-    mw_db_answers warnings = {0};
-    asking->query.sql = db->profile->ask_warnings;
-    MW_TRY(asking->query.sql ? mw_db_ask_again(db, asking, arena, &warnings, error) : MW_OK);
-    MW_EACH (warning, &warnings)
-        *stays |= strcmp(warning->text[1] ?: "", db->profile->not_undone) == 0;
+    mw_db_answers answers = {0};
+    asking->query.sql = db->profile->ask_not_undone;
+    MW_TRY(mw_db_command(db, db->profile->note_warning, error));
+    MW_TRY(asking->query.sql ? mw_db_ask_again(db, asking, arena, &answers, error) : MW_OK);
+    *stays = answers.count && strcmp(answers.items[0].text[0] ?: "", "1") == 0;
     return MW_OK;
 }
 

@@ -86,7 +86,7 @@ typedef struct mw_db_profile {
     const char *check_constraints;           /* the deferred ones */
     const char *savepoint, *undo, *release;
     bool may_lack_savepoints;
-    const char *ask_warnings, *not_undone; /* after `undo`; this in the second column says that some change stays */
+    const char *note_warning, *ask_not_undone; /* in turn after a rollback: give 1 if some change stays */
     mw_db_watch watch;
     bool definitions_commit; /* CREATE TABLE and its like end the transaction */
     bool can_truncate;       /* inside a transaction */

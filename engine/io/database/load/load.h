@@ -39,7 +39,7 @@ typedef struct mw_db_load {
     mw_db_change find_one, find_many;     /* give a row for each that has a key: the key's place among those given */
     size_t keys_at_once;                  /* that `find_many` takes */
     MW_VEC(mw_db_change) trials;          /* each gives a row if a column would change its one port's value */
-    mw_db_asking rows_passed_on, warnings;
+    mw_db_asking rows_passed_on, not_undone;
     bool has_unique_key;  /* the key ports find one row at most */
     bool order_is_unseen; /* nothing in the table depends on whether an update or an insert came first */
     bool avoids_copy, has_instants;

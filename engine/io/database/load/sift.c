@@ -20,7 +20,7 @@ static mw_status undo(mw_db_batch *self)
     if (status == MW_FAILED)
         return lost_transaction(self, "the database undid the whole transaction as it refused a row");
     if (status == MW_OK)
-        status = mw_db_ask_what_stays(db, &self->load->warnings, &self->arena, &stays, &later);
+        status = mw_db_ask_what_stays(db, &self->load->not_undone, &self->arena, &stays, &later);
     if (status != MW_OK)
         self->error = later;
     return stays ? lost_transaction(self, "a row was refused after a table without transactions had been changed")

@@ -98,7 +98,9 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
                    "sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "              \
                    "IF(length(@@sql_mode), ',', ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",                      \
     .savepoint = "SAVEPOINT mapwright", .undo = "ROLLBACK TO SAVEPOINT mapwright",                                     \
-    .release = "RELEASE SAVEPOINT mapwright", .ask_warnings = "SHOW WARNINGS", .not_undone = "1196",                   \
+    .release = "RELEASE SAVEPOINT mapwright",                                                                          \
+    .note_warning = "GET DIAGNOSTICS CONDITION 1 @mapwright_warning = MYSQL_ERRNO",                                    \
+    .ask_not_undone = "SELECT @mapwright_warning = 1196",                                                              \
     .watch = {.start = "SAVEPOINT mapwright_watch",                                                                    \
               .end = "RELEASE SAVEPOINT mapwright_watch",                                                              \
               .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback%'"},                                            \
