@@ -31,8 +31,8 @@ typedef struct mw_db_batch {
 } mw_db_batch;
 
 /* sift.c: sends the due rows and gives each its outcome. A refused row leaves no trace in the database. */
-mw_status mw_db_send_batch(mw_db_batch *batch);
+mw_status mw_db_send_batch(mw_db_batch *self);
 
 /* apply.c: changes the table as these rows would one after another, and gives each its outcome. After MW_ROW_ERROR the
  * table is in any state, and must be brought back to a savepoint. */
-mw_status mw_db_apply(mw_db_batch *batch, mw_db_row **rows, size_t count);
+mw_status mw_db_apply(mw_db_batch *self, mw_db_row **rows, size_t count);

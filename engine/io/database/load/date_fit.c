@@ -29,7 +29,9 @@ static const char *refuse_zone(const mw_db_fitting *self)
 static bool has_long_fraction(const char *text, int limit)
 {
     const char *point = strchr(text, '.');
-    size_t digits = point ? strspn(point + 1, DIGITS) : 0;
+    if (!point)
+        return false;
+    size_t digits = strspn(point + 1, DIGITS);
     return digits > (size_t)limit && limit + strspn(point + 1 + limit, "0") < digits;
 }
 

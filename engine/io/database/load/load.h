@@ -71,7 +71,7 @@ mw_status mw_db_load_plan(mw_db_load *load, mw_error *error);
 mw_db_change *mw_db_load_list(mw_db_load *load, size_t size);
 
 /* create.c: the statement that makes the table that `table.name` names. */
-mw_status mw_db_write_create(mw_db_load *load, const char **sql, mw_error *error);
+mw_status mw_db_write_create(mw_db_load *load, const char **statement, mw_error *error);
 
 /* truncate.c: empties the load's table if it is to. `all` are the loads on its connection. */
 mw_status mw_db_load_truncate(mw_db_load *load, const mw_db_loads *all, mw_error *error);
