@@ -263,6 +263,19 @@ static void bytes_come_back(void **state)
     assert_round_trip((trip){.port = "type='binary'", .make = make_bytes, .expression = product->binary_as_hex});
 }
 
+static void no_bytes_are_not_null(void **state)
+{
+    (void)state;
+    database.sql(text_of("CREATE TABLE old (id INTEGER, v %s); INSERT INTO old VALUES (1, %s), (2, NULL)",
+                         product->binary_type, product->id == SQLITE ? "x''" : "''"));
+    write_database_mapping("",
+                           "<source name='s' connection='$$DB' table='old'><port name='id' type='integer'/>"
+                           "<port name='v' type='binary'/></source>"
+                           "<target name='t' connection='$$DB' table='item' create='true'><input from='s'/></target>");
+    assert_load(.written = 2);
+    assert_rows("SELECT length(v) FROM item ORDER BY id", "0;-");
+}
+
 static void text_with_a_zero_byte_is_whole_or_rejected(void **state)
 {
     (void)state;
@@ -289,6 +302,7 @@ int test_round_trips(void)
         database_test(datetimes_come_back),
         database_test(text_comes_back),
         database_test(bytes_come_back),
+        database_test(no_bytes_are_not_null),
         database_test(text_with_a_zero_byte_is_whole_or_rejected),
     };
     return run_through_each_driver(round_trips);
