@@ -222,6 +222,21 @@ static void a_procedure_that_ends_the_transaction_fails_the_run(void **state)
     assert_rows("SELECT count(*) FROM item", "0");
 }
 
+/* A foreign key that points to the table rules out TRUNCATE, and DELETE sets off more. */
+static void truncate_deletes_nothing_elsewhere_through_a_rule_or_a_trigger(void **state)
+{
+    (void)state;
+    database.sql(ITEM_TABLE "; CREATE TABLE part (id integer REFERENCES item); CREATE TABLE log (id integer);"
+                            "INSERT INTO item VALUES (9, 'old'); INSERT INTO log VALUES (9)");
+    write_items(2, 0);
+    write_item_load("truncate='true'", "");
+    add_trigger("tidy", "AFTER DELETE", "true", "DELETE FROM log");
+    run_database_mapping(1);
+    database.sql("DROP TRIGGER tidy ON item; CREATE RULE tidy AS ON DELETE TO item DO ALSO DELETE FROM log");
+    run_database_mapping(1);
+    assert_rows("SELECT * FROM item JOIN log USING (id)", "9,old");
+}
+
 static void a_notice_is_no_refusal(void **state)
 {
     (void)state;
@@ -274,6 +289,7 @@ int main(int argc, char **argv)
         database_test(a_view_checks_rows_and_lends_its_defaults),
         database_test(a_view_with_a_trigger_takes_any_number_of_rows),
         database_test(a_procedure_that_ends_the_transaction_fails_the_run),
+        database_test(truncate_deletes_nothing_elsewhere_through_a_rule_or_a_trigger),
         database_test(a_notice_is_no_refusal),
         database_test(a_deferred_key_fails_the_run),
         database_test(a_table_with_a_policy_takes_rows),
