@@ -13,12 +13,23 @@ static mw_status run_list(mw_db *db, const char *const *statements, mw_error *er
     return MW_OK;
 }
 
+static mw_status set_zone(mw_db *db, mw_error *error)
+{
+    mw_buf sql = {0};
+    mw_buf_printf(&sql, "%s ", db->profile->set_zone);
+    mw_db_add_name(db, &sql, db->zone);
+    mw_status status = mw_db_command(db, mw_buf_text(&sql), error);
+    mw_buf_free(&sql);
+    return status;
+}
+
 static mw_status begin(mw_db *db, bool only_reads, mw_error *error)
 {
     if (db->driver->begin)
         MW_TRY(db->driver->begin(db, only_reads, error));
     MW_TRY(mw_db_command(db, only_reads ? db->profile->start_reading : NULL, error));
-    return run_list(db, db->profile->on_begin, error);
+    MW_TRY(run_list(db, db->profile->on_begin, error));
+    return db->zone ? set_zone(db, error) : MW_OK;
 }
 
 mw_status mw_db_begin(mw_db *db, mw_error *error)

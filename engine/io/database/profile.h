@@ -28,6 +28,7 @@ typedef struct mw_db_type_names {
     const char *text, *short_text, *binary, *short_binary;
     unsigned longest_short;    /* of a column that is no key */
     unsigned key_room;         /* the length that a key's strings share; 0 where `text` can be a key */
+    unsigned row_room;         /* the length that the other short strings of a row share; 0 for any */
     unsigned widest_character; /* how much of a length one may take, if more than 1 */
     const char *table_options;
 } mw_db_type_names;
@@ -63,7 +64,8 @@ typedef struct mw_odbc_habits {
     int first_raised, last_raised;   /* and of those that triggers raise, which do too */
     int statement_error;             /* one that does not, although its SQLSTATE does */
     const char *unexpected_results;  /* first words of statements whose rows crash it, unless they stand in a block */
-    const char *ask_how_to_stop;     /* gives a statement by which another connection stops ours; SQLCancel is unsafe */
+    const char *ask_how_to_stop; /* gives two statements, by which another connection stops our statement or ends our
+                                    connection; SQLCancel is unsafe */
 } mw_odbc_habits;
 
 /* Shows whether a statement has ended the transaction: `start` runs before it and `end` after it. If `end` fails, or
@@ -81,9 +83,14 @@ typedef struct mw_db_profile {
 
     const char *const *on_connect, *const *on_begin;
     const char *start_reading, *end_reading; /* around a read-only transaction */
-    const char *before_rows;                 /* settings that a load needs, and that pre-SQL may have changed */
-    const char *use_utc;                     /* another, for a column that `is_instant` */
-    const char *check_constraints;           /* the deferred ones */
+    bool read_only_stops_queries;            /* such as one that takes NEXTVAL, or a procedure with a temporary table */
+    const char *ask_has_snapshot; /* has an answer if all a transaction's queries see one moment. Tables are then read
+                                     in pages */
+    const char *ask_zone, *set_zone; /* to carry one that pre-SQL has set into later transactions. Its name follows */
+    const char *see_all_rows, *see_usual_rows; /* around a truncate: rows that are hidden make it fail */
+    const char *before_rows;                   /* settings that a load needs, and that pre-SQL may have changed */
+    const char *use_utc;                       /* another, for a column that `is_instant` */
+    const char *check_constraints;             /* the deferred ones */
     const char *savepoint, *undo, *release;
     bool may_lack_savepoints;
     const char *note_warning, *ask_not_undone; /* in turn after a rollback: give 1 if some change stays */

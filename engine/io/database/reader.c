@@ -5,6 +5,7 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
 #include "engine/io/database/load/session.h"
+#include "engine/io/database/pages.h"
 #include "engine/io/database/query.h"
 #include "engine/io/database/restore.h"
 #include "engine/run/run.h"
@@ -21,6 +22,7 @@ typedef struct reader {
     const mw_ports *ports;
     mw_db *own_db;          /* unless it reads through the session */
     mw_db_statement *query; /* NULL once it has ended */
+    mw_db_pages *pages;     /* or NULL */
     mw_value *fetched;
     size_t *columns; /* by port */
     mw_field *fields;
@@ -81,11 +83,9 @@ static mw_status bind_columns(reader *self, const mw_db_statement *shape, const 
     return MW_OK;
 }
 
-static const char *select_from(reader *self, const mw_db_statement *shape, const char *table)
+static const char *list_columns(reader *self, const mw_db_statement *shape)
 {
-    const mw_db_endpoint *settings = self->settings;
     mw_buf sql = {0};
-    mw_buf_add_text(&sql, settings->is_distinct ? "SELECT DISTINCT " : "SELECT ");
     for (size_t i = 0; i < self->ports->count; i++) {
         mw_buf_add_text(&sql, i ? ", " : "");
         const mw_db_column *column = &shape->columns.items[self->columns[i]];
@@ -94,7 +94,14 @@ static const char *select_from(reader *self, const mw_db_statement *shape, const
         mw_buf_printf(&sql, column->storage.read_as ?: "%s", mw_buf_finish(&name, &self->arena));
         self->columns[i] = i;
     }
-    mw_buf_printf(&sql, " FROM %s", table);
+    return mw_buf_finish(&sql, &self->arena);
+}
+
+static const char *select_from(reader *self, const char *columns, const char *table)
+{
+    const mw_db_endpoint *settings = self->settings;
+    mw_buf sql = {0};
+    mw_buf_printf(&sql, "SELECT %s%s FROM %s", settings->is_distinct ? "DISTINCT " : "", columns, table);
     if (settings->filter)
         mw_buf_printf(&sql, " WHERE (%s\n)", settings->filter->text);
     MW_EACH (port, &settings->order_by)
@@ -124,7 +131,10 @@ static mw_status start_table(reader *self, mw_db *db, mw_op *op)
     MW_TRY(status);
     MW_TRY(mw_db_describe_table(db, name.quoted, &shape, op->error));
     MW_TRY(bind_columns(self, shape, mw_printf(&self->arena, "table %s", name.quoted), op->error));
-    return send_query(self, db, select_from(self, shape, name.quoted), settings->filter, op);
+    const char *columns = list_columns(self, shape);
+    if (!settings->filter && !settings->is_distinct && !settings->order_by.count)
+        MW_TRY(mw_db_start_pages(db, settings->table, columns, &self->pages, &self->query, op->error));
+    return self->pages ? MW_OK : send_query(self, db, select_from(self, columns, name.quoted), settings->filter, op);
 }
 
 static mw_status start(reader *self, mw_db *db, mw_op *op)
@@ -147,7 +157,8 @@ static mw_status fetch_block(reader *self, mw_buf *rows, mw_op *op)
     size_t limit = mw_options(op)->block_size ? mw_options(op)->block_size : BLOCK_BYTES;
     rows->size = 0;
     while (self->query && rows->size < limit) {
-        mw_status status = mw_db_fetch(self->query, self->fetched, op->error);
+        mw_status status = self->pages ? mw_db_fetch_paged(self->pages, self->fetched, op->error)
+                                       : mw_db_fetch(self->query, self->fetched, op->error);
         if (status == MW_END) {
             mw_db_release(self->query);
             self->query = NULL;

@@ -47,4 +47,6 @@ void mw_db_restore(const mw_db_column *column, bool has_affinities, mw_type want
     else if (value->type == MW_BINARY && column->storage.form == MW_DB_BITS && wanted != MW_BINARY &&
              value->text.size <= sizeof(int64_t))
         *value = bits_as_number(value->text);
+    else if (value->type == MW_INTEGER && column->storage.form == MW_DB_BITS && wanted == MW_BINARY)
+        *value = (mw_value){.type = MW_BINARY, .text = {value->integer ? "\1" : "", 1}};
 }

@@ -245,15 +245,45 @@ static mw_status apply_found(mw_db_batch *self, mw_db_row **rows, size_t count)
     return MW_OK;
 }
 
+static bool have_same_key(const mw_db_load *load, const mw_db_row *a, const mw_db_row *b)
+{
+    MW_EACH (port, &load->find_one.ports)
+        if (!mw_str_equal(a->cells[*port].text, b->cells[*port].text))
+            return false;
+    return true;
+}
+
+/* When a row's turn comes, if the others of its group are regrouped. */
+typedef enum turn { WAS_THERE, IS_NEW, FOLLOWS_INSERT, TURNS } turn;
+
+/* A row with the very key of an earlier one finds what that has left. */
+static turn follow_earlier(const mw_db_load *load, mw_db_row **rows, const turn *turns, size_t place)
+{
+    mw_db_row *row = rows[place];
+    if (row->matches || row->head.action == MW_DB_DELETE)
+        return row->matches ? WAS_THERE : IS_NEW;
+    for (size_t i = 0; i < place; i++) {
+        if (!have_same_key(load, rows[i], row))
+            continue;
+        bool inserts = row->head.action == MW_DB_UPSERT && load->has_unique_key;
+        row->matches = turns[i] == WAS_THERE ? rows[i]->matches : inserts;
+        return turns[i] == WAS_THERE ? WAS_THERE : FOLLOWS_INSERT;
+    }
+    return IS_NEW;
+}
+
 static mw_status apply_keyed_together(mw_db_batch *self, mw_db_row **rows, size_t count)
 {
+    turn turns[MW_DB_MOST_KEYS_AT_ONCE];
     MW_TRY(find(self, rows, count));
+    for (size_t i = 0; i < count; i++)
+        turns[i] = follow_earlier(self->load, rows, turns, i);
     if ((*rows)->head.action != MW_DB_UPSERT || !self->load->order_is_unseen)
         return apply_found(self, rows, count);
     mw_db_row *regrouped[MW_DB_MOST_KEYS_AT_ONCE], **next = regrouped;
-    for (int is_new = 0; is_new <= 1; is_new++)
+    for (turn each = WAS_THERE; each < TURNS; each++)
         for (size_t i = 0; i < count; i++)
-            if ((rows[i]->matches == 0) == is_new)
+            if (turns[i] == each)
                 *next++ = rows[i];
     mw_status status = apply_found(self, regrouped, count);
     self->culprit = NULL; /* in its own place it may do no harm */

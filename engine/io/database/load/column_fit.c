@@ -67,7 +67,8 @@ static const char *fit_choice(const mw_db_fitting *self)
     bool takes_several = column->storage.form == MW_DB_CHOICES;
     mw_str rest = self->cell->text;
     self->cell->type = MW_STRING;
-    if (self->fit->is_lenient || (takes_several && !rest.size))
+    bool is_unlisted = strchr(column->declared, '?') && !mw_utf8_is_ascii(rest); /* the catalogue shows an emoji so */
+    if (self->fit->is_lenient || is_unlisted || (takes_several && !rest.size))
         return NULL;
     MW_EACH (choice, &column->choices) {
         if (mw_str_equal(rest, mw_str_of(*choice)))

@@ -26,6 +26,18 @@ static unsigned room_in_key(const mw_db_load *load, mw_datatype wanted)
     return wanted.precision ?: (room - stated) / MW_MAX(unstated, 1);
 }
 
+static bool has_room_in_row(const mw_db_load *load, size_t port)
+{
+    const mw_db_type_names *names = &load->db->profile->type_names;
+    size_t taken = 0;
+    for (size_t i = 0; names->row_room && i <= port && taken <= names->row_room; i++) {
+        mw_datatype datatype = stored_type(load, i);
+        taken +=
+            mw_type_has_bytes(datatype.type) && datatype.precision <= names->longest_short ? datatype.precision : 0;
+    }
+    return taken <= names->row_room;
+}
+
 static void add_bytes_type(const mw_db_load *load, size_t port, mw_buf *sql)
 {
     const mw_db_type_names *names = &load->db->profile->type_names;
@@ -34,7 +46,8 @@ static void add_bytes_type(const mw_db_load *load, size_t port, mw_buf *sql)
     const char *bounded = is_binary ? names->short_binary : names->short_text;
     if (names->widest_character && !is_binary && !load->settings->is_key[port])
         datatype.precision = MW_MIN(datatype.precision, names->longest_short + 1) * names->widest_character;
-    unsigned length = datatype.precision <= names->longest_short ? datatype.precision : 0;
+    unsigned length =
+        datatype.precision <= names->longest_short && has_room_in_row(load, port) ? datatype.precision : 0;
     if (load->settings->is_key[port] && names->key_room)
         length = room_in_key(load, datatype);
     if (bounded && length)

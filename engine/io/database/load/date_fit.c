@@ -59,9 +59,10 @@ static const char *read_date(const mw_db_fitting *self, mw_value *date)
     if (self->cell->type == MW_BINARY)
         return mw_db_misfit(self, "holds dates", "give the port a date's type");
     if (field == &plain && mw_db_take_offset(&local, &offset)) {
-        if (offset && !fit->column->storage.has_zone && !fit->is_lenient)
+        bool holds_instants = fit->column->storage.has_zone || fit->column->storage.is_instant;
+        if (offset && !holds_instants && !fit->is_lenient)
             return refuse_zone(self);
-        text = fit->column->storage.has_zone ? mw_db_in_utc(self->arena, text) : local;
+        text = holds_instants ? mw_db_in_utc(self->arena, text) : local;
     }
     mw_loss loss;
     mw_error why = {.text = "it is blank"};
@@ -128,7 +129,9 @@ const char *mw_db_fit_time(mw_db_fitting *self)
         return mw_db_misfit(self, "keeps only a time of day", "write it as HH24:MI:SS, with TO_CHAR");
     if (strstr(hour, ":60"))
         return mw_db_misfit(self, "has no leap seconds", "mend the value");
-    if (!storage->has_zone && strpbrk(hour + strspn(hour, DIGITS ":."), "123456789"))
+    const char *rest = hour + strspn(hour, DIGITS ":. ");
+    bool is_harmless = !rest[strspn(rest, "+-:0Z")] || !strcasecmp(rest, "AM") || !strcasecmp(rest, "PM");
+    if (!storage->has_zone && !is_harmless)
         return refuse_zone(self);
     return has_long_fraction(hour, storage->limit) ? refuse_fraction(self) : NULL;
 }

@@ -13,8 +13,8 @@ mw_db_verb mw_db_verb_of(const char *sql)
     if (mw_db_sql_is(&verb, "SAVEPOINT SAVE RELEASE") ||
         (mw_db_sql_is(&verb, "ROLLBACK") && mw_db_sql_is(&object, "TO")))
         return MW_DB_MARKS;
-    if (mw_db_sql_is(&verb, "SET USE") || (mw_db_sql_is(&verb, "ALTER") && mw_db_sql_is(&object, "SESSION")))
-        return MW_DB_SETS;
+    if (mw_db_sql_is(&verb, "SET RESET USE") || (mw_db_sql_is(&verb, "ALTER") && mw_db_sql_is(&object, "SESSION")))
+        return strchr(sql, ';') ? MW_DB_CALLS : MW_DB_SETS; /* anything may follow */
     if (mw_db_sql_is(&verb, "CREATE ALTER DROP TRUNCATE RENAME GRANT REVOKE ANALYZE OPTIMIZE REPAIR COMMENT"))
         return mw_db_sql_is(&object, "TEMPORARY") ? MW_DB_CHANGES : MW_DB_DEFINES;
     return mw_db_sql_is(&verb, "INSERT UPDATE DELETE MERGE REPLACE SELECT WITH") ? MW_DB_CHANGES : MW_DB_CALLS;
@@ -100,7 +100,10 @@ mw_status mw_db_run_watched(mw_db_session *self, mw_op *op, const mw_db_sql *sql
 
 mw_status mw_db_run_statement(mw_db_session *self, mw_op *op, const mw_db_script *script, size_t index, const char *tag)
 {
+    mw_db *db = self->db;
     mw_status status = mw_db_run_watched(self, op, &script->items[index]);
+    if (status == MW_OK && db->profile->ask_zone && mw_db_verb_of(script->items[index].text) == MW_DB_SETS)
+        status = mw_db_ask(db, db->profile->ask_zone, &db->zone, op->error);
     if (status == MW_FAILED)
         mw_error_prefix(op->error, "statement %zu of %s", index + 1, tag);
     return status;

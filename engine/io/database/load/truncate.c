@@ -32,8 +32,8 @@ static mw_status refuse_trigger(const mw_db_load *load, const char *trigger, mw_
     if (!count)
         return MW_OK;
     return mw_fail(error,
-                   "truncating %s would fire trigger %s, which deletes other rows; if that is meant, empty the "
-                   "table with DELETE in pre-SQL",
+                   "truncating %s would fire the rule or trigger %s, which may delete other rows; if that is "
+                   "meant, empty the table with DELETE in pre-SQL",
                    load->settings->table, trigger);
 }
 
@@ -65,8 +65,8 @@ static mw_status refuse_cascade(mw_db_load *load, const mw_db_loads *all, mw_err
         MW_TRY(count_rows(db, mw_buf_finish(&rows, &load->arena), &count, error));
         if (count)
             return mw_fail(error,
-                           "truncating %s would cascade to %s of the rows in table %s, whose foreign key %s points to "
-                           "it; upsert instead, or empty that table in pre-SQL",
+                           "truncating %s would cascade to or orphan %s of the rows in table %s, whose foreign key "
+                           "%s points to it; upsert instead, or empty that table in pre-SQL",
                            load->settings->table, count, table, column);
     }
     return MW_OK;
@@ -92,11 +92,12 @@ mw_status mw_db_load_truncate(mw_db_load *load, const mw_db_loads *all, mw_error
     mw_status status = db->profile->can_truncate ? try_truncate(load, error) : MW_END;
     if (status != MW_END)
         return status;
+    MW_TRY(mw_db_command(db, db->profile->see_all_rows, error));
     MW_TRY(refuse_cascade(load, all, error));
     MW_TRY(mw_db_run(db, mw_printf(&load->arena, "DELETE FROM %s", table), NULL, 0, error));
     if (load->table.has_triggers)
         MW_TRY(count_rows(db, table, &left, error));
     return left ? mw_fail(error, "table %s cannot be truncated: a trigger or a rule keeps %s of its rows",
                           load->settings->table, left)
-                : MW_OK;
+                : mw_db_command(db, db->profile->see_usual_rows, error);
 }

@@ -92,9 +92,9 @@ static SQLRETURN dial(const mw_odbc *self, SQLHDBC handle, const char *settings)
     return code;
 }
 
-void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement)
+void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement, bool at_any_cost)
 {
-    if (!self->stop_sql) {
+    if (!self->stops.count) {
         SQLCancel(statement);
         return;
     }
@@ -103,7 +103,7 @@ void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement)
     if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, self->environment, &other)))
         return;
     if (SQL_SUCCEEDED(dial(self, other, "")) && SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, other, &stop))) {
-        SQLExecDirect(stop, (SQLCHAR *)self->stop_sql, SQL_NTS);
+        SQLExecDirect(stop, (SQLCHAR *)self->stops.items[0].text[at_any_cost], SQL_NTS);
         SQLFreeHandle(SQL_HANDLE_STMT, stop);
     }
     SQLDisconnect(other);
@@ -116,7 +116,7 @@ static void *watch(void *context)
     pthread_mutex_lock(&self->lock);
     while (!self->is_closing) {
         if (self->busy && mw_db_is_cancelled(&self->db))
-            mw_odbc_stop(self, self->busy);
+            mw_odbc_stop(self, self->busy, false);
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_nsec += MW_DB_POLL_MILLISECONDS * NANOS_A_MILLISECOND;
@@ -223,7 +223,7 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
     if (habits->describes_itself)
         MW_TRY(mw_odbc_complete_profile(db, error));
     if (habits->ask_how_to_stop)
-        MW_TRY(mw_db_ask(db, habits->ask_how_to_stop, &self->stop_sql, error));
+        MW_TRY(mw_db_ask_all(db, habits->ask_how_to_stop, NULL, 0, &self->stops, error));
     if (access == MW_DB_READ && !db->profile->start_reading)
         SQLSetConnectAttr(self->handle, SQL_ATTR_ACCESS_MODE, mw_odbc_number(SQL_MODE_READ_ONLY), 0);
     if (mw_odbc_set_autocommit(self, false, error) != MW_OK && access != MW_DB_READ)

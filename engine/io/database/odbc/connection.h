@@ -13,7 +13,7 @@ typedef struct mw_odbc {
     SQLHDBC handle;
     bool is_connected, autocommits;
     const char *address, *password; /* the latter may be NULL */
-    const char *stop_sql;           /* by which another connection stops our statement; or NULL */
+    mw_db_answers stops;            /* as the profile's `ask_how_to_stop` gives them; or none */
     /* ODBC calls block, so another thread watches for a cancellation. */
     pthread_t watcher;
     pthread_mutex_t lock;
@@ -29,7 +29,8 @@ mw_status mw_odbc_check(mw_odbc *self, SQLSMALLINT kind, SQLHANDLE handle, SQLRE
 mw_status mw_odbc_set_autocommit(mw_odbc *self, bool is_on, mw_error *error);
 /* Says which statement a cancellation should stop: NULL once its call has returned. */
 void mw_odbc_watch(mw_odbc *self, SQLHSTMT statement);
-void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement);
+/* With `at_any_cost` it may end the connection. */
+void mw_odbc_stop(mw_odbc *self, SQLHSTMT statement, bool at_any_cost);
 
 /* Gives the connection a profile of its own, with what the driver says of itself. */
 mw_status mw_odbc_complete_profile(mw_db *db, mw_error *error);

@@ -59,8 +59,9 @@ mw_status mw_odbc_prepare(mw_odbc_statement *self, mw_error *error)
 
 void mw_odbc_drop_handle(mw_odbc_statement *self)
 {
-    if (self->handle && self->is_open && self->reading == MW_ODBC_IN_CHUNKS) /* the driver would wait for the rest */
-        mw_odbc_stop(mw_odbc_of(self), self->handle);
+    /* The driver would wait for the rest, and between two statements of a block the server ignores a milder request. */
+    if (self->handle && self->is_open && self->reading == MW_ODBC_IN_CHUNKS)
+        mw_odbc_stop(mw_odbc_of(self), self->handle, true);
     if (self->handle) {
         SQLFreeStmt(self->handle, SQL_CLOSE); /* or PostgreSQL's driver leaks what it has only described */
         SQLFreeHandle(SQL_HANDLE_STMT, self->handle);

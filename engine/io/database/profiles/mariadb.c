@@ -47,47 +47,45 @@ static const char tables[] = "SELECT table_schema, table_name FROM information_s
                              "WHERE {schema} IS NULL AND table_schema = database() UNION ALL "
                              "SELECT table_schema, table_name FROM information_schema.tables "
                              "WHERE {schema} IS NOT NULL AND lower(table_schema) = lower({schema})";
+#define ENGINE_BEHIND_VIEW ENGINE_WITHOUT_TRANSACTIONS(IN_VIEW("b.table_schema", "b.table_name"))
+#define POINTS_TO_VIEW IN_VIEW("k.referenced_table_schema", "k.referenced_table_name")
 
 static const char facts[] =
     "SELECT table_type = 'VIEW' OR EXISTS (SELECT 1 FROM information_schema.triggers "
     "WHERE event_object_schema = {schema} AND event_object_table = {table}), 0, 0, "
-    "IF(table_type = 'VIEW', " ENGINE_WITHOUT_TRANSACTIONS(
-        IN_VIEW("b.table_schema",
-                "b.table_name")) ", "
-                                 "(SELECT e.engine FROM information_schema.engines e WHERE e.engine = t.engine AND "
-                                 "e.transactions <> 'YES')), "
-                                 "concat_ws(' ', " SERVER
-                                 ", table_schema, table_name) FROM information_schema.tables t WHERE " OF_TABLE;
+    "IF(table_type = 'VIEW', " ENGINE_BEHIND_VIEW ", "
+    "(SELECT e.engine FROM information_schema.engines e WHERE e.engine = t.engine AND e.transactions <> 'YES')), "
+    "concat_ws(' ', " SERVER ", table_schema, table_name) FROM information_schema.tables t WHERE " OF_TABLE;
 
+/* A TEXT's limit is in bytes, so it is known only in UTF-8. */
 static const char columns[] =
-    "SELECT column_name, column_type, is_nullable = 'NO', "
-    "column_default IS NOT NULL OR extra REGEXP 'auto_increment|GENERATED', extra LIKE '%auto_increment%', "
-    "extra REGEXP '(VIRTUAL|STORED) GENERATED' FROM information_schema.columns WHERE " OF_TABLE
-    " ORDER BY ordinal_position";
+    "SELECT column_name, IF(data_type LIKE '%text' AND character_set_name NOT LIKE 'utf8%', 'longtext', column_type), "
+    "is_nullable = 'NO', column_default IS NOT NULL OR extra REGEXP 'auto_increment|GENERATED', "
+    "extra LIKE '%auto_increment%', extra REGEXP '(VIRTUAL|STORED) GENERATED' FROM information_schema.columns "
+    "WHERE " OF_TABLE " ORDER BY ordinal_position";
 
 static const char keys[] = "SELECT index_name, column_name, index_name = 'PRIMARY' FROM information_schema.statistics "
                            "WHERE " OF_TABLE " AND non_unique = 0 ORDER BY index_name, seq_in_index";
 
+/* All foreign keys, since a user with grants on single tables is not shown what they do. One that does not cascade
+ * would refuse the DELETE. */
 static const char dependents[] =
-    "SELECT k.table_schema, k.table_name, k.column_name FROM information_schema.referential_constraints r "
-    "JOIN information_schema.key_column_usage k ON k.constraint_schema = r.constraint_schema "
-    "AND k.constraint_name = r.constraint_name AND k.table_name = r.table_name AND k.ordinal_position = 1 "
-    "WHERE r.delete_rule IN ('CASCADE', 'SET NULL', 'SET DEFAULT') AND (BINARY k.referenced_table_schema = {schema} "
-    "AND BINARY k.referenced_table_name = {table} OR " IN_VIEW(
-        "k.referenced_table_schema",
-        "k.referenced_table_name") ")"
-                                   " UNION ALL SELECT NULL, trigger_name, NULL FROM information_schema.triggers "
-                                   "WHERE event_object_schema = {schema} AND event_object_table = {table} AND "
-                                   "event_manipulation = 'DELETE' "
-                                   "AND action_statement REGEXP 'delete[[:space:]]+from'";
+    "SELECT k.table_schema, k.table_name, k.column_name FROM information_schema.key_column_usage k "
+    "WHERE @@foreign_key_checks AND k.ordinal_position = 1 AND (BINARY k.referenced_table_schema = {schema} "
+    "AND BINARY k.referenced_table_name = {table} OR " POINTS_TO_VIEW ") UNION ALL "
+    "SELECT NULL, trigger_name, NULL FROM information_schema.triggers WHERE event_object_schema = {schema} "
+    "AND event_object_table = {table} AND event_manipulation = 'DELETE' "
+    "AND action_statement REGEXP '(^|[^[:alnum:]_])(delete[[:space:]]+from|call[[:space:]])'";
 
 /* A bad value, a key outside its column's character set, a column with no default, no partition for the row, and SIGNAL
  * with any state. */
 static const int row_errors[] = {1265, 1267, 1270, 1271, 1366, 1367, 1364, 1526, 1644, 3819, 3854, 3988, 0};
 
 /* Behind a load balancer the other connection may reach another server, where our number is someone else's. */
-static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" SERVER ") = ''', md5(" SERVER "), "
-                                      "''' THEN KILL QUERY ', connection_id(), '; END IF; END')";
+#define KILL(what)                                                                                                     \
+    "concat('BEGIN NOT ATOMIC IF md5(" SERVER ") = ''', md5(" SERVER "), ''' THEN KILL " what                          \
+    " ', connection_id(), '; END IF; END')"
+static const char ask_how_to_stop[] = "SELECT " KILL("QUERY") ", " KILL("CONNECTION");
 
 /* A source may wait long for its turn. Without a strict mode, a value that does not fit is changed until it does. */
 #define SHARED                                                                                                         \
@@ -104,15 +102,16 @@ static const char ask_how_to_stop[] = "SELECT concat('BEGIN NOT ATOMIC IF md5(" 
     .watch = {.start = "SAVEPOINT mapwright_watch",                                                                    \
               .end = "RELEASE SAVEPOINT mapwright_watch",                                                              \
               .ask_rollbacks = "SHOW SESSION STATUS LIKE 'Com_rollback%'"},                                            \
-    .definitions_commit = true, .questions = {tables, facts, columns, keys, dependents}, .type_rules = type_rules,     \
-    .most_cells = 4096, .counts_changed_rows = true, .lock_rows = " FOR UPDATE",                                       \
-    .use_utc = "SET time_zone = '+00:00'", .float_key = "CAST(? AS FLOAT)", .decimal_key = "CAST(? AS DECIMAL(65,%d))"
+    .read_only_stops_queries = true, .definitions_commit = true,                                                       \
+    .questions = {tables, facts, columns, keys, dependents}, .type_rules = type_rules, .most_cells = 4096,             \
+    .counts_changed_rows = true, .lock_rows = " FOR UPDATE", .use_utc = "SET time_zone = '+00:00'",                    \
+    .float_key = "CAST(? AS FLOAT)", .decimal_key = "CAST(? AS DECIMAL(65,%d))"
 
 /* The usual collations take "ab", "AB" and "ab " for one key. */
 #define TYPE_NAMES(collation)                                                                                          \
     .integer = "BIGINT", .real = "DOUBLE", .date = "DATE", .datetime = "DATETIME(6)", .decimal = "DECIMAL",            \
     .decimal_digits = MW_DECIMAL_DIGITS, .text = "LONGTEXT", .short_text = "VARCHAR(%u)", .binary = "LONGBLOB",        \
-    .short_binary = "VARBINARY(%u)", .longest_short = 255, .key_room = 740,                                            \
+    .short_binary = "VARBINARY(%u)", .longest_short = 255, .key_room = 740, .row_room = 1000,                          \
     .table_options = " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE " collation
 
 /* A connection that mends itself would go on without its transaction. With a forward-only cursor, the driver gives only
@@ -128,6 +127,7 @@ const mw_db_profile mw_db_profile_mariadb = {
              .ask_how_to_stop = ask_how_to_stop},
     .type_names = {TYPE_NAMES("utf8mb4_nopad_bin"), .free_decimal = "DECIMAL(65,38)"},
     .has_bulk_arrays = true,
+    .ask_has_snapshot = "SELECT 1 FROM DUAL WHERE @@tx_isolation = 'REPEATABLE-READ'",
     SHARED,
 };
 

@@ -84,19 +84,19 @@ static const char keys[] =
     " AND (indisunique OR indisexclusion) AND place <= CAST(" NEWER_COLUMN(
         "i", "indnkeyatts", "'32'") " AS int) ORDER BY indexrelid, place";
 
+#define CHILD_TABLE WHOLE_TABLE("conrelid")
+
+/* The trigger's type says: on delete, and not instead. A replica fires none of these. */
 static const char dependents[] = WITH_HEIRS_AND_BASES
-    "SELECT DISTINCT nspname, relname, attname FROM pg_constraint JOIN tree ON confrelid = id "
-    "JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1] "
-    "JOIN pg_class c ON c.oid = " WHOLE_TABLE(
-        "conrelid") " "
-                    "JOIN pg_namespace n ON n.oid = relnamespace "
-                    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree) "
-                    "UNION ALL "
-                    "SELECT NULL, tgname, NULL FROM pg_trigger JOIN tree ON tgrelid = id JOIN pg_proc p ON p.oid = "
-                    "tgfoid "
-                    "WHERE tgtype & 72 = 8 AND tgenabled <> 'D' AND prosrc ~* 'delete[[:space:]]+from'"; /* on delete,
-                                                                                                            not instead
-                                                                                                          */
+    "SELECT * FROM (SELECT DISTINCT nspname, relname, attname FROM pg_constraint JOIN tree ON confrelid = id "
+    "JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1] JOIN pg_class c ON c.oid = " CHILD_TABLE " "
+    "JOIN pg_namespace n ON n.oid = relnamespace "
+    "WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND conrelid NOT IN (SELECT id FROM tree) UNION ALL "
+    "SELECT NULL, tgname, NULL FROM pg_trigger JOIN tree ON tgrelid = id JOIN pg_proc p ON p.oid = tgfoid "
+    "WHERE tgtype & 72 = 8 AND tgenabled <> 'D' AND prosrc ~* 'delete[[:space:]]+from' UNION ALL "
+    "SELECT NULL, rulename, NULL FROM pg_rewrite r JOIN tree ON ev_class = id "
+    "WHERE ev_type = '4' AND NOT is_instead AND pg_get_ruledef(r.oid) ~ 'DELETE FROM') found "
+    "WHERE current_setting('session_replication_role') <> 'replica'";
 
 const mw_db_profile mw_db_profile_postgresql = {
     .product = "PostgreSQL",
@@ -113,12 +113,18 @@ const mw_db_profile mw_db_profile_postgresql = {
     .before_rows = IN_UTF8,
     /* A source may wait long for its turn. */
     .start_reading = "SET TRANSACTION READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0",
+    .ask_zone = "SHOW TimeZone",
+    .set_zone = "SET LOCAL TimeZone =",
+    .see_all_rows = "SET LOCAL row_security = off",
+    .see_usual_rows = "SET LOCAL row_security TO DEFAULT",
     .check_constraints = "SET CONSTRAINTS ALL IMMEDIATE",
     .savepoint = "SAVEPOINT mapwright",
     .undo = "ROLLBACK TO SAVEPOINT mapwright",
     .release = "RELEASE SAVEPOINT mapwright",
     /* Neither a savepoint nor a SELECT, after which pre-SQL could no longer set an isolation level. */
-    .watch = {.start = "SET LOCAL mapwright.transaction = 'open'", .ask = "SHOW mapwright.transaction"},
+    .watch = {.start = "SET LOCAL mapwright.transaction = 'open'",
+              .ask = "SHOW mapwright.transaction",
+              .spares_settings = true},
     .can_truncate = true,
     .has_postgresql_syntax = true,
     .questions = {tables, facts, columns, keys, dependents},

@@ -3,17 +3,19 @@
 
 #define OF_TABLE(pragma) "pragma_" pragma "({table}, {schema})"
 
+#define BARE_SQL "replace(replace(replace(replace(sql, ' ', ''), char(9), ''), char(10), ''), char(13), '')"
 #define DEFINITIONS "(SELECT * FROM sqlite_master UNION ALL SELECT * FROM sqlite_temp_master)"
 #define DEFINED(condition)                                                                                             \
     "EXISTS (SELECT 1 FROM " DEFINITIONS " WHERE tbl_name = t.name COLLATE NOCASE AND " condition ")"
 
 /* A view changes only through its triggers, whose changes SQLite does not count as the statement's. */
-static const char facts[] = "SELECT " DEFINED(
-    "type = 'trigger'") " OR t.schema NOT IN ('main', 'temp'), t.type = 'view', t.type = 'view', "
-                        "NULL, NULL, CASE WHEN " DEFINED(
-                            "type = 'table' AND sql LIKE '%conflict%replace%'") " THEN ' OR ABORT' END "
-                                                                                "FROM pragma_table_list t WHERE t.name "
-                                                                                "= {table} AND t.schema = {schema}";
+static const char facts[] =
+    "SELECT " DEFINED("type = 'trigger'") " OR t.schema NOT IN ('main', 'temp'), t.type = 'view', t.type = 'view', "
+                                          "NULL, NULL, CASE WHEN " DEFINED(
+                                              "type = 'table' AND " BARE_SQL
+                                              " LIKE '%onconflictreplace%'") " THEN ' OR ABORT' END "
+                                                                             "FROM pragma_table_list t WHERE t.name "
+                                                                             "= {table} AND t.schema = {schema}";
 
 /* An INTEGER that is the whole primary key is the row's number. */
 static const char columns[] =
