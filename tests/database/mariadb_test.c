@@ -11,6 +11,13 @@
 
 enum { POLL_MICROSECONDS = 10000, MOST_POLLS = 6000, CANNOT_START = 127 };
 
+static void write_query_copy(const char *parameters, const char *query)
+{
+    write_database_mapping("", text_of("%s<source name='s' connection='$$DB'><port name='v'/><query>%s</query></source>"
+                                       "<target name='t' file='out.csv'><input from='s'/></target>",
+                                       parameters, query));
+}
+
 static void a_table_with_no_transactions_is_refused_before_any_change(void **state)
 {
     (void)state;
@@ -183,6 +190,62 @@ static void a_zero_date_is_rejected_and_not_read_as_null(void **state)
     assert_string_equal(read_file("out.csv"), "d,at\n2024-01-02,\n");
 }
 
+static void a_strict_server_gives_the_zero_dates_that_it_holds(void **state)
+{
+    (void)state;
+    mariadb_sql("CREATE TABLE item (d DATE); INSERT INTO item VALUES ('0000-00-00'), ('2024-01-02');"
+                "SET GLOBAL sql_mode = TRADITIONAL");
+    write_query_copy("", "SELECT SQL_NO_CACHE d AS v FROM item");
+    int status = shell("mapwright run m.xml").status;
+    mariadb_sql("SET GLOBAL sql_mode = DEFAULT");
+    assert_int_equal(status, 0);
+    assert_string_equal(read_file("out.csv"), "v\n0000-00-00\n2024-01-02\n");
+}
+
+static void a_date_compared_with_a_parameter_keeps_its_time(void **state)
+{
+    (void)state;
+    write_query_copy("<parameter name='At' type='datetime'>2024-01-02 03:04:05.5</parameter>",
+                     "SELECT greatest(DATE '2024-01-01', $$At) AS v");
+    run_database_mapping(0);
+    assert_contains(read_file("out.csv"), "2024-01-02 03:04:05.5");
+}
+
+static void a_query_may_take_numbers_from_a_sequence_only_in_a_run(void **state)
+{
+    (void)state;
+    mariadb_sql("CREATE SEQUENCE counter NOCACHE");
+    write_query_copy("", "SELECT nextval(counter) AS v");
+    assert_exits(1, "mapwright preview m.xml s");
+    run_database_mapping(0);
+    assert_string_equal(read_file("out.csv"), "v\n1\n");
+}
+
+static void post_sql_runs_in_the_mode_of_the_server(void **state)
+{
+    (void)state;
+    mariadb_sql(PLAIN_TABLE "; CREATE TABLE log (id INTEGER AUTO_INCREMENT PRIMARY KEY)");
+    write_items(5, 0);
+    write_item_load("", "<post-sql>INSERT INTO log VALUES (0), (0); OPTIMIZE TABLE item</post-sql>");
+    assert_load(.written = 5);
+    assert_rows("SELECT id FROM log", "1;2");
+}
+
+static void create_makes_a_table_of_many_strings(void **state)
+{
+    (void)state;
+    const char *ports = "", *row = "";
+    for (int i = 0; i < 80; i++) {
+        ports = text_of("%s<port name='p%d' precision='255'/>", ports, i);
+        row = text_of("%s%s%0255d", row, i ? "," : "", i);
+    }
+    write_file("in.csv", text_of("%s\n", row));
+    write_database_mapping("", text_of("<source name='in' file='in.csv' header='false'>%s</source><target name='t' "
+                                       "connection='$$DB' table='item' create='true'><input from='in'/></target>",
+                                       ports));
+    assert_load(.written = 1);
+}
+
 static void no_mode_of_the_server_changes_text(void **state)
 {
     (void)state;
@@ -275,6 +338,11 @@ int main(int argc, char **argv)
         database_test(a_key_that_its_column_cannot_spell_is_rejected),
         database_test(values_of_its_own_types_are_read_whole),
         database_test(a_zero_date_is_rejected_and_not_read_as_null),
+        database_test(a_strict_server_gives_the_zero_dates_that_it_holds),
+        database_test(a_date_compared_with_a_parameter_keeps_its_time),
+        database_test(a_query_may_take_numbers_from_a_sequence_only_in_a_run),
+        database_test(post_sql_runs_in_the_mode_of_the_server),
+        database_test(create_makes_a_table_of_many_strings),
         database_test(no_mode_of_the_server_changes_text),
         database_test(a_deadlock_fails_the_run),
         database_test(a_waiting_statement_can_be_cancelled),

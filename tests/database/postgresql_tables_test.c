@@ -36,6 +36,19 @@ static void every_transaction_works_in_utc(void **state)
     assert_rows("SELECT DISTINCT label FROM item", "2024-07-05 13:15:00+00");
 }
 
+static void a_zone_from_pre_sql_lasts_for_every_transaction(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE item (id integer, label text, zone text DEFAULT current_setting('TimeZone'))");
+    write_items(3, 0);
+    write_database_mapping("", text_of(ITEM_FILE
+                                       "<transaction-control name='c'><input from='in'/><condition>TC_COMMIT_AFTER"
+                                       "</condition></transaction-control>%s",
+                                       item_target("c", "", "<pre-sql>SET TIME ZONE 'Asia/Tokyo'</pre-sql>")));
+    assert_load(.written = 3);
+    assert_rows("SELECT DISTINCT zone FROM item", "Asia/Tokyo");
+}
+
 static void a_date_that_no_port_holds_is_rejected(void **state)
 {
     (void)state;
@@ -269,6 +282,9 @@ static void a_table_with_a_policy_takes_rows(void **state)
     write_item_load("", "");
     assert_load(.written = 5);
     assert_rows("SELECT count(*) FROM item", "7");
+    write_item_load("truncate='true'", ""); /* which would leave the row that it cannot see */
+    assert_contains(run_database_mapping(1), "row-level security");
+    assert_rows("SELECT count(*) FROM item", "7");
 }
 
 int main(int argc, char **argv)
@@ -276,6 +292,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         database_test(two_instants_of_one_local_time_stay_two),
         database_test(every_transaction_works_in_utc),
+        database_test(a_zone_from_pre_sql_lasts_for_every_transaction),
         database_test(a_date_that_no_port_holds_is_rejected),
         database_test(a_column_that_is_always_generated_takes_no_value),
         database_test(a_rule_applies_to_any_number_of_rows),

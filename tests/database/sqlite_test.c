@@ -52,7 +52,7 @@ static void a_conflict_that_ends_the_transaction_fails_the_run(void **state)
 static void a_conflict_clause_hides_no_row(void **state)
 {
     (void)state;
-    const char *const clauses[] = {"IGNORE", "FAIL", "REPLACE"};
+    const char *const clauses[] = {"IGNORE", "FAIL", "REPLACE", "\n\treplace"};
     write_file("in.csv", "id,label\n1,a\n2,b\n3,a\n4,c\n5,d\n6,b\n7,e\n8,f\n");
     write_item_load("", "");
     for (size_t i = 0; i < MW_COUNT(clauses); i++) {

@@ -89,6 +89,7 @@ typedef struct mw_db_profile {
     const char *ask_zone, *set_zone; /* to carry one that pre-SQL has set into later transactions. Its name follows */
     const char *see_all_rows, *see_usual_rows; /* around a truncate: rows that are hidden make it fail */
     const char *before_rows;                   /* settings that a load needs, and that pre-SQL may have changed */
+    const char *after_rows;                    /* gives post-SQL the user's own again */
     const char *use_utc;                       /* another, for a column that `is_instant` */
     const char *check_constraints;             /* the deferred ones */
     const char *savepoint, *undo, *release;

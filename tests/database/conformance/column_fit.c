@@ -121,6 +121,12 @@ static void decimals_fit(void **state)
         {SQLITE, "NUMERIC", "decimal", "9007199254740993", STORED("9007199254740993")},
         {SQLITE, "NUMERIC", "decimal", "123456789012345678.91", REJECTED},
         {SQLITE, "NUMERIC", "decimal", "12.50", STORED("12.5")},
+        {SQLITE, "NUMERIC", "decimal", "123456789012345678.91", REJECTED, "convert='lenient'"},
+        {SQLITE, "NUMERIC", "decimal", "0.25000000000000000001", ROUNDED("0.25"), .settings = "convert='lenient'"},
+        {ALL, "DOUBLE PRECISION", "decimal", "0.25000000000000000001", REJECTED},
+        {ALL, "DOUBLE PRECISION", "decimal", "0.25000000000000000001", ROUNDED("0.25"),
+         .settings = "convert='lenient'"},
+        {ALL, "DOUBLE PRECISION", "decimal", "123456789012345678.91", REJECTED, "convert='lenient'"},
     };
     assert_fits(fits);
 }
@@ -184,6 +190,7 @@ static void choices_fit(void **state)
         {MARIADB, "ENUM('open','shut')", "string", "2", REJECTED},
         {MARIADB, "ENUM('open','it''s, so')", "string", "it's, so", STORED("it's, so")},
         {MARIADB, "ENUM('2','1')", "integer", "1", STORED("1")},
+        {MARIADB, "ENUM('glad','😢')", "string", "😢", STORED("😢")},
         {MARIADB, "SET('a','b')", "string", "b,a", REJECTED},
         {MARIADB, "SET('a','b')", "string", "a,a", REJECTED},
         {MARIADB, "SET('a','b')", "integer", "3", REJECTED},
@@ -221,8 +228,11 @@ static void dates_and_times_fit(void **state)
         {SERVERS, "TIME", "datetime", "2024-01-02 13:14:15", REJECTED},
         {SERVERS, "TIME", "string", "13:14:15", STORED("13:14:15")},
         {SERVERS, "TIME(0)", "string", "13:14:15.5", REJECTED},
-        {SERVERS, "TIMESTAMP(0) NULL", "datetime", "2024-01-02 13:14:15.5", REJECTED},
-        {SERVERS, "TIMESTAMP(6) NULL", "datetime", "2024-01-02 13:14:15.1234567", REJECTED},
+        {SERVERS, "TIME", "string", "13:14:15 EST", REJECTED},
+        {SERVERS, "TIMESTAMP(0) NULL", "datetime", "2024-01-02 13:14:15.5", ROUNDED("2024-01-02 13:14:16")},
+        {SERVERS, "TIMESTAMP(0) NULL", "datetime", "2024-01-02 23:59:59.9", ROUNDED("2024-01-02 23:59:59")},
+        {SERVERS, "TIMESTAMP(6) NULL", "datetime", "2024-01-02 13:14:15.1234564",
+         ROUNDED("2024-01-02 13:14:15.123456")},
         {SERVERS, "TIMESTAMP(6) NULL", "datetime", "2024-01-02 13:14:15.123456", STORED("2024-01-02 13:14:15.123456")},
         {POSTGRESQL, "TIMESTAMP", "string", "2024-01-02T13:14:15+02:00", REJECTED},
         {POSTGRESQL, "TIMESTAMPTZ", "datetime", "2024-07-05T13:15:00Z", STORED("2024-07-05 13:15:00+00")},
@@ -233,7 +243,8 @@ static void dates_and_times_fit(void **state)
         {POSTGRESQL, "DATE", "string", "12024-01-02 13:00", REJECTED},
         {POSTGRESQL, "INTERVAL(0)", "string", "00:00:01.5", REJECTED},
         {POSTGRESQL, "INTERVAL", "string", "1 day 00:00:01.5", STORED("1 day 00:00:01.5")},
-        {MARIADB, "DATETIME", "datetime", "2024-01-02 13:14:15.5", REJECTED},
+        {MARIADB, "DATETIME", "datetime", "2024-01-02 13:14:15.4", ROUNDED("2024-01-02 13:14:15")},
+        {MARIADB, "TIMESTAMP NULL", "string", "2024-01-02T13:14:15+02:00", STORED("2024-01-02 11:14:15")},
         {MARIADB, "DATETIME", "string", "2024-01-02T13:14:15+02:00", REJECTED},
         {MARIADB, "TIMESTAMP NULL", "datetime", "1969-12-31 00:00:00", REJECTED},
         {SQLITE, "DATE", "datetime", "2024-01-02 13:14:15", STORED("2024-01-02 13:14:15")},
@@ -252,6 +263,20 @@ static void the_clock_fits_a_column(void **state)
                                      "</expression><target name='t' connection='$$DB' table='item'><input from='e'/>"
                                      "<port name='at'/></target>");
     assert_load(.written = 1);
+}
+
+static void two_times_do_not_become_one_key(void **state)
+{
+    (void)state;
+    if (product->id == SQLITE) /* which keeps them as text */
+        skip();
+    database.sql("CREATE TABLE item (id TIMESTAMP(0) NULL, label TEXT)");
+    write_file("in.csv", "id,label\n2024-01-02 03:04:05,a\n2024-01-02 03:04:05.2,b\n");
+    write_database_mapping("", text_of("<source name='in' file='in.csv'><port name='id' type='datetime'/>"
+                                       "<port name='label'/></source>%s",
+                                       item_target("in", "treat-rows-as='upsert'", "")));
+    assert_load(.written = 1, .rejected = "2");
+    assert_rows("SELECT label FROM item", "a");
 }
 
 static void only_values_that_were_stored_count_as_rounded(void **state)
@@ -278,6 +303,7 @@ int test_column_fit(void)
         database_test(choices_fit),
         database_test(dates_and_times_fit),
         database_test(the_clock_fits_a_column),
+        database_test(two_times_do_not_become_one_key),
         database_test(only_values_that_were_stored_count_as_rounded),
     };
     return run_through_each_driver(column_fit);

@@ -97,6 +97,21 @@ static void a_key_of_each_type_finds_its_own_row(void **state)
 }
 
 /* They are one key to the table, though they are two texts. */
+static void the_last_row_of_a_repeated_key_stays(void **state)
+{
+    (void)state;
+    const char *const constraints[] = {"PRIMARY KEY", ""};
+    write_file("in.csv", "id,label\n1,a\n2,b\n1,c\n3,d\n2,e\n2,f\n4,g\n1,h\n");
+    write_keyed_load("integer", "upsert");
+    for (size_t i = 0; i < MW_COUNT(constraints); i++) {
+        database.sql(text_of("DROP TABLE IF EXISTS item; CREATE TABLE item (id INTEGER %s, label TEXT);"
+                             "INSERT INTO item VALUES (1, 'old')",
+                             constraints[i]));
+        assert_load(.written = 8, .updated = 5);
+        assert_rows("SELECT * FROM item ORDER BY id", "1,h;2,f;3,d;4,g");
+    }
+}
+
 static void two_spellings_of_a_key_are_applied_in_order(void **state)
 {
     (void)state;
@@ -141,6 +156,7 @@ int test_keys(void)
         database_test(long_keys_are_not_compared_as_doubles),
         database_test(a_key_that_would_be_rounded_is_rejected),
         database_test(a_key_of_each_type_finds_its_own_row),
+        database_test(the_last_row_of_a_repeated_key_stays),
         database_test(two_spellings_of_a_key_are_applied_in_order),
         database_test(a_key_of_single_precision_finds_its_row),
         database_test(a_key_of_two_columns_needs_both),

@@ -115,6 +115,35 @@ static void no_row_is_lost_between_one_fetch_and_the_next(void **state)
                             shell("seq %d -1 1", counts[i]).out);
 }
 
+static void a_table_gives_each_row_once_whatever_its_keys(void **state)
+{
+    (void)state;
+    static const int counts[] = {0, 30, 31, 158, 5000};
+    write_database_mapping("", "<source name='s' connection='$$DB' table='item'><port name='label'/></source>"
+                               "<target name='t' file='-' header='false'><input from='s'/></target>");
+    for (size_t i = 0; i < MW_COUNT(counts); i++) {
+        database.sql(text_of("DROP TABLE IF EXISTS item; CREATE TABLE item (id BIGINT PRIMARY KEY, label TEXT);"
+                             "INSERT INTO item VALUES (-9223372036854775808, '-1'), (9223372036854775807, '0');"
+                             "INSERT INTO item SELECT n * 3 - 100, n FROM %s WHERE n <= %d",
+                             text_of(product->numbers, 5000), counts[i]));
+        assert_string_equal(assert_exits(0, "mapwright run m.xml >rows && sort -n rows").out,
+                            shell("seq -1 %d", counts[i]).out);
+    }
+}
+
+static void a_parameter_does_not_cost_a_result_its_digits(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE item (id BIGINT); INSERT INTO item VALUES (1234567890123456789), (2)");
+    write_database_mapping(
+        "",
+        "<parameter name='One' type='integer'>1</parameter><source name='s' connection='$$DB'><port name='n'/>"
+        "<query>SELECT id + $$One AS n FROM item ORDER BY id LIMIT $$One OFFSET $$One</query></source>" COPY_TO_FILE);
+    run_database_mapping(0);
+    assert_string_equal(read_file("out.csv"), "n\n1234567890123456790\n");
+    assert_contains(assert_exits(0, "mapwright preview m.xml s").out, "1234567890123456790");
+}
+
 static void an_error_after_many_rows_fails_the_run(void **state)
 {
     (void)state;
@@ -174,6 +203,8 @@ int test_reading(void)
         database_test(a_decimal_has_only_its_own_digits),
         database_test(a_value_is_not_cut_to_fit_its_port),
         database_test(no_row_is_lost_between_one_fetch_and_the_next),
+        database_test(a_table_gives_each_row_once_whatever_its_keys),
+        database_test(a_parameter_does_not_cost_a_result_its_digits),
         database_test(an_error_after_many_rows_fails_the_run),
         database_test(rows_stream),
     };

@@ -74,20 +74,45 @@ static const char *read_date(const mw_db_fitting *self, mw_value *date)
     return mw_printf(self->arena, "its column holds dates, and %s; give the port a date's type", why.text);
 }
 
-/* The nanoseconds by which a time of day is past the last that the column has. */
-static int64_t excess_of(const mw_db_storage *storage, int64_t nanos)
+enum { TICK = 3000000, HUNDREDTH = 10000000, LAST_TICK = 7000000 }; /* ticks show as 0, 3 and 7 milliseconds */
+
+/* The nanoseconds between two times that the column has. */
+static int64_t step_of(const mw_db_storage *storage)
 {
-    enum { TICK = 3000000, HUNDREDTH = 10000000, LAST_TICK = 7000000 }; /* ticks show as 0, 3 and 7 milliseconds */
-    if (storage->clock == MW_DB_300_TICKS) {
-        nanos %= HUNDREDTH;
-        return nanos - (nanos >= LAST_TICK ? LAST_TICK : nanos >= TICK ? TICK : 0);
-    }
+    if (storage->clock == MW_DB_300_TICKS)
+        return TICK;
     if (storage->form == MW_DB_DATE || storage->clock == MW_DB_WHOLE_MINUTES)
-        return nanos % (storage->form == MW_DB_DATE ? MW_NANOS_PER_DAY : MW_NANOS_PER_MINUTE);
+        return storage->form == MW_DB_DATE ? MW_NANOS_PER_DAY : MW_NANOS_PER_MINUTE;
     int64_t step = MW_NANOS_PER_SECOND;
     for (int digits = 0; digits < storage->limit && step > 1; digits++)
         step /= DECIMAL_BASE;
-    return nanos % step;
+    return step;
+}
+
+/* The last time of day that the column has, up to this one. */
+static int64_t cut_time(const mw_db_storage *storage, int64_t nanos)
+{
+    if (storage->clock != MW_DB_300_TICKS)
+        return nanos - nanos % step_of(storage);
+    int64_t rest = nanos % HUNDREDTH;
+    return nanos - rest + (rest >= LAST_TICK ? LAST_TICK : rest >= TICK ? TICK : 0);
+}
+
+/* The digits of a second are a column's scale. Rounding never changes the day, and two keys must not become one. */
+static const char *fit_time_of_day(mw_db_fitting *self, mw_value *date)
+{
+    const mw_db_storage *storage = &self->fit->column->storage;
+    int64_t nanos = date->date.nanos, step = step_of(storage);
+    if (cut_time(storage, nanos) == nanos)
+        return NULL;
+    if (!self->fit->is_lenient && storage->form == MW_DB_DATE)
+        return mw_db_misfit(self, "keeps no time of day", "give the port the type date to drop it");
+    if (!self->fit->is_lenient && (self->fit->is_key || step > MW_NANOS_PER_SECOND))
+        return refuse_fraction(self);
+    self->loss = self->fit->is_lenient ? MW_LOSS_CUT : MW_LOSS_ROUNDED;
+    date->date.nanos =
+        cut_time(storage, self->fit->is_lenient ? nanos : MW_MIN(nanos + step / 2, MW_NANOS_PER_DAY - 1));
+    return NULL;
 }
 
 const char *mw_db_fit_date(mw_db_fitting *self)
@@ -102,14 +127,8 @@ const char *mw_db_fit_date(mw_db_fitting *self)
     const char *misfit = read_date(self, &date);
     if (misfit || mw_is_null(&date))
         return misfit;
-    int64_t excess = excess_of(storage, date.date.nanos);
-    if (excess) {
-        if (!self->fit->is_lenient)
-            return is_day ? mw_db_misfit(self, "keeps no time of day", "give the port the type date to drop it")
-                          : refuse_fraction(self);
-        date.date.nanos -= excess;
-        self->loss = MW_LOSS_CUT;
-    }
+    if ((misfit = fit_time_of_day(self, &date)))
+        return misfit;
     date.type = is_day ? MW_DATE : MW_DATETIME;
     mw_buf text = {0};
     mw_value_write(&date, &text);

@@ -82,6 +82,18 @@ static bool becomes_integer(mw_db_fitting *self, mw_numeral numeral)
     return true;
 }
 
+/* A lenient port lets a column of reals round the places of a number, but never its whole part. */
+static bool may_round(mw_db_fitting *self, int digits)
+{
+    const mw_db_cell *cell = self->cell;
+    bool has_short_whole =
+        cell->type == MW_DECIMAL && (int)strcspn(cell->text.data + (*cell->text.data == '-'), ".") <= digits;
+    if (!self->fit->is_lenient || (cell->type != MW_DOUBLE && !has_short_whole))
+        return false;
+    self->loss = MW_LOSS_ROUNDED;
+    return true;
+}
+
 /* SQLite reads only 15 digits of text as a double. */
 static const char *fit_sqlite(mw_db_fitting *self, mw_numeral numeral)
 {
@@ -93,11 +105,12 @@ static const char *fit_sqlite(mw_db_fitting *self, mw_numeral numeral)
         is_kept = mw_real_keeps(mw_numeral_to_real(&numeral), &numeral);
     else if (!is_kept)
         is_kept = !numeral.has_more && drop_trailing_zeros(&bare) <= DBL_DIG;
-    return is_kept ? NULL
-                   : mw_printf(self->arena,
-                               "SQLite would round %s to %d digits; give the port a scale, or keep it as a string in a "
-                               "TEXT column",
-                               cell->text.data, DBL_DIG);
+    return is_kept || may_round(self, DBL_DIG)
+               ? NULL
+               : mw_printf(self->arena,
+                           "SQLite would round %s to %d digits; give the port a scale, or keep it as a string in a "
+                           "TEXT column",
+                           cell->text.data, DBL_DIG);
 }
 
 static const char *fit_integer(mw_db_fitting *self, mw_numeral numeral)
@@ -160,12 +173,10 @@ static const char *fit_fraction(mw_db_fitting *self, mw_numeral numeral)
     const char *misfit = fit_scale(self, &numeral) ?: fit_digits(self, numeral);
     if (misfit)
         return misfit;
-    if (form == MW_DB_FLOAT && !float_keeps(cell->text.data, numeral)) {
-        if (!self->fit->is_lenient || cell->type != MW_DOUBLE)
-            return mw_db_misfit(self, "keeps about 6 digits", "round it, or widen the column");
-        self->loss = MW_LOSS_ROUNDED;
-    }
-    if (form == MW_DB_DOUBLE && !mw_real_gives_back(mw_numeral_to_real(&numeral), &numeral))
+    if (form == MW_DB_FLOAT && !float_keeps(cell->text.data, numeral) && !may_round(self, FLT_DIG))
+        return mw_db_misfit(self, "keeps about 6 digits", "round it, or widen the column");
+    if (form == MW_DB_DOUBLE && !mw_real_gives_back(mw_numeral_to_real(&numeral), &numeral) &&
+        !may_round(self, DBL_DIG))
         return mw_db_misfit(self, "keeps about 15 digits", "round it, or make the column NUMERIC");
     bool is_real = form == MW_DB_FLOAT || form == MW_DB_DOUBLE;
     if (!is_real && cell->type != MW_DECIMAL)

@@ -42,8 +42,16 @@ mw_status mw_odbc_next_result(mw_odbc_statement *self, mw_error *error);
 /* reading.c: the driver's `read`, and the parts of `fetch` that undo its rewriting. */
 
 mw_status mw_odbc_read(mw_db *db, const mw_db_reading *reading, mw_db_statement **statement, mw_error *error);
-mw_status mw_odbc_next_row_of_chunks(mw_odbc_statement *self, mw_error *error);
 void mw_odbc_read_literal(mw_odbc_statement *self, mw_value *value);
+mw_status mw_odbc_describe_unrun(mw_odbc_statement *self, const mw_db_cell *cells, mw_error *error);
+/* Up to the SELECT that reads the query as mw_query, with columns c1, c2 and so on, since its own names may be alike.
+ */
+void mw_odbc_add_renamed(const mw_odbc_statement *self, mw_buf *sql);
+
+/* chunks.c: the same for MW_ODBC_IN_CHUNKS. */
+
+mw_status mw_odbc_read_in_chunks(mw_odbc_statement *self, const mw_db_reading *reading, mw_error *error);
+mw_status mw_odbc_next_row_of_chunks(mw_odbc_statement *self, mw_error *error);
 
 /* catalogue.c */
 

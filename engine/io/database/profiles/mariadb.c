@@ -91,10 +91,11 @@ static const char ask_how_to_stop[] = "SELECT " KILL("QUERY") ", " KILL("CONNECT
 #define SHARED                                                                                                         \
     .on_connect = MW_DB_STATEMENTS("SET time_zone = '+00:00', net_write_timeout = 31536000"),                          \
     .on_begin = MW_DB_STATEMENTS("SET autocommit = 0"), .start_reading = "SET SESSION TRANSACTION READ ONLY",          \
-    .end_reading = "SET SESSION TRANSACTION READ WRITE",                                                               \
-    .before_rows = "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, "                          \
-                   "sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "              \
-                   "IF(length(@@sql_mode), ',', ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",                      \
+    .end_reading = "SET SESSION TRANSACTION READ WRITE", .after_rows = "SET sql_mode = @mapwright_mode",               \
+    .before_rows =                                                                                                     \
+        "SET character_set_client = utf8mb4, character_set_connection = utf8mb4, @mapwright_mode = @@sql_mode, "       \
+        "sql_mode = concat(replace(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), "                         \
+        "IF(length(@@sql_mode), ',', ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",                                 \
     .savepoint = "SAVEPOINT mapwright", .undo = "ROLLBACK TO SAVEPOINT mapwright",                                     \
     .release = "RELEASE SAVEPOINT mapwright",                                                                          \
     .note_warning = "GET DIAGNOSTICS CONDITION 1 @mapwright_warning = MYSQL_ERRNO",                                    \

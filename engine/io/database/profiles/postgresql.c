@@ -101,7 +101,7 @@ static const char dependents[] = WITH_HEIRS_AND_BASES
 const mw_db_profile mw_db_profile_postgresql = {
     .product = "PostgreSQL",
     .label = "PostgreSQL",
-    .odbc = {.settings = ";UseDeclareFetch=1;Fetch=1000;Protocol=7.4-0;BoolsAsChar=0;LFConversion=0;TrueIsMinus1=0",
+    .odbc = {.settings = ";UseDeclareFetch=1;Fetch=256;Protocol=7.4-0;BoolsAsChar=0;LFConversion=0;TrueIsMinus1=0",
              .reading = MW_ODBC_DATES_AS_TEXT,
              .binds_rows_as_text = true,
              .binds_long_values_alike = true,
