@@ -17,6 +17,13 @@ typedef struct mw_db_cell {
     mw_str text; /* `data` is NULL for NULL */
 } mw_db_cell;
 
+/* Some of the cells of each of some rows. */
+typedef struct mw_db_rows {
+    const mw_db_cell **items;
+    const size_t *places;
+    size_t count, width;
+} mw_db_rows;
+
 /* The start of each driver's own statement. */
 typedef struct mw_db_statement {
     mw_db *db;
@@ -93,8 +100,7 @@ typedef struct mw_db_driver {
 
     /* Inserts faster than INSERT does. `into` is `table (columns)`. MW_END when the table does not take rows so. May be
      * NULL. */
-    mw_status (*copy)(mw_db *db, const char *into, const mw_db_cell *cells, size_t width, size_t rows,
-                      uint64_t *changed, mw_error *error);
+    mw_status (*copy)(mw_db *db, const char *into, const mw_db_rows *rows, uint64_t *changed, mw_error *error);
     /* Answers a question that the profile has no SQL for. */
     mw_status (*look_up)(mw_db *db, mw_db_question question, const mw_db_table_name *name, mw_db_answers *answers,
                          mw_error *error);

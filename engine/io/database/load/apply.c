@@ -5,6 +5,8 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/model/schema.h"
 
+#include <stdlib.h>
+
 enum { FEWEST_TO_FIND = 4, ARRAY_ROWS = 1024, ARRAY_BYTES = 4 << 20 };
 
 static mw_db_cell *bind_rows(mw_db_cell *next, const mw_db_change *change, mw_db_row *const *rows, size_t count)
@@ -84,8 +86,11 @@ static mw_status insert_together(mw_db_batch *self, mw_db_row **rows, size_t cou
     if (!db->driver->copy)
         return insert_lists(self, rows, count, total);
     const mw_db_change *insert = &load->changes[MW_DB_INSERT];
-    bind_rows(self->bound, insert, rows, count);
-    mw_status status = db->driver->copy(db, load->into, self->bound, insert->ports.count, count, total, &self->error);
+    mw_db_rows copied = {mw_calloc(count, sizeof(mw_db_cell *)), insert->ports.items, count, insert->ports.count};
+    for (size_t i = 0; i < count; i++)
+        copied.items[i] = rows[i]->cells;
+    mw_status status = db->driver->copy(db, load->into, &copied, total, &self->error);
+    free((void *)copied.items);
     load->avoids_copy = status == MW_END;
     return status == MW_END ? MW_ROW_ERROR : status;
 }

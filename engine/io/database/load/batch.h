@@ -4,6 +4,7 @@
 #include "engine/io/database/load/load.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
 typedef enum mw_db_outcome { MW_DB_INSERTED, MW_DB_UPDATED, MW_DB_DELETED, MW_DB_REFUSED } mw_db_outcome;
 
@@ -28,6 +29,8 @@ typedef struct mw_db_batch {
     mw_error error;
     pthread_t thread;
     bool has_thread;
+    struct mw_db_batch *previous; /* that was on its way when this was made; or NULL */
+    sem_t has_turn;               /* posted once that one is through */
 } mw_db_batch;
 
 /* sift.c: sends the due rows and gives each its outcome. A refused row leaves no trace in the database. */

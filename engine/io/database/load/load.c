@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_ROWS = 16384, BATCH_BYTES = 4 << 20, FEWEST_FOR_A_THREAD = 256 };
+enum { BATCH_ROWS = 16384, BATCH_BYTES = 6 << 20, BATCH_MEMORY = 16 << 20, FEWEST_FOR_A_THREAD = 256 };
 
 static uint64_t transaction_of(const mw_record *record)
 {
@@ -125,16 +125,41 @@ static void count_rows(const mw_db_batch *self, mw_op *op)
     load->written += written;
 }
 
+/* It waits for the batch before it by itself, so that the database does not wait for a third thread to get a core. */
 static void *send_batch(void *batch)
 {
     mw_db_batch *self = batch;
-    self->status = mw_db_send_batch(self);
+    if (self->previous && self->previous->has_thread)
+        pthread_join(self->previous->thread, NULL);
+    self->status = self->previous ? self->previous->status : MW_OK;
+    sem_post(&self->has_turn);
+    if (self->status == MW_OK)
+        self->status = mw_db_send_batch(self);
     return NULL;
+}
+
+/* Its memory is one chunk that later batches use again, since fresh pages would cost as much as the rows' spelling. */
+static mw_db_batch *new_batch(mw_db_load *load)
+{
+    mw_db_batch *self = mw_calloc(1, sizeof *self);
+    self->load = load;
+    self->arena = load->spare;
+    load->spare = (mw_arena){0};
+    if (!self->arena.held && load->sending)
+        mw_alloc(&self->arena, BATCH_MEMORY);
+    mw_arena_rewind(&self->arena, (mw_arena_mark){0});
+    sem_init(&self->has_turn, 0, 0);
+    return self;
 }
 
 static void free_batch(mw_db_batch *self)
 {
-    mw_arena_free(&self->arena);
+    mw_arena_free(&self->load->spare);
+    if (self->arena.held >= BATCH_MEMORY)
+        self->load->spare = self->arena;
+    else
+        mw_arena_free(&self->arena);
+    sem_destroy(&self->has_turn);
     free(self);
 }
 
@@ -163,7 +188,9 @@ static mw_status settle(mw_db_batch *sent, mw_op *op)
 
 mw_status mw_db_load_wait(mw_db_load *load, mw_op *op)
 {
-    return settle(take_back(load), op);
+    mw_status status = settle(take_back(load), op);
+    mw_arena_free(&load->spare);
+    return status;
 }
 
 void mw_db_load_abandon(mw_db_load *load)
@@ -171,24 +198,25 @@ void mw_db_load_abandon(mw_db_load *load)
     mw_db_batch *sent = take_back(load);
     if (sent)
         free_batch(sent);
+    mw_arena_free(&load->spare);
 }
 
 /* The batch before it is counted only afterwards, so that the database does not wait for that. */
 static mw_status hand_over(mw_db_batch *next, mw_op *op)
 {
-    mw_db_batch *sent = take_back(next->load);
-    if (sent && sent->status != MW_OK) {
-        free_batch(next);
-        return settle(sent, op);
-    }
-    next->load->sending = next;
+    mw_db_load *load = next->load;
+    next->previous = load->sending;
+    load->sending = next;
     next->has_thread =
         next->due.count >= FEWEST_FOR_A_THREAD && pthread_create(&next->thread, NULL, send_batch, next) == 0;
-    settle(sent, op);
-    if (next->has_thread)
-        return MW_OK;
-    send_batch(next);
-    return mw_db_load_wait(next->load, op);
+    if (!next->has_thread)
+        send_batch(next);
+    while (sem_wait(&next->has_turn) != 0) /* a signal has come */
+        continue;
+    mw_status status = settle(next->previous, op);
+    if (status != MW_OK)
+        mw_db_load_abandon(load);
+    return status != MW_OK || next->has_thread ? status : mw_db_load_wait(load, op);
 }
 
 mw_status mw_db_load_send(mw_db_load *load, uint64_t transaction, mw_op *op)
@@ -196,8 +224,7 @@ mw_status mw_db_load_send(mw_db_load *load, uint64_t transaction, mw_op *op)
     bool has_rows = false;
     MW_TRY(mw_db_load_has_rows(load, transaction, &has_rows, op->error));
     while (has_rows) {
-        mw_db_batch *next = mw_calloc(1, sizeof *next);
-        next->load = load;
+        mw_db_batch *next = new_batch(load);
         mw_status status = mw_is_cancelled(op) ? MW_CANCELLED : gather(next, transaction, &has_rows, op->error);
         if (status != MW_OK) {
             free_batch(next);

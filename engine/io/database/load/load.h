@@ -51,6 +51,7 @@ typedef struct mw_db_load {
     mw_record first;             /* the row next to leave; its key is empty when none is at hand */
     uint64_t floor;              /* the lowest transaction that a row may yet arrive for */
     struct mw_db_batch *sending; /* has the connection, on another thread; or NULL */
+    mw_arena spare;              /* of an earlier batch, for the next */
 
     mw_row *shown; /* for the reject file */
     uint64_t written;

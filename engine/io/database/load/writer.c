@@ -2,7 +2,7 @@
 #include "engine/io/database/load/session.h"
 #include "engine/run/run.h"
 
-enum { QUEUE_MEMORY = 2 << 20, BYTES_BETWEEN_SENDS = 1 << 20 };
+enum { QUEUE_MEMORY = 3 << 20, BYTES_BETWEEN_SENDS = 2 << 20 };
 
 typedef struct writer {
     mw_db_member member;

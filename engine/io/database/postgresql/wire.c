@@ -161,16 +161,16 @@ static void add_copy_cell(mw_buf *out, const mw_db_cell *cell)
 }
 
 /* In pieces, so that the server works while the rest is spelt. */
-static bool send_rows(mw_pg *self, const mw_db_cell *cells, size_t width, size_t rows)
+static bool send_rows(mw_pg *self, const mw_db_rows *rows)
 {
     mw_buf *out = &self->copied;
     out->size = 0;
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t column = 0; column < width; column++) {
-            add_copy_cell(out, cells++);
-            mw_buf_add_byte(out, column + 1 < width ? '\t' : '\n');
+    for (size_t row = 0; row < rows->count; row++) {
+        for (size_t column = 0; column < rows->width; column++) {
+            add_copy_cell(out, &rows->items[row][rows->places[column]]);
+            mw_buf_add_byte(out, column + 1 < rows->width ? '\t' : '\n');
         }
-        if (out->size < COPY_PIECE && row + 1 < rows)
+        if (out->size < COPY_PIECE && row + 1 < rows->count)
             continue;
         if (PQputCopyData(self->handle, out->data, (int)out->size) != 1 || PQflush(self->handle) < 0)
             return false;
@@ -179,12 +179,10 @@ static bool send_rows(mw_pg *self, const mw_db_cell *cells, size_t width, size_t
     return PQputCopyEnd(self->handle, NULL) == 1;
 }
 
-/* In text format, since in CSV format a line of only \. would end the load. */
-mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_cell *cells, size_t width, size_t rows, uint64_t *changed,
-                     mw_error *error)
+/* In text format, since in CSV format a line of only \. would end the load. The server refuses a NUL in it. */
+mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_rows *rows, uint64_t *changed, mw_error *error)
 {
     mw_pg *self = (mw_pg *)db;
-    MW_TRY(mw_db_refuse_nul(cells, width * rows, error));
     self->copied.size = 0;
     mw_buf_printf(&self->copied, "COPY %s FROM STDIN", into);
     if (!PQsendQuery(self->handle, mw_buf_text(&self->copied)))
@@ -196,5 +194,5 @@ mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_cell *cells, size_
     if (status == MW_FAILED && PQtransactionStatus(self->handle) == PQTRANS_INERROR)
         return MW_END;
     MW_TRY(status);
-    return mw_pg_complete(self, send_rows(self, cells, width, rows), changed, error);
+    return mw_pg_complete(self, send_rows(self, rows), changed, error);
 }

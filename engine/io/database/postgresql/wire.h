@@ -23,5 +23,4 @@ mw_status mw_pg_complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *erro
 /* Asks the server to stop the statement in hand. */
 void mw_pg_interrupt(mw_pg *self);
 /* The driver's `copy`. */
-mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_cell *cells, size_t width, size_t rows, uint64_t *changed,
-                     mw_error *error);
+mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_rows *rows, uint64_t *changed, mw_error *error);
