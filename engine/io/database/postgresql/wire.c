@@ -160,8 +160,8 @@ static void add_copy_cell(mw_buf *out, const mw_db_cell *cell)
     }
 }
 
-/* In pieces, so that the server works while the rest is spelt. */
-static bool send_rows(mw_pg *self, const mw_db_rows *rows)
+/* In pieces, so that the server works while the rest is spelt. libpq would move all of a backlog after each write. */
+static mw_status send_rows(mw_pg *self, const mw_db_rows *rows, mw_error *error)
 {
     mw_buf *out = &self->copied;
     out->size = 0;
@@ -172,11 +172,12 @@ static bool send_rows(mw_pg *self, const mw_db_rows *rows)
         }
         if (out->size < COPY_PIECE && row + 1 < rows->count)
             continue;
-        if (PQputCopyData(self->handle, out->data, (int)out->size) != 1 || PQflush(self->handle) < 0)
-            return false;
+        if (PQputCopyData(self->handle, out->data, (int)out->size) != 1)
+            return mw_pg_failure(self, error);
+        MW_TRY(wait_for_server(self, error));
         out->size = 0;
     }
-    return PQputCopyEnd(self->handle, NULL) == 1;
+    return MW_OK;
 }
 
 /* In text format, since in CSV format a line of only \. would end the load. The server refuses a NUL in it. */
@@ -194,5 +195,6 @@ mw_status mw_pg_copy(mw_db *db, const char *into, const mw_db_rows *rows, uint64
     if (status == MW_FAILED && PQtransactionStatus(self->handle) == PQTRANS_INERROR)
         return MW_END;
     MW_TRY(status);
-    return mw_pg_complete(self, send_rows(self, rows), changed, error);
+    MW_TRY(send_rows(self, rows, error));
+    return mw_pg_complete(self, PQputCopyEnd(self->handle, NULL), changed, error);
 }
