@@ -9,13 +9,19 @@
 
 #include <unistd.h>
 
+/* To its own type, or to that of a table's column. */
+static bool is_converted(const mw_element *port)
+{
+    return mw_declares_type(port) || (port->parent && mw_uses_database(port->parent));
+}
+
 static const mw_prop port_props[] = {
     MW_NAME_PROP,
     MW_TYPE_PROP(NULL, "Values are converted to this type. By default, that of the input port of the same name."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,
     MW_TOO_LONG_PROP(mw_limits_length),
-    MW_CONVERT_PROP(mw_declares_type),
+    MW_CONVERT_PROP(is_converted),
     MW_KEY_PROP,
     MW_COLUMN_PROPS,
     MW_PLACE_PROPS,

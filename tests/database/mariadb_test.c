@@ -211,6 +211,28 @@ static void a_date_compared_with_a_parameter_keeps_its_time(void **state)
     assert_contains(read_file("out.csv"), "2024-01-02 03:04:05.5");
 }
 
+static void a_question_mark_in_a_comment_or_a_string_is_no_parameter(void **state)
+{
+    (void)state;
+    write_query_copy("<parameter name='Big' type='integer'>9007199254740993</parameter>",
+                     "SELECT seq + $$Big AS v FROM seq_2_to_2 WHERE 'it\\'s' != 'why?' # which ones?");
+    run_database_mapping(0);
+    assert_string_equal(read_file("out.csv"), "v\n9007199254740995\n");
+    write_query_copy("<parameter name='A'>a</parameter><parameter name='B'>b</parameter>", "SELECT # $$A\n $$B AS v");
+    assert_contains(run_database_mapping(1), "parameters");
+}
+
+static void a_temporary_table_is_not_read_by_the_key_of_the_one_that_it_hides(void **state)
+{
+    (void)state;
+    mariadb_sql(ITEM_TABLE);
+    write_database_mapping("",
+                           "<source name='s' connection='$$DB' table='item'><port name='id' type='integer'/><pre-sql>"
+                           "CREATE TEMPORARY TABLE item AS SELECT seq DIV 7 AS id FROM seq_1_to_500</pre-sql>"
+                           "</source><target name='t' file='out.csv'><input from='s'/></target>");
+    assert_contains(run_database_mapping(0), "500 read");
+}
+
 static void a_query_may_take_numbers_from_a_sequence_only_in_a_run(void **state)
 {
     (void)state;
@@ -340,6 +362,8 @@ int main(int argc, char **argv)
         database_test(a_zero_date_is_rejected_and_not_read_as_null),
         database_test(a_strict_server_gives_the_zero_dates_that_it_holds),
         database_test(a_date_compared_with_a_parameter_keeps_its_time),
+        database_test(a_question_mark_in_a_comment_or_a_string_is_no_parameter),
+        database_test(a_temporary_table_is_not_read_by_the_key_of_the_one_that_it_hides),
         database_test(a_query_may_take_numbers_from_a_sequence_only_in_a_run),
         database_test(post_sql_runs_in_the_mode_of_the_server),
         database_test(create_makes_a_table_of_many_strings),

@@ -132,7 +132,8 @@ static mw_status start_table(reader *self, mw_db *db, mw_op *op)
     MW_TRY(mw_db_describe_table(db, name.quoted, &shape, op->error));
     MW_TRY(bind_columns(self, shape, mw_printf(&self->arena, "table %s", name.quoted), op->error));
     const char *columns = list_columns(self, shape);
-    if (!settings->filter && !settings->is_distinct && !settings->order_by.count)
+    /* After pre-SQL the name may be that of a temporary table, whose key the catalogue does not show. */
+    if (self->own_db && !settings->filter && !settings->is_distinct && !settings->order_by.count)
         MW_TRY(mw_db_start_pages(db, settings->table, columns, &self->pages, &self->query, op->error));
     return self->pages ? MW_OK : send_query(self, db, select_from(self, columns, name.quoted), settings->filter, op);
 }

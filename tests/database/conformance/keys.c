@@ -112,6 +112,21 @@ static void the_last_row_of_a_repeated_key_stays(void **state)
     }
 }
 
+static void a_key_that_returns_to_its_first_spelling_keeps_its_place(void **state)
+{
+    (void)state;
+    const char *const rows_before[] = {"(1, 'old'), (2, 'old')", "(2, 'old')"};
+    write_file("in.csv", "id,label\n1.0,a\n1.00,b\n1.0,c\n2,d\n");
+    write_keyed_load("decimal", "upsert");
+    for (int i = 0; i < (int)MW_COUNT(rows_before); i++) {
+        database.sql(text_of("DROP TABLE IF EXISTS item; CREATE TABLE item (id NUMERIC(9,2) PRIMARY KEY, label TEXT);"
+                             "INSERT INTO item VALUES %s",
+                             rows_before[i]));
+        assert_load(.written = 4, .updated = 4 - i);
+        assert_rows("SELECT label FROM item ORDER BY id", "c;d");
+    }
+}
+
 static void two_spellings_of_a_key_are_applied_in_order(void **state)
 {
     (void)state;
@@ -157,6 +172,7 @@ int test_keys(void)
         database_test(a_key_that_would_be_rounded_is_rejected),
         database_test(a_key_of_each_type_finds_its_own_row),
         database_test(the_last_row_of_a_repeated_key_stays),
+        database_test(a_key_that_returns_to_its_first_spelling_keeps_its_place),
         database_test(two_spellings_of_a_key_are_applied_in_order),
         database_test(a_key_of_single_precision_finds_its_row),
         database_test(a_key_of_two_columns_needs_both),

@@ -292,6 +292,9 @@ static mw_status apply_keyed_together(mw_db_batch *self, mw_db_row **rows, size_
                 *next++ = rows[i];
     mw_status status = apply_found(self, regrouped, count);
     self->culprit = NULL; /* in its own place it may do no harm */
+    for (size_t i = 0; status == MW_OK && i < count; i++)
+        if (turns[i] == IS_NEW && rows[i]->outcome != MW_DB_INSERTED)
+            status = mw_row_error(&self->error, "it spells another row's key otherwise, so it must keep its place");
     return status;
 }
 

@@ -26,10 +26,11 @@ static void add_placeholder(mw_buf *sql, const mw_db_cell *cell)
 }
 
 /* The driver keeps the types that a result had before any value was bound, when id + ? is a double. So numbers and
- * dates are given theirs, except after LIMIT and its like, which take no expression. */
-static const char *with_typed_values(const mw_odbc_statement *self, const mw_db_reading *reading)
+ * dates are given theirs, except after LIMIT and its like, which take no expression. NULL if it
+ * finds another number of placeholders than there are values. */
+static const char *with_typed_values(const mw_odbc_statement *self, const mw_db_reading *reading, bool has_escapes)
 {
-    mw_db_sql_lexer lexer = {.next = self->sql};
+    mw_db_sql_lexer lexer = {.next = self->sql, .has_hash_comments = true, .has_escapes = has_escapes};
     mw_buf sql = {0};
     size_t count = 0;
     bool is_limit = false, takes_option = false;
@@ -46,7 +47,7 @@ static const char *with_typed_values(const mw_odbc_statement *self, const mw_db_
                        (takes_option && mw_db_sql_is(&token, "ALL DISTINCT STRAIGHT_JOIN " OUTERMOST_OPTIONS));
     }
     const char *typed = mw_buf_finish(&sql, &self->base.db->arena);
-    return count == reading->cell_count ? typed : self->sql; /* or the lexer has taken a string for code */
+    return count == reading->cell_count ? typed : NULL;
 }
 
 /* The driver frees a result only if some row of it was not fetched, so each ends in a spare one. */
@@ -170,7 +171,12 @@ static mw_status start_limited(mw_db_statement *statement, const mw_db_reading *
 mw_status mw_odbc_read_in_chunks(mw_odbc_statement *self, const mw_db_reading *reading, mw_error *error)
 {
     mw_db *db = self->base.db;
-    self->sql = with_typed_values(self, reading);
+    const char *typed =
+        with_typed_values(self, reading, true) ?: with_typed_values(self, reading, false); /* by sql_mode */
+    if (!typed && reading->cell_count)
+        return mw_fail(error, "it is unclear where the query's parameters stand; start its comments with \"-- \", and "
+                              "double a quote inside a string");
+    self->sql = typed ?: self->sql;
     if (reading->most_rows && reading->most_rows <= MOST_ROWS_AT_ONCE)
         return start_limited(&self->base, reading, error);
     if (!strcasestr(self->sql, "FROM")) /* its rows are few, and each variable's declaration would work them out anew */

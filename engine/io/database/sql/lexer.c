@@ -130,7 +130,9 @@ static mw_db_sql_token token_at(const mw_db_sql_lexer *lexer, const char *at)
     if ((at[0] == '-' && at[1] == '-') || (at[0] == '/' && at[1] == '*'))
         return comment(lexer, at);
     if (strchr("'\"`", *at))
-        return quoted(at, at, false);
+        return quoted(at, at, lexer->has_escapes && *at != '`');
+    if (*at == '#' && lexer->has_hash_comments)
+        return enclosed(MW_SQL_COMMENT, at, at + 1, strchr(at, '\n'), 0);
     if (*at == '[' && !lexer->is_postgresql && !lexer->may_subscript)
         return enclosed(MW_SQL_QUOTED_NAME, at, at + 1, strchr(at, ']'), 1);
     if (*at == '$')

@@ -26,11 +26,12 @@ typedef struct mw_db_sql_token {
     mw_reference reference;
 } mw_db_sql_token;
 
-/* Set the first three, and zero the rest. */
+/* `may_subscript` starts false. */
 typedef struct mw_db_sql_lexer {
     const char *next;
-    const mw_plan *plan; /* NULL: any $$Name is a parameter */
-    bool is_postgresql;  /* comments nest, and square brackets quote nothing */
+    const mw_plan *plan;                 /* NULL: any $$Name is a parameter */
+    bool is_postgresql;                  /* comments nest, and square brackets quote nothing */
+    bool has_hash_comments, has_escapes; /* as MariaDB has; the escapes are in all its strings */
     bool may_subscript;
 } mw_db_sql_lexer;
 
