@@ -220,6 +220,12 @@ static void a_question_mark_in_a_comment_or_a_string_is_no_parameter(void **stat
     assert_string_equal(read_file("out.csv"), "v\n9007199254740995\n");
     write_query_copy("<parameter name='A'>a</parameter><parameter name='B'>b</parameter>", "SELECT # $$A\n $$B AS v");
     assert_contains(run_database_mapping(1), "parameters");
+    mariadb_sql(PLAIN_TABLE);
+    write_items(5, 0);
+    write_database_mapping(
+        "", text_of("<parameter name='A'>1</parameter><parameter name='B'>2</parameter>" ITEM_FILE "%s",
+                    item_target("in", "", "<post-sql>DELETE FROM item # $$A\nWHERE id = $$B</post-sql>")));
+    assert_contains(run_database_mapping(1), "a part of a comment");
 }
 
 static void a_temporary_table_is_not_read_by_the_key_of_the_one_that_it_hides(void **state)

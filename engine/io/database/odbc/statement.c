@@ -99,6 +99,18 @@ mw_status mw_odbc_next_result(mw_odbc_statement *self, mw_error *error)
     return watched(self, SQLMoreResults, error);
 }
 
+/* One that stands in a comment of the database's own kind would give its value to the next. */
+static mw_status check_placeholders(const mw_odbc_statement *self, mw_error *error)
+{
+    SQLSMALLINT count = 0;
+    if (!self->has_user_cells || !SQL_SUCCEEDED(SQLNumParams(self->handle, &count)) ||
+        (size_t)count >= self->base.cell_count)
+        return MW_OK;
+    return mw_fail(error,
+                   "the database takes one of the parameters for a part of a comment or a string; start comments "
+                   "with \"-- \", and double a quote inside a string");
+}
+
 /* MW_END when it changed no row. */
 static mw_status send_cells(mw_odbc_statement *self, const mw_db_cell *cells, size_t rows, mw_error *error)
 {
@@ -111,6 +123,7 @@ static mw_status send_cells(mw_odbc_statement *self, const mw_db_cell *cells, si
     MW_TRY(mw_db_refuse_nul(cells, rows * self->base.cell_count, error));
     if (!self->handle)
         MW_TRY(mw_odbc_prepare(self, error));
+    MW_TRY(check_placeholders(self, error));
     const SQLUSMALLINT *outcomes = NULL;
     MW_TRY(mw_odbc_bind(self, cells, rows, &outcomes, error));
     mw_status status = watched(self, SQLExecute, error);
