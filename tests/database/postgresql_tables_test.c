@@ -258,6 +258,16 @@ static void a_notice_is_no_refusal(void **state)
     assert_any_number_is_written("item", "SELECT count(*) FROM item");
 }
 
+static void only_the_arrays_that_would_change_are_rejected(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE item (id integer, label real[])");
+    write_file("in.csv", "id,label\n1,{1}\n2,\n3,{16777217}\n4,{4}\n5,{x}\n6,{6}\n7,{0.123456789}\n8,{8}\n");
+    write_item_load("", "");
+    assert_load(.written = 5, .rejected = "3 5 7");
+    assert_rows("SELECT * FROM item ORDER BY id", "1,{1};2,-;4,{4};6,{6};8,{8}");
+}
+
 static void a_deferred_key_fails_the_run(void **state)
 {
     (void)state;
@@ -308,6 +318,7 @@ int main(int argc, char **argv)
         database_test(a_procedure_that_ends_the_transaction_fails_the_run),
         database_test(truncate_deletes_nothing_elsewhere_through_a_rule_or_a_trigger),
         database_test(a_notice_is_no_refusal),
+        database_test(only_the_arrays_that_would_change_are_rejected),
         database_test(a_deferred_key_fails_the_run),
         database_test(a_table_with_a_policy_takes_rows),
     };

@@ -51,8 +51,8 @@ typedef struct mw_db_column {
     bool is_padded; /* its decimals end in more zeros than any port has room for */
 
     /* A table's */
-    const char *declared;  /* its type, as in "numeric(10,2)" */
-    const char *unlimited; /* the same without its limits, where only the database can tell what they change; or NULL */
+    const char *declared;     /* its type, as in "numeric(10,2)" */
+    const char *changes_when; /* SQL about the text v, where only the database can tell that; or NULL */
     mw_strings choices;
     bool is_required;  /* NOT NULL */
     bool has_default;  /* an insert may leave it out */

@@ -298,40 +298,53 @@ static mw_status apply_keyed_together(mw_db_batch *self, mw_db_row **rows, size_
     return status;
 }
 
-static mw_status try_value(mw_db_batch *self, mw_db_change *trial, const mw_db_row *row)
+/* The port's values as one array of text, with NULL for a row that sends none. */
+static mw_db_cell list_values(size_t port, mw_db_row *const *rows, size_t count, mw_buf *list)
+{
+    for (size_t i = 0; i < count; i++) {
+        mw_str text = rows[i]->cells[port].text;
+        mw_buf_add_byte(list, i ? ',' : '{');
+        if (!text.data || rows[i]->head.action == MW_DB_DELETE) {
+            mw_buf_add_text(list, "NULL");
+            continue;
+        }
+        mw_buf_add_byte(list, '"');
+        for (const char *at = text.data; at < text.data + text.size; at++) {
+            if (*at == '"' || *at == '\\')
+                mw_buf_add_byte(list, '\\');
+            mw_buf_add_byte(list, *at);
+        }
+        mw_buf_add_byte(list, '"');
+    }
+    mw_buf_add_byte(list, '}');
+    return (mw_db_cell){MW_STRING, {mw_buf_text(list), list->size}};
+}
+
+static mw_status try_values(mw_db_batch *self, mw_db_change *trial, mw_db_row **rows, size_t count)
 {
     const mw_db_load *load = self->load;
     size_t port = trial->ports.items[0];
-    mw_value found;
     MW_TRY(prepare(self, trial, 1));
-    MW_TRY(load->db->driver->start(trial->statement, &row->cells[port], &self->error));
-    mw_status status;
-    bool is_changed = false;
-    while ((status = load->db->driver->fetch(trial->statement, &found, &self->error)) == MW_OK)
-        is_changed = true;
-    if (status == MW_END && is_changed)
-        return mw_row_error(&self->error, "%s would change as %s", load->ports->items[port]->name,
-                            load->fits[port].column->declared);
-    return status == MW_END ? MW_OK : status;
-}
-
-static mw_status try_values(mw_db_batch *self, mw_db_row **rows, size_t count)
-{
-    for (size_t i = 0; self->load->trials.count && i < count; i++) {
-        self->culprit = rows[i];
-        MW_EACH (trial, &self->load->trials)
-            if (!rows[i]->has_passed_trials && rows[i]->head.action != MW_DB_DELETE)
-                MW_TRY(try_value(self, trial, rows[i]));
-        rows[i]->has_passed_trials = true;
-    }
-    self->culprit = NULL;
-    return MW_OK;
+    mw_buf list = {0};
+    mw_db_cell values = list_values(port, rows, count, &list);
+    mw_value found;
+    int64_t place = 0;
+    mw_status status = load->db->driver->start(trial->statement, &values, &self->error);
+    while (status == MW_OK && (status = load->db->driver->fetch(trial->statement, &found, &self->error)) == MW_OK)
+        mw_parse_int(mw_db_text_of(&self->arena, &found) ?: "", &place);
+    mw_buf_free(&list);
+    if (status != MW_END || place < 1 || (size_t)place > count)
+        return status == MW_END ? MW_OK : status;
+    self->culprit = rows[place - 1];
+    return mw_row_error(&self->error, "%s would change as %s", load->ports->items[port]->name,
+                        load->fits[port].column->declared);
 }
 
 mw_status mw_db_apply(mw_db_batch *self, mw_db_row **rows, size_t count)
 {
     const mw_db_load *load = self->load;
-    MW_TRY(try_values(self, rows, count));
+    MW_EACH (trial, &self->load->trials)
+        MW_TRY(try_values(self, trial, rows, count));
     bool inserts_singly =
         load->table.passes_rows_on && load->db->profile->is_embedded; /* its count is no sum of rows */
     for (size_t size; count; rows += size, count -= size) {

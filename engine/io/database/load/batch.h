@@ -14,7 +14,6 @@ typedef struct mw_db_row {
     mw_db_cell *cells;   /* by port, fitted to their columns */
     mw_loss *losses;     /* by port; NULL when it has none */
     uint64_t matches;    /* the rows that have its key, once the table was asked */
-    bool has_passed_trials;
     mw_db_outcome outcome;
     const char *reason; /* why it was refused */
 } mw_db_row;

@@ -212,15 +212,14 @@ static void write_find_many(mw_db_load *load)
 static void write_trial(mw_db_load *load, size_t port)
 {
     const mw_db_column *column = load->fits[port].column;
-    if (!column->unlimited || !load->settings->is_fed[port] || load->fits[port].is_lenient)
+    if (!column->changes_when || !load->settings->is_fed[port] || load->fits[port].is_lenient)
         return;
     mw_db_change trial = {0};
     draft self = {.load = load, .change = &trial};
     MW_PUSH(&load->arena, &trial.ports, port);
-    mw_buf_add_text(&self.sql, "SELECT 0 FROM (SELECT CAST(");
+    mw_buf_add_text(&self.sql, "SELECT min(place) FROM unnest(CAST(");
     add_placeholder(&self, port, false);
-    mw_buf_printf(&self.sql, " AS text)) given(v) WHERE CAST(v AS %s) <> CAST(v AS %s)", column->declared,
-                  column->unlimited);
+    mw_buf_printf(&self.sql, " AS text[])) WITH ORDINALITY given(v, place) WHERE %s", column->changes_when);
     finish(&self);
     MW_PUSH(&load->arena, &load->trials, trial);
 }

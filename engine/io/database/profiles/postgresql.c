@@ -58,21 +58,31 @@ static const char facts[] =
                                          "id WHERE NOT tgisinternal) t(hooked) "
                                          "WHERE c.oid = " THE_TABLE;
 
+#define COLONS(text) "length(" text ") - length(replace(" text ", chr(58), ''''))"
+#define DIFFERS_AS(type) "CAST(CAST(CAST(v AS %1$s) AS text) AS " type ") <> CAST(v AS " type ")"
+
+/* Formats for `changes_when`, which take the column's type and the same without limits. Before version 12 a real's text
+ * has too many digits, and its decimal always has too few. A repeated key takes its colon with it. */
+#define REAL_CHANGES DIFFERS_AS("numeric[]") " AND CAST(CAST(v AS %1$s) AS numeric[]) <> CAST(v AS numeric[])"
+#define DATE_CHANGES DIFFERS_AS("timestamptz[]")
+#define JSON_CHANGES COLONS("CAST(CAST(v AS %1$s) AS text)") " < " COLONS("v")
+#define CHANGES_WHEN                                                                                                   \
+    "format(CASE WHEN typname IN ('_float4', '_float8') THEN '" REAL_CHANGES "' "                                      \
+    "WHEN typname IN ('_date', '_timestamp') THEN '" DATE_CHANGES "' "                                                 \
+    "WHEN typname IN ('jsonb', '_jsonb') THEN '" JSON_CHANGES "' "                                                     \
+    "WHEN typcategory IN ('A', 'T') AND atttypmod >= 0 THEN 'CAST(v AS %1$s) <> CAST(v AS %2$s)' END, "                \
+    "format_type(atttypid, atttypmod), format_type(atttypid, -1))"
+#define GENERATED NEWER_COLUMN("a", "attgenerated", "''")
+
 /* A domain stands for the type that it is made from. */
 static const char columns[] =
-    "WITH RECURSIVE c AS (SELECT attnum, attname, atttypid, atttypmod, attnotnull, atthasdef, "
-    "attidentity, " NEWER_COLUMN(
-        "a", "attgenerated",
-        "''") " AS attgenerated FROM pg_attribute a WHERE attrelid = " THE_TABLE " AND attnum > 0 AND NOT attisdropped "
-              "UNION ALL SELECT attnum, attname, typbasetype, greatest(typtypmod, atttypmod), attnotnull OR "
-              "typnotnull, "
-              "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = "
-              "atttypid "
-              "WHERE typtype = 'd') "
-              "SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
-              "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS int), "
-              "CASE WHEN typcategory IN ('A', 'T') AND atttypmod >= 0 THEN format_type(atttypid, -1) END "
-              "FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
+    "WITH RECURSIVE c AS (SELECT attnum, attname, atttypid, atttypmod, attnotnull, atthasdef, attidentity, " GENERATED
+    " AS attgenerated FROM pg_attribute a WHERE attrelid = " THE_TABLE " AND attnum > 0 AND NOT attisdropped "
+    "UNION ALL SELECT attnum, attname, typbasetype, greatest(typtypmod, atttypmod), attnotnull OR typnotnull, "
+    "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = atttypid "
+    "WHERE typtype = 'd') SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
+    "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS "
+    "int), " CHANGES_WHEN " FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
 
 /* A key does not hold across the tables that inherit from its own. */
 static const char keys[] =
