@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/buffer.h"
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 
 #define CLI_VERSION "0.1.0"
 

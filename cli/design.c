@@ -1,7 +1,7 @@
 #include "cli/mapping.h"
 
 #include "engine/base/file.h"
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 #include "tui/tui.h"
 
 static const cli_flag ascii = {.name = "ascii", .help = "Draw the designer with ASCII characters only."};

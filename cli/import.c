@@ -3,8 +3,8 @@
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
 #include "engine/convert/powercenter/powercenter.h"
-#include "engine/model/xml.h"
-#include "engine/model/xml_text.h"
+#include "engine/model/document/element_text.h"
+#include "engine/model/xml/xml.h"
 
 #include <sys/stat.h>
 

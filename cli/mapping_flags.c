@@ -1,7 +1,7 @@
 /* The flags that several commands share, and what they come to. */
 #include "cli/mapping.h"
 
-#include "engine/model/connections.h"
+#include "engine/model/parameters/connections.h"
 #include "engine/value/moment.h"
 
 #include <signal.h>

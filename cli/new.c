@@ -7,10 +7,10 @@
 #include "engine/io/file_list.h"
 #include "engine/io/infer.h"
 #include "engine/io/type_guess.h"
-#include "engine/model/default_outputs.h"
-#include "engine/model/edit.h"
-#include "engine/model/kind.h"
-#include "engine/model/xml.h"
+#include "engine/model/edit/default_outputs.h"
+#include "engine/model/edit/edit.h"
+#include "engine/model/plan/kind.h"
+#include "engine/model/xml/xml.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "cli/mapping.h"
 #include "cli/rows.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "cli/run_summary.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *counts)
 {

@@ -2,8 +2,8 @@
 #include "engine/analysis/testing/junit.h"
 #include "engine/base/file.h"
 #include "engine/io/file_list.h"
-#include "engine/model/connections.h"
-#include "engine/model/xml.h"
+#include "engine/model/parameters/connections.h"
+#include "engine/model/xml/xml.h"
 
 static const cli_flag junit_flag = {
     .name = "junit", .value = "FILE", .help = "Write the results here too, as JUnit XML."};

@@ -1,7 +1,7 @@
 /* Adding a port, group, key or parameter on the tabs. */
 #include "tui/adding.h"
 
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/links.h"
 #include "tui/outputs.h"
 #include "tui/property.h"

@@ -1,10 +1,10 @@
 #include "tui/carrying.h"
 
 #include "engine/base/file.h"
-#include "engine/model/owner.h"
-#include "engine/model/state_home.h"
-#include "engine/model/state_renames.h"
-#include "engine/model/xml.h"
+#include "engine/model/state/location.h"
+#include "engine/model/state/owner.h"
+#include "engine/model/state/renames.h"
+#include "engine/model/xml/xml.h"
 #include "engine/run/commit.h"
 #include "widgets/dialog.h"
 

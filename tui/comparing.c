@@ -2,7 +2,7 @@
 #include "tui/checks.h"
 
 #include "engine/analysis/diff/diff.h"
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 #include "tui/inquiry.h"
 
 static const char *first_error(mw_arena *arena, const mw_diags *diags, const char *subject)

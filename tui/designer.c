@@ -1,7 +1,7 @@
 /* The designer's state: selection, edits and messages. */
 #include "tui/designer.h"
 
-#include "engine/model/passwords.h"
+#include "engine/model/parameters/passwords.h"
 #include "tui/carrying.h"
 #include "tui/counts.h"
 #include "tui/layout.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/io/inference.h"
-#include "engine/model/default_outputs.h"
-#include "engine/model/history.h"
-#include "engine/model/kind.h"
+#include "engine/model/edit/default_outputs.h"
+#include "engine/model/edit/undo.h"
+#include "engine/model/plan/kind.h"
 #include "tui/survey.h"
 #include "widgets/action.h"
 #include "widgets/grid.h"

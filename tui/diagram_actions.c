@@ -9,7 +9,7 @@
 #include "tui/sources.h"
 #include "tui/tables.h"
 
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "widgets/dialog.h"
 
 typedef struct addition {

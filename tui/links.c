@@ -2,7 +2,7 @@
 #include "tui/links.h"
 
 #include "engine/base/name.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/layout.h"
 #include "tui/property.h"
 #include "tui/rows.h"

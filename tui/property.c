@@ -3,8 +3,8 @@
 
 #include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/model/builder.h"
-#include "engine/model/edit.h"
+#include "engine/model/check/builder.h"
+#include "engine/model/edit/edit.h"
 #include "tui/connections.h"
 #include "tui/expression.h"
 #include "tui/picker.h"

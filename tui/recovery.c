@@ -4,8 +4,8 @@
 
 #include "engine/base/file.h"
 #include "engine/base/user_folders.h"
-#include "engine/model/state_renames.h"
-#include "engine/model/xml.h"
+#include "engine/model/state/renames.h"
+#include "engine/model/xml/xml.h"
 #include "widgets/dialog.h"
 
 #include <fcntl.h>

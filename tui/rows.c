@@ -2,7 +2,7 @@
 #include "tui/rows.h"
 
 #include "engine/base/name.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/problems.h"
 
 bool schema_lists_on(const mw_schema *schema, mw_tab tab)

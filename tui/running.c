@@ -2,7 +2,7 @@
 #include "tui/running.h"
 
 #include "engine/io/database/database.h"
-#include "engine/model/owner.h"
+#include "engine/model/state/owner.h"
 #include "engine/run/commit.h"
 #include "tui/carrying.h"
 #include "tui/connections.h"

@@ -3,7 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/io/xml/format.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/carrying.h"
 #include "tui/outputs.h"
 #include "tui/picker.h"

@@ -1,7 +1,7 @@
 #include "tui/secrets.h"
 
 #include "engine/base/password.h"
-#include "engine/model/passwords.h"
+#include "engine/model/parameters/passwords.h"
 
 static void mask(void *context, char *text, bool is_finished)
 {

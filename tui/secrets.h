@@ -1,7 +1,7 @@
 /* Keeps a password that is being typed off the screen, and out of whatever the text goes to. */
 #pragma once
 
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 #include "widgets/editor.h"
 
 /* For any text: a connection is known by its start. */

@@ -4,7 +4,7 @@
 #include "engine/io/guessed_settings.h"
 #include "engine/io/infer.h"
 #include "engine/io/port_type.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/inference.h"
 #include "tui/outputs.h"
 #include "tui/picker.h"

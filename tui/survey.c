@@ -2,7 +2,7 @@
 #include "tui/survey.h"
 
 #include "engine/analysis/proof/proof.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

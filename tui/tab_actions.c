@@ -6,7 +6,7 @@
 #include "tui/rows.h"
 #include "tui/sources.h"
 
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 
 static bool has_row(designer *app)
 {

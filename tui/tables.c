@@ -6,7 +6,7 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
 #include "engine/io/infer.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tui/inference.h"
 #include "tui/property.h"
 #include "tui/waiting.h"

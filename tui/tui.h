@@ -1,7 +1,7 @@
 /* The designer. */
 #pragma once
 
-#include "engine/model/bindings.h"
+#include "engine/model/parameters/bindings.h"
 
 typedef struct tui_options {
     const char *path;    /* a mapping or a data file; NULL: offer the picker */

@@ -2,7 +2,7 @@
 #include "tui/preview.h"
 
 #include "engine/base/name.h"
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "engine/value/codec.h"
 #include "engine/value/field.h"
 #include "tui/layout.h"

@@ -1,7 +1,7 @@
 #include "engine/analysis/origins.h"
 
 #include "engine/base/name.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 /* The node whose output the input's rows last left, or NULL. */
 static const mw_node *origin_of_input(const mw_input *input)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/inference.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 #include "engine/value/field.h"
 

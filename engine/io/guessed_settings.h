@@ -2,7 +2,7 @@
  * again. */
 #pragma once
 
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 /* Whether the element is a source, for which inference would guess this setting. */
 bool mw_is_layout_setting(const mw_element *element, const char *key);

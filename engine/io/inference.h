@@ -1,7 +1,7 @@
 /* One look at a source's data: how much of it to read, and what a person should know of the result. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* About the source as a whole. */
 typedef struct mw_source_note {

@@ -1,7 +1,7 @@
 /* Which of the ports that were just inferred reads the same column as each port that a node has. */
 #pragma once
 
-#include "engine/model/edit_parts.h"
+#include "engine/model/edit/parts.h"
 
 typedef enum mw_pairing_way {
     MW_PAIR_BY_NAME,

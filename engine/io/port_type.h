@@ -1,7 +1,7 @@
 /* A <port>'s type as a whole: the properties that make it up, and whether they are a guess. */
 #pragma once
 
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 
 bool mw_is_part_of_type(const char *key);
 /* It bears the mark, and nothing that a guess never sets. */

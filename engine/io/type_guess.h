@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/guess/spelling.h"
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 #include "engine/value/amount.h"
 #include "engine/value/field.h"
 

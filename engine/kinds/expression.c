@@ -1,5 +1,5 @@
 /* The Expression: computes ports. It is passive, so it is nothing but steps: variables in order, then outputs. */
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 static const mw_prop props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
 

@@ -1,9 +1,9 @@
 /* Mapplets: a mapping file used as one node. Its nodes are checked into the using plan, where its Inputs and Outputs
  * only pass slots along, so a mapplet costs nothing at run time and is passive whenever its contents are. */
 #include "engine/base/file.h"
-#include "engine/model/graph.h"
-#include "engine/model/structure.h"
-#include "engine/model/xml.h"
+#include "engine/model/check/graph.h"
+#include "engine/model/check/structure.h"
+#include "engine/model/xml/xml.h"
 
 #define INPUT_TAG "mapplet-input"
 #define OUTPUT_TAG "mapplet-output"

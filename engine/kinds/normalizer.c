@@ -1,5 +1,5 @@
 /* The Normalizer: turns a row with repeated ports, such as four quarters, into a row for each occurrence. */
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/counter.h"
 
 static const mw_prop repeat_props[] = {

@@ -1,6 +1,6 @@
 /* The placeholder: stands for an imported part that cannot run. It keeps that part's ports and links, so that the rest
  * of the mapping is checked and drawn, and it keeps the mapping from running without it. */
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 static const mw_prop props[] = {
     MW_NAME_PROP,

@@ -2,7 +2,7 @@
  * leave. Rows that are sure to miss the cut are dropped before they are held. */
 #include "engine/kinds/holding/props.h"
 #include "engine/kinds/holding/sorting.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/pack.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Every kind of node, in the order that the designer offers them. */
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 /* clang-format off */
 #define EACH_KIND(KIND) \

@@ -1,7 +1,7 @@
 /* What the Router and the map share: groups that pick rows by a condition. */
 #pragma once
 
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 
 /* Adds the output of one <group>. Its condition, if it has or needs one, is compiled but not yet a step. */

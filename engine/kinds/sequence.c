@@ -1,6 +1,6 @@
 /* The Sequence: numbers that join rows of any origin. Every link draws from the one counter, so no two get the same. */
 #include "engine/base/name.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/counter.h"
 
 #include <inttypes.h>

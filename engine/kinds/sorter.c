@@ -1,7 +1,7 @@
 /* The Sorter: holds every row, then gives them out in the order of its keys. Rows with equal keys keep their order. */
 #include "engine/kinds/holding/props.h"
 #include "engine/kinds/holding/sorting.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/pack.h"
 
 enum { ASCENDING, DESCENDING };

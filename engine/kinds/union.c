@@ -1,7 +1,7 @@
 /* The Union: all the rows of its first group, then of the next, with ports matched by name. Each group waits for the
  * one before, so the Union itself holds no rows. */
 #include "engine/base/name.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 
 static const mw_prop props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};

@@ -1,7 +1,7 @@
 /* The Update Strategy: flags each row for database targets to insert, update or delete, or rejects it. */
 #include "engine/base/name.h"
-#include "engine/model/builder.h"
-#include "engine/model/row_flags.h"
+#include "engine/model/check/builder.h"
+#include "engine/model/plan/row_flags.h"
 #include "engine/run/op.h"
 
 static const mw_prop props[] = {

@@ -3,8 +3,8 @@
 #include "engine/run/lanes.h"
 
 #include "engine/base/file.h"
-#include "engine/model/state_home.h"
-#include "engine/model/state_renames.h"
+#include "engine/model/state/location.h"
+#include "engine/model/state/renames.h"
 #include "engine/run/commit.h"
 #include "engine/run/counter.h"
 #include "engine/run/databases.h"

@@ -1,7 +1,7 @@
 /* The files that one run changes, which all change together or not at all. */
 #pragma once
 
-#include "engine/model/reads.h"
+#include "engine/model/plan/reads.h"
 
 #include <stdatomic.h>
 #include <sys/stat.h>

@@ -4,8 +4,8 @@
 #include "engine/run/commit_journal.h"
 
 #include "engine/base/file.h"
-#include "engine/model/line_file.h"
-#include "engine/model/schema.h"
+#include "engine/base/line_file.h"
+#include "engine/model/document/schema.h"
 
 #include <dirent.h>
 #include <errno.h>

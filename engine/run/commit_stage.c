@@ -1,6 +1,6 @@
 /* Working out what a path really leads to, and whether the run may write there. */
 #include "engine/base/file.h"
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 #include "engine/run/commit_parts.h"
 
 #include <errno.h>

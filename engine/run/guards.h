@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/base/bytes.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* One for each step of a flow. */
 typedef struct mw_guard {

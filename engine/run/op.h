@@ -6,7 +6,7 @@
  * side by side, and every push happens in turn, so that it may use op->state. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 typedef struct mw_run mw_run;
 typedef struct mw_lane mw_lane;

@@ -1,7 +1,7 @@
 /* Runs a feed's blocks on every lane, and commits their results in block order. */
 #include "engine/run/lanes.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/foresight.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A run's counts as text. */
 #include "engine/base/utf8.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/base/turns.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/run_files.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "engine/run/run_files.h"
 
 #include "engine/base/file.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/commit.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* The phases of a run: open every node, read each source once, finish nodes as their inputs end, then commit. */
 #include "engine/run/lanes.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/commit.h"
 #include "engine/run/run_files.h"
 

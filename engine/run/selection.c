@@ -1,7 +1,7 @@
 /* Which nodes and streams a run uses, and in what order it reads its sources. */
 #include "engine/run/lanes.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/guards.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * boundary outlives the row that it fell on. */
 #pragma once
 
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 
 /* The Transaction Control whose numbers the input's rows carry in order, or NULL. Warns of one whose boundaries are

@@ -4,8 +4,8 @@
 #include "engine/run/written.h"
 
 #include "engine/base/file.h"
+#include "engine/base/line_file.h"
 #include "engine/base/name.h"
-#include "engine/model/line_file.h"
 #include "engine/run/commit_parts.h"
 
 #include <errno.h>

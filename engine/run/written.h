@@ -5,7 +5,7 @@
  * For the lane whose turn it is. `name` is a file's name in the folder. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 #include "engine/run/commit.h"
 
 typedef struct mw_written_list mw_written_list;

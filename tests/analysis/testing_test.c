@@ -4,8 +4,8 @@
 
 #include "engine/analysis/testing/keep.h"
 #include "engine/analysis/testing/testing.h"
-#include "engine/model/kind.h"
-#include "engine/model/xml.h"
+#include "engine/model/plan/kind.h"
+#include "engine/model/xml/xml.h"
 
 #include <glob.h>
 

@@ -1,6 +1,6 @@
 /* The SQL export, and runs on a mock of Spark. tests/engines holds the scripts to real engines. */
 #include "engine/convert/sql/sql.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>

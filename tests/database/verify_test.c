@@ -1,6 +1,6 @@
 /* validate --connect, and the keys that ports take from a table, through every driver. */
 #include "engine/io/port_update.h"
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 #include "tests/support/products.h"
 
 #define STRICT_ITEM "CREATE TABLE item (id INTEGER PRIMARY KEY, label VARCHAR(10), size INTEGER NOT NULL)"

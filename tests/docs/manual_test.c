@@ -2,9 +2,9 @@
 #include "tests/support/test.h"
 
 #include "engine/base/file.h"
-#include "engine/model/kind.h"
-#include "engine/model/structure.h"
-#include "engine/model/xml.h"
+#include "engine/model/check/structure.h"
+#include "engine/model/plan/kind.h"
+#include "engine/model/xml/xml.h"
 
 #include <glob.h>
 

@@ -1,6 +1,6 @@
 /* Any bytes as a mapping: what opens can be checked and saved, and what was saved opens and saves the same. */
-#include "engine/model/plan.h"
-#include "engine/model/xml.h"
+#include "engine/model/plan/plan.h"
+#include "engine/model/xml/xml.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What the readers' fuzz targets share. */
 #pragma once
 
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

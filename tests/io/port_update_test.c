@@ -1,7 +1,7 @@
 /* Inferring ports again keeps what was set by hand. */
 #include "engine/io/infer.h"
 #include "engine/io/port_update.h"
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 #include "tests/support/test.h"
 
 static mw_document *mapping_of(const char *nodes)

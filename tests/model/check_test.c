@@ -1,8 +1,8 @@
 /* Each fault is reported once, under its code, with nothing that merely follows from it. */
 #include "tests/support/small_mapping.h"
 
-#include "engine/model/plan.h"
-#include "engine/model/xml.h"
+#include "engine/model/plan/plan.h"
+#include "engine/model/xml/xml.h"
 
 #define S SOURCE(PORT("n", "integer") PORT("t", "string"))
 #define OUT(from) "<target name='out' file='out.csv'>" FROM(from) "</target>"

@@ -1,5 +1,5 @@
 /* Adding, linking, deleting and moving. */
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "tests/support/editing.h"
 
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* Undo and redo. */
-#include "engine/model/history.h"
+#include "engine/model/edit/undo.h"
 #include "tests/support/documents.h"
 
 static bool describe(mw_history *history, uint32_t id, const char *text)

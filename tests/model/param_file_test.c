@@ -1,5 +1,5 @@
 /* PowerCenter parameter files. */
-#include "engine/model/bindings.h"
+#include "engine/model/parameters/bindings.h"
 #include "tests/support/test.h"
 
 static mw_arena arena;

@@ -1,5 +1,5 @@
 /* Renaming follows a name wherever it is used, and changes no row. */
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/run/run.h"
 #include "tests/support/editing.h"
 

@@ -1,7 +1,7 @@
 /* The XSD and the reference follow the schemas, and the samples follow the XSD. */
 #include "tests/support/schema_docs.h"
 
-#include "engine/model/xml_guard.h"
+#include "engine/model/xml/safe_parser.h"
 #include "tests/support/test.h"
 
 #include <glob.h>

@@ -1,6 +1,6 @@
 /* Saved state. */
-#include "engine/model/state_renames.h"
-#include "engine/model/xml.h"
+#include "engine/model/state/renames.h"
+#include "engine/model/xml/xml.h"
 #include "tests/support/test.h"
 
 static mw_arena arena;

@@ -1,7 +1,7 @@
 /* Loading, saving and the structure check. */
-#include "engine/model/structure.h"
-#include "engine/model/xml.h"
-#include "engine/model/xml_guard.h"
+#include "engine/model/check/structure.h"
+#include "engine/model/xml/safe_parser.h"
+#include "engine/model/xml/xml.h"
 #include "tests/support/documents.h"
 
 static const char *in_mapping(const char *body)

@@ -1,5 +1,5 @@
 /* Saved state and histories belong to one mapping file. */
-#include "engine/model/state_home.h"
+#include "engine/model/state/location.h"
 #include "tests/support/test.h"
 
 #define SOURCE "<source name='in' file='in.csv'><port name='v' type='integer'/></source>"

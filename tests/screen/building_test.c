@@ -1,7 +1,7 @@
 /* Whole mappings, built by keys alone. */
 #include "tests/support/terminal.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <sqlite3.h>
 

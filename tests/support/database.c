@@ -2,7 +2,7 @@
 #include "tests/support/database.h"
 
 #include "engine/io/infer.h"
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 
 #include <sqlite3.h>
 

@@ -1,6 +1,6 @@
 #include "tests/support/documents.h"
 
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 
 static const char *kept(mw_buf *text)
 {

@@ -1,7 +1,7 @@
 /* Documents from text and back. Strings that these return live until the program ends. */
 #pragma once
 
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 #include "tests/support/test.h"
 
 /* Fails the test unless it opens. */

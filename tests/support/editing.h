@@ -1,7 +1,7 @@
 /* Editing a mapping as the designer does: each edit changes a copy, with the plan of the original at hand. */
 #pragma once
 
-#include "engine/model/edit.h"
+#include "engine/model/edit/edit.h"
 #include "tests/support/documents.h"
 
 typedef struct editing {

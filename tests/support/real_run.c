@@ -1,6 +1,6 @@
 #include "tests/support/real_run.h"
 
-#include "engine/model/xml.h"
+#include "engine/model/xml/xml.h"
 #include "engine/run/commit.h"
 
 static void execute(const mw_plan *plan, const mw_run_options *options, real_run *run, mw_buf *said)

@@ -1,6 +1,6 @@
 #include "tests/support/schema_docs.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 
 #include "engine/analysis/origins.h"
 #include "engine/io/database/database.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 #include "engine/value/codec.h"
 
 typedef struct recorder {

@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/io/database/database.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 typedef MW_VEC(mw_diff_column) columns;
 

@@ -4,8 +4,8 @@
 #include "engine/base/file.h"
 #include "engine/io/file_list.h"
 #include "engine/io/inflow.h"
-#include "engine/model/kind.h"
-#include "engine/model/state_home.h"
+#include "engine/model/plan/kind.h"
+#include "engine/model/state/location.h"
 #include "engine/value/date.h"
 
 #include <stdlib.h>

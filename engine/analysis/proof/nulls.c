@@ -1,7 +1,7 @@
 /* Which ports an example may show as NULL. A count or a sequence's number never is. */
 #include "engine/analysis/proof/inquiry.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 enum { MAX_DEPTH = 200 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/expr/tree.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* Its value on every run, or NULL. */
 static inline const mw_value *mw_fixed_value(const mw_expr *expr)

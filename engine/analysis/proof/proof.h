@@ -1,7 +1,7 @@
 /* What can be known about a mapping's conditions before it runs. docs/proofs.md says what is proved. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* Adds what it proves to plan->diags: warnings, and notes too if `least` is MW_NOTE. It reads no data, and takes a
  * bounded time. Call it once, before the plan is shared. */

@@ -1,7 +1,7 @@
 /* Groups that want the same rows: shadowed and overlap. */
 #include "engine/analysis/proof/inquiry.h"
 
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 enum { MAX_OVERLAP_NOTES = 5 };
 

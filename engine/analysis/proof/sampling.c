@@ -1,7 +1,7 @@
 #include "engine/analysis/proof/sampling.h"
 
 #include "engine/io/file_list.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <sys/stat.h>
 

@@ -3,7 +3,7 @@
 #include "engine/analysis/testing/ancestry.h"
 
 #include "engine/analysis/origins.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 typedef MW_VEC(uint64_t) numbers; /* ascending */
 

@@ -2,8 +2,8 @@
 #include "engine/analysis/testing/trial.h"
 
 #include "engine/analysis/origins.h"
-#include "engine/model/connections.h"
-#include "engine/model/kind.h"
+#include "engine/model/parameters/connections.h"
+#include "engine/model/plan/kind.h"
 #include "engine/value/moment.h"
 
 mw_status mw_blame(mw_test_trial *trial, const mw_element *element, const char *subject)

@@ -2,8 +2,8 @@
 
 #include "engine/analysis/testing/ancestry.h"
 #include "engine/analysis/testing/testing.h"
-#include "engine/model/edit_parts.h"
-#include "engine/model/xml.h"
+#include "engine/model/edit/parts.h"
+#include "engine/model/xml/xml.h"
 #include "engine/value/date.h"
 
 static bool mentions_time(mw_arena *arena, const mw_element *element)

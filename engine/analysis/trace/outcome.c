@@ -2,7 +2,7 @@
 #include "engine/analysis/trace/tracer.h"
 
 #include "engine/kinds/holding/match.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 

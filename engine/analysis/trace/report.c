@@ -2,7 +2,7 @@
 #include "engine/analysis/trace/trace.h"
 
 #include "engine/base/utf8.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 

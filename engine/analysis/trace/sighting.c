@@ -2,7 +2,7 @@
 #include "engine/analysis/trace/tracer.h"
 
 #include "engine/analysis/trace/routing.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 

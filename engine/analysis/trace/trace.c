@@ -3,7 +3,7 @@
 
 #include "engine/analysis/origins.h"
 #include "engine/base/name.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

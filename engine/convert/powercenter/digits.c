@@ -2,7 +2,7 @@
  * number becomes a decimal, which keeps every digit. */
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/expr/tree.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* Each round follows the numbers one typed port further. */
 enum { MOST_ROUNDS = 100 };

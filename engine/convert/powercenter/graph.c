@@ -1,5 +1,5 @@
 /* Turns a mapping's instances and connectors into nodes and ports, copies mapplets in, and gives everything a name. */
-#include "engine/model/graph.h"
+#include "engine/model/check/graph.h"
 #include "engine/convert/powercenter/conversion.h"
 
 enum { DEEPEST_MAPPLET = 16 };

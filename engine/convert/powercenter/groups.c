@@ -1,6 +1,6 @@
 /* The transformations whose ports stand in groups: Router, Union, Joiner and mapplets. */
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 static const char *group_name(mw_pc_conversion *c, const mw_pc_node *node, const char *original, mw_strings *taken)
 {

@@ -1,7 +1,7 @@
 /* PowerCenter changes values where a mapping made here rejects their rows. The settings that allow this are kept only
  * where they can matter, and are listed for the user. */
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 static const mw_attribute lenient_settings[] = {
     {"arithmetic", "double"},     {"too-long", "cut"},          {"convert", "lenient"},   {"extra-fields", "ignore"},

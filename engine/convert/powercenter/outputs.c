@@ -2,8 +2,8 @@
 #include "engine/base/file.h"
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/io/outflow.h"
-#include "engine/model/folder_claims.h"
-#include "engine/model/kind.h"
+#include "engine/model/edit/folder_claims.h"
+#include "engine/model/plan/kind.h"
 
 static bool names_output(const mw_pc_item *item, const char *file)
 {

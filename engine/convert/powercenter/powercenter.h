@@ -1,7 +1,7 @@
 /* PowerCenter exports: listing the mappings that they hold, and converting each into a document. */
 #pragma once
 
-#include "engine/model/document.h"
+#include "engine/model/document/document.h"
 
 typedef struct mw_export mw_export;
 

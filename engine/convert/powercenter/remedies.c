@@ -2,8 +2,8 @@
  * here refuses those and names the function that converts, so that function is written in. */
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/expr/report.h"
-#include "engine/model/connections.h"
-#include "engine/model/plan.h"
+#include "engine/model/parameters/connections.h"
+#include "engine/model/plan/plan.h"
 
 /* Each round mends one fault of every expression, which may uncover another around it. */
 enum { MOST_ROUNDS = 100 };

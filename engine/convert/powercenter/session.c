@@ -1,7 +1,7 @@
 /* A session's settings: those for the whole mapping, and those that override one instance's. */
 #include "engine/base/password.h"
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/model/connection_file.h"
+#include "engine/model/parameters/connection_file.h"
 
 static bool is_about(const mw_pc_item *item, const mw_pc_node *node)
 {

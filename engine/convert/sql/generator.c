@@ -2,7 +2,7 @@
 #include "engine/convert/sql/generator.h"
 
 #include "engine/base/utf8.h"
-#include "engine/model/kind.h"
+#include "engine/model/plan/kind.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/io/database/driver.h"
-#include "engine/model/builder.h"
-#include "engine/model/connection_file.h"
+#include "engine/model/check/builder.h"
+#include "engine/model/parameters/connection_file.h"
 
 typedef struct mw_db_address {
     const mw_db_driver *driver;       /* NULL after an error, or while `unset` */

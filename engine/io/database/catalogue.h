@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/database/driver.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 /* Gives the table's name as the database spells it or, with MW_END and a message, as `name` does when there is no such
  * table. `name` is TABLE, SCHEMA.TABLE or CATALOG.SCHEMA.TABLE; a part may be in double quotes. */

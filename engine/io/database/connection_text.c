@@ -1,6 +1,6 @@
 #include "engine/io/database/connection_text.h"
 
-#include "engine/model/reference.h"
+#include "engine/model/parameters/reference.h"
 
 #include <ctype.h>
 

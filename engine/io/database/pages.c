@@ -1,7 +1,7 @@
 #include "engine/io/database/pages.h"
 
 #include "engine/io/database/table.h"
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "engine/io/database/catalogue.h"
 #include "engine/io/encoding.h"
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 
 static bool is_set(const char *flag)
 {

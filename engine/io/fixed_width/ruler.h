@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/type_guess.h"
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 typedef struct mw_ruler_column {
     size_t width;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/xml/xpath.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 #define MW_XML_INSTANCE_NAMESPACE "http://www.w3.org/2001/XMLSchema-instance"
 

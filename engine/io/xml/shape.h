@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/xml/xpath.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/value/field.h"
 
 /* An attribute, a piece of text or a child element. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/buffer.h"
-#include "engine/model/xml_guard.h"
+#include "engine/model/xml/safe_parser.h"
 
 typedef struct mw_xml_attribute {
     const char *local, *prefix, *uri; /* the last two may be NULL */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/expr/tree.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 
 /* One distinct aggregate call. A row gives it one argument, which is NULL when the row is left out; PERCENTILE's rank

@@ -5,7 +5,7 @@
 #include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/kinds/aggregator/totals.h"
-#include "engine/model/owner.h"
+#include "engine/model/state/owner.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
 #include "engine/value/codec.h"

@@ -2,7 +2,7 @@
  * condition is an ordinary expression, whose terms between AND are sorted here by what they read. */
 #pragma once
 
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 #include "engine/value/codec.h"
 
 /* A comparison, turned so that the table's side is on the left. */

@@ -1,7 +1,7 @@
 /* Properties that the Sorter, Rank, Joiner and Lookup share. */
 #pragma once
 
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 
 #define MW_CASE_SENSITIVE_PROP(meaning)                                                                                \
     {                                                                                                                  \

@@ -3,7 +3,7 @@
 #include "engine/io/database/load/batch.h"
 
 #include "engine/io/database/catalogue.h"
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Fits a value to a column of numbers. */
 #include "engine/io/database/load/column_fit.h"
 
-#include "engine/model/schema.h"
+#include "engine/model/document/schema.h"
 #include "engine/value/real.h"
 
 #include <float.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/database/driver.h"
-#include "engine/model/builder.h"
+#include "engine/model/check/builder.h"
 
 typedef struct mw_db_sql {
     const char *text;

@@ -1,6 +1,6 @@
 /* Checks a target's ports and keys against its table. */
 #include "engine/io/database/verify/inspection.h"
-#include "engine/model/row_flags.h"
+#include "engine/model/plan/row_flags.h"
 
 typedef struct writing {
     const mw_db_inspection *inspection;

@@ -1,7 +1,7 @@
 /* Checks sources and targets against their real tables and queries. It only reads, as a preview does. */
 #pragma once
 
-#include "engine/model/plan.h"
+#include "engine/model/plan/plan.h"
 
 typedef struct mw_db_refusal {
     const char *address, *reason;

@@ -1,0 +1,133 @@
+#include "engine/model/document/schema.h"
+
+#include "engine/base/name.h"
+#include "engine/model/plan/kind.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+const mw_prop *mw_schema_prop(const mw_schema *schema, const char *key)
+{
+    for (size_t i = 0; schema && i < schema->prop_count; i++)
+        if (schema->props[i].key[0] == key[0] && strcmp(schema->props[i].key, key) == 0)
+            return &schema->props[i];
+    return NULL;
+}
+
+const mw_schema *mw_schema_child_at(const mw_schema *schema, size_t index)
+{
+    size_t listed = 0;
+    for (; schema && schema->children && schema->children[listed]; listed++)
+        if (listed == index)
+            return schema->children[listed];
+    const mw_kind *kind = schema == &mw_schema_mapping ? mw_kind_at(index - listed) : NULL;
+    return kind ? &kind->schema : NULL;
+}
+
+const mw_schema *mw_schema_child(const mw_schema *schema, const char *tag)
+{
+    const mw_schema *child;
+    for (size_t i = 0; (child = mw_schema_child_at(schema, i)); i++)
+        if (strcmp(child->tag, tag) == 0)
+            return child;
+    return NULL;
+}
+
+const mw_kind *mw_kind_named(const char *tag)
+{
+    const mw_kind *kind;
+    for (size_t i = 0; (kind = mw_kind_at(i)); i++)
+        if (strcmp(kind->schema.tag, tag) == 0)
+            return kind;
+    return NULL;
+}
+
+const mw_kind *mw_kind_of(const mw_element *element)
+{
+    const mw_kind *kind;
+    for (size_t i = 0; (kind = mw_kind_at(i)); i++)
+        if (element->schema == &kind->schema)
+            return kind;
+    return NULL;
+}
+
+bool mw_parse_int(const char *text, int64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    return end != text && !errno && !mw_str_trim(mw_str_of(end)).size;
+}
+
+bool mw_parse_size(const char *text, size_t *bytes)
+{
+    static const char units[] = "kmgt";
+    char *end;
+    errno = 0;
+    long long number = strtoll(text, &end, 10);
+    if (end == text || errno || number <= 0)
+        return false;
+    mw_str suffix = mw_str_trim(mw_str_of(end));
+    if (suffix.size && (suffix.data[suffix.size - 1] | 0x20) == 'b')
+        suffix.size--;
+    const char *unit = suffix.size == 1 ? strchr(units, suffix.data[0] | 0x20) : NULL;
+    if (suffix.size && !unit)
+        return false;
+    return !__builtin_mul_overflow(number, 1ULL << (unit ? 10 * (unit - units + 1) : 0), bytes);
+}
+
+static bool accepts_choice(const char *key, const char *const *choices, const char *value, mw_error *error)
+{
+    for (size_t i = 0; choices[i]; i++)
+        if (mw_name_equal(choices[i], value))
+            return true;
+    mw_buf listed = {0};
+    for (size_t i = 0; choices[i]; i++)
+        mw_buf_printf(&listed, "%s%s", !i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+    mw_fail(error, "%s is \"%.80s\", but must be %s", key, value, mw_buf_text(&listed));
+    mw_buf_free(&listed);
+    return false;
+}
+
+static bool accepts_int(const mw_prop *prop, const char *value, mw_error *error)
+{
+    int64_t number;
+    bool is_bounded = prop->least || prop->most;
+    if (!mw_parse_int(value, &number))
+        mw_fail(error, "%s is \"%.80s\", but must be a whole number", prop->key, value);
+    else if (is_bounded && number < prop->least)
+        mw_fail(error, "%s is %s, but must be at least %" PRId64, prop->key, value, prop->least);
+    else if (is_bounded && number > prop->most)
+        mw_fail(error, "%s is %s, but must be at most %" PRId64, prop->key, value, prop->most);
+    else
+        return true;
+    return false;
+}
+
+bool mw_prop_accepts(const mw_prop *prop, const char *value, mw_error *error)
+{
+    static const char *const truths[] = {"true", "false", NULL};
+    size_t size;
+    switch (prop->type) {
+    case MW_PROP_NAME:
+        if (mw_name_is_valid(value))
+            return true;
+        mw_fail(error, "\"%.80s\" is not a name: start with a letter or _, then use letters, digits and _ $ # @",
+                value);
+        return false;
+    case MW_PROP_BOOL:
+        return accepts_choice(prop->key, truths, value, error);
+    case MW_PROP_CHOICE:
+        return accepts_choice(prop->key, prop->choices, value, error);
+    case MW_PROP_INT:
+        return accepts_int(prop, value, error);
+    case MW_PROP_SIZE:
+        if (mw_parse_size(value, &size))
+            return true;
+        mw_fail(error, "%s is \"%.80s\", but must be a size such as 500K, 64M or 2G", prop->key, value);
+        return false;
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,215 @@
+/* Connecting and disconnecting inputs. */
+#include "engine/model/edit/parts.h"
+
+static bool is_in_group(const mw_element *input, const char *group)
+{
+    const char *own = mw_given(input, "group");
+    return own && group ? mw_name_equal(own, group) : own == group;
+}
+
+static bool is_fed_by(mw_document *document, const mw_element *node, const mw_element *feeder, mw_name_index *seen)
+{
+    if (node == feeder)
+        return true;
+    if (!node || !mw_name_index_add(&document->arena, seen, mw_name(node), 0))
+        return false;
+    MW_EACH_CHILD (input, node, mw_schema_input.tag) {
+        const char *link = mw_given(input, "from");
+        if (link && is_fed_by(document, mw_document_node(document, mw_str_copy(&document->arena, mw_link_node(link))),
+                              feeder, seen))
+            return true;
+    }
+    return false;
+}
+
+static mw_status check_feeder(mw_document *document, const char *from, const mw_element *node, mw_error *error)
+{
+    const char *name = mw_str_copy(&document->arena, mw_link_node(from));
+    const mw_element *feeder = mw_document_node(document, name);
+    mw_name_index seen = {0};
+    if (!feeder)
+        return mw_fail(error, "there is no node named \"%s\"", name);
+    if (mw_kind_of(feeder)->role == MW_TARGET)
+        return mw_fail(error, "\"%s\" is a target, and nothing can read from it", name);
+    if (is_fed_by(document, feeder, node, &seen))
+        return mw_fail(error, "\"%s\" gets its rows from \"%s\", so this link would make a cycle", name, mw_name(node));
+    return MW_OK;
+}
+
+static mw_status check_group(const mw_element *node, const char *group, mw_error *error)
+{
+    const mw_kind *kind = mw_kind_of(node);
+    if (!kind || (!kind->takes_any_groups && !kind->input_group_count))
+        return mw_fail(error, "\"%s\" takes no input", mw_name(node));
+    bool is_known = kind->takes_any_groups;
+    for (size_t i = 0; i < kind->input_group_count; i++) {
+        const char *known = kind->input_groups[i].name;
+        is_known |= known && group ? mw_name_equal(known, group) : known == group;
+    }
+    if (is_known)
+        return MW_OK;
+    return group ? mw_fail(error, "\"%s\" has no input named \"%s\"", mw_name(node), group)
+                 : mw_fail(error, "say which input of \"%s\" to link", mw_name(node));
+}
+
+static const char *free_input_group(mw_document *document, const mw_element *node, const char *from)
+{
+    mw_arena *arena = &document->arena;
+    mw_strings taken = {0};
+    MW_EACH_CHILD (input, node, mw_schema_input.tag)
+        if (mw_given(input, "group"))
+            MW_PUSH(arena, &taken, mw_given(input, "group"));
+    return mw_name_unique(arena, mw_link_group(from) ? mw_link_group(from) : from, &taken);
+}
+
+/* Inputs stand together, before the node's other children. */
+static mw_element *add_input(mw_document *document, mw_element *node, const char *group, const char *from)
+{
+    size_t position = 0;
+    MW_EACH_CHILD (earlier, node, mw_schema_input.tag)
+        position = mw_position(earlier) + 1;
+    mw_element *input = mw_add_child(document, node, mw_schema_input.tag);
+    mw_set(document, input, "group", group);
+    mw_set(document, input, "from", from);
+    mw_move(input, position);
+    return input;
+}
+
+mw_status mw_edit_connect(mw_document *document, const char *from, mw_element *node, const char *group, mw_error *error)
+{
+    MW_TRY(check_group(node, group, error));
+    MW_TRY(check_feeder(document, from, node, error));
+    /* A node that stands for a file has the groups that the file gives it. */
+    bool wants_new_group = !group && mw_kind_of(node)->takes_any_groups && !mw_schema_prop(node->schema, "file");
+    mw_element *unlinked = NULL;
+    MW_EACH_CHILD (input, node, mw_schema_input.tag) {
+        const char *link = mw_given(input, "from");
+        if (link && !wants_new_group && is_in_group(input, group) && mw_name_equal(link, from))
+            return mw_fail(error, "\"%s\" reads \"%s\" already", mw_name(node), from);
+        if (!link && !unlinked && (wants_new_group || is_in_group(input, group)))
+            unlinked = input;
+    }
+    if (unlinked)
+        mw_set(document, unlinked, "from", from);
+    else
+        add_input(document, node, wants_new_group ? free_input_group(document, node, from) : group, from);
+    return MW_OK;
+}
+
+static void spell_out_type(mw_document *document, mw_element *element, const mw_port *port)
+{
+    mw_datatype datatype = port->datatype;
+    if (!element || port->is_broken || !datatype.type)
+        return;
+    mw_set(document, element, "type", mw_type_name(datatype.type));
+    if (datatype.precision)
+        mw_set(document, element, "precision", mw_printf(&document->arena, "%u", (unsigned)datatype.precision));
+    if (datatype.has_scale)
+        mw_set(document, element, "scale", mw_printf(&document->arena, "%u", (unsigned)datatype.scale));
+}
+
+/* An empty input holds its group's place, and so the order of the node's ports. */
+static bool holds_place(const mw_element *input)
+{
+    const mw_kind *kind = mw_kind_of(input->parent);
+    MW_EACH_CHILD (other, input->parent, input->tag)
+        if (other != input && is_in_group(other, mw_given(input, "group")))
+            return false;
+    for (size_t i = 0; kind && i < kind->input_group_count; i++)
+        if (is_in_group(input, kind->input_groups[i].name))
+            return !kind->input_groups[i].is_optional;
+    return false;
+}
+
+void mw_edit_disconnect(mw_document *document, const mw_plan *plan, mw_element *input)
+{
+    mw_ports brought = mw_ports_brought(&document->arena, plan, input);
+    MW_EACH (port, &brought)
+        spell_out_type(document, mw_child_named(input, mw_schema_input_port.tag, (*port)->name), *port);
+    mw_set(document, input, "from", NULL);
+    if (!input->children.count && !holds_place(input))
+        mw_remove(input);
+}
+
+void mw_edit_list_ports(mw_document *document, const mw_plan *plan, mw_element *input)
+{
+    mw_ports brought = mw_ports_brought(&document->arena, plan, input);
+    if (!brought.count || (mw_child(input, mw_schema_input_port.tag) && !mw_get_bool(input, "rest")))
+        return;
+    mw_list_port(document, plan, brought.items[brought.count - 1]);
+    mw_error not_linked;
+    const char *link = mw_given(input, "from");
+    const mw_output *output = link ? mw_plan_output(plan, link, &not_linked) : NULL;
+    if (output && output->is_open) /* the ports that only its file knows must still come */
+        return;
+    mw_set(document, input, "rest", NULL);
+    mw_set(document, input, "prefix", NULL);
+}
+
+static mw_element *input_listing_ports_of(mw_document *document, mw_element *node, const char *group, const char *from)
+{
+    MW_EACH_CHILD (input, node, mw_schema_input.tag) {
+        const char *link = mw_given(input, "from");
+        if (link && mw_name_equal(link, from) && is_in_group(input, group) && mw_child(input, mw_schema_input_port.tag))
+            return input;
+    }
+    return add_input(document, node, group, from);
+}
+
+static size_t link_input(mw_document *document, mw_element *input, const mw_output *output, const char *from)
+{
+    mw_elements matching = {0};
+    size_t listed = 0;
+    MW_EACH_CHILD (port, input, mw_schema_input_port.tag) {
+        listed++;
+        if (mw_ports_find(&output->ports, mw_name(port)))
+            MW_PUSH(&document->arena, &matching, port);
+    }
+    if (!matching.count)
+        return 0;
+    mw_element *linked = matching.count == listed
+                             ? input
+                             : input_listing_ports_of(document, input->parent, mw_given(input, "group"), from);
+    mw_set(document, linked, "from", from);
+    MW_EACH (port, &matching) {
+        mw_set(document, *port, "from", NULL);
+        if (linked == input)
+            continue;
+        mw_remove(*port);
+        (*port)->parent = linked;
+        MW_PUSH(&document->arena, &linked->children, *port);
+    }
+    return matching.count;
+}
+
+/* A target's columns are fed by the input ports of their names. */
+static size_t feed_columns(mw_document *document, mw_element *node, const mw_node *checked, const mw_output *output,
+                           const char *from)
+{
+    size_t count = 0;
+    MW_EACH (column, &checked->own_ports) {
+        if ((*column)->from || !mw_ports_find(&output->ports, (*column)->name))
+            continue;
+        mw_element *empty = mw_child(node, mw_schema_input.tag);
+        if (empty && !empty->children.count && !mw_given(empty, "from"))
+            mw_remove(empty);
+        mw_element *input = input_listing_ports_of(document, node, NULL, from);
+        mw_set(document, mw_add_child(document, input, mw_schema_input_port.tag), "name", (*column)->name);
+        count++;
+    }
+    return count;
+}
+
+size_t mw_edit_link_by_name(mw_document *document, const mw_plan *plan, mw_element *node, const char *from)
+{
+    mw_error cannot_link;
+    const mw_output *output = mw_plan_output(plan, from, &cannot_link);
+    const mw_node *checked = mw_plan_node_of(plan, node->id);
+    if (!output || !checked || check_feeder(document, from, node, &cannot_link) != MW_OK)
+        return 0;
+    size_t count = 0;
+    MW_EACH_CHILD (input, node, mw_schema_input.tag)
+        if (!mw_given(input, "from"))
+            count += link_input(document, input, output, from);
+    return count + (checked->kind->role == MW_TARGET ? feed_columns(document, node, checked, output, from) : 0);
+}

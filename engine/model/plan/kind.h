@@ -1,0 +1,51 @@
+/* A kind of node is one descriptor. Nothing outside engine/kinds knows any kind by name. */
+#pragma once
+
+#include "engine/model/plan/plan.h"
+
+typedef struct mw_builder mw_builder;
+
+typedef enum mw_role { MW_SOURCE, MW_TRANSFORMATION, MW_TARGET } mw_role;
+
+typedef struct mw_input_group {
+    const char *name; /* NULL for the plain input */
+    bool is_optional;
+} mw_input_group;
+
+#define MW_INPUT_GROUPS(...)                                                                                           \
+    .input_groups = ((const mw_input_group[]){__VA_ARGS__}),                                                           \
+    .input_group_count = sizeof((const mw_input_group[]){__VA_ARGS__}) / sizeof(mw_input_group)
+#define MW_ONE_INPUT MW_INPUT_GROUPS({.name = NULL})
+
+struct mw_kind {
+    mw_schema schema;
+    mw_role role;
+    /* node->inputs holds the groups that have an <input>, in the order that they first appear. */
+    const mw_input_group *input_groups;
+    size_t input_group_count;
+    bool takes_any_groups;     /* as a Union does; the same port name may then stand in several groups */
+    bool is_exit;              /* rows leave a mapplet here */
+    bool has_default_group;    /* DEFAULT exists while any <group> does */
+    bool flags_rows;           /* as an Update Strategy does */
+    bool numbers_transactions; /* as Transaction Control does */
+
+    /* Called once the inputs are linked, even when something is wrong with them or with the element, so that the
+     * designer still has ports to show; an input group that is not optional is always there. Adds the outputs and
+     * steps, and reports problems. */
+    void (*check)(mw_builder *builder, mw_node *node);
+    /* For a kind whose ports join rows of any origin, as a Sequence's do: adds steps to `stream` that fill new slots,
+     * and returns the ports. Called for each link. */
+    mw_ports (*attach)(mw_builder *builder, const mw_node *node, mw_stream *stream);
+    /* Gives a new element what it starts with, beyond its name and inputs. May be NULL. */
+    void (*start)(mw_document *document, mw_element *element);
+    /* Appends the files that the node reads, beyond those that it took from mw_get_path. May be NULL. */
+    void (*add_reads)(mw_arena *arena, const mw_node *node, mw_reads *reads);
+
+    const struct mw_op_type *op; /* NULL when its steps are all that it does */
+};
+
+/* Every kind, in the order that the designer offers them; NULL past the last. */
+const mw_kind *mw_kind_at(size_t index);
+/* NULL when the element is not a node. */
+const mw_kind *mw_kind_of(const mw_element *element);
+const mw_kind *mw_kind_named(const char *tag);

@@ -1,0 +1,214 @@
+/* The plan: a checked mapping, typed and immutable. An invalid mapping has one too, as far as it could be worked out,
+ * so that the designer can draw it and preview the parts that are sound.
+ *
+ * Every port has a slot in one array of values. A link is an alias for a slot; a passive transformation only adds steps
+ * that fill more slots; an active one starts new streams. */
+#pragma once
+
+#include "engine/expr/expr.h"
+#include "engine/model/document/document.h"
+#include "engine/model/parameters/bindings.h"
+#include "engine/model/plan/reads.h"
+#include "engine/model/state/state.h"
+
+typedef struct mw_kind mw_kind;
+typedef struct mw_node mw_node;
+typedef struct mw_plan mw_plan;
+typedef struct mw_stream mw_stream;
+typedef struct mw_op mw_op;
+typedef struct mw_row mw_row;
+
+typedef struct mw_port {
+    const char *name;
+    mw_datatype datatype;
+    mw_type type; /* the carrier: what its slot holds when it is not NULL */
+    uint32_t slot;
+    const char *column;           /* its heading in a file, or NULL for its name */
+    const mw_date_format *format; /* or NULL */
+    bool passes;                  /* an input port that is also an output */
+    bool is_broken;               /* its type is unknown, for a reason already reported */
+    const mw_node *node;          /* that it belongs to */
+    const mw_element *element;    /* that declares it there, or NULL when a whole link brought it */
+    const mw_element *input;      /* the <input> that brought it there, or NULL */
+    const struct mw_port *from;   /* the port that it is linked from or passes on, or NULL */
+    const mw_expr *expr;          /* that computes it, or NULL */
+} mw_port;
+
+typedef MW_VEC(const mw_port *) mw_ports;
+typedef MW_VEC(uint32_t) mw_slots;
+
+/* NULL when there is none. */
+const mw_port *mw_ports_find(const mw_ports *ports, const char *name);
+mw_slots mw_ports_slots(mw_arena *arena, const mw_ports *ports);
+
+/* One of a node's outputs. */
+typedef struct mw_output {
+    const char *name; /* the group's, or NULL for a node's only output */
+    const mw_node *node;
+    const mw_element *element; /* its <group>, or NULL */
+    mw_ports ports;
+    mw_stream *stream;        /* NULL when no rows can come from it */
+    const mw_expr *condition; /* that picks its rows, or NULL */
+    uint32_t condition_slot;  /* where the input row holds that condition's result */
+    bool is_default;          /* takes the rows that the others leave */
+    bool is_open;             /* a dynamic source may bring more ports than are listed */
+    bool is_broken;           /* its ports could not all be worked out */
+    bool lacks_rows;          /* a fault in a node that runs all the same leaves its rows unknown */
+    bool reaches_target;
+    MW_VEC(const mw_node *) readers;
+} mw_output;
+
+/* One of a node's input groups: its <input> elements, side by side. */
+typedef struct mw_input {
+    const char *name; /* the group's, or NULL for the plain one */
+    const mw_node *node;
+    size_t index; /* in node->inputs */
+    mw_ports ports;
+    MW_VEC(const mw_output *) links;
+    mw_stream *stream; /* NULL when nothing feeds it */
+    bool is_open;
+    bool is_broken; /* its ports could not all be worked out, for a reason already reported */
+    bool is_table;  /* it is held whole, so a sample never cuts it short */
+    uint32_t id;    /* counts through the plan */
+} mw_input;
+
+/* Fills a slot from an expression or another slot, or calls `run`. */
+typedef struct mw_step {
+    const mw_node *node;
+    const char *name; /* the port or group, for messages */
+    const mw_expr *expr;
+    uint32_t from; /* when there is no `expr` */
+    uint32_t slot;
+    const mw_port *convert_to; /* or NULL */
+    const mw_expr *if_null;    /* or NULL */
+    const mw_expr *if_error;   /* or NULL */
+    uint32_t first_filled;     /* where its slots start in stream->filled; set by mw_add_step */
+    bool is_bare;              /* it computes an `expr`, and at most converts it; set by mw_add_step */
+    uint32_t keeps, recalls;   /* from 1, or 0: the variable in plan->kept that it saves, or loads instead of `from` */
+    mw_status (*run)(const struct mw_step *step, mw_op *op, mw_row *row);
+    const void *data;
+} mw_step;
+
+/* Rows of one origin. Each goes through all the steps, then to each consumer, then to each follower. A follower carries
+ * on with the same row; it exists where rows may have to wait, or where an error must stay in one branch. */
+struct mw_stream {
+    uint32_t id;
+    const mw_output *origin; /* the source or active output */
+    mw_stream *leader;       /* that it follows, or NULL */
+    mw_stream *next_stage;   /* the follower that takes passive steps which cannot run here */
+    unsigned stage;
+    mw_slots carried; /* filled before its steps */
+    mw_slots filled;  /* by its steps */
+    MW_VEC(mw_step) steps;
+    MW_VEC(const mw_input *) consumers;
+    MW_VEC(mw_stream *) followers;
+    MW_VEC(const mw_input *) waits_for; /* rows are spooled until these have ended */
+    const mw_ports *whole_row;          /* what the reject file shows of a row, if not its origin's ports */
+    mw_stream *entry; /* where its origin sends rows: itself, or the first of the streams that it follows */
+    bool needs_order;
+    bool is_sound; /* nothing wrong lies before it, so that it can be previewed */
+};
+
+struct mw_node {
+    const mw_kind *kind;
+    const mw_element *element;
+    const mw_plan *plan;
+    const char *name;
+    const char *folder;   /* that its paths are relative to */
+    const mw_node *owner; /* the mapplet that it stands inside, or NULL */
+    size_t index;         /* in plan->nodes */
+    MW_VEC(mw_input *) inputs;
+    MW_VEC(mw_output *) outputs;  /* a target has one, for the rows that it writes */
+    mw_ports own_ports;           /* variables, outputs and others that it declares beyond its inputs */
+    const mw_scope *scope;        /* what its expressions may name, or NULL */
+    const char *location;         /* a source's or target's file or table, after overrides, for people */
+    const char *remark;           /* for the designer to show beside its own ports, or NULL */
+    const char *history;          /* the file in which it keeps totals from run to run, or NULL */
+    const void *data;             /* the kind's own */
+    const struct mw_op_type *op;  /* its kind's, unless `check` picks another */
+    const struct mw_match *match; /* how it matches rows with a table that it holds, or NULL */
+    const mw_ports *group_keys;   /* when it merges rows: those that agree in these make one; or NULL */
+    unsigned row_flags;           /* when it flags rows: the mw_row_flags that it can give */
+    bool merges_rows; /* a row that it gives out is made from many; with no keys, its tag.ordinal counts the rows taken
+                         up to its last */
+    bool is_valid;    /* it has no error of its own */
+    bool is_sound;    /* nor has anything before it */
+    bool needs_order; /* its `push` must see rows one at a time and in order */
+    bool holds_rows;  /* it shares the run's memory limit */
+    bool stores_doubles;     /* under double arithmetic, all its decimals travel as doubles */
+    bool holds_real_rows;    /* a target that no option redirects, and that would add to or replace what is there */
+    bool keeps_transactions; /* it gathers rows, but only within each transaction */
+    bool stops_at_first;     /* a row leaves only by the first output whose condition it meets */
+    bool emits_at_end;       /* its `push` never emits */
+    bool survives_errors;    /* it can be previewed although invalid, apart from outputs that lack rows */
+    MW_VEC(const mw_node *) callees; /* the lookups that its expressions call; a mapplet's Outputs */
+};
+
+struct mw_plan {
+    mw_arena arena;
+    const mw_document *document;
+    const char *name;
+    mw_bindings bindings;
+    mw_environment environment;
+    mw_diags diags;
+    MW_VEC(mw_node *) nodes; /* each after those that feed it; otherwise in the document's order */
+    MW_VEC(mw_stream *) streams;
+    MW_VEC(const mw_port *) lossy_ports; /* where a run counts values cut or rounded */
+    MW_VEC(mw_type) kept;                /* the variable ports that are read on the next row */
+    uint32_t slot_count, input_count;
+    int64_t max_errors;       /* -1: no limit */
+    const mw_state *state;    /* what earlier runs saved, under today's names; NULL if nothing is kept */
+    const char *state_path;   /* where that lies or would lie, or NULL */
+    mw_state_keys state_keys; /* what it keeps from one run to the next */
+    bool is_rehearsal; /* a file stands in for a table, so a run must change nothing that the real one builds on */
+    const struct mw_connections *connections; /* as they were read; NULL unless a name was looked up */
+    mw_reads named_files;                     /* those that checking came across; mw_plan_reads has all */
+    MW_VEC(struct mw_cleanup) cleanups;
+};
+
+typedef struct mw_cleanup {
+    void (*release)(void *resource);
+    void *resource;
+} mw_cleanup;
+
+typedef enum mw_purpose {
+    MW_TO_VALIDATE, /* opens no source */
+    MW_TO_DESIGN,   /* looks into dynamic sources that are plain files, and notes those that it cannot */
+    MW_TO_RUN,      /* opens every dynamic source; a pipe then stays open in the plan for its one run */
+} mw_purpose;
+
+/* Never NULL: the mapping is valid when plan->diags.errors is 0. The plan retains the document and copies `bindings`,
+ * which may be NULL, but not the text that they point to. */
+mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_purpose purpose);
+void mw_plan_free(mw_plan *plan);
+
+/* Look-ups return NULL when there is none. */
+const mw_node *mw_plan_node(const mw_plan *plan, const char *name);
+const mw_node *mw_plan_node_of(const mw_plan *plan, uint32_t element_id);
+/* `group` is NULL for the plain input or only output. */
+const mw_input *mw_node_input(const mw_node *node, const char *group);
+const mw_output *mw_node_output(const mw_node *node, const char *group);
+/* These two say what there is instead in `error`. `link` is NODE or NODE.GROUP. */
+const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error);
+const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error *error);
+/* The port's element if the node declares it; NULL for one that only passes on from an input. */
+static inline const mw_element *mw_own_element(const mw_node *node, const mw_port *port)
+{
+    return port->element && port->element->parent == node->element ? port->element : NULL;
+}
+/* The mapping as its file has it, which is what saved state and histories go by. */
+static inline const mw_document *mw_saved_document(const mw_plan *plan)
+{
+    return plan->bindings.saved ?: plan->document;
+}
+/* A rehearsal counts this target's rows and does not write them, which would repeat or replace a real run's. */
+static inline bool mw_is_left_alone(const mw_node *node)
+{
+    return node->plan->is_rehearsal && node->holds_real_rows;
+}
+/* Its rows can be previewed. */
+bool mw_output_is_sound(const mw_output *output);
+/* The mapping's name, made safe to stand in a file name, with `suffix` after it. */
+const char *mw_plan_file_name(mw_arena *arena, const mw_plan *plan, const char *suffix);
+/* NODE or NODE.GROUP. */
+const char *mw_output_link(mw_arena *arena, const mw_output *output);
