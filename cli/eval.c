@@ -2,7 +2,7 @@
 #include "cli/mapping.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <stdio.h>
 #include <stdlib.h>

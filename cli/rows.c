@@ -2,7 +2,7 @@
 
 #include "engine/base/formula.h"
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 enum { WIDEST_PADDING = 60 };
 

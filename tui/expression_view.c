@@ -1,7 +1,7 @@
 /* Drawing the expression editor, with the preview under it. */
 #include "tui/expression_view.h"
 
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 #include "tui/counts.h"
 #include "tui/pane.h"
 #include "tui/problems.h"

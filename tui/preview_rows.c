@@ -2,7 +2,7 @@
 #include "tui/preview.h"
 
 #include "engine/base/name.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 #include "tui/counts.h"
 #include "tui/layout.h"
 #include "tui/waiting.h"

@@ -4,7 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/fixed_width/ruler.h"
 #include "engine/io/format_props.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 #include "tui/waiting.h"
 #include "widgets/dialog.h"
 #include "widgets/layer.h"

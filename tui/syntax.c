@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 static wg_style style_of(const char *text, const mw_token *token)
 {

@@ -3,8 +3,8 @@
 
 #include "engine/base/name.h"
 #include "engine/model/edit/edit.h"
-#include "engine/value/codec.h"
-#include "engine/value/field.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/fields/field.h"
 #include "tui/layout.h"
 #include "tui/outputs.h"
 #include "tui/rows.h"

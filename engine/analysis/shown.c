@@ -1,7 +1,7 @@
 #include "engine/analysis/shown.h"
 
 #include "engine/expr/lexer.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 static mw_shown finish(mw_arena *arena, const char *name, mw_type type, mw_buf *text)
 {

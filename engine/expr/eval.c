@@ -3,8 +3,8 @@
 #include "engine/expr/node.h"
 
 #include "engine/expr/report.h"
-#include "engine/value/arithmetic.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
+#include "engine/value/numbers/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/diag.h"
-#include "engine/value/convert.h"
+#include "engine/value/fields/convert.h"
 
 typedef struct mw_expr mw_expr;
 typedef struct mw_eval mw_eval;

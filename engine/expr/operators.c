@@ -2,7 +2,7 @@
 #include "engine/expr/node.h"
 
 #include "engine/base/bytes.h"
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/io/encoding.h"
-#include "engine/value/amount.h"
+#include "engine/value/fields/amount.h"
 
 /* Sets `mark` if the element gives one. */
 static void read_mark(mw_builder *builder, const mw_element *element, const char *key, const char *allowed, char *mark)

@@ -4,7 +4,7 @@
 #include "engine/io/inference.h"
 #include "engine/model/check/builder.h"
 #include "engine/run/op.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 enum { MW_MAX_COLUMNS = 20000, MW_MOST_HEADER_ROWS = 10, MW_MAX_RECORD_SIZE = MW_MAX_TEXT_SIZE };
 

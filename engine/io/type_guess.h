@@ -3,8 +3,8 @@
 
 #include "engine/io/guess/spelling.h"
 #include "engine/model/document/document.h"
-#include "engine/value/amount.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/amount.h"
+#include "engine/value/fields/field.h"
 
 typedef struct mw_guesser mw_guesser;
 

@@ -3,7 +3,7 @@
 #include "engine/run/pack.h"
 #include "engine/run/spill/spool.h"
 #include "engine/run/transactions.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <inttypes.h>
 

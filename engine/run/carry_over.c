@@ -8,7 +8,7 @@
 #include "engine/run/commit.h"
 #include "engine/run/counter.h"
 #include "engine/run/databases.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 #include "engine/expr/tree.h"
 #include "engine/run/guards.h"
 #include "engine/run/pack.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 enum { SPOOL_MEMORY = 1 << 20, SPOOL_BLOCK = 128 << 10 };
 

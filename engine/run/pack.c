@@ -1,7 +1,7 @@
 #include "engine/run/pack.h"
 
 #include "engine/run/spill/record.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 enum { FLAG_BITS = 2, TAG_NUMBERS = 4 };
 

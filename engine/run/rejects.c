@@ -4,7 +4,7 @@
 #include "engine/base/formula.h"
 #include "engine/run/commit.h"
 #include "engine/run/run_files.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "engine/value/quote.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 enum { QUOTED_CHARACTERS = 60 };
 

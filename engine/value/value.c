@@ -1,10 +1,10 @@
 /* The names of types, and comparing and keeping values. */
 #include "engine/value/value.h"
 
-#include "engine/value/arithmetic.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"
-#include "engine/value/real.h"
 
 #include <math.h>
 #include <stdio.h>

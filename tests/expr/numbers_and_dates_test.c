@@ -1,7 +1,7 @@
 /* The numeric, scientific, financial, date and conversion functions at their edges, in both arithmetics. */
 #include "engine/expr/expr.h"
-#include "engine/value/date.h"
-#include "engine/value/field.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Reads any text as a field of each type, converts it, and reads it with its first line as a date format. Whatever is
  * read must be written as text that gives the same value. */
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <stdlib.h>
 

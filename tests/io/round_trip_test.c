@@ -1,7 +1,7 @@
 /* Awkward values go through every pair of formats, and each comes back the same or is rejected. */
 #include "engine/base/formula.h"
 #include "engine/base/json.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 #include "tests/support/documents.h"
 #include "tests/support/random_value.h"
 #include "tests/support/real_run.h"

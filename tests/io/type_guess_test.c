@@ -1,6 +1,6 @@
 /* Guessing a column's type from its values, held to the reader that the type will use. */
 #include "engine/io/type_guess.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/real.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "tests/support/expressions.h"
 
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <stdlib.h>
 

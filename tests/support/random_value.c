@@ -1,8 +1,8 @@
 /* Seeded values of every type. */
 #include "tests/support/random_value.h"
 
-#include "engine/value/date.h"
-#include "engine/value/real.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/real.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Holds the calendar, its arithmetic and its formats to glibc's. */
-#include "engine/value/date.h"
-#include "engine/value/date_format.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/dates/format.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

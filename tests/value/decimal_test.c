@@ -1,6 +1,6 @@
 /* Holds decimal arithmetic to GMP's exact fractions. */
-#include "engine/value/arithmetic.h"
-#include "engine/value/decimal.h"
+#include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/decimal.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 /* Holds the printing and reading of doubles to libc's. */
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"
-#include "engine/value/real.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"
 

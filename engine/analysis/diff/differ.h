@@ -4,7 +4,7 @@
 #include "engine/analysis/diff/diff.h"
 #include "engine/run/spill/sort.h"
 #include "engine/run/spill/store.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <xxhash.h>
 

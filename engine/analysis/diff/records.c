@@ -4,7 +4,7 @@
 #include "engine/analysis/origins.h"
 #include "engine/io/database/database.h"
 #include "engine/model/plan/kind.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 typedef struct recorder {
     mw_differ *differ;

@@ -6,7 +6,7 @@
 #include "engine/io/inflow.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/state/location.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* What the domains of all types share, and the domain of dates. */
 #include "engine/analysis/proof/domain.h"
 
-#include "engine/value/arithmetic.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The domains of integers, decimals and doubles. */
 #include "engine/analysis/proof/domain.h"
 
-#include "engine/value/arithmetic.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/real.h"
 
 #include <math.h>
 

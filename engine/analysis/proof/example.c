@@ -1,7 +1,7 @@
 /* Example rows: choosing natural values, leaving out the ports that do not matter, and running the real evaluator. */
 #include "engine/analysis/proof/inquiry.h"
 
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "engine/analysis/proof/meaning.h"
 
 #include "engine/expr/functions/letters.h"
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
 
 /* Past these a part is opaque, which keeps the stack small. */
 enum { MAX_DEPTH = 1200, MAX_DECODE_ARGUMENTS = 1000 };

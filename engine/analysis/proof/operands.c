@@ -1,7 +1,7 @@
 /* The unknowns behind an expression's operands: ports, and parts that are not understood. */
 #include "engine/analysis/proof/meaning.h"
 
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 static void note_ports(mw_slot_origin *origins, const mw_ports *ports)
 {

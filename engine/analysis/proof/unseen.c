@@ -5,7 +5,7 @@
 #include "engine/analysis/proof/sampling.h"
 #include "engine/expr/functions/letters.h"
 #include "engine/run/run.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <stdlib.h>
 

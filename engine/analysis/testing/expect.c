@@ -2,7 +2,7 @@
 #include "engine/analysis/testing/trial.h"
 
 #include "engine/base/name.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "engine/analysis/testing/testing.h"
 #include "engine/model/edit/parts.h"
 #include "engine/model/xml/xml.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 
 static bool mentions_time(mw_arena *arena, const mw_element *element)
 {

@@ -3,7 +3,7 @@
 #include "engine/base/name.h"
 #include "engine/io/delimited/split.h"
 #include "engine/io/endpoint.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #define ROW_INDENT "      "
 #define TAG_INDENT "    "

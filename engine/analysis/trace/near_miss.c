@@ -2,8 +2,8 @@
 
 #include "engine/expr/functions/letters.h"
 #include "engine/expr/tree.h"
-#include "engine/value/arithmetic.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/arithmetic.h"
 
 enum { MOST_PORTS = 100, MOST_TRIED_FOR_NULL = 50 };
 

@@ -1,7 +1,7 @@
 /* Parameters: the mapping's own, and those that a session, a path or SQL uses without declaring them. */
 #include "engine/base/utf8.h"
 #include "engine/convert/powercenter/conversion.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <string.h>
 

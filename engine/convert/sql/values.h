@@ -3,8 +3,8 @@
 
 #include "engine/convert/sql/generator.h"
 #include "engine/expr/tree.h"
-#include "engine/value/decimal.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
+#include "engine/value/numbers/decimal.h"
 
 /* ASCII white space, in a regular expression's brackets. */
 #define MW_SQL_BLANKS " \\t-\\r"

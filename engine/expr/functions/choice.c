@@ -2,7 +2,7 @@
 #include "engine/expr/functions/letters.h"
 #include "engine/expr/node.h"
 #include "engine/expr/report.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/real.h"
 
 #include <stdlib.h>
 

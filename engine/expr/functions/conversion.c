@@ -1,10 +1,10 @@
 /* Functions between text, numbers and dates, and the tests of whether text would convert. A constant date format is
  * compiled once, before the first row. */
 #include "engine/expr/function.h"
-#include "engine/value/arithmetic.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"
-#include "engine/value/real.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Functions of dates and their parts. A constant part is looked up once, before the first row. */
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 #include "engine/expr/function.h"
 #include "engine/value/quote.h"
 

@@ -2,7 +2,7 @@
  * leaves the total as it was. */
 #include "engine/expr/functions/totals.h"
 #include "engine/expr/node.h"
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
 
 enum { MAX_WINDOW = 1000000 };
 

@@ -1,7 +1,7 @@
 /* Setting mapping variables. Reading $$Name gives the start value all run long; only these calls see the current one.
  */
 #include "engine/expr/node.h"
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
 
 static const mw_parameter *variable_of(const mw_expr *call)
 {

@@ -1,7 +1,7 @@
 /* What is the same for every database driver. */
 #include "engine/io/database/driver.h"
 
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -10,8 +10,8 @@
 #include "engine/io/database/restore.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
-#include "engine/value/codec.h"
-#include "engine/value/guessed.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/fields/guessed.h"
 #include "engine/value/quote.h"
 
 enum { BLOCK_BYTES = 128 << 10, SPOOL_MEMORY = 2 << 20 };

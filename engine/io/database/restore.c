@@ -1,7 +1,7 @@
 #include "engine/io/database/restore.h"
 
 #include "engine/io/database/zone.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/real.h"
 
 #include <limits.h>
 #include <stdlib.h>

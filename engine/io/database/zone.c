@@ -1,7 +1,7 @@
 #include "engine/io/database/zone.h"
 
-#include "engine/value/date.h"
-#include "engine/value/field.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
 
 #include <ctype.h>
 

@@ -1,7 +1,7 @@
 #include "engine/io/delimited/usual.h"
 
 #include "engine/io/delimited/offsets.h"
-#include "engine/value/field_quick.h"
+#include "engine/value/fields/fast_path.h"
 
 _Static_assert((int)MW_SPELLING_SLACK >= (int)MW_QUICK_PADDING, "the last field of a block is read as any other");
 

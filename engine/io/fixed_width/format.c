@@ -4,7 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/records/writer.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 size_t mw_natural_width(const mw_field *field)
 {

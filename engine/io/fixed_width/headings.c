@@ -1,7 +1,7 @@
 /* Finds the headings among the first lines of a fixed-width file. */
 #include "engine/io/fixed_width/headings.h"
 
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 enum { MOST_ABOVE = 5, LINES_SEEN = 50, LONGEST_HEADINGS = 1 << 20 };
 

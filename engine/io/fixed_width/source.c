@@ -2,7 +2,7 @@
 #include "engine/io/fixed_width/fixed_width.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 enum { CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
 

@@ -3,8 +3,8 @@
 
 #include "engine/base/utf8.h"
 #include "engine/io/records/writer.h"
+#include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"
-#include "engine/value/real.h"
 
 typedef struct column {
     mw_fixed_column fixed;

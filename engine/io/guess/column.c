@@ -1,10 +1,10 @@
 /* Gathers what the values of a column show. Nothing depends on how they are parted among guesses that are merged. */
 #include "engine/base/name.h"
 #include "engine/io/guess/guesser.h"
-#include "engine/value/date_scan.h"
-#include "engine/value/date_tokens.h"
-#include "engine/value/iso_date.h"
-#include "engine/value/real.h"
+#include "engine/value/dates/iso.h"
+#include "engine/value/dates/scan.h"
+#include "engine/value/dates/tokens.h"
+#include "engine/value/numbers/real.h"
 
 /* Oddities are text, and not slips, when they set so many of the 64 bits in `oddity_hashes`, which takes some 44
  * different ones; or when there are so many of them, and too many different ones to list. */

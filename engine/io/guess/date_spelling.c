@@ -1,9 +1,9 @@
 /* Finds in one pass which formats of date a text has. */
-#include "engine/value/date_spelling.h"
+#include "engine/value/dates/spelling.h"
 
 #include "engine/io/guess/spelling.h"
-#include "engine/value/date_scan.h"
-#include "engine/value/date_tokens.h"
+#include "engine/value/dates/scan.h"
+#include "engine/value/dates/tokens.h"
 
 enum { YEAR_DIGITS = 4, SOME_CENTURY = 2000, HALF_DAY = 12, SIXTY = 60, SHORTEST = sizeof "1/1/24" - 1 };
 

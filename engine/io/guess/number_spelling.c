@@ -1,8 +1,8 @@
 /* Finds in one pass which styles of number a text has. */
 #include "engine/io/guess/spelling.h"
-#include "engine/value/amount.h"
-#include "engine/value/date_scan.h"
-#include "engine/value/real.h"
+#include "engine/value/dates/scan.h"
+#include "engine/value/fields/amount.h"
+#include "engine/value/numbers/real.h"
 
 #include <float.h>
 #include <math.h>

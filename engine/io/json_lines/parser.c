@@ -2,7 +2,7 @@
 #include "engine/io/json_lines/json_lines.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Paths such as customer.phones[0] and ["unit.price"], joined into a tree. */
 #include "engine/io/json_lines/json_lines.h"
 
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "engine/base/utf8.h"
 #include "engine/io/format_props.h"
 #include "engine/io/mainframe/copybook_words.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <strings.h>
 

@@ -4,7 +4,7 @@
 #include "engine/io/mainframe/copybook.h"
 #include "engine/io/mainframe/mainframe.h"
 #include "engine/io/records/survey.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <strings.h>
 

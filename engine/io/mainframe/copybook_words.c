@@ -2,7 +2,7 @@
 #include "engine/io/mainframe/copybook_words.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -3,8 +3,8 @@
 
 #include "engine/io/format_props.h"
 #include "engine/io/records/layout.h"
-#include "engine/value/decimal.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/decimal.h"
+#include "engine/value/numbers/real.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Decodes the fields of a mainframe record. */
 #include "engine/io/mainframe/mainframe.h"
 
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 enum { NIBBLE = 4, LOW_NIBBLE = 0x0F, SHOWN_BYTES = 24, DECIMAL = 10 };
 

@@ -3,7 +3,7 @@
 
 #include "engine/io/xml/xpath.h"
 #include "engine/model/check/builder.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 /* An attribute, a piece of text or a child element. */
 typedef struct mw_xml_part {

@@ -2,9 +2,9 @@
 #include "engine/kinds/aggregator/arguments.h"
 
 #include "engine/kinds/aggregator/totals.h"
-#include "engine/value/arithmetic.h"
-#include "engine/value/codec.h"
-#include "engine/value/field.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/fields/field.h"
+#include "engine/value/numbers/arithmetic.h"
 
 static inline mw_status evaluate(mw_op *op, const mw_expr *expr, const mw_row *row, mw_value *result)
 {

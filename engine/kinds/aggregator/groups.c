@@ -3,8 +3,8 @@
 #include "engine/kinds/aggregator/groups.h"
 
 #include "engine/run/run.h"
-#include "engine/value/codec.h"
-#include "engine/value/field.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/fields/field.h"
 
 #include <stdlib.h>
 

@@ -8,7 +8,7 @@
 #include "engine/model/state/owner.h"
 #include "engine/run/commit.h"
 #include "engine/run/run.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 #include <endian.h>
 #include <errno.h>

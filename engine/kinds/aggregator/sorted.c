@@ -4,7 +4,7 @@
  * one strict order, so no group can come twice. */
 #include "engine/kinds/aggregator/arguments.h"
 #include "engine/kinds/aggregator/trace.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The arithmetic of the aggregate functions. */
 #include "engine/kinds/aggregator/totals.h"
 
-#include "engine/value/arithmetic.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/numbers/arithmetic.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Words the notices of each tracing level. */
 #include "engine/kinds/aggregator/trace.h"
 
-#include "engine/value/codec.h"
-#include "engine/value/field.h"
+#include "engine/value/bytes/codec.h"
+#include "engine/value/fields/field.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/model/check/builder.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 /* A comparison, turned so that the table's side is on the left. */
 typedef struct mw_match_key {

@@ -6,7 +6,7 @@
 #include "engine/expr/tree.h"
 #include "engine/run/pack.h"
 #include "engine/run/run.h"
-#include "engine/value/arithmetic.h"
+#include "engine/value/numbers/arithmetic.h"
 
 enum { KEY_MARK = 1 };
 

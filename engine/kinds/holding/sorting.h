@@ -3,7 +3,7 @@
 
 #include "engine/run/op.h"
 #include "engine/run/spill/sort.h"
-#include "engine/value/codec.h"
+#include "engine/value/bytes/codec.h"
 
 typedef struct mw_sort_key {
     uint32_t slot;

@@ -1,6 +1,6 @@
 /* The elements that are not particular to one kind. */
 #include "engine/model/document/document.h"
-#include "engine/value/date_format.h"
+#include "engine/value/dates/format.h"
 
 bool mw_limits_length(const mw_element *port)
 {

@@ -4,7 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/model/edit/folder_claims.h"
 #include "engine/model/edit/parts.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 static mw_str name_at(const char *text)
 {

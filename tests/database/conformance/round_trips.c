@@ -1,6 +1,6 @@
 /* Seeded values of each type go into a table that `create` makes. The database's own client must find them there, and a
  * source must bring them back. */
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 #include "tests/database/conformance/suite.h"
 #include "tests/support/random_value.h"
 

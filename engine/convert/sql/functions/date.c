@@ -1,5 +1,5 @@
 /* Dates and their parts, and dates to and from text. Formats and parts are those that checking prepared. */
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 #include "engine/convert/sql/functions/functions.h"
 
 enum { NANOS_PER_MICRO = 1000, PART = 1, FORMAT = 1 };

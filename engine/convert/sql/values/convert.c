@@ -1,7 +1,7 @@
 /* How each type is held in SQL, and what happens to a value that enters a port of another type. */
 #include "engine/convert/sql/values.h"
-#include "engine/value/date.h"
-#include "engine/value/real.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/numbers/real.h"
 
 enum { NANOS_PER_MICRO = 1000, INTEGER_DIGITS = 19 };
 

@@ -1,6 +1,6 @@
 /* Exact arithmetic in SQL. Decimals of one known scale use the engine's own, which fails on overflow. The others are
- * text, and are worked on as digits and a scale, as engine/value/decimal.c does. Spark's abs() and unary minus round
- * a decimal to 34 digits, so neither is used on one. */
+ * text, and are worked on as digits and a scale, as engine/value/numbers/decimal.c does. Spark's abs() and unary minus
+ * round a decimal to 34 digits, so neither is used on one. */
 #include "engine/convert/sql/values.h"
 
 /* A quotient has 40 digits after its first, in steps of 10. Past SHORT_PLACES a product may not fit 38 digits. */

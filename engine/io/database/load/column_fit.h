@@ -3,7 +3,7 @@
 
 #include "engine/io/database/driver.h"
 #include "engine/io/encoding.h"
-#include "engine/value/field.h"
+#include "engine/value/fields/field.h"
 
 /* A port, and the column that it feeds. */
 typedef struct mw_db_fit {

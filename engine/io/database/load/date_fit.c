@@ -2,7 +2,7 @@
  */
 #include "engine/io/database/load/column_fit.h"
 #include "engine/io/database/zone.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #include "engine/io/database/load/column_fit.h"
 
 #include "engine/model/document/schema.h"
-#include "engine/value/real.h"
+#include "engine/value/numbers/real.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "engine/io/database/odbc/cells.h"
 
 #include "engine/io/database/sql/lexer.h"
-#include "engine/value/field.h"
-#include "engine/value/real.h"
+#include "engine/value/fields/field.h"
+#include "engine/value/numbers/real.h"
 
 #include <math.h>
 #include <stdlib.h>

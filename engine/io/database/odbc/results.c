@@ -2,8 +2,8 @@
 #include "engine/io/database/odbc/cells.h"
 
 #include "engine/base/utf8.h"
-#include "engine/value/date.h"
-#include "engine/value/field.h"
+#include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
 
 #include <float.h>
 #include <math.h>

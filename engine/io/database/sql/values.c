@@ -2,7 +2,7 @@
 
 #include "engine/io/database/sql/expand.h"
 #include "engine/io/database/sql/literal.h"
-#include "engine/value/date.h"
+#include "engine/value/dates/date.h"
 
 /* As PowerCenter expands a date in SQL. */
 #define SUBSTITUTED_DATE "MM/DD/YYYY HH24:MI:SS"

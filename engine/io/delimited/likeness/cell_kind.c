@@ -1,7 +1,7 @@
 #include "engine/io/delimited/likeness/cell_kind.h"
 
 #include "engine/io/delimited/likeness/words.h"
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 enum { FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 enum { LONGEST_FIGURE = 48, CODE_DIGITS = 3, GROUP_DIGITS = 3, DATE_PARTS = 3, YEAR_DIGITS = 4 };

@@ -1,6 +1,6 @@
 #include "engine/io/delimited/likeness/words.h"
 
-#include "engine/value/digits.h"
+#include "engine/value/numbers/digits.h"
 
 #include <ctype.h>
 

@@ -1,0 +1,7 @@
+/* Dates that come with no format: ISO 8601, and the other spellings that have one possible meaning. */
+#pragma once
+
+#include "engine/value/dates/date.h"
+
+/* MW_ROW_ERROR quotes the text, and names `format` where one would help. `error` may be NULL. */
+mw_status mw_date_read_any(mw_str text, mw_date *date, mw_error *error);
