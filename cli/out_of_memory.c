@@ -4,7 +4,7 @@
 #include "cli/out_of_memory.h"
 
 #include "cli/run_summary.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "widgets/terminal.h"
 #include "widgets/text.h"
 

@@ -1,7 +1,7 @@
 #include "cli/engine.h"
 #include "cli/run_summary.h"
 #include "engine/analysis/proof/proof.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 
 static const cli_flag rejects = {
     .name = "rejects", .value = "FILE", .help = "Write rejected rows here. By default, NAME.rejects.csv."};

@@ -5,7 +5,7 @@
 #include "engine/model/state/owner.h"
 #include "engine/model/state/renames.h"
 #include "engine/model/xml/xml.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "widgets/dialog.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "engine/io/database/database.h"
 #include "engine/model/state/owner.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "tui/carrying.h"
 #include "tui/connections.h"
 #include "tui/outputs.h"

@@ -4,7 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text_file.h"
 #include "engine/io/inflow.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 
 #include <strings.h>

@@ -5,7 +5,7 @@
 #include "engine/base/text_file.h"
 #include "engine/io/encoding.h"
 #include "engine/io/file_list.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/io/endpoint.h"
-#include "engine/run/written.h"
+#include "engine/run/commit/written_files.h"
 
 /* After the format's check_target. If the node has a file-name-port, puts an op around the format's writer. */
 void mw_check_named_files(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);

@@ -5,7 +5,7 @@
 #include "engine/base/file.h"
 #include "engine/model/state/location.h"
 #include "engine/model/state/renames.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/counter.h"
 #include "engine/run/databases.h"
 #include "engine/value/fields/field.h"

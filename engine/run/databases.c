@@ -1,6 +1,6 @@
 #include "engine/run/databases.h"
 
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/lanes.h"
 
 mw_database_commits *mw_track_database(mw_op *op, const char *name)

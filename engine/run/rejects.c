@@ -2,7 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/base/formula.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run_files.h"
 #include "engine/value/fields/field.h"
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/model/plan/kind.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 
 #include <ctype.h>
 #include <errno.h>

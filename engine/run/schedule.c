@@ -2,7 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/plan/kind.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run_files.h"
 
 typedef mw_status (*op_call)(mw_op *op);

@@ -1,5 +1,5 @@
 /* Staging and publishing files, through the engine's interface. fault_test.c covers failures in real runs. */
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "tests/support/test.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "tests/support/real_run.h"
 
 #include "engine/model/xml/xml.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 
 static void execute(const mw_plan *plan, const mw_run_options *options, real_run *run, mw_buf *said)
 {

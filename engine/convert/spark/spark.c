@@ -5,7 +5,7 @@
 #include "engine/base/file.h"
 #include "engine/convert/spark/process.h"
 #include "engine/io/file_list.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run_files.h"
 
 #include <dirent.h>

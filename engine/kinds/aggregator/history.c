@@ -6,7 +6,7 @@
 #include "engine/base/name.h"
 #include "engine/kinds/aggregator/totals.h"
 #include "engine/model/state/owner.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 #include "engine/value/bytes/codec.h"
 

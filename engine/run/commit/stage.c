@@ -1,7 +1,7 @@
 /* Working out what a path really leads to, and whether the run may write there. */
 #include "engine/base/file.h"
 #include "engine/model/document/schema.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>

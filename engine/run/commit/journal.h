@@ -6,7 +6,7 @@
  * and repeated. */
 #pragma once
 
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 
 #include <sys/stat.h>
 

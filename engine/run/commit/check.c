@@ -1,6 +1,6 @@
 /* Finding out, before anything is committed, whether each staged file can be put in place. */
 #include "engine/base/file.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* The list's lines, after the heading:
  *   wrote|appended SIZE CHECKSUM TARGET NAME
  *   take NAME      added by a user: the file is the mapping's, whatever it holds */
-#include "engine/run/written.h"
+#include "engine/run/commit/written_files.h"
 
 #include "engine/base/file.h"
 #include "engine/base/line_file.h"
 #include "engine/base/name.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Where a mapping's journal lives, and waiting for it. The journal is also the lock: whoever holds flock on the file of
  * that name owns it. The mapping's own file is locked too, which covers users who keep their journals apart. */
 #include "engine/base/file.h"
-#include "engine/run/commit_journal.h"
+#include "engine/run/commit/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Moving an earlier file aside under its date: m.rejects.csv becomes m.rejects.20240229-130000.csv. */
 #include "engine/base/file.h"
-#include "engine/run/commit_journal.h"
+#include "engine/run/commit/journal.h"
 
 #include <ctype.h>
 #include <dirent.h>

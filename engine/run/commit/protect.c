@@ -1,6 +1,6 @@
 /* Keeping a run from writing over what it reads, and noticing when something else does. */
 #include "engine/base/file.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <search.h>
 #include <unistd.h>

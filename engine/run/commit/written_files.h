@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/model/plan/plan.h"
-#include "engine/run/commit.h"
+#include "engine/run/commit/commit.h"
 
 typedef struct mw_written_list mw_written_list;
 

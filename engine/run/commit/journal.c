@@ -1,7 +1,7 @@
 /* Writing, reading and settling a journal. Its lines, after the heading:
  *   token TOKEN | made PATH | folder PATH | create|replace|remove NUMBER SIZE SECONDS NANOSECONDS PATH | done
  * Format 2 adds: database NAME | secured NUMBER PATH | dated PATH, which belongs to the change before it */
-#include "engine/run/commit_journal.h"
+#include "engine/run/commit/journal.h"
 
 #include "engine/base/file.h"
 #include "engine/base/line_file.h"

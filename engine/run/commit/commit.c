@@ -1,6 +1,6 @@
 /* A commit from start to end: making staged files durable, keeping the old ones, and swapping them. */
 #include "engine/base/file.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>

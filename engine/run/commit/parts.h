@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/tree.h"
-#include "engine/run/commit_journal.h"
+#include "engine/run/commit/journal.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 /* Getting one writer's bytes into its hidden file or its stream. */
 #include "engine/base/file.h"
-#include "engine/run/commit_parts.h"
+#include "engine/run/commit/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
