@@ -1,6 +1,6 @@
 #include "engine/analysis/numbering.h"
 
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
 
 mw_numbering mw_numbering_new(mw_arena *arena, const mw_plan *plan)
 {

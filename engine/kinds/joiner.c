@@ -1,6 +1,6 @@
 /* The Joiner: holds its master input, and pairs each detail row with the master rows that meet the condition. */
-#include "engine/kinds/holding/props.h"
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
+#include "engine/kinds/shared_props.h"
 
 enum { NORMAL, MASTER_OUTER, DETAIL_OUTER, FULL_OUTER };
 

@@ -1,8 +1,8 @@
 /* The Lookup: holds a table, and adds the ports of a matching table row to each row. It is a step on its input's
  * stream, or a join when it gives every match, or, with no plain input, a function that expressions call. */
 #include "engine/base/name.h"
-#include "engine/kinds/holding/props.h"
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
+#include "engine/kinds/shared_props.h"
 #include "engine/run/run.h"
 
 enum { FIRST, LAST, ANY, ALL, ERROR };

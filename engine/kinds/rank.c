@@ -1,7 +1,7 @@
 /* The Rank: keeps the top or bottom rows of each group. It sorts by group and value, and numbers the rows as they
  * leave. Rows that are sure to miss the cut are dropped before they are held. */
-#include "engine/kinds/holding/props.h"
-#include "engine/kinds/holding/sorting.h"
+#include "engine/kinds/shared_props.h"
+#include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
 #include "engine/run/pack.h"
 

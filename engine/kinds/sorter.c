@@ -1,6 +1,6 @@
 /* The Sorter: holds every row, then gives them out in the order of its keys. Rows with equal keys keep their order. */
-#include "engine/kinds/holding/props.h"
-#include "engine/kinds/holding/sorting.h"
+#include "engine/kinds/shared_props.h"
+#include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
 #include "engine/run/pack.h"
 

@@ -2,8 +2,8 @@
 #include "engine/run/lanes.h"
 
 #include "engine/expr/tree.h"
-#include "engine/run/guards.h"
 #include "engine/run/pack.h"
+#include "engine/run/prefilter.h"
 #include "engine/value/bytes/codec.h"
 
 enum { SPOOL_MEMORY = 1 << 20, SPOOL_BLOCK = 128 << 10 };

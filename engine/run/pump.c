@@ -2,7 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/plan/kind.h"
-#include "engine/run/foresight.h"
+#include "engine/run/prefetch.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/plan/kind.h"
-#include "engine/run/guards.h"
+#include "engine/run/prefilter.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Finding and naming the few things that a proof rests on. */
-#include "engine/analysis/proof/inquiry.h"
+#include "engine/analysis/proof/node_proof.h"
 
 enum { MAX_ITEMS_SHOWN = 4 };
 

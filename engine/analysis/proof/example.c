@@ -1,5 +1,5 @@
 /* Example rows: choosing natural values, leaving out the ports that do not matter, and running the real evaluator. */
-#include "engine/analysis/proof/inquiry.h"
+#include "engine/analysis/proof/node_proof.h"
 
 #include "engine/value/fields/field.h"
 

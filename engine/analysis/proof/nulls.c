@@ -1,5 +1,5 @@
 /* Which ports an example may show as NULL. A count or a sequence's number never is. */
-#include "engine/analysis/proof/inquiry.h"
+#include "engine/analysis/proof/node_proof.h"
 
 #include "engine/model/plan/kind.h"
 

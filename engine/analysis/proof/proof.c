@@ -1,7 +1,7 @@
 /* Opens an inquiry for each node that picks rows, and shares the budget among them. */
 #include "engine/analysis/proof/proof.h"
 
-#include "engine/analysis/proof/inquiry.h"
+#include "engine/analysis/proof/node_proof.h"
 
 /* In steps of the search. Warnings and notes have a budget each, so that leaving out notes changes no warning. */
 enum { NODE_BUDGET = 4000000, PLAN_BUDGET = 16000000 };

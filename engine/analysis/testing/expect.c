@@ -1,5 +1,5 @@
 /* Compares the rows that came with those of an <expect>. Values count, and their spelling does not: 1.50 is 1.5. */
-#include "engine/analysis/testing/trial.h"
+#include "engine/analysis/testing/test_run.h"
 
 #include "engine/base/name.h"
 #include "engine/value/bytes/codec.h"

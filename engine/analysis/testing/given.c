@@ -1,5 +1,5 @@
 /* The plan of a test: its parameters and time, and its given rows in place of every source. */
-#include "engine/analysis/testing/trial.h"
+#include "engine/analysis/testing/test_run.h"
 
 #include "engine/analysis/origins.h"
 #include "engine/model/parameters/connections.h"

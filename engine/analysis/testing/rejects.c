@@ -1,5 +1,5 @@
 /* Compares the rows that a test's run rejected with its <rejects>. */
-#include "engine/analysis/testing/trial.h"
+#include "engine/analysis/testing/test_run.h"
 
 #include <inttypes.h>
 

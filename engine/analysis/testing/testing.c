@@ -1,5 +1,5 @@
 /* Makes a dry run of the mapping for each test, and notes the groups that rows reach. */
-#include "engine/analysis/testing/trial.h"
+#include "engine/analysis/testing/test_run.h"
 
 #include "engine/analysis/origins.h"
 #include "engine/base/name.h"

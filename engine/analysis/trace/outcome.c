@@ -1,7 +1,7 @@
 /* Says in a word, and in a phrase, what became of the row at a node. */
 #include "engine/analysis/trace/tracer.h"
 
-#include "engine/kinds/holding/match.h"
+#include "engine/kinds/matching/match.h"
 #include "engine/model/plan/kind.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "engine/analysis/trace/tracer.h"
 
 #include "engine/expr/tree.h"
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
 
 typedef struct attempt {
     mw_op *op;

@@ -1,7 +1,7 @@
 /* The delimited source at run time: lanes take blocks of records in turn, and split and convert them side by side. */
 #include "engine/io/delimited/delimited.h"
 
-#include "engine/io/delimited/usual.h"
+#include "engine/io/delimited/fast_path.h"
 #include "engine/io/file_list.h"
 #include "engine/run/run.h"
 

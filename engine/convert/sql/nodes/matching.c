@@ -1,7 +1,7 @@
 /* The Joiner and the Lookup. Each side works out its keys, a join on those finds the candidates, and the terms that
  * read both sides are then tested on each candidate. */
 #include "engine/convert/sql/nodes/nodes.h"
-#include "engine/kinds/holding/match.h"
+#include "engine/kinds/matching/match.h"
 
 /* The keys of one side: those for equality, then the ranges. */
 typedef struct side {

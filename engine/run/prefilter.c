@@ -1,4 +1,4 @@
-#include "engine/run/guards.h"
+#include "engine/run/prefilter.h"
 
 #include "engine/expr/tree.h"
 

@@ -1,4 +1,4 @@
-#include "engine/run/foresight.h"
+#include "engine/run/prefetch.h"
 
 #include "engine/run/lanes.h"
 

@@ -1,7 +1,7 @@
 /* A table row's key is its `=` values, or a mark if there are none, and its first range value; its bound is its second
  * range value. A row that can match nothing, but must leave in an outer join, has an empty key, which no search asks
  * for. */
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
 
 #include "engine/expr/tree.h"
 #include "engine/run/pack.h"

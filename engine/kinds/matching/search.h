@@ -1,7 +1,7 @@
 /* A match at run time: filling the table, and searching it for a row. */
 #pragma once
 
-#include "engine/kinds/holding/match.h"
+#include "engine/kinds/matching/match.h"
 #include "engine/run/op.h"
 #include "engine/run/spill/table.h"
 

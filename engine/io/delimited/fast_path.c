@@ -1,4 +1,4 @@
-#include "engine/io/delimited/usual.h"
+#include "engine/io/delimited/fast_path.h"
 
 #include "engine/io/delimited/offsets.h"
 #include "engine/value/fields/fast_path.h"

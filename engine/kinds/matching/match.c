@@ -1,7 +1,7 @@
-#include "engine/kinds/holding/match.h"
+#include "engine/kinds/matching/match.h"
 
 #include "engine/expr/tree.h"
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
 
 enum { READS_TABLE = 1, READS_ROW = 2 };
 

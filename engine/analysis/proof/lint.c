@@ -1,5 +1,5 @@
 /* Conditions that are legal but do not say what they seem to: constant-operand and precedence. */
-#include "engine/analysis/proof/inquiry.h"
+#include "engine/analysis/proof/node_proof.h"
 
 enum { MAX_SLIPS = 5, MAX_VALUES_SHOWN = 8 };
 

@@ -1,4 +1,4 @@
-#include "engine/kinds/holding/sorting.h"
+#include "engine/kinds/sorting.h"
 
 #include "engine/run/run.h"
 

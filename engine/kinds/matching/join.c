@@ -1,5 +1,5 @@
 /* Joining at run time: each row leaves once for each of its matches, and the table's unmatched rows may follow. */
-#include "engine/kinds/holding/search.h"
+#include "engine/kinds/matching/search.h"
 #include "engine/run/run.h"
 
 #include <stdlib.h>
