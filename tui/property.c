@@ -269,7 +269,11 @@ bool ask_plainly(designer *app, mw_document *copy, mw_element *element, const mw
 {
     const char *owner =
         *mw_name(element) ? mw_name(element) : scratch_text(app, "the %s", lower_text(app, element->schema->label));
-    question asked = {app, copy, element, prop, scratch_text(app, "%s of %s", prop->label, owner), {{0}}};
+    question asked = {.app = app,
+                      .copy = copy,
+                      .element = element,
+                      .prop = prop,
+                      .title = scratch_text(app, "%s of %s", prop->label, owner)};
     switch (prop->type) {
     case MW_PROP_NAME:
         return ask_rename(&asked);

@@ -118,7 +118,7 @@ void sources_add_file(designer *app, const mw_kind *kind)
     if (!path)
         return;
     mw_document *copy = edit_begin(app);
-    mw_error error = {{0}};
+    mw_error error = {0};
     const mw_element *source = picker_check(path, &error) == MW_OK ? sources_infer(app, copy, path, &error) : NULL;
     if (!source) {
         edit_refuse(app, copy, &error);

@@ -57,7 +57,7 @@ static mw_document *new_document(designer *app, const char *path)
 static mw_document *start_from_data(designer *app, const char *path, mw_buf *complaint)
 {
     mw_document *document = new_document(app, path);
-    mw_error error = {{0}};
+    mw_error error = {0};
     const mw_element *source = sources_infer(app, document, path, &error);
     if (!source) {
         mw_buf_printf(complaint, "%s\n", error.text);

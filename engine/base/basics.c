@@ -1,64 +1,7 @@
 #include "engine/base/basics.h"
 
-#include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-
-static __attribute__((format(printf, 3, 0))) void set_text(mw_error *error, const char *suffix, const char *format,
-                                                           va_list arguments)
-{
-    char text[sizeof error->text * 2];
-    vsnprintf(text, sizeof error->text + 1, format, arguments);
-    size_t size = strlen(text);
-    if (suffix)
-        snprintf(text + size, sizeof text - size, ": %s", suffix);
-    size = strlen(text);
-    if (size >= sizeof error->text) {
-        size = sizeof error->text - 1;
-        while (size > 0 && (text[size] & 0xC0) == 0x80)
-            size--;
-    }
-    memcpy(error->text, text, size);
-    error->text[size] = '\0';
-}
-
-mw_status mw_fail(mw_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    set_text(error, NULL, format, arguments);
-    va_end(arguments);
-    return MW_FAILED;
-}
-
-mw_status mw_row_error(mw_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    set_text(error, NULL, format, arguments);
-    va_end(arguments);
-    return MW_ROW_ERROR;
-}
-
-mw_status mw_fail_errno(mw_error *error, const char *format, ...)
-{
-    const char *cause = errno == ENOMEM ? "out of memory; lower --memory" : strerrordesc_np(errno);
-    va_list arguments;
-    va_start(arguments, format);
-    set_text(error, cause, format, arguments);
-    va_end(arguments);
-    return MW_FAILED;
-}
-
-void mw_error_prefix(mw_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    set_text(error, error->text, format, arguments);
-    va_end(arguments);
-}
 
 static bool is_space(char byte)
 {

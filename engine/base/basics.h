@@ -1,5 +1,7 @@
-/* What every part of the engine uses: statuses, error text, byte slices and heap allocation. */
+/* What every part of the engine uses: errors, byte slices and heap allocation. */
 #pragma once
+
+#include "engine/base/error.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -10,46 +12,16 @@
 #define MW_COUNT(array) (sizeof(array) / sizeof *(array))
 #define MW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MW_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define MW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define MW_LIKELY(test) __builtin_expect(!!(test), 1)
 #define MW_UNLIKELY(test) __builtin_expect(!!(test), 0)
 
 typedef unsigned __int128 mw_uint128;
-
-typedef enum mw_status {
-    MW_OK,
-    MW_END,       /* a reader has nothing more */
-    MW_ROW_ERROR, /* this row is rejected, and the run goes on */
-    MW_FAILED,    /* the run stops and changes nothing */
-    MW_CANCELLED,
-} mw_status;
 
 /* For a flag that cancels long work, and that a caller may leave NULL. */
 static inline bool mw_is_raised(const atomic_bool *flag)
 {
     return flag && *flag;
 }
-
-/* Returns from the caller unless `call` gives MW_OK. */
-#define MW_TRY(call)                                                                                                   \
-    do {                                                                                                               \
-        mw_status tried_ = (call);                                                                                     \
-        if (MW_UNLIKELY(tried_ != MW_OK))                                                                              \
-            return tried_;                                                                                             \
-    } while (0)
-
-/* Why something returned MW_ROW_ERROR or MW_FAILED: lower case, naming the object, with no full stop. */
-typedef struct mw_error {
-    char text[1024];
-} mw_error;
-
-/* Each sets the text, cut at a whole character if it is long, and returns its status. Arguments may point into it. */
-mw_status mw_fail(mw_error *error, const char *format, ...) MW_PRINTF(2) __attribute__((cold));
-mw_status mw_row_error(mw_error *error, const char *format, ...) MW_PRINTF(2) __attribute__((cold));
-/* As mw_fail, followed by ": " and what errno says. */
-mw_status mw_fail_errno(mw_error *error, const char *format, ...) MW_PRINTF(2) __attribute__((cold));
-/* Puts context and ": " before the text already there. */
-void mw_error_prefix(mw_error *error, const char *format, ...) MW_PRINTF(2) __attribute__((cold));
 
 /* Borrowed bytes, with no terminator. */
 typedef struct mw_str {

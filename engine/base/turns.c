@@ -61,7 +61,7 @@ static void *run_lane(void *shared)
 {
     queue *q = shared;
     void *lane = mw_calloc(1, q->job->lane_size);
-    mw_error error = {""};
+    mw_error error = {0};
     uint64_t turn = 0;
     for (mw_status status; (status = take(q, lane, &turn, &error)) != MW_END;) {
         for (size_t left = turn == 1 ? mw_default_threads() - 1 : 0; left; left--)

@@ -185,7 +185,7 @@ static void assert_reads_column(mw_arena *arena, const mw_field *field, const ta
     for (size_t row = 0; row < t->rows; row++) {
         mw_value value;
         mw_loss loss = MW_LOSS_NONE;
-        mw_error error = {"a loss"};
+        mw_error error = {.text = "a loss"};
         mw_str text = mw_str_of(t->cells[row][column]);
         if (mw_field_read(field, &settings, text, arena, &value, NULL, &loss, &error) != MW_OK || loss)
             fail_msg("%s", error.text);

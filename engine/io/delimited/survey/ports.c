@@ -230,7 +230,7 @@ static mw_status look_into(mw_builder *builder, mw_endpoint *endpoint, mw_csv_so
 
 void mw_csv_add_dynamic_ports(mw_builder *builder, mw_node *node, mw_endpoint *endpoint, mw_csv_source *source)
 {
-    mw_error error = {"cancelled while waiting for the header"};
+    mw_error error = {.text = "cancelled while waiting for the header"};
     bool is_list_in_pipe = endpoint->is_list && mw_path_is_stream(endpoint->path);
     endpoint->is_open = true;
     if (is_list_in_pipe)
