@@ -20,8 +20,8 @@ typedef struct tally {
 
 static bool is_being_read(const cli_arguments *arguments, const char *path)
 {
-    MW_EACH (export, &arguments->operands)
-        if (mw_is_same_file(*export, path))
+    MW_EACH (operand, &arguments->operands)
+        if (mw_is_same_file(*operand, path))
             return true;
     return false;
 }
@@ -41,7 +41,7 @@ static const char *store(const cli_arguments *arguments, const char *path, mw_st
         return "unchanged";
     if (!is_plain)
         mw_fail(error, "a link or a folder has this name; remove it, or choose another folder with -o");
-    else if (is_being_read(arguments, path) || mw_is_powercenter_export(path))
+    else if (is_being_read(arguments, path) || mw_is_powercenter_file(path))
         mw_fail(error, "an export has this name; choose another folder with -o");
     else if (!cli_value(arguments, &force))
         mw_fail(error, "a different file has this name; give --force to replace it");
@@ -65,14 +65,14 @@ static void add_notes(const mw_diags *notes, mw_buf *out)
         }
 }
 
-static void import_one(const cli_arguments *arguments, const mw_export *export, const mw_export_entry *entry,
+static void import_one(const cli_arguments *arguments, const mw_import_files *files, const mw_import_entry *entry,
                        tally *counts)
 {
     mw_arena *arena = arguments->arena;
     const char *path = mw_path_join(arena, cli_value(arguments, &output), mw_printf(arena, "%s.xml", entry->name));
     mw_diags notes = {.arena = arena};
     mw_import_options options = {.path = path, .session = cli_value(arguments, &session), .has_mapplet_files = true};
-    mw_document *document = mw_export_convert(export, entry, &options, &notes);
+    mw_document *document = mw_import_convert(files, entry, &options, &notes);
     mw_buf xml = {0}, text = {0};
     mw_error error;
     const char *done =
@@ -92,17 +92,17 @@ static void import_one(const cli_arguments *arguments, const mw_export *export, 
     cli_print(&text);
 }
 
-static int import_all(const cli_arguments *arguments, const mw_export *export)
+static int import_all(const cli_arguments *arguments, const mw_import_files *files)
 {
     const char *wanted = cli_value(arguments, &session);
     mw_error error;
-    if (wanted && !mw_export_has_session(export, wanted))
+    if (wanted && !mw_import_has_session(files, wanted))
         return cli_fail("no session named \"%s\" is in these files", wanted);
     if (mw_make_folders(cli_value(arguments, &output), &error) != MW_OK)
         return cli_fail("%s", error.text);
     tally counts = {0};
-    for (size_t i = 0; mw_export_at(export, i); i++)
-        import_one(arguments, export, mw_export_at(export, i), &counts);
+    for (size_t i = 0; mw_import_entry_at(files, i); i++)
+        import_one(arguments, files, mw_import_entry_at(files, i), &counts);
     mw_buf text = {0};
     mw_buf_printf(&text, "%zu whole", counts.whole);
     if (counts.partial)
@@ -119,13 +119,13 @@ static int import(const cli_arguments *arguments)
     if (!*(cli_value(arguments, &output) ?: ""))
         return cli_wrong_usage(arguments, "say where the mappings go, with -o DIR");
     mw_diags diags = {.arena = arguments->arena};
-    mw_export *export = mw_export_load(&arguments->operands, &diags);
+    mw_import_files *files = mw_import_read(&arguments->operands, &diags);
     mw_buf text = {0};
     MW_EACH (diag, &diags.list)
         mw_diag_render(*diag, "mapwright", &text);
     cli_say(&text);
-    int status = export ? import_all(arguments, export) : CLI_FAILED;
-    mw_export_free(export);
+    int status = files ? import_all(arguments, files) : CLI_FAILED;
+    mw_import_free(files);
     return status;
 }
 

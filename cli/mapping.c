@@ -12,7 +12,7 @@ static bool bind(const cli_arguments *arguments, cli_mapping *mapping)
     return !mapping->load_diags.errors;
 }
 
-static bool load_entry(const cli_arguments *arguments, const mw_export *export, const mw_export_entry *entry,
+static bool load_entry(const cli_arguments *arguments, const mw_import_files *files, const mw_import_entry *entry,
                        cli_mapping *mapping)
 {
     mw_arena *arena = arguments->arena;
@@ -20,7 +20,7 @@ static bool load_entry(const cli_arguments *arguments, const mw_export *export, 
                              .entry = mw_strdup(arena, entry->name),
                              .load_diags.arena = arena,
                              .import_notes.arena = arena};
-    mapping->document = mw_export_convert(export, entry, &(mw_import_options){0}, &mapping->import_notes);
+    mapping->document = mw_import_convert(files, entry, &(mw_import_options){0}, &mapping->import_notes);
     mapping->document->export_path = mw_strdup(&mapping->document->arena, entry->file);
     return bind(arguments, mapping);
 }
@@ -28,20 +28,20 @@ static bool load_entry(const cli_arguments *arguments, const mw_export *export, 
 static bool load_export(const cli_arguments *arguments, const char *path, cli_mapping *mapping)
 {
     mw_error error;
-    mw_export *export = mw_export_load(&(mw_strings){.items = &path, .count = 1}, &mapping->load_diags);
-    const mw_export_entry *entry =
-        export ? mw_export_find(export, cli_value(arguments, &cli_flag_mapping), &error) : NULL;
-    if (export && !entry)
+    mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &mapping->load_diags);
+    const mw_import_entry *entry =
+        files ? mw_import_find(files, cli_value(arguments, &cli_flag_mapping), &error) : NULL;
+    if (files && !entry)
         mw_diags_error(&mapping->load_diags, "unknown-mapping", (mw_place){0}, "%s", error.text);
-    bool is_loaded = entry && load_entry(arguments, export, entry, mapping);
-    mw_export_free(export);
+    bool is_loaded = entry && load_entry(arguments, files, entry, mapping);
+    mw_import_free(files);
     return is_loaded;
 }
 
 bool cli_load(const cli_arguments *arguments, const char *path, cli_mapping *mapping)
 {
     *mapping = (cli_mapping){.path = path, .load_diags.arena = arguments->arena};
-    if (mw_is_powercenter_export(path))
+    if (mw_is_powercenter_file(path))
         return load_export(arguments, path, mapping);
     mapping->document = mw_document_load(path, &mapping->load_diags);
     return mapping->document && bind(arguments, mapping);
@@ -50,16 +50,16 @@ bool cli_load(const cli_arguments *arguments, const char *path, cli_mapping *map
 bool cli_visit_mappings(const cli_arguments *arguments, const char *path, cli_visitor *visit, void *context)
 {
     cli_mapping mapping = {.path = path, .load_diags.arena = arguments->arena};
-    bool takes_all = !cli_value(arguments, &cli_flag_mapping) && mw_is_powercenter_export(path), all_pass = true;
-    mw_export *export =
-        takes_all ? mw_export_load(&(mw_strings){.items = &path, .count = 1}, &mapping.load_diags) : NULL;
-    for (size_t i = 0; export ? mw_export_at(export, i) != NULL : i == 0; i++) {
-        bool is_loaded = export ? load_entry(arguments, export, mw_export_at(export, i), &mapping)
-                                : !takes_all && cli_load(arguments, path, &mapping);
+    bool takes_all = !cli_value(arguments, &cli_flag_mapping) && mw_is_powercenter_file(path), all_pass = true;
+    mw_import_files *files =
+        takes_all ? mw_import_read(&(mw_strings){.items = &path, .count = 1}, &mapping.load_diags) : NULL;
+    for (size_t i = 0; files ? mw_import_entry_at(files, i) != NULL : i == 0; i++) {
+        bool is_loaded = files ? load_entry(arguments, files, mw_import_entry_at(files, i), &mapping)
+                               : !takes_all && cli_load(arguments, path, &mapping);
         all_pass &= visit(arguments, &mapping, is_loaded, context);
         cli_mapping_free(&mapping);
     }
-    mw_export_free(export);
+    mw_import_free(files);
     return all_pass;
 }
 

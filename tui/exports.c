@@ -7,10 +7,10 @@
 #include "tui/recovery.h"
 #include "widgets/dialog.h"
 
-static const mw_export_entry *choose(designer *app, const mw_export *export, const char *path)
+static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path)
 {
     MW_VEC(wg_choice) list = {0};
-    for (const mw_export_entry *entry; (entry = mw_export_at(export, list.count));)
+    for (const mw_import_entry *entry; (entry = mw_import_entry_at(files, list.count));)
         MW_PUSH(&app->scratch, &list,
                 {.label = entry->name,
                  .note = scratch_text(app, "%s%s", entry->is_mapplet ? "mapplet, " : "",
@@ -19,23 +19,23 @@ static const mw_export_entry *choose(designer *app, const mw_export *export, con
                     .accept = "Open",
                     .choices = list.items,
                     .count = list.count};
-    return wg_choose(&menu) ? mw_export_at(export, menu.cursor) : NULL;
+    return wg_choose(&menu) ? mw_import_entry_at(files, menu.cursor) : NULL;
 }
 
 mw_document *exports_open(designer *app, const char *path, const char *wanted, mw_buf *complaint)
 {
     mw_diags diags = {.arena = &app->scratch}, notes = {.arena = &app->scratch};
-    mw_export *export = mw_export_load(&(mw_strings){.items = &path, .count = 1}, &diags);
-    if (!export) {
+    mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
+    if (!files) {
         MW_EACH (diag, &diags.list)
             mw_diag_render(*diag, path, complaint);
         return NULL;
     }
     mw_error error;
-    const mw_export_entry *entry = wanted ? mw_export_find(export, wanted, &error) : choose(app, export, path);
+    const mw_import_entry *entry = wanted ? mw_import_find(files, wanted, &error) : choose(app, files, path);
     if (wanted && !entry)
         mw_buf_printf(complaint, "%s\n", error.text);
-    mw_document *document = entry ? mw_export_convert(export, entry, &(mw_import_options){0}, &notes) : NULL;
+    mw_document *document = entry ? mw_import_convert(files, entry, &(mw_import_options){0}, &notes) : NULL;
     if (document) {
         document->export_path = mw_strdup(&document->arena, path);
         recovery_set_origin(app, scratch_text(app, "%s#%s", path, entry->name));
@@ -47,6 +47,6 @@ mw_document *exports_open(designer *app, const char *path, const char *wanted, m
             notes.warnings ? scratch_text(app, " v lists %s to check.", plural_text(app, notes.warnings, "point"))
                            : "");
     }
-    mw_export_free(export);
+    mw_import_free(files);
     return document;
 }

@@ -83,7 +83,7 @@ static mw_document *open_file(designer *app, const char *path, const char *mappi
         mw_buf_printf(complaint, "%s\n", error.text);
         return NULL;
     }
-    if (mw_is_powercenter_export(path))
+    if (mw_is_powercenter_file(path))
         return exports_open(app, path, mapping, complaint);
     if (!is_mapping(path) || mw_is_xml_data(path))
         return start_from_data(app, path, complaint);

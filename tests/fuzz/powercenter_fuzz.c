@@ -7,10 +7,10 @@
 
 #include <unistd.h>
 
-static void convert(const mw_export *export, const mw_export_entry *entry, mw_arena *arena)
+static void convert(const mw_import_files *files, const mw_import_entry *entry, mw_arena *arena)
 {
     mw_diags notes = {.arena = arena}, diags = {.arena = arena};
-    mw_document *document = mw_export_convert(export, entry, &(mw_import_options){.path = "m.xml"}, &notes);
+    mw_document *document = mw_import_convert(files, entry, &(mw_import_options){.path = "m.xml"}, &notes);
     mw_buf text = {0};
     mw_error error;
     if (mw_document_write(document, &text, &error) == MW_OK) {
@@ -31,11 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_diags diags = {.arena = &arena};
     int fd = file_holding((mw_str){(const char *)data, size});
     const char *path = mw_printf(&arena, "/dev/fd/%d", fd);
-    mw_export *export = mw_export_load(&(mw_strings){.items = &path, .count = 1}, &diags);
-    require(!export != !diags.errors);
-    for (size_t i = 0; export && mw_export_at(export, i); i++)
-        convert(export, mw_export_at(export, i), &arena);
-    mw_export_free(export);
+    mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
+    require(!files != !diags.errors);
+    for (size_t i = 0; files && mw_import_entry_at(files, i); i++)
+        convert(files, mw_import_entry_at(files, i), &arena);
+    mw_import_free(files);
     close(fd);
     mw_arena_free(&arena);
     return 0;

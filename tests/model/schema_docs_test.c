@@ -47,7 +47,7 @@ static const char *misfits(const char *xml)
     assert_string_equal(problems, "");
     xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(schema);
     xmlSchemaSetValidStructuredErrors(validator, note_problem, &problems);
-    xmlDoc *tree = mw_xml_read(mw_str_of(xml), &(mw_xml_guard){0});
+    xmlDoc *tree = mw_xml_read(mw_str_of(xml), &(mw_xml_parsing){0});
     assert_non_null(tree);
     xmlSchemaValidateDoc(validator, tree);
     xmlFreeDoc(tree);

@@ -223,10 +223,10 @@ static void entities_and_dtds_are_never_loaded(void **state)
         {"<!DOCTYPE a[<!ATTLIST a b CDATA 'c'>]><a/>", MW_XML_FORBIDDEN},
     };
     for (size_t i = 0; i < MW_COUNT(exports); i++) {
-        mw_xml_guard guard = {.allows_doctype = true};
-        xmlDoc *tree = mw_xml_read(mw_str_of(exports[i].xml), &guard);
-        assert_int_equal(guard.fault, exports[i].fault);
-        assert_int_equal(tree != NULL, guard.fault == MW_XML_SOUND);
+        mw_xml_parsing parsing = {.allows_doctype = true};
+        xmlDoc *tree = mw_xml_read(mw_str_of(exports[i].xml), &parsing);
+        assert_int_equal(parsing.fault, exports[i].fault);
+        assert_int_equal(tree != NULL, parsing.fault == MW_XML_SOUND);
         xmlFreeDoc(tree);
     }
 }
@@ -244,15 +244,16 @@ static void a_doctype_is_judged_alike_wherever_a_block_ends(void **state)
     };
     for (size_t i = 0; i < MW_COUNT(documents); i++)
         for (size_t cut = 0; documents[i].xml[cut]; cut++) {
-            mw_xml_guard guard = {.allows_doctype = true};
-            xmlParserCtxt *parser = mw_xml_push_parser(&(xmlSAXHandler){.initialized = XML_SAX2_MAGIC}, false, &guard);
+            mw_xml_parsing parsing = {.allows_doctype = true};
+            xmlParserCtxt *parser =
+                mw_xml_push_parser(&(xmlSAXHandler){.initialized = XML_SAX2_MAGIC}, false, &parsing);
             mw_xml_push(parser, (mw_str){documents[i].xml, cut}, false);
             mw_xml_push(parser, mw_str_of(documents[i].xml + cut), true);
             xmlFreeDoc(parser->myDoc);
             xmlFreeParserCtxt(parser);
-            assert_int_equal(guard.fault, documents[i].said ? MW_XML_MALFORMED : MW_XML_SOUND);
+            assert_int_equal(parsing.fault, documents[i].said ? MW_XML_MALFORMED : MW_XML_SOUND);
             if (documents[i].said)
-                assert_contains(guard.error.text, documents[i].said);
+                assert_contains(parsing.error.text, documents[i].said);
         }
 }
 

@@ -53,7 +53,7 @@ struct mw_pc_node {
 
 struct mw_pc_conversion {
     mw_arena *arena;
-    const mw_export *export;
+    const mw_import_files *files;
     const mw_import_options *options;
     const mw_pc_item *mapping;
     const mw_pc_item *session, *task_instance; /* or NULL */

@@ -75,7 +75,7 @@ static void write_nodes(mw_pc_conversion *c)
             mw_pc_write_idle(c, *node);
 }
 
-static const char *free_path(mw_arena *arena, const mw_export_entry *entry)
+static const char *free_path(mw_arena *arena, const mw_import_entry *entry)
 {
     const char *folder = mw_path_folder(arena, entry->file);
     const char *path = mw_path_join(arena, folder, mw_printf(arena, "%s.xml", entry->name));
@@ -84,14 +84,14 @@ static const char *free_path(mw_arena *arena, const mw_export_entry *entry)
     return path;
 }
 
-mw_document *mw_export_convert(const mw_export *export, const mw_export_entry *entry, const mw_import_options *options,
-                               mw_diags *notes)
+mw_document *mw_import_convert(const mw_import_files *files, const mw_import_entry *entry,
+                               const mw_import_options *options, mw_diags *notes)
 {
     mw_arena arena = {0};
     mw_document *document = mw_document_new(entry->name);
     document->path = mw_strdup(&document->arena, options->path ?: free_path(&arena, entry));
     mw_pc_conversion c = {.arena = &arena,
-                          .export = export,
+                          .files = files,
                           .options = options,
                           .mapping = entry->item,
                           .document = document,

@@ -7,7 +7,7 @@
 
 enum { LONGEST_NAME = 200, LISTED_NAMES = 8 };
 
-typedef MW_VEC(mw_export_entry) entries;
+typedef MW_VEC(mw_import_entry) entries;
 
 static bool is_same_tree(const mw_pc_item *a, const mw_pc_item *b)
 {
@@ -29,110 +29,110 @@ static bool is_same_object(const mw_pc_item *a, const mw_pc_item *b)
            mw_pc_is(mw_pc_folder_of(a), "NAME", mw_pc_get(mw_pc_folder_of(b), "NAME"));
 }
 
-static void collect(mw_export *export, const mw_pc_item *item, const char *file, entries *found)
+static void collect(mw_import_files *files, const mw_pc_item *item, const char *file, entries *found)
 {
-    mw_arena *arena = &export->arena;
+    mw_arena *arena = &files->arena;
     bool is_mapplet = strcmp(item->tag, "MAPPLET") == 0;
     if (strcmp(item->tag, "FOLDER") == 0)
-        MW_PUSH(arena, &export->folders, item);
+        MW_PUSH(arena, &files->folders, item);
     else if (strcmp(item->tag, "SESSION") == 0)
-        MW_PUSH(arena, &export->sessions, item);
+        MW_PUSH(arena, &files->sessions, item);
     else if (strcmp(item->tag, "TASKINSTANCE") == 0)
-        MW_PUSH(arena, &export->task_instances, item);
+        MW_PUSH(arena, &files->task_instances, item);
     else if (is_mapplet || strcmp(item->tag, "MAPPING") == 0)
         MW_PUSH(arena, found, {.file = file, .is_mapplet = is_mapplet, .item = item});
     for (const mw_pc_item *child = item->first; child; child = child->next)
-        collect(export, child, file, found);
+        collect(files, child, file, found);
 }
 
 /* A workflow's export often repeats a mapping that has a file of its own too. */
-static void add_entry(mw_export *export, mw_export_entry entry, mw_strings *names, mw_diags *diags)
+static void add_entry(mw_import_files *files, mw_import_entry entry, mw_strings *names, mw_diags *diags)
 {
-    MW_EACH (other, &export->entries)
+    MW_EACH (other, &files->entries)
         if (is_same_object(other->item, entry.item) && is_same_tree(other->item, entry.item))
             return;
     const char *original = mw_pc_get(entry.item, "NAME");
-    mw_str wanted = mw_str_of(mw_name_from_text(&export->arena, mw_str_of(*original ? original : "mapping")));
+    mw_str wanted = mw_str_of(mw_name_from_text(&files->arena, mw_str_of(*original ? original : "mapping")));
     wanted.size = mw_utf8_valid_size((mw_str){wanted.data, MW_MIN(wanted.size, LONGEST_NAME)});
-    entry.name = mw_name_unique(&export->arena, mw_str_copy(&export->arena, wanted), names);
+    entry.name = mw_name_unique(&files->arena, mw_str_copy(&files->arena, wanted), names);
     if (strcmp(entry.name, original) != 0)
         mw_diags_note(diags, "renamed",
                       (mw_place){.file = mw_strdup(diags->arena, entry.file), .line = entry.item->line},
                       "the mapping \"%s\" is now \"%s\"", original, entry.name);
     MW_PC_EACH(instance, entry.item, "INSTANCE")
     entry.node_count++;
-    MW_PUSH(&export->arena, names, entry.name);
-    MW_PUSH(&export->arena, &export->entries, entry);
+    MW_PUSH(&files->arena, names, entry.name);
+    MW_PUSH(&files->arena, &files->entries, entry);
 }
 
-static void report_lone_sessions(const mw_export *export, mw_diags *diags)
+static void report_lone_sessions(const mw_import_files *files, mw_diags *diags)
 {
-    MW_EACH (session, &export->sessions) {
+    MW_EACH (session, &files->sessions) {
         const char *mapping = mw_pc_get(*session, "MAPPINGNAME");
-        if (!mw_pc_find_object(export, *session, "MAPPING", mapping, NULL))
+        if (!mw_pc_find_object(files, *session, "MAPPING", mapping, NULL))
             mw_diags_warning(diags, "no-mapping", (mw_place){0},
                              "the session \"%s\" runs the mapping \"%s\", which is in none of these files",
                              mw_pc_get(*session, "NAME"), mapping);
     }
 }
 
-mw_export *mw_export_load(const mw_strings *paths, mw_diags *diags)
+mw_import_files *mw_import_read(const mw_strings *paths, mw_diags *diags)
 {
-    mw_export *export = mw_calloc(1, sizeof *export);
+    mw_import_files *files = mw_calloc(1, sizeof *files);
     entries found = {0};
     mw_strings names = {0};
     bool is_read = true;
     MW_EACH (path, paths) {
-        const mw_pc_item *root = mw_pc_read(&export->arena, *path, diags);
+        const mw_pc_item *root = mw_pc_read(&files->arena, *path, diags);
         if (root)
-            collect(export, root, mw_strdup(&export->arena, *path), &found);
+            collect(files, root, mw_strdup(&files->arena, *path), &found);
         is_read &= root != NULL;
     }
     MW_EACH (entry, &found)
         if (entry->is_mapplet)
-            add_entry(export, *entry, &names, diags);
+            add_entry(files, *entry, &names, diags);
     MW_EACH (entry, &found)
         if (!entry->is_mapplet)
-            add_entry(export, *entry, &names, diags);
+            add_entry(files, *entry, &names, diags);
     if (is_read)
-        report_lone_sessions(export, diags);
+        report_lone_sessions(files, diags);
     if (is_read && !found.count)
         mw_diags_error(diags, "no-mapping", (mw_place){0},
                        "the export holds no mapping; import a workflow's file together with its mappings' files");
     if (is_read && found.count)
-        return export;
-    mw_export_free(export);
+        return files;
+    mw_import_free(files);
     return NULL;
 }
 
-void mw_export_free(mw_export *export)
+void mw_import_free(mw_import_files *files)
 {
-    if (export)
-        mw_arena_free(&export->arena);
-    free(export);
+    if (files)
+        mw_arena_free(&files->arena);
+    free(files);
 }
 
-const mw_export_entry *mw_export_at(const mw_export *export, size_t index)
+const mw_import_entry *mw_import_entry_at(const mw_import_files *files, size_t index)
 {
-    return index < export->entries.count ? &export->entries.items[index] : NULL;
+    return index < files->entries.count ? &files->entries.items[index] : NULL;
 }
 
-const mw_export_entry *mw_export_find(const mw_export *export, const char *name, mw_error *error)
+const mw_import_entry *mw_import_find(const mw_import_files *files, const char *name, mw_error *error)
 {
-    size_t count = export->entries.count;
-    const mw_export_entry *last = &export->entries.items[count - 1];
+    size_t count = files->entries.count;
+    const mw_import_entry *last = &files->entries.items[count - 1];
     if (!name && (count == 1 || (!last->is_mapplet && last[-1].is_mapplet)))
         return last;
     mw_nearest nearest = {.wanted = name};
     mw_buf list = {0};
-    MW_EACH (entry, &export->entries) {
+    MW_EACH (entry, &files->entries) {
         if (name && mw_name_equal(entry->name, name)) {
             mw_buf_free(&list);
             return entry;
         }
         if (name)
             mw_nearest_offer(&nearest, entry->name);
-        if (entry - export->entries.items < LISTED_NAMES)
+        if (entry - files->entries.items < LISTED_NAMES)
             mw_buf_printf(&list, "%s%s", list.size ? ", " : "", entry->name);
     }
     if (count > LISTED_NAMES)
@@ -155,9 +155,9 @@ static bool lists_name(const mw_pc_items *items, const char *name)
     return false;
 }
 
-bool mw_export_has_session(const mw_export *export, const char *name)
+bool mw_import_has_session(const mw_import_files *files, const char *name)
 {
-    return lists_name(&export->sessions, name);
+    return lists_name(&files->sessions, name);
 }
 
 const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item)
@@ -176,10 +176,10 @@ static const mw_pc_item *find_in(const mw_pc_item *folder, const char *tag, cons
 }
 
 /* `folder` is a name, or NULL for any. */
-static const mw_pc_item *find_anywhere(const mw_export *export, const char *folder, const char *tag, const char *name,
-                                       const char *database)
+static const mw_pc_item *find_anywhere(const mw_import_files *files, const char *folder, const char *tag,
+                                       const char *name, const char *database)
 {
-    MW_EACH (each, &export->folders) {
+    MW_EACH (each, &files->folders) {
         const mw_pc_item *object =
             !folder || mw_pc_is(*each, "NAME", folder) ? find_in(*each, tag, name, database) : NULL;
         if (object)
@@ -188,40 +188,40 @@ static const mw_pc_item *find_anywhere(const mw_export *export, const char *fold
     return NULL;
 }
 
-const mw_pc_item *mw_pc_find_object(const mw_export *export, const mw_pc_item *user, const char *tag, const char *name,
-                                    const char *database)
+const mw_pc_item *mw_pc_find_object(const mw_import_files *files, const mw_pc_item *user, const char *tag,
+                                    const char *name, const char *database)
 {
     const mw_pc_item *folder = mw_pc_folder_of(user);
     const mw_pc_item *object =
-        find_in(folder, tag, name, database) ?: find_anywhere(export, mw_pc_get(folder, "NAME"), tag, name, database);
+        find_in(folder, tag, name, database) ?: find_anywhere(files, mw_pc_get(folder, "NAME"), tag, name, database);
     if (object)
         return object;
     MW_PC_EACH(shortcut, folder, "SHORTCUT")
     if (mw_pc_is(shortcut, "NAME", name) && mw_pc_is(shortcut, "OBJECTTYPE", tag))
-        return find_anywhere(export, mw_pc_get(shortcut, "FOLDERNAME"), tag, mw_pc_get(shortcut, "REFOBJECTNAME"),
+        return find_anywhere(files, mw_pc_get(shortcut, "FOLDERNAME"), tag, mw_pc_get(shortcut, "REFOBJECTNAME"),
                              mw_pc_get(shortcut, "REFERENCEDDBD"));
-    return find_anywhere(export, NULL, tag, name, database);
+    return find_anywhere(files, NULL, tag, name, database);
 }
 
-mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_export *export, const mw_pc_item *mapping)
+mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, const mw_pc_item *mapping)
 {
     mw_pc_items sessions = {0};
     for (int pass = 0; pass < 2; pass++)
-        MW_EACH (session, &export->sessions) {
+        MW_EACH (session, &files->sessions) {
             if ((mw_pc_folder_of(*session) == mw_pc_folder_of(mapping)) != (pass == 0))
                 continue;
             const mw_pc_item *run =
-                mw_pc_find_object(export, *session, "MAPPING", mw_pc_get(*session, "MAPPINGNAME"), NULL);
+                mw_pc_find_object(files, *session, "MAPPING", mw_pc_get(*session, "MAPPINGNAME"), NULL);
             if (run && is_same_object(run, mapping) && !lists_name(&sessions, mw_pc_get(*session, "NAME")))
                 MW_PUSH(arena, &sessions, *session);
         }
     return sessions;
 }
 
-const mw_pc_item *mw_pc_task_instance_of(const mw_export *export, const mw_pc_item *session)
+const mw_pc_item *mw_pc_task_instance_of(const mw_import_files *files, const mw_pc_item *session)
 {
     bool is_reusable = session->parent == mw_pc_folder_of(session);
-    MW_EACH (instance, &export->task_instances)
+    MW_EACH (instance, &files->task_instances)
         if (mw_pc_is(*instance, "TASKTYPE", "Session") && mw_pc_is(*instance, "TASKNAME", mw_pc_get(session, "NAME")) &&
             (is_reusable ? !mw_pc_is(*instance, "REUSABLE", "NO") : (*instance)->parent == session->parent))
             return *instance;

@@ -13,10 +13,10 @@ typedef struct mw_pc_item {
 
 typedef MW_VEC(const mw_pc_item *) mw_pc_items;
 
-struct mw_export {
+struct mw_import_files {
     mw_arena arena;
     mw_pc_items folders, sessions, task_instances;
-    MW_VEC(mw_export_entry) entries;
+    MW_VEC(mw_import_entry) entries;
 };
 
 /* The root of one file. NULL after reporting why it is no export. */
@@ -42,10 +42,10 @@ const char *mw_pc_own_setting(const mw_pc_item *item, const char *name);
 
 /* A folder's object, as seen from `user`: its own folder comes first, and a shortcut is followed. `database` is a
  * source's DBDNAME, or NULL. */
-const mw_pc_item *mw_pc_find_object(const mw_export *export, const mw_pc_item *user, const char *tag, const char *name,
-                                    const char *database);
+const mw_pc_item *mw_pc_find_object(const mw_import_files *files, const mw_pc_item *user, const char *tag,
+                                    const char *name, const char *database);
 const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item);
 /* The sessions that run the mapping, each name once, and those of its own file first. */
-mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_export *export, const mw_pc_item *mapping);
+mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, const mw_pc_item *mapping);
 /* The session's use in a workflow, which may override it again, or NULL. */
-const mw_pc_item *mw_pc_task_instance_of(const mw_export *export, const mw_pc_item *session);
+const mw_pc_item *mw_pc_task_instance_of(const mw_import_files *files, const mw_pc_item *session);

@@ -63,7 +63,7 @@ static bool read_arguments(mw_pc_conversion *c, mw_lexer *lexer, mw_strings *arg
 static const char *body_of(mw_pc_conversion *c, const mw_pc_node *node, mw_lexer *lexer, const mw_token *token)
 {
     const char *name = mw_str_copy(c->arena, mw_span_text(lexer->text.data, token->inner));
-    const mw_pc_item *function = mw_pc_find_object(c->export, node->definition, "EXPRMACRO", name, NULL);
+    const mw_pc_item *function = mw_pc_find_object(c->files, node->definition, "EXPRMACRO", name, NULL);
     call made = {.parameters = mw_pc_ordered(c->arena, function, "MACROARGUMENT", "ARGORDER")};
     if (!function)
         mw_pc_note(c, MW_WARNING, node, "the function %s is not in the export; import its file together with this one",

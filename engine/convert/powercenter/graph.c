@@ -73,15 +73,15 @@ static const mw_pc_item *find_definition(const mw_pc_conversion *c, const mw_pc_
     const mw_pc_item *instance = node->instance;
     const char *name = mw_pc_get(instance, "TRANSFORMATION_NAME");
     if (node->role == MW_PC_SOURCE)
-        return mw_pc_find_object(c->export, instance, "SOURCE", name, mw_pc_get(instance, "DBDNAME"));
+        return mw_pc_find_object(c->files, instance, "SOURCE", name, mw_pc_get(instance, "DBDNAME"));
     if (node->role == MW_PC_TARGET)
-        return mw_pc_find_object(c->export, instance, "TARGET", name, NULL);
+        return mw_pc_find_object(c->files, instance, "TARGET", name, NULL);
     if (mw_pc_has_type(node, "Mapplet"))
-        return mw_pc_find_object(c->export, instance, "MAPPLET", name, NULL);
+        return mw_pc_find_object(c->files, instance, "MAPPLET", name, NULL);
     const mw_pc_item *own = mw_pc_child_with(instance->parent, "TRANSFORMATION", "NAME", name);
     if (own && !mw_pc_is(instance, "REUSABLE", "YES"))
         return own;
-    return mw_pc_find_object(c->export, instance, "TRANSFORMATION", name, NULL) ?: own;
+    return mw_pc_find_object(c->files, instance, "TRANSFORMATION", name, NULL) ?: own;
 }
 
 /* The ports of a mapplet's Input and Output have no datatype of their own. Its face has that of what they link to. */
@@ -166,7 +166,7 @@ static const char *shared_file_of(const mw_pc_conversion *c, const mw_pc_node *n
     MW_EACH (port, &node->ports)
         if ((*port)->is_output && !(*port)->is_linked)
             return NULL;
-    MW_EACH (entry, &c->export->entries)
+    MW_EACH (entry, &c->files->entries)
         if (entry->item == node->definition)
             return mw_printf(c->arena, "%s.xml", entry->name);
     return NULL;

@@ -9,7 +9,7 @@
 
 enum { MOST_BYTES = 256 << 20, SNIFFED_BYTES = 4096, DECIMAL = 10 };
 
-bool mw_is_powercenter_export(const char *path)
+bool mw_is_powercenter_file(const char *path)
 {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
@@ -49,15 +49,15 @@ static mw_pc_item *copy_item(mw_arena *arena, const xmlNode *node, mw_pc_item *p
 const mw_pc_item *mw_pc_read(mw_arena *arena, const char *path, mw_diags *diags)
 {
     mw_buf text = {0};
-    mw_xml_guard guard = {.allows_doctype = true};
+    mw_xml_parsing parsing = {.allows_doctype = true};
     xmlDoc *tree = NULL;
-    bool is_read = mw_file_read(path, MOST_BYTES, &text, &guard.error) == MW_OK;
+    bool is_read = mw_file_read(path, MOST_BYTES, &text, &parsing.error) == MW_OK;
     if (is_read)
-        tree = mw_xml_read(mw_buf_str(&text), &guard);
+        tree = mw_xml_read(mw_buf_str(&text), &parsing);
     mw_buf_free(&text);
-    mw_place place = {.file = mw_strdup(diags->arena, path), .line = guard.line};
+    mw_place place = {.file = mw_strdup(diags->arena, path), .line = parsing.line};
     if (!tree) {
-        mw_diags_error(diags, is_read ? "xml" : "unreadable", place, "%s", guard.error.text)->hint = guard.hint;
+        mw_diags_error(diags, is_read ? "xml" : "unreadable", place, "%s", parsing.error.text)->hint = parsing.hint;
         return NULL;
     }
     const mw_pc_item *root = copy_item(arena, xmlDocGetRootElement(tree), NULL);

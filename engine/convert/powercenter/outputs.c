@@ -15,7 +15,7 @@ static bool names_output(const mw_pc_item *item, const char *file)
 
 static bool is_named_in_another_session(const mw_pc_conversion *c, const char *file)
 {
-    MW_EACH (session, &c->export->sessions)
+    MW_EACH (session, &c->files->sessions)
         if (!mw_pc_is(*session, "MAPPINGNAME", mw_pc_get(c->mapping, "NAME")) && names_output(*session, file))
             return true;
     return false;
@@ -24,14 +24,14 @@ static bool is_named_in_another_session(const mw_pc_conversion *c, const char *f
 /* The first mapping of the export that would get the name keeps it. */
 static bool is_default_of_earlier_mapping(mw_pc_conversion *c, const mw_pc_node *target)
 {
-    for (const mw_export_entry *entry = c->export->entries.items; entry->item != c->mapping; entry++)
+    for (const mw_import_entry *entry = c->files->entries.items; entry->item != c->mapping; entry++)
         MW_PC_EACH(instance, entry->item, "INSTANCE")
         {
             if (!mw_pc_is(instance, "NAME", target->original) ||
                 !mw_pc_is(instance, "TRANSFORMATION_TYPE", "Target Definition"))
                 continue;
             const char *name = mw_pc_get(instance, "TRANSFORMATION_NAME");
-            if (!mw_pc_is_relational(mw_pc_find_object(c->export, instance, "TARGET", name, NULL)))
+            if (!mw_pc_is_relational(mw_pc_find_object(c->files, instance, "TARGET", name, NULL)))
                 return true;
         }
     return false;

@@ -48,7 +48,7 @@ const char *mw_pc_session_setting(const mw_pc_conversion *c, const char *name)
     const mw_pc_item *reference = mw_pc_child(c->session, "CONFIGREFERENCE");
     const mw_pc_item *const layers[] = {
         c->task_instance, mw_pc_child(c->task_instance, "CONFIGREFERENCE"), c->session, reference,
-        reference ? mw_pc_find_object(c->export, reference, "CONFIG", mw_pc_get(reference, "REFOBJECTNAME"), NULL)
+        reference ? mw_pc_find_object(c->files, reference, "CONFIG", mw_pc_get(reference, "REFOBJECTNAME"), NULL)
                   : NULL};
     const char *value = NULL;
     for (size_t i = 0; i < MW_COUNT(layers); i++)
@@ -145,7 +145,7 @@ void mw_pc_set_connection(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
 
 static void choose_session(mw_pc_conversion *c)
 {
-    mw_pc_items sessions = mw_pc_sessions_of(c->arena, c->export, c->mapping);
+    mw_pc_items sessions = mw_pc_sessions_of(c->arena, c->files, c->mapping);
     MW_EACH (session, &sessions)
         if (!c->session || (c->options->session && mw_pc_is(*session, "NAME", c->options->session)))
             c->session = *session;
@@ -154,7 +154,7 @@ static void choose_session(mw_pc_conversion *c)
             mw_pc_note(c, MW_WARNING, NULL, "the session %s is applied; for another, import with --session %s",
                        mw_pc_get(c->session, "NAME"), mw_pc_get(*session, "NAME"));
     if (c->session)
-        c->task_instance = mw_pc_task_instance_of(c->export, c->session);
+        c->task_instance = mw_pc_task_instance_of(c->files, c->session);
     else if (strcmp(c->mapping->tag, "MAPPING") == 0)
         mw_pc_note(c, MW_NOTE, NULL,
                    "no session is in the export, so file names and settings are PowerCenter's defaults");

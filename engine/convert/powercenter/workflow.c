@@ -15,7 +15,7 @@ static void keep_components(mw_pc_conversion *c, const mw_pc_item *session)
     {
         const char *type = mw_pc_get(component, "TYPE"), *name = mw_pc_get(component, "REFOBJECTNAME");
         keep_task_commands(
-            c, mw_pc_child(component, "TASK") ?: mw_pc_find_object(c->export, component, "TASK", name, NULL), type);
+            c, mw_pc_child(component, "TASK") ?: mw_pc_find_object(c->files, component, "TASK", name, NULL), type);
         MW_PC_EACH(pair, component, "VALUEPAIR")
         mw_pc_comment(c, c->document->root, "%s, which is not made: %s = %s", type, mw_pc_get(pair, "NAME"),
                       mw_pc_is_secret(c, mw_pc_get(pair, "NAME"), mw_pc_get(pair, "VALUE")) ? MW_HIDDEN_PASSWORD
@@ -62,7 +62,7 @@ static void keep_neighbours(mw_pc_conversion *c)
         if (mw_pc_is(task, "TASKTYPE", "Command"))
             keep_task_commands(c,
                                mw_pc_child_with(workflow, "TASK", "NAME", name)
-                                   ?: mw_pc_find_object(c->export, task, "TASK", name, NULL),
+                                   ?: mw_pc_find_object(c->files, task, "TASK", name, NULL),
                                what);
         else
             mw_pc_note(c, MW_WARNING, NULL, "a task is left to your scheduler (%s)", what);

@@ -32,7 +32,7 @@ static void on_close(void *parser, const xmlChar *local, const xmlChar *prefix, 
 {
     (void)local, (void)prefix, (void)uri;
     mw_xml_stream *stream = stream_of(parser);
-    if (stream->status == MW_OK && !stream->guard.fault)
+    if (stream->status == MW_OK && !stream->parsing.fault)
         settle(stream, stream->close(stream));
     stream->depth--;
 }
@@ -40,7 +40,7 @@ static void on_close(void *parser, const xmlChar *local, const xmlChar *prefix, 
 static void on_text(void *parser, const xmlChar *text, int size)
 {
     mw_xml_stream *stream = stream_of(parser);
-    if (stream->status == MW_OK && !stream->guard.fault)
+    if (stream->status == MW_OK && !stream->parsing.fault)
         settle(stream, stream->text(stream, (mw_str){(const char *)text, (size_t)size}));
 }
 
@@ -66,16 +66,16 @@ mw_status mw_xml_stream_feed(mw_xml_stream *stream, mw_str text, bool is_last, m
                                   .characters = on_text,
                                   .ignorableWhitespace = on_text,
                                   .cdataBlock = on_section};
-        stream->guard = (mw_xml_guard){.allows_doctype = true, .encoding_hint = stream->encoding_hint};
-        stream->parser = mw_xml_push_parser(&handlers, stream->is_utf8, &stream->guard);
+        stream->parsing = (mw_xml_parsing){.allows_doctype = true, .encoding_hint = stream->encoding_hint};
+        stream->parser = mw_xml_push_parser(&handlers, stream->is_utf8, &stream->parsing);
     }
     if (stream->status == MW_OK)
         mw_xml_push(stream->parser, text, is_last);
-    if (stream->status == MW_OK && stream->guard.fault) {
-        stream->failed_line = (uint64_t)MW_MAX(stream->guard.line, 1);
-        const char *hint = stream->guard.hint;
+    if (stream->status == MW_OK && stream->parsing.fault) {
+        stream->failed_line = (uint64_t)MW_MAX(stream->parsing.line, 1);
+        const char *hint = stream->parsing.hint;
         stream->status =
-            mw_fail(&stream->error, "%s%s%s", stream->guard.error.text, hint ? ". " : "", hint ? hint : "");
+            mw_fail(&stream->error, "%s%s%s", stream->parsing.error.text, hint ? ". " : "", hint ? hint : "");
     }
     if (stream->status == MW_FAILED)
         *error = stream->error;

@@ -1,4 +1,4 @@
-/* One XML document as a stream of elements and text, through a guarded parser. */
+/* One XML document as a stream of elements and text, through the safe parser. */
 #pragma once
 
 #include "engine/base/buffer.h"
@@ -18,12 +18,12 @@ typedef struct mw_xml_tag {
 /* Set the handlers and zero the rest. It must not move once fed. A handler that fails sets `error`; one that returns
  * anything but MW_OK ends the stream with that status. */
 typedef struct mw_xml_stream {
-    mw_xml_guard guard; /* first, as the parser knows only this */
+    mw_xml_parsing parsing; /* first, as the parser knows only this */
     mw_status (*open)(struct mw_xml_stream *stream, const mw_xml_tag *tag);
     mw_status (*text)(struct mw_xml_stream *stream, mw_str text);
     mw_status (*close)(struct mw_xml_stream *stream);
     bool is_utf8;              /* whatever the document declares */
-    const char *encoding_hint; /* as the guard's */
+    const char *encoding_hint; /* as in mw_xml_parsing */
 
     xmlParserCtxt *parser;
     size_t depth; /* of the element that is open, from 1 for the root */

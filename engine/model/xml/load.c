@@ -149,15 +149,15 @@ static bool can_open(const mw_document *document, mw_diags *diags)
     return false;
 }
 
-static void report_fault(const mw_xml_guard *guard, mw_str xml, mw_diags *diags)
+static void report_fault(const mw_xml_parsing *parsing, mw_str xml, mw_diags *diags)
 {
     static const char *const codes[] = {
         [MW_XML_MALFORMED] = "xml", [MW_XML_FORBIDDEN] = "doctype", [MW_XML_PAST_LIMIT] = "limit"};
     static const char export_doctype[] = "<!DOCTYPE POWERMART";
     mw_diag *diag =
-        mw_diags_error(diags, codes[guard->fault], (mw_place){.line = guard->line}, "%s", guard->error.text);
-    diag->hint = guard->hint;
-    if (guard->fault == MW_XML_FORBIDDEN && memmem(xml.data, xml.size, export_doctype, strlen(export_doctype))) {
+        mw_diags_error(diags, codes[parsing->fault], (mw_place){.line = parsing->line}, "%s", parsing->error.text);
+    diag->hint = parsing->hint;
+    if (parsing->fault == MW_XML_FORBIDDEN && memmem(xml.data, xml.size, export_doctype, strlen(export_doctype))) {
         diag->code = "not-a-mapping";
         diag->message = "this is a PowerCenter export, not a mapping";
         diag->hint = "Convert it with mapwright import.";
@@ -171,10 +171,10 @@ mw_document *mw_document_parse(mw_str xml, const char *path, mw_diags *diags)
                        MW_MOST_MAPPING_BYTES >> 20);
         return NULL;
     }
-    mw_xml_guard guard = {.most_parts = MW_MOST_MAPPING_PARTS};
-    xmlDoc *tree = mw_xml_read(xml, &guard);
+    mw_xml_parsing parsing = {.most_parts = MW_MOST_MAPPING_PARTS};
+    xmlDoc *tree = mw_xml_read(xml, &parsing);
     if (!tree) {
-        report_fault(&guard, xml, diags);
+        report_fault(&parsing, xml, diags);
         return NULL;
     }
     mw_document *document = is_mapping(xmlDocGetRootElement(tree), diags) ? load_tree(tree, path) : NULL;
