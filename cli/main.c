@@ -7,7 +7,9 @@
 
 #include <fcntl.h>
 #include <libxml/parser.h>
+#include <locale.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const cli_command *find_command(const char *name)
@@ -89,8 +91,17 @@ static bool hold_closed_streams(void)
     return true;
 }
 
+/* Names, numbers and patterns mean the same for every user, though in Turkish "I" is not the capital of "i". The
+ * environment is changed too, because database drivers set the whole program's locale from it when they connect. */
+static void use_neutral_locale(void)
+{
+    setenv("LC_ALL", "C.UTF-8", true);
+    setlocale(LC_CTYPE, "");
+}
+
 int main(int argc, char **argv)
 {
+    use_neutral_locale();
     if (!hold_closed_streams())
         return CLI_FAILED;
     /* A closed pipe or a file-size limit then fails the write, and the run can clean up and say so. */

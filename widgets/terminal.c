@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <langinfo.h>
-#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -108,9 +107,6 @@ const char *wg_terminal_open(bool ascii)
     if (pipe2(terminal.wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         return strerror(errno);
 
-    /* Only LC_CTYPE: numbers must be read and written the same everywhere. */
-    if (!setlocale(LC_CTYPE, "") || !locale_is_utf8())
-        setlocale(LC_CTYPE, "C.UTF-8");
     wg_set_ascii(ascii || !locale_is_utf8());
 
     catch_signals(); /* first, so that ncurses installs no handlers of its own */

@@ -3,7 +3,7 @@
 
 #include "widgets/input.h"
 
-/* Returns NULL, or why this terminal cannot be used. */
+/* Returns NULL, or why this terminal cannot be used. It draws in ASCII unless the caller has set a UTF-8 LC_CTYPE. */
 const char *wg_terminal_open(bool ascii);
 void wg_terminal_close(void);
 /* Gives the terminal back, if it was taken, when the program must end at once. From any thread, and with no memory. */
