@@ -36,8 +36,16 @@ static const wg_key lettered_keys['~' + 1] = {
     ['R'] = WG_F(3), ['S'] = WG_F(4),  ['w'] = WG_END,     ['c'] = WG_WORD_RIGHT, ['d'] = WG_WORD_LEFT,
 };
 
-static const wg_key alt_keys[WG_BACKSPACE + 1] = {
-    ['b'] = WG_WORD_LEFT, ['f'] = WG_WORD_RIGHT, ['d'] = WG_DELETE_WORD_RIGHT, [WG_BACKSPACE] = WG_DELETE_WORD_LEFT};
+/* Keys that are sent as ESC and another key. Any other such pair is Esc, typed just before that key. */
+static const struct {
+    const char *after_escape;
+    wg_key key;
+} escaped_keys[] = {
+    {"b", WG_WORD_LEFT},           {"f", WG_WORD_RIGHT},        {"d", WG_DELETE_WORD_RIGHT},
+    {"\177", WG_DELETE_WORD_LEFT}, {"\b", WG_DELETE_WORD_LEFT}, {"\t", WG_BACKTAB}, /* the Linux console */
+    {"\033[D", WG_WORD_LEFT}, /* Alt and an arrow in PuTTY and rxvt */
+    {"\033[C", WG_WORD_RIGHT},
+};
 
 /* Each decode_ function returns the bytes that it took, or 0 when it needs more. */
 
@@ -77,7 +85,7 @@ static wg_key sequence_key(unsigned char last, const int *numbers)
 {
     if (last == 'u') /* terminals that report keys by code point */
         return numbers[0] == WG_ESCAPE ? WG_ESCAPE : 0;
-    if (last == '~')
+    if (last == '~' || last == '$' || last == '^' || last == '@') /* rxvt's for Shift, Ctrl and both */
         return (size_t)numbers[0] < WG_COUNT(numbered_keys) ? numbered_keys[numbers[0]] : 0;
     wg_key key = last < WG_COUNT(lettered_keys) ? lettered_keys[last] : 0;
     bool by_word = numbers[1] == MODIFIER_CTRL || numbers[1] == MODIFIER_ALT;
@@ -104,7 +112,7 @@ static size_t decode_sequence(const unsigned char *bytes, size_t size, wg_event 
         if (byte >= '@' && bytes[2] == '<')
             return byte == 'M' ? mouse_event(event, numbers[0], numbers[1], numbers[2], at + 1)
                                : key_event(event, 0, at + 1);
-        if (byte >= '@')
+        if (byte >= '@' || byte == '$')
             return key_event(event, sequence_key(byte, numbers), at + 1);
         if (byte == ';')
             count++;
@@ -125,8 +133,15 @@ static size_t decode_escape(wg_decoder *decoder, const char *bytes, size_t size,
             return taken;
         return size > 2 ? key_event(event, 0, size) : key_event(event, WG_ESCAPE, 1);
     }
-    if (second < WG_COUNT(alt_keys) && alt_keys[second])
-        return key_event(event, alt_keys[second], 2);
+    for (size_t i = 0; i < WG_COUNT(escaped_keys); i++) {
+        size_t whole = 1 + strlen(escaped_keys[i].after_escape);
+        if (memcmp(bytes + 1, escaped_keys[i].after_escape, WG_MIN(size, whole) - 1) != 0)
+            continue;
+        if (size >= whole)
+            return key_event(event, escaped_keys[i].key, whole);
+        if (!timed_out)
+            return 0;
+    }
     return key_event(event, WG_ESCAPE, 1);
 }
 
@@ -176,7 +191,7 @@ int wg_decoder_patience(const wg_decoder *decoder)
     size_t size = decoder->bytes.size - decoder->used;
     if (size == 0)
         return -1;
-    if (*held == WG_ESCAPE && size == 1)
+    if (strspn(held, "\033") == size)
         return ESCAPE_MS;
     return strncmp(held, paste_start, strlen(paste_start)) == 0 ? PASTE_MS : SEQUENCE_MS;
 }
