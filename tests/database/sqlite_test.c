@@ -2,6 +2,7 @@
 #include "tests/support/load_account.h"
 #include "tests/support/products.h"
 
+#include <sqlite3.h>
 #define ITEM_SOURCE "<source name='s' connection='$$DB' table='item'>" ITEM_PORTS "</source>"
 #define COPY_TO_FILE "<target name='copy' file='out.csv'><input from='s'/></target>"
 
@@ -124,6 +125,8 @@ static void a_deferred_key_fails_the_run(void **state)
 static void a_strict_table_rejects_other_types(void **state)
 {
     (void)state;
+    if (sqlite3_libversion_number() < 3037000) /* which has no such tables */
+        skip();
     sqlite_sql(
         "CREATE TABLE item (id INTEGER, label INTEGER) STRICT; CREATE TABLE loose (id INTEGER, label ANY) STRICT");
     write_file("in.csv", "id,label\n1,7\n2,12kg\n3,007\n4,8\n5,9\n");
@@ -133,6 +136,18 @@ static void a_strict_table_rejects_other_types(void **state)
                            ITEM_FILE "<target name='t' connection='$$DB' table='loose'><input from='in'/></target>");
     assert_load(.written = 5);
     assert_rows("SELECT label FROM loose", "7;12kg;007;8;9");
+}
+
+static void an_attached_table_is_found_and_guarded(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE unrelated (id)");
+    assert_exits(0, "sqlite3 more.db \"CREATE TABLE item (id INTEGER PRIMARY KEY ON CONFLICT REPLACE, label TEXT);"
+                    "INSERT INTO item VALUES (1, 'kept')\"");
+    write_file("in.csv", "id,label\n1,lost\n2,new\n");
+    write_item_load("", "<pre-sql>ATTACH 'more.db' AS \"it's \"\"{table}\"\"?\"</pre-sql>");
+    assert_load(.written = 1, .rejected = "1");
+    assert_string_equal(assert_exits(0, "sqlite3 more.db 'SELECT * FROM item'").out, "1|kept\n2|new\n");
 }
 
 static void a_large_table_copies_into_itself(void **state)
@@ -223,6 +238,7 @@ int main(void)
         database_test(text_with_a_zero_byte_is_not_cut_short),
         database_test(a_deferred_key_fails_the_run),
         database_test(a_strict_table_rejects_other_types),
+        database_test(an_attached_table_is_found_and_guarded),
         database_test(max_errors_stops_a_commit),
     };
     start_product(SQLITE);

@@ -85,8 +85,11 @@ mw_status mw_db_look_up(mw_db *db, mw_db_question question, const mw_db_table_na
     const char *sql = db->profile->questions[question];
     if (!sql)
         return mw_db_as_failure(db->driver->look_up(db, question, name, answers, error));
+    const char *preamble = "";
+    MW_TRY(db->profile->ask_preamble ? mw_db_ask(db, db->profile->ask_preamble, &preamble, error) : MW_OK);
     mw_db_reading query = mw_db_fill_question(db, sql, name);
-    return mw_db_ask_all(db, query.sql, query.cells, query.cell_count, answers, error);
+    return mw_db_ask_all(db, mw_printf(&db->arena, "%s%s", preamble, query.sql), query.cells, query.cell_count, answers,
+                         error);
 }
 
 typedef struct search {

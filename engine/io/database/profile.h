@@ -102,6 +102,7 @@ typedef struct mw_db_profile {
 
     /* In these, {schema} and {table} are bound, and {name} is the table as SQL names it. ODBC answers the others. */
     const char *questions[MW_DB_QUESTIONS];
+    const char *ask_preamble;          /* its answer is SQL that goes before each of them */
     const char *ask_rows_passed_on;    /* a running count, for a table that `passes_rows_on` */
     const mw_db_type_rule *type_rules; /* NULL where it has SQLite's affinities, and keeps dates as text */
     mw_db_type_names type_names;

@@ -173,7 +173,7 @@ static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t 
         mw_status status = code == SQLITE_DONE ? MW_OK : report(base->db, error);
         sqlite3_reset(self->handle);
         MW_TRY(status);
-        *changed += (uint64_t)sqlite3_changes64(((connection *)base->db)->handle);
+        *changed += (unsigned)sqlite3_changes(((connection *)base->db)->handle);
     }
     return MW_OK;
 }
