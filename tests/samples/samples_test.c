@@ -1,25 +1,39 @@
-/* Every sample runs from a copy of its folder, and writes what its expected/ holds. */
+/* Every sample runs from a copy of its folder, and writes what its expected/ holds and nothing else. There a table is
+ * DATABASE.TABLE.csv, and a reject file has its own name. */
 #include "tests/support/test.h"
 
 #include <glob.h>
+
+/* Puts all that the run wrote in out/, as text. Quotes tell text from numbers, and NULL from an empty string. */
+static const char gather[] =
+    "for file in *.rejects*.csv; do [ ! -e $file ] || mv $file out; done;"
+    "for db in out/*.db; do [ -e $db ] || continue;"
+    "  for table in $(sqlite3 $db \"SELECT name FROM sqlite_master WHERE type = 'table'\"); do"
+    "    sqlite3 -header -quote $db \"SELECT * FROM $table ORDER BY 1\" >${db%.db}.$table.csv; done;"
+    "  rm $db; done";
+
+static void check_sample(const char *folder)
+{
+    const char *name = strrchr(folder, '/') + 1;
+    if (!*shell("ls '%s/expected'", folder).out)
+        fail_msg("samples/%s has nothing in expected/", name);
+    assert_exits(0, "cp -r '%s' . && cd %s && rm -rf out *.state *.rejects*.csv && cp -r . ../before", folder, name);
+    assert_exits(0, "cd %s && mapwright validate --strict %s.xml", name, name);
+    assert_exits(0, "cd %s && mapwright test %s.xml", name, name);
+    bool rejects_rows = shell("ls %s/expected/*.rejects*.csv", name).status == 0;
+    assert_exits(rejects_rows ? 3 : 0, "cd %s && mapwright run %s.xml", name, name);
+    assert_exits(0, "set -e; cd %s; %s", name, gather);
+    assert_exits(0, "diff -r -x '.*.written' %s/expected %s/out", name, name);
+    assert_exits(0, "diff -r -x out -x '*.state' before %s && rm -r before", name);
+}
 
 static void every_sample_writes_what_it_expects(void **state)
 {
     (void)state;
     glob_t found;
-    assert_int_equal(glob(project_path("samples/*/expected"), 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char *folder = found.gl_pathv[i];
-        *strrchr(folder, '/') = '\0';
-        const char *name = strrchr(folder, '/') + 1;
-        assert_exits(0, "cp -r '%s' . && cd %s && rm -rf out *.state", folder, name);
-        assert_exits(0, "cd %s && mapwright validate --strict %s.xml", name, name);
-        assert_exits(0, "cd %s && mapwright test %s.xml", name, name);
-        outcome run = shell("cd %s && mapwright run %s.xml", name, name);
-        if (run.status != 0 && run.status != 3)
-            fail_msg("%s: %s", name, run.err);
-        assert_exits(0, "diff -r -x '*.db' -x '.*.written' %s/expected %s/out", name, name);
-    }
+    assert_int_equal(glob(project_path("samples/*"), GLOB_ONLYDIR, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        check_sample(found.gl_pathv[i]);
     globfree(&found);
 }
 
