@@ -2,7 +2,7 @@
 #include "cli/mapping.h"
 
 #include "engine/model/parameters/connections.h"
-#include "engine/value/fields/moment.h"
+#include "engine/value/fields/sysdate.h"
 
 #include <signal.h>
 

@@ -1,8 +1,8 @@
 #include "tui/connections.h"
 
 #include "engine/io/database/database.h"
+#include "engine/model/check/reference.h"
 #include "engine/model/parameters/connections.h"
-#include "engine/model/parameters/reference.h"
 #include "widgets/dialog.h"
 
 static bool is_whole_connection(const mw_element *parameter)

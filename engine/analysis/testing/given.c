@@ -4,7 +4,7 @@
 #include "engine/analysis/origins.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/plan/kind.h"
-#include "engine/value/fields/moment.h"
+#include "engine/value/fields/sysdate.h"
 
 mw_status mw_blame(mw_test_trial *trial, const mw_element *element, const char *subject)
 {

@@ -4,9 +4,9 @@
 #include "engine/base/file.h"
 #include "engine/base/password.h"
 #include "engine/io/database/connection_text.h"
+#include "engine/model/check/reference.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/parameters/passwords.h"
-#include "engine/model/parameters/reference.h"
 
 #include <errno.h>
 #include <libpq-fe.h>

@@ -1,6 +1,6 @@
 #include "engine/io/database/connection_text.h"
 
-#include "engine/model/parameters/reference.h"
+#include "engine/model/check/reference.h"
 
 #include <ctype.h>
 

@@ -2,8 +2,8 @@
 
 #include "engine/base/name.h"
 #include "engine/base/password.h"
+#include "engine/model/check/reference.h"
 #include "engine/model/document/element_text.h"
-#include "engine/model/parameters/reference.h"
 
 #include <ctype.h>
 

@@ -1,7 +1,7 @@
 /* Cuts SQL into words, symbols, comments, quoted parts and parameters. It knows no grammar. */
 #pragma once
 
-#include "engine/model/parameters/reference.h"
+#include "engine/model/check/reference.h"
 
 typedef enum mw_db_sql_kind {
     MW_SQL_END,

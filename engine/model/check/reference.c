@@ -1,4 +1,4 @@
-#include "engine/model/parameters/reference.h"
+#include "engine/model/check/reference.h"
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"

@@ -1,4 +1,4 @@
-#include "engine/value/fields/moment.h"
+#include "engine/value/fields/sysdate.h"
 
 #include "engine/value/fields/field.h"
 
