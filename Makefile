@@ -1,6 +1,6 @@
 # make          build/mapwright; names missing packages and installs nothing
 # make run      the designer on a sample      make test      every test
-# make lint     clang-format and clang-tidy   make format    rewrites the sources' layout
+# make lint     includes, layout and clang-tidy   make format    rewrites the sources' layout
 # make sanitize the tests under ASan and UBSan
 # Further jobs stand in scripts/*.mk. TESTS=expr runs only the tests whose path holds "expr".
 BUILD ?= build
@@ -55,6 +55,7 @@ sanitize:
 # FILES narrows lint and format to some files.
 lint:
 	@scripts/packages install build test lint
+	@scripts/check-includes
 	@clang-format --dry-run -Werror $(or $(FILES),$(CODE))
 	@printf '%s\n' $(filter %.c,$(or $(FILES),$(CODE))) | \
 	    xargs -r -P $(shell nproc) -I{} clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics $(INCLUDES)

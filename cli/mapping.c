@@ -1,6 +1,7 @@
 /* Loading a command's mapping, and printing its problems. */
 #include "cli/mapping.h"
 
+#include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 
 static bool bind(const cli_arguments *arguments, cli_mapping *mapping)

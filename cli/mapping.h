@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "engine/base/json.h"
 #include "engine/convert/powercenter/powercenter.h"
+#include "engine/model/check/check.h"
 #include "engine/run/run.h"
 
 extern const cli_flag cli_flag_param, cli_flag_param_file, cli_flag_param_section, cli_flag_now, cli_flag_source;

@@ -49,7 +49,7 @@ static void add_binding(mw_arena *arena, mw_binding_list *list, const char *text
 static mw_status read_now(mw_arena *arena, const char *text, mw_bindings *bindings, mw_error *error)
 {
     mw_date *now = MW_NEW(arena, mw_date);
-    if (!mw_moment_read(text, now))
+    if (!mw_sysdate_read(text, now))
         return mw_fail(error, "--now is \"%s\", but must be a time such as \"2024-02-29 13:00:00\"", text);
     bindings->now = now;
     return MW_OK;

@@ -7,6 +7,7 @@
 #include "engine/io/file_list.h"
 #include "engine/io/infer.h"
 #include "engine/io/type_guess.h"
+#include "engine/model/check/check.h"
 #include "engine/model/edit/default_outputs.h"
 #include "engine/model/edit/edit.h"
 #include "engine/model/plan/kind.h"

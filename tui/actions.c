@@ -132,12 +132,12 @@ static void step_history(designer *app, const char *label, const char *done, con
 
 static void undo(designer *app)
 {
-    step_history(app, mw_history_undo(app->history), "Undid", "There is nothing to undo.");
+    step_history(app, mw_undo(app->history), "Undid", "There is nothing to undo.");
 }
 
 static void redo(designer *app)
 {
-    step_history(app, mw_history_redo(app->history), "Redid", "There is nothing to redo.");
+    step_history(app, mw_redo(app->history), "Redid", "There is nothing to redo.");
 }
 
 static void find_next(designer *app)

@@ -1,6 +1,7 @@
 #include "tui/carrying.h"
 
 #include "engine/base/file.h"
+#include "engine/model/neighbours/state_claim.h"
 #include "engine/model/state/location.h"
 #include "engine/model/state/owner.h"
 #include "engine/model/state/renames.h"

@@ -2,6 +2,7 @@
 #include "tui/checks.h"
 
 #include "engine/analysis/diff/diff.h"
+#include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 #include "tui/inquiry.h"
 

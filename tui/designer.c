@@ -13,9 +13,9 @@
 
 void designer_start(designer *app, mw_document *document)
 {
-    app->history = mw_history_new(document, true);
-    carrying_note_saved(app, mw_history_current(app->history));
-    app->current = checked_new(mw_history_current(app->history), app->bindings);
+    app->history = mw_undo_new(document, true);
+    carrying_note_saved(app, mw_undo_current(app->history));
+    app->current = checked_new(mw_undo_current(app->history), app->bindings);
     select_start(app);
 }
 
@@ -32,7 +32,7 @@ void designer_free(designer *app)
     job_drop((job *)app->inquiry);
     checked_release(app->current);
     if (app->history)
-        mw_history_free(app->history);
+        mw_undo_free(app->history);
     wg_grid *grids[] = {&app->tab_grid, &app->preview.grid, &app->preview.record};
     for (size_t i = 0; i < MW_COUNT(grids); i++)
         wg_grid_free(grids[i]);
@@ -169,13 +169,13 @@ void select_start(designer *app)
 
 mw_document *edit_begin(const designer *app)
 {
-    return mw_document_copy(mw_history_current(app->history));
+    return mw_document_copy(mw_undo_current(app->history));
 }
 
 void designer_revised(designer *app)
 {
     checked_release(app->current);
-    app->current = checked_new(mw_history_current(app->history), app->bindings);
+    app->current = checked_new(mw_undo_current(app->history), app->bindings);
     app->counts.stopped = app->preview.stopped = false;
     if (!has_node(app) && app->node != designer_document(app)->root->id) {
         pane_id focus = app->focus;
@@ -200,7 +200,7 @@ bool edit_commit(designer *app, mw_document *edited, const char *label, ...)
     const char *text = mw_vprintf(&app->scratch, label, arguments);
     va_end(arguments);
     mw_hide_passwords(edited);
-    if (!mw_history_commit(app->history, edited, text))
+    if (!mw_undo_commit(app->history, edited, text))
         return false;
     designer_revised(app);
     return true;

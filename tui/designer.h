@@ -52,7 +52,7 @@ typedef struct noted_source {
 } noted_source;
 
 typedef struct wg_app {
-    mw_history *history;
+    mw_undo_stack *history;
     const mw_bindings *bindings;
     checked *current; /* the current revision */
     checked *draft;   /* what the expression editor would make of it, or NULL */

@@ -38,7 +38,7 @@ inference *inference_start(designer *app, inference_task task, mw_document *copy
         [INFER_PORTS] = update, [INFER_UNLESS_EDITED] = refit, [WIDEN_PORTS] = widen};
     inference *made = mw_calloc(1, sizeof *made);
     made->job = (job){.work = works[task], .release = release, .yields = task == WIDEN_PORTS};
-    made->before = mw_document_retain(mw_history_current(app->history));
+    made->before = mw_document_retain(mw_undo_current(app->history));
     made->copy = copy;
     made->node = node;
     made->update = (mw_port_update){

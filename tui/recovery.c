@@ -60,7 +60,7 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
 {
     file_state *file = &app->file;
     mw_buf_add_text(contents, format_line);
-    MW_TRY(mw_document_write(mw_history_current(app->history), contents, error));
+    MW_TRY(mw_document_write(mw_undo_current(app->history), contents, error));
     MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
     chmod(mw_state_folder(&app->scratch), S_IRWXU);
     const char *path = file->recovery.size
@@ -76,7 +76,7 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
 
 void recovery_update(designer *app)
 {
-    if (!mw_history_is_modified(app->history)) {
+    if (!mw_undo_is_modified(app->history)) {
         recovery_discard(app);
         return;
     }
@@ -140,7 +140,7 @@ static bool offer(designer *app, const char *path, bool is_in_use)
     edit_commit(app, document, "recover unsaved edits");
     select_start(app);
     /* They are in this designer's own file now. One that is still running writes its own again at its next edit. */
-    if (app->file.recovery.size || !mw_history_is_modified(app->history)) {
+    if (app->file.recovery.size || !mw_undo_is_modified(app->history)) {
         unlink(path);
         say(app, WG_GOOD, "Your edits are back. s saves them; u returns to the file as it is.");
     }

@@ -2,6 +2,7 @@
 #include "tui/running.h"
 
 #include "engine/io/database/database.h"
+#include "engine/model/check/check.h"
 #include "engine/model/state/owner.h"
 #include "engine/run/commit/commit.h"
 #include "tui/carrying.h"

@@ -56,9 +56,9 @@ static bool write_to(designer *app, const char *path)
         return false;
     }
     bool is_renamed = strcmp(path, designer_document(app)->path) != 0;
-    mw_history_mark_saved(app->history, path);
-    bool has_moved_outputs = mw_history_commit(app->history, moved, "move outputs");
-    mw_history_mark_saved(app->history, path);
+    mw_undo_mark_saved(app->history, path);
+    bool has_moved_outputs = mw_undo_commit(app->history, moved, "move outputs");
+    mw_undo_mark_saved(app->history, path);
     saving_note_file(app, path);
     recovery_discard(app);
     recovery_set_origin(app, path);
@@ -138,7 +138,7 @@ void saving_quit(designer *app)
     if (app->run && ask("A run is in progress", "Quitting cancels it.",
                         (wg_button[]){{"Stay", 's'}, {"Cancel it and quit", 'c'}, {0}}) != 'c')
         return;
-    if (mw_history_is_modified(app->history)) {
+    if (mw_undo_is_modified(app->history)) {
         wg_key answer = ask("Save before quitting?",
                             scratch_text(app, "%s has unsaved edits.", mw_path_base(designer_document(app)->path)),
                             (wg_button[]){{"Save", 's'}, {"Discard them", 'd'}, {"Cancel", 'c'}, {0}});

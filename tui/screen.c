@@ -64,7 +64,7 @@ void screen_draw_header(designer *app, wg_rect line)
     name.right = pen.x - (int)strlen(" * ");
     wg_put(&name, WG_BOLD, mw_path_base(designer_document(app)->path));
     name.right = pen.x;
-    wg_put(&name, WG_WARNING | WG_BOLD, mw_history_is_modified(app->history) || !app->file.exists ? " *" : "");
+    wg_put(&name, WG_WARNING | WG_BOLD, mw_undo_is_modified(app->history) || !app->file.exists ? " *" : "");
     wg_put_key(&pen, diags->errors ? WG_BAD : diags->warnings ? WG_WARNING : WG_GOOD, verdict, 'v');
     wg_put(&pen, WG_FAINT, " · ");
     wg_put(&pen, WG_PLAIN, rows);

@@ -2,6 +2,7 @@
 #include "tui/draft.h"
 
 #include "engine/base/name.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

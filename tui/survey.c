@@ -2,6 +2,7 @@
 #include "tui/survey.h"
 
 #include "engine/analysis/proof/proof.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 
 #include <stdlib.h>

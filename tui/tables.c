@@ -6,6 +6,7 @@
 #include "engine/io/database/catalogue.h"
 #include "engine/io/database/database.h"
 #include "engine/io/infer.h"
+#include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 #include "tui/inference.h"
 #include "tui/property.h"

@@ -5,6 +5,7 @@
 #include "engine/model/edit/edit.h"
 #include "engine/value/bytes/codec.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/key.h"
 #include "tui/layout.h"
 #include "tui/outputs.h"
 #include "tui/rows.h"

@@ -1,6 +1,7 @@
 #include "engine/analysis/numbering.h"
 
 #include "engine/kinds/matching/search.h"
+#include "engine/value/order/compare.h"
 
 mw_numbering mw_numbering_new(mw_arena *arena, const mw_plan *plan)
 {

@@ -1,10 +1,12 @@
 #include "engine/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -79,6 +81,34 @@ const char *mw_real_path(mw_arena *arena, const char *path)
 {
     enum { LINK_BUDGET = 255 }; /* halved by each dangling link, so that a circle ends quickly */
     return real_path(arena, path, LINK_BUDGET);
+}
+
+const char *mw_real_folder(mw_arena *arena, const char *folder)
+{
+    const char *real = mw_real_path(arena, folder);
+    return real[1] ? mw_printf(arena, "%s/", real) : real;
+}
+
+const char *mw_relative_path(mw_arena *arena, const char *folder, const char *path)
+{
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
+        if (folder[i] == '/')
+            shared = i + 1;
+    if (shared == 1 && folder[1])
+        return path;
+    mw_buf way = {0};
+    for (const char *rest = folder + shared; *rest; rest++)
+        if (*rest == '/')
+            mw_buf_add_text(&way, "../");
+    mw_buf_add_text(&way, way.size || path[shared] ? path + shared : ".");
+    return mw_buf_finish(&way, arena);
+}
+
+const char *mw_path_from(mw_arena *arena, const char *folder, const char *path)
+{
+    const char *real = mw_printf(arena, "%s%s", mw_real_folder(arena, mw_path_folder(arena, path)), mw_path_base(path));
+    return mw_relative_path(arena, mw_real_folder(arena, folder), real);
 }
 
 bool mw_names_descriptor(const char *path)
@@ -256,4 +286,21 @@ mw_status mw_make_folders(const char *folder, mw_error *error)
     if (status == MW_OK && mkdir(folder, 0777) != 0 && errno != EEXIST)
         return mw_fail_errno(error, "cannot create the folder %s", folder);
     return status;
+}
+
+mw_strings mw_files_ending(mw_arena *arena, const char *folder, const char *ending)
+{
+    mw_strings files = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name, *dot = strrchr(name, '.');
+        const char *path = dot && strcasecmp(dot, ending) == 0 ? mw_path_join(arena, folder, name) : NULL;
+        struct stat about;
+        if (path && stat(path, &about) == 0 && S_ISREG(about.st_mode))
+            MW_PUSH(arena, &files, path);
+        free(entries[i]);
+    }
+    free(entries);
+    return files;
 }

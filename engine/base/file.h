@@ -18,6 +18,12 @@ const char *mw_temporary_folder(void);
 bool mw_is_same_file(const char *a, const char *b);
 /* Absolute and through no link, also where the file or its folders do not exist yet. */
 const char *mw_real_path(mw_arena *arena, const char *path);
+/* Absolute, through no link and ending in a slash. The folder need not exist yet. */
+const char *mw_real_folder(mw_arena *arena, const char *folder);
+/* The absolute `path` as seen from `folder`, which is spelt as mw_real_folder gives it. */
+const char *mw_relative_path(mw_arena *arena, const char *folder, const char *path);
+/* `path` as seen from `folder`, going by where the two folders really are. */
+const char *mw_path_from(mw_arena *arena, const char *folder, const char *path);
 /* Whether it is the usual name of one of this process's descriptors, such as /dev/stdout. */
 bool mw_names_descriptor(const char *path);
 /* A standard stream that was closed when the program started is held by a descriptor that can do nothing. */
@@ -48,3 +54,5 @@ mw_status mw_file_replace(const char *path, mw_str contents, mw_error *error);
 mw_status mw_write_all(int fd, mw_str bytes, const char *name, mw_error *error);
 /* Creates the folder and any missing ones above it. */
 mw_status mw_make_folders(const char *folder, mw_error *error);
+/* The plain files of the folder whose names end so, in any letter case; in order, and with the folder in front. */
+mw_strings mw_files_ending(mw_arena *arena, const char *folder, const char *ending);

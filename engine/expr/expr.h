@@ -11,7 +11,7 @@ typedef struct mw_eval mw_eval;
 typedef struct mw_parameter {
     const char *name; /* without its dollar signs */
     mw_datatype datatype;
-    mw_value value;         /* for the whole run, in its carrier type; a variable's start value */
+    mw_value value;         /* for the whole run, in its run-time type; a variable's start value */
     const char *expression; /* instead of a value, for type="expression" */
     bool is_sql;            /* a string that goes into SQL as written, for type="sql" */
     bool is_variable;
@@ -43,6 +43,9 @@ typedef struct mw_environment {
     void *context;
 } mw_environment;
 
+/* NULL when there is none. */
+const mw_parameter *mw_environment_parameter(const mw_environment *environment, mw_str name);
+
 typedef enum mw_symbol_role {
     MW_SYMBOL_PORT,
     MW_SYMBOL_OUTPUT,  /* known, but nothing may read it */
@@ -54,7 +57,7 @@ typedef enum mw_symbol_role {
 typedef struct mw_symbol {
     const char *name;
     mw_symbol_role role;
-    mw_type type; /* the carrier */
+    mw_type type; /* at run time */
     uint32_t slot;
     const struct mw_symbol *members;
     size_t member_count;

@@ -3,6 +3,7 @@
 
 #include "engine/base/bytes.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 
 #include <math.h>
 

@@ -7,6 +7,7 @@
 #include "engine/io/file_list.h"
 #include "engine/io/guessed_settings.h"
 #include "engine/io/inflow.h"
+#include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 
 /* The node as checked in a copy, since a plan's document must not change. Only its own settings need be sound. */

@@ -1,4 +1,5 @@
 /* Every kind of node, in the order that the designer offers them. */
+#include "engine/model/document/node_schemas.h"
 #include "engine/model/plan/kind.h"
 
 /* clang-format off */
@@ -33,8 +34,8 @@
 
 EACH_KIND(DECLARE)
 
-const mw_kind *mw_kind_at(size_t index)
+const mw_schema *mw_node_schema_at(size_t index)
 {
     static const mw_kind *const kinds[] = {EACH_KIND(ADDRESS)};
-    return index < MW_COUNT(kinds) ? kinds[index] : NULL;
+    return index < MW_COUNT(kinds) ? &kinds[index]->schema : NULL;
 }

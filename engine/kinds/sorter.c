@@ -3,6 +3,7 @@
 #include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
 #include "engine/run/pack.h"
+#include "engine/value/order/key.h"
 
 enum { ASCENDING, DESCENDING };
 enum { NULLS_HIGH, NULLS_LOW };

@@ -4,6 +4,7 @@
 #include "engine/run/op.h"
 #include "engine/run/spill/sort.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/order/key.h"
 
 typedef struct mw_sort_key {
     uint32_t slot;

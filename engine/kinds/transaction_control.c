@@ -4,6 +4,7 @@
 #include "engine/run/spill/spool.h"
 #include "engine/run/transactions.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 
 #include <inttypes.h>
 

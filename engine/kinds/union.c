@@ -51,7 +51,7 @@ static void widen_column(mw_builder *builder, const column *each, const mw_input
     const mw_date_format *format = each->port->format;
     if (format && (type->type != earlier || !mw_date_format_holds(format, port->format, other.type)))
         each->port->format = NULL;
-    each->port->type = mw_carrier(type);
+    each->port->type = mw_runtime_type(type);
 }
 
 static void add_feeder(mw_builder *builder, columns *all, const mw_input *input, const mw_port *port)

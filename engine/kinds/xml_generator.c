@@ -2,6 +2,7 @@
 #include "engine/io/document_target.h"
 #include "engine/io/xml/writer.h"
 #include "engine/run/run.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

@@ -3,12 +3,14 @@
 #include "engine/run/lanes.h"
 
 #include "engine/base/file.h"
+#include "engine/model/neighbours/state_claim.h"
 #include "engine/model/state/location.h"
 #include "engine/model/state/renames.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/counter.h"
 #include "engine/run/databases.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 
 #include <unistd.h>
 

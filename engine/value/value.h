@@ -26,8 +26,8 @@ typedef struct mw_datatype {
     bool travels_as_double; /* a decimal that double arithmetic has computed */
 } mw_datatype;
 
-/* The type in which a port's values travel. */
-static inline mw_type mw_carrier(const mw_datatype *datatype)
+/* The type that a port's values have at run time, which for a decimal may be double. */
+static inline mw_type mw_runtime_type(const mw_datatype *datatype)
 {
     return datatype->travels_as_double ? MW_DOUBLE : datatype->type;
 }
@@ -125,15 +125,9 @@ static inline bool mw_type_has_bytes(mw_type type)
 
 /* "string", "integer" and so on, as a mapping spells them. */
 const char *mw_type_name(mw_type type);
-/* "decimal(7,2)" */
-const char *mw_datatype_describe(mw_arena *arena, mw_datatype datatype);
 /* The type that holds values of both; false when they are of different families. MW_NULL fits every family. */
 bool mw_type_common(mw_type a, mw_type b, mw_type *common);
 
-/* Orders two values of one family, neither NULL. Numbers of different types compare exactly. */
-int mw_value_compare(const mw_value *a, const mw_value *b);
-/* As mw_value_compare == 0, and NULL is the same as NULL. */
-bool mw_value_same(const mw_value *a, const mw_value *b);
 /* The value with its text in `arena`. */
 mw_value mw_value_copy(mw_arena *arena, const mw_value *value);
 /* 0, '' or 0001-01-01. */

@@ -3,6 +3,8 @@
 #include "tests/support/documents.h"
 
 #include "engine/analysis/proof/proof.h"
+#include "engine/model/check/check.h"
+#include "engine/value/order/compare.h"
 
 enum { MAX_PORTS = 3, MAX_GROUPS = 4, MAX_VALUES = 24, MAX_DEPTH = 3, TRIALS = 4000 };
 

@@ -3,6 +3,7 @@
 #include "tests/support/small_mapping.h"
 
 #include "engine/analysis/proof/proof.h"
+#include "engine/model/check/check.h"
 
 #define SIZED_PORTS "<port name='m' type='decimal' precision='5' scale='2'/><port name='c' precision='1'/>"
 #define NUMBER_PORTS PORT("i", "integer") PORT("j", "integer") PORT("d", "decimal")

@@ -4,6 +4,7 @@
 
 #include "engine/analysis/testing/keep.h"
 #include "engine/analysis/testing/testing.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/xml/xml.h"
 

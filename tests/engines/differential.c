@@ -2,6 +2,7 @@
  * it, with the engines on PATH. Spark takes long to start, so all its scripts but one go in one batch. */
 #include "engine/base/file.h"
 #include "engine/convert/sql/sql.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/test.h"

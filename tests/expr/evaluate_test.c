@@ -1,6 +1,7 @@
 /* What expressions give: rules by example, and the specialised paths against the general ones. */
 #include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 #include "tests/support/expressions.h"
 
 static void expressions_follow_the_rules(void **state)

@@ -2,6 +2,7 @@
  * read must be written as text that gives the same value. */
 #include "engine/base/utf8.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

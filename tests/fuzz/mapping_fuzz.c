@@ -1,4 +1,5 @@
 /* Any bytes as a mapping: what opens can be checked and saved, and what was saved opens and saves the same. */
+#include "engine/model/check/check.h"
 #include "engine/model/plan/plan.h"
 #include "engine/model/xml/xml.h"
 

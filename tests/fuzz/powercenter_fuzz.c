@@ -1,6 +1,7 @@
 /* Any bytes as an export: each mapping converts, opens again once saved, and has errors exactly when the import said
  * so. */
 #include "engine/convert/powercenter/powercenter.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/plan.h"
 #include "engine/model/xml/xml.h"
 #include "tests/fuzz/reading.h"

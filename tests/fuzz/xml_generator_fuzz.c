@@ -2,6 +2,7 @@
  * and writes must be well formed. */
 #include "engine/base/utf8.h"
 #include "engine/io/xml/writer.h"
+#include "engine/model/check/check.h"
 
 #include <libxml/parser.h>
 #include <stdlib.h>

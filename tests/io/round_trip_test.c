@@ -1,7 +1,9 @@
 /* Awkward values go through every pair of formats, and each comes back the same or is rejected. */
 #include "engine/base/formula.h"
 #include "engine/base/json.h"
+#include "engine/model/check/check.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 #include "tests/support/documents.h"
 #include "tests/support/random_value.h"
 #include "tests/support/real_run.h"

@@ -1,5 +1,6 @@
 /* Random joins, lookups, sorts and ranks must give SQLite's answers, in memory and spilled, on any number of threads.
  */
+#include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"

@@ -1,6 +1,7 @@
 /* Each fault is reported once, under its code, with nothing that merely follows from it. */
 #include "tests/support/small_mapping.h"
 
+#include "engine/model/check/check.h"
 #include "engine/model/plan/plan.h"
 #include "engine/model/xml/xml.h"
 

@@ -1,6 +1,7 @@
 #include "tests/support/editing.h"
 
 #include "engine/base/name.h"
+#include "engine/model/check/check.h"
 
 static void take(editing *edit, mw_document *document)
 {

@@ -1,5 +1,6 @@
 #include "tests/support/real_run.h"
 
+#include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/commit/commit.h"
 

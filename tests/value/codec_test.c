@@ -1,6 +1,9 @@
 /* Packed values come back whole, keys order as values do, and the stored forms stay as they are. */
 #include "engine/value/bytes/codec.h"
 #include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
+#include "engine/value/order/key.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

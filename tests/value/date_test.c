@@ -1,6 +1,7 @@
 /* Holds the calendar, its arithmetic and its formats to glibc's. */
 #include "engine/value/dates/date.h"
 #include "engine/value/dates/format.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

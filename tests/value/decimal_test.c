@@ -1,6 +1,8 @@
 /* Holds decimal arithmetic to GMP's exact fractions. */
+#include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/decimal.h"
+#include "engine/value/order/compare.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

@@ -1,5 +1,6 @@
 /* Reading and writing fields, and converting between ports. */
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

@@ -1,6 +1,8 @@
 /* Holds the printing and reading of doubles to libc's. */
+#include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/real.h"
+#include "engine/value/order/compare.h"
 #include "engine/value/quote.h"
 #include "tests/support/random_value.h"
 #include "tests/support/test.h"

@@ -5,6 +5,7 @@
 #include "engine/io/database/database.h"
 #include "engine/model/plan/kind.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/order/key.h"
 
 typedef struct recorder {
     mw_differ *differ;

@@ -4,6 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/io/file_list.h"
 #include "engine/io/inflow.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/state/location.h"
 #include "engine/value/dates/date.h"

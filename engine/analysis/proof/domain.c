@@ -3,6 +3,7 @@
 
 #include "engine/value/dates/date.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

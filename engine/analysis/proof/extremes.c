@@ -1,5 +1,6 @@
 /* Conditions that no row meets, or that every row does: never-true and always-true. */
 #include "engine/analysis/proof/node_proof.h"
+#include "engine/value/order/compare.h"
 
 /* The smallest part that has the fault, and those of its operands that bring it about. */
 typedef struct culprit {

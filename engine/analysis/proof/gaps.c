@@ -1,6 +1,7 @@
 /* Rows that no group takes although the groups seem meant to: falls-through. A default group is there to take rows, so
  * a value that no group names, or one beyond the last range, is no gap. */
 #include "engine/analysis/proof/node_proof.h"
+#include "engine/value/order/compare.h"
 
 /* A port that groups compare with constants. */
 typedef struct axis {

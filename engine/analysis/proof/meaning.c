@@ -3,6 +3,7 @@
 
 #include "engine/expr/functions/letters.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 
 /* Past these a part is opaque, which keeps the stack small. */
 enum { MAX_DEPTH = 1200, MAX_DECODE_ARGUMENTS = 1000 };

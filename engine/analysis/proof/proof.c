@@ -2,6 +2,7 @@
 #include "engine/analysis/proof/proof.h"
 
 #include "engine/analysis/proof/node_proof.h"
+#include "engine/value/order/compare.h"
 
 /* In steps of the search. Warnings and notes have a budget each, so that leaving out notes changes no warning. */
 enum { NODE_BUDGET = 4000000, PLAN_BUDGET = 16000000 };

@@ -2,6 +2,7 @@
 #include "engine/analysis/proof/node_proof.h"
 
 #include "engine/model/plan/kind.h"
+#include "engine/value/order/compare.h"
 
 enum { MAX_OVERLAP_NOTES = 5 };
 

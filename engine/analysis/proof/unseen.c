@@ -6,6 +6,7 @@
 #include "engine/expr/functions/letters.h"
 #include "engine/run/run.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/order/key.h"
 
 #include <stdlib.h>
 

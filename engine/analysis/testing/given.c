@@ -2,6 +2,7 @@
 #include "engine/analysis/testing/test_run.h"
 
 #include "engine/analysis/origins.h"
+#include "engine/model/check/check.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/plan/kind.h"
 #include "engine/value/fields/sysdate.h"
@@ -31,7 +32,7 @@ static mw_status bind_settings(mw_test_trial *trial, const mw_bindings *outer, m
     if (trial->null && strpbrk(trial->null, ",\"\r\n"))
         return mw_fail(&trial->error, "null cannot hold a comma, a quote or a line break");
     mw_date *time = MW_NEW(arena, mw_date);
-    if (now && !mw_moment_read(now, time))
+    if (now && !mw_sysdate_read(now, time))
         return mw_fail(&trial->error, "now is \"%s\", but must be a time such as \"2024-02-29 13:00:00\"", now);
     bindings->now = now ? time : outer->now;
     return MW_OK;

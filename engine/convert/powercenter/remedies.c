@@ -2,6 +2,7 @@
  * here refuses those and names the function that converts, so that function is written in. */
 #include "engine/convert/powercenter/conversion.h"
 #include "engine/expr/report.h"
+#include "engine/model/check/check.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/plan/plan.h"
 

@@ -3,6 +3,7 @@
 #include "engine/expr/node.h"
 #include "engine/expr/report.h"
 #include "engine/value/numbers/real.h"
+#include "engine/value/order/compare.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
  * compiled once, before the first row. */
 #include "engine/expr/function.h"
 #include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"

@@ -1,6 +1,7 @@
 /* Functions of dates and their parts. A constant part is looked up once, before the first row. */
 #include "engine/value/dates/date.h"
 #include "engine/expr/function.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/quote.h"
 
 #include <strings.h>

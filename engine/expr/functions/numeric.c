@@ -1,6 +1,7 @@
 /* Functions that keep a number's own type: signs, rounding and remainders. Also RAND and CONVERT_BASE. */
 #include "engine/expr/tree.h"
 #include "engine/value/dates/date.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"

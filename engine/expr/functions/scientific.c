@@ -1,5 +1,6 @@
 /* Powers, logarithms and trigonometry, always in doubles. No result is infinite or NaN: those are row errors. */
 #include "engine/expr/function.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/quote.h"
 
 #include <math.h>

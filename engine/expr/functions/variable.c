@@ -2,6 +2,7 @@
  */
 #include "engine/expr/node.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 
 static const mw_parameter *variable_of(const mw_expr *call)
 {

@@ -11,6 +11,7 @@
 #include "engine/run/run.h"
 #include "engine/run/spill/spool.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/fields/guessed.h"
 #include "engine/value/quote.h"
 

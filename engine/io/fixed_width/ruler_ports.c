@@ -7,6 +7,7 @@
 #include "engine/io/format_props.h"
 #include "engine/io/port_type.h"
 #include "engine/io/records/survey.h"
+#include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 #include "engine/run/run.h"
 

@@ -3,6 +3,7 @@
 
 #include "engine/base/utf8.h"
 #include "engine/io/records/writer.h"
+#include "engine/value/fields/field.h"
 #include "engine/value/numbers/real.h"
 #include "engine/value/quote.h"
 

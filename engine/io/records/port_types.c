@@ -3,6 +3,7 @@
 #include "engine/io/port_type.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/type_guess.h"
+#include "engine/model/check/check.h"
 
 /* What some records show of each port. */
 typedef struct findings {

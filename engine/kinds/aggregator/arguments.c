@@ -5,6 +5,7 @@
 #include "engine/value/bytes/codec.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/compare.h"
 
 static inline mw_status evaluate(mw_op *op, const mw_expr *expr, const mw_row *row, mw_value *result)
 {

@@ -5,6 +5,7 @@
 #include "engine/run/run.h"
 #include "engine/value/bytes/codec.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/key.h"
 
 #include <stdlib.h>
 

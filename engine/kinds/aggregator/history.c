@@ -5,6 +5,7 @@
 #include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/kinds/aggregator/totals.h"
+#include "engine/model/neighbours/neighbours.h"
 #include "engine/model/state/owner.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"

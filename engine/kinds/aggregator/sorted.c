@@ -5,6 +5,7 @@
 #include "engine/kinds/aggregator/arguments.h"
 #include "engine/kinds/aggregator/trace.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/order/compare.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

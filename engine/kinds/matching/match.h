@@ -4,6 +4,7 @@
 
 #include "engine/model/check/builder.h"
 #include "engine/value/bytes/codec.h"
+#include "engine/value/order/key.h"
 
 /* A comparison, turned so that the table's side is on the left. */
 typedef struct mw_match_key {

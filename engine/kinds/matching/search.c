@@ -7,6 +7,7 @@
 #include "engine/run/pack.h"
 #include "engine/run/run.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/order/key.h"
 
 enum { KEY_MARK = 1 };
 

@@ -72,7 +72,7 @@ mw_port *mw_new_port(mw_builder *builder, const char *name, mw_datatype datatype
     *port = (mw_port){
         .name = name,
         .datatype = datatype,
-        .type = mw_carrier(&datatype),
+        .type = mw_runtime_type(&datatype),
         .slot = mw_new_slot(builder),
         .passes = true,
         .node = builder->node,
@@ -94,11 +94,11 @@ mw_port *mw_pass_port(mw_builder *builder, const mw_port *from)
     return port;
 }
 
-void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type carrier)
+void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type incoming)
 {
     port->datatype.travels_as_double =
-        carrier == MW_DOUBLE && port->datatype.type == MW_DECIMAL && builder->settings->arithmetic == MW_FLOATING;
-    port->type = mw_carrier(&port->datatype);
+        incoming == MW_DOUBLE && port->datatype.type == MW_DECIMAL && builder->settings->arithmetic == MW_FLOATING;
+    port->type = mw_runtime_type(&port->datatype);
 }
 
 bool mw_merge_datatype(mw_datatype *merged, mw_datatype other)

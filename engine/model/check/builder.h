@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/base/name.h"
+#include "engine/model/check/check.h"
+#include "engine/model/parameters/syntax.h"
 #include "engine/model/plan/kind.h"
 
 struct mw_builder {
@@ -36,14 +38,6 @@ const char *mw_get_path(mw_builder *builder, const mw_element *element, const ch
 const char *mw_get_path_and_glob(mw_builder *builder, const mw_element *element, const char *key, const char **glob);
 /* For a path that is only a part of the property: false after reporting a parameter that would lead elsewhere. */
 bool mw_check_path_parameters(mw_builder *builder, const mw_element *element, const char *key, const char *text);
-/* ${$} spells a dollar sign that starts no parameter, ${*} a star that is no wildcard, and so on. */
-#define MW_ESCAPED_MARKS "$*?["
-enum { MW_ESCAPE_SIZE = sizeof "${$}" - 1 };
-/* The mark that `text` starts by spelling in that way, or 0. */
-char mw_escaped_mark(const char *text);
-/* How a property names exactly this file. */
-const char *mw_spell_path(mw_arena *arena, const char *path);
-
 /* One byte as it was typed, an escaped mark, or a parameter's value. */
 typedef struct mw_text_piece {
     mw_str text;
@@ -69,9 +63,9 @@ uint32_t mw_new_slot(mw_builder *builder);
 mw_port *mw_new_port(mw_builder *builder, const char *name, mw_datatype datatype, const mw_element *element);
 /* A port of the current node that carries on `from`, in the same slot. */
 mw_port *mw_pass_port(mw_builder *builder, const mw_port *from);
-/* Settles the port's carrier, given that of the values which enter it: under double arithmetic, a double stays one in a
- * decimal port, and any other number keeps every digit. */
-void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type carrier);
+/* Settles the port's run-time type, given that of the values which enter it: under double arithmetic, a double stays
+ * one in a decimal port, and any other number keeps every digit. */
+void mw_feed_from(const mw_builder *builder, mw_port *port, mw_type incoming);
 /* Widens `merged` to hold the other's values too. False when they are of different families. */
 bool mw_merge_datatype(mw_datatype *merged, mw_datatype other);
 /* Whether values of `from` need a step, and so a slot of their own, to enter a port of this datatype. */

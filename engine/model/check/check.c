@@ -1,4 +1,4 @@
-/* Turns a document into a plan. */
+#include "engine/model/check/check.h"
 #include "engine/base/file.h"
 #include "engine/model/check/graph.h"
 #include "engine/model/check/structure.h"

@@ -42,7 +42,7 @@ static mw_type result_of(const mw_port *port)
     return port->expr ? mw_expr_type(port->expr) : MW_NULL;
 }
 
-static void settle_carrier(mw_builder *builder, mw_port *port, mw_type result)
+static void settle_runtime_type(mw_builder *builder, mw_port *port, mw_type result)
 {
     mw_feed_from(builder, port, builder->node->stores_doubles ? MW_DOUBLE : result);
 }
@@ -61,8 +61,9 @@ static mw_step filling_step(mw_builder *builder, mw_port *port)
     return step;
 }
 
-/* Earlier expressions may read a variable, so its carrier is chosen before its own is compiled. Under double arithmetic
- * one that does sums is a double, and one that only carries a value, as when filling down, keeps every digit. */
+/* Earlier expressions may read a variable, so its run-time type is chosen before its own is compiled. Under double
+ * arithmetic one that does sums is a double, and one that only carries a value, as when filling down, keeps every
+ * digit. */
 static mw_type expected_result(const mw_element *element)
 {
     mw_lexer lexer = {.text = mw_str_of(mw_get(element, "expression") ?: "")};
@@ -95,7 +96,7 @@ static void compile_variables(mw_builder *builder, mw_scope *scope, variables *a
         if (each->port->expr)
             mw_expr_each_slot(each->port->expr, note_early_read, all);
         if (!each->is_read_early || !has_type)
-            settle_carrier(builder, each->port, result_of(each->port));
+            settle_runtime_type(builder, each->port, result_of(each->port));
         each->step = filling_step(builder, each->port);
         if (each->is_read_early && !has_type)
             mw_error_at(builder, each->port->element, "type", "port-type",
@@ -116,7 +117,7 @@ void mw_add_variables(mw_builder *builder, mw_scope *scope, mw_stream **stream)
             continue;
         mw_port *port = mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element);
         port->passes = false;
-        settle_carrier(builder, port, expected_result(element));
+        settle_runtime_type(builder, port, expected_result(element));
         MW_PUSH(builder->arena, &all.list, {.port = port, .symbol = scope->symbols.count});
         MW_PUSH(builder->arena, &builder->node->own_ports, port);
         mw_scope_add(builder, scope, port, MW_SYMBOL_PORT);
@@ -150,7 +151,7 @@ mw_port *mw_compile_output(mw_builder *builder, const mw_scope *scope, const mw_
     mw_port *port = mw_new_port(builder, mw_name(output), mw_get_datatype(builder, output), output);
     MW_PUSH(builder->arena, &builder->node->own_ports, port);
     compile_expression(builder, scope, port);
-    settle_carrier(builder, port, result_of(port));
+    settle_runtime_type(builder, port, result_of(port));
     *step = filling_step(builder, port);
     step->if_error = port->is_broken ? NULL : mw_compile_default(builder, port);
     if (step->if_error)

@@ -4,7 +4,7 @@
 #include "engine/base/name.h"
 #include "engine/model/check/builder.h"
 
-enum { MW_MAX_NODES = 2000, MW_MAX_PORTS = 20000 };
+enum { MW_MAX_PORTS = 20000 };
 
 typedef struct mw_graph_entry {
     mw_node *node;

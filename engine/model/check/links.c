@@ -157,7 +157,7 @@ static void adapt(mw_builder *builder, mw_input *input, mw_port *port, mw_dataty
     if (declared.type || declared.precision || declared.has_scale) {
         declared.type = declared.type ? declared.type : brought.type;
         port->datatype = declared;
-        mw_feed_from(builder, port, mw_carrier(&brought));
+        mw_feed_from(builder, port, mw_runtime_type(&brought));
     }
     mw_get_leniency(port->element, &port->datatype);
     if (!mw_can_convert(brought.type, port->datatype.type)) {

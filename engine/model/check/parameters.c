@@ -8,10 +8,7 @@
 
 const mw_parameter *mw_find_parameter(const mw_plan *plan, mw_str name)
 {
-    MW_EACH (parameter, &plan->environment.parameters)
-        if (mw_name_equal_str(mw_str_of((*parameter)->name), name))
-            return *parameter;
-    return NULL;
+    return mw_environment_parameter(&plan->environment, name);
 }
 
 static mw_parameter *new_parameter(mw_builder *builder, const char *name, mw_datatype datatype)
@@ -222,12 +219,6 @@ static mw_str leading_name(mw_str rest)
         name.size = (size_t)(rest.data - name.data);
     }
     return name;
-}
-
-char mw_escaped_mark(const char *text)
-{
-    bool is_escape = text[0] == '$' && text[1] == '{' && text[2] && strchr(MW_ESCAPED_MARKS, text[2]) && text[3] == '}';
-    return is_escape ? text[2] : '\0';
 }
 
 mw_text_piece mw_take_text_piece(mw_builder *builder, const char **text, mw_place place)

@@ -119,11 +119,3 @@ const char *mw_get_path(mw_builder *builder, const mw_element *element, const ch
                  .keeper = node->name});
     return path;
 }
-
-const char *mw_spell_path(mw_arena *arena, const char *path)
-{
-    mw_buf spelt = {0};
-    for (; *path; path++)
-        mw_buf_printf(&spelt, strchr(MW_ESCAPED_MARKS, *path) ? "${%c}" : "%c", *path);
-    return mw_buf_finish(&spelt, arena);
-}

@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/model/plan/kind.h"
+#include "engine/model/document/node_schemas.h"
 
 #include <stdlib.h>
 
@@ -109,10 +109,21 @@ mw_element *mw_document_find(const mw_document *document, uint32_t id)
     return find_below(document->root, id);
 }
 
+bool mw_is_node(const mw_element *element)
+{
+    const mw_schema *schema;
+    if (!element->parent || element->parent->parent)
+        return false;
+    for (size_t i = 0; (schema = mw_node_schema_at(i)); i++)
+        if (element->schema == schema)
+            return true;
+    return false;
+}
+
 mw_element *mw_document_node(const mw_document *document, const char *name)
 {
     MW_EACH (child, &document->root->children)
-        if (mw_name_equal(mw_name(*child), name) && mw_kind_of(*child))
+        if (mw_name_equal(mw_name(*child), name) && mw_is_node(*child))
             return *child;
     return NULL;
 }

@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-enum { MW_FORMAT_VERSION = 1 };
+enum { MW_FORMAT_VERSION = 1, MW_MAX_NODES = 2000 };
 
 typedef struct mw_attribute {
     const char *key, *value;
@@ -23,6 +23,8 @@ struct mw_element {
     uint32_t id;
     int line; /* 0 unless it came from a file */
 };
+
+typedef MW_VEC(mw_element *) mw_elements;
 
 typedef struct mw_document {
     mw_arena arena;
@@ -52,6 +54,9 @@ mw_element *mw_child(const mw_element *parent, const char *tag);
 mw_element *mw_child_named(const mw_element *parent, const char *tag, const char *name);
 /* The child of the root that holds it. */
 mw_element *mw_element_top(const mw_element *element);
+
+/* Whether it is a source, a transformation or a target. */
+bool mw_is_node(const mw_element *element);
 
 static inline bool mw_element_is(const mw_element *element, const char *tag)
 {

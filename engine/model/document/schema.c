@@ -1,7 +1,8 @@
 #include "engine/model/document/schema.h"
 
+#include "engine/base/buffer.h"
 #include "engine/base/name.h"
-#include "engine/model/plan/kind.h"
+#include "engine/model/document/node_schemas.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -21,8 +22,7 @@ const mw_schema *mw_schema_child_at(const mw_schema *schema, size_t index)
     for (; schema && schema->children && schema->children[listed]; listed++)
         if (listed == index)
             return schema->children[listed];
-    const mw_kind *kind = schema == &mw_schema_mapping ? mw_kind_at(index - listed) : NULL;
-    return kind ? &kind->schema : NULL;
+    return schema == &mw_schema_mapping ? mw_node_schema_at(index - listed) : NULL;
 }
 
 const mw_schema *mw_schema_child(const mw_schema *schema, const char *tag)
@@ -31,24 +31,6 @@ const mw_schema *mw_schema_child(const mw_schema *schema, const char *tag)
     for (size_t i = 0; (child = mw_schema_child_at(schema, i)); i++)
         if (strcmp(child->tag, tag) == 0)
             return child;
-    return NULL;
-}
-
-const mw_kind *mw_kind_named(const char *tag)
-{
-    const mw_kind *kind;
-    for (size_t i = 0; (kind = mw_kind_at(i)); i++)
-        if (strcmp(kind->schema.tag, tag) == 0)
-            return kind;
-    return NULL;
-}
-
-const mw_kind *mw_kind_of(const mw_element *element)
-{
-    const mw_kind *kind;
-    for (size_t i = 0; (kind = mw_kind_at(i)); i++)
-        if (element->schema == &kind->schema)
-            return kind;
     return NULL;
 }
 

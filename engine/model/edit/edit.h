@@ -42,8 +42,6 @@ mw_status mw_edit_rename_made_port(mw_document *document, const mw_plan *plan, m
 /* Whether the name is well formed, not reserved, and free among the element's like. Renaming a port checks more. */
 mw_status mw_edit_check_name(const mw_element *element, const char *name, mw_error *error);
 
-/* `path` as seen from `folder`, going by where the two folders really are. */
-const char *mw_path_from(mw_arena *arena, const char *folder, const char *path);
 /* Changes the document's path, and rewrites its relative paths so that they lead to the same files. Only default
  * outputs go along with the mapping. */
 void mw_edit_relocate(mw_document *document, const char *path);

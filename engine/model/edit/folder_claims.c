@@ -3,19 +3,18 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/model/check/builder.h"
 #include "engine/model/edit/parts.h"
+#include "engine/model/neighbours/neighbours.h"
+#include "engine/model/parameters/syntax.h"
 #include "engine/model/xml/xml.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* The designer looks while a key is being answered. */
-enum { MOST_ENTRIES = 20000, MOST_XML_FILES = 1000, MOST_BYTES = 512 << 10, TELLING_SIZE = 4096 };
+enum { MOST_ENTRIES = 20000, MOST_XML_FILES = 1000, MOST_BYTES = 512 << 10 };
 
 /* The parameter that `*at` starts, which it moves past. Its value if the mapping gives one, and otherwise *. */
 static const char *take_parameter(mw_arena *arena, const mw_document *document, const char **at)
@@ -63,20 +62,6 @@ static void add_claims(mw_folder_claims *claims, const mw_document *document, mw
         if (strpbrk(path, "*?[") && !(is_written && for_targets == MW_CLAIM_OWN_OUTPUT))
             MW_PUSH(claims->arena, &claims->list, {path, MW_CLAIM_PATTERN});
     }
-}
-
-/* Whether the first element may be <mapping>. It is enough to keep large data files unread. */
-bool mw_starts_like_mapping(const char *path)
-{
-    char start[TELLING_SIZE];
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start);
-    if (fd >= 0)
-        close(fd);
-    if (size <= 0 || memmem(start, (size_t)size, "<mapping", strlen("<mapping")))
-        return size > 0;
-    const char *comment = memmem(start, (size_t)size, "<!--", strlen("<!--"));
-    return comment && !memmem(comment, (size_t)(start + size - comment), "-->", strlen("-->"));
 }
 
 static void add_file(mw_folder_claims *claims, const char *path, mw_claim_kind for_targets)

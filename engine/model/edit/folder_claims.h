@@ -22,8 +22,6 @@ typedef struct mw_folder_claims {
     bool is_partial; /* the folder holds more than can be read between two keys */
 } mw_folder_claims;
 
-/* A quick look, so that large files of XML data are not parsed. */
-bool mw_starts_like_mapping(const char *path);
 /* Those of the document's folder, and what the document itself reads. Unless `owns_its_file`, a file at the document's
  * path is just another mapping. */
 mw_folder_claims mw_folder_claims_find(mw_arena *arena, const mw_document *document, bool owns_its_file);

@@ -7,8 +7,6 @@
 
 #define MW_DEFAULT_GROUP_NAME "DEFAULT"
 
-typedef MW_VEC(mw_element *) mw_elements;
-
 /* One property that is set. */
 typedef struct mw_setting {
     mw_element *element;
@@ -24,9 +22,6 @@ mw_setting_list mw_settings_below(mw_arena *arena, mw_element *element);
 /* The node that the element is or stands in, or NULL. */
 mw_element *mw_enclosing_node(const mw_element *element);
 bool mw_is_group(const mw_element *element);
-
-/* Absolute, through no link and ending in a slash. The folder need not exist yet. */
-const char *mw_real_folder(mw_arena *arena, const char *folder);
 
 /* The two parts of NODE.GROUP. The group is NULL when there is none. */
 mw_str mw_link_node(const char *link);

@@ -1,14 +1,8 @@
 /* Moving a mapping to another folder without moving the files that it names. */
 #include "engine/base/file.h"
-#include "engine/model/check/builder.h"
 #include "engine/model/edit/default_outputs.h"
 #include "engine/model/edit/parts.h"
-
-const char *mw_real_folder(mw_arena *arena, const char *folder)
-{
-    const char *real = mw_real_path(arena, folder);
-    return real[1] ? mw_printf(arena, "%s/", real) : real;
-}
+#include "engine/model/parameters/syntax.h"
 
 /* Only leading steps up are resolved: a later one may follow a link. */
 static const char *absolute(mw_arena *arena, const char *folder, const char *path)
@@ -22,28 +16,6 @@ static const char *absolute(mw_arena *arena, const char *folder, const char *pat
             return mw_printf(arena, "%.*s%s", (int)kept, folder, path);
         }
     }
-}
-
-static const char *relative(mw_arena *arena, const char *folder, const char *path)
-{
-    size_t shared = 0;
-    for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
-        if (folder[i] == '/')
-            shared = i + 1;
-    if (shared == 1 && folder[1])
-        return path;
-    mw_buf way = {0};
-    for (const char *rest = folder + shared; *rest; rest++)
-        if (*rest == '/')
-            mw_buf_add_text(&way, "../");
-    mw_buf_add_text(&way, way.size || path[shared] ? path + shared : ".");
-    return mw_buf_finish(&way, arena);
-}
-
-const char *mw_path_from(mw_arena *arena, const char *folder, const char *path)
-{
-    const char *real = mw_printf(arena, "%s%s", mw_real_folder(arena, mw_path_folder(arena, path)), mw_path_base(path));
-    return relative(arena, mw_real_folder(arena, folder), real);
 }
 
 /* Where the path starts in the value, or NULL. One that starts with a parameter may well be absolute. */
@@ -73,7 +45,7 @@ void mw_edit_relocate(mw_document *document, const char *path)
             values[i] = mw_default_output_at(&scratch, setting->element, path);
         else if (named && strcmp(old, new) != 0)
             values[i] = mw_printf(&scratch, "%.*s%s", (int)(named - setting->value), setting->value,
-                                  relative(&scratch, new, absolute(&scratch, old, named)));
+                                  mw_relative_path(&scratch, new, absolute(&scratch, old, named)));
     }
     for (size_t i = 0; i < settings.count; i++)
         mw_update_setting(document, &settings.items[i], values[i]);

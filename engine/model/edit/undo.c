@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 typedef struct revision {
-    mw_document kept; /* only its trees and path; they live in the history's arena */
+    mw_document kept; /* only its trees and path; they live in the stack's arena */
     const char *label;
     mw_arena_mark end;
 } revision;
 
-struct mw_history {
+struct mw_undo_stack {
     mw_arena trees; /* in the order of the revisions, so that dropping the last ones is a rewind */
     mw_arena own;
     MW_VEC(revision) revisions;
@@ -77,12 +77,12 @@ static mw_element *keep(mw_arena *arena, const mw_element *element, mw_element *
     return kept;
 }
 
-static mw_element **index_revision(const mw_history *history)
+static mw_element **index_revision(const mw_undo_stack *stack)
 {
-    mw_element **by_id = mw_calloc((size_t)history->next_id + 1, sizeof *by_id);
-    if (!history->revisions.count)
+    mw_element **by_id = mw_calloc((size_t)stack->next_id + 1, sizeof *by_id);
+    if (!stack->revisions.count)
         return by_id;
-    const mw_document *kept = &history->revisions.items[history->at].kept;
+    const mw_document *kept = &stack->revisions.items[stack->at].kept;
     index_by_id(kept->root, by_id);
     MW_EACH (comment, &kept->before)
         index_by_id(*comment, by_id);
@@ -91,19 +91,19 @@ static mw_element **index_revision(const mw_history *history)
     return by_id;
 }
 
-static void take_path(mw_history *history, const char *path)
+static void take_path(mw_undo_stack *stack, const char *path)
 {
-    if (!same_text(history->path, path))
-        history->path = mw_strdup(&history->own, path);
+    if (!same_text(stack->path, path))
+        stack->path = mw_strdup(&stack->own, path);
 }
 
-static void add_revision(mw_history *history, mw_document *document, const char *label)
+static void add_revision(mw_undo_stack *stack, mw_document *document, const char *label)
 {
-    mw_arena *trees = &history->trees;
-    history->next_id = MW_MAX(history->next_id, document->next_id);
-    take_path(history, document->path);
-    mw_element **earlier = index_revision(history);
-    revision added = {.kept.path = history->path, .label = mw_strdup(trees, label)};
+    mw_arena *trees = &stack->trees;
+    stack->next_id = MW_MAX(stack->next_id, document->next_id);
+    take_path(stack, document->path);
+    mw_element **earlier = index_revision(stack);
+    revision added = {.kept.path = stack->path, .label = mw_strdup(trees, label)};
     added.kept.root = keep(trees, document->root, earlier);
     MW_EACH (comment, &document->before)
         MW_PUSH(trees, &added.kept.before, keep(trees, *comment, earlier));
@@ -111,93 +111,93 @@ static void add_revision(mw_history *history, mw_document *document, const char 
         MW_PUSH(trees, &added.kept.after, keep(trees, *comment, earlier));
     free(earlier);
     added.end = mw_arena_here(trees);
-    history->at = history->revisions.count;
-    MW_PUSH(&history->own, &history->revisions, added);
-    mw_document_release(history->current);
-    history->current = document;
+    stack->at = stack->revisions.count;
+    MW_PUSH(&stack->own, &stack->revisions, added);
+    mw_document_release(stack->current);
+    stack->current = document;
 }
 
-mw_history *mw_history_new(mw_document *first, bool is_saved)
+mw_undo_stack *mw_undo_new(mw_document *first, bool is_saved)
 {
-    mw_history *history = mw_calloc(1, sizeof *history);
-    history->saved_at = is_saved ? 0 : never;
-    add_revision(history, first, NULL);
-    return history;
+    mw_undo_stack *stack = mw_calloc(1, sizeof *stack);
+    stack->saved_at = is_saved ? 0 : never;
+    add_revision(stack, first, NULL);
+    return stack;
 }
 
-void mw_history_free(mw_history *history)
+void mw_undo_free(mw_undo_stack *stack)
 {
-    if (!history)
+    if (!stack)
         return;
-    mw_document_release(history->current);
-    mw_arena_free(&history->trees);
-    mw_arena_free(&history->own);
-    free(history);
+    mw_document_release(stack->current);
+    mw_arena_free(&stack->trees);
+    mw_arena_free(&stack->own);
+    free(stack);
 }
 
-const mw_document *mw_history_current(const mw_history *history)
+const mw_document *mw_undo_current(const mw_undo_stack *stack)
 {
-    return history->current;
+    return stack->current;
 }
 
-bool mw_history_commit(mw_history *history, mw_document *edited, const char *label)
+bool mw_undo_commit(mw_undo_stack *stack, mw_document *edited, const char *label)
 {
-    if (same_tree(edited->root, history->current->root)) {
+    if (same_tree(edited->root, stack->current->root)) {
         mw_document_release(edited);
         return false;
     }
     const char *own_label = mw_strdup(&edited->arena, label); /* it may be that of a revision about to be dropped */
-    history->revisions.count = history->at + 1;
-    mw_arena_rewind(&history->trees, history->revisions.items[history->at].end);
-    if (history->saved_at > history->at)
-        history->saved_at = never;
-    add_revision(history, edited, own_label);
+    stack->revisions.count = stack->at + 1;
+    mw_arena_rewind(&stack->trees, stack->revisions.items[stack->at].end);
+    if (stack->saved_at > stack->at)
+        stack->saved_at = never;
+    add_revision(stack, edited, own_label);
     return true;
 }
 
 /* A revision from before the mapping moved has paths that are relative to the old folder. */
-static void go_to(mw_history *history, size_t at)
+static void go_to(mw_undo_stack *stack, size_t at)
 {
-    mw_document *restored = mw_document_copy(&history->revisions.items[at].kept);
-    restored->next_id = history->next_id;
-    if (!same_text(restored->path, history->path))
-        mw_edit_relocate(restored, history->path);
-    mw_document_release(history->current);
-    history->current = restored;
-    history->at = at;
+    mw_document *restored = mw_document_copy(&stack->revisions.items[at].kept);
+    restored->next_id = stack->next_id;
+    if (!same_text(restored->path, stack->path))
+        mw_edit_relocate(restored, stack->path);
+    mw_document_release(stack->current);
+    stack->current = restored;
+    stack->at = at;
 }
 
-const char *mw_history_undo(mw_history *history)
+const char *mw_undo(mw_undo_stack *stack)
 {
-    if (history->at == 0)
+    if (stack->at == 0)
         return NULL;
-    go_to(history, history->at - 1);
-    return history->revisions.items[history->at + 1].label;
+    go_to(stack, stack->at - 1);
+    return stack->revisions.items[stack->at + 1].label;
 }
 
-const char *mw_history_redo(mw_history *history)
+const char *mw_redo(mw_undo_stack *stack)
 {
-    if (history->at + 1 == history->revisions.count)
+    if (stack->at + 1 == stack->revisions.count)
         return NULL;
-    go_to(history, history->at + 1);
-    return history->revisions.items[history->at].label;
+    go_to(stack, stack->at + 1);
+    return stack->revisions.items[stack->at].label;
 }
 
-void mw_history_mark_saved(mw_history *history, const char *path)
+void mw_undo_mark_saved(mw_undo_stack *stack, const char *path)
 {
-    history->saved_at = history->at;
-    if (same_text(history->path, path))
+    stack->saved_at = stack->at;
+    if (same_text(stack->path, path))
         return;
-    take_path(history, path);
-    go_to(history, history->at);
+    take_path(stack, path);
+    go_to(stack, stack->at);
 }
 
-bool mw_history_is_modified(const mw_history *history)
+bool mw_undo_is_modified(const mw_undo_stack *stack)
 {
-    return history->at != history->saved_at;
+    return stack->at != stack->saved_at;
 }
 
-size_t mw_history_size(const mw_history *history)
+size_t mw_undo_size(const mw_undo_stack *stack)
 {
-    return history->trees.held + history->own.held;
+    return stack->trees.held + stack->own.held;
 }

@@ -2,8 +2,8 @@
 
 #include "engine/base/name.h"
 #include "engine/base/password.h"
-#include "engine/model/check/reference.h"
 #include "engine/model/document/element_text.h"
+#include "engine/model/parameters/syntax.h"
 
 #include <ctype.h>
 
@@ -75,7 +75,7 @@ static void search_connection(survey *self, const mw_element *node, const mw_ele
     const char *text = text_of(self, node, "connection"), *copied = text;
     pieces parts = {0};
     for (const char *at = text; (at = strchr(at, '$'));) {
-        mw_reference reference = mw_reference_at(NULL, at);
+        mw_reference reference = mw_reference_in(NULL, at);
         char *name = mw_str_copy(&self->arena, reference.size ? reference.name : mw_str_of("$"));
         if (!reference.is_braced) { /* in $$User@host, whether or not the run takes it so */
             reference.size -= strlen(name + strcspn(name, "@"));

@@ -21,7 +21,7 @@ typedef struct mw_row mw_row;
 typedef struct mw_port {
     const char *name;
     mw_datatype datatype;
-    mw_type type; /* the carrier: what its slot holds when it is not NULL */
+    mw_type type; /* at run time: what its slot holds when it is not NULL */
     uint32_t slot;
     const char *column;           /* its heading in a file, or NULL for its name */
     const mw_date_format *format; /* or NULL */
@@ -171,15 +171,6 @@ typedef struct mw_cleanup {
     void *resource;
 } mw_cleanup;
 
-typedef enum mw_purpose {
-    MW_TO_VALIDATE, /* opens no source */
-    MW_TO_DESIGN,   /* looks into dynamic sources that are plain files, and notes those that it cannot */
-    MW_TO_RUN,      /* opens every dynamic source; a pipe then stays open in the plan for its one run */
-} mw_purpose;
-
-/* Never NULL: the mapping is valid when plan->diags.errors is 0. The plan retains the document and copies `bindings`,
- * which may be NULL, but not the text that they point to. */
-mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_purpose purpose);
 void mw_plan_free(mw_plan *plan);
 
 /* Look-ups return NULL when there is none. */

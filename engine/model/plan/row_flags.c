@@ -2,6 +2,7 @@
 
 #include "engine/expr/tree.h"
 #include "engine/model/plan/kind.h"
+#include "engine/value/order/compare.h"
 
 enum { ANY_FLAG = 1 << MW_INSERT | 1 << MW_UPDATE | 1 << MW_DELETE | 1 << MW_REJECT };
 

@@ -2,7 +2,8 @@
  * same name: then it is FILE.state, as in west.xml.state. */
 #pragma once
 
-#include "engine/model/plan/plan.h"
+#include "engine/model/document/document.h"
+#include "engine/model/state/state.h"
 
 typedef struct mw_state_home {
     mw_state *state;     /* empty when it has none */
@@ -14,9 +15,6 @@ typedef struct mw_state_home {
 
 /* Quick enough for every check: it reads no other mapping. */
 mw_state_home mw_state_find(mw_arena *arena, const mw_document *document);
-/* Before state is written. As mw_state_find, but state with no living owner counts only if no other mapping in the
- * folder could own it. `keys` are what the mapping keeps. */
-mw_state_home mw_state_claim(mw_arena *arena, const mw_document *document, const mw_state_keys *keys);
 /* Where the mapping could start a state without replacing any, or NULL. */
 const char *mw_state_free_path(mw_arena *arena, const mw_document *document);
 /* Appends the text of the state's file, with the document as its owner. */

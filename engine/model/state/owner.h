@@ -2,7 +2,7 @@
  * from the folder of the kept file, so that the two can be moved or copied together. */
 #pragma once
 
-#include "engine/model/plan/plan.h"
+#include "engine/model/document/document.h"
 
 /* The file that holds the mapping: its own, or an export. NULL when it has neither. */
 const char *mw_owner_file(const mw_document *document);
@@ -15,10 +15,3 @@ typedef enum mw_ownership { MW_OWN, MW_FOREIGN, MW_OWNER_GONE, MW_NO_OWNER } mw_
  * the mappings of one export. */
 mw_ownership mw_ownership_of(mw_arena *arena, const mw_document *document, const char *folder, const char *owner,
                              const char *mapping);
-
-typedef bool mw_plan_test(const mw_plan *plan, void *context);
-/* The first other mapping file in the document's folder that passes, or NULL. It reads them all, so it is slow. */
-const char *mw_find_neighbour(mw_arena *arena, const mw_document *document, mw_plan_test *test, void *context);
-
-/* The plain files of the folder whose names end so, in any letter case; in order, and with the folder in front. */
-mw_strings mw_files_ending(mw_arena *arena, const char *folder, const char *ending);

@@ -1,6 +1,6 @@
 #include "engine/model/state/renames.h"
 
-#include "engine/model/edit/parts.h"
+#include "engine/base/name.h"
 
 static bool is_of_kind(const mw_element *element, const char *kind)
 {

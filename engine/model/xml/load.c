@@ -1,6 +1,5 @@
 /* Turns XML into a document, keeping whatever it does not know. */
 #include "engine/base/file.h"
-#include "engine/model/check/graph.h"
 #include "engine/model/document/element_text.h"
 #include "engine/model/parameters/passwords.h"
 #include "engine/model/xml/safe_parser.h"
@@ -124,11 +123,11 @@ static bool is_mapping(const xmlNode *root, mw_diags *diags)
     return false;
 }
 
-static size_t count_nodes(const mw_element *element)
+static size_t count_nodes(const mw_element *root)
 {
-    size_t count = element->schema && mw_kind_of(element);
-    MW_EACH (child, &element->children)
-        count += count_nodes(*child);
+    size_t count = 0;
+    MW_EACH (child, &root->children)
+        count += mw_is_node(*child);
     return count;
 }
 

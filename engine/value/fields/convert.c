@@ -152,7 +152,7 @@ static bool leading_number(mw_value *value, const mw_datatype *to, int places, b
     mw_numeral_take(&rest, (mw_number_syntax){.exponent = to->type == MW_DOUBLE}, &numeral);
     if (mw_str_trim(rest).size)
         *loss = MW_LOSS_CHARACTERS_DROPPED;
-    if (mw_carrier(to) != MW_DOUBLE)
+    if (mw_runtime_type(to) != MW_DOUBLE)
         return mw_numeral_to_decimal(&numeral, places, MW_HALF_AWAY, value, rounded);
     *value = mw_double(mw_numeral_to_real(&numeral));
     return isfinite(value->real);
@@ -186,7 +186,7 @@ static bool make_exact(mw_value *value, const mw_datatype *to, const mw_settings
     return keeps_own_scale || mw_decimal_rescale(value, places_of(to, settings), rounded);
 }
 
-/* For a number that has the port's carrier type already. */
+/* For a number that has the port's run-time type already. */
 static bool is_within(const mw_value *value, const mw_datatype *to, const mw_settings *settings)
 {
     if (value->type == MW_DOUBLE || settings->arithmetic == MW_FLOATING)
@@ -224,8 +224,8 @@ static mw_status to_double(mw_value *value, const mw_datatype *to, mw_error *err
 static mw_status to_number(mw_value *value, const mw_datatype *to, const mw_settings *settings, mw_loss *loss,
                            mw_error *error)
 {
-    mw_type carrier = mw_carrier(to);
-    if (value->type == carrier && is_within(value, to, settings))
+    mw_type runtime_type = mw_runtime_type(to);
+    if (value->type == runtime_type && is_within(value, to, settings))
         return MW_OK;
     if (value->type == MW_STRING && to->strictness != MW_LENIENT)
         return mw_field_read(&(mw_field){.datatype = *to}, settings, value->text, NULL, value, NULL, loss, error);
@@ -234,17 +234,17 @@ static mw_status to_number(mw_value *value, const mw_datatype *to, const mw_sett
     bool rounded = false;
     if (number.type == MW_STRING && !leading_number(&number, to, places_of(to, settings), &rounded, &lost))
         return too_large(value, to, error);
-    if (carrier == MW_DOUBLE)
+    if (runtime_type == MW_DOUBLE)
         MW_TRY(to_double(&number, to, error));
     else if (!make_exact(&number, to, settings, &rounded) ||
              (settings->arithmetic == MW_EXACT && !mw_decimal_fits(&number, to)) ||
-             (carrier == MW_INTEGER && number.digits != (int64_t)number.digits))
+             (runtime_type == MW_INTEGER && number.digits != (int64_t)number.digits))
         return too_large(value, to, error);
     if (rounded && to->strictness == MW_STRICT && !mw_applies_scale(to, settings))
-        return loses_digits(value, carrier, error);
+        return loses_digits(value, runtime_type, error);
     if (lost || rounded)
         *loss = lost ? lost : MW_LOSS_ROUNDED;
-    *value = carrier == MW_INTEGER ? mw_integer((int64_t)number.digits) : number;
+    *value = runtime_type == MW_INTEGER ? mw_integer((int64_t)number.digits) : number;
     return MW_OK;
 }
 
@@ -267,12 +267,12 @@ static mw_status to_date(mw_value *value, const mw_datatype *to, const mw_settin
 
 mw_status mw_widen_whole(mw_value *value, const mw_datatype *to, const mw_settings *settings, mw_error *error)
 {
-    mw_type carrier = mw_carrier(to);
-    if (value->type == MW_DOUBLE && carrier == MW_DECIMAL) {
+    mw_type runtime_type = mw_runtime_type(to);
+    if (value->type == MW_DOUBLE && runtime_type == MW_DECIMAL) {
         mw_loss loss;
         return to_number(value, &(mw_datatype){.type = MW_DECIMAL, .strictness = MW_COMPUTED}, settings, &loss, error);
     }
-    mw_value wide = mw_widen(value, carrier);
+    mw_value wide = mw_widen(value, runtime_type);
     if (wide.type == MW_DOUBLE && value->type != MW_DOUBLE) {
         mw_numeral exact = mw_numeral_of(value);
         if (!mw_real_keeps(wide.real, &exact))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/value/dates/format.h"
+#include "engine/value/quote.h"
 
 typedef enum mw_arithmetic { MW_EXACT, MW_FLOATING } mw_arithmetic;
 
@@ -48,7 +49,7 @@ static inline bool mw_enters_as_it_is(const mw_value *value, const mw_datatype *
 }
 
 bool mw_can_convert(mw_type from, mw_type to);
-/* Turns `value`, in place, into a value of mw_carrier(to) within its precision and scale. NULL stays NULL. New
+/* Turns `value`, in place, into a value of mw_runtime_type(to) within its precision and scale. NULL stays NULL. New
  * text goes in `arena`. Sets `loss` only when there is one. MW_ROW_ERROR when the value does not fit, or would
  * lose more than `to` allows. */
 mw_status mw_convert(mw_value *value, const mw_datatype *to, const mw_settings *settings, mw_arena *arena,

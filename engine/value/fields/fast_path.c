@@ -7,15 +7,15 @@ static uint64_t limit_of(uint32_t precision)
 
 static mw_quick_way way_of(const mw_field *field, const mw_quick_field *quick)
 {
-    if (quick->carrier == MW_STRING)
+    if (quick->runtime_type == MW_STRING)
         return MW_QUICK_STRING;
-    if (quick->carrier == MW_INTEGER)
+    if (quick->runtime_type == MW_INTEGER)
         return MW_QUICK_INTEGER;
-    if (quick->carrier == MW_DATE && !field->format)
+    if (quick->runtime_type == MW_DATE && !field->format)
         return MW_QUICK_DATE;
-    if (!mw_type_is_numeric(quick->carrier) || (field->decimal_mark && field->decimal_mark != '.'))
+    if (!mw_type_is_numeric(quick->runtime_type) || (field->decimal_mark && field->decimal_mark != '.'))
         return MW_QUICK_NONE;
-    if (quick->carrier == MW_DOUBLE || quick->scale == MW_ANY_SCALE)
+    if (quick->runtime_type == MW_DOUBLE || quick->scale == MW_ANY_SCALE)
         return MW_QUICK_NUMBER;
     return quick->scale > 0 && quick->scale < MW_WORD_DIGITS ? MW_QUICK_DECIMAL : MW_QUICK_NONE;
 }
@@ -23,13 +23,13 @@ static mw_quick_way way_of(const mw_field *field, const mw_quick_field *quick)
 mw_quick_field mw_quick_field_of(const mw_field *field)
 {
     const mw_datatype *type = &field->datatype;
-    mw_quick_field quick = {.carrier = mw_carrier(type),
+    mw_quick_field quick = {.runtime_type = mw_runtime_type(type),
                             .scale = type->type == MW_DECIMAL && type->has_scale ? type->scale : MW_ANY_SCALE};
     quick.way = way_of(field, &quick);
     if (quick.way == MW_QUICK_STRING)
         quick.limit = type->precision ? type->precision + UINT64_C(1) : UINT64_MAX;
     else
-        quick.limit = limit_of(quick.carrier == MW_DOUBLE ? MW_REAL_DIGITS : type->precision);
+        quick.limit = limit_of(quick.runtime_type == MW_DOUBLE ? MW_REAL_DIGITS : type->precision);
     if (quick.scale > 0 && quick.scale < MW_WORD_DIGITS)
         quick.point = UINT64_C(1) << 8 * (MW_WORD_DIGITS - 1 - quick.scale);
     return quick;

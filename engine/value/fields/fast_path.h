@@ -23,7 +23,7 @@ enum { MW_ANY_SCALE = -1 };
 
 typedef struct mw_quick_field {
     mw_quick_way way;
-    mw_type carrier;
+    mw_type runtime_type;
     int32_t scale;  /* or MW_ANY_SCALE */
     uint64_t limit; /* that a string's size, or a number's digits, must stay below */
     uint64_t point; /* MW_QUICK_DECIMAL: the lowest bit of the point's byte, in the last word of the text */
@@ -107,7 +107,7 @@ MW_QUICK bool mw_quick_number(const mw_quick_field *field, mw_str text, mw_value
                 : mw_quick_whole(text, above, word, &digits)) ||
         digits >= field->limit)
         return false;
-    if (field->carrier == MW_DOUBLE) {
+    if (field->runtime_type == MW_DOUBLE) {
         *value = mw_double((double)(int64_t)digits / mw_real_powers_of_ten[scale]);
         *is_plain = !scale || text.data[text.size - 1] != '0';
         return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/value/fields/convert.h"
+#include "engine/value/quote.h"
 
 /* How one column is spelt. With only `datatype` set it is the plain spelling, which reads back as the same value. */
 typedef struct mw_field {
@@ -33,3 +34,5 @@ void mw_field_write_joined(const mw_field *field, const mw_value *value, mw_buf 
 void mw_value_write(const mw_value *value, mw_buf *out);
 /* For people: NULL, 12.50, 'text', 2024-02-29. Text beyond `limit` characters is shortened; 0 keeps it all. */
 const char *mw_value_describe(mw_arena *arena, const mw_value *value, size_t limit);
+/* The same, short enough for a message. */
+mw_quoted mw_quote_value(const mw_value *value);

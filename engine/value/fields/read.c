@@ -170,7 +170,7 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
     mw_numeral numeral;
     if (!read_numeral(field, text, syntax, &numeral))
         return not_a_number(field, text, error);
-    if (mw_carrier(type) == MW_DOUBLE) {
+    if (mw_runtime_type(type) == MW_DOUBLE) {
         *value = mw_double(mw_numeral_to_real(&numeral));
         if (!isfinite(value->real))
             return too_large(field, text, error);
@@ -301,7 +301,7 @@ mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_s
         is_read = false;
     } else if (type == MW_INTEGER) {
         is_read = read_short_integer(field, text, value, &plain);
-    } else if (mw_carrier(&field->datatype) == MW_DECIMAL) {
+    } else if (mw_runtime_type(&field->datatype) == MW_DECIMAL) {
         is_read = read_short_decimal(field, settings, text, value, &plain);
     } else if (mw_type_is_date(type)) {
         is_read = !field->format && read_iso_date(type, text, value, &plain);

@@ -2,7 +2,7 @@
 
 #include "engine/value/fields/field.h"
 
-bool mw_moment_read(const char *text, mw_date *moment)
+bool mw_sysdate_read(const char *text, mw_date *now)
 {
     mw_arena arena = {0};
     mw_settings settings = mw_settings_default(&arena, NULL);
@@ -13,7 +13,7 @@ bool mw_moment_read(const char *text, mw_date *moment)
     bool is_read = mw_field_read(&field, &settings, mw_str_of(text), &arena, &value, NULL, &loss, &ignored) == MW_OK &&
                    !mw_is_null(&value);
     if (is_read)
-        *moment = value.date;
+        *now = value.date;
     mw_arena_free(&arena);
     return is_read;
 }

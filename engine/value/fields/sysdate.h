@@ -4,4 +4,4 @@
 #include "engine/value/value.h"
 
 /* Reads it as a datetime port with no format would. */
-bool mw_moment_read(const char *text, mw_date *moment);
+bool mw_sysdate_read(const char *text, mw_date *now);

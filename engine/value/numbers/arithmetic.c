@@ -6,6 +6,20 @@
 
 #include <math.h>
 
+static mw_quoted quote_number(const mw_value *number)
+{
+    enum { EXPONENT_WIDTH = 2 };
+    mw_quoted quoted;
+    if (number->type == MW_DOUBLE) {
+        mw_numeral numeral = mw_real_shortest(number->real);
+        *mw_put_real(quoted.text, &numeral, '.', EXPONENT_WIDTH) = '\0';
+    } else {
+        mw_value decimal = mw_as_decimal(number);
+        *mw_put_decimal(quoted.text, &decimal, '.') = '\0';
+    }
+    return quoted;
+}
+
 static mw_type common_type(const mw_value *a, const mw_value *b)
 {
     return MW_MAX(a->type, b->type);
@@ -16,13 +30,13 @@ static __attribute__((cold, noinline)) mw_status overflow(const mw_value *a, cha
 {
     static const char *const holders[] = {
         [MW_INTEGER] = "a 64-bit integer", [MW_DECIMAL] = "a decimal of 38 digits", [MW_DOUBLE] = "a double"};
-    return mw_row_error(error, "overflow: %s %c %s is too large for %s", mw_quote_value(a).text, sign,
-                        mw_quote_value(b).text, holders[common_type(a, b)]);
+    return mw_row_error(error, "overflow: %s %c %s is too large for %s", quote_number(a).text, sign,
+                        quote_number(b).text, holders[common_type(a, b)]);
 }
 
 static __attribute__((cold, noinline)) mw_status division_by_zero(const mw_value *a, char sign, mw_error *error)
 {
-    return mw_row_error(error, "division by zero: %s %c 0", mw_quote_value(a).text, sign);
+    return mw_row_error(error, "division by zero: %s %c 0", quote_number(a).text, sign);
 }
 
 static bool store_double(double real, mw_value *out)
@@ -151,7 +165,7 @@ mw_status mw_to_integer(const mw_value *number, int64_t *out, mw_error *error)
                     ? number->real >= (double)INT64_MIN && number->real < -(double)INT64_MIN
                     : mw_decimal_round(number, 0, MW_HALF_AWAY, &whole) && whole.digits == (int64_t)whole.digits;
     if (!fits)
-        return mw_row_error(error, "overflow: %s is too large for a 64-bit integer", mw_quote_value(number).text);
+        return mw_row_error(error, "overflow: %s is too large for a 64-bit integer", quote_number(number).text);
     *out = number->type == MW_DOUBLE ? llround(number->real) : (int64_t)whole.digits;
     return MW_OK;
 }

@@ -1,7 +1,7 @@
 /* Values as keys that order under memcmp. NULL is the byte 0x00 or 0xff, with which no other key starts. A descending
  * key is the ascending one with every bit inverted. */
+#include "engine/value/order/key.h"
 #include "engine/base/utf8.h"
-#include "engine/value/bytes/codec.h"
 #include "engine/value/numbers/digits.h"
 
 #include <endian.h>

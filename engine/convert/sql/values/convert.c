@@ -293,7 +293,7 @@ static mw_sql_term to_number(mw_sql *g, mw_sql_term term, mw_datatype to, const 
 {
     if (term.type == MW_STRING && to.strictness != MW_LENIENT)
         return mw_sql_read_field(g, term.sql, &(mw_field){.datatype = to}, port);
-    if (mw_carrier(&to) == MW_DOUBLE)
+    if (mw_runtime_type(&to) == MW_DOUBLE)
         return to_double(g, term, to, port);
     if (term.type == MW_STRING)
         term = mw_sql_leading_decimal(g, term.sql, port);

@@ -33,7 +33,7 @@ static const char *with_leading_sign(mw_sql *g, const char *text)
 static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *field, const mw_port *port)
 {
     mw_datatype type = field->datatype;
-    bool is_real = mw_carrier(&type) == MW_DOUBLE;
+    bool is_real = mw_runtime_type(&type) == MW_DOUBLE;
     bool has_own_scale =
         !is_real && type.type == MW_DECIMAL && !mw_applies_scale(&type, &g->plan->environment.settings);
     const char *plain = with_leading_sign(g, text);
