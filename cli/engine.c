@@ -50,18 +50,19 @@ static mw_strings spark_arguments(const cli_arguments *arguments)
     return words;
 }
 
-mw_report *cli_execute(const cli_arguments *arguments, cli_mapping *mapping, mw_run_options *options)
+mw_report *cli_execute(void *command_line, mw_plan *plan, const mw_run_options *options)
 {
+    const cli_arguments *arguments = command_line;
     if (cli_chose(arguments, &cli_flag_run_engine, "spark")) {
         mw_strings words = spark_arguments(arguments);
-        return mw_spark_execute(mapping->plan, &words, options, cli_problems(mapping));
+        return mw_spark_execute(plan, &words, options, &plan->diags);
     }
     mw_progress progress = {0};
-    options->progress = &progress;
+    mw_run_options watched = *options;
+    watched.progress = &progress;
     cli_progress_bar *bar = cli_progress_start(&progress);
-    mw_report *report = mw_execute(mapping->plan, options);
+    mw_report *report = mw_execute(plan, &watched);
     cli_progress_stop(bar);
-    options->progress = NULL;
     return report;
 }
 

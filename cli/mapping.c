@@ -64,13 +64,18 @@ bool cli_visit_mappings(const cli_arguments *arguments, const char *path, cli_vi
     return all_pass;
 }
 
-bool cli_check(cli_mapping *mapping, mw_purpose purpose)
+void cli_take_plan(cli_mapping *mapping, mw_plan *plan)
 {
-    mapping->plan = mw_check(mapping->document, &mapping->bindings, purpose);
+    mapping->plan = plan;
     /* The check has just found the import's errors again. What else differs from PowerCenter is only noted. */
     MW_EACH (note, &mapping->import_notes.list)
         if ((*note)->level == MW_WARNING)
             mw_diags_note(&mapping->plan->diags, (*note)->code, (*note)->place, "%s", (*note)->message);
+}
+
+bool cli_check(cli_mapping *mapping, mw_purpose purpose)
+{
+    cli_take_plan(mapping, mw_check(mapping->document, &mapping->bindings, purpose));
     return !mapping->plan->diags.errors;
 }
 

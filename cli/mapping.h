@@ -37,6 +37,8 @@ typedef struct cli_mapping {
 /* Each returns whether the mapping has no error so far, and prints nothing. The file may be a PowerCenter export. */
 bool cli_load(const cli_arguments *arguments, const char *path, cli_mapping *mapping);
 bool cli_check(cli_mapping *mapping, mw_purpose purpose);
+/* For a plan that was checked elsewhere, which the mapping then owns. */
+void cli_take_plan(cli_mapping *mapping, mw_plan *plan);
 /* Loads the file's mapping, or each that an export holds, for `visit`. Returns whether every visit returned true. */
 typedef bool cli_visitor(const cli_arguments *arguments, cli_mapping *mapping, bool is_loaded, void *context);
 bool cli_visit_mappings(const cli_arguments *arguments, const char *path, cli_visitor *visit, void *context);

@@ -1,6 +1,7 @@
 #include "cli/mapping.h"
 #include "cli/rows.h"
 #include "engine/model/plan/kind.h"
+#include "engine/run/feeders.h"
 
 #include <inttypes.h>
 
@@ -98,12 +99,17 @@ static void add_tables(const struct preview *preview, bool is_csv, mw_buf *out)
     }
 }
 
+static const char *link_of(const cli_arguments *arguments)
+{
+    return arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
+}
+
 static int show(const cli_arguments *arguments, const mw_plan *plan)
 {
     struct preview preview = {.arena = arguments->arena,
                               .limit = (size_t)cli_number(arguments, &rows_flag, DEFAULT_ROWS)};
     mw_error error;
-    if (choose_outputs(&preview, plan, arguments->operands.count > 1 ? arguments->operands.items[1] : NULL, &error))
+    if (choose_outputs(&preview, plan, link_of(arguments), &error))
         return cli_fail("%s", error.text);
     preview.shown = MW_NEW_ARRAY(preview.arena, shown, preview.outputs.count);
     for (size_t i = 0; i < preview.outputs.count; i++)
@@ -130,10 +136,29 @@ static int show(const cli_arguments *arguments, const mw_plan *plan)
     return status;
 }
 
+/* A dynamic source is opened as the mapping is checked, so those that do not feed the node are left out first. */
+static void leave_other_sources(const cli_arguments *arguments, cli_mapping *mapping)
+{
+    struct preview preview = {.arena = arguments->arena};
+    mw_plan *plan = mw_check(mapping->document, &mapping->bindings, MW_TO_VALIDATE);
+    mw_error said_later;
+    if (choose_outputs(&preview, plan, link_of(arguments), &said_later) == MW_OK) {
+        const bool *feeders = mw_find_feeders(preview.arena, plan, preview.outputs.items, preview.outputs.count);
+        MW_EACH (node, &plan->nodes)
+            if ((*node)->kind->role == MW_SOURCE && !feeders[(*node)->index])
+                MW_PUSH(preview.arena, &mapping->bindings.unopened, {mw_strdup(preview.arena, (*node)->name), ""});
+    }
+    mw_plan_free(plan);
+}
+
 static int preview_mapping(const cli_arguments *arguments)
 {
     cli_mapping mapping;
-    bool is_valid = cli_load(arguments, arguments->operands.items[0], &mapping) && cli_check(&mapping, MW_TO_RUN);
+    bool is_valid = cli_load(arguments, arguments->operands.items[0], &mapping);
+    if (is_valid) {
+        leave_other_sources(arguments, &mapping);
+        is_valid = cli_check(&mapping, MW_TO_RUN);
+    }
     cli_say_problems(&mapping, MW_ERROR);
     int status = is_valid ? show(arguments, mapping.plan) : CLI_FAILED;
     cli_mapping_free(&mapping);

@@ -1,6 +1,7 @@
 #include "cli/run_summary.h"
 
 #include "engine/model/plan/kind.h"
+#include "engine/run/effects.h"
 
 static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *counts)
 {
@@ -46,6 +47,18 @@ static void add_database(mw_json *json, const mw_database_commits *database)
     mw_json_text(json, "committed", mw_committed_share(database));
     mw_json_count(json, "transactions", database->transactions);
     mw_json_close(json, '}');
+}
+
+static void add_fault(mw_json *json, const mw_report *report)
+{
+    const mw_fault *fault = &report->error.fault;
+    bool has_failed = report->status == MW_FAILED;
+    mw_json_text(json, "error_code", has_failed ? mw_error_code_name(fault->code) : NULL);
+    mw_json_text(json, "error_property", has_failed ? fault->property : NULL);
+    mw_json_open(json, "suggestions", '[');
+    for (size_t i = 0; has_failed && i < mw_suggestion_count(fault); i++)
+        mw_json_text(json, NULL, fault->suggestions[i]);
+    mw_json_close(json, ']');
 }
 
 static void add_report(mw_arena *arena, mw_json *json, const mw_plan *plan, const mw_report *report)
@@ -105,6 +118,8 @@ static void print_json(const cli_arguments *arguments, cli_mapping *mapping, con
         add_report(arguments->arena, &json, mapping->plan, report);
     else if (report)
         mw_json_text(&json, "error", report->error.text);
+    if (report)
+        add_fault(&json, report);
     mw_json_close(&json, '}');
     mw_buf_add_byte(&text, '\n');
     if (report && writes_standard_output(mapping))
@@ -124,12 +139,9 @@ int cli_summarise_run(const cli_arguments *arguments, cli_mapping *mapping, cons
     if (!report)
         return cli_fail("%s is not valid, so nothing was run", mapping->path);
     if (report->status != MW_OK) {
-        cli_report_failure(report);
-        mw_strings commits = mw_report_commits(arguments->arena, report);
-        MW_EACH (sentence, &commits)
-            cli_fail("%s", *sentence);
-        if (mapping->plan && mapping->plan->is_rehearsal)
-            cli_fail("%s", mw_rehearsal_notice);
+        mw_strings lines = mw_explain_failure(arguments->arena, mapping->plan, report);
+        MW_EACH (line, &lines)
+            cli_fail("%s", *line);
         return status;
     }
     mw_buf text = {0};

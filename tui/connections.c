@@ -3,6 +3,7 @@
 #include "engine/io/database/database.h"
 #include "engine/model/check/reference.h"
 #include "engine/model/parameters/connections.h"
+#include "engine/run/effects.h"
 #include "widgets/dialog.h"
 
 static bool is_whole_connection(const mw_element *parameter)
@@ -52,12 +53,6 @@ connection_choice connections_choose(designer *app, const mw_document *document,
                                             : mw_strdup(&app->scratch, wg_string_text(&typed));
     wg_string_free(&typed);
     return choice;
-}
-
-const char *connections_label(const mw_node *node)
-{
-    const mw_db_address *address = &mw_db_endpoint_of(node)->address;
-    return address->named ? address->named->name : address->spelt ?: address->text;
 }
 
 void connections_explain(designer *app, const mw_plan *plan, wg_page *page)

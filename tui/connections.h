@@ -12,7 +12,5 @@ typedef enum connection_choice { CONNECTION_CANCELLED, CONNECTION_CHOSEN, CONNEC
  * was chosen, or what was typed in its place. */
 connection_choice connections_choose(designer *app, const mw_document *document, const char *title, const char **text);
 
-/* Of a source or target in a database: its connection's name, or else the connection with its parameters filled in. */
-const char *connections_label(const mw_node *node);
 /* Adds a line for each name that the plan uses: what it stands for, and where that is written. */
 void connections_explain(designer *app, const mw_plan *plan, wg_page *page);

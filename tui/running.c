@@ -5,6 +5,8 @@
 #include "engine/model/check/check.h"
 #include "engine/model/state/owner.h"
 #include "engine/run/commit/commit.h"
+#include "engine/run/effects.h"
+#include "engine/run/run_mapping.h"
 #include "tui/carrying.h"
 #include "tui/connections.h"
 #include "tui/outputs.h"
@@ -23,110 +25,47 @@ typedef struct run_job {
     checked *confirmed;
     const mw_bindings *bindings;
     mw_progress progress;
-    mw_status status;
-    uint64_t rejected;
-    bool is_rehearsal;
-    mw_buf summary;
+    mw_run_outcome outcome;
 } run_job;
-
-static void explain_failure(run_job *run, const mw_report *report)
-{
-    mw_arena arena = {0};
-    if (report->status == MW_FAILED)
-        mw_buf_printf(&run->summary, "%s\n", report->error.text);
-    mw_strings commits = mw_report_commits(&arena, report);
-    MW_EACH (sentence, &commits)
-        mw_buf_printf(&run->summary, "%s\n", *sentence);
-    MW_EACH (notice, &report->notices)
-        mw_buf_printf(&run->summary, "%s\n", *notice);
-    mw_arena_free(&arena);
-}
-
-static void execute(run_job *run, mw_commit *commit)
-{
-    mw_bindings bindings = *run->bindings;
-    bindings.cancel = &run->job.cancel;
-    /* A name goes where the confirmation said, even if its file has changed since. */
-    bindings.connections = run->confirmed->plan->connections ?: bindings.connections;
-    mw_plan *plan = mw_check(run->confirmed->plan->document, &bindings, MW_TO_RUN);
-    if (plan->diags.errors) {
-        run->status = MW_FAILED;
-        MW_EACH (diag, &plan->diags.list)
-            mw_diag_render(*diag, NULL, &run->summary);
-    } else {
-        mw_report *report = mw_execute(
-            plan, &(mw_run_options){.commit = commit, .cancel = &run->job.cancel, .progress = &run->progress});
-        run->status = report->status;
-        run->rejected = report->rejected;
-        run->is_rehearsal = plan->is_rehearsal;
-        if (report->status == MW_OK)
-            mw_report_render(plan, report, &run->summary);
-        else
-            explain_failure(run, report);
-        mw_report_free(report);
-    }
-    mw_plan_free(plan);
-}
 
 static void work(job *base)
 {
     run_job *run = (run_job *)base;
-    mw_commit *commit = NULL;
-    mw_error error;
-    run->status = mw_commit_begin(
-        &(mw_commit_options){.mapping = mw_owner_file(run->bindings->saved), .cancel = &base->cancel}, &commit, &error);
-    if (run->status == MW_OK && mw_commit_recovery(commit))
-        mw_buf_printf(&run->summary, "%s\n", mw_commit_recovery(commit));
-    if (run->status == MW_OK)
-        execute(run, commit);
-    else if (run->status == MW_FAILED)
-        mw_buf_printf(&run->summary, "%s\n", error.text);
-    mw_commit_end(commit);
+    const mw_plan *confirmed = run->confirmed->plan;
+    mw_run_request request = {.document = confirmed->document,
+                              .bindings = *run->bindings,
+                              .options = {.cancel = &base->cancel, .progress = &run->progress}};
+    /* A name goes where the confirmation said, even if its file has changed since. */
+    request.bindings.connections = confirmed->connections ?: request.bindings.connections;
+    run->outcome = mw_run_mapping(&request);
 }
 
 static void release(job *base)
 {
     run_job *run = (run_job *)base;
+    mw_run_outcome_free(&run->outcome);
     checked_release(run->confirmed);
-    mw_buf_free(&run->summary);
 }
 
 /* One thing that a run changes. */
 typedef struct effect {
     const char *place, *fate;
+    bool is_new;
 } effect;
 
 typedef MW_VEC(effect) effects;
 
-static const char *fate_of_table(designer *app, const mw_element *target)
-{
-    const char *treatment = mw_get(target, "treat-rows-as");
-    return scratch_text(app, "%s%s", mw_get_bool(target, "truncate") ? "emptied, then " : "",
-                        strcmp(treatment, "flag") == 0 ? "loaded" : scratch_text(app, "loaded by %s", treatment));
-}
-
 static void add_effects(designer *app, const mw_node *node, effects *list)
 {
-    const mw_element *element = node->element;
-    const char *connection = mw_db_endpoint_of(node) ? connections_label(node) : NULL;
-    bool is_real = !node->plan->is_rehearsal;
-    if (is_real && connection && (mw_child(element, "pre-sql") || mw_child(element, "post-sql")))
-        MW_PUSH(&app->scratch, list, {connection, scratch_text(app, "changed by the SQL of %s", node->name)});
-    if (is_real && mw_given(element, "incremental"))
-        MW_PUSH(&app->scratch, list, {mw_given(element, "incremental"), "history, added to"});
-    if (node->kind->role != MW_TARGET || !node->location)
-        return;
-    if (mw_is_left_alone(node))
+    if (mw_is_left_alone(node) && node->location)
         MW_PUSH(&app->scratch, list,
-                {scratch_text(app, "%s%s", connection ? "table " : "", node->location), "left alone"});
-    else if (connection)
-        MW_PUSH(&app->scratch, list,
-                {scratch_text(app, "table %s in %s", node->location, connection), fate_of_table(app, element)});
-    else
-        MW_PUSH(&app->scratch, list,
-                {node->location, access(node->location, F_OK) != 0 ? "new"
-                                 : mw_get_bool(element, "append")  ? "added to"
-                                                                   : "replaced"});
+                {.place = scratch_text(app, "%s%s", mw_db_endpoint_of(node) ? "table " : "", node->location),
+                 .fate = "left alone"});
+    MW_EACH (one, &node->effects) {
+        bool is_new = one->kind == MW_WRITES_FILE && one->place && access(one->place, F_OK) != 0;
+        if (one->place && !mw_is_held_back(node))
+            MW_PUSH(&app->scratch, list, {one->place, is_new ? "new" : one->change, is_new});
+    }
 }
 
 static bool confirm(designer *app)
@@ -145,7 +84,7 @@ static bool confirm(designer *app)
     wg_page_add(&page, WG_PLAIN, "The run will write:\n");
     MW_EACH (one, &list) {
         wg_page_label(&page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
-        wg_page_add(&page, strcmp(one->fate, "new") == 0 ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
+        wg_page_add(&page, one->is_new ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
     }
     connections_explain(app, app->current->plan, &page);
     size_t errors = table_checks_problems(app).errors;
@@ -210,6 +149,32 @@ void running_cancel(designer *app)
         app->run->job.cancel = true;
 }
 
+/* Returns the title. */
+static const char *describe_outcome(designer *app, const mw_run_outcome *outcome, wg_page *page)
+{
+    const mw_report *report = outcome->report;
+    mw_buf text = {0};
+    if (outcome->recovery.size)
+        wg_page_add(page, WG_WARNING, "%.*s\n", MW_STR_ARG(mw_buf_str(&outcome->recovery)));
+    if (report && report->status == MW_OK) {
+        mw_report_render(outcome->plan, report, &text);
+        wg_page_add(page, WG_PLAIN, "%s", mw_buf_finish(&text, &app->scratch));
+        return report->rejected
+                   ? scratch_text(app, "! Done, with %s rejected", plural_text(app, report->rejected, "row"))
+               : outcome->plan->is_rehearsal ? "✓ Rehearsed"
+                                             : "✓ Done";
+    }
+    mw_strings lines = report ? mw_explain_failure(&app->scratch, outcome->plan, report) : (mw_strings){0};
+    MW_EACH (line, &lines)
+        mw_buf_printf(&text, "%s\n", *line);
+    if (!report)
+        MW_EACH (diag, &outcome->plan->diags.list)
+            mw_diag_render(*diag, NULL, &text);
+    wg_page_add(page, WG_BAD, "%s", mw_buf_finish(&text, &app->scratch));
+    wg_page_add(page, WG_PLAIN, "No target file was changed.\n");
+    return report && report->status == MW_CANCELLED ? "The run was cancelled" : "✗ The run failed";
+}
+
 void running_collect(designer *app)
 {
     run_job *run = app->run;
@@ -221,15 +186,7 @@ void running_collect(designer *app)
     }
     app->run = NULL;
     wg_page page = {0};
-    wg_page_add(&page, run->status == MW_OK ? WG_PLAIN : WG_BAD, "%s", mw_buf_text(&run->summary));
-    if (run->status != MW_OK)
-        wg_page_add(&page, WG_PLAIN, "No target file was changed.\n");
-    const char *title = run->status == MW_CANCELLED ? "The run was cancelled"
-                        : run->status != MW_OK      ? "✗ The run failed"
-                        : run->rejected
-                            ? scratch_text(app, "! Done, with %s rejected", plural_text(app, run->rejected, "row"))
-                        : run->is_rehearsal ? "✓ Rehearsed"
-                                            : "✓ Done";
+    const char *title = describe_outcome(app, &run->outcome, &page);
     job_drop(&run->job);
     designer_read_again(app); /* a run changes saved state, and tables that the mapping may also read */
     wg_tell(title, &page);

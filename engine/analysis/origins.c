@@ -41,9 +41,3 @@ const mw_node *mw_source_named(mw_arena *arena, const mw_plan *plan, const char 
     mw_fail(error, "no source named \"%s\"%s", name, mw_nearest_phrase(arena, &nearest));
     return NULL;
 }
-
-const char *mw_describe_failure(mw_arena *arena, const mw_report *report)
-{
-    return report->failed_node ? mw_printf(arena, "%s: %s", report->failed_node->name, report->error.text)
-                               : mw_strdup(arena, report->error.text);
-}

@@ -1,4 +1,4 @@
-/* Where a plan's rows come from, and why a dry run of it stopped. */
+/* Where a plan's rows come from. */
 #pragma once
 
 #include "engine/run/run.h"
@@ -9,5 +9,3 @@ typedef MW_VEC(const mw_node *) mw_nodes;
 mw_nodes mw_main_sources(mw_arena *arena, const mw_plan *plan);
 /* A lookup's name means the source of its table. NULL, with the reason, when there is none. */
 const mw_node *mw_source_named(mw_arena *arena, const mw_plan *plan, const char *name, mw_error *error);
-
-const char *mw_describe_failure(mw_arena *arena, const mw_report *report);

@@ -64,7 +64,7 @@ static mw_status open_target(mw_op *op)
     s->is_one_stream = mw_path_is_stream(endpoint->path) || (endpoint->appends && !layout_of(op->node)->file_name);
     if (s->is_one_stream)
         return mw_outflow_open_at(op, endpoint->path, NULL, &s->outflow);
-    return mw_options(op)->commit ? mw_open_written(op, &s->written) : MW_OK;
+    return op->commit ? mw_open_written(op, &s->written) : MW_OK;
 }
 
 static const char *numbered_path(mw_arena *arena, const char *path, uint64_t number)

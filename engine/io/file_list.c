@@ -132,10 +132,10 @@ mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths)
     mw_reads reads = {0};
     MW_TRY(find_files(&found, mw_endpoint_of(op->node), op->error));
     *paths = found.paths;
-    if (mw_options(op)->commit)
+    if (mw_protects_reads(op))
         add_found(&found, op->node, &reads);
     MW_EACH (read, &reads)
-        mw_commit_protect(mw_options(op)->commit, read);
+        mw_protect_read(op, read);
     MW_EACH (path, paths) {
         struct stat about;
         if (!*path || strcmp(*path, "-") == 0)

@@ -63,11 +63,11 @@ static mw_status read_descriptor(mw_inflow *in, const mw_op *op, char *room, siz
 /* After each read, so that no byte of a later version is ever delivered. What only shows rows lets a file grow. */
 static mw_status check_unchanged(mw_inflow *in, const mw_op *op, mw_error *error)
 {
-    mw_commit *commit = op ? mw_options(op)->commit : NULL;
+    bool is_protected = op && mw_protects_reads(op);
     struct stat now;
-    if (commit && !in->is_known_to_run)
-        MW_TRY(mw_commit_check_source(commit, in->options.path, &in->opened, error));
-    in->is_known_to_run |= commit != NULL;
+    if (is_protected && !in->is_known_to_run)
+        MW_TRY(mw_check_protected(op, in->options.path, &in->opened, error));
+    in->is_known_to_run |= is_protected;
     if (in->can_block)
         return MW_OK;
     if (fstat(in->fd, &now) != 0)

@@ -122,7 +122,7 @@ static mw_status open_target(mw_op *op)
 {
     state *self = op->state;
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
-    if (!mw_options(op)->commit)
+    if (!op->commit)
         return open_file(op, endpoint->path);
     self->rows = mw_sort_new((mw_sort_options){.memory = mw_memory_share(op), .cancel = mw_options(op)->cancel});
     self->contested_rows.memory = BYTES_BETWEEN_WRITES;
@@ -272,8 +272,7 @@ mw_status mw_open_written(mw_op *op, mw_written *written)
     const char *export = plan->document->export_path;
     const char *mapping = export ? mw_printf(&arena, "%s.%s", export, mw_plan_file_name(&arena, plan, ""))
                                  : plan->document->path ?: mw_plan_file_name(&arena, plan, ".xml");
-    mw_status status =
-        mw_written_open(written, mw_options(op)->commit, mapping, mw_path_folder(&arena, endpoint->path), op->error);
+    mw_status status = mw_written_open(written, op->commit, mapping, mw_path_folder(&arena, endpoint->path), op->error);
     mw_arena_free(&arena);
     return status;
 }

@@ -99,14 +99,14 @@ mw_status mw_outflow_open(mw_op *op, const char *encoding, mw_outflow **outflow)
 {
     /* Whatever is added to a file with a byte-order mark will be read in the mark's encoding. */
     const char *path = mw_endpoint_of(op->node)->path;
-    const char *marked = mw_options(op)->commit && mw_outflow_appends(op->node) ? mw_marked_encoding_of(path) : NULL;
+    const char *marked = op->commit && mw_outflow_appends(op->node) ? mw_marked_encoding_of(path) : NULL;
     return mw_outflow_open_at(op, path, mw_mark_overrules(marked, encoding) ? marked : encoding, outflow);
 }
 
 mw_status mw_outflow_open_at(mw_op *op, const char *path, const char *encoding, mw_outflow **outflow)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(op->node);
-    mw_commit *commit = mw_options(op)->commit;
+    mw_commit *commit = op->commit;
     const mw_observer *observer = mw_options(op)->observer;
     mw_outflow *out = *outflow = commit || (observer && observer->bytes) ? mw_calloc(1, sizeof *out) : NULL;
     if (!out)

@@ -191,7 +191,6 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
     endpoint->is_plain_csv = file && is_database;
     endpoint->format = endpoint->is_plain_csv ? &mw_format_delimited : mw_format_named(mw_format_name(element));
     builder->plan->is_rehearsal |= endpoint->is_plain_csv;
-    node->holds_real_rows = !file && is_database;
     if (is_database && mw_given(element, "file"))
         mw_error_at(builder, element, "file", "conflicting-properties", "give either file or connection, not both");
     if (is_database && !file)
@@ -202,9 +201,13 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
         node->location = endpoint->path = file ? file : mw_get_path(builder, element, "file");
     endpoint->appends = !is_database && mw_get_bool(element, "append");
     endpoint->shares = !endpoint->appends && mw_uses_columns(element) && mw_get_bool(element, "shared");
-    if (!is_database)
-        node->holds_real_rows =
-            endpoint->appends ? !is_redirected(builder, element, file) : !file && may_replace(element, endpoint);
+    bool holds_real_rows =
+        endpoint->appends ? !is_redirected(builder, element, file) : !file && may_replace(element, endpoint);
+    MW_PUSH(builder->arena, &node->effects,
+            {.kind = MW_WRITES_FILE,
+             .place = node->location,
+             .change = endpoint->appends ? "added to" : "replaced",
+             .is_rehearsable = !holds_real_rows});
 }
 
 /* A rehearsal must not join two files that the real run keeps apart. */

@@ -28,6 +28,7 @@ typedef struct mw_flow {
 typedef struct mw_node_run {
     void *state;
     bool is_needed, has_finished;
+    bool is_starved; /* it needs a source that this run does not open */
     bool feeds_table;
 } mw_node_run;
 
@@ -56,7 +57,8 @@ struct mw_lane {
 
 struct mw_run {
     const mw_plan *plan;
-    mw_run_options options, dry_options;
+    mw_run_options options;
+    mw_run_options node_options; /* as nodes see them */
     mw_report *report;
     mw_arena arena;
     pthread_mutex_t notice_lock;

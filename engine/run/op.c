@@ -1,6 +1,8 @@
 /* What a node may ask of the run. */
 #include "engine/run/lanes.h"
 
+#include "engine/run/commit/commit.h"
+
 mw_row *mw_own_row(mw_op *op)
 {
     mw_row *row = MW_NEW(&op->lane->memory, mw_row);
@@ -42,12 +44,22 @@ size_t mw_lane_count(const mw_op *op)
 
 const mw_run_options *mw_options(const mw_op *op)
 {
-    return mw_is_left_alone(op->node) ? &op->run->dry_options : &op->run->options;
+    return &op->run->node_options;
 }
 
-bool mw_is_real_run(const mw_op *op)
+bool mw_protects_reads(const mw_op *op)
 {
-    return op->run->options.commit && !op->node->plan->is_rehearsal;
+    return op->run->options.commit != NULL;
+}
+
+void mw_protect_read(const mw_op *op, const mw_read *read)
+{
+    mw_commit_protect(op->run->options.commit, read);
+}
+
+mw_status mw_check_protected(const mw_op *op, const char *path, const struct stat *opened, mw_error *error)
+{
+    return mw_commit_check_source(op->run->options.commit, path, opened, error);
 }
 
 bool mw_is_cancelled(const mw_op *op)

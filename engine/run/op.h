@@ -8,6 +8,8 @@
 
 #include "engine/model/plan/plan.h"
 
+#include <sys/stat.h>
+
 typedef struct mw_run mw_run;
 typedef struct mw_lane mw_lane;
 
@@ -42,22 +44,25 @@ struct mw_op {
     const mw_node *node;
     mw_run *run;
     mw_lane *lane;
-    mw_eval *eval;     /* the lane's; eval->scratch lasts for the row */
-    mw_error *error;   /* &eval->error */
-    void *state;       /* shared by all lanes; zeroed */
-    void *local;       /* this lane's; zeroed */
-    uint64_t *tallies; /* this lane's, by mw_tally */
-    size_t *held;      /* bytes that wait for the lane's turn */
-    bool is_wanted;    /* anything that this run is after reads the node's first output */
+    mw_eval *eval;            /* the lane's; eval->scratch lasts for the row */
+    mw_error *error;          /* &eval->error */
+    void *state;              /* shared by all lanes; zeroed */
+    void *local;              /* this lane's; zeroed */
+    uint64_t *tallies;        /* this lane's, by mw_tally */
+    size_t *held;             /* bytes that wait for the lane's turn */
+    struct mw_commit *commit; /* through which it stages files; NULL unless its effects are permitted */
+    bool is_wanted;           /* anything that this run is after reads the node's first output */
 };
 
 /* Every function may be NULL. All but `push`, `commit` and `close_local` are called on the first lane, while no other
- * runs. */
+ * runs. Those marked as effects are called only for a node whose effects are permitted: see effects.h. */
 typedef struct mw_op_type {
     size_t state_size, local_size;
+    /* An effect, just before `open`: takes whatever the node acts through, such as a connection that writes. */
+    mw_status (*open_effects)(mw_op *op);
     /* Before any row of any source. */
     mw_status (*open)(mw_op *op);
-    /* Then, once every node has opened: for a first step that cannot be undone. */
+    /* An effect, once every node has opened: for a first step that cannot be undone. */
     mw_status (*start)(mw_op *op);
     /* MW_ROW_ERROR rejects this copy of the row, for the reason in op->error. */
     mw_status (*push)(mw_op *op, const mw_input *input, mw_row *row);
@@ -69,9 +74,9 @@ typedef struct mw_op_type {
     mw_status (*end_input)(mw_op *op, const mw_input *input);
     /* After all its inputs have ended. A source reads its rows here. */
     mw_status (*finish)(mw_op *op);
-    /* Once every node has finished, unless the run is dry: the last chance to fail. Flush files. */
+    /* An effect, once every node has finished: the last chance to fail. Flush files. */
     mw_status (*prepare)(mw_op *op);
-    /* Then, just before the files are put in place: commit a database transaction. */
+    /* An effect, just before the files are put in place: commit a database transaction. */
     mw_status (*publish)(mw_op *op);
     /* For speed only; see foresight.h. Whether the node gains from seeing early the rows of a feed that fills these
      * slots, and then, on any lane, each such row, which may or may not reach it. */
@@ -139,10 +144,13 @@ static inline void mw_hold(mw_op *op, size_t bytes)
 /* This node's share of the memory limit, if it set `holds_rows`. */
 size_t mw_memory_share(const mw_op *op);
 size_t mw_lane_count(const mw_op *op);
-/* For a target that a rehearsal leaves alone, those of a dry run. */
+/* The run's, with no `commit`. */
 const struct mw_run_options *mw_options(const mw_op *op);
-/* Neither a dry run nor a rehearsal, so it changes databases and saves histories. */
-bool mw_is_real_run(const mw_op *op);
+/* For a source: whether the run writes anything, and so must be kept from the files that it reads. Only then may the
+ * next two be called. They are as mw_commit_protect and mw_commit_check_source. */
+bool mw_protects_reads(const mw_op *op);
+void mw_protect_read(const mw_op *op, const mw_read *read);
+mw_status mw_check_protected(const mw_op *op, const char *path, const struct stat *opened, mw_error *error);
 /* For loops that emit nothing for a long time. */
 bool mw_is_cancelled(const mw_op *op);
 /* Another node's op on this lane. */

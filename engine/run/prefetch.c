@@ -8,7 +8,7 @@ enum { MOST_SLOTS = 256 };
 /* Each early row has slots of its own, which the lane's row borrows in turn. */
 typedef struct early_row {
     mw_row row;
-    const char *reason; /* why it is rejected, or NULL */
+    const mw_error *rejection; /* why it is rejected, or NULL */
 } early_row;
 
 typedef struct early_block {
@@ -60,11 +60,11 @@ static inline void read_early(const mw_foresight *foresight, early_block *block,
     mw_status status = mw_feed_read(block->inner, block->inner_block, op, &early->row);
     op->eval->scratch = scratch;
     if (MW_LIKELY(status == MW_OK)) {
-        early->reason = NULL;
+        early->rejection = NULL;
         for (size_t i = 0; i < foresight->seer_count; i++)
             foresight->seers[i]->op->foresee(block->seers[i], &early->row);
     } else if (status == MW_ROW_ERROR) {
-        early->reason = mw_strdup(&block->text, op->error->text);
+        early->rejection = memcpy(MW_NEW(&block->text, mw_error), op->error, sizeof *op->error);
     } else {
         block->ending = status;
         block->error = *op->error;
@@ -86,7 +86,10 @@ static mw_status read_row(void *self, void *taken, mw_op *op, mw_row *row)
     }
     const early_row *early = &block->ring[block->given++ % MW_ROWS_FORESEEN];
     *row = early->row;
-    return MW_LIKELY(!early->reason) ? MW_OK : mw_row_error(op->error, "%s", early->reason);
+    if (MW_LIKELY(!early->rejection))
+        return MW_OK;
+    *op->error = *early->rejection;
+    return MW_ROW_ERROR;
 }
 
 static void free_block(void *taken)

@@ -1,6 +1,7 @@
 /* A run's counts as text. */
 #include "engine/base/utf8.h"
 #include "engine/model/plan/kind.h"
+#include "engine/run/effects.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>
@@ -190,4 +191,23 @@ mw_strings mw_report_commits(mw_arena *arena, const mw_report *report)
         MW_PUSH(arena, &sentences, describe_commits(arena, *database));
     }
     return has_any ? sentences : (mw_strings){0};
+}
+
+const char *mw_describe_failure(mw_arena *arena, const mw_report *report)
+{
+    return report->failed_node ? mw_printf(arena, "%s: %s", report->failed_node->name, report->error.text)
+                               : mw_strdup(arena, report->error.text);
+}
+
+mw_strings mw_explain_failure(mw_arena *arena, const mw_plan *plan, const mw_report *report)
+{
+    mw_strings lines = {0}, commits = mw_report_commits(arena, report);
+    MW_EACH (notice, &report->notices)
+        MW_PUSH(arena, &lines, *notice);
+    MW_PUSH(arena, &lines, mw_describe_failure(arena, report));
+    MW_EACH (sentence, &commits)
+        MW_PUSH(arena, &lines, *sentence);
+    if (plan && plan->is_rehearsal)
+        MW_PUSH(arena, &lines, mw_rehearsal_notice);
+    return lines;
 }

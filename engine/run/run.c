@@ -3,6 +3,7 @@
 
 #include "engine/base/turns.h"
 #include "engine/model/plan/kind.h"
+#include "engine/run/effects.h"
 #include "engine/run/run_files.h"
 
 #include <stdlib.h>
@@ -51,6 +52,7 @@ static mw_lane *new_lane(mw_run *run)
             .local = node->op ? mw_calloc(1, node->op->local_size + MW_CACHE_LINE) : NULL,
             .tallies = lane->tallies[node->index],
             .held = &lane->held,
+            .commit = mw_permits_effects(&run->options, node) ? run->options.commit : NULL,
             .is_wanted = is_wanted(run, node),
         };
     }
@@ -202,8 +204,8 @@ mw_report *mw_execute(const mw_plan *plan, const mw_run_options *options)
                   .turn_changed = PTHREAD_COND_INITIALIZER};
     if (!run.options.memory)
         run.options.memory = MW_DEFAULT_MEMORY;
-    run.dry_options = run.options;
-    run.dry_options.commit = NULL;
+    run.node_options = run.options;
+    run.node_options.commit = NULL;
     set_up(&run);
     gather(&run, mw_schedule(&run));
     tear_down(&run);

@@ -44,7 +44,7 @@ typedef struct mw_observer {
     void (*found)(void *context, const mw_node *node, uint64_t ordinal, mw_row *joined);
     /* What a target would put in its file next: encoded, and not yet compressed. */
     void (*bytes)(void *context, const mw_node *target, mw_str bytes);
-    bool only_these; /* skip sources and nodes that the watched outputs do not need */
+    bool only_these; /* open only the sources that feed the watched outputs */
 } mw_observer;
 
 /* Another thread may read these during the run. */
@@ -54,7 +54,7 @@ typedef struct mw_progress {
 
 typedef struct mw_run_options {
     /* NULL makes it a dry run, which writes nothing, changes no state, ignores max-errors, and runs the sound
-     * parts of an invalid plan. Otherwise, from mw_commit_begin before the plan was checked. */
+     * parts of an invalid plan. mw_run_mapping sets it. */
     struct mw_commit *commit;
     const char *rejects;         /* NULL: NAME.rejects.csv */
     unsigned threads;            /* 0: one for each core */
@@ -128,5 +128,9 @@ void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out)
 const char *mw_committed_share(const mw_database_commits *database);
 /* For a run that did not succeed: a sentence for each database on what it keeps. None if nothing was committed. */
 mw_strings mw_report_commits(mw_arena *arena, const mw_report *report);
+/* The error, after the name of the node that it came from. */
+const char *mw_describe_failure(mw_arena *arena, const mw_report *report);
+/* All that a person should know of a real run that did not succeed, a line each. `plan` may be NULL. */
+mw_strings mw_explain_failure(mw_arena *arena, const mw_plan *plan, const mw_report *report);
 /* What it means that the plan's run is a rehearsal. */
 extern const char mw_rehearsal_notice[];

@@ -14,24 +14,41 @@ static mw_status call(mw_run *run, const mw_node *node, op_call function)
     return mw_blame(lane, node, status == MW_ROW_ERROR ? MW_FAILED : status);
 }
 
-/* Calls the function at this offset in mw_op_type, on every node with the role. */
-static mw_status call_role(mw_run *run, mw_role role, size_t offset)
+typedef mw_status phase(mw_run *run, const mw_node *node);
+
+static mw_status call_effect(mw_run *run, const mw_node *node, op_call function)
 {
-    MW_EACH (each, &run->plan->nodes) {
-        const mw_node *node = *each;
-        bool commits = offset == offsetof(mw_op_type, prepare) || offset == offsetof(mw_op_type, publish);
-        bool is_skipped = commits && mw_is_left_alone(node);
-        if (node->op && node->kind->role == role && run->nodes[node->index].is_needed && !is_skipped)
-            MW_TRY(call(run, node, *(const op_call *)((const char *)node->op + offset)));
-    }
-    return MW_OK;
+    return run->lanes[0]->ops[node->index].commit ? call(run, node, function) : MW_OK;
+}
+
+static mw_status open_node(mw_run *run, const mw_node *node)
+{
+    MW_TRY(call_effect(run, node, node->op->open_effects));
+    return call(run, node, node->op->open);
+}
+
+static mw_status start_node(mw_run *run, const mw_node *node)
+{
+    return call_effect(run, node, node->op->start);
+}
+
+static mw_status prepare_node(mw_run *run, const mw_node *node)
+{
+    return call_effect(run, node, node->op->prepare);
+}
+
+static mw_status publish_node(mw_run *run, const mw_node *node)
+{
+    return call_effect(run, node, node->op->publish);
 }
 
 /* Sources come first, so that a missing file is found, and every file read is protected, before any is staged. */
-static mw_status call_all(mw_run *run, size_t offset)
+static mw_status call_all(mw_run *run, phase *function)
 {
     for (mw_role role = MW_SOURCE; role <= MW_TARGET; role++)
-        MW_TRY(call_role(run, role, offset));
+        MW_EACH (node, &run->plan->nodes)
+            if ((*node)->op && (*node)->kind->role == role && run->nodes[(*node)->index].is_needed)
+                MW_TRY(function(run, *node));
     return MW_OK;
 }
 
@@ -125,14 +142,14 @@ static mw_status commit(mw_run *run)
 {
     mw_lane *lane = run->lanes[0];
     mw_error *error = &lane->eval.error;
-    MW_TRY(call_all(run, offsetof(mw_op_type, prepare)));
+    MW_TRY(call_all(run, prepare_node));
     MW_TRY(mw_flush_rejects(lane));
     MW_TRY(mw_prepare_rejects(run, error));
     MW_TRY(mw_carry_over_stage(run, error));
     MW_TRY(mw_commit_prepare(run->options.commit, error));
     if (mw_is_raised(run->options.cancel))
         return MW_CANCELLED;
-    MW_TRY(call_all(run, offsetof(mw_op_type, publish)));
+    MW_TRY(call_all(run, publish_node));
     return mw_commit_publish(run->options.commit, error);
 }
 
@@ -146,8 +163,8 @@ static bool is_runnable(const mw_plan *plan)
 
 static mw_status run_phases(mw_run *run)
 {
-    MW_TRY(call_all(run, offsetof(mw_op_type, open)));
-    MW_TRY(call_all(run, offsetof(mw_op_type, start)));
+    MW_TRY(call_all(run, open_node));
+    MW_TRY(call_all(run, start_node));
     MW_TRY(move_all_rows(run));
     return run->options.commit ? commit(run) : MW_OK;
 }

@@ -2,13 +2,14 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/plan/kind.h"
+#include "engine/run/feeders.h"
 #include "engine/run/prefilter.h"
 
 #include <stdlib.h>
 
 static void need_node(mw_run *run, const mw_node *node);
 
-/* A needed stream runs the steps of every sound node, so that a preview rejects the rows that a run would. */
+/* A needed stream runs the steps of every node that can run, so that a preview rejects the rows that a run would. */
 static void need_stream(mw_run *run, const mw_stream *stream)
 {
     if (!stream || run->flows[stream->id].is_needed)
@@ -24,7 +25,7 @@ static void need_stream(mw_run *run, const mw_stream *stream)
 
 static void need_node(mw_run *run, const mw_node *node)
 {
-    if (!node->is_sound || run->nodes[node->index].is_needed)
+    if (!node->is_sound || run->nodes[node->index].is_starved || run->nodes[node->index].is_needed)
         return;
     run->nodes[node->index].is_needed = true;
     run->holder_count += node->holds_rows;
@@ -69,12 +70,22 @@ static void mark_feeders(mw_run *run, const mw_stream *stream)
         mark_feeders(run, (*input)->stream);
 }
 
+static void mark_starved(mw_run *run, const mw_observer *observer)
+{
+    const bool *feeders = mw_find_feeders(&run->arena, run->plan, observer->outputs, observer->output_count);
+    const bool *starved = mw_find_starved(&run->arena, run->plan, feeders);
+    for (size_t i = 0; i < run->plan->nodes.count; i++)
+        run->nodes[i].is_starved = starved[i];
+}
+
 void mw_select(mw_run *run)
 {
     const mw_plan *plan = run->plan;
     const mw_observer *observer = run->options.observer;
     MW_EACH (stream, &plan->streams)
         run->flows[(*stream)->id].stream = *stream;
+    if (observer && observer->only_these)
+        mark_starved(run, observer);
     for (size_t i = 0; observer && i < observer->output_count; i++) {
         const mw_output *output = observer->outputs[i];
         need_output(run, output);

@@ -2,11 +2,10 @@
 
 #include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
-#include "engine/run/commit/commit.h"
+#include "engine/run/run_mapping.h"
 
-static void execute(const mw_plan *plan, const mw_run_options *options, real_run *run, mw_buf *said)
+static void take_report(const mw_plan *plan, const mw_report *report, real_run *run, mw_buf *said)
 {
-    mw_report *report = mw_execute(plan, options);
     run->succeeded = report->status == MW_OK;
     run->rejected = report->rejected;
     for (size_t i = 0; i < plan->nodes.count; i++)
@@ -14,7 +13,12 @@ static void execute(const mw_plan *plan, const mw_run_options *options, real_run
     mw_report_render(plan, report, said);
     if (!run->succeeded)
         mw_buf_add_text(said, report->error.text);
-    mw_report_free(report);
+}
+
+static mw_run_outcome run_dry(const mw_run_request *request)
+{
+    mw_plan *plan = mw_check(request->document, &request->bindings, MW_TO_RUN);
+    return (mw_run_outcome){.plan = plan, .report = plan->diags.errors ? NULL : mw_execute(plan, &request->options)};
 }
 
 real_run real_run_of(const char *nodes, real_run_settings settings)
@@ -25,24 +29,22 @@ real_run real_run_of(const char *nodes, real_run_settings settings)
     mw_diags diags = {.arena = &arena};
     mw_document *document = mw_document_load("m.xml", &diags);
     assert_non_null(document);
-    mw_run_options options = {
-        .threads = settings.threads, .memory = settings.memory, .block_size = settings.block_size};
-    mw_error error;
-    if (!settings.is_dry)
-        assert_int_equal(mw_commit_begin(&(mw_commit_options){.mapping = "m.xml"}, &options.commit, &error), MW_OK);
-
-    mw_plan *plan = mw_check(document, &(mw_bindings){.ignore_state = settings.resets}, MW_TO_RUN);
+    mw_run_request request = {
+        .document = document,
+        .bindings.ignore_state = settings.resets,
+        .options = {.threads = settings.threads, .memory = settings.memory, .block_size = settings.block_size}};
+    mw_run_outcome outcome = settings.is_dry ? run_dry(&request) : mw_run_mapping(&request);
+    assert_non_null(outcome.plan);
     real_run run = {0};
     mw_buf said = {0};
-    MW_EACH (diag, &plan->diags.list)
+    MW_EACH (diag, &outcome.plan->diags.list)
         mw_diag_render(*diag, "m.xml", &said);
-    if (!plan->diags.errors)
-        execute(plan, &options, &run, &said);
+    if (outcome.report)
+        take_report(outcome.plan, outcome.report, &run, &said);
     run.said = text_of("%s", mw_buf_text(&said));
 
     mw_buf_free(&said);
-    mw_commit_end(options.commit);
-    mw_plan_free(plan);
+    mw_run_outcome_free(&outcome);
     mw_document_release(document);
     mw_arena_free(&arena);
     return run;

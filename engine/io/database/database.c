@@ -81,10 +81,40 @@ static const mw_db_sql *check_statement(mw_builder *builder, const mw_node *node
     return script.items;
 }
 
+static const char *label_of(const mw_db_address *address)
+{
+    return address->named ? address->named->name : address->spelt ?: address->text;
+}
+
+static const char *describe_load(mw_arena *arena, const mw_node *target, const mw_db_endpoint *self)
+{
+    const char *treatment = mw_get(target->element, "treat-rows-as");
+    return mw_printf(arena, "%s%s", self->truncates ? "emptied, then " : "",
+                     strcmp(treatment, "flag") == 0 ? "loaded" : mw_printf(arena, "loaded by %s", treatment));
+}
+
+static void declare_effects(mw_arena *arena, mw_node *node, const mw_db_endpoint *self)
+{
+    const char *connection = label_of(&self->address) ?: "";
+    if (self->pre_sql.count || self->post_sql.count)
+        MW_PUSH(arena, &node->effects,
+                {.kind = MW_CHANGES_DATABASE,
+                 .place = connection,
+                 .change = mw_printf(arena, "changed by the SQL of %s", node->name)});
+    if (node->kind->role == MW_SOURCE)
+        MW_PUSH(arena, &node->effects, {.kind = MW_QUERIES_DATABASE});
+    else
+        MW_PUSH(arena, &node->effects,
+                {.kind = MW_CHANGES_DATABASE,
+                 .place = mw_printf(arena, "table %s in %s", node->location ?: "", connection),
+                 .change = describe_load(arena, node, self)});
+}
+
 static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
     mw_db_endpoint *self = check_shared(builder, node, endpoint);
+    declare_effects(builder->arena, node, self);
     self->query = check_statement(builder, node, self, "query");
     self->filter = check_statement(builder, node, self, "source-filter");
     /* An empty override leaves the table, whose columns do not stand in the query's order. */
@@ -176,6 +206,7 @@ static void check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     self->load_order = mw_get_int(node->element, "load-order");
     self->controller = mw_check_controller(builder, node->inputs.items[0]);
     check_commits(builder, node, self);
+    declare_effects(builder->arena, node, self);
 }
 
 const mw_format mw_format_database = {

@@ -29,6 +29,7 @@ typedef struct reader {
     mw_field *fields;
     mw_db_column *sources; /* by port: only their types, which outlast the connection */
     bool has_affinities;
+    bool is_real_run;
     mw_spool *spool; /* of blocks; or NULL */
     uint64_t rows_fetched;
     mw_arena arena;
@@ -117,7 +118,7 @@ static mw_status send_query(reader *self, mw_db *db, const char *text, const mw_
                              .cells = values ? values->cells.items : NULL,
                              .cell_count = values ? values->cells.count : 0,
                              .most_rows = sample ? sample + 1 : 0, /* to show that there are more */
-                             .is_real_run = mw_is_real_run(op)};
+                             .is_real_run = self->is_real_run};
     return mw_db_read(db, reading, &self->query, op->error);
 }
 
@@ -214,7 +215,7 @@ static mw_status start_reading(mw_op *op)
     MW_TRY(mw_db_need_values(op->node, false, op->error));
     MW_TRY(mw_db_connect_node(op->node, MW_DB_READ, mw_options(op)->cancel, &self->own_db, op->error));
     MW_TRY(start(self, self->own_db, op));
-    return mw_is_real_run(op) && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
+    return self->is_real_run && may_change(op->node, self->settings) ? spool_rows(self, op) : MW_OK;
 }
 
 /* A source's pre-SQL is committed, so it waits until every file and connection has opened. The sources after it wait
@@ -224,7 +225,7 @@ static bool starts_late(const mw_op *op)
     MW_EACH (node, &op->node->plan->nodes) {
         const mw_db_endpoint *theirs = (*node)->kind->role == MW_SOURCE ? mw_db_endpoint_of(*node) : NULL;
         if (theirs && theirs->pre_sql.count && (*node)->index <= op->node->index)
-            return mw_is_real_run(op);
+            return ((const reader *)op->state)->is_real_run;
     }
     return false;
 }
@@ -232,6 +233,12 @@ static bool starts_late(const mw_op *op)
 static mw_status start_late(mw_op *op)
 {
     return starts_late(op) ? start_reading(op) : MW_OK;
+}
+
+static mw_status open_effects(mw_op *op)
+{
+    ((reader *)op->state)->is_real_run = true;
+    return mw_db_may_write(op->node) ? mw_db_join(op) : MW_OK;
 }
 
 static mw_status open_reader(mw_op *op)
@@ -242,8 +249,6 @@ static mw_status open_reader(mw_op *op)
     self->columns = MW_NEW_ARRAY(&self->arena, size_t, self->ports->count);
     self->fields = MW_NEW_ARRAY(&self->arena, mw_field, self->ports->count);
     self->sources = MW_NEW_ARRAY(&self->arena, mw_db_column, self->ports->count);
-    if (mw_is_real_run(op) && mw_db_may_write(op->node))
-        MW_TRY(mw_db_join(op));
     return starts_late(op) ? MW_OK : start_reading(op);
 }
 
@@ -360,6 +365,7 @@ static void close_reader(mw_op *op)
 const mw_op_type mw_db_reader = {
     .state_size = sizeof(reader),
     .local_size = sizeof(mw_buf),
+    .open_effects = open_effects,
     .open = open_reader,
     .start = start_late,
     .finish = finish,

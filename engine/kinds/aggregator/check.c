@@ -217,6 +217,9 @@ static void read_settings(checker *c)
     const mw_element *element = c->node->element;
     mw_aggregation *aggregation = c->aggregation;
     c->builder->node->history = aggregation->history = mw_get_path(c->builder, element, "incremental");
+    if (aggregation->history)
+        MW_PUSH(c->builder->arena, &c->builder->node->effects,
+                {.kind = MW_SAVES_HISTORY, .place = mw_given(element, "incremental"), .change = "history, added to"});
     aggregation->cache_folder = mw_get_path(c->builder, element, "cache-directory");
     aggregation->data_cache = mw_get_size(element, "data-cache-size");
     aggregation->index_cache = mw_get_size(element, "index-cache-size");

@@ -203,7 +203,7 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     if (strcmp(history->path, "-") == 0 || (exists && !S_ISREG(history->found.st_mode)))
         return mw_fail(op->error, "the history %s must be a plain file", history->path);
     bool starts_afresh = op->node->plan->bindings.ignore_state;
-    if (!exists || (starts_afresh && (!mw_is_real_run(op) || history->found.st_size == 0)))
+    if (!exists || (starts_afresh && (!op->commit || history->found.st_size == 0)))
         return MW_OK;
     history->file = fopen(history->path, "rbe");
     if (!history->file || fstat(fileno(history->file), &history->found) != 0)
@@ -213,7 +213,7 @@ mw_status mw_agg_history_open(mw_op *op, mw_agg_history **opened)
     if (!has_title && history->found.st_size > 0) /* so not even a reset replaces some other file */
         return mw_fail(op->error, "%s is not an aggregation history; name another file in incremental", history->path);
     mw_status status = has_title ? read_owner(history, title + strlen(TITLE), op->error) : damaged(history, op->error);
-    if (status == MW_OK && mw_is_real_run(op))
+    if (status == MW_OK && op->commit)
         MW_TRY(claim(history, op));
     if (!starts_afresh)
         return status == MW_OK ? read_header(history, op->error) : status;
@@ -298,10 +298,9 @@ static void put(mw_agg_history *history, mw_value value)
 
 mw_status mw_agg_history_stage(mw_op *op, mw_agg_history *history)
 {
-    mw_commit *commit = mw_options(op)->commit;
-    if (!mw_is_real_run(op))
+    if (!op->commit)
         return MW_OK;
-    MW_TRY(mw_commit_stage(commit, history->path, MW_REVISE, op->node->name, &history->staged, op->error));
+    MW_TRY(mw_commit_stage(op->commit, history->path, MW_REVISE, op->node->name, &history->staged, op->error));
     MW_TRY(mw_staged_write(history->staged, mw_str_of(mw_printf(&history->arena, TITLE "%d\n", VERSION)), op->error));
     const mw_ports *ports = &history->aggregation->inner.last_row;
     put(history,

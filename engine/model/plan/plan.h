@@ -8,6 +8,7 @@
 #include "engine/expr/expr.h"
 #include "engine/model/document/document.h"
 #include "engine/model/parameters/bindings.h"
+#include "engine/model/plan/effect.h"
 #include "engine/model/plan/reads.h"
 #include "engine/model/state/state.h"
 
@@ -136,11 +137,11 @@ struct mw_node {
     bool needs_order; /* its `push` must see rows one at a time and in order */
     bool holds_rows;  /* it shares the run's memory limit */
     bool stores_doubles;     /* under double arithmetic, all its decimals travel as doubles */
-    bool holds_real_rows;    /* a target that no option redirects, and that would add to or replace what is there */
     bool keeps_transactions; /* it gathers rows, but only within each transaction */
     bool stops_at_first;     /* a row leaves only by the first output whose condition it meets */
     bool emits_at_end;       /* its `push` never emits */
     bool survives_errors;    /* it can be previewed although invalid, apart from outputs that lack rows */
+    mw_effects effects;
     MW_VEC(const mw_node *) callees; /* the lookups that its expressions call; a mapplet's Outputs */
 };
 
@@ -191,11 +192,6 @@ static inline const mw_element *mw_own_element(const mw_node *node, const mw_por
 static inline const mw_document *mw_saved_document(const mw_plan *plan)
 {
     return plan->bindings.saved ?: plan->document;
-}
-/* A rehearsal counts this target's rows and does not write them, which would repeat or replace a real run's. */
-static inline bool mw_is_left_alone(const mw_node *node)
-{
-    return node->plan->is_rehearsal && node->holds_real_rows;
 }
 /* Its rows can be previewed. */
 bool mw_output_is_sound(const mw_output *output);

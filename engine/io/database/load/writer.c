@@ -14,11 +14,9 @@ typedef struct lane_rows {
     mw_buf batch, cells, spelling;
 } lane_rows;
 
-static mw_status open_writer(mw_op *op)
+static mw_status join_session(mw_op *op)
 {
     writer *self = op->state;
-    if (!mw_options(op)->commit)
-        return MW_OK;
     self->load = (mw_db_load){.node = op->node,
                               .settings = mw_db_endpoint_of(op->node),
                               .ports = &mw_endpoint_of(op->node)->ports,
@@ -145,7 +143,7 @@ static void close_writer(mw_op *op)
 const mw_op_type mw_db_writer = {
     .state_size = sizeof(writer),
     .local_size = sizeof(lane_rows),
-    .open = open_writer,
+    .open_effects = join_session,
     .push = push,
     .commit = commit,
     .start_transaction = start_transaction,

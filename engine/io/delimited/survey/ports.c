@@ -236,7 +236,8 @@ void mw_csv_add_dynamic_ports(mw_builder *builder, mw_node *node, mw_endpoint *e
     if (is_list_in_pipe)
         mw_error_at(builder, node->element, "list", "conflicting-properties",
                     "a dynamic source cannot take its list from a pipe; save the list in a file");
-    if (builder->purpose == MW_TO_VALIDATE || is_list_in_pipe || (!endpoint->path && !endpoint->text))
+    if (builder->purpose == MW_TO_VALIDATE || mw_binding_find(&builder->plan->bindings.unopened, node->name) ||
+        is_list_in_pipe || (!endpoint->path && !endpoint->text))
         return;
     endpoint->is_open = look_into(builder, endpoint, source, &error) != MW_OK;
     if (endpoint->is_open && builder->purpose == MW_TO_RUN)
