@@ -254,8 +254,8 @@ static const mw_op_type op_type = {
     .push = mw_search_hold,
     .commit = mw_search_commit,
     .end_input = mw_search_end_input,
-    .can_foresee = mw_search_can_foresee,
-    .foresee = mw_search_foresee,
+    .can_prefetch = mw_search_can_prefetch,
+    .prefetch = mw_search_prefetch,
     .close_local = mw_search_close_local,
     .close = mw_search_close,
 };

@@ -26,7 +26,7 @@ void mw_report_column_losses(mw_op *op, mw_port_losses losses)
 
 mw_status mw_check_files(mw_op *op)
 {
-    MW_TRY(mw_carry_over_check(op->run, op->error));
+    MW_TRY(mw_saved_state_check(op->run, op->error));
     return mw_commit_check(op->run->options.commit, op->error);
 }
 
@@ -42,7 +42,7 @@ mw_status mw_before_commit(mw_op *op, mw_database_commits *database)
 
 void mw_after_commit(mw_op *op, mw_database_commits *database, mw_commit_part part, bool is_sure)
 {
-    mw_carry_over_note_commit(op->run);
+    mw_saved_state_note_commit(op->run);
     database->is_in_doubt |= !is_sure;
     database->has_pre_sql |= is_sure && part == MW_PRE_SQL;
     database->has_self_committed |= is_sure && part == MW_SELF_COMMITTED;

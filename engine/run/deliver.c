@@ -149,17 +149,17 @@ bool mw_rows_are_waiting(const mw_lane *lane)
     return false;
 }
 
-/* The steps that the guard at `first` counts. Unless it returns MW_OK, `failed` says which. */
-static inline mw_status run_guarded(mw_lane *lane, const mw_flow *flow, size_t first, mw_row *row, size_t *failed)
+/* The steps that the prefilter at `first` counts. Unless it returns MW_OK, `failed` says which. */
+static inline mw_status run_prefiltered(mw_lane *lane, const mw_flow *flow, size_t first, mw_row *row, size_t *failed)
 {
     mw_value *values = row->values;
-    const mw_guard *guard = &flow->guards[first];
-    uint64_t fingerprint = mw_fingerprint(&values[guard->port]);
-    for (const mw_guard *end = guard + guard->count; guard != end; guard++) {
-        if (guard->fingerprint != fingerprint) {
-            values[guard->result] = mw_integer(0);
+    const mw_prefilter *prefilter = &flow->prefilters[first];
+    uint64_t fingerprint = mw_fingerprint(&values[prefilter->port]);
+    for (const mw_prefilter *end = prefilter + prefilter->count; prefilter != end; prefilter++) {
+        if (prefilter->fingerprint != fingerprint) {
+            values[prefilter->result] = mw_integer(0);
         } else {
-            *failed = (size_t)(guard - flow->guards);
+            *failed = (size_t)(prefilter - flow->prefilters);
             MW_TRY(run_step(lane, flow->steps.items[*failed], row));
         }
     }
@@ -168,13 +168,13 @@ static inline mw_status run_guarded(mw_lane *lane, const mw_flow *flow, size_t f
 
 static __attribute__((noinline)) mw_status run_steps(mw_lane *lane, const mw_flow *flow, mw_row *row, bool *is_refused)
 {
-    const mw_guard *guards = flow->guards;
+    const mw_prefilter *prefilters = flow->prefilters;
     for (size_t i = 0, count = flow->steps.count; i < count; i++) {
         size_t failed = i;
         mw_status status;
-        if (guards && guards[i].count && !mw_is_null(&row->values[guards[i].port])) {
-            status = run_guarded(lane, flow, i, row, &failed);
-            i += guards[i].count - 1;
+        if (prefilters && prefilters[i].count && !mw_is_null(&row->values[prefilters[i].port])) {
+            status = run_prefiltered(lane, flow, i, row, &failed);
+            i += prefilters[i].count - 1;
         } else {
             status = run_step(lane, flow->steps.items[i], row);
         }

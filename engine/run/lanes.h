@@ -17,7 +17,7 @@ enum { MW_CACHE_LINE = 128 };
 typedef struct mw_flow {
     const mw_stream *stream;
     MW_VEC(const mw_step *) steps;
-    const struct mw_guard *guards; /* by step, or NULL */
+    const struct mw_prefilter *prefilters; /* by step, or NULL */
     MW_VEC(const mw_input *) consumers;
     MW_VEC(struct mw_flow *) followers;
     MW_VEC(const mw_output *) watched;
@@ -69,7 +69,7 @@ struct mw_run {
     size_t lane_count, holder_count;
     mw_kept_value *kept;
     mw_expr_state *expr_state;
-    struct mw_carry_over *carry_over; /* NULL unless the run saves state */
+    struct mw_saved_state *saved_state; /* NULL unless the run saves state */
 
     pthread_mutex_t turn_lock;
     pthread_cond_t turn_changed;
@@ -94,15 +94,15 @@ const mw_node *mw_next_source(const mw_run *run);
 /* schedule.c: on failure the first lane has the error. */
 mw_status mw_schedule(mw_run *run);
 
-/* carry_over.c */
+/* saved_state.c */
 /* Fails unless the saved state is this mapping's to use. */
-mw_status mw_carry_over_begin(mw_run *run, mw_error *error);
+mw_status mw_saved_state_begin(mw_run *run, mw_error *error);
 /* Fails if something else has changed it. */
-mw_status mw_carry_over_check(mw_run *run, mw_error *error);
+mw_status mw_saved_state_check(mw_run *run, mw_error *error);
 /* A database has committed, or may have. */
-void mw_carry_over_note_commit(mw_run *run);
-mw_status mw_carry_over_stage(mw_run *run, mw_error *error);
-void mw_carry_over_end(mw_run *run, bool has_succeeded);
+void mw_saved_state_note_commit(mw_run *run);
+mw_status mw_saved_state_stage(mw_run *run, mw_error *error);
+void mw_saved_state_end(mw_run *run, bool has_succeeded);
 
 /* deliver.c */
 mw_status mw_deliver(mw_lane *lane, mw_flow *flow, mw_row *row);

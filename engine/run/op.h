@@ -22,7 +22,7 @@ typedef struct mw_row_tag {
     uint64_t transaction; /* its number, from the last Transaction Control that it passed; otherwise 0 */
 } mw_row_tag;
 
-enum { MW_SPELLING_SLACK = 32, MW_ROWS_FORESEEN = 16 };
+enum { MW_SPELLING_SLACK = 32, MW_PREFETCH_ROWS = 16 };
 
 /* Borrowed until the call that was given it returns. */
 struct mw_row {
@@ -37,7 +37,7 @@ struct mw_row {
      * Rows of one file have the same pointer, which lasts for the run. */
     const mw_slots *verbatim;
     char delimiter; /* the source's, or 0 */
-    uint8_t seat;   /* below MW_ROWS_FORESEEN; it tells apart the rows that are foreseen at one time */
+    uint8_t ring_index;   /* below MW_PREFETCH_ROWS; it tells apart the rows that are read early at one time */
 };
 
 struct mw_op {
@@ -78,10 +78,10 @@ typedef struct mw_op_type {
     mw_status (*prepare)(mw_op *op);
     /* An effect, just before the files are put in place: commit a database transaction. */
     mw_status (*publish)(mw_op *op);
-    /* For speed only; see foresight.h. Whether the node gains from seeing early the rows of a feed that fills these
+    /* For speed only; see prefetch.h. Whether the node gains from seeing early the rows of a feed that fills these
      * slots, and then, on any lane, each such row, which may or may not reach it. */
-    bool (*can_foresee)(const mw_op *op, const mw_slots *filled);
-    void (*foresee)(mw_op *op, const mw_row *row);
+    bool (*can_prefetch)(const mw_op *op, const mw_slots *filled);
+    void (*prefetch)(mw_op *op, const mw_row *row);
     /* Always, also when `open` failed or was never called. */
     void (*close_local)(mw_op *op);
     void (*close)(mw_op *op);

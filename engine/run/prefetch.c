@@ -12,12 +12,12 @@ typedef struct early_row {
 } early_row;
 
 typedef struct early_block {
-    early_row ring[MW_ROWS_FORESEEN];
+    early_row ring[MW_PREFETCH_ROWS];
     size_t read, given;
     mw_status ending; /* what ended the inner block, or MW_OK */
     mw_error error;
     mw_arena memory, text;
-    mw_op *seers[MW_MOST_SEERS];
+    mw_op *ops[MW_MOST_PREFETCHING_NODES];
     mw_row *lent_to;
     mw_value *own_values;
     const mw_feed *inner;
@@ -26,7 +26,7 @@ typedef struct early_block {
 
 static mw_status take(void *self, void *taken, mw_op *op)
 {
-    const mw_feed *inner = ((const mw_foresight *)self)->inner;
+    const mw_feed *inner = ((const mw_prefetcher *)self)->inner;
     early_block *block = taken;
     block->inner = inner;
     block->read = block->given = 0;
@@ -35,25 +35,25 @@ static mw_status take(void *self, void *taken, mw_op *op)
     return inner->take(inner->self, block->inner_block, op);
 }
 
-static __attribute__((noinline)) void prepare(const mw_foresight *foresight, early_block *block, const mw_op *op,
+static __attribute__((noinline)) void prepare(const mw_prefetcher *prefetcher, early_block *block, const mw_op *op,
                                               mw_row *lane_row)
 {
     size_t slot_count = op->node->plan->slot_count;
-    for (size_t i = 0; i < MW_ROWS_FORESEEN; i++) {
+    for (size_t i = 0; i < MW_PREFETCH_ROWS; i++) {
         block->ring[i].row.values = MW_NEW_ARRAY(&block->memory, mw_value, slot_count);
-        block->ring[i].row.seat = (uint8_t)i;
+        block->ring[i].row.ring_index = (uint8_t)i;
         if (block->inner->sets_spelling)
             block->ring[i].row.spelling = MW_NEW_ARRAY(&block->memory, mw_str, slot_count);
     }
-    for (size_t i = 0; i < foresight->seer_count; i++)
-        block->seers[i] = mw_lane_op(op->lane, foresight->seers[i]);
+    for (size_t i = 0; i < prefetcher->node_count; i++)
+        block->ops[i] = mw_lane_op(op->lane, prefetcher->nodes[i]);
     block->lent_to = lane_row;
     block->own_values = lane_row->values;
 }
 
-static inline void read_early(const mw_foresight *foresight, early_block *block, mw_op *op)
+static inline void read_early(const mw_prefetcher *prefetcher, early_block *block, mw_op *op)
 {
-    early_row *early = &block->ring[block->read % MW_ROWS_FORESEEN];
+    early_row *early = &block->ring[block->read % MW_PREFETCH_ROWS];
     /* The lane empties its own scratch space after each row. */
     mw_arena *scratch = op->eval->scratch;
     op->eval->scratch = &block->text;
@@ -61,8 +61,8 @@ static inline void read_early(const mw_foresight *foresight, early_block *block,
     op->eval->scratch = scratch;
     if (MW_LIKELY(status == MW_OK)) {
         early->rejection = NULL;
-        for (size_t i = 0; i < foresight->seer_count; i++)
-            foresight->seers[i]->op->foresee(block->seers[i], &early->row);
+        for (size_t i = 0; i < prefetcher->node_count; i++)
+            prefetcher->nodes[i]->op->prefetch(block->ops[i], &early->row);
     } else if (status == MW_ROW_ERROR) {
         early->rejection = memcpy(MW_NEW(&block->text, mw_error), op->error, sizeof *op->error);
     } else {
@@ -78,13 +78,13 @@ static mw_status read_row(void *self, void *taken, mw_op *op, mw_row *row)
     early_block *block = taken;
     if (MW_UNLIKELY(!block->lent_to))
         prepare(self, block, op, row);
-    while (block->ending == MW_OK && block->read - block->given < MW_ROWS_FORESEEN)
+    while (block->ending == MW_OK && block->read - block->given < MW_PREFETCH_ROWS)
         read_early(self, block, op);
     if (MW_UNLIKELY(block->given == block->read)) {
         *op->error = block->error;
         return block->ending;
     }
-    const early_row *early = &block->ring[block->given++ % MW_ROWS_FORESEEN];
+    const early_row *early = &block->ring[block->given++ % MW_PREFETCH_ROWS];
     *row = early->row;
     if (MW_LIKELY(!early->rejection))
         return MW_OK;
@@ -103,11 +103,11 @@ static void free_block(void *taken)
     mw_arena_free(&block->text);
 }
 
-const mw_feed *mw_foresight_over(mw_foresight *foresight, const mw_feed *inner, const mw_op *op,
+const mw_feed *mw_prefetch_feed(mw_prefetcher *prefetcher, const mw_feed *inner, const mw_op *op,
                                  const mw_stream *stream)
 {
-    *foresight = (mw_foresight){.inner = inner,
-                                .feed = {.self = foresight,
+    *prefetcher = (mw_prefetcher){.inner = inner,
+                                .feed = {.self = prefetcher,
                                          .block_size = sizeof(early_block) + inner->block_size,
                                          .take = take,
                                          .read = read_row,
@@ -115,10 +115,10 @@ const mw_feed *mw_foresight_over(mw_foresight *foresight, const mw_feed *inner, 
                                          .sets_spelling = inner->sets_spelling}};
     MW_EACH (each, &op->node->plan->nodes) {
         const mw_node *node = *each;
-        if (foresight->seer_count < MW_MOST_SEERS && node->op && node->op->can_foresee &&
+        if (prefetcher->node_count < MW_MOST_PREFETCHING_NODES && node->op && node->op->can_prefetch &&
             op->run->nodes[node->index].is_needed &&
-            node->op->can_foresee(mw_lane_op(op->lane, node), &stream->carried))
-            foresight->seers[foresight->seer_count++] = node;
+            node->op->can_prefetch(mw_lane_op(op->lane, node), &stream->carried))
+            prefetcher->nodes[prefetcher->node_count++] = node;
     }
-    return foresight->seer_count && op->node->plan->slot_count <= MOST_SLOTS ? &foresight->feed : inner;
+    return prefetcher->node_count && op->node->plan->slot_count <= MOST_SLOTS ? &prefetcher->feed : inner;
 }

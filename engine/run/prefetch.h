@@ -4,15 +4,15 @@
 
 #include "engine/run/op.h"
 
-enum { MW_MOST_SEERS = 8 };
+enum { MW_MOST_PREFETCHING_NODES = 8 };
 
-typedef struct mw_foresight {
+typedef struct mw_prefetcher {
     mw_feed feed; /* gives the same rows as `inner` */
     const mw_feed *inner;
-    const mw_node *seers[MW_MOST_SEERS];
-    size_t seer_count;
-} mw_foresight;
+    const mw_node *nodes[MW_MOST_PREFETCHING_NODES];
+    size_t node_count;
+} mw_prefetcher;
 
-/* The feed to read a stream's rows from: one kept in `foresight`, or `inner` when no node would gain. */
-const mw_feed *mw_foresight_over(mw_foresight *foresight, const mw_feed *inner, const mw_op *op,
+/* The feed to read a stream's rows from: one kept in `prefetcher`, or `inner` when no node would gain. */
+const mw_feed *mw_prefetch_feed(mw_prefetcher *prefetcher, const mw_feed *inner, const mw_op *op,
                                  const mw_stream *stream);

@@ -2,10 +2,10 @@
 
 #include "engine/expr/tree.h"
 
-enum { FEWEST_GUARDED = 3 };
+enum { FEWEST_PREFILTERED = 3 };
 
 /* False unless the step is `port = constant`, or that AND more. */
-static bool find_guard(const mw_step *step, mw_guard *guard)
+static bool find_prefilter(const mw_step *step, mw_prefilter *prefilter)
 {
     if (!step->is_bare || step->convert_to)
         return false;
@@ -19,20 +19,20 @@ static bool find_guard(const mw_step *step, mw_guard *guard)
     if (port->kind != MW_EXPR_PORT || !constant || constant->type != port->type ||
         (port->type != MW_INTEGER && port->type != MW_STRING))
         return false;
-    *guard = (mw_guard){.fingerprint = mw_fingerprint(constant), .result = step->slot, .port = port->slot, .count = 1};
+    *prefilter = (mw_prefilter){.fingerprint = mw_fingerprint(constant), .result = step->slot, .port = port->slot, .count = 1};
     return true;
 }
 
-const mw_guard *mw_guards_of(mw_arena *arena, const mw_step *const *steps, size_t count)
+const mw_prefilter *mw_prefilters_of(mw_arena *arena, const mw_step *const *steps, size_t count)
 {
-    mw_guard *guards = MW_NEW_ARRAY(arena, mw_guard, count + 1);
+    mw_prefilter *prefilters = MW_NEW_ARRAY(arena, mw_prefilter, count + 1);
     for (size_t i = count; i--;)
-        if (find_guard(steps[i], &guards[i]) && guards[i].port == guards[i + 1].port)
-            guards[i].count += guards[i + 1].count;
+        if (find_prefilter(steps[i], &prefilters[i]) && prefilters[i].port == prefilters[i + 1].port)
+            prefilters[i].count += prefilters[i + 1].count;
     bool has_any = false;
     for (size_t i = 0; i < count; i++) {
-        guards[i].count = guards[i].count < FEWEST_GUARDED ? 0 : guards[i].count;
-        has_any |= guards[i].count > 0;
+        prefilters[i].count = prefilters[i].count < FEWEST_PREFILTERED ? 0 : prefilters[i].count;
+        has_any |= prefilters[i].count > 0;
     }
-    return has_any ? guards : NULL;
+    return has_any ? prefilters : NULL;
 }

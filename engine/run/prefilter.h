@@ -1,20 +1,20 @@
-/* Many conditions often start by comparing one port with a constant, as a Router's do. The port's value is then boiled
- * down once to a fingerprint, and a condition whose constant has another is false without being evaluated. */
+/* Many conditions often start by comparing one port with a constant, as a Router's do. The port's value is then hashed
+ * once to a fingerprint, and a condition whose constant has another is false without being evaluated. */
 #pragma once
 
 #include "engine/base/bytes.h"
 #include "engine/model/plan/plan.h"
 
 /* One for each step of a flow. */
-typedef struct mw_guard {
+typedef struct mw_prefilter {
     uint64_t fingerprint; /* of the constant */
     uint32_t result;      /* the step's slot */
     uint32_t port;        /* the slot that is compared */
-    size_t count;         /* of the steps from this one that compare it, if they are worth guarding; otherwise 0 */
-} mw_guard;
+    size_t count;         /* of the steps from this one that compare it, if they are worth prefiltering; otherwise 0 */
+} mw_prefilter;
 
-/* NULL when no step is worth guarding. */
-const mw_guard *mw_guards_of(mw_arena *arena, const mw_step *const *steps, size_t count);
+/* NULL when no step is worth prefiltering. */
+const mw_prefilter *mw_prefilters_of(mw_arena *arena, const mw_step *const *steps, size_t count);
 
 /* Of an integer or a string. Equal values have the same. */
 static inline uint64_t mw_fingerprint(const mw_value *value)

@@ -290,9 +290,9 @@ mw_status mw_pump_flow(mw_op *op, mw_flow *flow, const mw_feed *feed, bool is_so
     pump.numbers_rows = pump.sample || run->options.observer;
     size_t count = pump.numbers_rows ? 1 : run->lane_count;
     pump.reads_ahead = count > 1 && mw_flow_needs_order(run, flow);
-    mw_foresight foresight;
+    mw_prefetcher prefetcher;
     if (!pump.numbers_rows && !pump.reads_ahead)
-        pump.feed = mw_foresight_over(&foresight, feed, op, flow->stream);
+        pump.feed = mw_prefetch_feed(&prefetcher, feed, op, flow->stream);
     run_workers(&pump, count);
     if (pump.status == MW_OK)
         return run->is_stopping ? MW_CANCELLED : MW_OK;

@@ -70,7 +70,7 @@ static mw_status check_reject_path(mw_arena *arena, const mw_plan *plan, const m
     return MW_OK;
 }
 
-mw_status mw_guard_files(const mw_plan *plan, const mw_run_options *options, mw_error *error)
+mw_status mw_protect_files(const mw_plan *plan, const mw_run_options *options, mw_error *error)
 {
     mw_arena arena = {0};
     mw_reads reads = mw_plan_reads(&arena, plan);

@@ -22,7 +22,7 @@ typedef struct kept_counter {
     mw_counter reserved, committed;
 } kept_counter;
 
-typedef struct mw_carry_over {
+typedef struct mw_saved_state {
     const mw_document *owner; /* as its file has it */
     mw_state_home home;
     const char *reserve_path;
@@ -31,7 +31,7 @@ typedef struct mw_carry_over {
     const mw_state *on_disk; /* what it should hold now; NULL for no file */
     MW_VEC(kept_counter) counters;
     bool has_reserved, has_committed;
-} mw_carry_over;
+} mw_saved_state;
 
 static void say(mw_run *run, const char *text)
 {
@@ -41,18 +41,18 @@ static void say(mw_run *run, const char *text)
 static const mw_state *under_todays_names(mw_run *run, const mw_state *saved)
 {
     mw_state *state = mw_state_copy(&run->arena, saved);
-    mw_state_follow_renames(state, run->carry_over->owner, run->plan->document);
+    mw_state_follow_renames(state, run->saved_state->owner, run->plan->document);
     return state;
 }
 
-static mw_status changed_meanwhile(const mw_carry_over *self, mw_error *error)
+static mw_status changed_meanwhile(const mw_saved_state *self, mw_error *error)
 {
     return mw_fail(error, "something else changed %s during this run", self->reserve_path);
 }
 
 static mw_status read_first_bytes(mw_run *run, mw_error *error)
 {
-    mw_carry_over *self = run->carry_over;
+    mw_saved_state *self = run->saved_state;
     mw_buf bytes = {0};
     mw_status status = mw_file_read(self->home.found, MW_MOST_STATE_BYTES, &bytes, error);
     self->first_bytes.size = bytes.size;
@@ -73,18 +73,18 @@ static mw_status suspect_renamed_sequence(const mw_run *run, mw_error *error)
             return mw_fail(error,
                            "%s has a number for %s, which is gone, and none for %s; if it was renamed, rename it there "
                            "too, or else remove its line",
-                           run->carry_over->reserve_path, entry->name, unsaved);
+                           run->saved_state->reserve_path, entry->name, unsaved);
     return MW_OK;
 }
 
-mw_status mw_carry_over_begin(mw_run *run, mw_error *error)
+mw_status mw_saved_state_begin(mw_run *run, mw_error *error)
 {
     const mw_plan *plan = run->plan;
     const mw_document *owner = mw_saved_document(plan);
     bool resets = plan->bindings.ignore_state;
     if (!plan->state_keys.count || plan->is_rehearsal)
         return MW_OK;
-    mw_carry_over *self = run->carry_over = MW_NEW(&run->arena, mw_carry_over);
+    mw_saved_state *self = run->saved_state = MW_NEW(&run->arena, mw_saved_state);
     self->owner = owner;
     self->home = mw_state_claim(&run->arena, owner, &plan->state_keys);
     if (!owner->path)
@@ -104,14 +104,14 @@ mw_status mw_carry_over_begin(mw_run *run, mw_error *error)
 
 void mw_keep_counter(mw_op *op, const mw_counter *counter)
 {
-    mw_carry_over *self = op->run->carry_over;
+    mw_saved_state *self = op->run->saved_state;
     if (self)
         MW_PUSH(&op->run->arena, &self->counters, {.name = op->node->name, .now = counter});
 }
 
-mw_status mw_carry_over_check(mw_run *run, mw_error *error)
+mw_status mw_saved_state_check(mw_run *run, mw_error *error)
 {
-    const mw_carry_over *self = run->carry_over;
+    const mw_saved_state *self = run->saved_state;
     if (!self)
         return MW_OK;
     const mw_state *now = mw_state_load(&run->arena, self->reserve_path), *then = self->on_disk;
@@ -123,8 +123,8 @@ mw_status mw_carry_over_check(mw_run *run, mw_error *error)
 static mw_str text_to_save(mw_run *run, mw_state *state)
 {
     mw_buf text = {0};
-    mw_state_follow_renames(state, run->plan->document, run->carry_over->owner);
-    mw_state_write_for(run->carry_over->owner, state, &text);
+    mw_state_follow_renames(state, run->plan->document, run->saved_state->owner);
+    mw_state_write_for(run->saved_state->owner, state, &text);
     size_t size = text.size;
     return (mw_str){mw_buf_finish(&text, &run->arena), size};
 }
@@ -132,9 +132,9 @@ static mw_str text_to_save(mw_run *run, mw_state *state)
 /* The state as the run found it, with its counters moved on. */
 static mw_state *with_numbers_taken(mw_run *run, bool only_committed)
 {
-    mw_state *state = mw_state_copy(&run->arena, run->carry_over->first);
+    mw_state *state = mw_state_copy(&run->arena, run->saved_state->first);
     state->damage = NULL;
-    MW_EACH (kept, &run->carry_over->counters) {
+    MW_EACH (kept, &run->saved_state->counters) {
         mw_counter counter = only_committed ? kept->committed : kept->reserved;
         const char *earlier = mw_state_get(state, "sequence", kept->name);
         if (earlier && !counter.cycles) /* a reset counts only if its run succeeds */
@@ -148,14 +148,14 @@ static mw_state *with_numbers_taken(mw_run *run, bool only_committed)
 static mw_status stage(mw_run *run, const char *path, mw_state *state, mw_staged **staged, mw_error *error)
 {
     MW_TRY(mw_commit_stage(run->options.commit, path, MW_REVISE, "the saved state", staged, error));
-    MW_TRY(mw_carry_over_check(run, error));
+    MW_TRY(mw_saved_state_check(run, error));
     return mw_staged_write(*staged, text_to_save(run, state), error);
 }
 
 mw_status mw_reserve_numbers(mw_op *op, bool more_will_follow)
 {
     mw_run *run = op->run;
-    mw_carry_over *self = run->carry_over;
+    mw_saved_state *self = run->saved_state;
     bool is_covered = true;
     if (!self)
         return MW_OK;
@@ -177,9 +177,9 @@ mw_status mw_reserve_numbers(mw_op *op, bool more_will_follow)
     return MW_OK;
 }
 
-void mw_carry_over_note_commit(mw_run *run)
+void mw_saved_state_note_commit(mw_run *run)
 {
-    mw_carry_over *self = run->carry_over;
+    mw_saved_state *self = run->saved_state;
     if (!self || !self->has_reserved)
         return;
     self->has_committed = true;
@@ -203,9 +203,9 @@ static void note_variables(mw_run *run, mw_state *state)
     mw_buf_free(&text);
 }
 
-mw_status mw_carry_over_stage(mw_run *run, mw_error *error)
+mw_status mw_saved_state_stage(mw_run *run, mw_error *error)
 {
-    const mw_carry_over *self = run->carry_over;
+    const mw_saved_state *self = run->saved_state;
     if (!self)
         return MW_OK;
     const mw_state_home *home = &self->home;
@@ -223,14 +223,14 @@ mw_status mw_carry_over_stage(mw_run *run, mw_error *error)
                                                        : mw_commit_remove(run->options.commit, home->found, error);
 }
 
-void mw_carry_over_end(mw_run *run, bool has_succeeded)
+void mw_saved_state_end(mw_run *run, bool has_succeeded)
 {
-    const mw_carry_over *self = run->carry_over;
+    const mw_saved_state *self = run->saved_state;
     if (self && has_succeeded && self->home.news)
         say(run, self->home.news);
     /* Gives back the numbers that no database has. If that fails, they are only a gap. */
     mw_error ignored;
-    if (!self || has_succeeded || !self->has_reserved || mw_carry_over_check(run, &ignored) != MW_OK)
+    if (!self || has_succeeded || !self->has_reserved || mw_saved_state_check(run, &ignored) != MW_OK)
         return;
     if (self->has_committed)
         mw_file_replace(self->reserve_path, text_to_save(run, with_numbers_taken(run, true)), &ignored);

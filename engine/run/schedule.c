@@ -145,7 +145,7 @@ static mw_status commit(mw_run *run)
     MW_TRY(call_all(run, prepare_node));
     MW_TRY(mw_flush_rejects(lane));
     MW_TRY(mw_prepare_rejects(run, error));
-    MW_TRY(mw_carry_over_stage(run, error));
+    MW_TRY(mw_saved_state_stage(run, error));
     MW_TRY(mw_commit_prepare(run->options.commit, error));
     if (mw_is_raised(run->options.cancel))
         return MW_CANCELLED;
@@ -175,10 +175,10 @@ mw_status mw_schedule(mw_run *run)
     if (run->options.commit && !is_runnable(plan))
         return mw_fail(&run->lanes[0]->eval.error, "the mapping is not valid");
     if (run->options.commit) {
-        MW_TRY(mw_guard_files(plan, &run->options, &run->lanes[0]->eval.error));
-        MW_TRY(mw_carry_over_begin(run, &run->lanes[0]->eval.error));
+        MW_TRY(mw_protect_files(plan, &run->options, &run->lanes[0]->eval.error));
+        MW_TRY(mw_saved_state_begin(run, &run->lanes[0]->eval.error));
     }
     mw_status status = run_phases(run);
-    mw_carry_over_end(run, status == MW_OK);
+    mw_saved_state_end(run, status == MW_OK);
     return status;
 }

@@ -49,7 +49,7 @@ static void build_flow(mw_run *run, mw_flow *flow)
     MW_EACH (step, &stream->steps)
         if (run->nodes[step->node->index].is_needed)
             MW_PUSH(&run->arena, &flow->steps, step);
-    flow->guards = mw_guards_of(&run->arena, flow->steps.items, flow->steps.count);
+    flow->prefilters = mw_prefilters_of(&run->arena, flow->steps.items, flow->steps.count);
     MW_EACH (input, &stream->consumers)
         if (run->nodes[(*input)->node->index].is_needed)
             MW_PUSH(&run->arena, &flow->consumers, *input);

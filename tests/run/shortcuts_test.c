@@ -137,8 +137,8 @@ static void a_port_that_goes_nowhere_is_still_checked_and_rejected_with_its_row(
     assert_contains(read_file("m.rejects.csv"), "\"4,5\"\" pipe,six,7\"");
 }
 
-/* With the constant first, a condition has no guard. */
-static void guards_change_no_condition(void **state)
+/* With the constant first, a condition has no prefilter. */
+static void prefilters_change_no_condition(void **state)
 {
     (void)state;
     static const char *const texts[] = {"", "a", "ab", "ba", "abcd", "abcd-1-wxyz", "abcd-2-wxyz"};
@@ -194,7 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(any_threads_and_blocks_write_what_the_plain_way_does),
         folder_test(a_port_that_goes_nowhere_is_still_checked_and_rejected_with_its_row),
-        folder_test(guards_change_no_condition),
+        folder_test(prefilters_change_no_condition),
         cmocka_unit_test(utf8_is_valid_as_far_as_it_decodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,7 +74,7 @@ static mw_status make_private_folder(job *j, const mw_node *target)
 
 static mw_status stage_files(job *j)
 {
-    MW_TRY(mw_guard_files(j->plan, j->options, &j->report->error));
+    MW_TRY(mw_protect_files(j->plan, j->options, &j->report->error));
     MW_EACH (node, &j->plan->nodes) {
         j->report->failed_node = *node;
         if (local_path(*node, MW_SOURCE))

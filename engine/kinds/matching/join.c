@@ -168,8 +168,8 @@ const mw_op_type mw_join_op = {
     .commit = commit,
     .end_input = end_input,
     .finish = finish,
-    .can_foresee = mw_search_can_foresee,
-    .foresee = mw_search_foresee,
+    .can_prefetch = mw_search_can_prefetch,
+    .prefetch = mw_search_prefetch,
     .close_local = close_lane,
     .close = close_join,
 };

@@ -175,7 +175,7 @@ static bool is_among(const mw_slots *slots, uint32_t slot)
     return false;
 }
 
-bool mw_search_can_foresee(const mw_op *op, const mw_slots *filled)
+bool mw_search_can_prefetch(const mw_op *op, const mw_slots *filled)
 {
     const mw_match *match = op->node->data;
     const mw_table *table = ((const mw_search_state *)op->state)->table;
@@ -185,9 +185,9 @@ bool mw_search_can_foresee(const mw_op *op, const mw_slots *filled)
     return match->equal.count && table && mw_table_gains_by_prefetch(table);
 }
 
-_Static_assert((int)MW_ROWS_FORESEEN <= (int)MW_PREFETCH_SEATS, "a row has the same seat in the table");
+_Static_assert((int)MW_PREFETCH_ROWS <= (int)MW_PREFETCH_POSITIONS, "a row has the same ring_index in the table");
 
-void mw_search_foresee(mw_op *op, const mw_row *row)
+void mw_search_prefetch(mw_op *op, const mw_row *row)
 {
     /* When few rows come this far, as after a strict Filter, it costs more than it saves. */
     enum { LONGEST_GAP = 8 };
@@ -198,7 +198,7 @@ void mw_search_foresee(mw_op *op, const mw_row *row)
     search->key.size = 0;
     MW_EACH (key, &match->equal)
         mw_key_pack(&search->key, &row->values[key->row->slot], key->order);
-    mw_table_prefetch(((mw_search_state *)op->state)->table, &search->cursor, mw_buf_str(&search->key), row->seat);
+    mw_table_prefetch(((mw_search_state *)op->state)->table, &search->cursor, mw_buf_str(&search->key), row->ring_index);
 }
 
 mw_status mw_search_start(mw_op *op, const mw_row *row)
@@ -211,7 +211,7 @@ mw_status mw_search_start(mw_op *op, const mw_row *row)
     if (search->is_hopeless)
         return status == MW_END ? MW_OK : status;
     mw_table_query query = {
-        {search->key.data, equal_size}, mw_buf_str(&search->key), mw_buf_str(&search->bound), row->seat};
+        {search->key.data, equal_size}, mw_buf_str(&search->key), mw_buf_str(&search->bound), row->ring_index};
     mw_table_search(((mw_search_state *)op->state)->table, &search->cursor, &query);
     return MW_OK;
 }

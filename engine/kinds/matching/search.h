@@ -15,7 +15,7 @@ typedef struct mw_search_state {
 typedef struct mw_search {
     mw_buf key, bound, payload, batch, folded;
     mw_table_cursor cursor;
-    size_t rows_since_search; /* that were foreseen */
+    size_t rows_since_search; /* that were prefetched for */
     uint64_t held;            /* table rows that this lane has added; with one lane, the next one's ordinal */
     bool is_hopeless;         /* the row can match nothing */
 } mw_search;
@@ -25,8 +25,8 @@ mw_status mw_search_open(mw_op *op);
 mw_status mw_search_hold(mw_op *op, const mw_input *input, mw_row *row);
 mw_status mw_search_commit(mw_op *op);
 mw_status mw_search_end_input(mw_op *op, const mw_input *input);
-bool mw_search_can_foresee(const mw_op *op, const mw_slots *filled);
-void mw_search_foresee(mw_op *op, const mw_row *row);
+bool mw_search_can_prefetch(const mw_op *op, const mw_slots *filled);
+void mw_search_prefetch(mw_op *op, const mw_row *row);
 void mw_search_close_local(mw_op *op);
 void mw_search_close(mw_op *op);
 

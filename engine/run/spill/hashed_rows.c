@@ -81,26 +81,26 @@ mw_hashed_rows mw_hashed_rows_of(mw_str records, size_t count, bool is_reversed)
     return rows;
 }
 
-void mw_hashed_rows_search(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t seat)
+void mw_hashed_rows_search(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t ring_index)
 {
-    cursor->link = cursor->guesses[seat];
-    cursor->guesses[seat] = 0;
+    cursor->link = cursor->guesses[ring_index];
+    cursor->guesses[ring_index] = 0;
     if (!cursor->link || !mw_short_equal(record_at(rows, cursor->link).key, key))
         cursor->link = *find_slot(rows, key, XXH3_64bits(key.data, key.size));
 }
 
 /* For a group of keys, asks for their slots, and for the rows that the slots of the group before lead to. Each loop
  * does one thing, so that nothing stands between the waits that should overlap. */
-void mw_hashed_rows_prefetch(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t seat)
+void mw_hashed_rows_prefetch(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t ring_index)
 {
     enum { USUAL_RECORD = 40 };
-    cursor->newer[cursor->newer_count++] = (mw_prefetched_key){XXH3_64bits(key.data, key.size), seat};
+    cursor->newer[cursor->newer_count++] = (mw_prefetched_key){XXH3_64bits(key.data, key.size), ring_index};
     if (cursor->newer_count < MW_PREFETCHED_TOGETHER)
         return;
     const char *records[MW_PREFETCHED_TOGETHER];
     for (size_t i = 0; i < MW_PREFETCHED_TOGETHER; i++) {
         uint64_t hash = cursor->older[i].hash, link = rows->slots[likely_slot(rows, home_of(rows, hash), hash)];
-        cursor->guesses[cursor->older[i].seat] = link;
+        cursor->guesses[cursor->older[i].ring_index] = link;
         records[i] = address_of(rows, link);
     }
     for (size_t i = 0; i < MW_PREFETCHED_TOGETHER; i++)

@@ -15,7 +15,7 @@ typedef struct mw_hashed_rows {
 
 /* Borrows the records. */
 mw_hashed_rows mw_hashed_rows_of(mw_str records, size_t count, bool is_reversed);
-void mw_hashed_rows_search(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t seat);
-void mw_hashed_rows_prefetch(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t seat);
+void mw_hashed_rows_search(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t ring_index);
+void mw_hashed_rows_prefetch(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_str key, size_t ring_index);
 bool mw_hashed_rows_next(const mw_hashed_rows *rows, mw_table_cursor *cursor, mw_table_row *row);
 void mw_hashed_rows_free(mw_hashed_rows *rows);

@@ -109,7 +109,7 @@ void mw_table_free(mw_table *table)
 void mw_table_search(const mw_table *table, mw_table_cursor *cursor, const mw_table_query *query)
 {
     if (table->is_hashed)
-        mw_hashed_rows_search(&table->hashed, cursor, query->least, query->seat);
+        mw_hashed_rows_search(&table->hashed, cursor, query->least, query->ring_index);
     else
         mw_sorted_rows_search(&table->sorted, cursor, query);
 }
@@ -134,9 +134,9 @@ bool mw_table_gains_by_prefetch(const mw_table *table)
     return table->is_hashed && memory_needed(table) > CACHE_SIZE;
 }
 
-void mw_table_prefetch(const mw_table *table, mw_table_cursor *cursor, mw_str key, size_t seat)
+void mw_table_prefetch(const mw_table *table, mw_table_cursor *cursor, mw_str key, size_t ring_index)
 {
-    mw_hashed_rows_prefetch(&table->hashed, cursor, key, seat);
+    mw_hashed_rows_prefetch(&table->hashed, cursor, key, ring_index);
 }
 
 mw_store_reader mw_table_scan(const mw_table *table)

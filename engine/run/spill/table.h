@@ -29,15 +29,15 @@ typedef struct mw_table_row {
  * bytes. Without, the rows whose key is `least`. */
 typedef struct mw_table_query {
     mw_str least, most, bound;
-    size_t seat; /* at which its key may have been prefetched */
+    size_t ring_index; /* at which its key may have been prefetched */
 } mw_table_query;
 
 /* Fewer would wait for each page to be looked up in turn, and of many more the processor drops some. */
-enum { MW_PREFETCHED_TOGETHER = 7, MW_PREFETCH_SEATS = 16 };
+enum { MW_PREFETCHED_TOGETHER = 7, MW_PREFETCH_POSITIONS = 16 };
 
 typedef struct mw_prefetched_key {
     uint64_t hash;
-    size_t seat;
+    size_t ring_index;
 } mw_prefetched_key;
 
 /* One thread's place in a search. Zeroed at first, and used again for each search. */
@@ -52,7 +52,7 @@ typedef struct mw_table_cursor {
     mw_buf waiting;     /* with ranges: a heap of the parts that may hold further matches */
     mw_prefetched_key older[MW_PREFETCHED_TOGETHER], newer[MW_PREFETCHED_TOGETHER];
     size_t newer_count;
-    uint64_t guesses[MW_PREFETCH_SEATS]; /* the links that prefetching found, or 0 */
+    uint64_t guesses[MW_PREFETCH_POSITIONS]; /* the links that prefetching found, or 0 */
 } mw_table_cursor;
 
 mw_table *mw_table_new(mw_table_options options);
@@ -74,7 +74,7 @@ void mw_table_cursor_free(mw_table_cursor *cursor);
 /* Whether it is sealed, hashed and larger than a processor's cache. If so, searches are faster when their keys are
  * prefetched over twice MW_PREFETCHED_TOGETHER searches before. */
 bool mw_table_gains_by_prefetch(const mw_table *table);
-void mw_table_prefetch(const mw_table *table, mw_table_cursor *cursor, mw_str key, size_t seat);
+void mw_table_prefetch(const mw_table *table, mw_table_cursor *cursor, mw_str key, size_t ring_index);
 
 /* A reader of every row in the order added, as records for mw_table_row_of. */
 mw_store_reader mw_table_scan(const mw_table *table);
