@@ -73,7 +73,7 @@ static mw_status check_unchanged(mw_inflow *in, const mw_op *op, mw_error *error
     if (fstat(in->fd, &now) != 0)
         return mw_fail_errno(error, "cannot read the file");
     const char *change = mw_file_change(&in->opened, &now, false);
-    if (!change || (!commit && now.st_size > in->opened.st_size))
+    if (!change || (!is_protected && now.st_size > in->opened.st_size))
         return MW_OK;
     return mw_fail(error, "the file %s while it was being read", change);
 }

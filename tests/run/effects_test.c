@@ -82,11 +82,11 @@ static void only_declared_effects_of_a_real_run_happen(void **state)
     mw_document *document = mw_document_load("m.xml", &(mw_diags){.arena = &arena});
     for (const scene *one = scenes; one < scenes + MW_COUNT(scenes); one++) {
         calls.size = 0;
-        mw_run_outcome outcome =
+        mw_run_outcome result =
             mw_run_mapping(&(mw_run_request){.document = document, .context = (void *)one, .execute = execute_scene});
-        assert_int_equal(outcome.report->status, MW_OK);
+        assert_int_equal(result.report->status, MW_OK);
         assert_string_equal(mw_buf_text(&calls), one->calls);
-        mw_run_outcome_free(&outcome);
+        mw_run_outcome_free(&result);
     }
     mw_document_release(document);
     mw_arena_free(&arena);

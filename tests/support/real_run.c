@@ -33,18 +33,18 @@ real_run real_run_of(const char *nodes, real_run_settings settings)
         .document = document,
         .bindings.ignore_state = settings.resets,
         .options = {.threads = settings.threads, .memory = settings.memory, .block_size = settings.block_size}};
-    mw_run_outcome outcome = settings.is_dry ? run_dry(&request) : mw_run_mapping(&request);
-    assert_non_null(outcome.plan);
+    mw_run_outcome result = settings.is_dry ? run_dry(&request) : mw_run_mapping(&request);
+    assert_non_null(result.plan);
     real_run run = {0};
     mw_buf said = {0};
-    MW_EACH (diag, &outcome.plan->diags.list)
+    MW_EACH (diag, &result.plan->diags.list)
         mw_diag_render(*diag, "m.xml", &said);
-    if (outcome.report)
-        take_report(outcome.plan, outcome.report, &run, &said);
+    if (result.report)
+        take_report(result.plan, result.report, &run, &said);
     run.said = text_of("%s", mw_buf_text(&said));
 
     mw_buf_free(&said);
-    mw_run_outcome_free(&outcome);
+    mw_run_outcome_free(&result);
     mw_document_release(document);
     mw_arena_free(&arena);
     return run;
