@@ -1,5 +1,6 @@
 #include "cli/mapping.h"
 #include "cli/rows.h"
+#include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/run/feeders.h"
 

@@ -113,21 +113,11 @@ wg_style problem_style(const mw_diag *problem)
     return !problem || problem->level == MW_NOTE ? WG_PLAIN : problem->level == MW_ERROR ? WG_BAD : WG_WARNING;
 }
 
-/* A hint may give an example in XML, which here nobody has to write. */
-static const char *hint_text(designer *app, const mw_diag *problem)
-{
-    const char *example = problem->hint ? strstr(problem->hint, ", as in <") : NULL;
-    const char *end = example ? strchr(example, '>') : NULL;
-    return end             ? scratch_text(app, "%.*s%s", (int)(example - problem->hint), problem->hint, end + 1)
-           : problem->hint ? problem->hint
-                           : "";
-}
-
 const char *problem_text(designer *app, const mw_diag *problem)
 {
     return scratch_text(app, "%s: %s%s%s%s%s", mw_level_name(problem->level),
                         problem->place.path ? problem->place.path : "", problem->place.path ? ": " : "",
-                        problem->message, problem->hint ? ". " : "", hint_text(app, problem));
+                        problem->message, problem->hint ? ". " : "", problem->plain_hint ?: problem->hint ?: "");
 }
 
 /* Errors first, since they are what stops a run. */

@@ -24,7 +24,19 @@ void mw_diag_hint(mw_diags *diags, mw_diag *diag, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     diag->hint = mw_vprintf(diags->arena, format, arguments);
+    diag->plain_hint = NULL;
     va_end(arguments);
+}
+
+void mw_diag_example(mw_diags *diags, mw_diag *diag, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *example = mw_vprintf(diags->arena, format, arguments);
+    va_end(arguments);
+    const char *plain = diag->hint;
+    mw_diag_hint(diags, diag, "%.*s, as in %s.", (int)strlen(plain) - 1, plain, example);
+    diag->plain_hint = plain;
 }
 
 void mw_diag_underline(mw_diags *diags, mw_diag *diag, const char *expression, mw_span span)

@@ -25,6 +25,7 @@ typedef struct mw_diag {
     mw_place place;
     const char *message;    /* one line, lower case, with no full stop */
     const char *hint;       /* full sentences, or NULL */
+    const char *plain_hint; /* where the hint ends in an example in XML: the hint without it. Otherwise NULL */
     const char *expression; /* the text that `span` underlines, or NULL */
     mw_span span;
     const char *remedy; /* a function that mends the fault when it is put around `remedy_span`, or NULL */
@@ -45,6 +46,8 @@ mw_diag *mw_diags_add(mw_diags *diags, mw_level level, const char *code, mw_plac
 #define mw_diags_note(diags, ...) mw_diags_add(diags, MW_NOTE, __VA_ARGS__)
 
 void mw_diag_hint(mw_diags *diags, mw_diag *diag, const char *format, ...) MW_PRINTF(3);
+/* Ends the hint's last sentence with ", as in" and this XML, which the designer leaves out. */
+void mw_diag_example(mw_diags *diags, mw_diag *diag, const char *format, ...) MW_PRINTF(3);
 void mw_diag_underline(mw_diags *diags, mw_diag *diag, const char *expression, mw_span span);
 
 /* The first with this code, or NULL. */

@@ -109,13 +109,14 @@ static void check(mw_builder *builder, mw_node *node)
     mw_port *index = mw_new_port(builder, INDEX_NAME, (mw_datatype){.type = MW_INTEGER}, NULL);
     self->index_slot = index->slot;
     MW_PUSH(builder->arena, &node->own_ports, index);
-    if (mw_ports_find(&ports, index->name))
-        mw_diag_hint(
-            builder->diags,
-            mw_error_at(builder, node->element, NULL, "duplicate-port", "two ports are named \"RANKINDEX\""),
-            "A Rank adds that port itself. Rename the other, as in <port name=\"PLACE\" from=\"RANKINDEX\"/>.");
-    else
+    if (mw_ports_find(&ports, index->name)) {
+        mw_diag *diag =
+            mw_error_at(builder, node->element, NULL, "duplicate-port", "two ports are named \"RANKINDEX\"");
+        mw_diag_hint(builder->diags, diag, "A Rank adds that port itself. Rename the other.");
+        mw_diag_example(builder->diags, diag, "<port name=\"PLACE\" from=\"RANKINDEX\"/>");
+    } else {
         MW_PUSH(builder->arena, &ports, index);
+    }
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
     node->data = self;

@@ -73,9 +73,11 @@ static void add_keys(mw_builder *builder, sorter *self, const mw_input *input)
     MW_EACH (slot, &self->slots)
         if (self->is_distinct && !has_key(self, *slot))
             MW_PUSH(builder->arena, &self->keys, {*slot, order});
-    if (!self->is_distinct && !mw_child(element, "key"))
-        mw_diag_hint(builder->diags, mw_error_at(builder, element, NULL, "no-key", "it has no key to sort by"),
-                     "Add a sort key, as in <key port=\"...\"/>. Or set distinct to sort by every port.");
+    if (!self->is_distinct && !mw_child(element, "key")) {
+        mw_diag *diag = mw_error_at(builder, element, NULL, "no-key", "it has no key to sort by");
+        mw_diag_hint(builder->diags, diag, "Set distinct to sort by every port, or add a sort key.");
+        mw_diag_example(builder->diags, diag, "<key port=\"...\"/>");
+    }
 }
 
 static void check(mw_builder *builder, mw_node *node)

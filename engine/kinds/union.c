@@ -43,8 +43,8 @@ static void widen_column(mw_builder *builder, const column *each, const mw_input
                                     "port \"%s\" has type %s in %s, but %s in %s", port->name, mw_type_name(other.type),
                                     group_name(builder, input), mw_type_name(type->type),
                                     group_name(builder, first_feeder(builder->node, each)));
-        mw_diag_hint(builder->diags, diag, "Convert one of them on its link, as in <port name=\"%s\" type=\"%s\"/>.",
-                     port->name, mw_type_name(type->type));
+        mw_diag_hint(builder->diags, diag, "Convert one of them on its link.");
+        mw_diag_example(builder->diags, diag, "<port name=\"%s\" type=\"%s\"/>", port->name, mw_type_name(type->type));
         each->port->is_broken = true;
         return;
     }
@@ -81,9 +81,8 @@ static void warn_of_gaps(mw_builder *builder, const columns *all, const mw_input
         mw_diag *diag = mw_diags_warning(builder->diags, "union-port", mw_at(builder, element, NULL),
                                          "%s has no port \"%s\", so its rows get NULL there",
                                          group_name(builder, input), each->port->name);
-        mw_diag_hint(builder->diags, diag,
-                     "Ports are matched by name. Leave one out or rename it, as in <port name=\"%s\" from=\"...\"/>.",
-                     each->port->name);
+        mw_diag_hint(builder->diags, diag, "Ports are matched by name. Leave one out or rename it.");
+        mw_diag_example(builder->diags, diag, "<port name=\"%s\" from=\"...\"/>", each->port->name);
     }
 }
 
@@ -103,16 +102,19 @@ static void consume_in_order(mw_builder *builder, const mw_node *node)
 static void explain_groups(mw_builder *builder, const mw_node *node)
 {
     MW_EACH (diag, &builder->diags->list)
-        if ((*diag)->place.node == node->element->id && strcmp((*diag)->code, "mixed-rows") == 0)
-            mw_diag_hint(builder->diags, *diag,
-                         "Give each set of rows a group of its own, as in <input group=\"second\" from=\"...\"/>.");
+        if ((*diag)->place.node == node->element->id && strcmp((*diag)->code, "mixed-rows") == 0) {
+            mw_diag_hint(builder->diags, *diag, "Give each set of rows a group of its own.");
+            mw_diag_example(builder->diags, *diag, "<input group=\"second\" from=\"...\"/>");
+        }
 }
 
 static void check(mw_builder *builder, mw_node *node)
 {
-    if (!node->inputs.count)
-        mw_diag_hint(builder->diags, mw_error_at(builder, node->element, NULL, "no-input", "nothing feeds it"),
-                     "Connect each set of rows to it, as in <input group=\"...\" from=\"...\"/>.");
+    if (!node->inputs.count) {
+        mw_diag *diag = mw_error_at(builder, node->element, NULL, "no-input", "nothing feeds it");
+        mw_diag_hint(builder->diags, diag, "Connect each set of rows to it.");
+        mw_diag_example(builder->diags, diag, "<input group=\"...\" from=\"...\"/>");
+    }
     explain_groups(builder, node);
     columns *all = MW_NEW(builder->arena, columns);
     MW_EACH (input, &node->inputs)

@@ -1,5 +1,6 @@
 #include "engine/run/run_mapping.h"
 
+#include "engine/model/check/check.h"
 #include "engine/model/state/owner.h"
 #include "engine/run/commit/commit.h"
 

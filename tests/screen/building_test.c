@@ -102,7 +102,7 @@ static void a_sorter_a_filter_and_a_union(void **state)
     terminal_keys("<Esc>asorter<Enter>");
     assert_shows("Added sorter");
     terminal_keys("v");
-    assert_shows("Add a sort key\\. Or");
+    assert_shows("or add a sort key\\. ");
     terminal_keys("<Esc>aSAL<Enter><Esc>a<Enter>sorted.csv<Enter>");
     assert_shows("✓ valid");
     save_and_quit();

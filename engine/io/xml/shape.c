@@ -63,8 +63,8 @@ static const char *expanded_name(shaper *s, const char *name)
     if (uri)
         return mw_printf(s->builder->arena, "{%s}%s", uri, colon + 1);
     mw_diag *diag = PATH_ERROR(s, "unknown-prefix", "the prefix of \"%s\" is not declared", name);
-    mw_diag_hint(s->builder->diags, diag, "Add a namespace, as in <namespace prefix=\"%.*s\" uri=\"...\"/>.",
-                 MW_STR_ARG(prefix));
+    mw_diag_hint(s->builder->diags, diag, "Add a namespace.");
+    mw_diag_example(s->builder->diags, diag, "<namespace prefix=\"%.*s\" uri=\"...\"/>", MW_STR_ARG(prefix));
     MW_PUSH(s->builder->arena, &s->namespaces,
             (mw_xpath_attribute){.name = mw_str_copy(s->builder->arena, prefix), .value = name}); /* report it once */
     return name;
