@@ -1,7 +1,7 @@
 /* The XSD and the reference follow the schemas, and the samples follow the XSD. */
 #include "tests/support/schema_docs.h"
 
-#include "engine/model/xml/safe_parser.h"
+#include "engine/model/xml/tree.h"
 #include "tests/support/test.h"
 
 #include <glob.h>
@@ -33,7 +33,11 @@ static void the_generated_pages_are_current(void **state)
     check_is_current("docs/reference.md", generated(write_reference));
 }
 
+#if LIBXML_VERSION >= 21200
+static void note_problem(void *problems, const xmlError *problem)
+#else
 static void note_problem(void *problems, xmlError *problem)
+#endif
 {
     *(const char **)problems = text_of("%s%s", *(const char **)problems, problem->message);
 }

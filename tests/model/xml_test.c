@@ -1,6 +1,7 @@
 /* Loading, saving and the structure check. */
+#include "engine/base/file.h"
 #include "engine/model/check/structure.h"
-#include "engine/model/xml/safe_parser.h"
+#include "engine/model/xml/tree.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/documents.h"
 
@@ -166,10 +167,10 @@ static void lines_are_exact(void **state)
     mw_document_release(document);
 }
 
-static void slips_are_explained(void **state)
+static void mistakes_are_explained(void **state)
 {
     (void)state;
-    static const char *const slips[][2] = {
+    static const char *const mistakes[][2] = {
         {"\n<filter><condition>a < 5</condition></filter>", "m.xml:2: error: a bare < stands"},
         {"<filter><condition>a <> 5</condition></filter>", "Write < as &lt;"},
         {"<filter><condition>a<b</condition></filter>", "Write < as &lt;"},
@@ -192,8 +193,8 @@ static void slips_are_explained(void **state)
         {"<filter/>", "<filter> has no name [missing-property]"},
         {"<router name='r' match='some'/>", "must be all or first [bad-value]"},
     };
-    for (size_t i = 0; i < MW_COUNT(slips); i++)
-        assert_contains(problems_in(in_mapping(slips[i][0])), slips[i][1]);
+    for (size_t i = 0; i < MW_COUNT(mistakes); i++)
+        assert_contains(problems_in(in_mapping(mistakes[i][0])), mistakes[i][1]);
     assert_lacks(problems_in(in_mapping("<filter nmae='f'/>")), "missing-property");
     assert_contains(problems_in(""), "empty");
     assert_contains(problems_in("id,name\n1,a\n"), "is not XML");
@@ -245,16 +246,83 @@ static void a_doctype_is_judged_alike_wherever_a_block_ends(void **state)
     for (size_t i = 0; i < MW_COUNT(documents); i++)
         for (size_t cut = 0; documents[i].xml[cut]; cut++) {
             mw_xml_parsing parsing = {.allows_doctype = true};
-            xmlParserCtxt *parser =
-                mw_xml_push_parser(&(xmlSAXHandler){.initialized = XML_SAX2_MAGIC}, false, &parsing);
+            mw_xml_parser *parser = mw_xml_parser_new(&parsing, &(mw_xml_handlers){0}, NULL);
             mw_xml_push(parser, (mw_str){documents[i].xml, cut}, false);
             mw_xml_push(parser, mw_str_of(documents[i].xml + cut), true);
-            xmlFreeDoc(parser->myDoc);
-            xmlFreeParserCtxt(parser);
+            mw_xml_parser_free(parser);
             assert_int_equal(parsing.fault, documents[i].said ? MW_XML_MALFORMED : MW_XML_SOUND);
             if (documents[i].said)
                 assert_contains(parsing.error.text, documents[i].said);
         }
+}
+
+static void add_text(void *out, mw_str text)
+{
+    mw_buf_add_str(out, text);
+}
+
+static void add_tag(void *out, const mw_xml_tag *tag)
+{
+    mw_buf_printf(out, "<%s@%d", tag->local, tag->line);
+    for (size_t i = 0; i < tag->attribute_count; i++)
+        mw_xml_add_value(&tag->attributes[i], out);
+    mw_buf_add_byte(out, '>');
+}
+
+/* What the parser finds when the bytes come in two blocks, or else its fault. */
+static const char *found_in(mw_str bytes, size_t cut)
+{
+    mw_buf out = {0};
+    mw_xml_parsing parsing = {0};
+    mw_xml_parser *parser = mw_xml_parser_new(&parsing, &(mw_xml_handlers){.open = add_tag, .text = add_text}, &out);
+    mw_xml_push(parser, (mw_str){bytes.data, cut}, false);
+    mw_xml_push(parser, (mw_str){bytes.data + cut, bytes.size - cut}, true);
+    mw_xml_parser_free(parser);
+    const char *found =
+        parsing.fault ? text_of("%d: %s", parsing.line, parsing.error.text) : text_of("%s", mw_buf_text(&out));
+    mw_buf_free(&out);
+    return found;
+}
+
+static void any_encoding_reads_alike_wherever_a_block_ends(void **state)
+{
+    (void)state;
+    static const char *const encodings[] = {"UTF-8",  "UTF-16",      "UTF-16BE",  "UTF-32LE",
+                                            "CP1252", "ISO-2022-JP", "Shift_JIS", "IBM037"};
+    for (size_t i = 0; i < MW_COUNT(encodings); i++) {
+        write_file("clean.xml", text_of("<?xml version='1.0' encoding='%s'?>%300s\r\n<a\r\nb='>&amp;§'>±&lt;\r"
+                                        "<!-- ' < --><![CDATA[&\r\n]]><c/></a>",
+                                        encodings[i], ""));
+        assert_exits(0, "iconv -f UTF-8 -t %s clean.xml > a.xml", encodings[i]);
+        mw_buf bytes = {0};
+        assert_int_equal(mw_file_read("a.xml", SIZE_MAX / 2, &bytes, &(mw_error){0}), MW_OK);
+        for (size_t cut = 0; cut <= bytes.size; cut++)
+            assert_string_equal(found_in(mw_buf_str(&bytes), cut), "<a@2>&§>±<\n&\n<c@5>");
+        mw_buf_free(&bytes);
+    }
+}
+
+static void a_fault_is_the_same_wherever_a_block_ends(void **state)
+{
+    (void)state;
+    static const char *const faults[][2] = {
+        {"R & D</a>", "2: a bare & stands in the text"},
+        {"<b c='\n&d'/></a>", "3: a bare & stands in the text"},
+        {"<![CDAT[b]]></a>", "2: a bare < stands in the text, or <!-- or <![CDATA[ is misspelt"},
+        {"&euro;</a>", "2: the entity &euro; is not one of XML's own"},
+        {"\n\xe2\x82</a>", "3: byte 0xE2 is not UTF-8 text"},
+        {"<b c='d>\n<e/></a>", "3: an attribute's value holds a bare <, or lacks its closing quote"},
+        {"<!-- b\n</a>", "3: the XML is cut short: the comment of line 2 is never closed"},
+        {"<b c='d", "2: the XML is cut short: <a> of line 1 is never closed"},
+        {"<b\n></a>", "3: </a> stands where <b> of line 2 must be closed"},
+    };
+    for (size_t i = 0; i < MW_COUNT(faults); i++) {
+        mw_str bytes = mw_str_of(text_of("<a>%300s\n%s", "", faults[i][0]));
+        for (size_t cut = 0; cut <= bytes.size; cut++)
+            assert_string_equal(found_in(bytes, cut), faults[i][1]);
+    }
+    assert_contains(found_in(mw_str_of("<?xml version='1.0' encoding='UTF-16'?><a/>"), 0), "but is not in it");
+    assert_contains(found_in(mw_str_of("<?xml version='1.0' encoding='runes'?><a/>"), 0), "\"runes\" is not one");
 }
 
 static void limits_are_named(void **state)
@@ -268,6 +336,8 @@ static void limits_are_named(void **state)
     assert_string_equal(problems_in(repeated(start, "<filter name='f%zu'/>", 2000, end)), "");
     assert_contains(problems_in(repeated(start, "<a/>", 1000000, end)), "1000000 elements");
     assert_contains(problems_in(repeated(start, "%1000000zu", 11, end)), "10 MB");
+    assert_contains(problems_in(repeated("<mapping name='", "%1000000zu", 11, "'/>")), "10 MB");
+    assert_contains(problems_in(repeated(start, "<a%zu/>", 200000, end)), "100000 different names");
     assert_contains(problems_in(repeated(start, "%1000000zu", 17, end)), "16 MB");
 }
 
@@ -281,9 +351,11 @@ int main(void)
         folder_test(a_character_that_xml_cannot_hold_fails_the_save),
         folder_test(files_from_windows_give_the_same_document),
         cmocka_unit_test(lines_are_exact),
-        cmocka_unit_test(slips_are_explained),
+        cmocka_unit_test(mistakes_are_explained),
         folder_test(entities_and_dtds_are_never_loaded),
         cmocka_unit_test(a_doctype_is_judged_alike_wherever_a_block_ends),
+        folder_test(any_encoding_reads_alike_wherever_a_block_ends),
+        cmocka_unit_test(a_fault_is_the_same_wherever_a_block_ends),
         cmocka_unit_test(limits_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

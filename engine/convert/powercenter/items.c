@@ -1,7 +1,7 @@
 /* Reads one export into items, and looks into them. */
 #include "engine/base/file.h"
 #include "engine/convert/powercenter/export.h"
-#include "engine/model/xml/safe_parser.h"
+#include "engine/model/xml/tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "engine/io/xml/outline.h"
 
 #include <inttypes.h>
+#include <libxml/parser.h>
 
 enum {
     ELEMENTS_IN_A_ROW = 100, /* for a sample of so many rows */

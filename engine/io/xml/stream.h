@@ -4,28 +4,17 @@
 #include "engine/base/buffer.h"
 #include "engine/model/xml/safe_parser.h"
 
-typedef struct mw_xml_attribute {
-    const char *local, *prefix, *uri; /* the last two may be NULL */
-    const char *value, *value_end;    /* see mw_xml_add_value */
-} mw_xml_attribute;
-
-typedef struct mw_xml_tag {
-    const char *local, *prefix, *uri;
-    const mw_xml_attribute *attributes;
-    size_t attribute_count;
-} mw_xml_tag;
-
 /* Set the handlers and zero the rest. It must not move once fed. A handler that fails sets `error`; one that returns
  * anything but MW_OK ends the stream with that status. */
 typedef struct mw_xml_stream {
-    mw_xml_parsing parsing; /* first, as the parser knows only this */
     mw_status (*open)(struct mw_xml_stream *stream, const mw_xml_tag *tag);
     mw_status (*text)(struct mw_xml_stream *stream, mw_str text);
     mw_status (*close)(struct mw_xml_stream *stream);
     bool is_utf8;              /* whatever the document declares */
     const char *encoding_hint; /* as in mw_xml_parsing */
 
-    xmlParserCtxt *parser;
+    mw_xml_parsing parsing;
+    mw_xml_parser *parser;
     size_t depth; /* of the element that is open, from 1 for the root */
     mw_status status;
     mw_error error;
@@ -37,5 +26,3 @@ mw_status mw_xml_stream_feed(mw_xml_stream *stream, mw_str text, bool is_last, m
 uint64_t mw_xml_stream_line(const mw_xml_stream *stream);
 /* Leaves it ready for another document. */
 void mw_xml_stream_end(mw_xml_stream *stream);
-
-void mw_xml_add_value(const mw_xml_attribute *attribute, mw_buf *out);

@@ -2,7 +2,7 @@
 #include "engine/base/file.h"
 #include "engine/model/document/element_text.h"
 #include "engine/model/parameters/passwords.h"
-#include "engine/model/xml/safe_parser.h"
+#include "engine/model/xml/tree.h"
 #include "engine/model/xml/xml.h"
 
 #include <stdlib.h>

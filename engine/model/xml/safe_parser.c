@@ -1,360 +1,425 @@
-/* The guard stands between libxml2's parser and its SAX handlers. */
+/* Bytes are decoded and measured here first, and libxml2 gets only whole tags that are within the limits. It compares
+ * a tag's attributes in pairs before any handler sees them, and would wait for the end of a reference or a tag through
+ * the rest of the file. */
 #include "engine/model/xml/safe_parser.h"
 
-#include "engine/base/text_file.h"
+#include "engine/model/xml/decoder.h"
+#include "engine/model/xml/markup.h"
 
 #include <libxml/SAX2.h>
-#include <libxml/parserInternals.h>
+#include <libxml/parser.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 
-enum { OPTIONS = XML_PARSE_NONET | XML_PARSE_BIG_LINES };
-/* How many entries of the parser's own tables one attribute and one namespace take. */
-enum { ATTRIBUTE_ENTRIES = 5, NAMESPACE_ENTRIES = 2 };
+#if LIBXML_VERSION >= 21200
+typedef const xmlError reported_error;
+#else
+typedef xmlError reported_error;
+#endif
+
+enum { CHUNK = 32 << 10, RECENT_NAMES = 256, UNCOUNTED_PARTS = 1000, LONGEST_SHOWN = 80 };
+
+typedef struct open_element {
+    const char *name; /* libxml2 keeps it */
+    int line;
+    size_t namespaces; /* in force inside it */
+} open_element;
+
+struct mw_xml_parser {
+    mw_xml_parsing *parsing;
+    const mw_xml_handlers *handlers;
+    void *context;
+    xmlParserCtxt *libxml;
+    mw_xml_decoder decoder;
+
+    mw_buf text;       /* decoded, and not yet given to libxml2 */
+    uint64_t line;     /* on which what is not yet measured starts */
+    size_t unfinished; /* the size of `text` when it was last measured */
+    size_t piece_size; /* of what libxml2 was given last */
+    mw_buf tag_lines;  /* an int for each start tag that was measured */
+    size_t tags_taken; /* from those */
+
+    size_t parts, elements, depth;
+    xmlDict *names;
+    const char *recent_names[RECENT_NAMES];
+    open_element open[MW_XML_MOST_DEPTH];
+};
+
+/* Faults */
 
 static const char less_than_hint[] = "Write < as &lt;, or put the text between <![CDATA[ and ]]>.";
 static const char ampersand_hint[] = "Write & as &amp;, or put the text between <![CDATA[ and ]]>.";
 static const char encoding_hint[] = "Save the file as UTF-8, or name its encoding in <?xml ...?> on the first line.";
-static const char dtd_name_slip[] = "the DTD's name holds >, or lacks its closing quote";
-static const char dtd_name_hint[] = "Remove the DOCTYPE, since a DTD is never loaded.";
 
-/* The slips that people make when they type XML. */
-static const struct slip {
+/* The mistakes that people make when they type XML. */
+static const struct mistake {
     xmlParserErrors code;
     const char *message, *hint;
-} slips[] = {
+} mistakes[] = {
     {XML_ERR_LT_IN_ATTRIBUTE, "an attribute's value holds a bare <, or lacks its closing quote", "Write < as &lt;."},
-    {XML_ERR_ENTITYREF_SEMICOL_MISSING, "a bare & stands in the text", ampersand_hint},
+    {XML_ERR_NAME_REQUIRED, "a bare < stands in the text, or a tag is misspelt", less_than_hint},
     {XML_ERR_ATTRIBUTE_NOT_STARTED, "an attribute's value is not between straight quotes",
      "Write it as name=\"value\"."},
     {XML_ERR_ATTRIBUTE_WITHOUT_VALUE, "an attribute has no value, or a bare < stands in the text", less_than_hint},
     {XML_ERR_GT_REQUIRED, "a tag is not closed by >, or a bare < stands in the text", less_than_hint},
     {XML_ERR_SPACE_REQUIRED, "a space is missing between attributes, or a value holds its own quote",
      "Inside a value, write \" as &quot;."},
-    {XML_ERR_LITERAL_NOT_FINISHED, dtd_name_slip, dtd_name_hint},
     {XML_ERR_HYPHEN_IN_COMMENT, "an XML comment cannot hold --", "Put a space between the hyphens."},
     {XML_ERR_RESERVED_XML_NAME, "<?xml ...?> is not at the very start of the file", "Remove what stands before it."},
     {XML_ERR_DOCUMENT_EMPTY, "the text is empty, or is not XML", NULL},
     {XML_ERR_DOCUMENT_END, "the XML is cut short, or something follows its last closing tag", NULL},
 };
 
-/* True when this is the first fault, which the caller then describes. */
-static bool note_fault(xmlParserCtxt *parser, mw_xml_fault fault)
+static int clamped(uint64_t line)
 {
-    mw_xml_parsing *parsing = parser->_private;
+    return (int)MW_MIN(line, INT_MAX);
+}
+
+/* Keeps only the first. */
+MW_PRINTF(5)
+static void note_fault(mw_xml_parser *parser, mw_xml_fault fault, int line, const char *hint, const char *format, ...)
+{
+    mw_xml_parsing *parsing = parser->parsing;
     if (parsing->fault)
-        return false;
-    parsing->fault = fault;
-    parsing->line = xmlSAX2GetLineNumber(parser);
-    return true;
-}
-
-static void describe(mw_xml_parsing *parsing, const xmlError *problem)
-{
-    const char *said = problem->message ? problem->message : "";
-    for (size_t i = 0; i < MW_COUNT(slips); i++)
-        if ((int)slips[i].code == problem->code) {
-            mw_fail(&parsing->error, "%s", slips[i].message);
-            parsing->hint = slips[i].hint;
-            return;
-        }
-    if (problem->code == XML_ERR_NAME_REQUIRED) {
-        bool is_reference = strstr(said, "EntityRef") != NULL;
-        mw_fail(&parsing->error,
-                is_reference ? "a bare & stands in the text" : "a bare < stands in the text, or a tag is misspelt");
-        parsing->hint = is_reference ? ampersand_hint : less_than_hint;
-    } else if (problem->code == XML_ERR_UNDECLARED_ENTITY || problem->code == XML_WAR_UNDECLARED_ENTITY) {
-        mw_fail(&parsing->error, "the entity &%.80s; is not one of XML's own", problem->str1 ? problem->str1 : "");
-        parsing->hint = "Write the character itself, and & as &amp;.";
-    } else if (problem->code == XML_ERR_TAG_NAME_MISMATCH && problem->str1 && problem->str2) {
-        mw_fail(&parsing->error, "</%.80s> stands where <%.80s> of line %d must be closed", problem->str2,
-                problem->str1, problem->int1);
-    } else if (problem->code == XML_ERR_TAG_NOT_FINISHED && problem->str1) {
-        mw_fail(&parsing->error, "the XML is cut short: <%.80s> of line %d is never closed", problem->str1,
-                problem->int1);
-    } else if (strstr(said, "not proper UTF-8") || problem->code == XML_I18N_CONV_FAILED ||
-               problem->code == XML_ERR_INVALID_ENCODING) {
-        const char *byte = strstr(said, "0x");
-        mw_fail(&parsing->error, "%s%.4s is not %s", byte ? "byte " : "a byte", byte ? byte : "",
-                strstr(said, "UTF-8") ? "UTF-8 text" : "text in the file's encoding");
-        parsing->hint = encoding_hint;
-    } else if (strstr(said, "huge text node") || strstr(said, "Huge input") || strstr(said, "too long") ||
-               strstr(said, "too big")) {
-        parsing->fault = MW_XML_PAST_LIMIT;
-        mw_fail(&parsing->error, "a name or a value is longer than the limit, which for a value is 10 MB");
-    } else {
-        mw_fail(&parsing->error, "the XML is not well formed: %.*s", (int)strcspn(said, "\n"), said);
-    }
-}
-
-/* Stopping the parser from here would free input that it is still reading, so it only loses its handlers. */
-static void on_error(void *context, xmlError *problem)
-{
-    xmlParserCtxt *parser = context;
-    mw_xml_parsing *parsing = parser->_private;
-    if ((problem->level < XML_ERR_ERROR && problem->code != XML_WAR_UNDECLARED_ENTITY) ||
-        problem->code == XML_WAR_NS_URI)
         return;
-    if (note_fault(parser, MW_XML_MALFORMED))
-        describe(parsing, problem);
-    if (parsing->hint == encoding_hint && parsing->encoding_hint)
-        parsing->hint = parsing->encoding_hint;
-    parser->wellFormed = 0;
-    parser->disableSAX = 1;
+    parsing->fault = fault;
+    parsing->line = line;
+    parsing->hint = hint;
+    mw_arena arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    mw_fail(&parsing->error, "%s", mw_vprintf(&arena, format, arguments));
+    va_end(arguments);
+    mw_arena_free(&arena);
 }
 
-static void refuse(xmlParserCtxt *parser, const char *what)
+static void note_limit(mw_xml_parser *parser, int line, size_t limit, const char *what)
 {
-    mw_xml_parsing *parsing = parser->_private;
-    if (note_fault(parser, MW_XML_FORBIDDEN))
-        mw_fail(&parsing->error, "%s is not allowed, since entities and DTDs are never loaded; remove it", what);
-    xmlStopParser(parser);
+    note_fault(parser, MW_XML_PAST_LIMIT, line, NULL, "the XML is past the limit of %zu %s", limit, what);
 }
 
-/* A push parser fails on a > in the DTD's name only if a block ends soon after it, so it is refused everywhere. */
-static void on_doctype(void *context, const xmlChar *name, const xmlChar *public_id, const xmlChar *system_id)
+static void note_long_value(mw_xml_parser *parser, int line)
 {
-    (void)name, (void)public_id;
-    xmlParserCtxt *parser = context;
-    mw_xml_parsing *parsing = parser->_private;
-    if (!parsing->allows_doctype)
-        refuse(parser, "a DOCTYPE");
-    else if (*parser->input->cur == '[')
-        refuse(parser, "a DOCTYPE with declarations of its own");
-    else if (xmlStrchr(system_id, '>') && note_fault(parser, MW_XML_MALFORMED)) {
-        mw_fail(&parsing->error, "%s", dtd_name_slip);
-        parsing->hint = dtd_name_hint;
+    note_fault(parser, MW_XML_PAST_LIMIT, line, NULL,
+               "a name or a value is longer than the limit, which for a value is 10 MB");
+}
+
+void mw_xml_refuse_long_value(mw_xml_parser *parser)
+{
+    note_long_value(parser, mw_xml_parser_line(parser));
+}
+
+int mw_xml_parser_line(const mw_xml_parser *parser)
+{
+    return xmlSAX2GetLineNumber(parser->libxml);
+}
+
+static void on_error(void *context, reported_error *problem)
+{
+    mw_xml_parser *parser = context;
+    if (problem->level < XML_ERR_ERROR || problem->code == XML_WAR_NS_URI || parser->parsing->fault)
+        return;
+    int line = mw_xml_parser_line(parser);
+    /* libxml2 has the same limit, but counts what stands around a value too, and its code for that varies. */
+    if (problem->code == XML_ERR_NAME_TOO_LONG || parser->piece_size > MW_XML_LONGEST_VALUE - CHUNK)
+        note_long_value(parser, line);
+    for (size_t i = 0; i < MW_COUNT(mistakes); i++)
+        if ((int)mistakes[i].code == problem->code)
+            note_fault(parser, MW_XML_MALFORMED, line, mistakes[i].hint, "%s", mistakes[i].message);
+    if (problem->code == XML_ERR_TAG_NAME_MISMATCH && problem->str1 && problem->str2 && parser->depth)
+        note_fault(parser, MW_XML_MALFORMED, line, NULL, "</%.80s> stands where <%.80s> of line %d must be closed",
+                   problem->str2, problem->str1, parser->open[parser->depth - 1].line);
+    const char *said = problem->message ? problem->message : "";
+    note_fault(parser, MW_XML_MALFORMED, line, NULL, "the XML is not well formed: %.*s", (int)strcspn(said, "\n"),
+               said);
+}
+
+/* What libxml2 finds */
+
+/* libxml2 keeps each different name until the document ends. A small document cannot reach the limit, and is spared
+ * the table. */
+static void count_name(mw_xml_parser *parser, const char *name)
+{
+    const char **recent = &parser->recent_names[(uintptr_t)name % RECENT_NAMES];
+    if (!name || *recent == name || parser->parts < UNCOUNTED_PARTS)
+        return;
+    *recent = name;
+    parser->names = parser->names ?: xmlDictCreate();
+    if (!xmlDictLookup(parser->names, (const xmlChar *)name, -1))
+        mw_out_of_memory();
+    if (xmlDictSize(parser->names) > MW_XML_MOST_NAMES)
+        note_limit(parser, mw_xml_parser_line(parser), MW_XML_MOST_NAMES, "different names");
+}
+
+static void count_parts(mw_xml_parser *parser, size_t parts)
+{
+    size_t most = parser->parsing->most_parts;
+    parser->parts += parts;
+    if (most && parser->parts > most)
+        note_limit(parser, mw_xml_parser_line(parser), most, "elements, attributes and comments");
+}
+
+static void count_tag(mw_xml_parser *parser, const mw_xml_tag *tag)
+{
+    size_t most = parser->parsing->most_elements;
+    if (++parser->elements > most && most)
+        note_limit(parser, tag->line, most, "elements");
+    count_parts(parser, 1 + tag->attribute_count + tag->namespace_count);
+    count_name(parser, tag->local);
+    for (size_t i = 0; i < tag->attribute_count; i++)
+        count_name(parser, tag->attributes[i].local);
+    for (size_t i = 0; i < tag->namespace_count; i++) {
+        count_name(parser, tag->namespaces[i].prefix);
+        count_name(parser, tag->namespaces[i].uri);
     }
 }
 
-static void note_limit(xmlParserCtxt *parser, const char *what, size_t limit)
+static int take_tag_line(mw_xml_parser *parser)
 {
-    mw_xml_parsing *parsing = parser->_private;
-    if (note_fault(parser, MW_XML_PAST_LIMIT))
-        mw_fail(&parsing->error, "the XML is past the limit of %zu %s", limit, what);
-}
-
-/* False, with the parser stopped, after any fault. */
-static bool admit(xmlParserCtxt *parser, size_t parts)
-{
-    mw_xml_parsing *parsing = parser->_private;
-    parsing->parts += parts;
-    if (parsing->most_parts && parsing->parts > parsing->most_parts)
-        note_limit(parser, "elements, attributes and comments", parsing->most_parts);
-    if (parsing->fault)
-        xmlStopParser(parser);
-    return !parsing->fault;
-}
-
-/* The parser stands at the tag's end, and no < can stand inside a tag. */
-static int line_of_open_tag(xmlParserCtxt *parser)
-{
-    int line = xmlSAX2GetLineNumber(parser);
-    for (const xmlChar *at = parser->input->cur; at > parser->input->base && *--at != '<';)
-        line -= *at == '\n';
+    int line;
+    memcpy(&line, parser->tag_lines.data + parser->tags_taken++ * sizeof line, sizeof line);
+    if (parser->tags_taken * sizeof line == parser->tag_lines.size)
+        parser->tags_taken = parser->tag_lines.size = 0;
     return line;
 }
 
-static void on_element(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                       int namespace_count, const xmlChar **namespaces, int attribute_count, int defaulted_count,
-                       const xmlChar **attributes)
+static void on_open(void *context, const xmlChar *local, const xmlChar *prefix, const xmlChar *uri, int namespace_count,
+                    const xmlChar **namespaces, int attribute_count, int defaulted_count, const xmlChar **attributes)
 {
-    xmlParserCtxt *parser = context;
-    const mw_xml_parsing *parsing = parser->_private;
-    if (parser->nameNr >= MW_XML_MOST_DEPTH)
-        note_limit(parser, "levels of nesting", MW_XML_MOST_DEPTH);
-    if (attribute_count + namespace_count > MW_XML_MOST_ATTRIBUTES)
-        note_limit(parser, "attributes on one element", MW_XML_MOST_ATTRIBUTES);
-    if (!admit(parser, 1 + (size_t)attribute_count + (size_t)namespace_count) || !parsing->inner.startElementNs)
+    (void)defaulted_count;
+    mw_xml_parser *parser = context;
+    if (parser->parsing->fault)
         return;
-    const xmlNode *parent = parser->node;
-    parsing->inner.startElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count,
-                                  defaulted_count, attributes);
-    if (parser->node && parser->node != parent) /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a number */
-        parser->node->_private = (void *)(intptr_t)line_of_open_tag(parser);
+    mw_xml_tag tag = {.local = (const char *)local,
+                      .prefix = (const char *)prefix,
+                      .uri = (const char *)uri,
+                      .attributes = (const mw_xml_attribute *)attributes,
+                      .attribute_count = (size_t)attribute_count,
+                      .namespaces = (const mw_xml_namespace *)namespaces,
+                      .namespace_count = (size_t)namespace_count,
+                      .line = parser->tag_lines.size ? take_tag_line(parser) : mw_xml_parser_line(parser)};
+    size_t in_force = tag.namespace_count + (parser->depth ? parser->open[parser->depth - 1].namespaces : 0);
+    if (parser->depth == MW_XML_MOST_DEPTH)
+        note_limit(parser, tag.line, MW_XML_MOST_DEPTH, "levels of nesting");
+    if (in_force > MW_XML_MOST_ATTRIBUTES) /* libxml2 searches them all for each name */
+        note_limit(parser, tag.line, MW_XML_MOST_ATTRIBUTES, "namespaces in force at once");
+    count_tag(parser, &tag);
+    if (parser->parsing->fault)
+        return;
+    parser->open[parser->depth++] = (open_element){tag.local, tag.line, in_force};
+    if (parser->handlers->open)
+        parser->handlers->open(parser->context, &tag);
 }
 
-static void on_comment(void *context, const xmlChar *text)
+static void on_close(void *context, const xmlChar *local, const xmlChar *prefix, const xmlChar *uri)
 {
-    xmlParserCtxt *parser = context;
-    const mw_xml_parsing *parsing = parser->_private;
-    if (admit(parser, 1) && parsing->inner.comment)
-        parsing->inner.comment(parser, text);
+    (void)local, (void)prefix, (void)uri;
+    mw_xml_parser *parser = context;
+    if (parser->parsing->fault)
+        return;
+    parser->depth--;
+    if (parser->handlers->close)
+        parser->handlers->close(parser->context);
+}
+
+static void on_text(void *context, const xmlChar *text, int size)
+{
+    mw_xml_parser *parser = context;
+    if (!parser->parsing->fault && parser->handlers->text)
+        parser->handlers->text(parser->context, (mw_str){(const char *)text, (size_t)size});
 }
 
 static void on_instruction(void *context, const xmlChar *target, const xmlChar *text)
 {
-    xmlParserCtxt *parser = context;
-    const mw_xml_parsing *parsing = parser->_private;
-    if (admit(parser, 1) && parsing->inner.processingInstruction)
-        parsing->inner.processingInstruction(parser, target, text);
+    mw_xml_parser *parser = context;
+    count_parts(parser, 1);
+    count_name(parser, (const char *)target);
+    if (!parser->parsing->fault && parser->handlers->comment)
+        parser->handlers->comment(parser->context, (const char *)target, text ? (const char *)text : "");
 }
 
-static void start_library(void)
+static void on_comment(void *context, const xmlChar *text)
+{
+    on_instruction(context, NULL, text);
+}
+
+/* As it expands no entities, libxml2 leaves & spelt as a reference. */
+void mw_xml_add_value(const mw_xml_attribute *attribute, mw_buf *out)
+{
+    const char *at = attribute->value, *end = attribute->value_end;
+    for (const char *mark; (mark = memchr(at, '&', (size_t)(end - at)));) {
+        mw_buf_add(out, at, (size_t)(mark + 1 - at));
+        at = MW_MIN(mark + strlen("&#38;"), end);
+    }
+    mw_buf_add(out, at, (size_t)(end - at));
+}
+
+/* With no handler for entities or for a DTD, libxml2 can load neither. */
+mw_xml_parser *mw_xml_parser_new(mw_xml_parsing *parsing, const mw_xml_handlers *handlers, void *context)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, xmlInitParser);
-}
-
-/* Faults of encoding and input are reported to the thread as well as to the parser. */
-static void stay_silent(void *context, xmlError *problem)
-{
-    (void)context, (void)problem;
-}
-
-/* The parser's SAX handlers must be set already, and be passed the parser itself. It takes parser->_private. */
-static void make_safe(xmlParserCtxt *parser, mw_xml_parsing *parsing)
-{
-    start_library();
-    xmlSetStructuredErrorFunc(NULL, stay_silent);
-    xmlCtxtUseOptions(parser, OPTIONS);
-    xmlSAXHandler *sax = parser->sax;
-    parser->_private = parsing;
-    parsing->inner = *sax;
-    sax->serror = on_error;
-    sax->internalSubset = on_doctype;
-    sax->externalSubset = NULL;
-    sax->resolveEntity = NULL;
-    sax->entityDecl = NULL;
-    sax->startElementNs = on_element;
-    sax->comment = on_comment;
-    sax->processingInstruction = on_instruction;
-}
-
-typedef struct feed {
-    xmlParserCtxt *parser;
-    mw_str rest;
-} feed;
-
-/* libxml2 compares a tag's attributes in pairs before any handler sees them, so a huge tag must be cut off here. */
-static int feed_parser(void *context, char *into, int room)
-{
-    feed *source = context;
-    xmlParserCtxt *parser = source->parser;
-    const mw_xml_parsing *parsing = parser->_private;
-    if (parser->maxatts > 4 * ATTRIBUTE_ENTRIES * MW_XML_MOST_ATTRIBUTES ||
-        parser->nsNr > NAMESPACE_ENTRIES * MW_XML_MOST_ATTRIBUTES)
-        note_limit(parser, "attributes on one element", MW_XML_MOST_ATTRIBUTES);
-    size_t size = parsing->fault ? 0 : MW_MIN(source->rest.size, (size_t)room);
-    if (size) {
-        memcpy(into, source->rest.data, size);
-        source->rest = (mw_str){source->rest.data + size, source->rest.size - size};
-    }
-    return (int)size;
-}
-
-static xmlDoc *read_tree(mw_str text, int options, mw_xml_parsing *parsing)
-{
-    start_library();
-    feed source = {xmlNewParserCtxt(), text};
-    if (!source.parser)
+    mw_xml_parser *parser = mw_calloc(1, sizeof *parser);
+    parser->parsing = parsing;
+    parser->handlers = handlers;
+    parser->context = context;
+    parser->decoder.is_utf8 = parsing->is_utf8;
+    parser->line = 1;
+    xmlSAXHandler events = {.initialized = XML_SAX2_MAGIC,
+                            .startElementNs = on_open,
+                            .endElementNs = on_close,
+                            .characters = on_text,
+                            .ignorableWhitespace = on_text,
+                            .cdataBlock = on_text,
+                            .comment = on_comment,
+                            .processingInstruction = on_instruction,
+                            .serror = on_error};
+    parser->libxml = xmlCreatePushParserCtxt(&events, parser, NULL, 0, NULL);
+    if (!parser->libxml)
         mw_out_of_memory();
-    make_safe(source.parser, parsing);
-    xmlSetStructuredErrorFunc(source.parser, on_error);
-    xmlDoc *tree = xmlCtxtReadIO(source.parser, feed_parser, NULL, &source, NULL, NULL, options);
-    xmlSetStructuredErrorFunc(NULL, stay_silent);
-    if (!xmlDocGetRootElement(tree) && note_fault(source.parser, MW_XML_MALFORMED))
-        mw_fail(&parsing->error, "the text is not XML");
-    xmlFreeParserCtxt(source.parser);
-    if (!parsing->fault)
-        return tree;
-    xmlFreeDoc(tree);
-    return NULL;
-}
-
-/* An editor that saves a file with a mark leaves its declaration as it was, so the mark wins. */
-xmlDoc *mw_xml_read(mw_str text, mw_xml_parsing *parsing)
-{
-    if (!mw_text_mark_of(text).encoding)
-        return read_tree(text, OPTIONS, parsing);
-    mw_buf decoded = {0};
-    size_t line = 0;
-    xmlDoc *tree = NULL;
-    if (mw_text_decode(text, &decoded, &line, &parsing->error) == MW_OK) {
-        tree = read_tree(mw_buf_str(&decoded), OPTIONS | XML_PARSE_IGNORE_ENC, parsing);
-    } else {
-        parsing->fault = MW_XML_MALFORMED;
-        parsing->line = (int)line;
-    }
-    mw_buf_free(&decoded);
-    return tree;
-}
-
-int mw_xml_line(const xmlNode *element)
-{
-    return (int)(intptr_t)element->_private;
-}
-
-xmlParserCtxt *mw_xml_push_parser(xmlSAXHandler *handlers, bool is_utf8, mw_xml_parsing *parsing)
-{
-    start_library();
-    xmlParserCtxt *parser = xmlCreatePushParserCtxt(handlers, NULL, NULL, 0, NULL);
-    if (!parser)
-        mw_out_of_memory();
-    xmlCtxtUseOptions(parser, OPTIONS | (is_utf8 ? XML_PARSE_IGNORE_ENC : 0));
-    make_safe(parser, parsing);
+    xmlCtxtUseOptions(parser->libxml, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
     return parser;
 }
 
-/* A push parser waits for the whole of a tag, so its attributes are counted while it does. */
-static void count_waiting_attributes(xmlParserCtxt *parser)
+void mw_xml_parser_free(mw_xml_parser *parser)
 {
-    size_t count = 0;
-    const xmlChar *at = parser->input->cur, *end = parser->input->end;
-    for (; at && at < end && count <= MW_XML_MOST_ATTRIBUTES; at = at ? at + 1 : NULL)
-        if (*at == '"' || *at == '\'') {
-            at = memchr(at + 1, *at, (size_t)(end - at - 1));
-            count++;
-        }
-    if (count > MW_XML_MOST_ATTRIBUTES)
-        note_limit(parser, "attributes on one element", MW_XML_MOST_ATTRIBUTES);
-}
-
-/* A push parser keeps every name, and would wait for the ; after a bare & through the rest of the file. */
-static void check_progress(xmlParserCtxt *parser)
-{
-    enum { LONGEST_REFERENCE = 1000 };
-    mw_xml_parsing *parsing = parser->_private;
-    if (parser->instate == XML_PARSER_START_TAG)
-        count_waiting_attributes(parser);
-    if (xmlDictSize(parser->dict) > MW_XML_MOST_NAMES)
-        note_limit(parser, "different names", MW_XML_MOST_NAMES);
-    if (parser->instate == XML_PARSER_CONTENT && parser->input->end - parser->input->cur > LONGEST_REFERENCE &&
-        *parser->input->cur == '&' && note_fault(parser, MW_XML_MALFORMED)) {
-        mw_fail(&parsing->error, "a bare & stands in the text");
-        parsing->hint = ampersand_hint;
-    }
-}
-
-/* Left to itself, the parser blames whatever the end happens to interrupt. */
-static void finish(xmlParserCtxt *parser)
-{
-    mw_xml_parsing *parsing = parser->_private;
-    const xmlParserInput *input = parser->input;
-    bool ends_early = parser->instate != XML_PARSER_EPILOG &&
-                      (input->cur == input->end || parser->instate == XML_PARSER_CDATA_SECTION ||
-                       !memchr(input->cur, '>', (size_t)(input->end - input->cur)));
-    const char *open = parser->nameNr ? (const char *)parser->name : NULL;
-    xmlParseChunk(parser, NULL, 0, true);
-    if (!ends_early || parsing->fault != MW_XML_MALFORMED || (parsing->hint && strstr(parsing->hint, "encoding")))
+    if (!parser)
         return;
-    parsing->hint = NULL;
-    if (open)
-        mw_fail(&parsing->error, "the XML is cut short: <%.80s> is never closed", open);
-    else
-        mw_fail(&parsing->error, "the XML is empty, or cut short before its first element");
+    xmlFreeParserCtxt(parser->libxml);
+    xmlDictFree(parser->names);
+    mw_xml_decoder_free(&parser->decoder);
+    mw_buf_free(&parser->text);
+    mw_buf_free(&parser->tag_lines);
+    free(parser);
 }
 
-void mw_xml_push(xmlParserCtxt *parser, mw_str text, bool is_last)
+/* What libxml2 is given */
+
+static void hand_over(mw_xml_parser *parser, const char *start, const char *end, bool is_last)
 {
-    enum { CHUNK = 32 << 10 };
-    const mw_xml_parsing *parsing = parser->_private;
-    xmlSetStructuredErrorFunc(parser, on_error);
-    for (size_t at = 0; at < text.size && !parsing->fault; at += CHUNK) {
-        xmlParseChunk(parser, text.data + at, (int)MW_MIN(text.size - at, CHUNK), false);
-        if (!parsing->fault)
-            check_progress(parser);
+    if (parser->parsing->fault || (start == end && !is_last))
+        return;
+    parser->piece_size = (size_t)(end - start);
+    if (xmlParseChunk(parser->libxml, start, (int)parser->piece_size, is_last) != XML_ERR_OK && is_last)
+        note_fault(parser, MW_XML_MALFORMED, mw_xml_parser_line(parser), NULL, "the XML is not well formed");
+}
+
+static bool is_allowed(const mw_xml_parser *parser, const mw_markup *markup)
+{
+    return markup->attributes <= MW_XML_MOST_ATTRIBUTES && markup->size <= MW_XML_LONGEST_VALUE &&
+           (markup->kind != MW_MARKUP_DOCTYPE || parser->parsing->allows_doctype);
+}
+
+static void refuse_doctype(mw_xml_parser *parser, int line, const char *what)
+{
+    note_fault(parser, MW_XML_FORBIDDEN, line, NULL,
+               "%s is not allowed, since entities and DTDs are never loaded; remove it", what);
+}
+
+/* Notes the fault of the markup that stopped the measuring, if it has one yet. `text` is all from its start on. */
+static void judge(mw_xml_parser *parser, const mw_markup *markup, mw_str text)
+{
+    const char *stop = text.data + markup->size;
+    int first_line = clamped(parser->line), line = clamped(parser->line + markup->line_breaks);
+    if (markup->kind == MW_MARKUP_DOCTYPE && !parser->parsing->allows_doctype)
+        refuse_doctype(parser, first_line, "a DOCTYPE");
+    else if (markup->attributes > MW_XML_MOST_ATTRIBUTES)
+        note_limit(parser, first_line, MW_XML_MOST_ATTRIBUTES, "attributes on one element");
+    else if ((markup->end == MW_MARKUP_UNFINISHED ? text.size : markup->size) > MW_XML_LONGEST_VALUE)
+        note_long_value(parser, first_line);
+    else if (markup->end == MW_MARKUP_DECLARATIONS)
+        refuse_doctype(parser, line, "a DOCTYPE with declarations of its own");
+    else if (markup->end == MW_MARKUP_BROKEN_DTD_NAME)
+        note_fault(parser, MW_XML_MALFORMED, line, "Remove the DOCTYPE, since a DTD is never loaded.",
+                   "the DTD's name holds >, or lacks its closing quote");
+    else if (markup->end == MW_MARKUP_BARE_AMPERSAND)
+        note_fault(parser, MW_XML_MALFORMED, line, ampersand_hint, "a bare & stands in the text");
+    else if (markup->end == MW_MARKUP_BARE_LESS_THAN)
+        note_fault(parser, MW_XML_MALFORMED, line, less_than_hint,
+                   "a bare < stands in the text, or <!-- or <![CDATA[ is misspelt");
+    else if (markup->end == MW_MARKUP_UNKNOWN_ENTITY)
+        note_fault(parser, MW_XML_MALFORMED, line, "Write the character itself, and & as &amp;.",
+                   "the entity %.*s; is not one of XML's own", (int)MW_MIN(strcspn(stop, ";"), LONGEST_SHOWN), stop);
+    else if (markup->end == MW_MARKUP_BROKEN_TAG) /* libxml2 can tell which mistake led to this */
+        hand_over(parser, text.data, stop + 1, true);
+}
+
+/* Gives libxml2 all that is whole, and keeps the rest. */
+static void parse_whole_markup(mw_xml_parser *parser)
+{
+    const char *given = mw_buf_text(&parser->text), *at = given, *end = given + parser->text.size;
+    mw_markup markup = {0};
+    for (; at < end && !parser->parsing->fault; at += markup.size) {
+        markup = mw_measure_markup(at);
+        if (markup.end != MW_MARKUP_WHOLE || !is_allowed(parser, &markup))
+            break;
+        if (at + markup.size - given > 2L * CHUNK) {
+            hand_over(parser, given, at, false);
+            given = at;
+        }
+        if (markup.kind == MW_MARKUP_START_TAG)
+            mw_buf_add(&parser->tag_lines, &(int){clamped(parser->line)}, sizeof(int));
+        parser->line += markup.line_breaks;
     }
-    if (is_last && !parsing->fault)
+    hand_over(parser, given, at, false);
+    if (at < end)
+        judge(parser, &markup, (mw_str){at, (size_t)(end - at)});
+    parser->unfinished = parser->text.size = (size_t)(end - at);
+    if (at < end)
+        memmove(parser->text.data, at, parser->text.size);
+}
+
+static int last_line(const mw_xml_parser *parser)
+{
+    uint64_t line = parser->line;
+    for (size_t i = 0; i < parser->text.size; i++)
+        line += parser->text.data[i] == '\n';
+    return clamped(line);
+}
+
+/* Left to itself, libxml2 blames whatever the end happens to interrupt. */
+static void finish(mw_xml_parser *parser)
+{
+    const char *rest = mw_buf_text(&parser->text);
+    mw_markup_kind kind = *rest ? mw_measure_markup(rest).kind : MW_MARKUP_TEXT;
+    const open_element *open = parser->depth ? &parser->open[parser->depth - 1] : NULL;
+    if (kind == MW_MARKUP_COMMENT || kind == MW_MARKUP_CDATA)
+        note_fault(parser, MW_XML_MALFORMED, last_line(parser), NULL,
+                   "the XML is cut short: the %s of line %d is never closed",
+                   kind == MW_MARKUP_COMMENT ? "comment" : "CDATA section", clamped(parser->line));
+    else if (open)
+        note_fault(parser, MW_XML_MALFORMED, last_line(parser), NULL,
+                   "the XML is cut short: <%.80s> of line %d is never closed", open->name, open->line);
+    else if (!parser->elements && !parser->tag_lines.size)
+        note_fault(parser, MW_XML_MALFORMED, last_line(parser), NULL,
+                   "the XML is empty, or cut short before its first element");
+    else
+        hand_over(parser, rest, rest + parser->text.size, true);
+}
+
+static void push_chunk(mw_xml_parser *parser, mw_str bytes, bool is_last)
+{
+    mw_error error;
+    bool is_text = mw_xml_decode(&parser->decoder, bytes, is_last, &parser->text, &error) == MW_OK;
+    /* Long markup is measured from its start each time, so that waits until there is twice as much. */
+    if (is_text && !is_last && parser->unfinished > CHUNK &&
+        parser->text.size <= MW_MIN(2 * parser->unfinished, MW_XML_LONGEST_VALUE))
+        return;
+    parse_whole_markup(parser);
+    if (!is_text)
+        note_fault(parser, MW_XML_MALFORMED, last_line(parser),
+                   parser->decoder.has_mark && parser->decoder.converts ? NULL
+                                                                        : parser->parsing->encoding_hint ?: encoding_hint,
+                   "%s", error.text);
+    if (is_last)
         finish(parser);
-    xmlSetStructuredErrorFunc(NULL, stay_silent);
+}
+
+void mw_xml_push(mw_xml_parser *parser, mw_str bytes, bool is_last)
+{
+    for (; bytes.size > CHUNK && !parser->parsing->fault; bytes = (mw_str){bytes.data + CHUNK, bytes.size - CHUNK})
+        push_chunk(parser, (mw_str){bytes.data, CHUNK}, false);
+    if (!parser->parsing->fault)
+        push_chunk(parser, bytes, is_last);
 }

@@ -1,0 +1,130 @@
+#include "engine/model/xml/markup.h"
+
+#include <limits.h>
+
+enum { FIRST_NON_ASCII = 0x80 };
+
+static const bool is_special[UCHAR_MAX + 1] = {
+    ['\0'] = true, ['\n'] = true, ['<'] = true, ['>'] = true, ['&'] = true, ['"'] = true, ['\''] = true};
+
+static const char *next_special(const char *at)
+{
+    while (!is_special[(unsigned char)*at])
+        at++;
+    return at;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_name_byte(char byte)
+{
+    return (unsigned char)byte >= FIRST_NON_ASCII || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || byte == '.' || byte == ':';
+}
+
+/* `ampersand` starts it. */
+static mw_markup_end judge_reference(const char *ampersand)
+{
+    static const char *const predefined[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
+    const char *name = ampersand + 1 + (ampersand[1] == '#'), *end = name;
+    while (is_name_byte(*end))
+        end++;
+    if (!*end)
+        return MW_MARKUP_UNFINISHED;
+    if (*end != ';' || end == name)
+        return MW_MARKUP_BARE_AMPERSAND;
+    bool is_known = ampersand[1] == '#';
+    for (size_t i = 0; i < MW_COUNT(predefined) && !is_known; i++)
+        is_known = starts_with(ampersand, predefined[i]);
+    return is_known ? MW_MARKUP_WHOLE : MW_MARKUP_UNKNOWN_ENTITY;
+}
+
+/* It ends before a reference that is unfinished or at fault, which the next call then starts with. */
+static mw_markup measure_text(const char *start)
+{
+    mw_markup text = {.kind = MW_MARKUP_TEXT};
+    const char *at = start;
+    for (; *(at = next_special(at)) && *at != '<'; at++) {
+        mw_markup_end end = *at == '&' ? judge_reference(at) : MW_MARKUP_WHOLE;
+        if (end != MW_MARKUP_WHOLE) {
+            text.end = at == start ? end : MW_MARKUP_WHOLE;
+            break;
+        }
+        text.line_breaks += *at == '\n';
+    }
+    text.size = (size_t)(at - start);
+    return text;
+}
+
+static mw_markup measure_tag(const char *start)
+{
+    mw_markup tag = {.kind = start[1] == '/' ? MW_MARKUP_END_TAG : MW_MARKUP_START_TAG};
+    const char *at = start + 1;
+    for (char quote = '\0'; *(at = next_special(at)) != '>' || quote; at++) {
+        if (*at == '"' || *at == '\'') {
+            tag.attributes += !quote;
+            quote = (char)(!quote ? *at : quote == *at ? '\0' : quote);
+        } else if (*at == '\n') {
+            tag.line_breaks++;
+        } else if (!*at || *at == '<') {
+            tag.end = *at ? MW_MARKUP_BROKEN_TAG : MW_MARKUP_UNFINISHED;
+        } else if (*at == '&' && quote) {
+            tag.end = judge_reference(at);
+        }
+        if (tag.end != MW_MARKUP_WHOLE)
+            break;
+    }
+    tag.size = (size_t)(at - start) + (tag.end == MW_MARKUP_WHOLE);
+    return tag;
+}
+
+static mw_markup measured(mw_markup_kind kind, mw_markup_end end, const char *start, const char *stop)
+{
+    mw_markup markup = {.kind = kind, .end = end, .size = (size_t)(stop - start)};
+    for (; start < stop; start++)
+        markup.line_breaks += *start == '\n';
+    return markup;
+}
+
+static mw_markup measure_between(mw_markup_kind kind, const char *start, const char *opening, const char *closing)
+{
+    const char *found = strstr(start + strlen(opening), closing);
+    return found ? measured(kind, MW_MARKUP_WHOLE, start, found + strlen(closing))
+                 : (mw_markup){.kind = kind, .end = MW_MARKUP_UNFINISHED};
+}
+
+/* libxml2 may take a > in the DTD's name for the end of the DOCTYPE, so that is refused. */
+static mw_markup measure_doctype(const char *start)
+{
+    const char *at = start;
+    char quote = '\0';
+    for (; *at && *at != '>' && (quote || *at != '['); at++)
+        if (*at == '"' || *at == '\'')
+            quote = (char)(!quote ? *at : quote == *at ? '\0' : quote);
+    mw_markup_end end = !*at         ? MW_MARKUP_UNFINISHED
+                        : quote      ? MW_MARKUP_BROKEN_DTD_NAME
+                        : *at == '[' ? MW_MARKUP_DECLARATIONS
+                                     : MW_MARKUP_WHOLE;
+    return measured(MW_MARKUP_DOCTYPE, end, start, at + (end == MW_MARKUP_WHOLE));
+}
+
+mw_markup mw_measure_markup(const char *text)
+{
+    if (text[0] != '<')
+        return measure_text(text);
+    if (text[1] == '?')
+        return measure_between(MW_MARKUP_INSTRUCTION, text, "<?", "?>");
+    if (text[1] != '!')
+        return measure_tag(text);
+    if (starts_with(text, "<!--"))
+        return measure_between(MW_MARKUP_COMMENT, text, "<!--", "-->");
+    if (starts_with(text, "<![CDATA["))
+        return measure_between(MW_MARKUP_CDATA, text, "<![CDATA[", "]]>");
+    if (starts_with(text, "<!DOCTYPE"))
+        return measure_doctype(text);
+    bool may_go_on = strnlen(text, strlen("<![CDATA[")) < strlen("<![CDATA[");
+    return (mw_markup){.kind = MW_MARKUP_START_TAG, .end = may_go_on ? MW_MARKUP_UNFINISHED : MW_MARKUP_BARE_LESS_THAN};
+}
