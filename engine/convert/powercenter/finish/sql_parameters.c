@@ -1,0 +1,197 @@
+/* SQL and tables' names. PowerCenter pastes any parameter into them; here one is a value unless it is declared as SQL,
+ * which is settled by where it stands. */
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/io/database/sql/literal.h"
+#include "engine/io/database/sql/place.h"
+
+/* One place where a parameter stands outside a string. */
+typedef struct use {
+    mw_element *holder;
+    const char *key, *dollar; /* its property, and the place in that */
+    mw_reference reference;
+    mw_element *parameter;
+    bool is_sql;
+} use;
+
+typedef struct survey {
+    mw_pc_conversion *c;
+    MW_VEC(use) uses;
+    mw_element *holder; /* in hand */
+    const char *key;
+} survey;
+
+void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql)
+{
+    if (!sql)
+        return;
+    char *text = mw_strdup(c->arena, mw_pc_tidy(c, sql));
+    for (char *three; (three = strstr(text, "$$$"));) /* $$$SessStartTime */
+        memmove(three, three + 1, strlen(three));
+    mw_pc_set(c, mw_pc_add(c, parent, tag, NULL), "sql", text);
+}
+
+const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise)
+{
+    mw_str name = mw_db_sql_only_parameter(override);
+    return name.size ? mw_printf(c->arena, "${%.*s" MW_OTHERWISE "%s}", MW_STR_ARG(name), otherwise)
+                     : override ?: otherwise;
+}
+
+/* NULL for a built-in one. */
+static mw_element *declare(survey *self, const mw_reference *reference)
+{
+    if (strcmp(self->key, "sql") == 0)
+        mw_pc_set(self->c, self->holder, "substitute", "text");
+    return mw_pc_need_parameter(self->c, reference->name, NULL, NULL);
+}
+
+/* A number or a date can be no SQL, and a number may stand anywhere. */
+static bool holds_text(const mw_element *parameter)
+{
+    return parameter && (mw_name_equal(mw_get(parameter, "type"), "string") ||
+                         mw_name_equal(mw_get(parameter, "type"), "expression"));
+}
+
+static size_t count_ports(const mw_element *source)
+{
+    size_t count = 0;
+    MW_EACH_CHILD (port, source, "port")
+        count++;
+    return count;
+}
+
+/* Where a column is as likely as a value, only the export's own evidence makes it SQL. */
+static bool is_sql_at(const survey *self, const mw_element *parameter, mw_db_sql_place place)
+{
+    if (place != MW_SQL_DOUBTFUL && place != MW_SQL_COLUMNS)
+        return place == MW_SQL_CODE;
+    if (place == MW_SQL_COLUMNS && mw_element_is(self->holder, "query") && count_ports(self->holder->parent) > 1)
+        return true;
+    mw_str value = mw_str_trim(mw_str_of(mw_given(parameter, "value") ?: ""));
+    if (!value.size)
+        return strcasestr(mw_name(parameter), "hint") != NULL;
+    return mw_db_sql_read_literals(self->c->arena, value).count != 1 && !mw_db_sql_is_iso_date(value.data);
+}
+
+static void note_use(survey *self, const char *dollar, const mw_reference *reference, mw_db_sql_place place)
+{
+    mw_element *parameter = declare(self, reference);
+    if (holds_text(parameter))
+        MW_PUSH(self->c->arena, &self->uses,
+                {self->holder, self->key, dollar, *reference, parameter, is_sql_at(self, parameter, place)});
+}
+
+/* V$SESSION is a name and 'US$x' is text, so inside quotes one dollar sign counts only before PowerCenter's prefixes.
+ */
+static bool is_parameter_inside(const char *dollar, const mw_reference *reference)
+{
+    return reference->size && !reference->is_braced &&
+           (dollar[1] == '$' || mw_text_after(dollar + 1, "PM") || mw_text_after(dollar + 1, "Param"));
+}
+
+static void survey_inside(survey *self, const mw_db_sql_token *token, mw_db_sql_place place)
+{
+    for (const char *at = token->inner.data; at < token->inner.data + token->inner.size; at++) {
+        mw_reference reference = *at == '$' ? mw_reference_at(NULL, at) : (mw_reference){0};
+        if (!is_parameter_inside(at, &reference))
+            continue;
+        if (token->kind == MW_SQL_STRING || token->kind == MW_SQL_COMMENT)
+            declare(self, &reference);
+        else
+            note_use(self, at, &reference, token->kind == MW_SQL_DOLLAR_QUOTE ? MW_SQL_OPERAND : place);
+        at += reference.size - 1;
+    }
+}
+
+static void survey_text(survey *self, mw_element *holder, const char *key)
+{
+    self->holder = holder;
+    self->key = key;
+    mw_db_sql_lexer lexer = {.next = mw_given(holder, key) ?: ""};
+    mw_db_sql_context context = mw_db_sql_context_new(mw_element_is(holder, "source-filter"));
+    for (mw_db_sql_token token; (token = mw_db_sql_next(&lexer)).kind != MW_SQL_END;) {
+        mw_db_sql_place place = mw_db_sql_follow(&context, &token, lexer);
+        if (token.kind == MW_SQL_PARAMETER)
+            note_use(self, token.text.data, &token.reference, place);
+        else if (token.inner.data)
+            survey_inside(self, &token, place);
+    }
+}
+
+static bool is_used_as(const survey *self, const mw_element *parameter, bool is_sql)
+{
+    MW_EACH (each, &self->uses)
+        if (each->parameter == parameter && each->is_sql == is_sql)
+            return true;
+    return false;
+}
+
+/* PowerCenter also expands the parameters in a parameter's value, so those are declared, as values. */
+static void declare_nested(mw_pc_conversion *c, const mw_element *parameter)
+{
+    for (const char *at = mw_given(parameter, "value") ?: ""; (at = strstr(at, "$$")); at += strlen("$$")) {
+        mw_reference reference = mw_reference_at(NULL, at);
+        if (reference.size)
+            mw_pc_need_parameter(c, reference.name, NULL, NULL);
+    }
+}
+
+/* From the last to the first, so that the places which are still to be marked do not move. A table's name needs no
+ * mark, since it is quoted whatever the type. */
+static void mark_places(survey *self)
+{
+    mw_pc_conversion *c = self->c;
+    const char *original = NULL;
+    for (size_t i = self->uses.count; i-- > 0;) {
+        const use *one = &self->uses.items[i];
+        if (i + 1 == self->uses.count || one->holder != one[1].holder)
+            original = mw_given(one->holder, one->key);
+        if (!one->is_sql || strcmp(one->key, "sql") != 0 || mw_name_equal(mw_get(one->parameter, "type"), "sql"))
+            continue;
+        const char *text = mw_given(one->holder, one->key);
+        size_t start = (size_t)(one->dollar - original);
+        mw_pc_set(c, one->holder, one->key,
+                  mw_printf(c->arena, "%.*s${%.*s" MW_AS_SQL "%s%s", (int)start, text, MW_STR_ARG(one->reference.name),
+                            one->reference.has_fallback ? MW_OTHERWISE : "}", text + start + one->reference.size));
+    }
+}
+
+static void settle(survey *self, mw_element *parameter)
+{
+    mw_pc_conversion *c = self->c;
+    const char *name = mw_name(parameter);
+    declare_nested(c, parameter);
+    if (is_used_as(self, parameter, false) || mw_name_equal(mw_get(parameter, "type"), "expression")) {
+        mw_pc_note(c, MW_WARNING, NULL,
+                   "$$%s goes in as SQL where it is written ${%s" MW_AS_SQL
+                   "} or names a table, and is a value elsewhere; take it only from someone you trust",
+                   name, name);
+        return;
+    }
+    mw_pc_set(c, parameter, "type", "sql");
+    mw_pc_note(c, MW_WARNING, NULL,
+               "$$%s stands for a statement, a clause or a name, so it has type=\"sql\" and goes in as written; take "
+               "it only from someone you trust",
+               name);
+}
+
+void mw_pc_declare_sql_parameters(mw_pc_conversion *c)
+{
+    survey self = {.c = c};
+    /* Declaring a parameter moves the root's children, so the nodes are listed first. */
+    MW_VEC(mw_element *) nodes = {0};
+    MW_EACH (child, &c->document->root->children)
+        if (mw_element_is(*child, "source") || mw_element_is(*child, "target"))
+            MW_PUSH(c->arena, &nodes, *child);
+    MW_EACH (node, &nodes) {
+        survey_text(&self, *node, "table");
+        MW_EACH (child, &(*node)->children)
+            if ((*child)->schema && mw_schema_prop((*child)->schema, "sql"))
+                survey_text(&self, *child, "sql");
+    }
+    mw_name_index settled = {0};
+    MW_EACH (one, &self.uses)
+        if (one->is_sql && mw_name_index_add(c->arena, &settled, mw_name(one->parameter), 0))
+            settle(&self, one->parameter);
+    mark_places(&self);
+}

@@ -1,0 +1,283 @@
+/* Turns a mapping's instances and connectors into nodes and ports, copies mapplets in, and gives everything a name. */
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/model/check/graph.h"
+
+enum { DEEPEST_MAPPLET = 16 };
+
+bool mw_pc_has_flag(const mw_pc_port *port, const char *flag)
+{
+    return strcasestr(mw_pc_get(port->item, "PORTTYPE"), flag) != NULL;
+}
+
+bool mw_pc_share_input(const mw_pc_port *a, const mw_pc_port *b)
+{
+    return mw_pc_is(a->item, "GROUP", mw_pc_get(b->item, "GROUP")) &&
+           mw_pc_has_flag(a, "MASTER") == mw_pc_has_flag(b, "MASTER");
+}
+
+bool mw_pc_has_type(const mw_pc_node *node, const char *type)
+{
+    return mw_name_equal(node->type, type);
+}
+
+mw_pc_port *mw_pc_find_port(const mw_pc_node *node, const char *original)
+{
+    size_t at;
+    return node && mw_name_index_find(&node->port_index, mw_str_of(original), &at) ? node->ports.items[at] : NULL;
+}
+
+mw_pc_node *mw_pc_find_node(const mw_pc_conversion *c, const mw_pc_node *beside, const char *original, mw_pc_role role)
+{
+    MW_EACH (node, &c->nodes)
+        if ((*node)->owner == beside->owner && (*node)->role == role && mw_name_equal((*node)->original, original))
+            return *node;
+    return NULL;
+}
+
+static mw_pc_port *add_port(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_item *item, const char *original)
+{
+    mw_pc_port *port = MW_NEW(c->arena, mw_pc_port);
+    *port = (mw_pc_port){.item = item, .node = node, .original = original, .datatype = mw_pc_datatype(item)};
+    port->carried = port->datatype;
+    port->is_variable = mw_pc_has_flag(port, "VARIABLE");
+    port->is_input = node->role == MW_PC_TARGET || mw_pc_has_flag(port, "INPUT");
+    port->is_output = node->role == MW_PC_SOURCE || mw_pc_has_flag(port, "OUTPUT");
+    mw_name_index_add(c->arena, &node->port_index, original, node->ports.count);
+    MW_PUSH(c->arena, &node->ports, port);
+    return port;
+}
+
+/* A COBOL source nests its fields. */
+static void add_ports(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_item *parent, const char *tag)
+{
+    mw_pc_items fields = mw_pc_ordered(c->arena, parent, tag,
+                                       node->role == MW_PC_SOURCE || node->role == MW_PC_TARGET ? "FIELDNUMBER" : "");
+    MW_EACH (field, &fields)
+        if (mw_pc_child(*field, tag))
+            add_ports(c, node, *field, tag);
+        else
+            add_port(c, node, *field, mw_pc_get(*field, "NAME"));
+}
+
+static mw_pc_role role_of(const char *type)
+{
+    if (mw_name_equal(type, "Source Definition"))
+        return MW_PC_SOURCE;
+    if (mw_name_equal(type, "Target Definition"))
+        return MW_PC_TARGET;
+    return mw_name_equal(type, "Lookup Procedure") ? MW_PC_LOOKUP : MW_PC_TRANSFORMATION;
+}
+
+static const mw_pc_item *find_definition(const mw_pc_conversion *c, const mw_pc_node *node)
+{
+    const mw_pc_item *instance = node->instance;
+    const char *name = mw_pc_get(instance, "TRANSFORMATION_NAME");
+    if (node->role == MW_PC_SOURCE)
+        return mw_pc_find_object(c->files, instance, "SOURCE", name, mw_pc_get(instance, "DBDNAME"));
+    if (node->role == MW_PC_TARGET)
+        return mw_pc_find_object(c->files, instance, "TARGET", name, NULL);
+    if (mw_pc_has_type(node, "Mapplet"))
+        return mw_pc_find_object(c->files, instance, "MAPPLET", name, NULL);
+    const mw_pc_item *own = mw_pc_child_with(instance->parent, "TRANSFORMATION", "NAME", name);
+    if (own && !mw_pc_is(instance, "REUSABLE", "YES"))
+        return own;
+    return mw_pc_find_object(c->files, instance, "TRANSFORMATION", name, NULL) ?: own;
+}
+
+/* The ports of a mapplet's Input and Output have no datatype of their own. Its face has that of what they link to. */
+static void take_datatypes_of_face(const mw_pc_node *edge)
+{
+    MW_PC_EACH(face, mw_pc_child_with(edge->instance->parent, "TRANSFORMATION", "TYPE", "Mapplet"), "TRANSFORMFIELD")
+    {
+        mw_pc_port *port =
+            mw_pc_is(face, "MAPPLETGROUP", edge->original) ? mw_pc_find_port(edge, mw_pc_get(face, "REF_FIELD")) : NULL;
+        if (port)
+            port->carried = port->datatype = mw_pc_datatype(face);
+    }
+}
+
+static void add_node(mw_pc_conversion *c, const mw_pc_item *instance, const mw_pc_node *owner)
+{
+    static const char *const port_tags[] = {[MW_PC_SOURCE] = "SOURCEFIELD",
+                                            [MW_PC_LOOKUP] = "TRANSFORMFIELD",
+                                            [MW_PC_TARGET] = "TARGETFIELD",
+                                            [MW_PC_TRANSFORMATION] = "TRANSFORMFIELD"};
+    mw_pc_node *node = MW_NEW(c->arena, mw_pc_node);
+    const char *type = mw_pc_get(instance, "TRANSFORMATION_TYPE"), *name = mw_pc_get(instance, "NAME");
+    *node = (mw_pc_node){.instance = instance, .owner = owner, .role = role_of(type), .type = type, .original = name};
+    node->session_name = owner ? mw_printf(c->arena, "%s.%s", owner->session_name, name) : name;
+    const mw_pc_item *face = node->definition = find_definition(c, node);
+    if (mw_pc_has_type(node, "Mapplet"))
+        face = mw_pc_child_with(face, "TRANSFORMATION", "TYPE", "Mapplet");
+    if (mw_pc_has_type(node, "Custom Transformation") && *mw_pc_get(face, "TEMPLATENAME"))
+        node->type = mw_pc_get(face, "TEMPLATENAME");
+    add_ports(c, node, face, port_tags[node->role]);
+    take_datatypes_of_face(node);
+    MW_PUSH(c->arena, &c->nodes, node);
+}
+
+/* A source, a target and a transformation may share a name, so the type counts too. */
+static mw_pc_port *find_end(mw_pc_conversion *c, const mw_pc_node *owner, const mw_pc_item *connector, bool is_start)
+{
+    const char *field = mw_pc_get(connector, is_start ? "FROMFIELD" : "TOFIELD");
+    mw_pc_node *node = mw_pc_find_node(c, &(mw_pc_node){.owner = owner},
+                                       mw_pc_get(connector, is_start ? "FROMINSTANCE" : "TOINSTANCE"),
+                                       role_of(mw_pc_get(connector, is_start ? "FROMINSTANCETYPE" : "TOINSTANCETYPE")));
+    mw_pc_port *port = mw_pc_find_port(node, field);
+    if (!node || node->definition)
+        return port;
+    port = port ?: add_port(c, node, NULL, field);
+    port->is_output |= is_start;
+    port->is_input |= !is_start;
+    return port;
+}
+
+static void connect(mw_pc_conversion *c, const mw_pc_item *connector, const mw_pc_node *owner)
+{
+    mw_pc_port *from = find_end(c, owner, connector, true), *to = find_end(c, owner, connector, false);
+    if (from && to && to->node->role != MW_PC_SOURCE && !to->from) {
+        to->from = from;
+        to->is_input = from->is_linked = true;
+        return;
+    }
+    mw_pc_note(c, MW_ERROR, NULL, "the link from %s.%s to %s.%s, %s", mw_pc_get(connector, "FROMINSTANCE"),
+               mw_pc_get(connector, "FROMFIELD"), mw_pc_get(connector, "TOINSTANCE"), mw_pc_get(connector, "TOFIELD"),
+               from && to ? "a port that takes no further link" : "one of which is not in the export");
+}
+
+static bool session_reaches_into(const mw_pc_conversion *c, const mw_pc_node *mapplet)
+{
+    const char *prefix = mw_printf(c->arena, "%s.", mapplet->session_name);
+    MW_PC_EACH(inner, c->session, "SESSTRANSFORMATIONINST")
+    if (strncmp(mw_pc_get(inner, "SINSTANCENAME"), prefix, strlen(prefix)) == 0 && mw_pc_child(inner, "ATTRIBUTE"))
+        return true;
+    return false;
+}
+
+/* One file cannot serve every use when the session sets how the mapplet works, or when this use skips outputs. */
+static const char *shared_file_of(const mw_pc_conversion *c, const mw_pc_node *node)
+{
+    if (!c->options->has_mapplet_files || c->is_exact || session_reaches_into(c, node))
+        return NULL;
+    MW_PC_EACH(instance, node->definition, "INSTANCE")
+    if (role_of(mw_pc_get(instance, "TRANSFORMATION_TYPE")) != MW_PC_TRANSFORMATION ||
+        mw_pc_is(instance, "TYPE", "MAPPLET"))
+        return NULL;
+    MW_EACH (port, &node->ports)
+        if ((*port)->is_output && !(*port)->is_linked)
+            return NULL;
+    MW_EACH (entry, &c->files->entries)
+        if (entry->item == node->definition)
+            return mw_printf(c->arena, "%s.xml", entry->name);
+    return NULL;
+}
+
+/* The face's ports only hand on: from the link outside to the Input's port, and from the Output's to the link. */
+static void join_face(mw_pc_conversion *c, const mw_pc_node *mapplet)
+{
+    MW_EACH (each, &mapplet->ports) {
+        mw_pc_port *face = *each;
+        const mw_pc_node *edge = mw_pc_find_node(c, &(mw_pc_node){.owner = mapplet},
+                                                 mw_pc_get(face->item, "MAPPLETGROUP"), MW_PC_TRANSFORMATION);
+        mw_pc_port *inner = mw_pc_find_port(edge, mw_pc_get(face->item, "REF_FIELD"));
+        if (!inner) {
+            mw_pc_note(c, MW_ERROR, mapplet, "the port %s.%s, which leads nowhere inside its mapplet",
+                       mapplet->original, face->original);
+            continue;
+        }
+        inner->is_input = inner->is_output = true;
+        if (face->is_input)
+            inner->from = face->from;
+        else
+            face->from = inner;
+    }
+}
+
+static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const mw_pc_node *owner, unsigned depth)
+{
+    size_t first = c->nodes.count;
+    MW_PC_EACH(instance, container, "INSTANCE")
+    {
+        if (c->nodes.count == MW_MAX_NODES || depth > DEEPEST_MAPPLET)
+            return false;
+        /* A mapplet lists its own face among its instances. */
+        if (!mw_pc_is(instance, "TRANSFORMATION_TYPE", "Mapplet") || strcmp(container->tag, "MAPPLET") != 0 ||
+            !mw_pc_is(instance, "TRANSFORMATION_NAME", mw_pc_get(container, "NAME")))
+            add_node(c, instance, owner);
+    }
+    MW_PC_EACH(connector, container, "CONNECTOR")
+    connect(c, connector, owner);
+    MW_PC_EACH(variable, container, "MAPPINGVARIABLE")
+    MW_PUSH(c->arena, &c->variables, variable);
+    for (size_t i = first, end = c->nodes.count; i < end; i++) {
+        mw_pc_node *node = c->nodes.items[i];
+        if (!mw_pc_has_type(node, "Mapplet") || !node->definition || (node->mapplet_file = shared_file_of(c, node)))
+            continue;
+        node->is_copied_in = true;
+        if (!add_contents(c, node->definition, node, depth + 1))
+            return false;
+        join_face(c, node);
+        mw_pc_note(c, MW_NOTE, node, "the mapplet's transformations are copied into the mapping");
+    }
+    return true;
+}
+
+static const char *valid_name(mw_arena *arena, const char *text)
+{
+    return mw_name_is_valid(text) ? text : mw_name_from_text(arena, mw_str_of(*text ? text : "unnamed"));
+}
+
+const char *mw_pc_claim_name(mw_pc_conversion *c, const char *wanted)
+{
+    const char *name = mw_name_unique(c->arena, valid_name(c->arena, wanted), &c->names);
+    MW_PUSH(c->arena, &c->names, name);
+    return name;
+}
+
+/* A mended name never takes one that another port has by right. */
+static void name_ports(mw_pc_conversion *c, mw_pc_node *node)
+{
+    mw_strings taken = {0};
+    MW_EACH (port, &node->ports)
+        if (mw_name_is_valid((*port)->original) && mw_pc_find_port(node, (*port)->original) == *port)
+            MW_PUSH(c->arena, &taken, (*port)->name = (*port)->original);
+    MW_EACH (port, &node->ports)
+        if (!(*port)->name) {
+            (*port)->name = mw_name_unique(c->arena, valid_name(c->arena, (*port)->original), &taken);
+            MW_PUSH(c->arena, &taken, (*port)->name);
+            mw_pc_note(c, MW_NOTE, node, "the port \"%s\" is now \"%s\"", (*port)->original, (*port)->name);
+        }
+}
+
+static void name_node(mw_pc_conversion *c, mw_pc_node *node)
+{
+    const char *wanted = node->original;
+    bool is_edge = mw_pc_has_type(node, "Input Transformation") || mw_pc_has_type(node, "Output Transformation");
+    if (node->owner && (is_edge || strcmp(mw_name_unique(c->arena, wanted, &c->names), wanted) != 0))
+        wanted = node->session_name;
+    node->name = mw_pc_claim_name(c, wanted);
+    if (strcmp(node->name, node->original) != 0 && !(node->owner && is_edge))
+        mw_pc_note(c, MW_NOTE, node, "it was named \"%s\", which %s", node->session_name,
+                   mw_name_is_valid(node->original) ? "another node is too" : "is no name here");
+    name_ports(c, node);
+}
+
+bool mw_pc_build_graph(mw_pc_conversion *c)
+{
+    if (!add_contents(c, c->mapping, NULL, 0)) {
+        mw_pc_note(c, MW_ERROR, NULL, "a mapping past the limit of %d nodes, or of %d mapplets inside one another",
+                   MW_MAX_NODES, DEEPEST_MAPPLET);
+        return false;
+    }
+    MW_EACH (node, &c->nodes)
+        MW_EACH (port, &(*node)->ports)
+            for (int depth = 0; depth < 2 * DEEPEST_MAPPLET && (*port)->from && (*port)->from->node->is_copied_in;
+                 depth++)
+                (*port)->from = (*port)->from->from;
+    /* Command lines name sources, lookups and targets, so those keep their names in a clash. */
+    for (mw_pc_role role = MW_PC_SOURCE; role < MW_PC_ROLE_COUNT; role++)
+        MW_EACH (node, &c->nodes)
+            if ((*node)->role == role && !(*node)->is_copied_in)
+                name_node(c, *node);
+    return true;
+}

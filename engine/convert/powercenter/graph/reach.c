@@ -1,0 +1,116 @@
+/* What runs. PowerCenter skips each transformation that reaches no target, and each output port with no link. Here they
+ * would be evaluated and could reject rows, so they are found and set aside. */
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/expr/lexer.h"
+
+static const char *const conditions[] = {
+    "Filter Condition", "Update Strategy Expression", "Transaction Control Condition", "Join Condition",
+    "Lookup condition", "Lookup table name",          "Lookup Sql Override",           "Sql Query",
+    "Source Filter"};
+
+bool mw_pc_is_evaluated(const mw_pc_port *port)
+{
+    return port->is_read || port->is_variable || mw_pc_is(port->item, "EXPRESSIONTYPE", "GROUPBY") ||
+           mw_pc_is(port->item, "EXPRESSIONTYPE", "RANKPORT");
+}
+
+static bool is_inner_exit(const mw_pc_node *node)
+{
+    return node->owner && mw_pc_has_type(node, "Output Transformation");
+}
+
+static void mark(mw_pc_conversion *c, mw_pc_node *node);
+
+static void mark_callees(mw_pc_conversion *c, const mw_pc_node *caller, const char *text)
+{
+    mw_lexer lexer = {.text = mw_str_of(text ?: "")};
+    for (mw_token token; (token = mw_lexer_next(&lexer)).kind != MW_TOKEN_END;)
+        if (token.kind == MW_TOKEN_REFERENCE)
+            mark(c, mw_pc_find_node(c, caller, mw_str_copy(c->arena, mw_span_text(text, token.inner)),
+                                    mw_token_is_lookup(text, &token) ? MW_PC_LOOKUP : MW_PC_TRANSFORMATION));
+}
+
+static void mark(mw_pc_conversion *c, mw_pc_node *node)
+{
+    if (!node || node->runs)
+        return;
+    node->runs = true;
+    MW_PC_EACH(group, node->definition, "GROUP")
+    mark_callees(c, node, mw_pc_get(group, "EXPRESSION"));
+    for (size_t i = 0; i < MW_COUNT(conditions); i++)
+        mark_callees(c, node, mw_pc_setting(c, node, conditions[i]));
+    MW_PC_EACH(source, node->instance, "ASSOCIATED_SOURCE_INSTANCE")
+    mark(c, mw_pc_find_node(c, node, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
+    MW_EACH (port, &node->ports) {
+        mw_pc_port *from = (*port)->from;
+        if (mw_pc_is_evaluated(*port))
+            mark_callees(c, node, mw_pc_get((*port)->item, "EXPRESSION"));
+        /* A mapplet's Output only hands on what the mapping reads. */
+        if (!from || from->is_read || (is_inner_exit(node) && !(*port)->is_read))
+            continue;
+        from->is_read = true;
+        mark_callees(c, from->node, mw_pc_get(from->item, "EXPRESSION"));
+        from->node->runs &= !is_inner_exit(from->node);
+        mark(c, from->node);
+    }
+}
+
+bool mw_pc_reads_from(const mw_pc_node *reader, const mw_pc_node *node)
+{
+    MW_EACH (port, &reader->ports)
+        if ((*port)->from && (*port)->from->node == node)
+            return reader->runs;
+    return false;
+}
+
+bool mw_pc_is_fed(const mw_pc_node *node)
+{
+    MW_EACH (port, &node->ports)
+        if ((*port)->from)
+            return true;
+    return false;
+}
+
+void mw_pc_mark_what_runs(mw_pc_conversion *c)
+{
+    bool has_end = false;
+    MW_EACH (each, &c->nodes) {
+        mw_pc_node *node = *each;
+        const char *timing = mw_pc_setting(c, node, "Stored Procedure Type");
+        bool is_end = (node->role == MW_PC_TARGET || (!node->owner && mw_pc_has_type(node, "Output Transformation"))) &&
+                      mw_pc_is_fed(node);
+        if (is_end || (timing && !mw_name_equal(timing, "Normal")) ||
+            (!node->owner && mw_pc_has_type(node, "Input Transformation")))
+            mark(c, node);
+        has_end |= is_end;
+    }
+    if (has_end)
+        return;
+    /* An unfinished mapping is of use only if all of it is there. */
+    MW_EACH (node, &c->nodes)
+        if (!(*node)->is_copied_in) {
+            MW_EACH (port, &(*node)->ports)
+                (*port)->is_read |= (*port)->is_output && (*node)->role != MW_PC_SOURCE;
+            (*node)->runs = true;
+        }
+    mw_pc_note(c, MW_WARNING, NULL, "no rows reach a target, so the mapping is unfinished");
+}
+
+void mw_pc_write_idle(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    mw_buf logic = {0};
+    for (size_t i = 0; i < MW_COUNT(conditions); i++)
+        if (mw_pc_setting(c, node, conditions[i]))
+            mw_buf_printf(&logic, "\n    %s: %s", conditions[i], mw_pc_setting(c, node, conditions[i]));
+    MW_PC_EACH(group, node->definition, "GROUP")
+    if (*mw_pc_get(group, "EXPRESSION"))
+        mw_buf_printf(&logic, "\n    %s: %s", mw_pc_get(group, "NAME"), mw_pc_get(group, "EXPRESSION"));
+    MW_EACH (port, &node->ports)
+        if (!(*port)->is_input && *mw_pc_get((*port)->item, "EXPRESSION"))
+            mw_buf_printf(&logic, "\n    %s = %s", (*port)->original, mw_pc_get((*port)->item, "EXPRESSION"));
+    const char *why = node->role == MW_PC_TARGET ? "has no link" : "reaches no target";
+    mw_pc_comment(c, c->document->root, "%s %s %s, so it does not run.%s", node->type, node->name, why,
+                  mw_buf_text(&logic));
+    mw_pc_note(c, MW_NOTE, node, "it %s, so it does not run, and is kept as a comment", why);
+    mw_buf_free(&logic);
+}

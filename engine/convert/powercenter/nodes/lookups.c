@@ -1,0 +1,165 @@
+/* A Lookup becomes a source for its table, a Sorter where the order of matches counts, and the lookup itself. */
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/io/database/sql/lexer.h"
+
+static mw_pc_port *return_port(const mw_pc_node *node)
+{
+    mw_pc_port *found = NULL;
+    MW_EACH (port, &node->ports)
+        if (mw_pc_has_flag(*port, "RETURN") || (!found && mw_pc_has_flag(*port, "LOOKUP") && (*port)->is_output))
+            found = *port;
+    return found;
+}
+
+typedef struct table {
+    const char *condition, *query;
+    const mw_pc_port *returned;
+    bool is_file, is_by_position;
+    mw_pc_ports columns; /* stand-ins for the ports that are read, as the source has them */
+    mw_pc_ports ports;   /* the lookup's own, each linked from its column */
+} table;
+
+static bool is_needed(const table *t, const mw_pc_port *port)
+{
+    return port->is_read || port == t->returned || mw_pc_find_word(t->condition, port->name);
+}
+
+/* An override that does not name its columns after the ports lists one for each output or compared port. */
+static bool binds_by_position(const mw_pc_node *node, const table *t)
+{
+    if (!t->query || strstr(t->query, " * ") || strstr(t->query, ".*") || strstr(t->query, " *\r") ||
+        strstr(t->query, " *\n"))
+        return false;
+    MW_EACH (port, &node->ports)
+        if (mw_pc_has_flag(*port, "LOOKUP") && is_needed(t, *port) && !mw_pc_find_word(t->query, (*port)->original))
+            return true;
+    return false;
+}
+
+static void choose_columns(mw_pc_conversion *c, const mw_pc_node *node, table *t)
+{
+    MW_EACH (each, &node->ports) {
+        mw_pc_port *port = *each;
+        bool is_used = is_needed(t, port);
+        if (!mw_pc_has_flag(port, "LOOKUP") || !(is_used || t->is_file || (t->is_by_position && port->is_output)))
+            continue;
+        mw_pc_port *column = MW_NEW(c->arena, mw_pc_port);
+        *column = *port;
+        if (t->is_file && !is_used)
+            column->carried = (mw_datatype){.type = MW_STRING};
+        MW_PUSH(c->arena, &t->columns, column);
+        if (is_used) {
+            port->from = column;
+            port->is_output |= port == t->returned;
+            MW_PUSH(c->arena, &t->ports, port);
+        }
+    }
+}
+
+static void read_database(mw_pc_conversion *c, const mw_pc_node *node, const table *t, mw_element *source)
+{
+    mw_pc_set_connection(c, node, source, "$Source");
+    MW_EACH (column, &t->columns) {
+        mw_element *port = mw_pc_add_column(c, source, *column, (*column)->name, (*column)->datatype);
+        if (strcmp((*column)->name, (*column)->original) != 0)
+            mw_pc_set(c, port, "column", (*column)->original);
+    }
+    if (t->is_by_position)
+        mw_pc_set(c, source, "columns", "by-position");
+    mw_pc_add_sql(c, source, "query", t->query);
+    if (t->query && !mw_db_sql_only_parameter(t->query).size)
+        return;
+    const char *name = mw_pc_tidy(c, mw_pc_setting(c, node, "Lookup table name") ?: "");
+    mw_pc_set(c, source, "table", *name || !t->query ? name : NULL);
+    mw_pc_add_sql(c, source, "source-filter", mw_pc_setting(c, node, "Lookup Source Filter"));
+}
+
+/* PowerCenter orders a table by its ports, unless the override ends in -- to put its own order first. */
+static const char *add_sorter(mw_pc_conversion *c, const mw_pc_node *node, const table *t, const char *link)
+{
+    mw_str query = mw_str_trim(mw_str_of(t->query ?: ""));
+    if (t->is_file || (query.size >= 2 && memcmp(query.data + query.size - 2, "--", 2) == 0))
+        return link;
+    mw_element *sorter =
+        mw_pc_add(c, c->document->root, "sorter", mw_pc_claim_name(c, mw_printf(c->arena, "%s_order", node->name)));
+    mw_pc_set(c, mw_pc_add(c, sorter, "input", NULL), "from", link);
+    for (int pass = 0; pass < 2; pass++)
+        MW_EACH (column, &t->columns)
+            if ((mw_pc_find_word(t->condition, (*column)->name) != NULL) == (pass == 0))
+                mw_pc_set(c, mw_pc_add(c, sorter, "key", NULL), "port", (*column)->name);
+    return mw_name(sorter);
+}
+
+static const char *policy_of(const mw_pc_conversion *c, const mw_pc_node *node)
+{
+    static const char *const policies[] = {"first", "last", "any", "all", "error"};
+    const char *given = mw_pc_setting(c, node, "Lookup policy on multiple match") ?: "";
+    for (size_t i = 0; i < MW_COUNT(policies); i++)
+        if (mw_pc_find_word(given, policies[i]))
+            return policies[i];
+    return "any";
+}
+
+static void write_table(mw_pc_conversion *c, const mw_pc_node *node, table *t)
+{
+    const char *policy = policy_of(c, node);
+    mw_element *source =
+        mw_pc_add(c, c->document->root, "source", mw_pc_claim_name(c, mw_printf(c->arena, "%s_table", node->name)));
+    source->line = node->instance->line;
+    choose_columns(c, node, t);
+    if (t->is_file)
+        mw_pc_read_flat_file(c, node, source, &t->columns);
+    else
+        read_database(c, node, t, source);
+    bool order_counts = strcmp(policy, "first") == 0 || strcmp(policy, "last") == 0;
+    mw_pc_outlet *outlet =
+        mw_pc_new_outlet(c, order_counts ? add_sorter(c, node, t, mw_name(source)) : mw_name(source));
+    MW_EACH (column, &t->columns)
+        mw_pc_offer(c, outlet, *column);
+}
+
+static void warn_if_uncached(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    const char *name = mw_pc_setting(c, node, "Lookup table name") ?: "";
+    MW_EACH (target, &c->nodes)
+        if ((*target)->role == MW_PC_TARGET && mw_pc_is((*target)->definition, "NAME", name) &&
+            mw_pc_setting_is(c, node, "Lookup caching enabled", "NO")) {
+            mw_pc_note(c, MW_WARNING, node, "it was not cached, but here it sees %s as it stood before the run", name);
+            return;
+        }
+}
+
+void mw_pc_write_lookup(mw_pc_conversion *c, mw_pc_node *node)
+{
+    table t = {.condition = mw_pc_expression(c, node, mw_pc_setting(c, node, "Lookup condition")) ?: "",
+               .is_file = mw_pc_setting_is(c, node, "Source Type", "Flat File")};
+    bool is_dynamic = mw_pc_setting_is(c, node, "Dynamic Lookup Cache", "YES");
+    if (is_dynamic || mw_pc_setting_is(c, node, "Source Type", "Source Qualifier")) {
+        mw_pc_write_placeholder(c, node, is_dynamic ? "a Lookup with a dynamic cache" : "a pipeline Lookup");
+        return;
+    }
+    t.query = t.is_file ? NULL : mw_pc_setting(c, node, "Lookup Sql Override");
+    t.returned = mw_pc_is_fed(node) ? NULL : return_port(node);
+    t.is_by_position = binds_by_position(node, &t);
+    mw_pc_ports inputs = mw_pc_input_ports(c, node);
+    write_table(c, node, &t);
+    warn_if_uncached(c, node);
+
+    mw_element *element = mw_pc_start(c, node, "lookup");
+    mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
+    if (t.returned)
+        mw_pc_set(c, element, "return", t.returned->name);
+    else
+        mw_pc_add_inputs(c, element, &inputs, NULL, outlet);
+    mw_pc_add_inputs(c, element, &t.ports, "table", outlet);
+    MW_EACH (port, &t.ports)
+        (*port)->if_null = mw_pc_default(c, *port);
+    MW_EACH (port, &inputs)
+        if (t.returned)
+            mw_pc_set_datatype(c, mw_pc_add(c, element, "argument", (*port)->name), (*port)->datatype);
+    mw_pc_set(c, element, "condition", t.condition);
+    mw_pc_set(c, element, "on-multiple", policy_of(c, node));
+    /* For a table, PowerCenter leaves letter case to the database, and its cache then tells cases apart. */
+    mw_pc_set_flag(c, element, "case-sensitive",
+                   !t.is_file || !mw_pc_setting_is(c, node, "Case Sensitive String Comparison", "NO"));
+}

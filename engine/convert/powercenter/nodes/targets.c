@@ -1,0 +1,224 @@
+/* Targets: flat files as PowerCenter's writer lays them out, and tables. */
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/expr/lexer.h"
+
+#include <stdlib.h>
+
+/* What a column of a table takes in a fixed-width file, beyond its precision. */
+enum { SIGN_PLACES = 1, DECIMAL_PLACES = 2, FLOATING_PLACES = 7 };
+
+/* Oracle's plain number is a double to PowerCenter. */
+static bool is_floating(const mw_pc_node *node, const mw_pc_port *port)
+{
+    return port->datatype.type == MW_DOUBLE ||
+           (mw_pc_is(port->item, "DATATYPE", "number") && mw_pc_is(node->definition, "DATABASETYPE", "Oracle"));
+}
+
+static uint32_t width_of(const mw_pc_node *node, const mw_pc_port *port)
+{
+    uint32_t precision = mw_pc_number(mw_pc_get(port->item, "PRECISION"));
+    if (!mw_pc_is_relational(node->definition) || !mw_type_is_numeric(port->datatype.type))
+        return precision;
+    return precision + (is_floating(node, port)             ? FLOATING_PLACES
+                        : port->datatype.type == MW_INTEGER ? SIGN_PLACES
+                                                            : DECIMAL_PLACES);
+}
+
+/* The writer prints a double as it does a decimal, rounded to the scale. A table's floating column has none. */
+static mw_element *add_column(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_port *port, bool is_file)
+{
+    mw_datatype datatype = port->datatype;
+    uint32_t scale = MW_MIN(mw_pc_number(mw_pc_get(port->item, "SCALE")), MW_DECIMAL_DIGITS);
+    if (is_floating(node, port) && (is_file || datatype.type == MW_DECIMAL))
+        datatype = (mw_datatype){.type = MW_DECIMAL,
+                                 .scale = (uint8_t)scale,
+                                 .has_scale = is_file && (scale || !mw_pc_is_relational(node->definition))};
+    mw_element *element = mw_pc_add_column(c, node->element, port, port->name, datatype);
+    if (strcmp(port->name, port->original) != 0)
+        mw_pc_set(c, element, "column", port->original);
+    return element;
+}
+
+static bool is_call_of(const char *text, const mw_token *token, const char *name)
+{
+    return token->kind == MW_TOKEN_NAME && token->is_call &&
+           mw_name_equal_str(mw_span_text(text, token->span), mw_str_of(name));
+}
+
+/* Whether the mapping itself joins CHR(10) or CHR(13) into the port's values, as for the text of a message. */
+static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw_name_index *seen)
+{
+    enum { MOST_PORTS = 1000, DECIMAL_BASE = 10 };
+    if (seen->count >= MOST_PORTS ||
+        !mw_name_index_add(c->arena, seen, mw_printf(c->arena, "%p", (const void *)port), 0))
+        return false;
+    if (port->from)
+        return is_given_line_breaks(c, port->from, seen);
+    const char *text = mw_pc_get(port->item, "EXPRESSION");
+    mw_lexer lexer = {.text = mw_str_of(text)};
+    mw_token before = {.op = MW_OP_CONCAT};
+    for (mw_token token; (token = mw_lexer_next(&lexer)).kind != MW_TOKEN_END; before = token) {
+        if (is_call_of(text, &token, "CHR") && before.op == MW_OP_CONCAT) {
+            mw_lexer_next(&lexer);
+            long code = strtol(text + mw_lexer_next(&lexer).span.start, NULL, DECIMAL_BASE);
+            if (code == '\n' || code == '\r')
+                return true;
+        }
+        const mw_pc_port *read =
+            token.kind == MW_TOKEN_NAME && !token.is_call
+                ? mw_pc_find_port(port->node, mw_str_copy(c->arena, mw_span_text(text, token.span)))
+                : NULL;
+        if (read && is_given_line_breaks(c, read, seen))
+            return true;
+    }
+    return false;
+}
+
+static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool is_fixed)
+{
+    MW_EACH (each, &node->ports) {
+        const mw_pc_port *port = *each;
+        if (mw_pc_is(port->item, "ISFILENAMEFIELD", "YES")) {
+            mw_pc_set(c, node->element, "file-name-port", port->from ? port->name : NULL);
+            continue;
+        }
+        mw_element *element = add_column(c, node, port, true);
+        uint32_t width = mw_type_is_date(port->datatype.type) ? mw_pc_set_date_format(c, node, port->item, element)
+                                                              : width_of(node, port);
+        mw_pc_check_number_format(c, port);
+        if (is_fixed)
+            mw_pc_set_number(c, element, "width", width);
+        if (is_fixed && port->datatype.type == MW_STRING && is_given_line_breaks(c, port, &(mw_name_index){0}))
+            mw_pc_set(c, node->element, "line-breaks", "keep");
+        if (mw_pc_is(port->item, "DATATYPE", "UZONED")) {
+            mw_pc_set(c, element, "pad", "0");
+            if (port->datatype.scale)
+                mw_pc_set_number(c, element, "implied-decimals", port->datatype.scale);
+        }
+    }
+}
+
+static void write_file(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    static const mw_pc_file_settings settings = {"Output file directory", "Output filename", "$PMTargetFileDir",
+                                                 ".out"};
+    mw_element *element = node->element;
+    mw_pc_set_file(c, node, element, &settings);
+    mw_pc_set_flag(c, element, "append", mw_pc_setting_is(c, node, "Append if Exists", "YES"));
+    add_file_columns(c, node, mw_pc_set_layout(c, node, element));
+    if (mw_pc_setting_is(c, node, "Header Options", "Output Field Names"))
+        mw_pc_set(c, element, "header-style", "hash");
+    else
+        mw_pc_set_flag(c, element, "header", false);
+    if (strcasestr(mw_pc_setting(c, node, "Header Options") ?: "", "command"))
+        mw_pc_keep_command(c, node, element, "Header command", mw_pc_setting(c, node, "Header Command"));
+    mw_pc_keep_command(c, node, element, "Footer command", mw_pc_setting(c, node, "Footer Command"));
+    if (mw_pc_setting_is(c, node, "Output Type", "Command"))
+        mw_pc_keep_command(c, node, element, "Output command", mw_pc_setting(c, node, "Command"));
+}
+
+/* PowerExchange's sequential file is of fixed width, as long as it holds only characters and unsigned digits. */
+static bool is_plain_sequential(const mw_pc_node *node)
+{
+    MW_EACH (port, &node->ports)
+        if (!mw_pc_is((*port)->item, "DATATYPE", "CHAR") && !mw_pc_is((*port)->item, "DATATYPE", "UZONED"))
+            return false;
+    return strcasestr(mw_pc_get(node->definition, "DATABASETYPE"), "PWX_SEQ") != NULL;
+}
+
+static void write_sequential_file(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    static const mw_pc_file_settings settings = {"", "File Name Override", "$PMTargetFileDir", ".out"};
+    mw_pc_set_file(c, node, node->element, &settings);
+    mw_pc_set(c, node->element, "format", "fixed-width");
+    mw_pc_set_flag(c, node->element, "header", false);
+    mw_pc_set_code_page(c, node, node->element, "encoding");
+    add_file_columns(c, node, true);
+    mw_pc_note(c, MW_WARNING, node,
+               "the PowerExchange data map is not in the export; check the file's encoding and line ends");
+}
+
+static bool has_update_strategy(const mw_pc_conversion *c)
+{
+    MW_EACH (node, &c->nodes)
+        if ((*node)->runs && (mw_pc_has_type(*node, "Update Strategy") || (*node)->mapplet_file))
+            return true;
+    return false;
+}
+
+static void set_treatment(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    const char *treatment = mw_pc_session_setting(c, "Treat source rows as") ?: "Data driven";
+    bool is_flagged = mw_name_equal(treatment, "Data driven") && has_update_strategy(c);
+    bool updates = mw_name_equal(treatment, "Update"), deletes = mw_name_equal(treatment, "Delete");
+    if (updates || deletes || (!is_flagged && has_update_strategy(c)))
+        mw_pc_set(c, node->element, "treat-rows-as", updates ? "update" : deletes ? "delete" : "insert");
+    if (mw_pc_setting_is(c, node, "Update else Insert", "YES"))
+        mw_pc_set(c, node->element, "on-update", "update-else-insert");
+    else if (mw_pc_setting_is(c, node, "Update as Insert", "YES"))
+        mw_pc_set(c, node->element, "on-update", "insert");
+    /* Only the options that some row can meet are written. Both ways of inserting an update need Insert too. */
+    bool may_insert = !mw_pc_setting_is(c, node, "Insert", "NO");
+    if (!updates && !deletes)
+        mw_pc_set_flag(c, node->element, "allow-insert", may_insert);
+    if (is_flagged || updates)
+        mw_pc_set_flag(c, node->element, "allow-update",
+                       mw_given(node->element, "on-update") ? may_insert
+                                                            : !mw_pc_setting_is(c, node, "Update as Update", "NO"));
+    if (is_flagged || deletes)
+        mw_pc_set_flag(c, node->element, "allow-delete", !mw_pc_setting_is(c, node, "Delete", "NO"));
+}
+
+static bool may_update(const mw_pc_conversion *c, const mw_element *target)
+{
+    const char *treatment = mw_given(target, "treat-rows-as");
+    return treatment ? strcmp(treatment, "update") == 0 : has_update_strategy(c);
+}
+
+static void write_table(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    mw_element *element = node->element;
+    const char *prefix = mw_pc_setting(c, node, "Table Name Prefix");
+    const char *table =
+        mw_pc_override(c, mw_pc_setting(c, node, "Target Table Name"), mw_pc_get(node->definition, "NAME"));
+    table = prefix ? mw_printf(c->arena, "%s.%s", prefix, table) : table;
+    mw_pc_set_connection(c, node, element, "$Target");
+    mw_pc_set(c, element, "table", table);
+    set_treatment(c, node);
+    mw_pc_set_flag(c, element, "truncate", mw_pc_setting_is(c, node, "Truncate target table option", "YES"));
+    mw_pc_set_number(c, element, "load-order", mw_pc_load_order(c, node));
+    MW_EACH (port, &node->ports)
+        mw_pc_set_flag(c, add_column(c, node, *port, false), "key",
+                       strcasestr(mw_pc_get((*port)->item, "KEYTYPE"), "PRIMARY") != NULL);
+    mw_pc_add_sql(c, element, "pre-sql", mw_pc_setting(c, node, "Pre SQL"));
+    mw_pc_add_sql(c, element, "post-sql", mw_pc_setting(c, node, "Post SQL"));
+    const char *override = mw_pc_setting(c, node, "Update Override");
+    if (override && !may_update(c, element)) {
+        mw_pc_comment(c, element, "No row updates, so this override has no effect: %s", override);
+    } else if (override) {
+        mw_element *stand_in = mw_pc_add(c, c->document->root, "placeholder",
+                                         mw_pc_claim_name(c, mw_printf(c->arena, "%s_update", node->name)));
+        mw_pc_set(c, stand_in, "for", mw_printf(c->arena, "the update override of %s", node->name));
+        mw_pc_set(c, stand_in, "description", mw_pc_tidy(c, override));
+    }
+}
+
+void mw_pc_write_target(mw_pc_conversion *c, mw_pc_node *node)
+{
+    bool is_file =
+        mw_pc_session_uses(c, node, "File Writer") ||
+        (mw_pc_is(node->definition, "DATABASETYPE", "Flat File") && !mw_pc_session_uses(c, node, "Relational"));
+    bool is_table = mw_pc_is_relational(node->definition) || mw_pc_session_uses(c, node, "Relational");
+    if (!is_file && !is_table && !is_plain_sequential(node)) {
+        mw_pc_write_placeholder(
+            c, node, mw_printf(c->arena, "a target of type %s", mw_pc_get(node->definition, "DATABASETYPE")));
+        return;
+    }
+    mw_pc_add_inputs(c, mw_pc_start(c, node, "target"), &node->ports, NULL, NULL);
+    if (is_file)
+        write_file(c, node);
+    else if (is_table)
+        write_table(c, node);
+    else
+        write_sequential_file(c, node);
+}

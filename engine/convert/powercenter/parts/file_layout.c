@@ -1,0 +1,271 @@
+/* Flat files: where they are, and how they are laid out. */
+#include "engine/base/file.h"
+#include "engine/base/utf8.h"
+#include "engine/convert/powercenter/state/conversion.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#define USUAL_DATE "MM/DD/YYYY HH24:MI:SS"
+
+enum { OCTAL = 8, OCTAL_DIGITS = 3, CARRIAGE_RETURN = 13, LINE_FEED = 10 };
+
+static char *with_slashes(mw_pc_conversion *c, const char *path)
+{
+    char *copy = mw_strdup(c->arena, mw_pc_tidy(c, path));
+    for (char *at = copy; (at = strchr(at, '\\'));)
+        *at = '/';
+    return copy;
+}
+
+static bool has_drive(const char *path)
+{
+    return (isalpha((unsigned char)path[0]) && path[1] == ':') || (path[0] == '/' && path[1] == '/');
+}
+
+/* A parameter with no value would turn the path into another, so one that starts it or ends it gets a value. */
+static void declare_in_path(mw_pc_conversion *c, const char *path, const char *usual_file)
+{
+    for (const char *at = path; (at = strchr(at, '$'));) {
+        mw_str name = mw_pc_leading_name(at + strspn(at, "$"));
+        const char *end = name.data + name.size;
+        bool is_folder = at == path && *end == '/', is_file = !*end && (at == path || at[-1] == '/');
+        mw_element *parameter = name.size ? mw_pc_need_parameter(c, name,
+                                                                 is_folder ? "."
+                                                                 : is_file ? usual_file
+                                                                           : NULL,
+                                                                 NULL)
+                                          : NULL;
+        const char *value = parameter ? mw_given(parameter, "value") : NULL;
+        if (value && strchr(value, '\\'))
+            mw_pc_set(c, parameter, "value", with_slashes(c, value));
+        at = end;
+    }
+}
+
+/* Whether the name is one parameter that the export gives no value. */
+static bool is_undeclared(mw_pc_conversion *c, const char *name)
+{
+    mw_str parameter = mw_pc_leading_name(name + strspn(name, "$"));
+    return *name == '$' && !parameter.data[parameter.size] &&
+           !mw_child_named(c->document->root, "parameter", parameter.data);
+}
+
+/* PowerCenter reads no patterns. */
+static const char *without_wildcards(mw_pc_conversion *c, const char *path)
+{
+    mw_buf spelt = {0};
+    for (; *path; path++)
+        mw_buf_printf(&spelt, strchr("*?[", *path) ? "${%c}" : "%c", *path);
+    return mw_buf_finish(&spelt, c->arena);
+}
+
+void mw_pc_set_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element,
+                    const mw_pc_file_settings *settings)
+{
+    char *lowered = mw_printf(c->arena, "%s%s", node->name, settings->extension);
+    for (char *at = lowered; *at; at++)
+        *at = *at == '$' ? '_' : (char)tolower((unsigned char)*at);
+    const char *given = mw_pc_setting(c, node, settings->file), *usual_file = lowered;
+    if (node->role == MW_PC_TARGET && (!given || is_undeclared(c, mw_path_base(with_slashes(c, given)))))
+        usual_file = mw_pc_own_output(c, node, usual_file);
+    const char *file = with_slashes(c, given ?: usual_file);
+    const char *folder = with_slashes(c, mw_pc_setting(c, node, settings->folder)
+                                             ?: given ? ""
+                                                      : settings->usual_folder);
+    const char *joint = !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const char *path = *file == '/' && !*folder ? file : mw_printf(c->arena, "%s%s%s", folder, joint, file);
+    if (has_drive(path)) {
+        const char *slash = strrchr(path, '/');
+        mw_pc_note(c, MW_NOTE, node, "%s is a Windows path, so the folder is now %s", path, settings->usual_folder);
+        if (node->role == MW_PC_TARGET && strcasestr(mw_pc_setting(c, node, "Line Endings") ?: "default", "default"))
+            mw_pc_note(c, MW_WARNING, node,
+                       "lines end in LF here, and in CRLF on Windows; to match that, set line-end=\"crlf\"");
+        path = mw_printf(c->arena, "%s/%s", settings->usual_folder, slash ? slash + 1 : path + strlen("C:"));
+    }
+    declare_in_path(c, path, usual_file);
+    mw_pc_set(c, element, "file", strcmp(path, "-") == 0 ? "./-" : without_wildcards(c, path));
+}
+
+void mw_pc_set_code_page(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const char *key)
+{
+    /* MS1252 holds Latin1 and ASCII. Reading all three as it lets every byte pass from one to another. */
+    static const struct {
+        const char *theirs, *ours;
+    } names[] = {{"", "MS1252"},     {"MS1252", "MS1252"}, {"Latin1", "MS1252"}, {"US-ASCII", "MS1252"},
+                 {"MS932", "CP932"}, {"MS949", "CP949"},   {"MS950", "CP950"},   {"UTF-8", "UTF-8"}};
+    const char *given = mw_pc_get(mw_pc_flat_file(c, node), "CODEPAGE"), *name = given;
+    if (strncmp(given, "MS", strlen("MS")) == 0)
+        name = mw_printf(c->arena, "windows-%s", given + strlen("MS"));
+    for (size_t i = 0; i < MW_COUNT(names); i++)
+        if (mw_name_equal(given, names[i].theirs))
+            name = names[i].ours;
+    mw_pc_set(c, element, key, name);
+}
+
+/* The characters of a setting, each as this program spells it. PowerCenter writes a tab as \011. */
+static mw_strings characters_of(mw_pc_conversion *c, const char *text)
+{
+    mw_strings characters = {0};
+    while (*text) {
+        unsigned char byte = (unsigned char)*text;
+        size_t size = 1;
+        if (byte == '\\' && strspn(text + 1, "01234567") >= OCTAL_DIGITS) {
+            byte = (unsigned char)strtol(mw_str_copy(c->arena, (mw_str){text + 1, OCTAL_DIGITS}), NULL, OCTAL);
+            size += OCTAL_DIGITS;
+        } else if (byte == '\\' && (text[1] == 't' || text[1] == '\\')) {
+            byte = text[size++] == 't' ? '\t' : '\\';
+        }
+        mw_buf spelling = {0};
+        if (byte == '\t' || byte == '\\')
+            mw_buf_add_text(&spelling, byte == '\t' ? "\\t" : "\\\\");
+        else if (iscntrl(byte))
+            mw_buf_printf(&spelling, "\\x%02x", byte);
+        else if (size > 1)
+            mw_utf8_add(&spelling, byte);
+        else {
+            mw_str rest = mw_str_of(text);
+            mw_utf8_add(&spelling, mw_utf8_take(&rest));
+            size = (size_t)(rest.data - text);
+        }
+        MW_PUSH(c->arena, &characters, mw_buf_finish(&spelling, c->arena));
+        text += size;
+    }
+    return characters;
+}
+
+/* Several characters are one delimiter, or each is one. A target then writes the first. */
+static void set_delimiter(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const mw_pc_item *file)
+{
+    mw_strings characters = characters_of(c, mw_pc_get(file, "DELIMITERS"));
+    const char *delimiter = characters.count ? characters.items[0] : ",", *rest = "";
+    for (size_t i = 1; i < characters.count; i++)
+        rest = mw_printf(c->arena, "%s%s", rest, characters.items[i]);
+    if (mw_pc_is(file, "MULTIDELIMITERSASAND", "YES"))
+        delimiter = mw_printf(c->arena, "%s%s", delimiter, rest);
+    else if (*rest && node->role != MW_PC_TARGET)
+        mw_pc_set(c, element, "other-delimiters", strcmp(rest, " ") == 0 ? "space" : rest);
+    mw_pc_set(c, element, "delimiter", strcmp(delimiter, " ") == 0 ? "space" : delimiter);
+    if (node->role != MW_PC_TARGET)
+        mw_pc_set_flag(c, element, "merge-delimiters", mw_pc_is(file, "CONSECDELIMITERSASONE", "YES"));
+}
+
+static void accept_any_length(mw_pc_conversion *c, mw_element *source)
+{
+    mw_pc_set(c, source, "extra-fields", "ignore");
+    mw_pc_set(c, source, "missing-fields", "null");
+}
+
+static void set_delimited(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const mw_pc_item *file)
+{
+    bool is_single = mw_pc_is(file, "QUOTE_CHARACTER", "SINGLE"),
+         is_quoted = is_single || mw_pc_is(file, "QUOTE_CHARACTER", "DOUBLE");
+    set_delimiter(c, node, element, file);
+    if (is_single)
+        mw_pc_set(c, element, "quote", "'");
+    mw_pc_set(c, element, "null-rows", "keep");
+    if (node->role == MW_PC_TARGET ? !is_quoted : is_quoted)
+        mw_pc_set(c, element, "empty-strings", "null");
+    if (node->role == MW_PC_TARGET) {
+        mw_pc_set(c, element, "quoting", is_quoted ? "wrap" : "none");
+        mw_pc_set(c, element, "spreadsheet", "false");
+        return;
+    }
+    if (!is_quoted)
+        mw_pc_set(c, element, "quote", "none");
+    mw_pc_set_flag(c, element, "header", false);
+    if (*mw_pc_get(file, "ESCAPE_CHARACTER"))
+        mw_pc_set(c, element, "escape", mw_pc_get(file, "ESCAPE_CHARACTER"));
+    if (*mw_pc_get(file, "ESCAPE_CHARACTER") && mw_pc_is(file, "KEEPESCAPECHAR", "YES"))
+        mw_pc_note(c, MW_WARNING, node, "the escape character is removed from values, where PowerCenter keeps it");
+    accept_any_length(c, element);
+}
+
+void mw_pc_set_records(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element)
+{
+    const mw_pc_item *file = mw_pc_flat_file(c, node);
+    mw_strings null = characters_of(c, file ? mw_pc_get(file, "NULL_CHARACTER") : "*");
+    if (mw_pc_is(file, "NULLCHARTYPE", "BINARY"))
+        mw_pc_set(c, element, "null-character",
+                  mw_printf(c->arena, "\\x%02x", mw_pc_number(mw_pc_get(file, "NULL_CHARACTER"))));
+    else if (null.count && (node->role != MW_PC_TARGET || strcmp(null.items[0], " ") != 0))
+        mw_pc_set(c, element, "null-character", null.items[0]);
+    mw_pc_set_flag(c, element, "null-repeats",
+                   mw_given(element, "null-character") && mw_pc_is(file, "REPEATABLE", "YES"));
+    bool is_mainframe = mw_name_equal(mw_get(element, "format"), "mainframe");
+    if (!is_mainframe && mw_given(element, "null-character") && !mw_get_bool(element, "null-repeats"))
+        mw_pc_set_flag(c, element, "null-leads", true);
+    if (node->role == MW_PC_TARGET) {
+        mw_pc_set(c, element, "trailing-blanks", "strip");
+        if (!mw_given(element, "null-character"))
+            mw_pc_set(c, element, "empty-strings", "null");
+        return;
+    }
+    if (mw_pc_is(file, "LINESEQUENTIAL", "YES"))
+        accept_any_length(c, element);
+    mw_pc_set(c, element, "trailing-blanks", mw_pc_is(file, "STRIPTRAILINGBLANKS", "YES") ? "strip" : "keep");
+    /* The one or two bytes between records are a line end, which is taken whichever system wrote it. */
+    uint32_t padding = mw_pc_number(mw_pc_get(file, "PADBYTES"));
+    bool has_lines = mw_pc_is(file, "LINESEQUENTIAL", "YES") || padding == strlen("\n") || padding == strlen("\r\n");
+    if (has_lines == is_mainframe)
+        mw_pc_set(c, element, "records", has_lines ? "lines" : "fixed");
+    if (!has_lines)
+        mw_pc_set_number(c, element, "padding-bytes", padding);
+    if (mw_pc_number(mw_pc_get(file, "SKIPROWS")))
+        mw_pc_set(c, element, "skip", mw_pc_get(file, "SKIPROWS"));
+}
+
+bool mw_pc_set_layout(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element)
+{
+    const mw_pc_item *file = mw_pc_flat_file(c, node);
+    bool is_fixed = !mw_pc_is(file, "DELIMITED", "YES");
+    mw_pc_set(c, element, "format", is_fixed ? "fixed-width" : "delimited");
+    if (is_fixed)
+        mw_pc_set_records(c, node, element);
+    else
+        set_delimited(c, node, element, file);
+    if (node->role != MW_PC_TARGET && mw_pc_number(mw_pc_get(file, "SKIPROWS")))
+        mw_pc_set(c, element, "skip", mw_pc_get(file, "SKIPROWS"));
+    mw_pc_set_code_page(c, node, element, "encoding");
+    if (is_fixed && strcasestr(mw_pc_get(file, "CODEPAGE"), "UTF"))
+        mw_pc_note(c, MW_WARNING, node,
+                   "widths count characters here, and bytes in PowerCenter; for bytes, set encoding=\"MS1252\" on the "
+                   "sources and targets");
+    if (mw_pc_setting_is(c, node, "Decimal Separator", ","))
+        mw_pc_set(c, element, "decimal-mark", ",");
+    if (!mw_pc_setting_is(c, node, "Thousand Separator", "None"))
+        mw_pc_set(c, element, "thousands", mw_pc_setting(c, node, "Thousand Separator"));
+    uint32_t row_end = mw_pc_number(mw_pc_get(file, "ROWDELIMITER"));
+    const char *ends = mw_pc_setting(c, node, "Line Endings") ?: "";
+    if (node->role == MW_PC_TARGET &&
+        (strcasestr(ends, "Windows") || strcasestr(ends, "CRLF") || strcasestr(ends, "DOS")))
+        mw_pc_set(c, element, "line-end", "crlf");
+    if (!is_fixed && node->role != MW_PC_TARGET && row_end && row_end != LINE_FEED && row_end != CARRIAGE_RETURN)
+        mw_pc_note(c, MW_ERROR, node, "the rows of %s, which end at the character with code %u", node->name, row_end);
+    return is_fixed;
+}
+
+/* A format is a letter, a width and a mask: "A  19 mm/dd/yyyy hh24:mi:ss". F fixes the width, and A adjusts it. */
+uint32_t mw_pc_set_date_format(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_item *field, mw_element *port)
+{
+    const char *text = mw_pc_tidy(c, mw_pc_get(field, "PICTURETEXT"));
+    text = *text ? text : mw_pc_tidy(c, mw_pc_setting(c, node, "Datetime Format") ?: "");
+    bool has_width = (*text == 'A' || *text == 'F') && text[1] == ' ';
+    uint32_t width = has_width ? mw_pc_number(text + 1) : 0;
+    if (has_width) {
+        text += 1 + strspn(text + 1, " ");
+        text += strspn(text, "0123456789");
+        text += strspn(text, " ");
+    }
+    mw_pc_set(c, port, "format", *text ? text : USUAL_DATE);
+    return width ?: *text ? (uint32_t)strlen(text) : (uint32_t)strlen("06/17/2003 00:00:00");
+}
+
+void mw_pc_check_number_format(mw_pc_conversion *c, const mw_pc_port *field)
+{
+    const char *format = mw_pc_tidy(c, mw_pc_get(field->item, "PICTURETEXT"));
+    if (*format && mw_type_is_numeric(field->carried.type) && !mw_pc_is(field->item, "DATATYPE", "UZONED"))
+        mw_pc_note(c, MW_WARNING, field->node,
+                   "the format \"%s\" of %s is not applied; check its width, decimal-mark and thousands", format,
+                   field->name);
+}

@@ -1,0 +1,121 @@
+/* Parameters: the mapping's own, and those that a session, a path or SQL uses without declaring them. */
+#include "engine/base/utf8.h"
+#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/value/fields/field.h"
+
+#include <string.h>
+
+static mw_element *add_parameter(mw_pc_conversion *c, const char *name)
+{
+    mw_element *element = mw_pc_add(c, c->document->root, "parameter", name);
+    mw_move(element, c->parameter_count++);
+    return element;
+}
+
+/* Exports spell dates month first, whatever the session's format. */
+static const char *iso_date(mw_pc_conversion *c, const char *text)
+{
+    mw_settings settings = mw_settings_default(c->arena, &(mw_date){0});
+    mw_value value = mw_string(mw_str_trim(mw_str_of(text)));
+    mw_loss loss;
+    mw_error error;
+    if (mw_convert(&value, &(mw_datatype){.type = MW_DATETIME}, &settings, c->arena, &loss, &error) != MW_OK)
+        return text;
+    mw_buf spelling = {0};
+    mw_value_write(&value, &spelling);
+    return mw_buf_finish(&spelling, c->arena);
+}
+
+static void write_variable(mw_pc_conversion *c, const mw_pc_item *variable, const char *name)
+{
+    mw_element *element = add_parameter(c, name);
+    mw_datatype datatype = mw_pc_datatype(variable);
+    const char *value = mw_pc_get(variable, "DEFAULTVALUE");
+    if (*value && mw_pc_is_secret(c, name, value)) {
+        mw_pc_note(c, MW_WARNING, NULL, "the value of $$%s seems to be a password, so it is not imported", name);
+        value = "";
+    }
+    /* It serves in paths and SQL too, where PowerCenter does not cut it. */
+    if (datatype.type == MW_STRING)
+        datatype.precision = 0;
+    if (mw_pc_is(variable, "ISEXPRESSIONVARIABLE", "YES"))
+        mw_pc_set(c, element, "type", "expression");
+    else
+        mw_pc_set_datatype(c, element, datatype);
+    if (!mw_pc_is(variable, "ISPARAM", "YES") &&
+        (mw_pc_is(variable, "AGGFUNCTION", "MAX") || mw_pc_is(variable, "AGGFUNCTION", "MIN")))
+        mw_pc_set(c, element, "aggregation", mw_pc_is(variable, "AGGFUNCTION", "MAX") ? "max" : "min");
+    mw_pc_describe(c, element, variable);
+    if (*value)
+        mw_pc_set(c, element, "value", datatype.type == MW_DATETIME ? iso_date(c, value) : value);
+}
+
+void mw_pc_write_variables(mw_pc_conversion *c)
+{
+    MW_EACH (variable, &c->variables) {
+        const char *name = mw_pc_get(*variable, "NAME");
+        name += strspn(name, "$");
+        if (!mw_child_named(c->document->root, "parameter", name))
+            write_variable(c, *variable, name);
+    }
+}
+
+static bool is_built_in(const char *name)
+{
+    static const char *const names[] = {"PMMappingName",
+                                        "PMIntegrationServiceName",
+                                        "PMRepositoryServiceName",
+                                        "PMRepositoryUserName",
+                                        "PMSessionRunMode",
+                                        "PMWorkflowRunId",
+                                        "SessStartTime",
+                                        "PMWorkflowRunInstanceName",
+                                        "PMSessionName",
+                                        "PMWorkflowName",
+                                        "PMFolderName"};
+    for (size_t i = 0; i < MW_COUNT(names); i++)
+        if (mw_name_equal(names[i], name))
+            return true;
+    return strcasestr(name, "@TableName") != NULL;
+}
+
+/* The built-in names for which the export has a better value than the engine. */
+static const char *known_value(const mw_pc_conversion *c, const char *name)
+{
+    const mw_pc_item *workflow = c->task_instance ? c->task_instance->parent : NULL;
+    if (mw_name_equal(name, "PMFolderName"))
+        return mw_pc_get(mw_pc_folder_of(c->mapping), "NAME");
+    if (mw_name_equal(name, "PMSessionName"))
+        return mw_pc_get(c->session, "NAME");
+    if (mw_name_equal(name, "PMWorkflowName"))
+        return mw_pc_get(workflow, "NAME");
+    return "";
+}
+
+mw_element *mw_pc_need_parameter(mw_pc_conversion *c, mw_str name, const char *value, const char *description)
+{
+    const char *text = mw_str_copy(c->arena, name), *known = known_value(c, text);
+    mw_element *element = mw_child_named(c->document->root, "parameter", text);
+    if (element || (is_built_in(text) && !*known))
+        return element;
+    element = add_parameter(c, text);
+    mw_pc_set(c, element, "type", "string");
+    mw_pc_set(c, element, "description", description);
+    mw_pc_set(c, element, "value", *known ? known : value);
+    if (!*known && !value && !description)
+        mw_pc_note(c, MW_WARNING, NULL, "the export does not declare $%s, so it is a string parameter with no value",
+                   text);
+    return element;
+}
+
+mw_str mw_pc_leading_name(const char *text)
+{
+    mw_str name = {text, 0};
+    for (mw_str rest = mw_str_of(text); rest.size;) {
+        int32_t character = mw_utf8_take(&rest);
+        if (character == '$' || !(name.size ? mw_name_continues_with(character) : mw_name_starts_with(character)))
+            break;
+        name.size = (size_t)(rest.data - text);
+    }
+    return name;
+}

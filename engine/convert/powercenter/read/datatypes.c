@@ -1,0 +1,66 @@
+/* PowerCenter's datatypes, and those of the databases that it knows, as this program's. */
+#include "engine/convert/powercenter/state/conversion.h"
+
+enum { LONGEST_STRING = 100 << 20 };
+
+/* The first whose word is a part of the type's name counts. Any other type is a string. */
+static const struct {
+    const char *word;
+    mw_type type;
+} families[] = {
+    {"char", MW_STRING},    {"interval", MW_STRING}, {"float", MW_DOUBLE},   {"double", MW_DOUBLE},
+    {"real", MW_DOUBLE},    {"binary", MW_BINARY},   {"raw", MW_BINARY},     {"blob", MW_BINARY},
+    {"image", MW_BINARY},   {"date", MW_DATETIME},   {"time", MW_DATETIME},  {"int", MW_INTEGER},
+    {"serial", MW_INTEGER}, {"bit", MW_INTEGER},     {"num", MW_DECIMAL},    {"dec", MW_DECIMAL},
+    {"money", MW_DECIMAL},  {"zoned", MW_DECIMAL},   {"packed", MW_DECIMAL},
+};
+
+mw_datatype mw_pc_datatype(const mw_pc_item *item)
+{
+    mw_datatype datatype = {.type = MW_STRING};
+    for (size_t i = MW_COUNT(families); i--;)
+        if (strcasestr(mw_pc_get(item, "DATATYPE"), families[i].word))
+            datatype.type = families[i].type;
+    uint32_t precision = mw_pc_number(mw_pc_get(item, "PRECISION")), scale = mw_pc_number(mw_pc_get(item, "SCALE"));
+    if (mw_type_has_bytes(datatype.type))
+        datatype.precision = MW_MIN(precision, LONGEST_STRING);
+    if (datatype.type == MW_DECIMAL) {
+        datatype.has_scale = true;
+        datatype.scale = (uint8_t)MW_MIN(scale, MW_DECIMAL_DIGITS);
+        datatype.precision = precision < scale ? 0 : MW_MIN(precision, MW_DECIMAL_DIGITS);
+    }
+    return datatype;
+}
+
+static bool travels_as_double(const mw_pc_conversion *c, mw_type type)
+{
+    return type == MW_DOUBLE || (type == MW_DECIMAL && !c->is_exact);
+}
+
+bool mw_pc_converts(const mw_pc_conversion *c, mw_datatype from, mw_datatype to)
+{
+    if (travels_as_double(c, from.type) && travels_as_double(c, to.type))
+        return false;
+    bool fits = !to.precision || (from.precision && from.precision <= to.precision);
+    return from.type != to.type || !fits || from.has_scale != to.has_scale || from.scale != to.scale;
+}
+
+void mw_pc_set_datatype(mw_pc_conversion *c, mw_element *element, mw_datatype datatype)
+{
+    mw_pc_set(c, element, "type", mw_type_name(datatype.type));
+    if (datatype.precision)
+        mw_pc_set_number(c, element, "precision", datatype.precision);
+    if (datatype.has_scale)
+        mw_pc_set_number(c, element, "scale", datatype.scale);
+}
+
+bool mw_pc_is_relational(const mw_pc_item *definition)
+{
+    static const char *const databases[] = {"Oracle",   "SQL Server", "DB2",     "Sybase",     "Informix",
+                                            "Teradata", "ODBC",       "Netezza", "PostgreSQL", "Greenplum",
+                                            "Vertica",  "MySQL",      "HANA"};
+    for (size_t i = 0; i < MW_COUNT(databases); i++)
+        if (strcasestr(mw_pc_get(definition, "DATABASETYPE"), databases[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,32 @@
+/* Load order. PowerCenter runs each group of targets to its end before the next starts, so a later group reads what an
+ * earlier one wrote. Here every source is read as it stood before the run. */
+#include "engine/convert/powercenter/state/conversion.h"
+
+uint32_t mw_pc_load_order(const mw_pc_conversion *c, const mw_pc_node *target)
+{
+    const mw_pc_item *place = mw_pc_child_with(c->mapping, "TARGETLOADORDER", "TARGETINSTANCE", target->original);
+    return MW_MAX(mw_pc_number(mw_pc_get(place, "ORDER")), 1);
+}
+
+static bool reads(const mw_element *source, const mw_element *target)
+{
+    const char *file = mw_given(target, "file"), *table = mw_given(target, "table");
+    if (file)
+        return strcmp(mw_given(source, "file") ?: "", file) == 0;
+    const mw_element *query = mw_child(source, "query");
+    const char *text = query ? mw_given(query, "sql") : mw_given(source, "table");
+    return table && text && mw_pc_find_word(text, strrchr(table, '.') ? strrchr(table, '.') + 1 : table);
+}
+
+void mw_pc_check_load_order(mw_pc_conversion *c, const mw_pc_node *target, const mw_element *source)
+{
+    MW_EACH (each, &c->nodes) {
+        const mw_pc_node *earlier = *each;
+        if (earlier->role == MW_PC_TARGET && earlier->element &&
+            mw_pc_load_order(c, earlier) < mw_pc_load_order(c, target) && reads(source, earlier->element))
+            mw_pc_note(c, MW_WARNING, target,
+                       "in PowerCenter %s sees the rows that %s has just loaded, but here it does not; split the "
+                       "mapping in two",
+                       mw_name(source), earlier->name);
+    }
+}
