@@ -153,7 +153,8 @@ mw_db_action mw_db_action_of(const mw_element *element, mw_row_flag flag)
     const mw_db_action by_flag[] = {[MW_INSERT] = MW_DB_INSERT, [MW_UPDATE] = update, [MW_DELETE] = MW_DB_DELETE};
     const mw_db_action for_all[] = {[BY_FLAG + 1] = MW_DB_INSERT, update, MW_DB_DELETE, MW_DB_UPSERT};
     size_t treatment = mw_get_choice(element, "treat-rows-as");
-    return treatment == BY_FLAG ? by_flag[flag] : for_all[treatment];
+    mw_db_action action = treatment == BY_FLAG ? by_flag[flag] : for_all[treatment];
+    return action == MW_DB_UPSERT && !mw_get_bool(element, "allow-insert") ? MW_DB_UPDATE : action;
 }
 
 static void check_keys(mw_builder *builder, const mw_node *node, const mw_ports *ports, mw_db_endpoint *self)
