@@ -102,12 +102,8 @@ typedef struct generator {
 static void watch_trigger(mw_builder *builder, const mw_node *node, generator *g)
 {
     const char *name = mw_get(node->element, "trigger");
-    if (!has_trigger(node->element)) {
-        if (name)
-            mw_diags_warning(builder->diags, "ignored-property", mw_at(builder, node->element, "trigger"),
-                             "trigger is ignored unless mode is \"trigger\"");
+    if (!has_trigger(node->element))
         return;
-    }
     if (!name) {
         mw_error_at(builder, node->element, "trigger", "missing-property", "this mode needs a trigger port");
         return;
