@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if MW_ARENA_IS_CHECKED
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
 
 struct mw_chunk {
@@ -18,33 +22,53 @@ static void free_chunk(mw_arena *arena, struct mw_chunk *chunk)
     free(chunk);
 }
 
-void *mw_arena_grow(mw_arena *arena, size_t size)
+static struct mw_chunk *new_chunk(mw_arena *arena, size_t size)
 {
-    struct mw_chunk *chunk = arena->spare;
-    if (chunk && chunk->size >= size) {
-        arena->spare = NULL;
-    } else {
-        /* An eighth of what is held keeps both the waste and the number of chunks small. */
-        size_t usual = MW_MIN(MW_MAX(arena->held / 64 * 8, (size_t)SMALLEST_CHUNK), (size_t)LARGEST_CHUNK);
-        size_t chosen = MW_MAX(size, usual);
-        chunk = mw_realloc(NULL, sizeof *chunk + chosen);
-        chunk->size = chosen;
-        arena->held += chosen;
-    }
+    struct mw_chunk *chunk = mw_realloc(NULL, sizeof *chunk + size);
+    chunk->size = size;
+    arena->held += size;
+    return chunk;
+}
+
+/* Makes it the newest, with `used` bytes taken. */
+static void *start_chunk(mw_arena *arena, struct mw_chunk *chunk, size_t used)
+{
     chunk->older = arena->chunk;
     arena->chunk = chunk;
-    arena->next = chunk->bytes + size;
+    arena->next = chunk->bytes + used;
     arena->end = chunk->bytes + chunk->size;
     return chunk->bytes;
 }
+
+#if MW_ARENA_IS_CHECKED
+void *mw_arena_grow(mw_arena *arena, size_t size)
+{
+    enum { FENCE = 8 }; /* or an access just before the allocation would land in the chunk's header, unseen */
+    char *bytes = start_chunk(arena, new_chunk(arena, FENCE + size), FENCE + size);
+    ASAN_POISON_MEMORY_REGION(bytes, FENCE);
+    return bytes + FENCE;
+}
+#else
+void *mw_arena_grow(mw_arena *arena, size_t size)
+{
+    struct mw_chunk *spare = arena->spare;
+    if (spare && spare->size >= size) {
+        arena->spare = NULL;
+        return start_chunk(arena, spare, size);
+    }
+    /* An eighth of what is held keeps both the waste and the number of chunks small. */
+    size_t usual = MW_MIN(MW_MAX(arena->held / 64 * 8, (size_t)SMALLEST_CHUNK), (size_t)LARGEST_CHUNK);
+    return start_chunk(arena, new_chunk(arena, MW_MAX(size, usual)), size);
+}
+#endif
 
 void mw_arena_drop_chunks(mw_arena *arena, mw_arena_mark mark)
 {
     while (arena->chunk && arena->chunk->bytes + arena->chunk->size != mark.end) {
         struct mw_chunk *dropped = arena->chunk;
         arena->chunk = dropped->older;
-        free_chunk(arena, arena->spare);
-        arena->spare = dropped;
+        free_chunk(arena, MW_ARENA_IS_CHECKED ? dropped : arena->spare);
+        arena->spare = MW_ARENA_IS_CHECKED ? NULL : dropped;
     }
     arena->end = mark.end;
 }

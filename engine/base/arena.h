@@ -5,6 +5,16 @@
 
 #include <stdarg.h>
 
+/* Under AddressSanitizer each allocation is a heap block of its own, freed by the rewind that gives it back, so that
+ * an overrun or a late use is caught. GCC and clang announce the sanitizer differently. */
+#ifdef __SANITIZE_ADDRESS__
+#define MW_ARENA_IS_CHECKED 1
+#elif defined(__has_feature)
+#define MW_ARENA_IS_CHECKED __has_feature(address_sanitizer)
+#else
+#define MW_ARENA_IS_CHECKED 0
+#endif
+
 typedef struct mw_arena {
     char *next, *end;
     struct mw_chunk *chunk; /* the newest */
@@ -17,6 +27,8 @@ void *mw_arena_grow(mw_arena *arena, size_t size) __attribute__((returns_nonnull
 /* Uninitialised, and aligned to 8 bytes. */
 static inline void *mw_alloc(mw_arena *arena, size_t size)
 {
+    if (MW_ARENA_IS_CHECKED)
+        return mw_arena_grow(arena, size);
     size_t padded = (size + 7) & ~(size_t)7;
     if (MW_UNLIKELY(padded >= (size_t)(arena->end - arena->next)))
         return mw_arena_grow(arena, padded);
