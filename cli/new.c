@@ -6,7 +6,6 @@
 #include "engine/base/utf8.h"
 #include "engine/io/file_list.h"
 #include "engine/io/infer.h"
-#include "engine/io/type_guess.h"
 #include "engine/model/check/check.h"
 #include "engine/model/edit/default_outputs.h"
 #include "engine/model/edit/edit.h"
@@ -66,7 +65,7 @@ static bool was_set(const cli_arguments *arguments, const char *start)
 typedef struct port_list {
     mw_buf names;
     size_t count;
-    const char *doubt; /* that they share, or NULL */
+    const char *note; /* that they share, or NULL */
 } port_list;
 
 static void list_port(port_list *list, const mw_element *port, size_t most)
@@ -76,30 +75,46 @@ static void list_port(port_list *list, const mw_element *port, size_t most)
 }
 
 /* Ports that have the same note share a line. */
-static void add_port_notes(mw_arena *arena, const mw_element *source, mw_buf *out)
+typedef struct port_notes {
+    MW_VEC(port_list) lists;
+    mw_name_index by_note;
+} port_notes;
+
+static void note_port(mw_arena *arena, port_notes *notes, const mw_element *port, const char *note)
 {
     enum { SHOWN_PORTS = 30 };
-    MW_VEC(port_list) lists = {0};
-    mw_name_index by_doubt = {0};
+    size_t at = notes->lists.count;
+    mw_name_index_find(&notes->by_note, mw_str_of(note), &at);
+    /* The index ignores letter case, which tells the marker NA from na. */
+    if (at >= notes->lists.count || strcmp(notes->lists.items[at].note, note) != 0) {
+        at = notes->lists.count;
+        mw_name_index_add(arena, &notes->by_note, note, at);
+        MW_PUSH(arena, &notes->lists, {.note = note});
+    }
+    list_port(&notes->lists.items[at], port, SHOWN_PORTS);
+}
+
+static void add_note_lines(mw_arena *arena, port_notes *notes, const char *after_one, const char *after_many,
+                           mw_buf *out)
+{
+    MW_EACH (list, &notes->lists)
+        add_line(out,
+                 mw_printf(arena, "note: port%s %s%s %s", list->count > 1 ? "s" : "",
+                           mw_buf_finish(&list->names, arena), list->count > 1 ? after_many : after_one, list->note));
+}
+
+static void add_port_notes(mw_arena *arena, const mw_element *source, const mw_doubts *doubts, mw_buf *out)
+{
+    port_notes described = {0}, doubted = {0};
+    size_t next = 0;
     MW_EACH_CHILD (port, source, "port") {
-        const char *doubt = mw_given(port, "description");
-        if (!doubt)
-            continue;
-        size_t at = lists.count;
-        mw_name_index_find(&by_doubt, mw_str_of(doubt), &at);
-        /* The index ignores letter case, which tells the marker NA from na. */
-        if (at >= lists.count || strcmp(lists.items[at].doubt, doubt) != 0) {
-            at = lists.count;
-            mw_name_index_add(arena, &by_doubt, doubt, at);
-            MW_PUSH(arena, &lists, {.doubt = doubt});
-        }
-        list_port(&lists.items[at], port, SHOWN_PORTS);
+        if (mw_given(port, "description"))
+            note_port(arena, &described, port, mw_given(port, "description"));
+        if (next < doubts->count && doubts->items[next].port == port->id)
+            note_port(arena, &doubted, port, doubts->items[next++].text);
     }
-    MW_EACH (list, &lists) {
-        const char *verb = !mw_doubt_setting(list->doubt) ? ":" : list->count > 1 ? " are strings." : " is a string.";
-        add_line(out, mw_printf(arena, "note: port%s %s%s %s", list->count > 1 ? "s" : "",
-                                mw_buf_finish(&list->names, arena), verb, list->doubt));
-    }
+    add_note_lines(arena, &described, ":", ":", out);
+    add_note_lines(arena, &doubted, " is a string.", " are strings.", out);
 }
 
 static void summarise(mw_arena *arena, const mw_document *document, const mw_element *source,
@@ -117,7 +132,7 @@ static void summarise(mw_arena *arena, const mw_document *document, const mw_ele
         add_line(&text, mw_printf(arena, "note: %s", note->text));
         has_settings |= note->setting != NULL;
     }
-    add_port_notes(arena, source, &text);
+    add_port_notes(arena, source, &inference->doubts, &text);
     if (has_settings)
         add_line(&text, "To change a setting, run new again with --force and --set KEY=VALUE.");
     cli_say(&text);
@@ -175,6 +190,11 @@ static void note_rejects(const mw_document *document, mw_inference *inference)
     mw_plan_free(plan);
 }
 
+static bool is_mended_by_setting(const mw_fault *fault, const mw_element *source)
+{
+    return fault->property && fault->code != MW_CANNOT_OPEN && (!fault->element || fault->element == source->id);
+}
+
 /* Until it is moved to `path`, the document's paths are as seen from the current folder, like those typed. */
 static int write_mapping(const cli_arguments *arguments, mw_document *document, const char *data, const char *path)
 {
@@ -189,7 +209,8 @@ static int write_mapping(const cli_arguments *arguments, mw_document *document, 
         suit_format_to_settings(document, source);
     mw_inference inference = {.arena = arguments->arena};
     if (mw_infer_ports(document, source, &inference, &error) != MW_OK)
-        return cli_fail("%s%s", error.text, strcasestr(error.text, "set ") ? " (with --set KEY=VALUE)" : "");
+        return cli_fail("%s%s", error.text,
+                        is_mended_by_setting(&error.fault, source) ? " (with --set KEY=VALUE)" : "");
     if (check_output(arguments->arena, document, source, path, &error) != MW_OK)
         return cli_fail("%s", error.text);
     mw_edit_relocate(document, path);

@@ -4,6 +4,7 @@
 #include "engine/model/parameters/passwords.h"
 #include "tui/carrying.h"
 #include "tui/counts.h"
+#include "tui/doubts.h"
 #include "tui/layout.h"
 #include "tui/recovery.h"
 #include "tui/rows.h"
@@ -16,6 +17,7 @@ void designer_start(designer *app, mw_document *document)
     app->history = mw_undo_new(document, true);
     carrying_note_saved(app, mw_undo_current(app->history));
     app->current = checked_new(mw_undo_current(app->history), app->bindings);
+    doubts_update(app);
     select_start(app);
 }
 
@@ -24,6 +26,7 @@ void designer_free(designer *app)
     counts_drop(app);
     survey_drop(&app->preview.shown);
     survey_drop(&app->preview.loading);
+    doubts_drop(app);
     job_drop((job *)app->widening);
     job_drop((job *)app->unseen);
     job_drop((job *)app->tables.shown);
@@ -36,8 +39,9 @@ void designer_free(designer *app)
     wg_grid *grids[] = {&app->tab_grid, &app->preview.grid, &app->preview.record};
     for (size_t i = 0; i < MW_COUNT(grids); i++)
         wg_grid_free(grids[i]);
-    wg_string *strings[] = {&app->message,       &app->search,        &app->cancelled_draft,     &app->file.origin,
-                            &app->file.recovery, &app->unread_reason, &app->preview.wanted_port, &app->import_notes};
+    wg_string *strings[] = {&app->message,     &app->search,        &app->cancelled_draft,
+                            &app->file.origin, &app->file.recovery, &app->preview.wanted_port,
+                            &app->import_notes};
     for (size_t i = 0; i < MW_COUNT(strings); i++)
         wg_string_free(strings[i]);
     mw_arena_free(&app->scratch);
@@ -176,6 +180,7 @@ void designer_revised(designer *app)
 {
     checked_release(app->current);
     app->current = checked_new(mw_undo_current(app->history), app->bindings);
+    doubts_update(app);
     app->counts.stopped = app->preview.stopped = false;
     if (!has_node(app) && app->node != designer_document(app)->root->id) {
         pane_id focus = app->focus;

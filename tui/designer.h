@@ -35,6 +35,11 @@ typedef struct table_checks_state {
     bool retries; /* the next one tries the connections that have failed */
 } table_checks_state;
 
+typedef struct doubts_state {
+    struct doubt_search *searches;
+    bool is_mention_due; /* once they are done */
+} doubts_state;
+
 typedef struct file_state {
     bool exists;          /* false until a new mapping is saved; its document then has the path that it would get */
     uint64_t fingerprint; /* of the file as it was last read or written */
@@ -79,7 +84,8 @@ typedef struct wg_app {
     MW_VEC(uint64_t) widenings_tried;
     struct inference *widening;
     uint32_t unread_source; /* the last whose ports could not be inferred, and why */
-    wg_string unread_reason;
+    mw_error unread_reason;
+    doubts_state doubts;
     noted_source noted;
     struct unseen_search *unseen;
     struct run_job *run;

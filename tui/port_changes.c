@@ -36,9 +36,9 @@ static void list_port(listing *all, const mw_element *old, const mw_element *now
     designer *app = all->app;
     const char *before = mw_describe_port_type(&app->scratch, old), *description = mw_given(old, "description");
     if (!now) {
-        MW_PUSH(&app->scratch, &all->drops,
-                scratch_text(app, "%s, whose column is gone%s", mw_name(old),
-                             description && !mw_port_doubt(old) ? ", with its description" : ""));
+        MW_PUSH(
+            &app->scratch, &all->drops,
+            scratch_text(app, "%s, whose column is gone%s", mw_name(old), description ? ", with its description" : ""));
         return;
     }
     const char *after = mw_describe_port_type(&app->scratch, now);

@@ -1,8 +1,8 @@
-/* Questions about how a file is read. The engine's messages name their settings, and are the only source of them. */
+/* Questions about how a file is read. They come from the faults of errors and rejections, and from doubts. */
 #include "tui/reading.h"
 
-#include "engine/io/port_type.h"
 #include "tui/counts.h"
+#include "tui/doubts.h"
 #include "tui/preview.h"
 #include "tui/property.h"
 #include "tui/rows.h"
@@ -10,19 +10,19 @@
 #include "tui/sources.h"
 #include "tui/stand_in.h"
 
-static bool is_file_source(const mw_node *node)
+static reading_question about_fault(const char *text, const mw_fault *fault, const mw_element *source,
+                                    const mw_document *document)
 {
-    return node && node->kind->role == MW_SOURCE && !node->owner && mw_given(node->element, "file");
+    const mw_element *element = fault->element ? mw_document_find(document, fault->element) : source;
+    bool is_own = element && fault->property && mw_element_top(element) == source;
+    const mw_prop *prop = is_own ? mw_schema_prop(element->schema, fault->property) : NULL;
+    return (reading_question){
+        .text = text, .element = prop ? element : NULL, .prop = prop, .style = WG_BAD, .fault = fault};
 }
 
-const mw_prop *reading_setting_named(designer *app, const mw_element *element, const char *message)
+reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document)
 {
-    const mw_schema *schema = element->schema;
-    for (const mw_prop *prop = schema->props; prop < schema->props + schema->prop_count; prop++)
-        if (strstr(message, scratch_text(app, " %s=", prop->key)) ||
-            strstr(message, scratch_text(app, "set %s", prop->key)))
-            return prop;
-    return NULL;
+    return about_fault(error->text, &error->fault, source, document);
 }
 
 static reading_question about_stand_in(designer *app, const char *reason, const mw_node *source)
@@ -40,52 +40,45 @@ static reading_question about_failure(designer *app, const survey *failed)
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
     if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
         return about_stand_in(app, failed == preview_survey(app) ? "" : failure, culprit);
-    reading_question question = {.text = failure, .style = WG_BAD};
-    MW_EACH (node, &app->current->plan->nodes) {
-        if (!is_file_source(*node) || !(*node)->location || !strstr(failure, (*node)->location))
-            continue;
-        const mw_element *source = (*node)->element;
-        question.prop = strstr(failure, "cannot open") ? mw_schema_prop(source->schema, "file")
-                                                       : reading_setting_named(app, source, failure);
-        question.element = question.prop ? source : NULL;
-    }
-    return question;
+    if (!sources_is_file(culprit))
+        return (reading_question){.text = failure, .style = WG_BAD};
+    return reading_about_error(&failed->report->error, culprit->element, culprit->plan->document);
 }
 
-/* A source's reason starts with the port's name. */
-static reading_question about_rejection(designer *app, const survey *sample)
+/* Only one about a port. A row of another shape is more often a fault of that row than of a setting. */
+static reading_question about_rejection(const survey *sample)
 {
     const mw_node *node = sample->first_rejecter;
-    const char *reason = sample->first_reason;
-    const char *name = scratch_text(app, "%.*s", (int)strcspn(reason, ":"), reason);
-    const mw_element *port = is_file_source(node) ? mw_child_named(node->element, "port", name) : NULL;
-    const mw_prop *prop = port ? reading_setting_named(app, port, reason) : NULL;
-    return prop ? (reading_question){.text = reason, .element = port, .prop = prop, .style = WG_WARNING}
-                : (reading_question){0};
+    if (!sources_is_file(node) || !sample->first_fault.element)
+        return (reading_question){0};
+    reading_question question =
+        about_fault(sample->first_reason, &sample->first_fault, node->element, node->plan->document);
+    question.style = WG_WARNING;
+    return question.prop ? question : (reading_question){0};
 }
 
-static reading_question about_doubt(designer *app, const mw_element *port)
+static reading_question about_doubt(designer *app, const mw_doubt *doubt)
 {
-    const char *key = mw_port_doubt(port);
-    const mw_element *element = mw_schema_prop(port->schema, key) ? port : port->parent;
-    const mw_prop *prop = mw_schema_prop(element->schema, key);
-    return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), mw_given(port, "description")),
+    const mw_element *port = mw_document_find(app->current->plan->document, doubt->port);
+    const mw_element *element = doubt->is_for_source ? port->parent : port;
+    const mw_prop *prop = mw_schema_prop(element->schema, doubt->property);
+    return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), doubt->text),
                               .element = prop ? element : NULL,
                               .prop = prop,
                               .style = WG_WARNING,
-                              .is_doubt = true};
+                              .doubt = doubt};
 }
 
 const char *reading_why_unread(designer *app, const mw_node *node)
 {
     bool is_unread = node && node->element->id == app->unread_source && !mw_child(node->element, "port");
-    return is_unread && app->unread_reason.size ? app->unread_reason.data : NULL;
+    return is_unread && app->unread_reason.text[0] ? app->unread_reason.text : NULL;
 }
 
-void reading_note_unread(designer *app, uint32_t source, const char *reason)
+void reading_note_unread(designer *app, uint32_t source, const mw_error *reason)
 {
     app->unread_source = source;
-    wg_string_set(&app->unread_reason, reason);
+    app->unread_reason = *reason;
 }
 
 reading_question reading_ask(designer *app)
@@ -94,12 +87,8 @@ reading_question reading_ask(designer *app)
     if (stream)
         return about_stand_in(app, "", stream);
     const mw_node *unread = mw_plan_node_of(app->current->plan, app->unread_source);
-    const char *reason = reading_why_unread(app, unread);
-    if (reason) {
-        const mw_prop *prop = reading_setting_named(app, unread->element, reason);
-        return (reading_question){
-            .text = reason, .element = prop ? unread->element : NULL, .prop = prop, .style = WG_BAD};
-    }
+    if (reading_why_unread(app, unread))
+        return reading_about_error(&app->unread_reason, unread->element, unread->plan->document);
     const survey *surveys[] = {preview_survey(app), app->counts.sample, app->counts.whole},
                  *sample = app->counts.sample;
     for (size_t i = 0; i < MW_COUNT(surveys); i++)
@@ -107,15 +96,12 @@ reading_question reading_ask(designer *app)
             return about_failure(app, surveys[i]);
     reading_question question = {0};
     if (sample && sample->checked == app->current && sample->first_reason)
-        question = about_rejection(app, sample);
-    const tab_row *row = app->tab == MW_TAB_PORTS && is_file_source(selected_node(app)) ? rows_current(app) : NULL;
-    if (!question.text && row && row->element && mw_port_doubt(row->element))
-        return about_doubt(app, row->element);
-    MW_EACH (node, &app->current->plan->nodes)
-        MW_EACH_CHILD (port, (*node)->element, "port")
-            if (!question.text && is_file_source(*node) && mw_port_doubt(port))
-                question = about_doubt(app, port);
-    return question;
+        question = about_rejection(sample);
+    if (question.text)
+        return question;
+    const tab_row *row = app->tab == MW_TAB_PORTS && sources_is_file(selected_node(app)) ? rows_current(app) : NULL;
+    const mw_doubt *doubt = (row && row->element ? doubts_of_port(app, row->element) : NULL) ?: doubts_first(app);
+    return doubt ? about_doubt(app, doubt) : question;
 }
 
 const char *reading_describe(designer *app, const reading_question *question)
@@ -128,7 +114,7 @@ const char *reading_describe(designer *app, const reading_question *question)
 
 bool reading_can_settle(designer *app)
 {
-    return reading_ask(app).element || source_notes_exist(app);
+    return doubts_are_pending(app) || reading_ask(app).element || source_notes_exist(app);
 }
 
 void reading_edit(designer *app, const mw_element *element, const mw_prop *prop)
@@ -145,7 +131,12 @@ void reading_edit(designer *app, const mw_element *element, const mw_prop *prop)
 void reading_settle(designer *app)
 {
     reading_question question = reading_ask(app);
-    if (!question.element || (question.is_doubt && source_notes_are_new(app)))
+    if ((!question.text || question.doubt) && !source_notes_are_new(app) && !doubts_await(app))
+        return;
+    question = reading_ask(app);
+    if (!question.element && !source_notes_exist(app))
+        say(app, WG_PLAIN, "No setting is in doubt.");
+    else if (!question.element || (question.doubt && source_notes_are_new(app)))
         source_notes_show(app);
     else if (question.wants_file)
         stand_in_choose(app, mw_plan_node_of(app->current->plan, question.element->id));

@@ -8,12 +8,13 @@ typedef struct reading_question {
     const mw_element *element; /* a source or its port; NULL when no setting would help */
     const mw_prop *prop;
     wg_style style;
-    bool wants_file; /* to stand in for the source, rather than a setting */
-    bool is_doubt;   /* nothing fails, but a string could be read as something more */
+    bool wants_file;       /* to stand in for the source, rather than a setting */
+    const mw_fault *fault; /* of a failure or a rejection, with its line and suggestions; or NULL */
+    const mw_doubt *doubt; /* where nothing fails, but a string could be read as something more; or NULL */
 } reading_question;
 
 /* Remembers why a source's ports could not be inferred, for as long as it has none. */
-void reading_note_unread(designer *app, uint32_t source, const char *reason);
+void reading_note_unread(designer *app, uint32_t source, const mw_error *reason);
 /* That reason, or NULL. */
 const char *reading_why_unread(designer *app, const mw_node *node);
 
@@ -21,8 +22,8 @@ const char *reading_why_unread(designer *app, const mw_node *node);
 reading_question reading_ask(designer *app);
 /* With the key that settles it. */
 const char *reading_describe(designer *app, const reading_question *question);
-/* The element's property that a message asks for, as in "set format" or `encoding="…"`; or NULL. */
-const mw_prop *reading_setting_named(designer *app, const mw_element *element, const char *message);
+/* An error of this source, with the setting that its fault names. The question points into the error. */
+reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document);
 
 /* Asks for a setting of a source or its port, beside that source's preview. */
 void reading_edit(designer *app, const mw_element *element, const mw_prop *prop);

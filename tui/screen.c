@@ -12,6 +12,7 @@
 #include "tui/widening.h"
 
 #include "engine/base/file.h"
+#include "tui/sources.h"
 #include "widgets/layer.h"
 
 enum {
@@ -108,7 +109,7 @@ static const char *current_message(designer *app, wg_style *style)
     /* A file that cannot be read matters more than a hint, though not while properties are being set. */
     bool is_hint = *style == WG_FAINT && !(app->focus == PANE_TABS && app->tab == MW_TAB_PROPERTIES);
     reading_question question = is_hint ? reading_ask(app) : (reading_question){0};
-    if (!question.text || question.is_doubt)
+    if (!question.text || question.doubt)
         return explained ? explained : "";
     *style = question.style;
     return reading_describe(app, &question);
@@ -190,6 +191,7 @@ void screen_run(designer *app)
         if (!app->quitting) {
             running_collect(app);
             inquiry_collect(app);
+            sources_mention_doubt_if_due(app);
             widening_update(app); /* last, since a count may end behind their dialogs */
         }
         checked_release(held);

@@ -5,6 +5,7 @@
 #include "engine/io/infer.h"
 #include "engine/io/port_type.h"
 #include "engine/model/edit/edit.h"
+#include "tui/doubts.h"
 #include "tui/inference.h"
 #include "tui/outputs.h"
 #include "tui/picker.h"
@@ -14,6 +15,43 @@
 #include "tui/source_notes.h"
 #include "tui/tables.h"
 #include "tui/waiting.h"
+
+#include <sys/stat.h>
+#include <xxhash.h>
+
+bool sources_is_file(const mw_node *node)
+{
+    return node && node->kind->role == MW_SOURCE && !node->owner && mw_given(node->element, "file");
+}
+
+static uint64_t hash_text(const char *text, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(text, strlen(text) + 1, seed);
+}
+
+static uint64_t hash_element(const mw_element *element, uint64_t hash)
+{
+    hash = XXH3_64bits_withSeed(&element->id, sizeof element->id, hash);
+    MW_EACH (attribute, &element->attributes)
+        if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "description") != 0)
+            hash = hash_text(attribute->value, hash_text(attribute->key, hash));
+    MW_EACH (child, &element->children)
+        hash = hash_element(*child, hash);
+    return hash_text(element->text ? element->text : "", hash);
+}
+
+uint64_t sources_hash_settings(const mw_element *element)
+{
+    return hash_element(element, 0);
+}
+
+uint64_t sources_state(const mw_node *source)
+{
+    struct stat file;
+    bool has_file = source->location && stat(source->location, &file) == 0;
+    uint64_t version = has_file ? (uint64_t)(file.st_size + file.st_mtime) : 0;
+    return hash_element(source->element, hash_text(source->location ?: "", version));
+}
 
 void sources_note_guesses(designer *app, const mw_element *node, const mw_document *before)
 {
@@ -50,9 +88,10 @@ mw_element *sources_infer(designer *app, mw_document *document, const char *path
     return source;
 }
 
-void sources_ask_for_setting(designer *app, uint32_t id, const char *reason)
+void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)
 {
-    const mw_prop *prop = reading_setting_named(app, mw_document_find(designer_document(app), id), reason);
+    const mw_prop *prop =
+        reading_about_error(reason, mw_document_find(designer_document(app), id), designer_document(app)).prop;
     select_element(app, id, prop ? prop->key : "file");
     app->focus = PANE_TABS;
     reading_note_unread(app, id, reason);
@@ -65,10 +104,25 @@ void sources_ask_for_setting(designer *app, uint32_t id, const char *reason)
 void sources_mention_doubt(designer *app)
 {
     reading_question question = reading_ask(app);
-    if (source_notes_are_new(app))
+    app->doubts.is_mention_due = false;
+    if (source_notes_are_new(app)) {
         say(app, WG_WARNING, "%s", source_notes_summary(app));
-    else if (question.is_doubt)
+    } else if (question.doubt) {
         say(app, question.style, "%s", reading_describe(app, &question));
+    } else if (!question.text) {
+        app->doubts.is_mention_due = doubts_are_pending(app) || doubts_first(app);
+        if (app->doubts.is_mention_due)
+            wg_string_set(&app->message, "");
+    }
+}
+
+void sources_mention_doubt_if_due(designer *app)
+{
+    if (!app->doubts.is_mention_due || doubts_are_pending(app))
+        return;
+    app->doubts.is_mention_due = false;
+    if (!app->message.size)
+        sources_mention_doubt(app);
 }
 
 /* Another file may well be tomorrow's, whose ports are meant to stay. */
@@ -128,7 +182,7 @@ void sources_add_file(designer *app, const mw_kind *kind)
     edit_commit(app, copy, "add %s %s", kind->schema.tag, mw_name(source));
     select_node(app, id);
     if (error.text[0])
-        sources_ask_for_setting(app, id, error.text);
+        sources_ask_for_setting(app, id, &error);
     else
         sources_mention_doubt(app);
 }
@@ -172,7 +226,7 @@ void sources_import_ports(designer *app)
     if (wait_for(app, &reading->job, scratch_text(app, "Reading the ports of %s", name), NULL, false) != WAIT_DONE) {
         say(app, WG_PLAIN, "Cancelled.");
     } else if (reading->status != MW_OK) {
-        reading_note_unread(app, app->node, reading->error.text);
+        reading_note_unread(app, app->node, &reading->error);
         say(app, WG_BAD, "%s", reading->error.text);
     } else {
         take_ports(app, reading, name);

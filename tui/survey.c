@@ -104,6 +104,7 @@ static mw_status note_rejection(void *context, const mw_rejection *rejection)
     survey *own = context;
     if (!own->first_reason) {
         own->first_rejecter = rejection->node;
+        own->first_fault = *rejection->fault;
         own->first_reason = mw_strdup(&own->arena, rejection->reason);
     }
     return MW_OK;

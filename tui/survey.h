@@ -53,6 +53,7 @@ typedef struct survey {
     size_t seen;
     const mw_node *first_rejecter; /* with its reason: noted only by a count of a sample */
     const char *first_reason;
+    mw_fault first_fault;
     uint64_t true_count, false_count, null_count; /* of the result */
 } survey;
 

@@ -2,9 +2,9 @@
 #include "tui/tabs.h"
 
 #include "engine/base/name.h"
-#include "engine/io/port_type.h"
 #include "tui/adding.h"
 #include "tui/counts.h"
+#include "tui/doubts.h"
 #include "tui/links.h"
 #include "tui/pane.h"
 #include "tui/problems.h"
@@ -350,8 +350,9 @@ const char *tabs_explain_row(designer *app, const tab_row *row, wg_style *style)
     const char *expansion = expansion_of(app, row->element);
     if (expansion)
         return scratch_text(app, "It stands for %s. %s", expansion, row->prop ? row->prop->help : "");
-    if (!row->prop && row->port && row->element && mw_port_doubt(row->element))
-        return scratch_text(app, "%s Press F to choose.", mw_given(row->element, "description"));
+    const mw_doubt *doubt = !row->prop && row->port && row->element ? doubts_of_port(app, row->element) : NULL;
+    if (doubt)
+        return scratch_text(app, "%s Press F to choose.", doubt->text);
     return row->prop ? row->prop->help : row->element ? mw_given(row->element, "description") : NULL;
 }
 

@@ -2,7 +2,6 @@
 #include "tui/trial.h"
 
 #include "engine/io/port_type.h"
-#include "engine/io/type_guess.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/pane.h"
@@ -14,75 +13,14 @@
 #include "widgets/editor.h"
 #include "widgets/layer.h"
 
-#include <stdlib.h>
-
-enum { OFFER_LINES_MAX = 6, NOTE_LINES = 2, PREVIEW_LINES_MIN = 3, DECIMAL_BASE = 10 };
-
-typedef struct offer {
-    const char *key, *value, *meaning;
-} offer;
-
-static const offer usual_values[] = {
-    {"encoding", "windows-1252", "Windows, in western Europe and the Americas"},
-    {"encoding", "UTF-8", "any script"},
-    {"encoding", "ISO-8859-15", "Unix, in western Europe"},
-    {"encoding", "windows-1250", "Windows, in central Europe"},
-    {"encoding", "windows-1251", "Windows, Cyrillic"},
-    {"encoding", "UTF-16LE", "what Windows calls Unicode"},
-    {"encoding", "CP932", "Japanese, Shift JIS"},
-    {"encoding", "GB18030", "Chinese"},
-    {"delimiter", ",", "comma"},
-    {"delimiter", ";", "semicolon"},
-    {"delimiter", "\\t", "tab"},
-    {"delimiter", "|", "bar"},
-    {"delimiter", "space", ""},
-    {"delimiter", "\\x01", "as Hive writes"},
-    {"quote", "\"", "double quote"},
-    {"quote", "'", "single quote"},
-    {"quote", "none", "quotes are data"},
-    {"escape", "\\", "backslash"},
-    {"escape", "none", "backslashes are data"},
-    {"skip", "0", "the file starts with its header"},
-    {"skip", "1", "one line comes before it"},
-    {"skip", "2", "two lines do"},
-    {"footer", "0", "the file ends with its last row"},
-    {"footer", "1", "one line comes after it"},
-    {"footer", "2", "two lines do"},
-    {"header-rows", "1", "the headings alone"},
-    {"header-rows", "2", "with units, or with groups above"},
-    {"comment", "#", ""},
-    {"comment", "//", ""},
-    {"comment", "none", "no line is a comment"},
-    {"null", "NULL", ""},
-    {"null", "\\N", "as databases export it"},
-    {"null", "NA", ""},
-    {"null", "n/a", ""},
-    {"other-nulls", "NA|n/a|-", "parted by bars"},
-    {"currency", "$", ""},
-    {"currency", "€", ""},
-    {"currency", "£", ""},
-    {"currency", "%", "12% is read as 12"},
-    {"decimal-mark", ".", "1,234.5"},
-    {"decimal-mark", ",", "1.234,5"},
-    {"thousands", ",", "1,234.5"},
-    {"thousands", ".", "1.234,5"},
-    {"thousands", "space", "1 234,5"},
-    {"thousands", "'", "1'234.5"},
-    {"format", "DD/MM/YYYY", "the day first"},
-    {"format", "MM/DD/YYYY", "the month first"},
-    {"format", "DD/MM/YYYY HH24:MI:SS", "the day first"},
-    {"format", "MM/DD/YYYY HH24:MI:SS", "the month first"},
-    {"format", "DD-MON-RR", "31-DEC-24"},
-    {"format", "YYYYMMDD", "20241231"},
-};
+enum { OFFER_LINES_MAX = 6, NOTE_LINES = 2, PREVIEW_LINES_MIN = 3 };
 
 typedef struct trial {
     designer *app;
     const mw_element *element; /* in the current revision */
     const mw_prop *prop;
-    MW_VEC(offer) offers;
-    const char *proposal; /* a value that the question spells out, or NULL */
-    const char *doubt;    /* that is being settled, or empty */
+    MW_VEC(mw_usual_value) offers;
+    const mw_doubt *doubt; /* that is being settled, or NULL */
     wg_grid list;
     wg_editor text;
     unsigned tried_revision;
@@ -96,13 +34,8 @@ bool trial_suits(const designer *app, const mw_element *element, const mw_prop *
 {
     const mw_element *top = mw_element_top(element);
     const mw_kind *kind = top ? mw_kind_of(top) : NULL;
-    if (!kind || kind->role != MW_SOURCE || !mw_given(top, "file") || prop->type == MW_PROP_CHOICE ||
-        !mw_plan_node_of(app->current->plan, top->id) || node_is_stream(mw_plan_node_of(app->current->plan, top->id)))
-        return false;
-    for (size_t i = 0; i < MW_COUNT(usual_values); i++)
-        if (strcmp(usual_values[i].key, prop->key) == 0)
-            return true;
-    return false;
+    const mw_node *node = kind ? mw_plan_node_of(app->current->plan, top->id) : NULL;
+    return prop->usual && sources_is_file(node) && !node_is_stream(node);
 }
 
 static size_t offer_index(const trial *state, const char *value)
@@ -116,60 +49,34 @@ static size_t offer_index(const trial *state, const char *value)
 static void add_offer(trial *state, const char *value, const char *meaning)
 {
     if (offer_index(state, value) == state->offers.count)
-        MW_PUSH(&state->app->scratch, &state->offers, {state->prop->key, value, meaning});
+        MW_PUSH(&state->app->scratch, &state->offers, {value, meaning});
 }
 
-static const char *meaning_of(const char *key, const char *proposed)
+static const char *meaning_of(const mw_prop *prop, const char *suggestion)
 {
-    if (strcmp(key, "format") == 0)
-        return *proposed == 'D' ? "the day first" : *proposed == 'M' ? "the month first" : "the year first";
-    if (strcmp(key, "decimal-mark") == 0)
-        return *proposed == ',' ? "1.234,5" : "1,234.5";
-    return "as in this file";
+    for (const mw_usual_value *usual = prop->usual; usual->value; usual++)
+        if (strcmp(usual->value, suggestion) == 0)
+            return usual->meaning;
+    return "suits this file";
 }
 
-/* What the question itself proposes: a value, the two orders of a date, or the word that stands among numbers. */
-static void offer_proposals(trial *state, const char *question)
+static void offer_proposals(trial *state, const reading_question *question)
 {
-    const char *day_first = strstr(question, "such as DD"), *month_first = strstr(question, " or MM");
-    const char *quote = strchr(question, '\''), *end = strstr(question, "' is not");
-    const char *start = scratch_text(state->app, " %s=\"", state->prop->key), *named = strstr(question, start);
-    mw_strings choices = mw_doubt_values(&state->app->scratch, state->doubt, state->prop->key);
-    MW_EACH (choice, &choices)
-        add_offer(state, *choice, meaning_of(state->prop->key, *choice));
-    if (choices.count) {
-        state->proposal = choices.items[0];
-    } else if (named) {
-        named += strlen(start);
-        state->proposal = scratch_text(state->app, "%.*s", (int)strcspn(named, "\""), named);
-    } else if (day_first && month_first > day_first && !strstr(day_first, "MON")) {
-        day_first += strlen("such as ");
-        int size = (int)(month_first - day_first);
-        add_offer(state, scratch_text(state->app, "%.*s", size, day_first), "the day first");
-        add_offer(state, scratch_text(state->app, "%.*s", size, month_first + strlen(" or ")), "the month first");
-    } else if (strcmp(state->prop->key, "null") == 0 && quote && end > quote) {
-        add_offer(state, scratch_text(state->app, "%.*s", (int)(end - quote - 1), quote + 1), "as in this file");
+    mw_arena *scratch = &state->app->scratch;
+    for (size_t i = 0; question->fault && i < mw_suggestion_count(question->fault); i++)
+        add_offer(state, mw_strdup(scratch, question->fault->suggestions[i]),
+                  meaning_of(state->prop, question->fault->suggestions[i]));
+    for (size_t i = 0; question->doubt && i < question->doubt->choices.count; i++) {
+        const mw_choice *choice = &question->doubt->choices.items[i];
+        add_offer(state, mw_choice_value(choice, state->prop->key), choice->meaning);
     }
 }
 
-/* A failure starts FILE:LINE:. The header makes the row's index two less. */
-static void note_line(trial *state, const char *failure)
+/* The header makes the row's index two less than its line. */
+static void note_line(trial *state, const mw_fault *fault)
 {
-    const char *colon = failure ? strchr(failure, ':') : NULL;
-    size_t line = colon ? strtoul(colon + 1, NULL, DECIMAL_BASE) : 0;
-    if (line > 1)
-        state->row = line - 2;
-}
-
-/* A string with a date format, a decimal mark or a currency is meant to be a date or a number. */
-static void retype(mw_document *copy, mw_element *port, const char *key, const char *value)
-{
-    bool was_in_doubt = mw_port_doubt(port) != NULL;
-    if (!*value || strcmp(mw_get(port, "type"), "string") != 0)
-        return;
-    mw_set(copy, port, "type", strcmp(key, "format") != 0 ? "decimal" : strstr(value, "HH") ? "datetime" : "date");
-    if (was_in_doubt && strcmp(key, "decimal-mark") == 0)
-        mw_set(copy, port, "thousands", *value == ',' ? "." : ",");
+    if (fault && fault->line > 1)
+        state->row = fault->line - 2;
 }
 
 static void show(trial *state, const mw_document *document)
@@ -195,13 +102,14 @@ static void try_text(trial *state)
     mw_document *copy = edit_begin(app);
     mw_element *element = mw_document_find(copy, state->element->id);
     mw_set(copy, element, key, *text ? text : NULL);
-    mw_follow_doubt(copy, element, state->doubt, key);
+    if (state->doubt)
+        mw_follow_doubt(copy, element, state->doubt);
     if (element->id == app->node) {
         sources_note_edit(app, copy, element, state->prop);
         state->reading = inference_start(app, INFER_UNLESS_EDITED, copy, app->node);
         return;
     }
-    retype(copy, element, key, text);
+    mw_suit_type_to_spelling(copy, element, key);
     mw_settle_port_type(copy, element, key);
     show(state, copy);
     mw_document_release(copy);
@@ -215,7 +123,7 @@ static void update(trial *state)
     if (state->reading && !state->is_shown && state->reading->job.done)
         show(state, state->reading->copy);
     if (state->reading && state->is_shown && state->reading->status == MW_FAILED)
-        note_line(state, state->reading->error.text);
+        note_line(state, &state->reading->error.fault);
     preview_update(app);
     app->preview.grid.rows.cursor = state->row;
     app->preview.sought = state->row ? state->row + 1 : 0;
@@ -249,7 +157,7 @@ static wg_column offer_column(void *context, size_t column)
 
 static wg_cell offer_cell(void *context, size_t row, size_t column)
 {
-    const offer *one = &((trial *)context)->offers.items[row];
+    const mw_usual_value *one = &((trial *)context)->offers.items[row];
     return column == 0 ? (wg_cell){.text = one->value} : (wg_cell){.text = one->meaning, .style = WG_FAINT};
 }
 
@@ -334,21 +242,15 @@ static void begin(trial *state)
 {
     reading_question question = reading_ask(state->app);
     bool is_asked = question.element == state->element && question.prop == state->prop;
-    /* The question starts with the port's name, which has no blank. */
-    state->doubt = is_asked && question.is_doubt ? strchr(question.text, ' ') + 1 : "";
     if (is_asked) {
-        offer_proposals(state, question.text);
-        note_line(state, question.style == WG_BAD ? question.text : NULL);
+        state->doubt = question.doubt;
+        offer_proposals(state, &question);
+        note_line(state, question.fault);
     }
-    for (size_t i = 0; i < MW_COUNT(usual_values); i++)
-        if (strcmp(usual_values[i].key, state->prop->key) == 0)
-            add_offer(state, usual_values[i].value, usual_values[i].meaning);
-    const char *present = mw_get(state->element, state->prop->key);
-    bool proposes = is_asked && !mw_given(state->element, state->prop->key);
-    set_text(state, state->proposal ? state->proposal
-                    : proposes      ? state->offers.items[0].value
-                    : present       ? present
-                                    : "");
+    bool proposes = state->offers.count || (is_asked && !mw_given(state->element, state->prop->key));
+    for (const mw_usual_value *usual = state->prop->usual; usual->value; usual++)
+        add_offer(state, usual->value, usual->meaning);
+    set_text(state, proposes ? state->offers.items[0].value : mw_get(state->element, state->prop->key) ?: "");
     state->list.rows.cursor = offer_index(state, wg_editor_text(&state->text)) % state->offers.count;
 }
 

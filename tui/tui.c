@@ -66,7 +66,7 @@ static mw_document *start_from_data(designer *app, const char *path, mw_buf *com
     }
     mw_edit_add_node(document, router_kind(), mw_free_node_name(document, "route"), mw_name(source));
     if (error.text[0])
-        reading_note_unread(app, source->id, error.text);
+        reading_note_unread(app, source->id, &error);
     return document;
 }
 
@@ -158,7 +158,7 @@ int tui_main(const tui_options *options)
     if (document) {
         designer_start(&app, document);
         if (app.unread_source)
-            sources_ask_for_setting(&app, app.unread_source, scratch_text(&app, "%s", app.unread_reason.data));
+            sources_ask_for_setting(&app, app.unread_source, &app.unread_reason);
         else if (app.inferred_ports.count)
             sources_mention_doubt(&app);
         screen_run(&app);

@@ -7,30 +7,11 @@
 #include "tui/inference.h"
 #include "tui/sources.h"
 
-#include <sys/stat.h>
-#include <xxhash.h>
-
-static uint64_t hash_text(const char *text, uint64_t seed)
-{
-    return XXH3_64bits_withSeed(text, strlen(text) + 1, seed);
-}
-
-/* Of all that bears on how the source is read. */
-static uint64_t hash_settings(const mw_element *element, uint64_t hash)
-{
-    MW_EACH (attribute, &element->attributes)
-        if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "description") != 0)
-            hash = hash_text(attribute->value, hash_text(attribute->key, hash));
-    MW_EACH (child, &element->children)
-        hash = hash_settings(*child, hash);
-    return hash_text(element->text ? element->text : "", hash);
-}
-
 static void apply(designer *app, const inference *done)
 {
     const mw_element *before = mw_document_find(done->before, done->node);
     const mw_element *now = mw_document_find(designer_document(app), done->node);
-    if (!now || hash_settings(now, 0) != hash_settings(before, 0)) {
+    if (!now || sources_hash_settings(now) != sources_hash_settings(before)) {
         app->widenings_tried.count--; /* the source was edited meanwhile, and an undo may bring it back */
         return;
     }
@@ -39,7 +20,7 @@ static void apply(designer *app, const inference *done)
     MW_EACH_CHILD (wide, mw_document_find(done->copy, done->node), "port") {
         const mw_element *old = mw_document_find(done->before, wide->id);
         mw_element *port = mw_document_find(copy, wide->id);
-        if (!port || hash_settings(old, 0) == hash_settings(wide, 0))
+        if (!port || sources_hash_settings(old) == sources_hash_settings(wide))
             continue;
         mw_set(copy, port, "width", mw_given(wide, "width"));
         mw_set(copy, port, "align", mw_given(wide, "align"));
@@ -70,10 +51,7 @@ static bool may_widen(const mw_node *node)
  */
 static void start_if_untried(designer *app, const mw_node *source)
 {
-    struct stat file;
-    bool has_file = source->location && stat(source->location, &file) == 0;
-    uint64_t version = has_file ? (uint64_t)(file.st_size + file.st_mtime) : 0;
-    uint64_t state = hash_settings(source->element, source->element->id) ^ version;
+    uint64_t state = sources_state(source);
     MW_EACH (tried, &app->widenings_tried)
         if (*tried == state)
             return;

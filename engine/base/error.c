@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ static __attribute__((format(printf, 3, 0))) void set_text(mw_error *error, cons
     }
     memcpy(error->text, text, size);
     error->text[size] = '\0';
+    error->advice_size = 0;
 }
 
 static void set_fault(mw_error *error, const mw_fault *fault)
@@ -68,6 +70,21 @@ void mw_error_prefix(mw_error *error, const char *format, ...)
     va_end(arguments);
 }
 
+void mw_error_at_line(mw_error *error, const char *file, uint64_t line)
+{
+    mw_error_prefix(error, "%s:%" PRIu64, file, line);
+    error->fault.line = line;
+}
+
+mw_status mw_advise(mw_error *error, const char *property, const char *advice)
+{
+    size_t reason_size = strlen(error->text) - error->advice_size;
+    mw_fault fault = {error->fault.code, error->fault.element, property, .line = error->fault.line};
+    mw_row_error_with(error, &fault, "%.*s; %s", (int)reason_size, error->text, advice);
+    error->advice_size = strlen(error->text) - reason_size;
+    return MW_ROW_ERROR;
+}
+
 size_t mw_suggestion_count(const mw_fault *fault)
 {
     size_t count = 0;
@@ -94,6 +111,20 @@ const char *mw_error_code_name(mw_error_code code)
         [MW_OTHER_ERROR] = "other",
         [MW_SYSTEM_ERROR] = "system",
         [MW_CANNOT_OPEN] = "cannot-open",
+        [MW_BAD_SETTING] = "bad-setting",
+        [MW_BAD_ENCODING] = "bad-encoding",
+        [MW_BAD_QUOTING] = "bad-quoting",
+        [MW_BAD_HEADER] = "bad-header",
+        [MW_NO_SUCH_COLUMN] = "no-such-column",
+        [MW_NO_SUCH_TABLE] = "no-such-table",
+        [MW_BAD_RECORD] = "bad-record",
+        [MW_BAD_NUMBER] = "bad-number",
+        [MW_BAD_DATE] = "bad-date",
+        [MW_AMBIGUOUS_DATE] = "ambiguous-date",
+        [MW_DOES_NOT_FIT] = "does-not-fit",
+        [MW_WRONG_GUESS] = "wrong-guess",
+        [MW_UNWRITABLE] = "unwritable",
+        [MW_REFUSED_BY_TABLE] = "refused-by-table",
     };
     return names[code];
 }

@@ -142,8 +142,9 @@ void mw_encoding_trial_free(mw_encoding_trial *trial)
 
 mw_status mw_fail_encoding(mw_error *error, const char *encoding, char byte)
 {
-    return mw_fail(error, "byte 0x%02X is not %s text; set encoding to the one in which the file was saved%s",
-                   (unsigned char)byte, encoding ? encoding : "UTF-8",
-                   byte ? " (encoding=\"ISO-8859-1\" takes any byte, but garbles all that is not Western European)"
-                        : "");
+    return mw_fail_with(error, &(mw_fault){.code = MW_BAD_ENCODING, .property = "encoding"},
+                        "byte 0x%02X is not %s text; set encoding to the one in which the file was saved%s",
+                        (unsigned char)byte, encoding ? encoding : "UTF-8",
+                        byte ? " (encoding=\"ISO-8859-1\" takes any byte, but garbles all that is not Western European)"
+                             : "");
 }

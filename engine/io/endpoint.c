@@ -3,6 +3,8 @@
 
 #include "engine/base/name.h"
 #include "engine/io/encoding.h"
+#include "engine/io/file_list.h"
+#include "engine/io/port_type.h"
 #include "engine/value/fields/amount.h"
 
 /* Sets `mark` if the element gives one. */
@@ -50,6 +52,36 @@ static void read_number_settings(mw_builder *builder, const mw_element *element,
     if (sets_one && field->thousands == (field->decimal_mark ? field->decimal_mark : '.'))
         mw_error_at(builder, element, "thousands", "bad-value",
                     "thousands and decimal-mark are both \"%c\"; set one of them to another mark", field->thousands);
+}
+
+void mw_blame_port(mw_op *op, const mw_port *port)
+{
+    mw_fault *fault = &op->error->fault;
+    const mw_element *own = mw_own_element(op->node, port);
+    mw_error_prefix(op->error, "%s", port->name);
+    if (own && fault->property && mw_schema_prop(own->schema, fault->property))
+        fault->element = own->id;
+}
+
+mw_status mw_widen_guessed_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                                 size_t *widened, mw_error *error)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
+    if (!endpoint->ports.count || mw_path_is_stream(endpoint->path))
+        return MW_OK;
+    mw_arena arena = {0};
+    mw_port_guesses found = {0};
+    mw_status status = endpoint->format->guess_types(
+        node, &(mw_inference){.rows = rows, .cancel = cancel, .arena = &arena}, &found, error);
+    for (size_t i = 0; found.types && i < endpoint->ports.count; i++) {
+        const mw_element *port = endpoint->ports.items[i]->element;
+        if (!found.has_misfit[i] || !mw_has_guessed_type(port))
+            continue;
+        mw_set_guessed_type(document, mw_document_find(document, port->id), &found.types[i]);
+        ++*widened;
+    }
+    mw_arena_free(&arena);
+    return status;
 }
 
 bool mw_port_is_guessed(const mw_node *node, const mw_port *port)

@@ -1,7 +1,7 @@
 /* What the source and target kinds delegate to: one descriptor for each file format, and one for databases. */
 #pragma once
 
-#include "engine/io/inference.h"
+#include "engine/io/type_guess.h"
 #include "engine/model/check/builder.h"
 #include "engine/run/op.h"
 #include "engine/value/fields/field.h"
@@ -39,6 +39,10 @@ typedef struct mw_format {
     mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
     /* Adds <port> children to `element`, the node's element in an unshared copy of its document. */
     mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error);
+    /* Guesses the types of the ports that a source has, under its settings as they are. The result lives in
+     * inference->arena, and stays zeroed if the source cannot be read as it is. NULL where values are not text. */
+    mw_status (*guess_types)(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
                              mw_error *error);
     /* As mw_widen_ports, on the node's element in `document`. May be NULL. */
     mw_status (*widen_ports)(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
@@ -82,6 +86,12 @@ static inline mw_status mw_row_written(mw_op *op, mw_row *row)
     return op->is_wanted ? mw_emit(op, op->node->outputs.items[0], row) : MW_OK;
 }
 
+/* Puts the name of a port of op->node before op->error, whose fault is then about that port if it has the property. */
+void mw_blame_port(mw_op *op, const mw_port *port) __attribute__((cold));
+
+/* A widen_ports for a format that has guess_types. */
+mw_status mw_widen_guessed_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
+                                 size_t *widened, mw_error *error);
 /* For mw_field's `is_guessed`. */
 bool mw_port_is_guessed(const mw_node *node, const mw_port *port);
 /* The value of a target's column, in a row that it has accepted, less what the mapping has the target leave out. */

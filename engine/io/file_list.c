@@ -87,10 +87,12 @@ static mw_status find_files(search *self, const mw_endpoint *endpoint, mw_error 
         MW_PUSH(self->arena, &self->paths, NULL);
         return MW_OK;
     }
-    if (!endpoint->path)
-        return mw_fail(error, "there is no file to read; set file");
-    return endpoint->is_list ? add_listed(self, endpoint->path, error)
-                             : add_matches(self, endpoint->path, endpoint->glob, error);
+    mw_status status = !endpoint->path     ? mw_fail(error, "there is no file to read; set file")
+                       : endpoint->is_list ? add_listed(self, endpoint->path, error)
+                                           : add_matches(self, endpoint->path, endpoint->glob, error);
+    if (status == MW_FAILED)
+        error->fault = (mw_fault){.code = MW_CANNOT_OPEN, .property = "file"};
+    return status;
 }
 
 mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strings *paths, mw_error *error)
@@ -141,7 +143,7 @@ mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths)
         if (!*path || strcmp(*path, "-") == 0)
             continue;
         if (stat(*path, &about) != 0)
-            return mw_fail_errno(op->error, "cannot open %s", *path);
+            return mw_fail_to_open(op->error, *path);
         if (S_ISREG(about.st_mode))
             mw_expect_bytes(op, (uint64_t)about.st_size);
     }

@@ -7,6 +7,7 @@
 #include "engine/io/file_list.h"
 #include "engine/io/guessed_settings.h"
 #include "engine/io/inflow.h"
+#include "engine/io/port_type.h"
 #include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 
@@ -29,7 +30,7 @@ static mw_status check_node(const mw_document *document, const mw_element *eleme
         bool is_for_want_of_ports =
             strcmp(diag->code, "no-key") == 0 || strcmp(diag->place.property ?: "", "order-by") == 0;
         if (diag->level == MW_ERROR && is_own && diag->place.property && !is_for_want_of_ports)
-            return mw_fail(error, "%s", diag->message);
+            return mw_fail_on_diag(error, document, diag);
     }
     const mw_endpoint *endpoint = mw_endpoint_of(*node);
     return endpoint && endpoint->format ? MW_OK : mw_fail(error, "%s has no format", (*node)->name);
@@ -78,6 +79,49 @@ mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bin
     mw_status status = check_node(document, source, bindings, true, &plan, &checked, error);
     if (status == MW_OK && checked->kind->role == MW_SOURCE && mw_endpoint_of(checked)->format->widen_ports)
         status = mw_endpoint_of(checked)->format->widen_ports(checked, document, rows, cancel, widened, error);
+    mw_plan_free(plan);
+    return status;
+}
+
+/* Whether the rows that were read show why each port in doubt is a string. */
+static bool explains_strings(const mw_ports *ports, const mw_guessed_type *types)
+{
+    for (size_t i = 0; i < ports->count; i++)
+        if (ports->items[i]->element && mw_is_in_doubt(ports->items[i]->element) && !types[i].doubt &&
+            !types[i].is_text)
+            return false;
+    return true;
+}
+
+static mw_status find_doubts(const mw_node *node, mw_arena *scratch, mw_inference *inference, mw_error *error)
+{
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
+    const mw_ports *ports = &endpoint->ports;
+    if (!endpoint->format->guess_types || !ports->count || mw_path_is_stream(endpoint->path))
+        return MW_OK;
+    mw_inference reading = {.rows = inference->rows, .cancel = inference->cancel, .arena = scratch};
+    mw_port_guesses found = {0};
+    MW_TRY(endpoint->format->guess_types(node, &reading, &found, error));
+    if (found.types && reading.rows && !explains_strings(ports, found.types)) {
+        reading.rows = 0;
+        MW_TRY(endpoint->format->guess_types(node, &reading, &found, error));
+    }
+    for (size_t i = 0; found.types && i < ports->count; i++)
+        if (ports->items[i]->element && mw_is_in_doubt(ports->items[i]->element))
+            mw_inference_doubt(inference, ports->items[i]->element, found.types[i].doubt);
+    return MW_OK;
+}
+
+mw_status mw_find_doubts(const mw_document *document, const mw_element *source, mw_inference *inference,
+                         mw_error *error)
+{
+    mw_plan *plan;
+    const mw_node *checked;
+    mw_arena scratch = {0};
+    mw_status status = check_node(document, source, inference->bindings, true, &plan, &checked, error);
+    if (status == MW_OK && checked->kind->role == MW_SOURCE)
+        status = find_doubts(checked, &scratch, inference, error);
+    mw_arena_free(&scratch);
     mw_plan_free(plan);
     return status;
 }

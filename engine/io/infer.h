@@ -20,3 +20,8 @@ mw_status mw_infer_ports(mw_document *document, mw_element *node, mw_inference *
  * `widened` to how many it changed. */
 mw_status mw_widen_ports(mw_document *document, mw_element *source, const mw_bindings *bindings, uint64_t rows,
                          const atomic_bool *cancel, size_t *widened, mw_error *error);
+
+/* Works out again the doubts about the source's ports that are mw_is_in_doubt, and adds them to the inference. It reads
+ * inference->rows rows, and all only where those do not show why one of them is a string. A pipe is not read. */
+mw_status mw_find_doubts(const mw_document *document, const mw_element *source, mw_inference *inference,
+                         mw_error *error);

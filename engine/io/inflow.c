@@ -180,10 +180,10 @@ static mw_status obey_mark(mw_inflow *in, mw_text_mark mark, mw_error *error)
 {
     const char *named = in->decoder.encoding;
     if (named && in->options.has_widths && strncasecmp(named, "UTF", strlen("UTF")) != 0)
-        return mw_fail(error,
-                       "the file's byte-order mark says %s, where widths would count differently; remove "
-                       "encoding=\"%s\", or the mark",
-                       mark.encoding, named);
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_ENCODING, .property = "encoding"},
+                            "the file's byte-order mark says %s, where widths would count differently; remove "
+                            "encoding=\"%s\", or the mark",
+                            mark.encoding, named);
     in->marked = mark.encoding;
     in->undecoded.size -= mark.size;
     memmove(in->undecoded.data, in->undecoded.data + mark.size, in->undecoded.size);
@@ -216,8 +216,9 @@ static mw_status read_decoded(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *o
         mw_status status = in->has_new_bytes ? MW_OK : read_unpacked(in, op, wanted, &in->undecoded, error);
         in->has_new_bytes = false;
         if (status == MW_END && in->undecoded.size)
-            return mw_fail(error, "the file is cut short inside a character, at byte 0x%02X, or its encoding is not %s",
-                           (unsigned char)in->undecoded.data[0], in->decoder.encoding);
+            return mw_fail_with(error, &(mw_fault){.code = MW_BAD_ENCODING, .property = "encoding"},
+                                "the file is cut short inside a character, at byte 0x%02X, or its encoding is not %s",
+                                (unsigned char)in->undecoded.data[0], in->decoder.encoding);
         if (status == MW_END)
             mw_recode_end(&in->decoder, out);
         if (status != MW_OK)
@@ -250,6 +251,13 @@ const char *mw_inflow_marked_encoding(const mw_inflow *inflow)
     return inflow->marked;
 }
 
+mw_status mw_fail_to_open(mw_error *error, const char *path)
+{
+    mw_fail_errno(error, "cannot open %s", path);
+    error->fault = (mw_fault){.code = MW_CANNOT_OPEN, .property = "file"};
+    return MW_FAILED;
+}
+
 static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
 {
     if ((strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) && mw_descriptor_is_closed(STDIN_FILENO))
@@ -258,9 +266,10 @@ static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
     in->fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                     : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (in->fd < 0 || fstat(in->fd, &in->opened) != 0)
-        return mw_fail_errno(error, "cannot open %s", mw_inflow_name(in));
+        return mw_fail_to_open(error, mw_inflow_name(in));
     if (S_ISDIR(in->opened.st_mode))
-        return mw_fail(error, "%s is a folder; name a file, or a pattern such as %s/*.csv", path, path);
+        return mw_fail_with(error, &(mw_fault){.code = MW_CANNOT_OPEN, .property = "file"},
+                            "%s is a folder; name a file, or a pattern such as %s/*.csv", path, path);
     in->can_block = !S_ISREG(in->opened.st_mode);
     return MW_OK;
 }

@@ -20,6 +20,8 @@ typedef struct mw_inflow_options {
     const atomic_bool *cancel; /* for reads outside a run; or NULL */
 } mw_inflow_options;
 
+/* For a source's file, with what errno says. */
+mw_status mw_fail_to_open(mw_error *error, const char *path);
 /* Never waits, not even for a pipe's writer. */
 mw_status mw_inflow_open(const mw_inflow_options *options, mw_inflow **inflow, mw_error *error);
 /* Appends about `wanted` bytes, fewer if a pipe has no more yet, and at least one; or returns MW_END. What comes before

@@ -81,7 +81,7 @@ static mw_status call(mw_status (*function)(mw_op *op), mw_op *writer)
     return function && writer->node ? function(writer) : MW_OK;
 }
 
-static mw_status reject_contested_rows(mw_op *op, const char *reason)
+static mw_status reject_contested_rows(mw_op *op, const mw_error *reason)
 {
     state *self = op->state;
     op->tallies[MW_TALLY_WRITTEN] = self->written_before;
@@ -112,7 +112,7 @@ static mw_status end_file(mw_op *op)
     self->files += status == MW_OK;
     if (status == MW_ROW_ERROR) {
         self->contest = *op->error;
-        status = reject_contested_rows(op, self->contest.text);
+        status = reject_contested_rows(op, &self->contest);
     }
     mw_store_clear(&self->contested_rows);
     return status;
@@ -212,7 +212,7 @@ static mw_status write_record(mw_op *op, const mw_record *record, mw_row *row)
     mw_error_prefix(op->error, "%s", mw_buf_text(&self->path));
     self->packed.size = 0;
     mw_row_write_csv(row, &endpoint->ports, &self->packed);
-    mw_reject(op, &row->tag, mw_buf_str(&self->packed), op->error->text);
+    mw_reject(op, &row->tag, mw_buf_str(&self->packed), op->error);
     return mw_write_rejects(op);
 }
 

@@ -2,7 +2,6 @@
 #include "engine/io/port_type.h"
 
 #include "engine/base/name.h"
-#include "engine/io/type_guess.h"
 
 static const char *const type_keys[] = {"type",   "guessed",      "precision", "scale",
                                         "format", "decimal-mark", "thousands", "currency"};
@@ -15,22 +14,39 @@ bool mw_is_part_of_type(const char *key)
     return false;
 }
 
-bool mw_has_guessed_type(const mw_element *port)
+static bool is_marked_as_guess(const mw_element *port)
 {
     return mw_get_bool(port, "guessed") && !mw_given(port, "precision") && !mw_given(port, "scale") &&
            !mw_given(port, "implied-decimals");
 }
 
-const char *mw_port_doubt(const mw_element *port)
+static bool is_string(const mw_element *port)
 {
-    const char *description = mw_given(port, "description"), *type = mw_get(port, "type");
-    return description && type && mw_name_equal(type, "string") ? mw_doubt_setting(description) : NULL;
+    return mw_name_equal(mw_get(port, "type") ?: "", "string");
+}
+
+bool mw_has_guessed_type(const mw_element *port)
+{
+    return is_marked_as_guess(port) && !is_string(port);
+}
+
+bool mw_is_in_doubt(const mw_element *port)
+{
+    return is_string(port) && is_marked_as_guess(port);
+}
+
+void mw_suit_type_to_spelling(mw_document *document, mw_element *port, const char *key)
+{
+    const char *value = mw_given(port, key);
+    if (!value || !mw_is_part_of_type(key) || !is_string(port))
+        return;
+    if (mw_is_in_doubt(port) && strcmp(key, "decimal-mark") == 0)
+        mw_set(document, port, "thousands", *value == ',' ? "." : ",");
+    mw_set(document, port, "type", strcmp(key, "format") != 0 ? "decimal" : strstr(value, "HH") ? "datetime" : "date");
 }
 
 void mw_copy_port_type(mw_document *document, mw_element *port, const mw_element *model)
 {
-    if (mw_port_doubt(port) || !mw_given(port, "description"))
-        mw_set(document, port, "description", mw_port_doubt(model) ? mw_given(model, "description") : NULL);
     for (size_t i = 0; i < MW_COUNT(type_keys); i++)
         mw_set(document, port, type_keys[i], mw_given(model, type_keys[i]));
 }
@@ -42,8 +58,7 @@ bool mw_settle_port_type(mw_document *document, mw_element *port, const char *ke
         !(mw_is_part_of_type(key) || is_about_digits))
         return false;
     mw_set(document, port, "guessed", NULL);
-    if (mw_doubt_setting(mw_given(port, "description") ?: ""))
-        mw_set(document, port, "description", NULL);
+
     return true;
 }
 

@@ -4,12 +4,13 @@
 #include "engine/model/document/document.h"
 
 bool mw_is_part_of_type(const char *key);
-/* It bears the mark, and nothing that a guess never sets. */
+/* It is no string, and has `guessed` and nothing that a guess never sets. */
 bool mw_has_guessed_type(const mw_element *port);
-/* For a port that inference left a string for want of a setting, that setting's key. Otherwise NULL. */
-const char *mw_port_doubt(const mw_element *port);
+/* The same for a string, which inference marks only when it has a doubt about it. mw_find_doubts says which. */
+bool mw_is_in_doubt(const mw_element *port);
 
-/* With the doubt, which replaces no description that somebody wrote. */
+/* After `key` was set on it: a string with a date format, a mark or a currency is meant to be a date or a number. */
+void mw_suit_type_to_spelling(mw_document *document, mw_element *port, const char *key);
 void mw_copy_port_type(mw_document *document, mw_element *port, const mw_element *model);
 /* After a property of the port was set by hand. Returns whether that settles its type, which is then no guess. */
 bool mw_settle_port_type(mw_document *document, mw_element *port, const char *key);

@@ -314,13 +314,12 @@ mw_status mw_update_ports(mw_port_update *update, mw_document *document, mw_elem
 
 static bool is_guess(const merge *m, const mw_element *port)
 {
-    return mw_has_guessed_type(port) || mw_port_doubt(port) || was_inferred(m, port);
+    return mw_has_guessed_type(port) || mw_is_in_doubt(port) || was_inferred(m, port);
 }
 
 static bool is_layout_key(const mw_element *port, const char *key)
 {
-    return !mw_is_part_of_type(key) &&
-           !(strcmp(key, "description") == 0 && (!mw_given(port, key) || mw_port_doubt(port)));
+    return !mw_is_part_of_type(key) && (strcmp(key, "description") != 0 || mw_given(port, key));
 }
 
 /* Whether the ports are just those that the settings before would give, and none has a type that was set by hand. */
@@ -343,7 +342,7 @@ static void refit_types(merge *m, const merge *before)
     for (size_t i = 0; i < m->own.count; i++) {
         mw_element *port = m->own.items[i];
         const mw_element *fresh = partner(m, i), *old = partner(before, i);
-        if (fresh && is_guess(m, port) && (mw_port_doubt(port) || !old || !have_same_type(old, fresh)))
+        if (fresh && is_guess(m, port) && (mw_is_in_doubt(port) || !old || !have_same_type(old, fresh)))
             mw_copy_port_type(m->document, port, fresh);
     }
 }

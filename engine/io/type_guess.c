@@ -9,12 +9,10 @@ static void set_mark(mw_document *document, mw_element *port, const char *key, c
 void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guessed_type *guessed)
 {
     mw_set(document, port, "type", mw_type_name(guessed->type));
-    mw_set(document, port, "guessed", guessed->type == MW_STRING ? NULL : "true");
+    mw_set(document, port, "guessed", guessed->type == MW_STRING && !guessed->doubt ? NULL : "true");
     mw_set(document, port, "format", guessed->format);
     set_mark(document, port, "decimal-mark", guessed->decimal_mark);
     set_mark(document, port, "thousands", guessed->thousands);
-    if (!mw_given(port, "description"))
-        mw_set(document, port, "description", guessed->doubt);
 }
 
 void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guessed_type *guessed, mw_type fed)

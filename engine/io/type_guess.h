@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/guess/spelling.h"
-#include "engine/model/document/document.h"
+#include "engine/io/inference.h"
 #include "engine/value/fields/amount.h"
 #include "engine/value/fields/field.h"
 
@@ -33,7 +33,8 @@ typedef struct mw_guessed_type {
     const char *format;           /* of dates, or NULL */
     char decimal_mark, thousands; /* where the port needs its own; or 0 */
     bool has_currency;            /* some value has the source's */
-    const char *doubt;            /* for a string that could be more with a setting, a sentence that names it */
+    bool is_text;                 /* a string that no further value could give a doubt */
+    const mw_doubt *doubt;        /* of a string that could be more with a setting, with no port yet; or NULL */
 } mw_guessed_type;
 
 /* `node` is the source, whose decimal-mark and thousands, if it has any, are the only ones guessed; or NULL.
@@ -61,18 +62,17 @@ void mw_guess_merge(mw_column_guess *into, const mw_column_guess *later);
 /* Starts a guess that will be merged into `so_far`, or into what that becomes. It is quicker than a zeroed one. */
 void mw_guess_resume(mw_column_guess *fresh, const mw_column_guess *so_far);
 
+/* What a source's data shows of its ports. */
+typedef struct mw_port_guesses {
+    const mw_guessed_type *types; /* by port */
+    const bool *has_misfit;       /* by port: a value that its guessed type rejects */
+} mw_port_guesses;
+
 /* A type for each column. They are settled together, since one column can show what the marks of another mean. */
 mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *columns,
                                   size_t count);
-/* Sets a source <port>'s type, format and marks as a guess, and describes it by the doubt unless it has a description.
- */
+/* Sets a source <port>'s type, format and marks. A string is marked as guessed only if there is a doubt about it. */
 void mw_set_guessed_type(mw_document *document, mw_element *port, const mw_guessed_type *guessed);
-/* The key of the setting that a doubt is about. NULL for any other text. */
-const char *mw_doubt_setting(const char *text);
-/* The value that each of a doubt's choices gives the setting. Any other text has none. */
-mw_strings mw_doubt_values(mw_arena *arena, const char *doubt, const char *key);
-/* If the element's setting has the value of one of the doubt's choices, makes the other settings of that choice too. */
-void mw_follow_doubt(mw_document *document, mw_element *element, const char *doubt, const char *key);
 /* A target's <port> takes no type, which would convert its values: only the spelling, where that suits the type `fed`.
  */
 void mw_suit_target_port(mw_document *document, mw_element *port, const mw_guessed_type *guessed, mw_type fed);

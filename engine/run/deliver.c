@@ -119,8 +119,8 @@ static __attribute__((cold)) mw_status refuse(mw_lane *lane, const mw_flow *flow
         mw_error_prefix(&lane->eval.error, "%s", step->name);
     if (status != MW_ROW_ERROR) {
         if (status == MW_FAILED && row->tag.source && row->tag.line)
-            mw_fail(&lane->eval.error, "%s (line %llu of %s)", lane->eval.error.text, (unsigned long long)row->tag.line,
-                    row->tag.source->name);
+            mw_fail_with(&lane->eval.error, &lane->eval.error.fault, "%s (line %llu of %s)", lane->eval.error.text,
+                         (unsigned long long)row->tag.line, row->tag.source->name);
         return mw_blame(lane, step->node, status);
     }
     lane->refused[flow->stream->id]++;

@@ -117,6 +117,10 @@ mw_status mw_lane_commit(mw_lane *lane);
 /* rejects.c */
 typedef enum mw_refuser { MW_BY_READER, MW_BY_STEP, MW_BY_CONSUMER } mw_refuser;
 void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser);
+/* Why a row that was read ahead is to be rejected, until its turn comes. Restoring it returns MW_ROW_ERROR. */
+typedef struct mw_held_reason mw_held_reason;
+const mw_held_reason *mw_hold_reason(mw_arena *arena, const mw_error *error);
+mw_status mw_restore_reason(const mw_held_reason *held, mw_error *error);
 mw_status mw_flush_rejects(mw_lane *lane);
 /* Moves aside the reject file of an earlier run, if this one has none. */
 mw_status mw_prepare_rejects(mw_run *run, mw_error *error);

@@ -103,7 +103,7 @@ static inline mw_status mw_op_eval(mw_op *op, const mw_expr *expr, const mw_row 
 }
 
 /* Rejects a row that is not being pushed, such as one that a database refuses later. `text` is the row as CSV. */
-void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const char *reason);
+void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const mw_error *reason);
 /* In the lane's turn, for a node that rejects many rows while it emits none: writes them out once they pile up. */
 mw_status mw_write_rejects(mw_op *op);
 /* In the lane's turn, before a step that cannot be undone: fails if more rows were rejected than max-errors allows. */

@@ -8,7 +8,7 @@ enum { MOST_SLOTS = 256 };
 /* Each early row has slots of its own, which the lane's row borrows in turn. */
 typedef struct early_row {
     mw_row row;
-    const mw_error *rejection; /* why it is rejected, or NULL */
+    const mw_held_reason *reason; /* why it is rejected, or NULL */
 } early_row;
 
 typedef struct early_block {
@@ -60,11 +60,11 @@ static inline void read_early(const mw_prefetcher *prefetcher, early_block *bloc
     mw_status status = mw_feed_read(block->inner, block->inner_block, op, &early->row);
     op->eval->scratch = scratch;
     if (MW_LIKELY(status == MW_OK)) {
-        early->rejection = NULL;
+        early->reason = NULL;
         for (size_t i = 0; i < prefetcher->node_count; i++)
             prefetcher->nodes[i]->op->prefetch(block->ops[i], &early->row);
     } else if (status == MW_ROW_ERROR) {
-        early->rejection = memcpy(MW_NEW(&block->text, mw_error), op->error, sizeof *op->error);
+        early->reason = mw_hold_reason(&block->text, op->error);
     } else {
         block->ending = status;
         block->error = *op->error;
@@ -86,10 +86,7 @@ static mw_status read_row(void *self, void *taken, mw_op *op, mw_row *row)
     }
     const early_row *early = &block->ring[block->given++ % MW_PREFETCH_ROWS];
     *row = early->row;
-    if (MW_LIKELY(!early->rejection))
-        return MW_OK;
-    *op->error = *early->rejection;
-    return MW_ROW_ERROR;
+    return MW_LIKELY(!early->reason) ? MW_OK : mw_restore_reason(early->reason, op->error);
 }
 
 static void free_block(void *taken)

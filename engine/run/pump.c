@@ -35,7 +35,7 @@ typedef struct early_row {
     mw_row_tag tag;
     mw_str record;
     const mw_slots *verbatim;
-    const char *reason; /* why it is rejected, or NULL */
+    const mw_held_reason *reason; /* why it is rejected, or NULL */
     early_slot slots[];
 } early_row;
 
@@ -150,7 +150,7 @@ static mw_status read_ahead(struct worker *worker, size_t row_size)
         early->tag = lane->row.tag;
         early->record = lane->row.record;
         early->verbatim = lane->row.verbatim;
-        early->reason = status == MW_OK ? NULL : mw_strdup(&lane->scratch, lane->eval.error.text);
+        early->reason = status == MW_OK ? NULL : mw_hold_reason(&lane->scratch, &lane->eval.error);
         for (size_t i = 0; i < carried->count; i++)
             early->slots[i] = (early_slot){lane->row.values[carried->items[i]], lane->spelling[carried->items[i]]};
     }
@@ -177,7 +177,7 @@ static mw_status send_in_turn(struct worker *worker)
             row->values[carried->items[i]] = early->slots[i].value;
             lane->spelling[carried->items[i]] = early->slots[i].spelling;
         }
-        MW_TRY(send(worker, row, early->reason ? mw_row_error(&lane->eval.error, "%s", early->reason) : MW_OK));
+        MW_TRY(send(worker, row, early->reason ? mw_restore_reason(early->reason, &lane->eval.error) : MW_OK));
         mw_arena_rewind(&lane->scratch, mark);
     }
     lane->eval.error = cause;

@@ -79,10 +79,10 @@ static void record(mw_lane *lane, const mw_rejection *rejection)
     mw_run *run = lane->run;
     lane->tallies[rejection->node->index][MW_TALLY_REJECTED]++;
     if (!lane->reject_count++ && rejection->tag.line)
-        mw_fail(&lane->first_reject, "%s, line %" PRIu64 ": %s", rejection->node->name, rejection->tag.line,
-                rejection->reason);
+        mw_fail_with(&lane->first_reject, rejection->fault, "%s, line %" PRIu64 ": %s", rejection->node->name,
+                     rejection->tag.line, rejection->reason);
     else if (lane->reject_count == 1)
-        mw_fail(&lane->first_reject, "%s: %s", rejection->node->name, rejection->reason);
+        mw_fail_with(&lane->first_reject, rejection->fault, "%s: %s", rejection->node->name, rejection->reason);
 
     const mw_observer *observer = run->options.observer;
     if (observer && observer->rejected && !run->observer_is_done &&
@@ -101,9 +101,10 @@ static void record(mw_lane *lane, const mw_rejection *rejection)
     lane->held += out->size - size_before;
 }
 
-void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const char *reason)
+void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const mw_error *reason)
 {
-    record(op->lane, &(mw_rejection){.node = op->node, .tag = *tag, .reason = reason, .row = text});
+    record(op->lane, &(mw_rejection){
+                         .node = op->node, .tag = *tag, .reason = reason->text, .fault = &reason->fault, .row = text});
 }
 
 void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser)
@@ -113,6 +114,7 @@ void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, 
     mw_rejection rejection = {.node = node,
                               .tag = row->tag,
                               .reason = reason.text,
+                              .fault = &reason.fault,
                               .row = row->record,
                               .stream = refuser == MW_BY_STEP ? stream : NULL,
                               .values = has_values ? row : NULL};
@@ -123,6 +125,29 @@ void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, 
         rejection.row = mw_buf_str(&lane->text);
     }
     record(lane, &rejection);
+}
+
+struct mw_held_reason {
+    const char *text;
+    size_t fault_size; /* its unused suggestions are left off, as a block may hold many thousands of these */
+    char fault[];
+};
+
+const mw_held_reason *mw_hold_reason(mw_arena *arena, const mw_error *error)
+{
+    size_t size = offsetof(mw_fault, suggestions) + mw_suggestion_count(&error->fault) * MW_SUGGESTION_SIZE;
+    mw_held_reason *held = mw_alloc(arena, sizeof *held + size);
+    held->text = mw_strdup(arena, error->text);
+    held->fault_size = size;
+    memcpy(held->fault, &error->fault, size);
+    return held;
+}
+
+mw_status mw_restore_reason(const mw_held_reason *held, mw_error *error)
+{
+    mw_row_error(error, "%s", held->text);
+    memcpy(&error->fault, held->fault, held->fault_size);
+    return MW_ROW_ERROR;
 }
 
 mw_status mw_flush_rejects(mw_lane *lane)

@@ -9,6 +9,7 @@ typedef struct mw_rejection {
     const mw_node *node;
     mw_row_tag tag;
     const char *reason;
+    const mw_fault *fault;   /* what the reason says, for code; never NULL */
     mw_str row;              /* as its source had it, or as CSV */
     const mw_stream *stream; /* whose step refused it, or NULL */
     const mw_row *values;    /* its slots, NULL from the failed step on; NULL if it could not be read or is gone */

@@ -1,5 +1,6 @@
 /* Starting a mapping from a data file. */
 #include "engine/io/infer.h"
+#include "engine/io/port_type.h"
 #include "tests/support/file_mapping.h"
 
 /* The settings that were given to the source, then each port's. */
@@ -12,8 +13,8 @@ static const char *outline(const mw_element *source)
         text = text_of("%s[%s", text, mw_name(port));
         MW_EACH (attribute, &port->attributes)
             if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "guessed") != 0)
-                text = text_of("%s %s", text, strcmp(attribute->key, "description") == 0 ? "?" : attribute->value);
-        text = text_of("%s]", text);
+                text = text_of("%s %s", text, attribute->value);
+        text = text_of("%s%s]", text, mw_is_in_doubt(port) ? " ?" : "");
     }
     return text;
 }

@@ -128,10 +128,9 @@ static void a_setting_changes_only_guesses(void **state)
 {
     (void)state;
     write_file("in.csv", "a,b\n1,1\n2,2\n-,-\n");
-    assert_string_equal(refitted("<port name='a' type='string'/><port name='b' type='string' description='Most values "
-                                 "are numbers or dates, but &apos;-&apos; is not.'/>",
-                                 "null", "-"),
-                        "[a string][b integer?]");
+    assert_string_equal(
+        refitted("<port name='a' type='string'/><port name='b' type='string' guessed='true'/>", "null", "-"),
+        "[a string][b integer?]");
     write_file("in.csv", "a,b\nx,1\n");
     assert_string_equal(
         refitted("<port name='a' type='string'/><port name='b' type='integer' guessed='true'/>", "header", "false"),

@@ -51,7 +51,7 @@ static void fixed_width_doubts_a_point_beside_dotted_dates(void **state)
     (void)state;
     write_file("in.txt", "15.01.2024   1.250\n16.01.2024     980\n");
     assert_string_equal(ports_of("in.txt"), "column1:date column2:string\n");
-    assert_contains(read_file("m.xml"), "If these are numbers");
+    assert_contains(assert_exits(0, "mapwright new in.txt -o again.xml 2>&1").out, "If these are numbers");
 }
 
 static void so_does_the_ruler(void **state)
@@ -65,7 +65,7 @@ static void so_does_the_ruler(void **state)
     mw_ruler_toggle_break(&ruler, strlen("15.01.2024"));
     assert_int_equal(ruler.columns.items[0].type.type, MW_DATE);
     assert_int_equal(ruler.columns.items[1].type.type, MW_STRING);
-    assert_contains(ruler.columns.items[1].type.doubt, "If these are numbers");
+    assert_contains(ruler.columns.items[1].type.doubt->text, "If these are numbers");
     mw_arena_free(&ruler.arena);
 }
 

@@ -169,7 +169,7 @@ static void lines_and_faults_do_not_depend_on_the_block_size(void **state)
     mw_buf text = {0}, wanted = {0}, got = {0};
     for (uint64_t round = 0, seed = 3; round < 4000; round++) {
         const mw_dialect *dialect = &PICK(&seed, dialects);
-        mw_error whole = {0}, cut = {""};
+        mw_error whole = {0}, cut = {0};
         text.size = wanted.size = got.size = 0;
         add_noise(&seed, &text, 120);
         assert_int_equal(describe(dialect, mw_buf_str(&text), MW_CSV_BLOCK_SIZE, true, &wanted, &whole),

@@ -111,7 +111,7 @@ static const char *outcome_of(mw_arena *arena, const mw_guesser *guesser, const 
     const char *text = "";
     for (const mw_guessed_type *type = types; type < types + COLUMNS; type++)
         text = mw_printf(arena, "%s[%s %s %d %d %s]", text, mw_type_name(type->type), type->format ?: "",
-                         type->decimal_mark, type->thousands, type->doubt ?: "");
+                         type->decimal_mark, type->thousands, type->doubt ? type->doubt->text : "");
     return text;
 }
 
@@ -232,13 +232,13 @@ static char mark_of(const mw_element *port, const char *key)
     return strcmp(mark, "space") == 0 ? ' ' : mark[0];
 }
 
-static void assert_choice_reads_column(mw_arena *arena, const char *doubt, const char *value, const table *t,
+static void assert_choice_reads_column(mw_arena *arena, const mw_doubt *doubt, const char *value, const table *t,
                                        size_t column)
 {
     mw_document *document = mw_document_new("m");
     mw_element *port = mw_add_child(document, mw_add_child(document, document->root, "source"), "port");
-    mw_set(document, port, mw_doubt_setting(doubt), value);
-    mw_follow_doubt(document, port, doubt, mw_doubt_setting(doubt));
+    mw_set(document, port, doubt->property, value);
+    mw_follow_doubt(document, port, doubt);
     mw_field field = {.format = format_of(arena, mw_given(port, "format")),
                       .currency = mw_given(port, "currency"),
                       .decimal_mark = mark_of(port, "decimal-mark"),
@@ -266,10 +266,10 @@ static void each_choice_of_a_doubt_reads_every_value(void **state)
         for (size_t i = 0; i < COLUMNS; i++) {
             if (!types[i].doubt || guesses[i].oddities)
                 continue;
-            mw_strings values = mw_doubt_values(&arena, types[i].doubt, mw_doubt_setting(types[i].doubt));
-            MW_EACH (value, &values)
-                assert_choice_reads_column(&arena, types[i].doubt, *value, &t, i);
-            followed += (int)values.count;
+            const mw_doubt *doubt = types[i].doubt;
+            MW_EACH (choice, &doubt->choices)
+                assert_choice_reads_column(&arena, doubt, mw_choice_value(choice, doubt->property), &t, i);
+            followed += (int)doubt->choices.count;
         }
         mw_arena_free(&arena);
     }

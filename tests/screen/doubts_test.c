@@ -65,11 +65,57 @@ static void a_choice_settles_a_header_that_is_short(void **state)
     assert_shows("name │ team │ column3");
 }
 
+static void a_doubt_is_offered_after_reopening(void **state)
+{
+    (void)state;
+    assert_exits(0, "{ echo id,n; seq 3000 | sed 's/$/,1/'; echo 3001,n/a; } >d.csv && mapwright new d.csv -o m.xml");
+    assert_null(strstr(read_file("m.xml"), "n/a"));
+    terminal_start("mapwright m.xml");
+    assert_shows("Ports");
+    terminal_keys("1j");
+    assert_shows("Most values are numbers or dates, but 'n/a'");
+    terminal_keys("F");
+    assert_shows("NULL as of d");
+    terminal_keys("<Enter>");
+    assert_shows("n +integer");
+}
+
+static void open_with_port(const char *port, const char *data)
+{
+    write_file("d.csv", data);
+    write_file("m.xml", text_of("<mapping><source name='d' file='d.csv'>%s</source>"
+                                "<target name='t' file='out.csv'><input from='d'/></target></mapping>",
+                                port));
+    terminal_start("mapwright m.xml");
+}
+
+static void a_value_does_not_choose_the_setting(void **state)
+{
+    (void)state;
+    open_with_port("<port name='day' type='date'/>", "day\nreset column\n");
+    assert_shows("Press F");
+    terminal_keys("F");
+    assert_shows("Date format of day");
+}
+
+static void a_rejection_proposes_its_value(void **state)
+{
+    (void)state;
+    open_with_port("<port name='cost' type='decimal'/>", "cost\n£5.25\n");
+    assert_shows("set currency");
+    terminal_keys("F");
+    assert_shows("› £");
+    assert_shows("1 │ +5.25");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_short_year_offers_each_order_with_its_time),
         screen_test(a_currency_brings_its_thousands),
+        screen_test(a_doubt_is_offered_after_reopening),
+        screen_test(a_value_does_not_choose_the_setting),
+        screen_test(a_rejection_proposes_its_value),
         screen_test(a_point_is_tried_both_ways),
         screen_test(the_notes_on_a_layout_lead_to_its_settings),
         screen_test(a_choice_settles_a_header_that_is_short),

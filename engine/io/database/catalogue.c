@@ -142,7 +142,10 @@ mw_status mw_db_find_table(mw_db *db, const char *name, mw_db_table_name *found,
         parts[SCHEMA] = self.schema ? self.schema : parts[SCHEMA];
         parts[TABLE] = strchr(name, '"') ? parts[TABLE] : mw_db_new_name(db, parts[TABLE]);
         *found = (mw_db_table_name){parts[SCHEMA], parts[TABLE], join(db, &self.wanted), parts[CATALOG]};
-        mw_fail(error, "the database has no table \"%s\"%s", name, mw_nearest_phrase(&db->arena, &self.nearest));
+        mw_fail_with(error, &(mw_fault){.code = MW_NO_SUCH_TABLE, .property = "table"},
+                     "the database has no table \"%s\"%s", name, mw_nearest_phrase(&db->arena, &self.nearest));
+        if (self.nearest.best)
+            mw_suggest(&error->fault, "%s", self.nearest.best);
         return MW_END;
     }
     if (self.rival && !self.is_exact)
@@ -225,5 +228,6 @@ mw_status mw_db_find_column(mw_db *db, const mw_db_columns *columns, const mw_po
         return MW_OK;
     MW_EACH (column, columns)
         mw_nearest_offer(&nearest, column->name);
-    return mw_fail(error, "%s has no column \"%s\"%s", holder, nearest.wanted, mw_nearest_phrase(arena, &nearest));
+    return mw_fail_with(error, &(mw_fault){.code = MW_NO_SUCH_COLUMN}, "%s has no column \"%s\"%s", holder,
+                        nearest.wanted, mw_nearest_phrase(arena, &nearest));
 }

@@ -273,9 +273,10 @@ static mw_status convert(const mw_field *field, mw_op *op, mw_value *value, mw_l
     if (mw_is_null(value) || (value->type == type && type != MW_STRING && is_plain))
         return MW_OK;
     mw_type common;
-    if (field->is_guessed && !mw_type_common(type, value->type, &common))
-        return mw_row_error(op->error, "%s would change as %s" MW_GUESS_ADVICE, mw_quote_value(value).text,
-                            mw_type_name(type));
+    if (field->is_guessed && !mw_type_common(type, value->type, &common)) {
+        mw_row_error(op->error, "%s would change as %s", mw_quote_value(value).text, mw_type_name(type));
+        return mw_blame_guess(op->error);
+    }
     mw_arena *scratch = op->eval->scratch;
     if (type == MW_BINARY && mw_type_has_bytes(value->type)) {
         value->type = MW_BINARY;
@@ -308,7 +309,7 @@ static mw_status reject(const reader *self, const char *packed, const mw_port *c
     mw_row_write_csv(row, self->ports, &record);
     size_t size = record.size;
     row->record = (mw_str){mw_buf_finish(&record, op->eval->scratch), size};
-    mw_error_prefix(op->error, "%s", culprit->name);
+    mw_blame_port(op, culprit);
     return MW_ROW_ERROR;
 }
 

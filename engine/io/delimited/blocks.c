@@ -37,7 +37,7 @@ static mw_status read_more(mw_csv_file *file, mw_op *op, size_t wanted, mw_buf *
 {
     mw_status status = mw_inflow_read(file->inflow, op, wanted, out, error);
     if (status == MW_FAILED)
-        mw_error_prefix(error, "%s:%" PRIu64, file->name, file->line + mw_count_line_breaks(mw_buf_str(out)));
+        mw_error_at_line(error, file->name, file->line + mw_count_line_breaks(mw_buf_str(out)));
     if (status == MW_OK && file->is_after_cr && out->data[0] == '\n')
         memmove(out->data, out->data + 1, --out->size);
     file->is_after_cr = false;
@@ -123,18 +123,22 @@ static mw_status refuse_unfinished(const mw_csv_file *file, const mw_csv_block *
 {
     const mw_csv_scan *scan = &block->splitter.scan;
     if (!scan->is_in_quote)
-        return mw_fail(error, "%s:%" PRIu64 ": the record is longer than the limit of %d MB", file->name, file->line,
-                       MW_MAX_RECORD_SIZE >> 20);
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_RECORD, .line = file->line},
+                            "%s:%" PRIu64 ": the record is longer than the limit of %d MB", file->name, file->line,
+                            MW_MAX_RECORD_SIZE >> 20);
     uint64_t line = file->line + scan->lines_before_last_field;
+    const mw_fault fault = {.code = MW_BAD_QUOTING, .property = "quote", .line = line, .suggestions = {"none"}};
     if (block->text.size > MW_MAX_RECORD_SIZE)
-        return mw_fail(error,
-                       "%s:%" PRIu64 ": the quote that opens on line %" PRIu64 " is not closed within the limit of %d "
-                       "MB; close it, or set quote=\"none\"",
-                       file->name, line, line, MW_MAX_RECORD_SIZE >> 20);
-    return mw_fail(error,
-                   "%s:%" PRIu64 ": the quote that opens on line %" PRIu64 " is never closed; close it or, unless the "
-                   "file is cut short, set quote=\"none\"",
-                   file->name, line, line);
+        return mw_fail_with(error, &fault,
+                            "%s:%" PRIu64 ": the quote that opens on line %" PRIu64
+                            " is not closed within the limit of %d "
+                            "MB; close it, or set quote=\"none\"",
+                            file->name, line, line, MW_MAX_RECORD_SIZE >> 20);
+    return mw_fail_with(error, &fault,
+                        "%s:%" PRIu64 ": the quote that opens on line %" PRIu64
+                        " is never closed; close it or, unless the "
+                        "file is cut short, set quote=\"none\"",
+                        file->name, line, line);
 }
 
 static void give_back_tail(mw_csv_file *file, const mw_csv_block *block)
@@ -201,7 +205,7 @@ mw_status mw_csv_block_next(mw_csv_block *block, mw_arena *scratch, mw_csv_recor
         status = mw_fail_encoding(error, NULL, *block->invalid);
     }
     if (MW_UNLIKELY(status == MW_FAILED))
-        mw_error_prefix(error, "%s:%" PRIu64, block->name, line);
+        mw_error_at_line(error, block->name, line);
     return status;
 }
 

@@ -23,6 +23,6 @@ void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
 void mw_csv_add_dynamic_ports(mw_builder *builder, mw_node *node, mw_endpoint *endpoint, mw_csv_source *source);
 mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
                              mw_error *error);
-mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
-                             size_t *widened, mw_error *error);
+mw_status mw_csv_guess_types(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
+                             mw_error *error);
 mw_value mw_csv_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);

@@ -18,7 +18,8 @@ static void add_wants(mw_builder *builder, const mw_endpoint *endpoint, mw_csv_s
             mw_heading_tidy(builder->arena, mw_str_of(port->column && !endpoint->text ? port->column : port->name));
         MW_PUSH(builder->arena, &source->wants,
                 {heading, source->settings.has_header ? given : position,
-                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional"), kind_read_by(port)});
+                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional"), kind_read_by(port),
+                 port->element->id});
         if (position == MW_MAX_COLUMNS + 1)
             mw_error_at(builder, port->element, NULL, "limit", "the source has more columns than the limit of %d",
                         MW_MAX_COLUMNS);
@@ -48,5 +49,6 @@ const mw_format mw_format_delimited = {
     .writer = &mw_csv_writer,
     .as_written = mw_csv_as_written,
     .infer_ports = mw_csv_infer_ports,
-    .widen_ports = mw_csv_widen_ports,
+    .guess_types = mw_csv_guess_types,
+    .widen_ports = mw_widen_guessed_ports,
 };

@@ -15,15 +15,17 @@ bool mw_csv_needs_mark(const mw_csv_target *t, mw_str text)
            mw_looks_like_formula((mw_str){text.data + quote, text.size - quote});
 }
 
-static __attribute__((cold)) mw_status refuse(const char *fault, const char *remedy, mw_error *error)
+static __attribute__((cold)) mw_status refuse(const char *reason, const char *property, const char *remedy,
+                                              mw_error *error)
 {
-    return mw_row_error(error, "the value %s, and could not be read back; %s", fault, remedy);
+    return mw_row_error_with(error, &(mw_fault){.code = MW_UNWRITABLE, .property = property},
+                             "the value %s, and could not be read back; %s", reason, remedy);
 }
 
 static mw_status add_wrapped(const mw_csv_target *t, mw_csv_lines *l, mw_str text, mw_error *error)
 {
     if (text.size && memchr(text.data, t->wrapper, text.size))
-        return refuse("holds the quote", "set quoting=\"strings\", which doubles it", error);
+        return refuse("holds the quote", "quoting", "set quoting=\"strings\", which doubles it", error);
     mw_buf_add_byte(&l->out, t->wrapper);
     mw_buf_add_str(&l->out, text);
     mw_buf_add_byte(&l->out, t->wrapper);
@@ -48,18 +50,19 @@ static mw_status add_text(const mw_csv_target *t, mw_csv_lines *l, mw_str text, 
     if (MW_LIKELY(!is_special && !reads_as_null && !reads_as_mark && !is_quoted))
         mw_buf_add_str(&l->out, text);
     else if (reads_as_null && text.size && t->is_quoted_throughout)
-        return refuse("is the text that stands for NULL", "set another null, or quoting=\"needed\"", error);
+        return refuse("is the text that stands for NULL", "null", "set another null, or quoting=\"needed\"", error);
     else if (t->wrapper && is_quoted)
         return add_wrapped(t, l, text, error);
     else if (dialect->quote || (dialect->escape && is_special && !reads_as_mark))
         mw_add_quoted(&t->quoter, text, &l->out);
     else if (!text.size)
-        return refuse("is an empty string", "let the target quote, or set null or empty-strings=\"null\"", error);
+        return refuse("is an empty string", "quoting", "let the target quote, or set null or empty-strings=\"null\"",
+                      error);
     else
         return refuse(reads_as_null   ? "is the text that stands for NULL"
                       : reads_as_mark ? "starts with a byte-order mark"
                                       : "holds the delimiter or a line break",
-                      "let the target quote, or set escape or another delimiter", error);
+                      "quoting", "let the target quote, or set escape or another delimiter", error);
     return MW_OK;
 }
 
@@ -231,8 +234,9 @@ static __attribute__((noinline)) mw_status respell_blank(const mw_csv_target *t,
     size_t quoted = mw_csv_blank_column(t);
     char quote = dialect->quote ? dialect->quote : t->wrapper;
     if (quoted == t->column_count || !quote)
-        return mw_row_error(error, "every field is empty, and a reader would skip such a line; set null=\"\\N\", or "
-                                   "null-rows=\"keep\" to write it all the same");
+        return mw_row_error_with(error, &(mw_fault){.code = MW_UNWRITABLE, .property = "null", .suggestions = {"\\N"}},
+                                 "every field is empty, and a reader would skip such a line; set null=\"\\N\", or "
+                                 "null-rows=\"keep\" to write it all the same");
     l->out.size = start;
     for (size_t i = 0; i < t->column_count; i++) {
         if (i)
@@ -284,7 +288,7 @@ mw_status mw_csv_add_header(const mw_csv_target *t, mw_csv_lines *l, mw_error *e
             mw_buf_add_str(&l->out, t->quoter.dialect.delimiter);
         bool is_blank = !t->columns[i].heading[0] && !is_quoted && t->column_count > 1;
         if (!is_blank && add_text(t, l, mw_str_of(t->columns[i].heading), true, is_quoted, error) != MW_OK)
-            return mw_fail(error, "heading \"%s\": %s", t->columns[i].heading, error->text);
+            return mw_fail_with(error, &error->fault, "heading \"%s\": %s", t->columns[i].heading, error->text);
     }
     mw_buf_add_str(&l->out, t->line_end);
     return MW_OK;

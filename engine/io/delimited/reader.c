@@ -128,10 +128,11 @@ static __attribute__((noinline)) mw_status settle(const column *to, mw_status st
             mw_count_loss(op, to->port, loss);
         return MW_OK;
     }
-    mw_error_prefix(op->error, "%s", to->port->name);
+    mw_blame_port(op, to->port);
     if (to->port->element)
         return MW_ROW_ERROR;
-    return mw_row_error(op->error, "%s: this port is dynamic, so declare the port", op->error->text);
+    return mw_row_error_with(op->error, &(mw_fault){.code = op->error->fault.code},
+                             "%s: this port is dynamic, so declare the port", op->error->text);
 }
 
 static bool is_null(const reader *r, const block *b, const mw_csv_record *record, size_t index, const column *to)
@@ -199,7 +200,7 @@ static mw_status next_row(const reader *r, block *b, mw_op *op, mw_csv_record *r
             continue;
         mw_status status = mw_csv_refuse_record(role, b->layout, record, op->error);
         if (status == MW_FAILED)
-            mw_error_prefix(op->error, "%s:%" PRIu64, b->records.name, record->line);
+            mw_error_at_line(op->error, b->records.name, record->line);
         return status;
     }
 }

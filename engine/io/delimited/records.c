@@ -69,14 +69,18 @@ mw_record_role mw_csv_role_of(const mw_csv_settings *settings, const mw_csv_layo
 
 static mw_status refuse_width(const mw_csv_layout *layout, const mw_csv_record *record, mw_error *error)
 {
-    const char *advice =
-        record->count < layout->width ? "missing-fields=\"null\" would accept it"
-        : !fits(&(mw_csv_settings){.extra_fields = MW_EXTRA_IGNORE_EMPTY}, layout, record)
-            ? "a value that holds the delimiter needs quotes, and a further column needs the setting fields"
-            : "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
-    return mw_row_error(error, "the row has %zu field%s but the %s has %zu; %s%s", record->count,
-                        record->count == 1 ? "" : "s", layout->has_header ? "header" : "source", layout->width, advice,
-                        record->count == 1 ? ", and footer or comment would skip a remark" : "");
+    mw_fault fault = {.code = MW_BAD_RECORD, .property = "fields"};
+    const char *advice = "a value that holds the delimiter needs quotes, and a further column needs the setting fields";
+    if (record->count < layout->width) {
+        fault = (mw_fault){.code = MW_BAD_RECORD, .property = "missing-fields", .suggestions = {"null"}};
+        advice = "missing-fields=\"null\" would accept it";
+    } else if (fits(&(mw_csv_settings){.extra_fields = MW_EXTRA_IGNORE_EMPTY}, layout, record)) {
+        fault = (mw_fault){.code = MW_BAD_RECORD, .property = "extra-fields", .suggestions = {"ignore-empty"}};
+        advice = "extra-fields=\"ignore-empty\" would accept a trailing delimiter";
+    }
+    return mw_row_error_with(error, &fault, "the row has %zu field%s but the %s has %zu; %s%s", record->count,
+                             record->count == 1 ? "" : "s", layout->has_header ? "header" : "source", layout->width,
+                             advice, record->count == 1 ? ", and footer or comment would skip a remark" : "");
 }
 
 mw_status mw_csv_refuse_record(mw_record_role role, const mw_csv_layout *layout, const mw_csv_record *record,
@@ -84,20 +88,25 @@ mw_status mw_csv_refuse_record(mw_record_role role, const mw_csv_layout *layout,
 {
     switch (role) {
     case MW_RECORD_ROW_AS_COMMENT:
-        return mw_row_error(error, "the line starts as a comment does, but looks like a row; to read it, remove the "
-                                   "comment setting, or to skip it, take comment out of guessed");
+        return mw_row_error_with(error,
+                                 &(mw_fault){.code = MW_BAD_RECORD, .property = "comment", .suggestions = {"none"}},
+                                 "the line starts as a comment does, but looks like a row; to read it, remove the "
+                                 "comment setting, or to skip it, take comment out of guessed");
     case MW_RECORD_HEADER_AS_ROW:
-        return mw_row_error(error,
-                            "the row is the header again; set repeated-header=\"skip\", or \"keep\" if it is data");
+        return mw_row_error_with(
+            error, &(mw_fault){.code = MW_BAD_HEADER, .property = "repeated-header", .suggestions = {"skip", "keep"}},
+            "the row is the header again; set repeated-header=\"skip\", or \"keep\" if it is data");
     case MW_RECORD_OTHER_HEADER:
-        return mw_fail(error,
-                       "the header comes again with its columns in another order; read each part as a file of its "
-                       "own or, if this is a row, set repeated-header=\"keep\"");
+        return mw_fail_with(error,
+                            &(mw_fault){.code = MW_BAD_HEADER, .property = "repeated-header", .suggestions = {"keep"}},
+                            "the header comes again with its columns in another order; read each part as a file of its "
+                            "own or, if this is a row, set repeated-header=\"keep\"");
     case MW_RECORD_HIDDEN_ROWS:
-        return mw_row_error(error,
-                            "a quoted field holds lines that look like rows; if its quotes are data, set "
-                            "quote=\"none\", or else spell out quote='%c'",
-                            layout->dialect.quote);
+        return mw_row_error_with(error,
+                                 &(mw_fault){.code = MW_BAD_QUOTING, .property = "quote", .suggestions = {"none"}},
+                                 "a quoted field holds lines that look like rows; if its quotes are data, set "
+                                 "quote=\"none\", or else spell out quote='%c'",
+                                 layout->dialect.quote);
     default:
         return refuse_width(layout, record, error);
     }

@@ -6,6 +6,7 @@
 #include "engine/io/guessed_settings.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { LONGEST_DELIMITER = 32, HEXADECIMAL = 16 };
@@ -288,4 +289,11 @@ mw_inflow_options mw_csv_inflow(const mw_endpoint *endpoint, const char *path, c
         .encoding = settings->encoding,
         .cancel = cancel,
     };
+}
+
+mw_fault mw_header_fault(uint64_t line, uint64_t header_line)
+{
+    mw_fault fault = {.code = MW_BAD_HEADER, .property = "skip", .line = line};
+    mw_suggest(&fault, "%" PRIu64, header_line - 1);
+    return fault;
 }

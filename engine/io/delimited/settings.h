@@ -65,3 +65,6 @@ void mw_csv_forget_guesses(mw_csv_settings *settings);
 
 /* `path` is one of mw_source_files. */
 mw_inflow_options mw_csv_inflow(const mw_endpoint *endpoint, const char *path, const atomic_bool *cancel);
+
+/* For a failure at `line` that skipping to the header would mend. */
+mw_fault mw_header_fault(uint64_t line, uint64_t header_line);

@@ -48,15 +48,17 @@ static void refuse_text_after_quote(work *w, mw_str field, size_t closing, size_
         return;
     if (lines && seems_to_open) {
         uint64_t opened = splitter->line - mw_count_line_breaks(field);
-        w->status = mw_fail(w->error,
-                            "the quote that opens on line %" PRIu64 " is never closed: the next one, on line %" PRIu64
-                            ", starts a field; close it, or set quote=\"none\"",
-                            opened, opened + lines);
+        w->status =
+            mw_fail_with(w->error, &(mw_fault){.code = MW_BAD_QUOTING, .property = "quote", .suggestions = {"none"}},
+                         "the quote that opens on line %" PRIu64 " is never closed: the next one, on line %" PRIu64
+                         ", starts a field; close it, or set quote=\"none\"",
+                         opened, opened + lines);
     } else {
-        w->status = mw_row_error(w->error,
-                                 "field %zu has text after its closing quote; double each quote inside it, or set "
-                                 "escape, trim or quote=\"none\"",
-                                 number);
+        w->status = mw_row_error_with(w->error,
+                                      &(mw_fault){.code = MW_BAD_QUOTING, .property = "quote", .suggestions = {"none"}},
+                                      "field %zu has text after its closing quote; double each quote inside it, or set "
+                                      "escape, trim or quote=\"none\"",
+                                      number);
     }
 }
 

@@ -85,6 +85,7 @@ const mw_format mw_format_fixed_width = {
     .writer = &mw_record_writer,
     .as_written = mw_fixed_as_written,
     .infer_ports = mw_fixed_infer_ports,
+    .guess_types = mw_guess_record_types,
     .widen_ports = mw_fixed_widen_ports,
     .claims = claims,
     .recognises = mw_fixed_recognises,

@@ -37,10 +37,11 @@ static mw_status note_line(scan *s, mw_str line, mw_error *error)
     }
     for (; line.size; length++) {
         if (length == MW_MAX_FIXED_RECORD)
-            return mw_fail(error,
-                           "the line is longer than the limit of %d characters; if records have no line ends, "
-                           "set records=\"fixed\" and record-length",
-                           MW_MAX_FIXED_RECORD);
+            return mw_fail_with(error,
+                                &(mw_fault){.code = MW_BAD_RECORD, .property = "records", .suggestions = {"fixed"}},
+                                "the line is longer than the limit of %d characters; if records have no line ends, "
+                                "set records=\"fixed\" and record-length",
+                                MW_MAX_FIXED_RECORD);
         widen(s, length + 1);
         s->filled.items[length] += mw_utf8_take(&line) != ' ';
     }
@@ -179,11 +180,13 @@ mw_status mw_fixed_infer_ports(const mw_node *node, mw_document *document, mw_el
 {
     const mw_fixed_source *source = mw_endpoint_of(node)->data;
     if (node->kind->role == MW_SOURCE && source->layout.framing == MW_BY_LENGTH && !source->layout.length)
-        return mw_fail(error, "records without line ends need a length; set record-length");
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_SETTING, .property = "record-length"},
+                            "records without line ends need a length; set record-length");
     scan s = {0};
     mw_record_survey survey = {.node = node,
                                .rows = inference->rows,
                                .cancel = inference->cancel,
+                               .inference = inference,
                                .rejects_none = &inference->has_noted_rejects,
                                .error = error};
     mw_status status =

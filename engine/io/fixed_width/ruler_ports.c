@@ -48,9 +48,11 @@ static mw_status sample_source(sampler *s, const atomic_bool *cancel, mw_error *
 {
     const mw_fixed_source *source = mw_endpoint_of(s->node)->data;
     if (!mw_endpoint_of(s->node)->path)
-        return mw_fail(error, "the source has no file; set file");
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_SETTING, .property = "file"},
+                            "the source has no file; set file");
     if (source->layout.framing != MW_BY_LINES && !source->layout.length)
-        return mw_fail(error, "records without line ends need a length; set record-length");
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_SETTING, .property = "record-length"},
+                            "records without line ends need a length; set record-length");
     mw_record_survey survey = {.node = s->node, .cancel = cancel, .error = error};
     return mw_visit_records(&survey, &source->base, note_record, s);
 }
@@ -239,8 +241,7 @@ static void set_guessed_type(mw_document *document, mw_element *port, const mw_r
     static const char *const stale[] = {"precision", "scale", "implied-decimals", "pad"};
     for (size_t i = 0; i < MW_COUNT(stale); i++)
         mw_set(document, port, stale[i], NULL);
-    if (mw_port_doubt(port))
-        mw_set(document, port, "description", NULL);
+
     mw_set_guessed_type(document, port, &column->type);
     mw_set(document, port, "align", mw_type_is_numeric(column->type.type) && !column->is_right ? "left" : NULL);
 }

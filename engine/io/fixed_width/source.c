@@ -141,9 +141,13 @@ static mw_status split_record(const mw_record_source *base, mw_str record, mw_sp
         /* Trimming blanks off a line cannot shorten a number that stands on the right. */
         if (to - from < column->place.width && column->is_number && column->is_right && split->texts[i].data) {
             split->ends_early = true;
-            return mw_row_error(split->error,
-                                "%s: the record ends inside this number; if it is whole, set align=\"left\"",
-                                column->port->name);
+            return mw_row_error_with(split->error,
+                                     &(mw_fault){.code = MW_BAD_RECORD,
+                                                 .property = "align",
+                                                 .element = column->port->element->id,
+                                                 .suggestions = {"left"}},
+                                     "%s: the record ends inside this number; if it is whole, set align=\"left\"",
+                                     column->port->name);
         }
     }
     return MW_OK;

@@ -74,9 +74,10 @@ static mw_status spell_without_point(const column *to, mw_op *op, mw_value value
     mw_numeral numeral = figures_of(to, &value);
     if (mw_numeral_round(&numeral, to->fixed.implied_decimals, MW_HALF_AWAY)) {
         if (to->counter->datatype.strictness != MW_LENIENT)
-            return mw_row_error(op->error,
-                                "%s has more than its %d implied decimals; give the port scale=\"%d\" to round it",
-                                mw_quote_value(&value).text, to->fixed.implied_decimals, to->fixed.implied_decimals);
+            return mw_row_error_with(op->error, &(mw_fault){.code = MW_DOES_NOT_FIT, .property = "scale"},
+                                     "%s has more than its %d implied decimals; give the port scale=\"%d\" to round it",
+                                     mw_quote_value(&value).text, to->fixed.implied_decimals,
+                                     to->fixed.implied_decimals);
         mw_count_loss(op, to->counter, MW_LOSS_ROUNDED);
     }
     char *start = mw_buf_reserve(out, MW_FIXED_TEXT_SIZE);
@@ -95,20 +96,21 @@ static mw_status fit_string(const column *to, mw_op *op, mw_str *text, size_t *l
 {
     if (MW_UNLIKELY(touches_padding(&to->fixed, *text))) {
         if (to->refuses_padding && (*length <= to->fixed.place.width || !to->counter->datatype.cuts))
-            return mw_row_error(op->error,
-                                "%s %s with a blank, which a reader would drop; trim it, or set "
-                                "trailing-blanks=\"strip\"",
-                                mw_quote(*text).text, to->fixed.is_right ? "starts" : "ends");
+            return mw_row_error_with(
+                op->error, &(mw_fault){.code = MW_UNWRITABLE, .property = "trailing-blanks", .suggestions = {"strip"}},
+                "%s %s with a blank, which a reader would drop; trim it, or set "
+                "trailing-blanks=\"strip\"",
+                mw_quote(*text).text, to->fixed.is_right ? "starts" : "ends");
         *text = mw_without_padding(&to->fixed, *text);
         *length = mw_utf8_length(*text);
     }
     if (MW_LIKELY(*length <= to->fixed.place.width))
         return MW_OK;
     if (!to->counter->datatype.cuts)
-        return mw_row_error(op->error,
-                            "%s has %zu characters, but its column has a width of %zu; widen it, or set "
-                            "too-long=\"cut\"",
-                            mw_quote(*text).text, *length, to->fixed.place.width);
+        return mw_row_error_with(op->error, &(mw_fault){.code = MW_DOES_NOT_FIT, .property = "width"},
+                                 "%s has %zu characters, but its column has a width of %zu; widen it, or set "
+                                 "too-long=\"cut\"",
+                                 mw_quote(*text).text, *length, to->fixed.place.width);
     *text = mw_utf8_prefix(*text, *length = to->fixed.place.width);
     mw_count_loss(op, to->counter, MW_LOSS_CUT);
     return MW_OK;
@@ -127,11 +129,12 @@ static mw_status add_value(const column *to, mw_op *op, const mw_value *value, m
     if (to->fixed.is_string)
         MW_TRY(fit_string(to, op, &text, &length));
     else if (MW_UNLIKELY(length > width))
-        return mw_row_error(op->error, "%.*s needs %zu characters, but its column has a width of %zu", MW_STR_ARG(text),
-                            length, width);
+        return mw_row_error_with(op->error, &(mw_fault){.code = MW_DOES_NOT_FIT, .property = "width"},
+                                 "%.*s needs %zu characters, but its column has a width of %zu", MW_STR_ARG(text),
+                                 length, width);
     if (to->refuses_breaks && text.size && (memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size)))
-        return mw_row_error(
-            op->error,
+        return mw_row_error_with(
+            op->error, &(mw_fault){.code = MW_UNWRITABLE, .property = "line-breaks", .suggestions = {"keep"}},
             "the value holds a line break, which a fixed-width file cannot; line-breaks=\"keep\" would write it");
     add_padded(&spelling->out, &to->fixed, text, length);
     return MW_OK;
@@ -155,14 +158,16 @@ static mw_status add_column(const target *t, const column *to, mw_op *op, const 
         return MW_OK;
     }
     if (is_empty && !layout->null_character.size)
-        return mw_row_error(op->error, "an empty string would be read back as NULL; set null-character, or "
-                                       "empty-strings=\"null\"");
+        return mw_row_error_with(op->error, &(mw_fault){.code = MW_UNWRITABLE, .property = "null-character"},
+                                 "an empty string would be read back as NULL; set null-character, or "
+                                 "empty-strings=\"null\"");
     MW_TRY(add_value(to, op, value, spelling));
     mw_str field = {out->data + start, out->size - start};
     if (mw_spells_null(layout->null_leads ? mw_utf8_prefix(field, 1) : field, layout->null_character,
                        layout->null_repeats, ' '))
-        return mw_row_error(op->error, "%s would be read back as NULL; set another null-character",
-                            mw_quote_value(value).text);
+        return mw_row_error_with(op->error, &(mw_fault){.code = MW_UNWRITABLE, .property = "null-character"},
+                                 "%s would be read back as NULL; set another null-character",
+                                 mw_quote_value(value).text);
     return MW_OK;
 }
 
@@ -174,8 +179,10 @@ static mw_status spell(const mw_record_target *base, mw_op *op, const mw_row *ro
     MW_EACH (to, &t->columns) {
         if (to->gap)
             mw_buf_repeat(out, ' ', to->gap);
-        if (add_column(t, to, op, &row->values[to->fixed.port->slot], spelling) != MW_OK)
-            return mw_row_error(op->error, "%s: %s", to->fixed.port->name, op->error->text);
+        if (add_column(t, to, op, &row->values[to->fixed.port->slot], spelling) != MW_OK) {
+            mw_blame_port(op, to->fixed.port);
+            return MW_ROW_ERROR;
+        }
     }
     mw_str record = {out->data + start, out->size - start};
     if (!base->header.size && mw_utf8_skip_mark(record).size < record.size)

@@ -47,7 +47,7 @@ static void suit_to_string(mw_document *document, mw_element *port, mw_element *
 mw_status mw_fixed_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
                                size_t *widened, mw_error *error)
 {
-    MW_TRY(mw_widen_record_ports(node, document, rows, cancel, widened, error));
+    MW_TRY(mw_widen_guessed_ports(node, document, rows, cancel, widened, error));
     if (!*widened)
         return MW_OK;
     const mw_ports *ports = &mw_endpoint_of(node)->ports;

@@ -1,15 +1,14 @@
-/* Sentences that say which settings would give a string another type. They are stored as ports' descriptions and known
- * again by how they start. Settings are spelt key="value", and ", or " parts one choice from the next. */
+/* The doubts about a column that stays a string: which settings would give it another type. */
 #pragma once
 
 #include "engine/io/guess/guesser.h"
 
 /* Of numbers that only a declared port reads, with a choice for each of the one or two `styles`. */
-const char *mw_doubt_of_numbers(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
-                                unsigned styles, bool are_marks_sure);
-const char *mw_doubt_of_currencies(mw_arena *arena, const mw_column_guess *column);
+const mw_doubt *mw_doubt_of_numbers(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
+                                    unsigned styles, bool are_marks_sure);
+const mw_doubt *mw_doubt_of_currencies(mw_arena *arena, const mw_column_guess *column);
 /* With a choice for each of the `days`. With none, of dates that are spelt in several ways. */
-const char *mw_doubt_of_dates(mw_arena *arena, const mw_column_guess *column, unsigned days);
+const mw_doubt *mw_doubt_of_dates(mw_arena *arena, const mw_column_guess *column, unsigned days);
 
 /* Different oddities, as many as fit. */
 typedef struct mw_markers {
@@ -21,5 +20,5 @@ void mw_list_marker(mw_markers *markers, const mw_oddity *oddity);
 /* Such as NA and \N. */
 bool mw_is_usual_null(const mw_oddity *oddity);
 /* The settings also name the `markers` of the file's other columns, since a source has one list for them all. */
-const char *mw_doubt_of_oddities(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
-                                 mw_markers markers);
+const mw_doubt *mw_doubt_of_oddities(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
+                                     mw_markers markers);

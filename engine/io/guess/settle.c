@@ -97,7 +97,7 @@ static bool may_guess_numbers(const mw_guesser *guesser, const mw_column_guess *
     return !(traits & (MW_HAS_PLUS | MW_HAS_OTHER_MINUS)) || (guesser->currency.size && has_fraction);
 }
 
-static mw_guessed_type doubted(const char *doubt)
+static mw_guessed_type doubted(const mw_doubt *doubt)
 {
     return (mw_guessed_type){.type = MW_STRING, .doubt = doubt};
 }
@@ -173,6 +173,7 @@ mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, co
         else
             types[i] =
                 mw_styles_left(column) ? settle_number(arena, guesser, column, habits) : settle_date(arena, column);
+        types[i].is_text = mw_is_text(column);
     }
     return types;
 }

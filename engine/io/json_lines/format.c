@@ -51,7 +51,8 @@ const mw_format mw_format_json_lines = {
     .reader = &mw_record_reader,
     .writer = &mw_record_writer,
     .infer_ports = mw_json_infer_ports,
-    .widen_ports = mw_widen_record_ports,
+    .guess_types = mw_guess_record_types,
+    .widen_ports = mw_widen_guessed_ports,
     .claims = claims,
     .recognises = recognises,
 };

@@ -174,14 +174,16 @@ static void add_ports(port_maker *maker, const mw_json_place *place, const char 
 }
 
 /* A string of digits is no number, unless it is an amount. A blank one would turn into NULL. */
-static void type_ports(const port_maker *maker, const mw_guesser *guesser)
+static void type_ports(const port_maker *maker, const mw_guesser *guesser, mw_inference *inference)
 {
     const mw_guessed_type *types =
         mw_guessed_types(&maker->all->arena, guesser, maker->guesses.items, maker->ports.count);
     for (size_t i = 0; i < maker->ports.count; i++) {
         const findings *found = maker->found.items[i];
-        if (!found->has_blank && (!found->has_string || !mw_type_is_numeric(types[i].type) || types[i].has_currency))
-            mw_set_guessed_type(maker->document, maker->ports.items[i], &types[i]);
+        if (found->has_blank || (found->has_string && mw_type_is_numeric(types[i].type) && !types[i].has_currency))
+            continue;
+        mw_set_guessed_type(maker->document, maker->ports.items[i], &types[i]);
+        mw_inference_doubt(inference, maker->ports.items[i], types[i].doubt);
     }
 }
 
@@ -199,7 +201,7 @@ mw_status mw_json_infer_ports(const mw_node *node, mw_document *document, mw_ele
     if (status == MW_OK) {
         port_maker maker = {.all = &file.all, .document = document, .source = element};
         add_ports(&maker, file.all.tree.root, "");
-        type_ports(&maker, file.guesser);
+        type_ports(&maker, file.guesser, inference);
         inference->has_noted_rejects = !file.has_odd_line;
     }
     mw_arena_free(&file.all.arena);

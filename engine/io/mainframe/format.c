@@ -265,7 +265,8 @@ static mw_status infer_ports(const mw_node *node, mw_document *document, mw_elem
     const char *path = ((const mw_mainframe_source *)endpoint->data)->copybook;
     path = path ? path : find_copybook(&document->arena, endpoint->path);
     if (!path)
-        return mw_fail(error, "a mainframe file's ports come from its COBOL layout; set copybook");
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_SETTING, .property = "copybook"},
+                            "a mainframe file's ports come from its COBOL layout; set copybook");
     MW_TRY(mw_add_copybook_ports(path, document, element, inference, error));
     infer_transfer(node, document, element);
     return MW_OK;

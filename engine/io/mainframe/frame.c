@@ -65,8 +65,9 @@ static mw_status by_words(mw_record_files *files, bool has_blocks, mw_str ahead,
                                           ahead.size, frame->size)
                                 : MW_END;
     if (has_blocks && !is_block && length > files->block_left)
-        return mw_fail(error, "the record has %zu bytes, but its block has only %zu left; try records=\"rdw\"", length,
-                       files->block_left);
+        return mw_fail_with(error, &(mw_fault){.code = MW_BAD_RECORD, .property = "records", .suggestions = {"rdw"}},
+                            "the record has %zu bytes, but its block has only %zu left; try records=\"rdw\"", length,
+                            files->block_left);
     if (has_blocks)
         files->block_left = is_block ? length - WORD : files->block_left - length;
     frame->is_no_record = is_block;

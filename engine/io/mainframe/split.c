@@ -87,11 +87,15 @@ static mw_status refuse_bytes(const reading *r, const mw_mainframe_field *field,
                       : field->picture.usage == MW_USAGE_PACKED ? "a packed number of picture"
                       : field->picture.edited                   ? "an edited number of picture"
                                                                 : "a zoned number of picture";
-    return mw_row_error(r->split->error,
-                        "%s: the bytes %.*s at offset %zu are not %s %s; check the layout and code-page, or set "
-                        "redefined if they can hold something else",
-                        field->port->name, MW_STR_ARG(shown), offset, due,
-                        field->picture.is_number ? mw_get(field->port->element, "picture") : r->source->page.name);
+    return mw_row_error_with(r->split->error,
+                             &(mw_fault){.code = MW_BAD_RECORD,
+                                         .property = "redefined",
+                                         .element = field->port->element->id,
+                                         .suggestions = {"true"}},
+                             "%s: the bytes %.*s at offset %zu are not %s %s; check the layout and code-page, or set "
+                             "redefined if they can hold something else",
+                             field->port->name, MW_STR_ARG(shown), offset, due,
+                             field->picture.is_number ? mw_get(field->port->element, "picture") : r->source->page.name);
 }
 
 /* False when this record lacks the byte. Otherwise moves the offset up past what it does lack. */

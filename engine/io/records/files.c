@@ -158,7 +158,7 @@ mw_status mw_records_take(mw_record_files *files, mw_op *op, size_t wanted, mw_r
         if (status == MW_END && files->block_left)
             status = mw_fail(error, "the file is cut short: its last block lacks %zu bytes", files->block_left);
         if (status == MW_FAILED)
-            mw_error_prefix(error, "%s:%" PRIu64, files->name, files->line);
+            mw_error_at_line(error, files->name, files->line);
         if (status != MW_END || files->opened == files->paths.count)
             return status;
         MW_TRY(mw_records_open_next(files, error));
@@ -176,7 +176,7 @@ mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *
     if (MW_LIKELY(valid == text->size))
         return MW_OK;
     mw_fail_encoding(error, NULL, text->data[valid]);
-    mw_error_prefix(error, "%s:%" PRIu64, block->name, (*record)->line);
+    mw_error_at_line(error, block->name, (*record)->line);
     return MW_FAILED;
 }
 

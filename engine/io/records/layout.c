@@ -88,25 +88,30 @@ bool mw_spells_null(mw_str field, mw_str character, bool repeats, char blank)
 
 mw_status mw_fail_cut_record(mw_error *error, const mw_record_layout *layout, size_t size, const char *units)
 {
-    return mw_fail(error,
-                   "the last record has %zu of its %zu %s; the file is cut short, or record-length, padding-bytes or "
-                   "records is wrong",
-                   size, layout->length, units);
+    return mw_fail_with(
+        error, &(mw_fault){.code = MW_BAD_RECORD, .property = "record-length"},
+        "the last record has %zu of its %zu %s; the file is cut short, or record-length, padding-bytes or "
+        "records is wrong",
+        size, layout->length, units);
 }
 
 mw_status mw_fail_break_in_record(mw_error *error, const mw_record_layout *layout)
 {
-    return mw_fail(error,
-                   "a line break stands inside this record of length %zu; set records=\"lines\", or mend record-length "
-                   "or padding-bytes",
-                   layout->length);
+    return mw_fail_with(
+        error, &(mw_fault){.code = MW_BAD_RECORD, .property = "records", .suggestions = {"lines"}},
+        "a line break stands inside this record of length %zu; set records=\"lines\", or mend record-length "
+        "or padding-bytes",
+        layout->length);
 }
 
 mw_status mw_refuse_length(mw_split *split, size_t size, size_t wanted, const char *units)
 {
     split->ends_early = size < wanted;
-    return mw_row_error(split->error, "the record has %zu %s but its layout has %zu; %s would accept it", size, units,
-                        wanted, size < wanted ? "missing-fields=\"null\"" : "extra-fields=\"ignore\"");
+    mw_fault fault = {.code = MW_BAD_RECORD, .property = size < wanted ? "missing-fields" : "extra-fields"};
+    mw_suggest(&fault, size < wanted ? "null" : "ignore");
+    return mw_row_error_with(split->error, &fault, "the record has %zu %s but its layout has %zu; %s would accept it",
+                             size, units, wanted,
+                             size < wanted ? "missing-fields=\"null\"" : "extra-fields=\"ignore\"");
 }
 
 mw_str mw_scaled_digits(mw_arena *arena, bool is_negative, mw_str digits, int scale, char mark)

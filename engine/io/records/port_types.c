@@ -1,6 +1,5 @@
 /* Guesses the types of a source's ports from the texts that its records split into. */
-#include "engine/io/file_list.h"
-#include "engine/io/port_type.h"
+#include "engine/io/port_pairing.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/type_guess.h"
 #include "engine/model/check/check.h"
@@ -21,10 +20,10 @@ typedef struct typing {
     const mw_guessed_type *types;
 } typing;
 
-static void start_findings(findings *found, size_t count)
+static void start_findings(findings *found, mw_arena *arena, size_t count)
 {
-    found->guesses = MW_NEW_ARRAY(&found->arena, mw_column_guess, count);
-    found->has_misfit = MW_NEW_ARRAY(&found->arena, bool, count);
+    found->guesses = MW_NEW_ARRAY(arena, mw_column_guess, count);
+    found->has_misfit = MW_NEW_ARRAY(arena, bool, count);
 }
 
 static void free_findings(void *found)
@@ -46,7 +45,7 @@ static mw_status guess_from_record(void *context, void *state, mw_str record, mw
     findings *found = state;
     size_t count = t->source->ports->count;
     if (!found->guesses)
-        start_findings(found, count);
+        start_findings(found, &found->arena, count);
     mw_arena_mark mark = mw_arena_here(&found->arena);
     mw_split split = {.texts = MW_NEW_ARRAY(&found->arena, mw_str, count), .scratch = &found->arena, .error = error};
     bool is_row = t->source->syntax->split(t->source, record, &split) == MW_OK, has_value = false;
@@ -77,19 +76,19 @@ static mw_status merge_findings(void *context, void *state, mw_error *error)
     return MW_OK;
 }
 
-static mw_status guess_types(const mw_record_survey *survey, typing *t)
+static mw_status guess_types(const mw_record_survey *survey, mw_arena *arena, typing *t)
 {
     static const mw_record_lanes lanes = {sizeof(findings), guess_from_record, merge_findings, free_findings};
     t->node = survey->node;
     t->source = mw_endpoint_of(t->node)->data;
     size_t count = t->source->ports->count;
-    t->guesser = mw_guesser_new(&t->all.arena, t->node->element, '\0');
-    start_findings(&t->all, count);
+    t->guesser = mw_guesser_new(arena, t->node->element, '\0');
+    start_findings(&t->all, arena, count);
     MW_TRY(mw_visit_in_lanes(survey, t->source, &lanes, t));
     for (size_t i = 0; t->source->syntax->has_literals && i < count; i++)
-        if (!t->source->fields[i].currency)
+        if (!t->source->fields[i].currency && t->source->fields[i].datatype.type != MW_STRING)
             mw_guess_as_literals(&t->all.guesses[i]);
-    t->types = mw_guessed_types(&t->all.arena, t->guesser, t->all.guesses, count);
+    t->types = mw_guessed_types(arena, t->guesser, t->all.guesses, count);
     return MW_OK;
 }
 
@@ -110,7 +109,7 @@ static mw_status first_error(const mw_node *node, mw_error *error)
 {
     MW_EACH (diag, &node->plan->diags.list)
         if ((*diag)->level == MW_ERROR && (*diag)->place.node == node->element->id)
-            return mw_fail(error, "%s", (*diag)->message);
+            return mw_fail_on_diag(error, node->plan->document, *diag);
     return MW_OK;
 }
 
@@ -122,33 +121,28 @@ mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *documen
     typing t = {0};
     mw_status status = first_error(again.node, survey->error);
     if (status == MW_OK)
-        status = guess_types(&again, &t);
+        status = guess_types(&again, &t.all.arena, &t);
     if (survey->rejects_none)
         *survey->rejects_none = !t.all.has_odd_row;
-    for (size_t i = source->children.count, left = count; t.types && left && i--;)
-        if (mw_element_is(source->children.items[i], "port"))
-            mw_set_guessed_type(document, source->children.items[i], &t.types[--left]);
+    mw_elements ports = mw_port_elements(&t.all.arena, source);
+    for (size_t i = 0; t.types && i < count; i++) {
+        mw_element *port = ports.items[ports.count - count + i];
+        mw_set_guessed_type(document, port, &t.types[i]);
+        mw_inference_doubt(survey->inference, port, t.types[i].doubt);
+    }
     free_findings(&t.all);
     mw_plan_free(plan);
     return status;
 }
 
-mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
-                                size_t *widened, mw_error *error)
+mw_status mw_guess_record_types(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
+                                mw_error *error)
 {
-    const mw_endpoint *endpoint = mw_endpoint_of(node);
-    if (!node->is_valid || mw_path_is_stream(endpoint->path))
+    if (!node->is_valid)
         return MW_OK;
     typing t = {0};
-    mw_status status =
-        guess_types(&(mw_record_survey){.node = node, .rows = rows, .cancel = cancel, .error = error}, &t);
-    for (size_t i = 0; t.types && i < endpoint->ports.count; i++) {
-        if (!t.all.has_misfit[i] || !mw_has_guessed_type(endpoint->ports.items[i]->element))
-            continue;
-        mw_element *port = mw_document_find(document, endpoint->ports.items[i]->element->id);
-        mw_set_guessed_type(document, port, &t.types[i]);
-        ++*widened;
-    }
-    free_findings(&t.all);
-    return status;
+    mw_record_survey survey = {.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error};
+    MW_TRY(guess_types(&survey, inference->arena, &t));
+    *found = (mw_port_guesses){t.types, t.all.has_misfit};
+    return MW_OK;
 }

@@ -33,7 +33,7 @@ mw_status mw_read_texts(mw_op *op, const mw_ports *ports, const mw_field *fields
         } else if (port->datatype.type == MW_STRING && !port->datatype.precision) {
             *value = mw_string(texts[i]);
         } else if (mw_field_read(&fields[i], settings, texts[i], op->eval->scratch, value, NULL, &loss, op->error)) {
-            mw_error_prefix(op->error, "%s", port->name);
+            mw_blame_port(op, port);
             return MW_ROW_ERROR;
         }
         if (MW_UNLIKELY(loss))
@@ -98,8 +98,9 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
         .texts = memset(mw_buf_reserve(&b->texts, size), 0, size), .scratch = op->eval->scratch, .error = op->error};
     mw_status status = source->syntax->split(source, text, &split);
     if (MW_UNLIKELY(status != MW_OK && split.ends_early && record->is_unended))
-        return mw_fail(op->error, "%s:%" PRIu64 ": the file is cut short: %s", b->records.name, record->line,
-                       op->error->text);
+        return mw_fail_with(op->error, &(mw_fault){.code = MW_BAD_RECORD, .line = record->line},
+                            "%s:%" PRIu64 ": the file is cut short: %s", b->records.name, record->line,
+                            op->error->text);
     if (status == MW_OK && source->syntax->has_paths)
         note_values(r, split.texts);
     if (status == MW_OK)

@@ -40,7 +40,7 @@ static mw_status visit_blocks(const mw_record_survey *survey, mw_record_files *f
         MW_TRY(status);
         status = visit(context, text, record->line, survey->error);
         if (status == MW_FAILED)
-            mw_error_prefix(survey->error, "%s:%" PRIu64, block->name, record->line);
+            mw_error_at_line(survey->error, block->name, record->line);
         MW_TRY(status);
         rows++;
     }
@@ -104,7 +104,7 @@ static mw_status visit_block(void *self, void *memory, mw_error *error)
     mw_status status;
     while ((status = mw_record_block_next(s->source, &l->block, &record, &text, error)) == MW_OK)
         if (s->lanes->visit(s->context, l->state, text, error) != MW_OK) {
-            mw_error_prefix(error, "%s:%" PRIu64, l->block.name, record->line);
+            mw_error_at_line(error, l->block.name, record->line);
             return MW_FAILED;
         }
     return status == MW_END ? MW_OK : status;

@@ -9,7 +9,8 @@ typedef struct mw_record_survey {
     uint64_t rows;        /* 0: all */
     const uint64_t *skip; /* instead of the source's own; or NULL */
     const atomic_bool *cancel;
-    bool *rejects_none; /* or NULL. mw_type_new_ports says there whether every record is sure to be copied */
+    mw_inference *inference; /* which mw_type_new_ports tells of its doubts */
+    bool *rejects_none;      /* or NULL. mw_type_new_ports says there whether every record is sure to be copied */
     mw_error *error;
 } mw_record_survey;
 
@@ -41,6 +42,6 @@ void mw_set_number(mw_document *document, mw_element *element, const char *key, 
 
 /* Gives the last `count` ports of `source` the narrowest types that change no value; earlier ports are ignored. */
 mw_status mw_type_new_ports(const mw_record_survey *survey, mw_document *document, mw_element *source, size_t count);
-/* A format's widen_ports. */
-mw_status mw_widen_record_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
-                                size_t *widened, mw_error *error);
+/* A format's guess_types. */
+mw_status mw_guess_record_types(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
+                                mw_error *error);

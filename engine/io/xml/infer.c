@@ -301,8 +301,9 @@ static mw_status infer(maker *m, const mw_record_survey *survey)
     const mw_xml_pattern *pattern = &source->pattern;
     m->row = pattern->row ? follow_row_path(pattern->document, pattern->row, &m->outliner.document) : guess_row(m);
     if (!m->row)
-        return mw_fail(survey->error, "%s has no element at row-path %s; its rows may be %s", paths.items[0],
-                       pattern->row_path, path_to(m, guess_row(m)));
+        return mw_fail_with(survey->error, &(mw_fault){.code = MW_BAD_SETTING, .property = "row-path"},
+                            "%s has no element at row-path %s; its rows may be %s", paths.items[0], pattern->row_path,
+                            path_to(m, guess_row(m)));
     if (!pattern->row)
         mw_set(m->mapping, m->source, "row-path", path_to(m, m->row));
     add_all_ports(m);
@@ -315,9 +316,8 @@ static mw_status infer(maker *m, const mw_record_survey *survey)
         return mw_type_new_ports(survey, m->mapping, m->source, m->ports.count);
     mw_guessed_type *types = mw_guessed_types(&m->arena, m->outliner.guesser, m->guesses.items, m->guesses.count);
     for (size_t i = 0; i < m->ports.count; i++) {
-        if (types[i].doubt && strcmp(mw_doubt_setting(types[i].doubt), "null") == 0)
-            types[i].doubt = NULL; /* XML has no such setting */
         mw_set_guessed_type(m->mapping, m->ports.items[i], &types[i]);
+        mw_inference_doubt(m->inference, m->ports.items[i], types[i].doubt);
     }
     return MW_OK;
 }
@@ -326,8 +326,11 @@ mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_elem
                              mw_error *error)
 {
     maker m = {.inference = inference, .mapping = document, .source = element};
-    mw_status status = infer(
-        &m, &(mw_record_survey){.node = node, .rows = inference->rows, .cancel = inference->cancel, .error = error});
+    mw_status status = infer(&m, &(mw_record_survey){.node = node,
+                                                     .rows = inference->rows,
+                                                     .cancel = inference->cancel,
+                                                     .inference = inference,
+                                                     .error = error});
     mw_buf_free(&m.unnoted);
     mw_arena_free(&m.arena);
     return status;

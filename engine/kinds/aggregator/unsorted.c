@@ -160,7 +160,7 @@ static mw_status add_to_outer(mw_op *op, const mw_row *group)
     } else if (status == MW_ROW_ERROR) {
         mw_buf key = {0};
         mw_row_write_csv(group, &aggregation->keys, &key);
-        mw_reject(op, &group->tag, mw_buf_str(&key), op->error->text);
+        mw_reject(op, &group->tag, mw_buf_str(&key), op->error);
         mw_buf_free(&key);
         status = MW_OK;
     }

@@ -27,14 +27,19 @@ typedef enum mw_prop_home {
 
 typedef struct mw_element mw_element;
 
+typedef struct mw_usual_value {
+    const char *value, *meaning;
+} mw_usual_value;
+
 typedef struct mw_prop {
     const char *key;
     const char *label;
     const char *help; /* full sentences */
     mw_prop_type type;
     mw_prop_home home;
-    const char *initial;        /* the value when it is left out, or NULL */
-    const char *const *choices; /* ends in NULL */
+    const char *initial;         /* the value when it is left out, or NULL */
+    const char *const *choices;  /* ends in NULL */
+    const mw_usual_value *usual; /* what the designer offers to try on a file; ends in a NULL value; or NULL */
     int64_t least, most;
     bool required;
     bool is_spelt_out; /* saved even when it has its initial value */
@@ -59,6 +64,7 @@ typedef struct mw_schema {
 #define MW_PROPS(array) .props = (array), .prop_count = MW_COUNT(array)
 #define MW_CHILDREN(...) .children = ((const mw_schema *const[]){__VA_ARGS__, NULL})
 #define MW_CHOICES(...) .type = MW_PROP_CHOICE, .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define MW_USUAL(...) ((const mw_usual_value[]){__VA_ARGS__, {0}})
 #define MW_TYPE_NAMES "string", "integer", "decimal", "double", "date", "datetime", "binary"
 
 /* Rows that many tables share. Every node's table starts with MW_NAME_PROP and MW_DESCRIPTION_PROP. */

@@ -174,13 +174,15 @@ static mw_status read_date(mw_str text, const mw_date_format *format, int year, 
         return MW_OK;
     if (!error)
         return MW_ROW_ERROR;
+    const mw_fault fault = {.code = MW_BAD_DATE, .property = is_loose ? NULL : "format"};
     if (!fits)
-        return mw_row_error(error, "%s does not fit the date format %s%s%s", mw_quote(text).text,
-                            mw_quote(mw_str_of(format->text)).text, read.fault ? ": " : "",
-                            read.fault ? read.fault
-                            : is_loose ? "; give TO_DATE the right one, or set date-format"
-                                       : "");
+        return mw_row_error_with(error, &fault, "%s does not fit the date format %s%s%s", mw_quote(text).text,
+                                 mw_quote(mw_str_of(format->text)).text, read.fault ? ": " : "",
+                                 read.fault ? read.fault
+                                 : is_loose ? "; give TO_DATE the right one, or set date-format"
+                                            : "");
     mw_civil_fault(&civil, error);
+    error->fault = fault;
     mw_error_prefix(error, "%s is not a real date in the format %s", mw_quote(text).text,
                     mw_quote(mw_str_of(format->text)).text);
     return MW_ROW_ERROR;

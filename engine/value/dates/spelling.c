@@ -143,15 +143,30 @@ static verdict take_time(mw_str *text, mw_civil *civil)
     return take_zone(text);
 }
 
+static mw_status refuse(mw_str text, verdict found, mw_error *error)
+{
+    static const struct {
+        const char *reason, *advice, *formats[2];
+    } refusals[] = {
+        [NOT_A_DATE] = {"is not a date such as 2024-12-31", .advice = "set format to read another spelling"},
+        [AMBIGUOUS] = {"could have the day or the month first",
+                       "set format, such as DD/MM/YYYY or MM/DD/YYYY",
+                       {"DD/MM/YYYY", "MM/DD/YYYY"}},
+        [SHORT_YEAR] = {"has a two-digit year", "set format, such as DD-MON-RR or MM/DD/RR", {"DD-MON-RR", "MM/DD/RR"}},
+        [DAY_COUNT] = {"looks like a spreadsheet's count of days", .advice = "save the column as dates, or set format"},
+        [HAS_ZONE] = {"has a time zone, which a datetime cannot hold",
+                      .advice = "read it as a string, or give the time in UTC"},
+    };
+    mw_row_error_with(error, &(mw_fault){.code = found == AMBIGUOUS ? MW_AMBIGUOUS_DATE : MW_BAD_DATE}, "%s %s",
+                      mw_quote(text).text, refusals[found].reason);
+    mw_advise(error, found == HAS_ZONE ? "type" : "format", refusals[found].advice);
+    for (size_t i = 0; i < MW_COUNT(refusals[found].formats) && refusals[found].formats[i]; i++)
+        mw_suggest(&error->fault, "%s", refusals[found].formats[i]);
+    return MW_ROW_ERROR;
+}
+
 mw_status mw_date_read_any(mw_str text, mw_date *date, mw_error *error)
 {
-    static const char *const reasons[] = {
-        [NOT_A_DATE] = "is not a date such as 2024-12-31; set format to read another spelling",
-        [AMBIGUOUS] = "could have the day or the month first; set format, such as DD/MM/YYYY or MM/DD/YYYY",
-        [SHORT_YEAR] = "has a two-digit year; set format, such as DD-MON-RR or MM/DD/RR",
-        [DAY_COUNT] = "looks like a spreadsheet's count of days; save the column as dates, or set format",
-        [HAS_ZONE] = "has a time zone, which a datetime cannot hold; read it as a string, or give the time in UTC",
-    };
     mw_str rest = mw_str_trim(text);
     mw_civil civil = {0};
     verdict found = take_day(&rest, &civil);
@@ -162,8 +177,9 @@ mw_status mw_date_read_any(mw_str text, mw_date *date, mw_error *error)
     if (!error)
         return MW_ROW_ERROR;
     if (found != READ)
-        return mw_row_error(error, "%s %s", mw_quote(text).text, reasons[found]);
+        return refuse(text, found, error);
     mw_civil_fault(&civil, error);
+    error->fault.code = MW_BAD_DATE;
     mw_error_prefix(error, "%s is not a real date", mw_quote(text).text);
     return MW_ROW_ERROR;
 }

@@ -107,9 +107,11 @@ mw_status mw_fit_text(mw_value *value, const mw_datatype *to, mw_loss *loss, mw_
     if (kept == value->text.size)
         return MW_OK;
     if (!to->cuts)
-        return mw_row_error(error, "%s has %zu %s, too many for %s; raise the precision, or set too-long=\"cut\"",
-                            mw_quote_value(value).text, is_binary ? value->text.size : mw_utf8_length(value->text),
-                            is_binary ? "bytes" : "characters", mw_quote_datatype(*to).text);
+        return mw_row_error_with(error,
+                                 &(mw_fault){.code = MW_DOES_NOT_FIT, .property = "too-long", .suggestions = {"cut"}},
+                                 "%s has %zu %s, too many for %s; raise the precision, or set too-long=\"cut\"",
+                                 mw_quote_value(value).text, is_binary ? value->text.size : mw_utf8_length(value->text),
+                                 is_binary ? "bytes" : "characters", mw_quote_datatype(*to).text);
     *loss = MW_LOSS_CUT;
     value->text.size = kept;
     return MW_OK;

@@ -3,8 +3,12 @@
 
 #include "engine/value/fields/field.h"
 
-/* Ends the reason why a guessed type rejects a row. */
-#define MW_GUESS_ADVICE "; the type was a guess, so set type by hand"
+/* Ends the reason why a guessed type rejects a row, in place of the advice for a declared type. */
+static inline mw_status mw_blame_guess(mw_error *error)
+{
+    error->fault.code = MW_WRONG_GUESS;
+    return mw_advise(error, "type", "the type was a guess, so set type by hand");
+}
 
 /* Whether nothing in `text` says more than the value which the field read from it, as the zeros of 00731, the plus of
  * +44 and the brackets of (5) do. The text has no padding, and is not empty. */

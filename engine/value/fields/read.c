@@ -144,22 +144,38 @@ static mw_status not_a_number(const mw_field *field, mw_str text, mw_error *erro
     char other = mark_of(field) == '.' ? ',' : '.';
     bool as_mark = read_numeral(&priced, text, (mw_number_syntax){other, mark_of(field), false}, &numeral);
     bool as_thousands = read_numeral(&priced, text, (mw_number_syntax){mark_of(field), other, false}, &numeral);
-    const char *hint = found[0] && strcmp(found, field->currency ?: "") != 0 ? "; set currency"
-                       : as_mark && as_thousands                             ? "; set decimal-mark or thousands"
-                       : as_mark                                             ? "; set decimal-mark"
-                       : as_thousands                                        ? "; set thousands"
-                                                                             : "";
-    return mw_row_error(error, "%s is not %s%s", mw_quote(text).text,
-                        field->datatype.type == MW_INTEGER ? "an integer" : "a number", hint);
+    mw_row_error_with(error, &(mw_fault){.code = MW_BAD_NUMBER}, "%s is not %s", mw_quote(text).text,
+                      field->datatype.type == MW_INTEGER ? "an integer" : "a number");
+    if (found[0] && strcmp(found, field->currency ?: "") != 0) {
+        mw_advise(error, "currency", "set currency");
+        mw_suggest(&error->fault, "%s", found);
+    } else if (as_mark || as_thousands) {
+        mw_advise(error, as_mark ? "decimal-mark" : "thousands",
+                  !as_mark       ? "set thousands"
+                  : as_thousands ? "set decimal-mark or thousands"
+                                 : "set decimal-mark");
+        mw_suggest(&error->fault, "%c", other);
+    }
+    return MW_ROW_ERROR;
+}
+
+static __attribute__((cold)) mw_status needs_type(mw_str text, const char *reason, const char *advice, mw_type type,
+                                                  mw_error *error)
+{
+    mw_row_error_with(error, &(mw_fault){.code = MW_DOES_NOT_FIT}, "%s %s", mw_quote(text).text, reason);
+    mw_advise(error, "type", advice);
+    mw_suggest(&error->fault, "%s", mw_type_name(type));
+    return MW_ROW_ERROR;
 }
 
 static mw_status too_large(const mw_field *field, mw_str text, mw_error *error)
 {
     const mw_datatype *type = &field->datatype;
-    return mw_row_error(error, "%s is too large for %s%s", mw_quote(text).text, mw_quote_datatype(*type).text,
-                        type->precision            ? "; raise the precision"
-                        : type->type == MW_INTEGER ? "; use decimal"
-                                                   : "");
+    mw_row_error_with(error, &(mw_fault){.code = MW_DOES_NOT_FIT}, "%s is too large for %s", mw_quote(text).text,
+                      mw_quote_datatype(*type).text);
+    if (type->precision)
+        return mw_advise(error, "precision", "raise the precision");
+    return type->type == MW_INTEGER ? mw_advise(error, "type", "use decimal") : MW_ROW_ERROR;
 }
 
 static mw_status read_number(const mw_field *field, const mw_settings *settings, mw_str text, mw_value *value,
@@ -178,7 +194,7 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
         if (field->is_guessed
                 ? !mw_real_gives_back(value->real, &numeral)
                 : !numeral.has_exponent && mw_real_is_coarse(value->real) && !mw_real_keeps(value->real, &numeral))
-            return mw_row_error(error, "%s has more digits than a double holds; use decimal", mw_quote(text).text);
+            return needs_type(text, "has more digits than a double holds", "use decimal", MW_DECIMAL, error);
         return MW_OK;
     }
     bool rounded = false, is_integer = type->type == MW_INTEGER, has_scale = mw_applies_scale(type, settings);
@@ -187,10 +203,10 @@ static mw_status read_number(const mw_field *field, const mw_settings *settings,
         (has_scale && !mw_decimal_rescale(value, places, &rounded)))
         return too_large(field, text, error);
     if (rounded && is_integer)
-        return mw_row_error(error, "%s is not an integer; use decimal to keep its fraction", mw_quote(text).text);
+        return needs_type(text, "is not an integer", "use decimal to keep its fraction", MW_DECIMAL, error);
     if (rounded && !has_scale)
-        return mw_row_error(error, "%s has more digits than a decimal holds; use double, or give the port a scale",
-                            mw_quote(text).text);
+        return needs_type(text, "has more digits than a decimal holds", "use double, or give the port a scale",
+                          MW_DOUBLE, error);
     if ((settings->arithmetic == MW_EXACT && !mw_decimal_fits(value, type)) ||
         (is_integer && value->digits != (int64_t)value->digits))
         return too_large(field, text, error);
@@ -208,7 +224,7 @@ static mw_status read_date(const mw_field *field, const mw_settings *settings, m
     MW_TRY(field->format ? mw_date_read(text, field->format, settings->year, &date, error)
                          : mw_date_read_any(text, &date, error));
     if (field->datatype.type == MW_DATE && date.nanos)
-        return mw_row_error(error, "%s has a time of day, which a date cannot hold; use datetime", mw_quote(text).text);
+        return needs_type(text, "has a time of day, which a date cannot hold", "use datetime", MW_DATETIME, error);
     *value = mw_date_value(date, field->datatype.type);
     return MW_OK;
 }
@@ -281,12 +297,9 @@ static __attribute__((noinline)) mw_status read_any(const mw_field *field, const
                                              : read_number(field, settings, text, value, loss, error);
     if (!field->is_guessed || (status == MW_OK && mw_guess_admits(field, text, value)))
         return status;
-    mw_quoted quoted = mw_quote(text);
     if (status == MW_OK)
-        return mw_row_error(error, "%s would change as %s" MW_GUESS_ADVICE, quoted.text, mw_type_name(type));
-    /* The advice after the reason is for a declared type. */
-    const char *advice = strchrnul(error->text + strnlen(error->text, strlen(quoted.text)), ';');
-    return mw_row_error(error, "%.*s" MW_GUESS_ADVICE, (int)(advice - error->text), error->text);
+        mw_row_error(error, "%s would change as %s", mw_quote(text).text, mw_type_name(type));
+    return mw_blame_guess(error);
 }
 
 mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_str text, mw_arena *arena,

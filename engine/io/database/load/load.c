@@ -102,7 +102,9 @@ static void reject(const mw_db_batch *self, mw_db_row *row, mw_op *op)
     }
     mw_buf text = {0};
     mw_row_write_csv(load->shown, load->ports, &text);
-    mw_reject(op, &row->head.tag, mw_buf_str(&text), row->reason);
+    mw_error reason;
+    mw_row_error_with(&reason, &(mw_fault){.code = MW_REFUSED_BY_TABLE}, "%s", row->reason);
+    mw_reject(op, &row->head.tag, mw_buf_str(&text), &reason);
     mw_buf_free(&text);
 }
 

@@ -57,8 +57,9 @@ static mw_status set_up_load(mw_db_session *self, mw_op *op, mw_db_load *load, c
         MW_TRY(mw_db_blame(op, load->node, mw_db_run_statement(self, op, script, i, "pre-sql")));
     }
     mw_status status = open_table(self, op, load, true);
-    if (status == MW_END && !strchr(op->error->text, '?'))
-        mw_fail(op->error, "%s; create=\"true\" would make it", op->error->text);
+    if (status == MW_END && !mw_suggestion_count(&op->error->fault))
+        mw_fail_with(op->error, &(mw_fault){.code = MW_NO_SUCH_TABLE, .property = "create", .suggestions = {"true"}},
+                     "%s; create=\"true\" would make it", op->error->text);
     return mw_db_blame(op, load->node, status == MW_END ? MW_FAILED : status);
 }
 

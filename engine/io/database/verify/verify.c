@@ -70,7 +70,8 @@ static bool is_created_by_target(const mw_node *node)
     return false;
 }
 
-static void report_missing(const mw_db_inspection *inspection, bool is_made_by_pre_sql, const char *reason)
+static void report_missing(const mw_db_inspection *inspection, bool is_made_by_pre_sql, const char *reason,
+                           bool has_near_name)
 {
     if (is_created_by_target(inspection->node))
         return;
@@ -79,7 +80,7 @@ static void report_missing(const mw_db_inspection *inspection, bool is_made_by_p
                       "it was not checked, since the pre-SQL of %s makes its table", inspection->reshaper->name);
         return;
     }
-    bool could_create = inspection->node->kind->role == MW_TARGET && !strchr(reason, '?');
+    bool could_create = inspection->node->kind->role == MW_TARGET && !has_near_name;
     mw_db_finding(inspection, MW_ERROR, "missing-table", NULL, inspection->settings->query ? "connection" : "table",
                   "%s%s", reason, could_create ? "; create=\"true\" would make it" : "");
 }
@@ -99,7 +100,7 @@ static mw_status inspect_table(verifier *self, mw_db_inspection *inspection, boo
     mw_error error;
     mw_status status = mw_db_open_table(self->db, inspection->settings->table, &table, &error);
     if (status == MW_END)
-        report_missing(inspection, is_made_by_pre_sql, error.text);
+        report_missing(inspection, is_made_by_pre_sql, error.text, mw_suggestion_count(&error.fault) > 0);
     else if (status != MW_OK)
         mw_db_finding(inspection, MW_ERROR, "bad-table", NULL, "table", "%s", error.text);
     else if (inspection->node->kind->role == MW_SOURCE)
@@ -122,7 +123,7 @@ static void inspect(verifier *self, const mw_node *node)
                                    .reshaper = reshaping.node};
     if (!settings->unset && mw_db_is_absent(&settings->address))
         report_missing(&inspection, reshaping.creates_it,
-                       mw_printf(&self->arena, "the SQLite file %s is not there", settings->address.text));
+                       mw_printf(&self->arena, "the SQLite file %s is not there", settings->address.text), false);
     else if (connect_for(self, &inspection) &&
              (settings->query ? inspect_query(self, &inspection)
                               : inspect_table(self, &inspection, reshaping.creates_it)) != MW_OK)

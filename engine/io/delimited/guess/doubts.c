@@ -31,11 +31,13 @@ static mw_status check_barred_reading(mw_layout_guess *guess, mw_error *error)
     const char *other = table->best.has_header ? mw_printf(guess->arena, "skip=\"%" PRIu64 "\" to read that",
                                                            lines[table->best.first].number - 1)
                                                : "header=\"true\" or \"false\" to say what the first line is";
-    return mw_fail(error,
-                   "%s:%" PRIu64 ": this line looks like a header (%s), but line %" PRIu64
-                   " above it looks like a row (%s); set skip=\"%" PRIu64 "\" to pass over what is above it, or %s",
-                   guess->start.name, header->number, excerpt(guess, header), row->number, excerpt(guess, row),
-                   header->number - 1, other);
+    const mw_fault fault = mw_header_fault(header->number, header->number);
+    return mw_fail_with(error, &fault,
+                        "%s:%" PRIu64 ": this line looks like a header (%s), but line %" PRIu64
+                        " above it looks like a row (%s); set skip=\"%" PRIu64
+                        "\" to pass over what is above it, or %s",
+                        guess->start.name, header->number, excerpt(guess, header), row->number, excerpt(guess, row),
+                        header->number - 1, other);
 }
 
 static void note_next_best(mw_layout_guess *guess)

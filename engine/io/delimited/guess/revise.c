@@ -70,8 +70,12 @@ static mw_status place_missing_headings(mw_layout_guess *guess, const mw_width_t
         return MW_OK;
     int side = mw_side_of_missing_headings(header, guess->parse.lines.count - first, width);
     if (!side || mw_wide_rows_are_shifted(widths))
-        return mw_fail(
+        return mw_fail_with(
             error,
+            &(mw_fault){.code = MW_BAD_HEADER,
+                        .property = "missing-headings",
+                        .line = header->number,
+                        .suggestions = {"last", "first"}},
             "%s:%" PRIu64 ": the header has %zu heading%s, but the rows have %zu fields; set "
             "missing-headings=\"last\" or \"first\" to say which columns have none, or pass over line %" PRIu64
             " as a title with skip. A value that holds the delimiter needs quotes",

@@ -12,8 +12,13 @@ static mw_status accept(mw_header_search *s, mw_header_trial *header, bool has_t
 {
     for (size_t i = 0; i < s->wants->count; i++)
         if (header->layout.columns[i] == MW_SEVERAL_COLUMNS)
-            return mw_fail(s->error, "%s:%" PRIu64 ": several columns are named \"%s\"; set the port's position",
-                           s->file->name, header->start.line, s->wants->items[i].heading);
+            return mw_fail_with(s->error,
+                                &(mw_fault){.code = MW_BAD_HEADER,
+                                            .element = s->wants->items[i].port,
+                                            .property = s->wants->items[i].port ? "position" : NULL,
+                                            .line = header->start.line},
+                                "%s:%" PRIu64 ": several columns are named \"%s\"; set the port's position",
+                                s->file->name, header->start.line, s->wants->items[i].heading);
     if (has_text_above || mw_skips_on_a_guess(s->settings))
         MW_TRY(mw_check_surroundings(s, header));
     *layout = header->layout;
@@ -48,12 +53,14 @@ static bool bind_in_order(mw_header_search *s, mw_header_trial *tried)
 /* A total is the header only of a file that has no other, and then only if it has no figures. */
 static mw_status accept_total(mw_header_search *s, mw_header_trial *total, mw_csv_layout *layout)
 {
+    const mw_fault fault = mw_header_fault(total->start.line, total->start.line);
     MW_EACH (heading, &total->layout.headings)
         if (mw_cell_kind_of(mw_str_of(*heading)) == MW_CELL_NUMBER)
-            return mw_fail(s->error,
-                           "%s:%" PRIu64 ": the only line with the ports' names looks like a total, not like a header; "
-                           "set the port's column or, if this is the header, skip=\"%" PRIu64 "\"",
-                           s->file->name, total->start.line, total->start.line - 1);
+            return mw_fail_with(s->error, &fault,
+                                "%s:%" PRIu64
+                                ": the only line with the ports' names looks like a total, not like a header; "
+                                "set the port's column or, if this is the header, skip=\"%" PRIu64 "\"",
+                                s->file->name, total->start.line, total->start.line - 1);
     return accept(s, total, total->start.offset > 0, layout);
 }
 
@@ -134,7 +141,7 @@ static mw_status bind_by_position(mw_header_search *s, mw_file_place top, mw_csv
                                 : first.layout.width && layout->width > 1 ? first.layout.dialect.delimiter
                                                                           : mw_str_of(",");
     if (!layout->width)
-        return s->trouble.text[0] ? mw_fail(s->error, "%s", s->trouble.text)
+        return s->trouble.text[0] ? mw_fail_with(s->error, &s->trouble.fault, "%s", s->trouble.text)
                                   : mw_fail(s->error, "%s is empty", s->file->name);
     if (mw_skips_on_a_guess(settings) || (settings->skip > 0 && !settings->is_firm[MW_KEY_SKIP]))
         MW_TRY(mw_pass_title(s, top, layout));

@@ -112,8 +112,10 @@ static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_p
     mw_status status = peek_record(s, &dialect, place, &record, &why);
     if (status == MW_OK)
         status = check_header(s, &record, &why);
-    if (status == MW_ROW_ERROR && !s->trouble.text[0])
-        mw_fail(&s->trouble, "%s:%" PRIu64 ": %s", s->file->name, line, why.text);
+    if (status == MW_ROW_ERROR && !s->trouble.text[0]) {
+        s->trouble = why;
+        mw_error_at_line(&s->trouble, s->file->name, line);
+    }
     if (status != MW_OK)
         return status;
     bool is_first = !layout->header.texts.count,
@@ -250,7 +252,7 @@ mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest)
 {
     const mw_csv_layout *layout = &closest->layout;
     if (s->trouble.text[0] && (!closest->found || (s->is_misencoded && closest->found * 2 <= s->wants->count)))
-        return mw_fail(s->error, "%s", s->trouble.text);
+        return mw_fail_with(s->error, &s->trouble.fault, "%s", s->trouble.text);
     if (!layout->width)
         return mw_fail(s->error, "%s is empty, but a header was expected", s->file->name);
     const mw_csv_want *want = s->wants->items;
@@ -277,6 +279,11 @@ mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest)
         mw_fail(s->error, "no column named \"%s\" among %s; set %s", want->heading,
                 list_headings(s->arena, &layout->headings),
                 closest->found ? "the port's column" : "the port's column, or the source's delimiter, skip or header");
-    mw_error_prefix(s->error, "%s:%" PRIu64, s->file->name, closest->start.line);
+    s->error->fault = (mw_fault){.code = MW_NO_SUCH_COLUMN, .element = want->port};
+    if (want->port)
+        s->error->fault.property = want->position ? "position" : "column";
+    if (!want->position && nearest.best)
+        mw_suggest(&s->error->fault, "%s", nearest.best);
+    mw_error_at_line(s->error, s->file->name, closest->start.line);
     return MW_FAILED;
 }

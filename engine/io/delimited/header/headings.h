@@ -10,6 +10,7 @@ typedef struct mw_csv_want {
     size_t position; /* from 1; when it is not 0, the heading does not count */
     bool is_optional;
     mw_cell_kind kind; /* MW_CELL_NUMBER or MW_CELL_DATE if its port reads only those */
+    uint32_t port;     /* the id of its element, or 0 */
 } mw_csv_want;
 
 typedef MW_VEC(mw_csv_want) mw_csv_wants;

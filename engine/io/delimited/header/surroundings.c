@@ -67,8 +67,9 @@ bool mw_skips_on_a_guess(const mw_csv_settings *settings)
 static mw_status refuse_rows_above(mw_header_search *s, mw_arena *arena, const mw_header_trial *header,
                                    const mw_line *row)
 {
-    return mw_fail(
-        s->error,
+    const mw_fault fault = mw_header_fault(row->number, header->start.line);
+    return mw_fail_with(
+        s->error, &fault,
         "%s:%" PRIu64 ": this line looks like a row (%s), but the ports' names are below it, on line %" PRIu64
         "; move the header to the top or, to pass over all that is above it, set skip=\"%" PRIu64 "\"%s",
         s->file->name, row->number, mw_line_excerpt(arena, row->text), header->start.line, header->start.line - 1,
@@ -113,7 +114,8 @@ mw_status mw_check_surroundings(mw_header_search *s, mw_header_trial *header)
     if (status == MW_OK && row < seen.first)
         status = refuse_rows_above(s, &arena, header, &seen.lines.items[row]);
     else if (status == MW_OK && takes_row_for_header(s, &seen))
-        status = mw_fail(s->error,
+        status =
+            mw_fail_with(s->error, &(mw_fault){.code = MW_BAD_HEADER, .property = "skip", .line = header->start.line},
                          "%s:%" PRIu64 ": this line looks like a row, but skip makes it the header; set skip, or let a "
                          "port find its column by name",
                          s->file->name, header->start.line);

@@ -3,7 +3,6 @@
 #include "engine/io/delimited/survey/survey.h"
 #include "engine/io/file_list.h"
 #include "engine/io/guessed_settings.h"
-#include "engine/io/port_type.h"
 
 /* How much of a dynamic source shows its types. The designer checks the mapping at every key. */
 enum { DYNAMIC_SAMPLE = 16 << 20, DESIGN_SAMPLE = 128 << 10 };
@@ -79,7 +78,7 @@ static mw_type type_fed_to(const mw_node *target, const char *name)
     return port ? port->datatype.type : MW_NULL;
 }
 
-static void add_ports(mw_document *document, mw_element *node, const mw_survey *survey)
+static void add_ports(mw_document *document, mw_element *node, const mw_survey *survey, mw_inference *inference)
 {
     const mw_guessed_type *types =
         mw_guessed_types(survey->arena, survey->rows.guesser, survey->rows.guesses.items, survey->rows.wants.count);
@@ -96,6 +95,7 @@ static void add_ports(mw_document *document, mw_element *node, const mw_survey *
             mw_set_guessed_type(document, port, &types[i]);
         else
             mw_suit_target_port(document, port, &types[i], type_fed_to(survey->node, name));
+        mw_inference_doubt(inference, port, is_source ? types[i].doubt : NULL);
         if (survey->first.has_header && strcmp(name, want->heading) != 0 && (!want->position || !want->heading[0]))
             mw_set(document, port, "column", want->heading);
         if (is_source && survey->first.has_header && want->position)
@@ -114,31 +114,20 @@ mw_status mw_csv_infer_ports(const mw_node *node, mw_document *document, mw_elem
     mw_survey survey = {.arena = &arena, .node = node};
     mw_status status = mw_survey_files(&survey, inference, error);
     if (status == MW_OK)
-        add_ports(document, element, &survey);
+        add_ports(document, element, &survey, inference);
     mw_arena_free(&arena);
     return status;
 }
 
-mw_status mw_csv_widen_ports(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
-                             size_t *widened, mw_error *error)
+mw_status mw_csv_guess_types(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
+                             mw_error *error)
 {
-    const mw_ports *ports = &mw_endpoint_of(node)->ports;
-    if (!ports->count || mw_path_is_stream(mw_endpoint_of(node)->path))
-        return MW_OK;
-    mw_arena arena = {0};
-    mw_survey survey = {.arena = &arena, .node = node};
-    mw_status status = mw_survey_ports(&survey, rows, cancel, error);
-    const mw_guessed_type *types =
-        status == MW_OK ? mw_guessed_types(&arena, survey.rows.guesser, survey.rows.guesses.items, ports->count) : NULL;
-    for (size_t i = 0; types && i < ports->count; i++) {
-        if (!survey.rows.has_misfit[i] || !mw_has_guessed_type(ports->items[i]->element))
-            continue;
-        mw_element *port = mw_document_find(document, ports->items[i]->element->id);
-        mw_set_guessed_type(document, port, &types[i]);
-        ++*widened;
-    }
-    mw_arena_free(&arena);
-    return status;
+    mw_survey survey = {.arena = inference->arena, .node = node};
+    MW_TRY(mw_survey_ports(&survey, inference->rows, inference->cancel, error));
+    found->types = mw_guessed_types(survey.arena, survey.rows.guesser, survey.rows.guesses.items,
+                                    mw_endpoint_of(node)->ports.count);
+    found->has_misfit = survey.rows.has_misfit;
+    return MW_OK;
 }
 
 static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_endpoint *endpoint,
@@ -169,7 +158,7 @@ static void add_dynamic_ports(mw_builder *builder, const mw_survey *survey, mw_e
         if (types[i].doubt)
             MW_PUSH(arena, &source->notes,
                     {NULL, mw_printf(arena, "dynamic port %s is a string; declare it to change that. %s", port->name,
-                                     types[i].doubt)});
+                                     types[i].doubt->text)});
         port->column = strcmp(port->name, want->heading) != 0 ? want->heading : NULL;
         port->format = types[i].format ? mw_date_format_compile(arena, mw_str_of(types[i].format), &never) : NULL;
         columns[endpoint->ports.count] = (int32_t)i;

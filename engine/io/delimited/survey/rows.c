@@ -119,7 +119,7 @@ static __attribute__((noinline)) mw_status look_closely(worker *w, const mw_csv_
         return split;
     if (split == MW_OK && mw_is_fault(role) && (!seen->count || role == MW_RECORD_OTHER_HEADER) &&
         mw_csv_refuse_record(role, c->layout, record, &w->error) == MW_FAILED) {
-        mw_error_prefix(&w->error, "%s:%" PRIu64, w->block.name, record->line);
+        mw_error_at_line(&w->error, w->block.name, record->line);
         return MW_FAILED;
     }
     if (!seen->count)

@@ -167,10 +167,15 @@ mw_status mw_survey_start(mw_survey *survey, const char *path, mw_csv_file *file
                         .known = &source->wants};
     MW_TRY(guess_from_start(&p, &settings, file, error));
     if (!guess.settings.has_header)
-        return mw_fail(error,
-                       "%s:%lld: the first line looks like a row, and a dynamic source takes its ports from a header; "
-                       "if it is one, set header=\"true\"",
-                       file->name, (long long)MW_MAX(guess.settings.skip, 0) + 1);
+        return mw_fail_with(
+            error,
+            &(mw_fault){.code = MW_BAD_HEADER,
+                        .property = "header",
+                        .line = (uint64_t)MW_MAX(guess.settings.skip, 0) + 1,
+                        .suggestions = {"true"}},
+            "%s:%lld: the first line looks like a row, and a dynamic source takes its ports from a header; "
+            "if it is one, set header=\"true\"",
+            file->name, (long long)MW_MAX(guess.settings.skip, 0) + 1);
     MW_TRY(mw_csv_file_peek(file, NULL, MW_MAX(size, guess.start.text.size) + 1, error));
     p.text = mw_csv_file_ahead(file);
     p.is_cut = !file->has_ended;
