@@ -1,79 +1,23 @@
 /* Converts one mapping: its session, its graph, and then each node in the order that rows flow. */
+#include "engine/convert/powercenter/powercenter.h"
+
 #include "engine/base/file.h"
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/differences.h"
+#include "engine/convert/powercenter/finish/digits.h"
+#include "engine/convert/powercenter/finish/explicit_conversions.h"
+#include "engine/convert/powercenter/finish/leniency.h"
+#include "engine/convert/powercenter/finish/shared_files.h"
+#include "engine/convert/powercenter/finish/sql_parameters.h"
+#include "engine/convert/powercenter/graph/build.h"
+#include "engine/convert/powercenter/graph/reach.h"
+#include "engine/convert/powercenter/graph/sequence_inputs.h"
+#include "engine/convert/powercenter/nodes/writers.h"
+#include "engine/convert/powercenter/parts/parameters.h"
+#include "engine/convert/powercenter/read/items.h"
+#include "engine/convert/powercenter/session/session.h"
+#include "engine/convert/powercenter/state/elements.h"
 
 #include <unistd.h>
-
-static const struct {
-    const char *type;
-    mw_pc_writer *write;
-} writers[] = {
-    {"Source Qualifier", mw_pc_write_qualifier},
-    {"XML Source Qualifier", mw_pc_write_xml_source},
-    {"Target Definition", mw_pc_write_target},
-    {"Lookup Procedure", mw_pc_write_lookup},
-    {"Expression", mw_pc_write_expression},
-    {"Filter", mw_pc_write_filter},
-    {"Router", mw_pc_write_router},
-    {"Aggregator", mw_pc_write_aggregator},
-    {"Joiner", mw_pc_write_joiner},
-    {"Union Transformation", mw_pc_write_union},
-    {"Sorter", mw_pc_write_sorter},
-    {"Rank", mw_pc_write_rank},
-    {"Normalizer", mw_pc_write_normalizer},
-    {"Sequence", mw_pc_write_sequence},
-    {"Update Strategy", mw_pc_write_update_strategy},
-    {"Transaction Control", mw_pc_write_transaction_control},
-    {"Mapplet", mw_pc_write_mapplet},
-    {"Input Transformation", mw_pc_write_mapplet_input},
-    {"Output Transformation", mw_pc_write_mapplet_output},
-};
-
-/* A source is written by its qualifier. */
-static void write_node(mw_pc_conversion *c, mw_pc_node *node)
-{
-    if (node->is_written || node->role == MW_PC_SOURCE)
-        return;
-    node->is_written = true;
-    MW_EACH (port, &node->ports)
-        if ((*port)->from && (*port)->from->node->runs)
-            write_node(c, (*port)->from->node);
-    if (!node->definition) {
-        mw_pc_write_placeholder(c, node,
-                                mw_printf(c->arena, "the %s %s, whose definition is not in the export", node->type,
-                                          mw_pc_get(node->instance, "TRANSFORMATION_NAME")));
-        return;
-    }
-    for (size_t i = 0; i < MW_COUNT(writers); i++)
-        if (mw_pc_has_type(node, writers[i].type)) {
-            writers[i].write(c, node);
-            return;
-        }
-    mw_pc_write_placeholder(c, node, mw_printf(c->arena, "a transformation of type %s", node->type));
-}
-
-static void write_nodes(mw_pc_conversion *c)
-{
-    mw_pc_items order = mw_pc_ordered(c->arena, c->mapping, "TARGETLOADORDER", "ORDER");
-    MW_EACH (place, &order) {
-        mw_pc_node *target = mw_pc_find_node(c, &(mw_pc_node){0}, mw_pc_get(*place, "TARGETINSTANCE"), MW_PC_TARGET);
-        if (!target || !target->runs)
-            continue;
-        size_t first = c->document->root->children.count;
-        write_node(c, target);
-        for (size_t i = first; i < c->document->root->children.count; i++)
-            if (mw_element_is(c->document->root->children.items[i], "source"))
-                mw_pc_check_load_order(c, target, c->document->root->children.items[i]);
-    }
-    MW_EACH (node, &c->nodes)
-        if ((*node)->runs) {
-            write_node(c, *node);
-            mw_pc_check_partitions(c, *node);
-        }
-    MW_EACH (node, &c->nodes)
-        if (!(*node)->runs && !(*node)->is_copied_in)
-            mw_pc_write_idle(c, *node);
-}
 
 static const char *free_path(mw_arena *arena, const mw_import_entry *entry)
 {
@@ -92,7 +36,9 @@ mw_document *mw_import_convert(const mw_import_files *files, const mw_import_ent
     document->path = mw_strdup(&document->arena, options->path ?: free_path(&arena, entry));
     mw_pc_conversion c = {.arena = &arena,
                           .files = files,
-                          .options = options,
+                          .wanted_path = options->path,
+                          .wanted_session = options->session,
+                          .has_mapplet_files = options->has_mapplet_files,
                           .mapping = entry->item,
                           .document = document,
                           .notes = notes};
@@ -102,15 +48,15 @@ mw_document *mw_import_convert(const mw_import_files *files, const mw_import_ent
     mw_pc_apply_session(&c);
     if (mw_pc_build_graph(&c)) {
         mw_pc_mark_what_runs(&c);
-        mw_pc_give_rows(&c);
+        mw_pc_add_sequence_inputs(&c);
         mw_pc_write_variables(&c);
-        write_nodes(&c);
+        mw_pc_write_nodes(&c);
         mw_pc_declare_sql_parameters(&c);
         mw_pc_keep_digits(&c);
         mw_pc_settle_shared_files(&c);
         mw_pc_report_differences(&c);
     }
-    mw_pc_apply_remedies(&c);
+    mw_pc_add_explicit_conversions(&c);
     mw_pc_settle_leniency(&c);
     mw_arena_free(&arena);
     return document;

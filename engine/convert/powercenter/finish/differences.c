@@ -1,5 +1,7 @@
-/* Finds the shapes of mapping that run here, but can give other rows or bytes than in PowerCenter, and says so. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/differences.h"
+
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
 #include "engine/expr/lexer.h"
 
 static void check_sequence(mw_pc_conversion *c, const mw_pc_node *sequence)

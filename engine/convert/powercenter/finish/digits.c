@@ -1,6 +1,7 @@
-/* Exports call Oracle's plain number a double, and many a long key has that type. So a double that only carries a
- * number becomes a decimal, which keeps every digit. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/digits.h"
+
+#include "engine/convert/powercenter/finish/plan.h"
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/expr/tree.h"
 #include "engine/model/plan/plan.h"
 

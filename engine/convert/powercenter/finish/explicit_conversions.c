@@ -1,19 +1,13 @@
-/* PowerCenter's validator lets some expressions mix strings, numbers and dates, and converts as it runs. The checker
- * here refuses those and names the function that converts, so that function is written in. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/explicit_conversions.h"
+
+#include "engine/convert/powercenter/finish/plan.h"
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/expr/report.h"
 #include "engine/model/check/check.h"
-#include "engine/model/parameters/connections.h"
 #include "engine/model/plan/plan.h"
 
 /* Each round mends one fault of every expression, which may uncover another around it. */
 enum { MOST_ROUNDS = 100 };
-
-mw_plan *mw_pc_check(const mw_pc_conversion *c)
-{
-    return mw_check(c->document, &(mw_bindings){.connections = &mw_no_connections, .ignore_state = true},
-                    MW_TO_VALIDATE);
-}
 
 static bool apply(mw_pc_conversion *c, const mw_diag *diag)
 {
@@ -41,7 +35,7 @@ static void report(mw_pc_conversion *c, const mw_diag *diag)
     mw_diags_error(c->notes, diag->code, place, "%s", diag->message);
 }
 
-void mw_pc_apply_remedies(mw_pc_conversion *c)
+void mw_pc_add_explicit_conversions(mw_pc_conversion *c)
 {
     bool has_changed = true;
     for (int round = 0; has_changed; round++) {

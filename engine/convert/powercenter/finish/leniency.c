@@ -1,6 +1,7 @@
-/* PowerCenter changes values where a mapping made here rejects their rows. The settings that allow this are kept only
- * where they can matter, and are listed for the user. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/leniency.h"
+
+#include "engine/convert/powercenter/finish/plan.h"
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/model/plan/plan.h"
 
 static const mw_attribute lenient_settings[] = {

@@ -1,6 +1,7 @@
-/* SQL and tables' names. PowerCenter pastes any parameter into them; here one is a value unless it is declared as SQL,
- * which is settled by where it stands. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/finish/sql_parameters.h"
+
+#include "engine/convert/powercenter/parts/parameters.h"
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/io/database/sql/literal.h"
 #include "engine/io/database/sql/place.h"
 
@@ -13,32 +14,15 @@ typedef struct use {
     bool is_sql;
 } use;
 
-typedef struct survey {
+typedef struct parameter_scan {
     mw_pc_conversion *c;
     MW_VEC(use) uses;
     mw_element *holder; /* in hand */
     const char *key;
-} survey;
-
-void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql)
-{
-    if (!sql)
-        return;
-    char *text = mw_strdup(c->arena, mw_pc_tidy(c, sql));
-    for (char *three; (three = strstr(text, "$$$"));) /* $$$SessStartTime */
-        memmove(three, three + 1, strlen(three));
-    mw_pc_set(c, mw_pc_add(c, parent, tag, NULL), "sql", text);
-}
-
-const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise)
-{
-    mw_str name = mw_db_sql_only_parameter(override);
-    return name.size ? mw_printf(c->arena, "${%.*s" MW_OTHERWISE "%s}", MW_STR_ARG(name), otherwise)
-                     : override ?: otherwise;
-}
+} parameter_scan;
 
 /* NULL for a built-in one. */
-static mw_element *declare(survey *self, const mw_reference *reference)
+static mw_element *declare(parameter_scan *self, const mw_reference *reference)
 {
     if (strcmp(self->key, "sql") == 0)
         mw_pc_set(self->c, self->holder, "substitute", "text");
@@ -61,7 +45,7 @@ static size_t count_ports(const mw_element *source)
 }
 
 /* Where a column is as likely as a value, only the export's own evidence makes it SQL. */
-static bool is_sql_at(const survey *self, const mw_element *parameter, mw_db_sql_place place)
+static bool is_sql_at(const parameter_scan *self, const mw_element *parameter, mw_db_sql_place place)
 {
     if (place != MW_SQL_DOUBTFUL && place != MW_SQL_COLUMNS)
         return place == MW_SQL_CODE;
@@ -73,7 +57,7 @@ static bool is_sql_at(const survey *self, const mw_element *parameter, mw_db_sql
     return mw_db_sql_read_literals(self->c->arena, value).count != 1 && !mw_db_sql_is_iso_date(value.data);
 }
 
-static void note_use(survey *self, const char *dollar, const mw_reference *reference, mw_db_sql_place place)
+static void note_use(parameter_scan *self, const char *dollar, const mw_reference *reference, mw_db_sql_place place)
 {
     mw_element *parameter = declare(self, reference);
     if (holds_text(parameter))
@@ -89,7 +73,7 @@ static bool is_parameter_inside(const char *dollar, const mw_reference *referenc
            (dollar[1] == '$' || mw_text_after(dollar + 1, "PM") || mw_text_after(dollar + 1, "Param"));
 }
 
-static void survey_inside(survey *self, const mw_db_sql_token *token, mw_db_sql_place place)
+static void scan_inside(parameter_scan *self, const mw_db_sql_token *token, mw_db_sql_place place)
 {
     for (const char *at = token->inner.data; at < token->inner.data + token->inner.size; at++) {
         mw_reference reference = *at == '$' ? mw_reference_at(NULL, at) : (mw_reference){0};
@@ -103,7 +87,7 @@ static void survey_inside(survey *self, const mw_db_sql_token *token, mw_db_sql_
     }
 }
 
-static void survey_text(survey *self, mw_element *holder, const char *key)
+static void scan_text(parameter_scan *self, mw_element *holder, const char *key)
 {
     self->holder = holder;
     self->key = key;
@@ -114,11 +98,11 @@ static void survey_text(survey *self, mw_element *holder, const char *key)
         if (token.kind == MW_SQL_PARAMETER)
             note_use(self, token.text.data, &token.reference, place);
         else if (token.inner.data)
-            survey_inside(self, &token, place);
+            scan_inside(self, &token, place);
     }
 }
 
-static bool is_used_as(const survey *self, const mw_element *parameter, bool is_sql)
+static bool is_used_as(const parameter_scan *self, const mw_element *parameter, bool is_sql)
 {
     MW_EACH (each, &self->uses)
         if (each->parameter == parameter && each->is_sql == is_sql)
@@ -138,7 +122,7 @@ static void declare_nested(mw_pc_conversion *c, const mw_element *parameter)
 
 /* From the last to the first, so that the places which are still to be marked do not move. A table's name needs no
  * mark, since it is quoted whatever the type. */
-static void mark_places(survey *self)
+static void mark_places(parameter_scan *self)
 {
     mw_pc_conversion *c = self->c;
     const char *original = NULL;
@@ -156,7 +140,7 @@ static void mark_places(survey *self)
     }
 }
 
-static void settle(survey *self, mw_element *parameter)
+static void settle(parameter_scan *self, mw_element *parameter)
 {
     mw_pc_conversion *c = self->c;
     const char *name = mw_name(parameter);
@@ -177,17 +161,17 @@ static void settle(survey *self, mw_element *parameter)
 
 void mw_pc_declare_sql_parameters(mw_pc_conversion *c)
 {
-    survey self = {.c = c};
+    parameter_scan self = {.c = c};
     /* Declaring a parameter moves the root's children, so the nodes are listed first. */
     MW_VEC(mw_element *) nodes = {0};
     MW_EACH (child, &c->document->root->children)
         if (mw_element_is(*child, "source") || mw_element_is(*child, "target"))
             MW_PUSH(c->arena, &nodes, *child);
     MW_EACH (node, &nodes) {
-        survey_text(&self, *node, "table");
+        scan_text(&self, *node, "table");
         MW_EACH (child, &(*node)->children)
             if ((*child)->schema && mw_schema_prop((*child)->schema, "sql"))
-                survey_text(&self, *child, "sql");
+                scan_text(&self, *child, "sql");
     }
     mw_name_index settled = {0};
     MW_EACH (one, &self.uses)

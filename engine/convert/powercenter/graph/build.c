@@ -1,44 +1,18 @@
-/* Turns a mapping's instances and connectors into nodes and ports, copies mapplets in, and gives everything a name. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/graph/build.h"
+
+#include "engine/convert/powercenter/read/datatypes.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/names.h"
+#include "engine/convert/powercenter/state/nodes.h"
 #include "engine/model/check/graph.h"
 
 enum { DEEPEST_MAPPLET = 16 };
-
-bool mw_pc_has_flag(const mw_pc_port *port, const char *flag)
-{
-    return strcasestr(mw_pc_get(port->item, "PORTTYPE"), flag) != NULL;
-}
-
-bool mw_pc_share_input(const mw_pc_port *a, const mw_pc_port *b)
-{
-    return mw_pc_is(a->item, "GROUP", mw_pc_get(b->item, "GROUP")) &&
-           mw_pc_has_flag(a, "MASTER") == mw_pc_has_flag(b, "MASTER");
-}
-
-bool mw_pc_has_type(const mw_pc_node *node, const char *type)
-{
-    return mw_name_equal(node->type, type);
-}
-
-mw_pc_port *mw_pc_find_port(const mw_pc_node *node, const char *original)
-{
-    size_t at;
-    return node && mw_name_index_find(&node->port_index, mw_str_of(original), &at) ? node->ports.items[at] : NULL;
-}
-
-mw_pc_node *mw_pc_find_node(const mw_pc_conversion *c, const mw_pc_node *beside, const char *original, mw_pc_role role)
-{
-    MW_EACH (node, &c->nodes)
-        if ((*node)->owner == beside->owner && (*node)->role == role && mw_name_equal((*node)->original, original))
-            return *node;
-    return NULL;
-}
 
 static mw_pc_port *add_port(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_item *item, const char *original)
 {
     mw_pc_port *port = MW_NEW(c->arena, mw_pc_port);
     *port = (mw_pc_port){.item = item, .node = node, .original = original, .datatype = mw_pc_datatype(item)};
-    port->carried = port->datatype;
+    port->written_type = port->datatype;
     port->is_variable = mw_pc_has_flag(port, "VARIABLE");
     port->is_input = node->role == MW_PC_TARGET || mw_pc_has_flag(port, "INPUT");
     port->is_output = node->role == MW_PC_SOURCE || mw_pc_has_flag(port, "OUTPUT");
@@ -87,12 +61,11 @@ static const mw_pc_item *find_definition(const mw_pc_conversion *c, const mw_pc_
 /* The ports of a mapplet's Input and Output have no datatype of their own. Its face has that of what they link to. */
 static void take_datatypes_of_face(const mw_pc_node *edge)
 {
-    MW_PC_EACH(face, mw_pc_child_with(edge->instance->parent, "TRANSFORMATION", "TYPE", "Mapplet"), "TRANSFORMFIELD")
-    {
+    MW_PC_EACH (face, mw_pc_child_with(edge->instance->parent, "TRANSFORMATION", "TYPE", "Mapplet"), "TRANSFORMFIELD") {
         mw_pc_port *port =
             mw_pc_is(face, "MAPPLETGROUP", edge->original) ? mw_pc_find_port(edge, mw_pc_get(face, "REF_FIELD")) : NULL;
         if (port)
-            port->carried = port->datatype = mw_pc_datatype(face);
+            port->written_type = port->datatype = mw_pc_datatype(face);
     }
 }
 
@@ -148,21 +121,21 @@ static void connect(mw_pc_conversion *c, const mw_pc_item *connector, const mw_p
 static bool session_reaches_into(const mw_pc_conversion *c, const mw_pc_node *mapplet)
 {
     const char *prefix = mw_printf(c->arena, "%s.", mapplet->session_name);
-    MW_PC_EACH(inner, c->session, "SESSTRANSFORMATIONINST")
-    if (strncmp(mw_pc_get(inner, "SINSTANCENAME"), prefix, strlen(prefix)) == 0 && mw_pc_child(inner, "ATTRIBUTE"))
-        return true;
+    MW_PC_EACH (inner, c->session, "SESSTRANSFORMATIONINST")
+        if (strncmp(mw_pc_get(inner, "SINSTANCENAME"), prefix, strlen(prefix)) == 0 && mw_pc_child(inner, "ATTRIBUTE"))
+            return true;
     return false;
 }
 
 /* One file cannot serve every use when the session sets how the mapplet works, or when this use skips outputs. */
 static const char *shared_file_of(const mw_pc_conversion *c, const mw_pc_node *node)
 {
-    if (!c->options->has_mapplet_files || c->is_exact || session_reaches_into(c, node))
+    if (!c->has_mapplet_files || c->is_exact || session_reaches_into(c, node))
         return NULL;
-    MW_PC_EACH(instance, node->definition, "INSTANCE")
-    if (role_of(mw_pc_get(instance, "TRANSFORMATION_TYPE")) != MW_PC_TRANSFORMATION ||
-        mw_pc_is(instance, "TYPE", "MAPPLET"))
-        return NULL;
+    MW_PC_EACH (instance, node->definition, "INSTANCE")
+        if (role_of(mw_pc_get(instance, "TRANSFORMATION_TYPE")) != MW_PC_TRANSFORMATION ||
+            mw_pc_is(instance, "TYPE", "MAPPLET"))
+            return NULL;
     MW_EACH (port, &node->ports)
         if ((*port)->is_output && !(*port)->is_linked)
             return NULL;
@@ -196,8 +169,7 @@ static void join_face(mw_pc_conversion *c, const mw_pc_node *mapplet)
 static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const mw_pc_node *owner, unsigned depth)
 {
     size_t first = c->nodes.count;
-    MW_PC_EACH(instance, container, "INSTANCE")
-    {
+    MW_PC_EACH (instance, container, "INSTANCE") {
         if (c->nodes.count == MW_MAX_NODES || depth > DEEPEST_MAPPLET)
             return false;
         /* A mapplet lists its own face among its instances. */
@@ -205,10 +177,10 @@ static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const
             !mw_pc_is(instance, "TRANSFORMATION_NAME", mw_pc_get(container, "NAME")))
             add_node(c, instance, owner);
     }
-    MW_PC_EACH(connector, container, "CONNECTOR")
-    connect(c, connector, owner);
-    MW_PC_EACH(variable, container, "MAPPINGVARIABLE")
-    MW_PUSH(c->arena, &c->variables, variable);
+    MW_PC_EACH (connector, container, "CONNECTOR")
+        connect(c, connector, owner);
+    MW_PC_EACH (variable, container, "MAPPINGVARIABLE")
+        MW_PUSH(c->arena, &c->variables, variable);
     for (size_t i = first, end = c->nodes.count; i < end; i++) {
         mw_pc_node *node = c->nodes.items[i];
         if (!mw_pc_has_type(node, "Mapplet") || !node->definition || (node->mapplet_file = shared_file_of(c, node)))
@@ -222,18 +194,6 @@ static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const
     return true;
 }
 
-static const char *valid_name(mw_arena *arena, const char *text)
-{
-    return mw_name_is_valid(text) ? text : mw_name_from_text(arena, mw_str_of(*text ? text : "unnamed"));
-}
-
-const char *mw_pc_claim_name(mw_pc_conversion *c, const char *wanted)
-{
-    const char *name = mw_name_unique(c->arena, valid_name(c->arena, wanted), &c->names);
-    MW_PUSH(c->arena, &c->names, name);
-    return name;
-}
-
 /* A mended name never takes one that another port has by right. */
 static void name_ports(mw_pc_conversion *c, mw_pc_node *node)
 {
@@ -243,7 +203,7 @@ static void name_ports(mw_pc_conversion *c, mw_pc_node *node)
             MW_PUSH(c->arena, &taken, (*port)->name = (*port)->original);
     MW_EACH (port, &node->ports)
         if (!(*port)->name) {
-            (*port)->name = mw_name_unique(c->arena, valid_name(c->arena, (*port)->original), &taken);
+            (*port)->name = mw_name_unique(c->arena, mw_pc_valid_name(c->arena, (*port)->original), &taken);
             MW_PUSH(c->arena, &taken, (*port)->name);
             mw_pc_note(c, MW_NOTE, node, "the port \"%s\" is now \"%s\"", (*port)->original, (*port)->name);
         }

@@ -1,18 +1,14 @@
-/* What runs. PowerCenter skips each transformation that reaches no target, and each output port with no link. Here they
- * would be evaluated and could reject rows, so they are found and set aside. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/graph/reach.h"
+
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/settings.h"
 #include "engine/expr/lexer.h"
 
 static const char *const conditions[] = {
     "Filter Condition", "Update Strategy Expression", "Transaction Control Condition", "Join Condition",
     "Lookup condition", "Lookup table name",          "Lookup Sql Override",           "Sql Query",
     "Source Filter"};
-
-bool mw_pc_is_evaluated(const mw_pc_port *port)
-{
-    return port->is_read || port->is_variable || mw_pc_is(port->item, "EXPRESSIONTYPE", "GROUPBY") ||
-           mw_pc_is(port->item, "EXPRESSIONTYPE", "RANKPORT");
-}
 
 static bool is_inner_exit(const mw_pc_node *node)
 {
@@ -35,12 +31,12 @@ static void mark(mw_pc_conversion *c, mw_pc_node *node)
     if (!node || node->runs)
         return;
     node->runs = true;
-    MW_PC_EACH(group, node->definition, "GROUP")
-    mark_callees(c, node, mw_pc_get(group, "EXPRESSION"));
+    MW_PC_EACH (group, node->definition, "GROUP")
+        mark_callees(c, node, mw_pc_get(group, "EXPRESSION"));
     for (size_t i = 0; i < MW_COUNT(conditions); i++)
         mark_callees(c, node, mw_pc_setting(c, node, conditions[i]));
-    MW_PC_EACH(source, node->instance, "ASSOCIATED_SOURCE_INSTANCE")
-    mark(c, mw_pc_find_node(c, node, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
+    MW_PC_EACH (source, node->instance, "ASSOCIATED_SOURCE_INSTANCE")
+        mark(c, mw_pc_find_node(c, node, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
     MW_EACH (port, &node->ports) {
         mw_pc_port *from = (*port)->from;
         if (mw_pc_is_evaluated(*port))
@@ -53,22 +49,6 @@ static void mark(mw_pc_conversion *c, mw_pc_node *node)
         from->node->runs &= !is_inner_exit(from->node);
         mark(c, from->node);
     }
-}
-
-bool mw_pc_reads_from(const mw_pc_node *reader, const mw_pc_node *node)
-{
-    MW_EACH (port, &reader->ports)
-        if ((*port)->from && (*port)->from->node == node)
-            return reader->runs;
-    return false;
-}
-
-bool mw_pc_is_fed(const mw_pc_node *node)
-{
-    MW_EACH (port, &node->ports)
-        if ((*port)->from)
-            return true;
-    return false;
 }
 
 void mw_pc_mark_what_runs(mw_pc_conversion *c)
@@ -96,15 +76,15 @@ void mw_pc_mark_what_runs(mw_pc_conversion *c)
     mw_pc_note(c, MW_WARNING, NULL, "no rows reach a target, so the mapping is unfinished");
 }
 
-void mw_pc_write_idle(mw_pc_conversion *c, const mw_pc_node *node)
+void mw_pc_keep_as_comment(mw_pc_conversion *c, const mw_pc_node *node)
 {
     mw_buf logic = {0};
     for (size_t i = 0; i < MW_COUNT(conditions); i++)
         if (mw_pc_setting(c, node, conditions[i]))
             mw_buf_printf(&logic, "\n    %s: %s", conditions[i], mw_pc_setting(c, node, conditions[i]));
-    MW_PC_EACH(group, node->definition, "GROUP")
-    if (*mw_pc_get(group, "EXPRESSION"))
-        mw_buf_printf(&logic, "\n    %s: %s", mw_pc_get(group, "NAME"), mw_pc_get(group, "EXPRESSION"));
+    MW_PC_EACH (group, node->definition, "GROUP")
+        if (*mw_pc_get(group, "EXPRESSION"))
+            mw_buf_printf(&logic, "\n    %s: %s", mw_pc_get(group, "NAME"), mw_pc_get(group, "EXPRESSION"));
     MW_EACH (port, &node->ports)
         if (!(*port)->is_input && *mw_pc_get((*port)->item, "EXPRESSION"))
             mw_buf_printf(&logic, "\n    %s = %s", (*port)->original, mw_pc_get((*port)->item, "EXPRESSION"));

@@ -1,6 +1,7 @@
-/* In PowerCenter an Expression that only a Sequence feeds works once for each row that its ports later join. Here it
- * needs those rows as an input, so it gets one port of them, which goes no further. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/graph/sequence_inputs.h"
+
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
 
 typedef struct search {
     mw_pc_conversion *c;
@@ -51,7 +52,7 @@ static mw_pc_port *find_rows(mw_pc_conversion *c, const mw_pc_node *rowless)
     return NULL;
 }
 
-void mw_pc_give_rows(mw_pc_conversion *c)
+void mw_pc_add_sequence_inputs(mw_pc_conversion *c)
 {
     MW_EACH (each, &c->nodes) {
         mw_pc_node *node = *each;

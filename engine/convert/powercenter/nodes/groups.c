@@ -1,5 +1,12 @@
-/* The transformations whose ports stand in groups: Router, Union, Joiner and mapplets. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/groups.h"
+
+#include "engine/convert/powercenter/nodes/transformations.h"
+#include "engine/convert/powercenter/parts/expressions.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
+#include "engine/convert/powercenter/state/settings.h"
 #include "engine/model/check/builder.h"
 
 static const char *group_name(mw_pc_conversion *c, const mw_pc_node *node, const char *original, mw_strings *taken)
@@ -113,8 +120,8 @@ void mw_pc_write_joiner(mw_pc_conversion *c, mw_pc_node *node)
 static size_t count_edges(const mw_pc_node *mapplet, const char *type)
 {
     size_t count = 0;
-    MW_PC_EACH(instance, mapplet->definition, "INSTANCE")
-    count += mw_pc_is(instance, "TRANSFORMATION_TYPE", type);
+    MW_PC_EACH (instance, mapplet->definition, "INSTANCE")
+        count += mw_pc_is(instance, "TRANSFORMATION_TYPE", type);
     return count;
 }
 
@@ -138,8 +145,7 @@ void mw_pc_write_mapplet(mw_pc_conversion *c, mw_pc_node *node)
 {
     mw_element *element = mw_pc_start(c, node, "mapplet");
     mw_pc_set(c, element, "file", mw_spell_path(c->arena, node->mapplet_file));
-    MW_PC_EACH(edge, node->definition, "INSTANCE")
-    {
+    MW_PC_EACH (edge, node->definition, "INSTANCE") {
         const char *type = mw_pc_get(edge, "TRANSFORMATION_TYPE"),
                    *name = mw_name_from_text(c->arena, mw_str_of(mw_pc_get(edge, "NAME")));
         mw_pc_ports ports = ports_of_edge(c, node, edge);

@@ -1,5 +1,17 @@
-/* A Lookup becomes a source for its table, a Sorter where the order of matches counts, and the lookup itself. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/lookups.h"
+
+#include "engine/convert/powercenter/nodes/placeholder.h"
+#include "engine/convert/powercenter/nodes/sources.h"
+#include "engine/convert/powercenter/parts/connections.h"
+#include "engine/convert/powercenter/parts/expressions.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/parts/sql.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/names.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 #include "engine/io/database/sql/lexer.h"
 
 static mw_pc_port *return_port(const mw_pc_node *node)
@@ -46,7 +58,7 @@ static void choose_columns(mw_pc_conversion *c, const mw_pc_node *node, table *t
         mw_pc_port *column = MW_NEW(c->arena, mw_pc_port);
         *column = *port;
         if (t->is_file && !is_used)
-            column->carried = (mw_datatype){.type = MW_STRING};
+            column->written_type = (mw_datatype){.type = MW_STRING};
         MW_PUSH(c->arena, &t->columns, column);
         if (is_used) {
             port->from = column;

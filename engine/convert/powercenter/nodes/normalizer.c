@@ -1,10 +1,11 @@
-/* The Normalizer. Its ports point to the fields of a record, and a field with several input ports repeats. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/normalizer.h"
 
-static bool is_generated(const mw_pc_port *port)
-{
-    return mw_pc_has_flag(port, "GENERATED");
-}
+#include "engine/convert/powercenter/nodes/cobol_source.h"
+#include "engine/convert/powercenter/nodes/generated_ports.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
 
 static mw_pc_ports inputs_of(mw_pc_conversion *c, const mw_pc_port *output)
 {
@@ -14,73 +15,6 @@ static mw_pc_ports inputs_of(mw_pc_conversion *c, const mw_pc_port *output)
             mw_pc_is((*port)->item, "REF_SOURCE_FIELD", mw_pc_get(output->item, "REF_SOURCE_FIELD")))
             MW_PUSH(c->arena, &inputs, *port);
     return inputs;
-}
-
-static bool is_inside(const mw_pc_item *field, const char *name)
-{
-    for (; field && strcmp(field->tag, "SOURCEFIELD") == 0; field = field->parent)
-        if (mw_pc_is(field, "NAME", name))
-            return true;
-    return false;
-}
-
-static const mw_pc_item *find_field(const mw_pc_item *parent, const char *name)
-{
-    MW_PC_EACH(field, parent, "SOURCEFIELD")
-    {
-        const mw_pc_item *found = mw_pc_is(field, "NAME", name) ? field : find_field(field, name);
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
-/* A column ID points to the repeated field, or to a group around it. */
-static mw_element *repeat_counted_by(const mw_pc_port *counter)
-{
-    const mw_pc_node *node = counter->node;
-    MW_EACH (each, &node->ports) {
-        const mw_pc_port *port = *each;
-        mw_element *repeat = mw_child_named(node->element, "repeat", port->name);
-        const mw_pc_item *field = port->from && port->from->node->role == MW_PC_SOURCE
-                                      ? port->from->item
-                                      : find_field(node->definition, mw_pc_get(port->item, "REF_SOURCE_FIELD"));
-        const char *counted = mw_pc_get(counter->item, "REF_SOURCE_FIELD");
-        if (repeat && (mw_pc_is(port->item, "REF_SOURCE_FIELD", counted) || is_inside(field, counted)))
-            return repeat;
-    }
-    return mw_child(node->element, "repeat");
-}
-
-static void set_key(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_port *key)
-{
-    bool restarts = mw_pc_setting_is(c, node, "Restart", "YES");
-    const char *next = mw_pc_get(key->item, "SEQUENCE_GENERATOR_VALUE");
-    mw_pc_set(c, node->element, "key-start", restarts || !*next ? NULL : next);
-    mw_pc_set_flag(c, node->element, "reset", restarts || mw_pc_setting_is(c, node, "Reset", "YES"));
-}
-
-void mw_pc_add_generated_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outlet *outlet)
-{
-    MW_EACH (each, &node->ports) {
-        mw_pc_port *port = *each;
-        bool is_key = mw_pc_has_flag(port, "KEY");
-        mw_element *holder = !is_generated(port) || !port->is_read ? NULL
-                             : is_key                              ? node->element
-                                                                   : repeat_counted_by(port);
-        if (!holder)
-            continue;
-        const char *key = is_key ? "key" : "index", *given = mw_given(holder, key);
-        port->carried = (mw_datatype){.type = MW_INTEGER};
-        if (given) {
-            port->stands_for = mw_pc_find_port(node, given);
-            continue;
-        }
-        mw_pc_set(c, holder, key, port->name);
-        mw_pc_offer(c, outlet, port);
-        if (is_key)
-            set_key(c, node, port);
-    }
 }
 
 void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
@@ -96,7 +30,8 @@ void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
     mw_pc_ports repeated = {0}, inputs = mw_pc_input_ports(c, node);
     MW_EACH (each, &node->ports) {
         mw_pc_port *output = *each;
-        mw_pc_ports own = output->is_input || is_generated(output) ? (mw_pc_ports){0} : inputs_of(c, output);
+        mw_pc_ports own =
+            output->is_input || mw_pc_has_flag(output, "GENERATED") ? (mw_pc_ports){0} : inputs_of(c, output);
         if (own.count == 1)
             own.items[0]->name = output->name;
         if (own.count > 1)

@@ -1,5 +1,19 @@
-/* A Source Qualifier and its sources become one source, which reads a flat file, a table or a query. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/sources.h"
+
+#include "engine/convert/powercenter/nodes/placeholder.h"
+#include "engine/convert/powercenter/nodes/transformations.h"
+#include "engine/convert/powercenter/parts/connections.h"
+#include "engine/convert/powercenter/parts/file_layout.h"
+#include "engine/convert/powercenter/parts/file_paths.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/parts/sql.h"
+#include "engine/convert/powercenter/read/datatypes.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/names.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 #include "engine/io/database/sql/lexer.h"
 
 #include <strings.h>
@@ -21,8 +35,8 @@ static void add_once(mw_pc_conversion *c, mw_pc_nodes *nodes, mw_pc_node *node)
 static mw_pc_nodes sources_of(mw_pc_conversion *c, const mw_pc_node *qualifier)
 {
     mw_pc_nodes sources = {0};
-    MW_PC_EACH(source, qualifier->instance, "ASSOCIATED_SOURCE_INSTANCE")
-    add_once(c, &sources, mw_pc_find_node(c, qualifier, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
+    MW_PC_EACH (source, qualifier->instance, "ASSOCIATED_SOURCE_INSTANCE")
+        add_once(c, &sources, mw_pc_find_node(c, qualifier, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
     MW_EACH (port, &qualifier->ports)
         add_once(c, &sources, (*port)->from ? (*port)->from->node : NULL);
     return sources;
@@ -43,35 +57,6 @@ mw_element *mw_pc_start_source(mw_pc_conversion *c, mw_pc_node *qualifier, mw_pc
     return source->element;
 }
 
-mw_element *mw_pc_add_column(mw_pc_conversion *c, mw_element *source, const mw_pc_port *port, const char *name,
-                             mw_datatype datatype)
-{
-    mw_element *element = mw_pc_add(c, source, "port", name);
-    mw_pc_set_datatype(c, element, datatype);
-    mw_pc_describe(c, element, port->item);
-    return element;
-}
-
-void mw_pc_set_source_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element)
-{
-    static const mw_pc_file_settings of_source = {"Source file directory", "Source filename", "$PMSourceFileDir",
-                                                  ".dat"};
-    static const mw_pc_file_settings of_lookup = {"Lookup source file directory", "Lookup source filename",
-                                                  "$PMLookupFileDir", ".dat"};
-    bool is_lookup = node->role == MW_PC_LOOKUP;
-    mw_pc_file_settings settings = is_lookup ? of_lookup : of_source;
-    if (mw_pc_setting_is(c, node, "Input Type", "Command")) {
-        settings.file = ""; /* what stands there is left over from before the command */
-        mw_pc_keep_command(c, node, element, mw_pc_setting(c, node, "Command Type") ?: "Command",
-                           mw_pc_setting(c, node, "Command"));
-        mw_pc_note(c, MW_WARNING, node, "a command chose its rows; give them with --source %s=FILE", node->name);
-    } else {
-        mw_pc_set_flag(c, element, "list",
-                       mw_pc_setting_is(c, node, is_lookup ? "Lookup source filetype" : "Source filetype", "Indirect"));
-    }
-    mw_pc_set_file(c, node, element, &settings);
-}
-
 void mw_pc_read_flat_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *source, const mw_pc_ports *fields)
 {
     mw_pc_set_source_file(c, node, source);
@@ -79,10 +64,10 @@ void mw_pc_read_flat_file(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
     uint64_t end = 0;
     MW_EACH (each, fields) {
         const mw_pc_port *field = *each;
-        mw_element *port = mw_pc_add_column(c, source, field, field->name, field->carried);
+        mw_element *port = mw_pc_add_column(c, source, field, field->name, field->written_type);
         uint32_t width = mw_pc_number(mw_pc_get(field->item, "PHYSICALLENGTH"));
         uint32_t date_width =
-            mw_type_is_date(field->carried.type) ? mw_pc_set_date_format(c, node, field->item, port) : 0;
+            mw_type_is_date(field->written_type.type) ? mw_pc_set_date_format(c, node, field->item, port) : 0;
         mw_pc_check_number_format(c, field);
         if (!is_fixed)
             continue;
@@ -93,7 +78,7 @@ void mw_pc_read_flat_file(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
             mw_pc_set_number(c, port, "offset", offset);
         end = offset + width;
         /* A line end may cut the last column short. */
-        if (each == &fields->items[fields->count - 1] && mw_type_is_numeric(field->carried.type) &&
+        if (each == &fields->items[fields->count - 1] && mw_type_is_numeric(field->written_type.type) &&
             mw_pc_is(mw_pc_flat_file(c, node), "LINESEQUENTIAL", "YES"))
             mw_pc_set(c, port, "align", "left");
     }
@@ -124,8 +109,8 @@ static void fold(mw_pc_conversion *c, mw_pc_node *qualifier, const mw_pc_node *s
         port->stands_for = field;
         if (!field || !port->is_read)
             continue;
-        if (mw_pc_converts(c, field->carried, port->datatype))
-            field->carried = port->datatype;
+        if (mw_pc_converts(c, field->written_type, port->datatype))
+            field->written_type = port->datatype;
         bool is_free = true;
         MW_EACH (other, &source->ports)
             is_free &= !mw_name_equal((*other)->name, port->name);
@@ -145,7 +130,7 @@ static void write_file_source(mw_pc_conversion *c, mw_pc_node *qualifier, mw_pc_
     MW_EACH (each, &source->ports) {
         mw_pc_port *field = *each;
         if (!field->is_read) /* PowerCenter does not parse it, so it rejects no row */
-            field->carried = (mw_datatype){.type = MW_STRING};
+            field->written_type = (mw_datatype){.type = MW_STRING};
         if (mw_name_equal(field->original, FILE_NAME_PORT))
             mw_pc_set(c, element, "file-name-port", field->name);
         else

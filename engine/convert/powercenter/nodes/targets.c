@@ -1,5 +1,18 @@
-/* Targets: flat files as PowerCenter's writer lays them out, and tables. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/targets.h"
+
+#include "engine/convert/powercenter/nodes/placeholder.h"
+#include "engine/convert/powercenter/parts/connections.h"
+#include "engine/convert/powercenter/parts/file_layout.h"
+#include "engine/convert/powercenter/parts/file_paths.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/parts/sql.h"
+#include "engine/convert/powercenter/read/datatypes.h"
+#include "engine/convert/powercenter/session/load_order.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/names.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 #include "engine/expr/lexer.h"
 
 #include <stdlib.h>

@@ -1,5 +1,12 @@
-/* The transformations that have a kind of their own here, with one input and one output. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/nodes/transformations.h"
+
+#include "engine/convert/powercenter/parts/expressions.h"
+#include "engine/convert/powercenter/parts/links.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 
 static mw_pc_outlet *start_with_inputs(mw_pc_conversion *c, mw_pc_node *node, const char *tag)
 {
@@ -124,7 +131,7 @@ void mw_pc_write_rank(mw_pc_conversion *c, mw_pc_node *node)
         else if (mw_pc_is((*port)->item, "EXPRESSIONTYPE", "RANKINDEX"))
             index = *port;
     index->name = "RANKINDEX";
-    index->carried = (mw_datatype){.type = MW_INTEGER};
+    index->written_type = (mw_datatype){.type = MW_INTEGER};
     mw_pc_offer(c, outlet, index);
     mw_pc_set(c, node->element, mw_pc_setting_is(c, node, "Top/Bottom", "Bottom") ? "bottom" : "top",
               number_of_ranks(c, node));
@@ -155,7 +162,7 @@ void mw_pc_write_sequence(mw_pc_conversion *c, mw_pc_node *node)
     if (gives_current)
         mw_pc_offer(c, outlet, current);
     MW_EACH (port, &outlet->ports)
-        (*port)->carried = (mw_datatype){.type = MW_INTEGER};
+        (*port)->written_type = (mw_datatype){.type = MW_INTEGER};
     if (mw_pc_is(node->instance, "REUSABLE", "YES"))
         mw_pc_note(c, MW_WARNING, node, "it was reusable, but here each use counts for itself");
 }

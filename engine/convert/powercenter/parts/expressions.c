@@ -1,6 +1,13 @@
-/* Expressions keep their text, apart from names that were mended and parameters that stand inside quotes. */
+#include "engine/convert/powercenter/parts/expressions.h"
+
 #include "engine/base/utf8.h"
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/parts/parameters.h"
+#include "engine/convert/powercenter/parts/user_functions.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/nodes.h"
+#include "engine/convert/powercenter/state/outlets.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 #include "engine/expr/expr.h"
 #include "engine/expr/lexer.h"
 

@@ -1,7 +1,9 @@
-/* Flat files: where they are, and how they are laid out. */
-#include "engine/base/file.h"
+#include "engine/convert/powercenter/parts/file_layout.h"
+
 #include "engine/base/utf8.h"
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/settings.h"
+#include "engine/convert/powercenter/state/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,83 +11,6 @@
 #define USUAL_DATE "MM/DD/YYYY HH24:MI:SS"
 
 enum { OCTAL = 8, OCTAL_DIGITS = 3, CARRIAGE_RETURN = 13, LINE_FEED = 10 };
-
-static char *with_slashes(mw_pc_conversion *c, const char *path)
-{
-    char *copy = mw_strdup(c->arena, mw_pc_tidy(c, path));
-    for (char *at = copy; (at = strchr(at, '\\'));)
-        *at = '/';
-    return copy;
-}
-
-static bool has_drive(const char *path)
-{
-    return (isalpha((unsigned char)path[0]) && path[1] == ':') || (path[0] == '/' && path[1] == '/');
-}
-
-/* A parameter with no value would turn the path into another, so one that starts it or ends it gets a value. */
-static void declare_in_path(mw_pc_conversion *c, const char *path, const char *usual_file)
-{
-    for (const char *at = path; (at = strchr(at, '$'));) {
-        mw_str name = mw_pc_leading_name(at + strspn(at, "$"));
-        const char *end = name.data + name.size;
-        bool is_folder = at == path && *end == '/', is_file = !*end && (at == path || at[-1] == '/');
-        mw_element *parameter = name.size ? mw_pc_need_parameter(c, name,
-                                                                 is_folder ? "."
-                                                                 : is_file ? usual_file
-                                                                           : NULL,
-                                                                 NULL)
-                                          : NULL;
-        const char *value = parameter ? mw_given(parameter, "value") : NULL;
-        if (value && strchr(value, '\\'))
-            mw_pc_set(c, parameter, "value", with_slashes(c, value));
-        at = end;
-    }
-}
-
-/* Whether the name is one parameter that the export gives no value. */
-static bool is_undeclared(mw_pc_conversion *c, const char *name)
-{
-    mw_str parameter = mw_pc_leading_name(name + strspn(name, "$"));
-    return *name == '$' && !parameter.data[parameter.size] &&
-           !mw_child_named(c->document->root, "parameter", parameter.data);
-}
-
-/* PowerCenter reads no patterns. */
-static const char *without_wildcards(mw_pc_conversion *c, const char *path)
-{
-    mw_buf spelt = {0};
-    for (; *path; path++)
-        mw_buf_printf(&spelt, strchr("*?[", *path) ? "${%c}" : "%c", *path);
-    return mw_buf_finish(&spelt, c->arena);
-}
-
-void mw_pc_set_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element,
-                    const mw_pc_file_settings *settings)
-{
-    char *lowered = mw_printf(c->arena, "%s%s", node->name, settings->extension);
-    for (char *at = lowered; *at; at++)
-        *at = *at == '$' ? '_' : (char)tolower((unsigned char)*at);
-    const char *given = mw_pc_setting(c, node, settings->file), *usual_file = lowered;
-    if (node->role == MW_PC_TARGET && (!given || is_undeclared(c, mw_path_base(with_slashes(c, given)))))
-        usual_file = mw_pc_own_output(c, node, usual_file);
-    const char *file = with_slashes(c, given ?: usual_file);
-    const char *folder = with_slashes(c, mw_pc_setting(c, node, settings->folder)
-                                             ?: given ? ""
-                                                      : settings->usual_folder);
-    const char *joint = !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
-    const char *path = *file == '/' && !*folder ? file : mw_printf(c->arena, "%s%s%s", folder, joint, file);
-    if (has_drive(path)) {
-        const char *slash = strrchr(path, '/');
-        mw_pc_note(c, MW_NOTE, node, "%s is a Windows path, so the folder is now %s", path, settings->usual_folder);
-        if (node->role == MW_PC_TARGET && strcasestr(mw_pc_setting(c, node, "Line Endings") ?: "default", "default"))
-            mw_pc_note(c, MW_WARNING, node,
-                       "lines end in LF here, and in CRLF on Windows; to match that, set line-end=\"crlf\"");
-        path = mw_printf(c->arena, "%s/%s", settings->usual_folder, slash ? slash + 1 : path + strlen("C:"));
-    }
-    declare_in_path(c, path, usual_file);
-    mw_pc_set(c, element, "file", strcmp(path, "-") == 0 ? "./-" : without_wildcards(c, path));
-}
 
 void mw_pc_set_code_page(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const char *key)
 {
@@ -264,7 +189,7 @@ uint32_t mw_pc_set_date_format(mw_pc_conversion *c, const mw_pc_node *node, cons
 void mw_pc_check_number_format(mw_pc_conversion *c, const mw_pc_port *field)
 {
     const char *format = mw_pc_tidy(c, mw_pc_get(field->item, "PICTURETEXT"));
-    if (*format && mw_type_is_numeric(field->carried.type) && !mw_pc_is(field->item, "DATATYPE", "UZONED"))
+    if (*format && mw_type_is_numeric(field->written_type.type) && !mw_pc_is(field->item, "DATATYPE", "UZONED"))
         mw_pc_note(c, MW_WARNING, field->node,
                    "the format \"%s\" of %s is not applied; check its width, decimal-mark and thousands", format,
                    field->name);

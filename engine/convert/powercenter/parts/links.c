@@ -1,6 +1,8 @@
-/* Connectors join port to port. Here they become as few lines as give the same rows: a whole link where one does, and
- * a type only where the value could change. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/parts/links.h"
+
+#include "engine/convert/powercenter/parts/expressions.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/outlets.h"
 
 typedef struct arrival {
     mw_pc_port *port;
@@ -12,28 +14,6 @@ typedef struct arrival {
 } arrival;
 
 typedef MW_VEC(arrival) arrivals;
-
-mw_pc_outlet *mw_pc_new_outlet(mw_pc_conversion *c, const char *link)
-{
-    mw_pc_outlet *outlet = MW_NEW(c->arena, mw_pc_outlet);
-    outlet->link = link;
-    return outlet;
-}
-
-void mw_pc_offer(mw_pc_conversion *c, mw_pc_outlet *outlet, mw_pc_port *port)
-{
-    port->outlet = outlet;
-    MW_PUSH(c->arena, &outlet->ports, port);
-}
-
-mw_pc_ports mw_pc_input_ports(mw_pc_conversion *c, const mw_pc_node *node)
-{
-    mw_pc_ports ports = {0};
-    MW_EACH (port, &node->ports)
-        if ((*port)->is_input)
-            MW_PUSH(c->arena, &ports, *port);
-    return ports;
-}
 
 static bool is_column(const mw_pc_port *port)
 {
@@ -53,11 +33,11 @@ static arrival arrival_of(mw_pc_conversion *c, mw_pc_port *port)
     made.if_null = (made.from ? made.from->if_null : NULL) ?: port->is_input ? mw_pc_default(c, port) : NULL;
     /* A target's columns do their own converting. */
     made.is_typed =
-        !made.from || made.if_null || (!is_column(port) && mw_pc_converts(c, made.from->carried, port->datatype));
+        !made.from || made.if_null || (!is_column(port) && mw_pc_converts(c, made.from->written_type, port->datatype));
     made.is_plain = !made.is_typed && passes(port) && strcmp(made.from->name, port->name) == 0 &&
                     (is_column(port) || !*mw_pc_get(port->item, "DESCRIPTION") ||
                      mw_pc_is(made.from->item, "DESCRIPTION", mw_pc_get(port->item, "DESCRIPTION")));
-    port->carried = made.is_typed ? port->datatype : made.from->carried;
+    port->written_type = made.is_typed ? port->datatype : made.from->written_type;
     return made;
 }
 
@@ -140,4 +120,17 @@ void mw_pc_add_inputs(mw_pc_conversion *c, mw_element *element, const mw_pc_port
     MW_EACH (port, ports)
         if (outlet && (*port)->is_output)
             mw_pc_offer(c, outlet, *port);
+}
+
+static bool travels_as_double(const mw_pc_conversion *c, mw_type type)
+{
+    return type == MW_DOUBLE || (type == MW_DECIMAL && !c->is_exact);
+}
+
+bool mw_pc_converts(const mw_pc_conversion *c, mw_datatype from, mw_datatype to)
+{
+    if (travels_as_double(c, from.type) && travels_as_double(c, to.type))
+        return false;
+    bool fits = !to.precision || (from.precision && from.precision <= to.precision);
+    return from.type != to.type || !fits || from.has_scale != to.has_scale || from.scale != to.scale;
 }

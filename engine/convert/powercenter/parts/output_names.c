@@ -1,9 +1,9 @@
-/* Keeps targets from spoiling each other's files: those that share one, and those whose file has no name of its own. */
+#include "engine/convert/powercenter/parts/output_names.h"
+
 #include "engine/base/file.h"
-#include "engine/convert/powercenter/state/conversion.h"
-#include "engine/io/outflow.h"
+#include "engine/convert/powercenter/read/datatypes.h"
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/model/edit/folder_claims.h"
-#include "engine/model/plan/kind.h"
 
 static bool names_output(const mw_pc_item *item, const char *file)
 {
@@ -25,8 +25,7 @@ static bool is_named_in_another_session(const mw_pc_conversion *c, const char *f
 static bool is_default_of_earlier_mapping(mw_pc_conversion *c, const mw_pc_node *target)
 {
     for (const mw_import_entry *entry = c->files->entries.items; entry->item != c->mapping; entry++)
-        MW_PC_EACH(instance, entry->item, "INSTANCE")
-        {
+        MW_PC_EACH (instance, entry->item, "INSTANCE") {
             if (!mw_pc_is(instance, "NAME", target->original) ||
                 !mw_pc_is(instance, "TRANSFORMATION_TYPE", "Target Definition"))
                 continue;
@@ -43,14 +42,14 @@ static mw_folder_claims claims_of_others(mw_pc_conversion *c)
     const char *name = mw_name(c->document->root);
     mw_document *empty = mw_document_new(name);
     empty->path =
-        c->options->path
+        c->wanted_path
             ?: mw_path_join(c->arena, mw_document_folder(c->arena, c->document), mw_printf(c->arena, "%s.xml", name));
     mw_folder_claims claims = mw_folder_claims_find(c->arena, empty, true);
     mw_document_release(empty);
     return claims;
 }
 
-const char *mw_pc_own_output(mw_pc_conversion *c, const mw_pc_node *target, const char *usual)
+const char *mw_pc_free_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *usual)
 {
     mw_folder_claims claims = claims_of_others(c);
     bool is_taken = claims.is_partial || is_default_of_earlier_mapping(c, target);
@@ -64,21 +63,4 @@ const char *mw_pc_own_output(mw_pc_conversion *c, const mw_pc_node *target, cons
     if (file != usual)
         mw_pc_note(c, MW_WARNING, target, "another mapping may write %s, so this target's file is %s", usual, file);
     return file;
-}
-
-void mw_pc_settle_shared_files(mw_pc_conversion *c)
-{
-    mw_plan *plan = mw_pc_check(c);
-    MW_EACH (each, &plan->nodes) {
-        const mw_node *node = *each;
-        const mw_endpoint *endpoint = node->kind->role == MW_TARGET ? mw_endpoint_of(node) : NULL;
-        const mw_node *other = endpoint ? mw_target_sharing(node) : NULL;
-        if (!other || endpoint->appends || strcmp(endpoint->path, "/dev/null") == 0)
-            continue;
-        mw_pc_set_flag(c, mw_document_find(c->document, node->element->id), "shared", true);
-        mw_diags_note(c->notes, "mended",
-                      (mw_place){.line = node->element->line, .path = mw_strdup(c->notes->arena, node->name)},
-                      "it shares its file with %s, so a run replaces that once, with the rows of both", other->name);
-    }
-    mw_plan_free(plan);
 }

@@ -1,9 +1,9 @@
-/* Parameters: the mapping's own, and those that a session, a path or SQL uses without declaring them. */
-#include "engine/base/utf8.h"
-#include "engine/convert/powercenter/state/conversion.h"
-#include "engine/value/fields/field.h"
+#include "engine/convert/powercenter/parts/parameters.h"
 
-#include <string.h>
+#include "engine/convert/powercenter/read/datatypes.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/text.h"
+#include "engine/value/fields/field.h"
 
 static mw_element *add_parameter(mw_pc_conversion *c, const char *name)
 {
@@ -106,16 +106,4 @@ mw_element *mw_pc_need_parameter(mw_pc_conversion *c, mw_str name, const char *v
         mw_pc_note(c, MW_WARNING, NULL, "the export does not declare $%s, so it is a string parameter with no value",
                    text);
     return element;
-}
-
-mw_str mw_pc_leading_name(const char *text)
-{
-    mw_str name = {text, 0};
-    for (mw_str rest = mw_str_of(text); rest.size;) {
-        int32_t character = mw_utf8_take(&rest);
-        if (character == '$' || !(name.size ? mw_name_continues_with(character) : mw_name_starts_with(character)))
-            break;
-        name.size = (size_t)(rest.data - text);
-    }
-    return name;
 }

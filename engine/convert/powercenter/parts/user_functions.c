@@ -1,5 +1,6 @@
-/* User-defined functions. Each is a macro, so a call is replaced by its body, with the arguments put in. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/parts/user_functions.h"
+
+#include "engine/convert/powercenter/state/elements.h"
 #include "engine/expr/lexer.h"
 
 #include <strings.h>

@@ -1,5 +1,4 @@
-/* PowerCenter's datatypes, and those of the databases that it knows, as this program's. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/read/datatypes.h"
 
 enum { LONGEST_STRING = 100 << 20 };
 
@@ -30,28 +29,6 @@ mw_datatype mw_pc_datatype(const mw_pc_item *item)
         datatype.precision = precision < scale ? 0 : MW_MIN(precision, MW_DECIMAL_DIGITS);
     }
     return datatype;
-}
-
-static bool travels_as_double(const mw_pc_conversion *c, mw_type type)
-{
-    return type == MW_DOUBLE || (type == MW_DECIMAL && !c->is_exact);
-}
-
-bool mw_pc_converts(const mw_pc_conversion *c, mw_datatype from, mw_datatype to)
-{
-    if (travels_as_double(c, from.type) && travels_as_double(c, to.type))
-        return false;
-    bool fits = !to.precision || (from.precision && from.precision <= to.precision);
-    return from.type != to.type || !fits || from.has_scale != to.has_scale || from.scale != to.scale;
-}
-
-void mw_pc_set_datatype(mw_pc_conversion *c, mw_element *element, mw_datatype datatype)
-{
-    mw_pc_set(c, element, "type", mw_type_name(datatype.type));
-    if (datatype.precision)
-        mw_pc_set_number(c, element, "precision", datatype.precision);
-    if (datatype.has_scale)
-        mw_pc_set_number(c, element, "scale", datatype.scale);
 }
 
 bool mw_pc_is_relational(const mw_pc_item *definition)

@@ -1,11 +1,16 @@
-/* The objects of several export files, found by name. A folder's children come in any order, so all are read first. */
-#include "engine/convert/powercenter/read/items.h"
+/* A folder's children come in any order, so all the files are read before any name is looked up. */
+#include "engine/convert/powercenter/read/files.h"
 
 #include "engine/base/utf8.h"
+#include "engine/convert/powercenter/read/items.h"
+#include "engine/convert/powercenter/read/objects.h"
+#include "engine/convert/powercenter/read/xml_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
-enum { LONGEST_NAME = 200, LISTED_NAMES = 8 };
+enum { LONGEST_NAME = 200, LISTED_NAMES = 8, SNIFFED_BYTES = 4096 };
 
 typedef MW_VEC(mw_import_entry) entries;
 
@@ -20,13 +25,6 @@ static bool is_same_tree(const mw_pc_item *a, const mw_pc_item *b)
         if (!is_same_tree(a, b))
             return false;
     return !a && !b;
-}
-
-/* Two files may hold it as it stood at different times. */
-static bool is_same_object(const mw_pc_item *a, const mw_pc_item *b)
-{
-    return mw_pc_is(a, "NAME", mw_pc_get(b, "NAME")) &&
-           mw_pc_is(mw_pc_folder_of(a), "NAME", mw_pc_get(mw_pc_folder_of(b), "NAME"));
 }
 
 static void collect(mw_import_files *files, const mw_pc_item *item, const char *file, entries *found)
@@ -49,7 +47,7 @@ static void collect(mw_import_files *files, const mw_pc_item *item, const char *
 static void add_entry(mw_import_files *files, mw_import_entry entry, mw_strings *names, mw_diags *diags)
 {
     MW_EACH (other, &files->entries)
-        if (is_same_object(other->item, entry.item) && is_same_tree(other->item, entry.item))
+        if (mw_pc_is_same_object(other->item, entry.item) && is_same_tree(other->item, entry.item))
             return;
     const char *original = mw_pc_get(entry.item, "NAME");
     mw_str wanted = mw_str_of(mw_name_from_text(&files->arena, mw_str_of(*original ? original : "mapping")));
@@ -59,8 +57,8 @@ static void add_entry(mw_import_files *files, mw_import_entry entry, mw_strings 
         mw_diags_note(diags, "renamed",
                       (mw_place){.file = mw_strdup(diags->arena, entry.file), .line = entry.item->line},
                       "the mapping \"%s\" is now \"%s\"", original, entry.name);
-    MW_PC_EACH(instance, entry.item, "INSTANCE")
-    entry.node_count++;
+    MW_PC_EACH (instance, entry.item, "INSTANCE")
+        entry.node_count++;
     MW_PUSH(&files->arena, names, entry.name);
     MW_PUSH(&files->arena, &files->entries, entry);
 }
@@ -147,83 +145,24 @@ const mw_import_entry *mw_import_find(const mw_import_files *files, const char *
     return NULL;
 }
 
-static bool lists_name(const mw_pc_items *items, const char *name)
-{
-    MW_EACH (item, items)
-        if (mw_pc_is(*item, "NAME", name))
-            return true;
-    return false;
-}
-
 bool mw_import_has_session(const mw_import_files *files, const char *name)
 {
-    return lists_name(&files->sessions, name);
+    return mw_pc_lists_name(&files->sessions, name);
 }
 
-const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item)
+bool mw_is_powercenter_file(const char *path)
 {
-    while (item && strcmp(item->tag, "FOLDER") != 0)
-        item = item->parent;
-    return item;
-}
-
-static const mw_pc_item *find_in(const mw_pc_item *folder, const char *tag, const char *name, const char *database)
-{
-    MW_PC_EACH(object, folder, tag)
-    if (mw_pc_is(object, "NAME", name) && (!database || mw_pc_is(object, "DBDNAME", database)))
-        return object;
-    return mw_pc_child_with(folder, tag, "NAME", name);
-}
-
-/* `folder` is a name, or NULL for any. */
-static const mw_pc_item *find_anywhere(const mw_import_files *files, const char *folder, const char *tag,
-                                       const char *name, const char *database)
-{
-    MW_EACH (each, &files->folders) {
-        const mw_pc_item *object =
-            !folder || mw_pc_is(*each, "NAME", folder) ? find_in(*each, tag, name, database) : NULL;
-        if (object)
-            return object;
-    }
-    return NULL;
-}
-
-const mw_pc_item *mw_pc_find_object(const mw_import_files *files, const mw_pc_item *user, const char *tag,
-                                    const char *name, const char *database)
-{
-    const mw_pc_item *folder = mw_pc_folder_of(user);
-    const mw_pc_item *object =
-        find_in(folder, tag, name, database) ?: find_anywhere(files, mw_pc_get(folder, "NAME"), tag, name, database);
-    if (object)
-        return object;
-    MW_PC_EACH(shortcut, folder, "SHORTCUT")
-    if (mw_pc_is(shortcut, "NAME", name) && mw_pc_is(shortcut, "OBJECTTYPE", tag))
-        return find_anywhere(files, mw_pc_get(shortcut, "FOLDERNAME"), tag, mw_pc_get(shortcut, "REFOBJECTNAME"),
-                             mw_pc_get(shortcut, "REFERENCEDDBD"));
-    return find_anywhere(files, NULL, tag, name, database);
-}
-
-mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, const mw_pc_item *mapping)
-{
-    mw_pc_items sessions = {0};
-    for (int pass = 0; pass < 2; pass++)
-        MW_EACH (session, &files->sessions) {
-            if ((mw_pc_folder_of(*session) == mw_pc_folder_of(mapping)) != (pass == 0))
-                continue;
-            const mw_pc_item *run =
-                mw_pc_find_object(files, *session, "MAPPING", mw_pc_get(*session, "MAPPINGNAME"), NULL);
-            if (run && is_same_object(run, mapping) && !lists_name(&sessions, mw_pc_get(*session, "NAME")))
-                MW_PUSH(arena, &sessions, *session);
-        }
-    return sessions;
-}
-
-const mw_pc_item *mw_pc_task_instance_of(const mw_import_files *files, const mw_pc_item *session)
-{
-    bool is_reusable = session->parent == mw_pc_folder_of(session);
-    MW_EACH (instance, &files->task_instances)
-        if (mw_pc_is(*instance, "TASKTYPE", "Session") && mw_pc_is(*instance, "TASKNAME", mw_pc_get(session, "NAME")) &&
-            (is_reusable ? !mw_pc_is(*instance, "REUSABLE", "NO") : (*instance)->parent == session->parent))
-            return *instance;
-    return NULL;
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char start[SNIFFED_BYTES + 1];
+    size_t size = fread(start, 1, SNIFFED_BYTES, file), kept = 0;
+    fclose(file);
+    for (size_t i = 0; i < size; i++) /* UTF-16 has a zero beside each letter */
+        if (start[i])
+            start[kept++] = start[i];
+    start[kept] = '\0';
+    const char *root = strstr(start, "<POWERMART"), *mapping = strstr(start, "<mapping");
+    return root && (!mapping || root < mapping);
 }

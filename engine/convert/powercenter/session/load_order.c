@@ -1,6 +1,7 @@
-/* Load order. PowerCenter runs each group of targets to its end before the next starts, so a later group reads what an
- * earlier one wrote. Here every source is read as it stood before the run. */
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/session/load_order.h"
+
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/text.h"
 
 uint32_t mw_pc_load_order(const mw_pc_conversion *c, const mw_pc_node *target)
 {

@@ -1,25 +1,26 @@
-/* What happens around a session: commands, emails and assignments. That is a scheduler's work here, so it is kept in
- * comments and reported. */
+#include "engine/convert/powercenter/session/workflow.h"
+
 #include "engine/base/password.h"
-#include "engine/convert/powercenter/state/conversion.h"
+#include "engine/convert/powercenter/state/elements.h"
+#include "engine/convert/powercenter/state/text.h"
 
 static void keep_task_commands(mw_pc_conversion *c, const mw_pc_item *task, const char *what)
 {
-    MW_PC_EACH(command, task, "VALUEPAIR")
-    mw_pc_keep_command(c, NULL, c->document->root, what, mw_pc_get(command, "VALUE"));
+    MW_PC_EACH (command, task, "VALUEPAIR")
+        mw_pc_keep_command(c, NULL, c->document->root, what, mw_pc_get(command, "VALUE"));
 }
 
 static void keep_components(mw_pc_conversion *c, const mw_pc_item *session)
 {
-    MW_PC_EACH(component, session, "SESSIONCOMPONENT")
-    {
+    MW_PC_EACH (component, session, "SESSIONCOMPONENT") {
         const char *type = mw_pc_get(component, "TYPE"), *name = mw_pc_get(component, "REFOBJECTNAME");
         keep_task_commands(
             c, mw_pc_child(component, "TASK") ?: mw_pc_find_object(c->files, component, "TASK", name, NULL), type);
-        MW_PC_EACH(pair, component, "VALUEPAIR")
-        mw_pc_comment(c, c->document->root, "%s, which is not made: %s = %s", type, mw_pc_get(pair, "NAME"),
-                      mw_pc_is_secret(c, mw_pc_get(pair, "NAME"), mw_pc_get(pair, "VALUE")) ? MW_HIDDEN_PASSWORD
-                                                                                            : mw_pc_get(pair, "VALUE"));
+        MW_PC_EACH (pair, component, "VALUEPAIR")
+            mw_pc_comment(c, c->document->root, "%s, which is not made: %s = %s", type, mw_pc_get(pair, "NAME"),
+                          mw_pc_is_secret(c, mw_pc_get(pair, "NAME"), mw_pc_get(pair, "VALUE"))
+                              ? MW_HIDDEN_PASSWORD
+                              : mw_pc_get(pair, "VALUE"));
         if (mw_pc_child(component, "VALUEPAIR"))
             mw_pc_note(c, MW_WARNING, NULL,
                        "values shared with the workflow are listed in comments; give them with -p (%s)", type);
@@ -33,8 +34,7 @@ static const mw_pc_item *session_beside(const mw_pc_item *task, bool looks_back)
 {
     const mw_pc_item *workflow = task->parent;
     /* Links may form a cycle, so there is at most one step for each. */
-    MW_PC_EACH(step, workflow, "WORKFLOWLINK")
-    {
+    MW_PC_EACH (step, workflow, "WORKFLOWLINK") {
         const mw_pc_item *link =
             mw_pc_child_with(workflow, "WORKFLOWLINK", looks_back ? "TOTASK" : "FROMTASK", mw_pc_get(task, "NAME"));
         task = link ? mw_pc_child_with(workflow, "TASKINSTANCE", "NAME",
@@ -49,8 +49,7 @@ static const mw_pc_item *session_beside(const mw_pc_item *task, bool looks_back)
 static void keep_neighbours(mw_pc_conversion *c)
 {
     const mw_pc_item *workflow = c->task_instance->parent;
-    MW_PC_EACH(task, workflow, "TASKINSTANCE")
-    {
+    MW_PC_EACH (task, workflow, "TASKINSTANCE") {
         if (mw_pc_is(task, "TASKTYPE", "Session") || mw_pc_is(task, "TASKTYPE", "Start"))
             continue;
         const mw_pc_item *session = session_beside(task, true) ?: session_beside(task, false);

@@ -1,0 +1,85 @@
+#include "engine/convert/powercenter/nodes/writers.h"
+
+#include "engine/convert/powercenter/graph/reach.h"
+#include "engine/convert/powercenter/nodes/groups.h"
+#include "engine/convert/powercenter/nodes/lookups.h"
+#include "engine/convert/powercenter/nodes/normalizer.h"
+#include "engine/convert/powercenter/nodes/placeholder.h"
+#include "engine/convert/powercenter/nodes/sources.h"
+#include "engine/convert/powercenter/nodes/targets.h"
+#include "engine/convert/powercenter/nodes/transformations.h"
+#include "engine/convert/powercenter/nodes/xml_source.h"
+#include "engine/convert/powercenter/session/load_order.h"
+#include "engine/convert/powercenter/session/session.h"
+#include "engine/convert/powercenter/state/nodes.h"
+
+static const struct {
+    const char *type;
+    void (*write)(mw_pc_conversion *c, mw_pc_node *node);
+} writers[] = {
+    {"Source Qualifier", mw_pc_write_qualifier},
+    {"XML Source Qualifier", mw_pc_write_xml_source},
+    {"Target Definition", mw_pc_write_target},
+    {"Lookup Procedure", mw_pc_write_lookup},
+    {"Expression", mw_pc_write_expression},
+    {"Filter", mw_pc_write_filter},
+    {"Router", mw_pc_write_router},
+    {"Aggregator", mw_pc_write_aggregator},
+    {"Joiner", mw_pc_write_joiner},
+    {"Union Transformation", mw_pc_write_union},
+    {"Sorter", mw_pc_write_sorter},
+    {"Rank", mw_pc_write_rank},
+    {"Normalizer", mw_pc_write_normalizer},
+    {"Sequence", mw_pc_write_sequence},
+    {"Update Strategy", mw_pc_write_update_strategy},
+    {"Transaction Control", mw_pc_write_transaction_control},
+    {"Mapplet", mw_pc_write_mapplet},
+    {"Input Transformation", mw_pc_write_mapplet_input},
+    {"Output Transformation", mw_pc_write_mapplet_output},
+};
+
+/* A source is written by its qualifier. */
+static void write_node(mw_pc_conversion *c, mw_pc_node *node)
+{
+    if (node->is_written || node->role == MW_PC_SOURCE)
+        return;
+    node->is_written = true;
+    MW_EACH (port, &node->ports)
+        if ((*port)->from && (*port)->from->node->runs)
+            write_node(c, (*port)->from->node);
+    if (!node->definition) {
+        mw_pc_write_placeholder(c, node,
+                                mw_printf(c->arena, "the %s %s, whose definition is not in the export", node->type,
+                                          mw_pc_get(node->instance, "TRANSFORMATION_NAME")));
+        return;
+    }
+    for (size_t i = 0; i < MW_COUNT(writers); i++)
+        if (mw_pc_has_type(node, writers[i].type)) {
+            writers[i].write(c, node);
+            return;
+        }
+    mw_pc_write_placeholder(c, node, mw_printf(c->arena, "a transformation of type %s", node->type));
+}
+
+void mw_pc_write_nodes(mw_pc_conversion *c)
+{
+    mw_pc_items order = mw_pc_ordered(c->arena, c->mapping, "TARGETLOADORDER", "ORDER");
+    MW_EACH (place, &order) {
+        mw_pc_node *target = mw_pc_find_node(c, &(mw_pc_node){0}, mw_pc_get(*place, "TARGETINSTANCE"), MW_PC_TARGET);
+        if (!target || !target->runs)
+            continue;
+        size_t first = c->document->root->children.count;
+        write_node(c, target);
+        for (size_t i = first; i < c->document->root->children.count; i++)
+            if (mw_element_is(c->document->root->children.items[i], "source"))
+                mw_pc_check_load_order(c, target, c->document->root->children.items[i]);
+    }
+    MW_EACH (node, &c->nodes)
+        if ((*node)->runs) {
+            write_node(c, *node);
+            mw_pc_check_partitions(c, *node);
+        }
+    MW_EACH (node, &c->nodes)
+        if (!(*node)->runs && !(*node)->is_copied_in)
+            mw_pc_keep_as_comment(c, *node);
+}

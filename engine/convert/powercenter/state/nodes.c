@@ -1,0 +1,62 @@
+#include "engine/convert/powercenter/state/nodes.h"
+
+bool mw_pc_has_flag(const mw_pc_port *port, const char *flag)
+{
+    return strcasestr(mw_pc_get(port->item, "PORTTYPE"), flag) != NULL;
+}
+
+bool mw_pc_share_input(const mw_pc_port *a, const mw_pc_port *b)
+{
+    return mw_pc_is(a->item, "GROUP", mw_pc_get(b->item, "GROUP")) &&
+           mw_pc_has_flag(a, "MASTER") == mw_pc_has_flag(b, "MASTER");
+}
+
+bool mw_pc_has_type(const mw_pc_node *node, const char *type)
+{
+    return mw_name_equal(node->type, type);
+}
+
+mw_pc_port *mw_pc_find_port(const mw_pc_node *node, const char *original)
+{
+    size_t at;
+    return node && mw_name_index_find(&node->port_index, mw_str_of(original), &at) ? node->ports.items[at] : NULL;
+}
+
+mw_pc_node *mw_pc_find_node(const mw_pc_conversion *c, const mw_pc_node *beside, const char *original, mw_pc_role role)
+{
+    MW_EACH (node, &c->nodes)
+        if ((*node)->owner == beside->owner && (*node)->role == role && mw_name_equal((*node)->original, original))
+            return *node;
+    return NULL;
+}
+
+bool mw_pc_is_evaluated(const mw_pc_port *port)
+{
+    return port->is_read || port->is_variable || mw_pc_is(port->item, "EXPRESSIONTYPE", "GROUPBY") ||
+           mw_pc_is(port->item, "EXPRESSIONTYPE", "RANKPORT");
+}
+
+bool mw_pc_reads_from(const mw_pc_node *reader, const mw_pc_node *node)
+{
+    MW_EACH (port, &reader->ports)
+        if ((*port)->from && (*port)->from->node == node)
+            return reader->runs;
+    return false;
+}
+
+bool mw_pc_is_fed(const mw_pc_node *node)
+{
+    MW_EACH (port, &node->ports)
+        if ((*port)->from)
+            return true;
+    return false;
+}
+
+mw_pc_ports mw_pc_input_ports(mw_pc_conversion *c, const mw_pc_node *node)
+{
+    mw_pc_ports ports = {0};
+    MW_EACH (port, &node->ports)
+        if ((*port)->is_input)
+            MW_PUSH(c->arena, &ports, *port);
+    return ports;
+}

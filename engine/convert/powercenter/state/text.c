@@ -1,0 +1,52 @@
+#include "engine/convert/powercenter/state/text.h"
+
+#include "engine/base/password.h"
+#include "engine/base/utf8.h"
+
+#include <ctype.h>
+
+static bool is_word_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || byte == '#';
+}
+
+const char *mw_pc_find_word(const char *text, const char *name)
+{
+    for (const char *at = text; *name && (at = strcasestr(at, name)); at++)
+        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]))
+            return at;
+    return NULL;
+}
+
+bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value)
+{
+    /* Any of the name's words may tell, as in PWD_HR and PasswordOfHr. */
+    for (size_t end = 1; name[end - 1]; end++)
+        if (!islower((unsigned char)name[end]) && mw_is_password_name((mw_str){name, end}))
+            return true;
+    return mw_find_passwords(c->arena, value).count > 0;
+}
+
+const char *mw_pc_tidy(mw_pc_conversion *c, const char *text)
+{
+    mw_str trimmed = mw_str_trim(mw_str_of(text));
+    mw_buf out = {0};
+    for (size_t i = 0; i < trimmed.size; i++)
+        if (trimmed.data[i] != '\r')
+            mw_buf_add_byte(&out, trimmed.data[i]);
+        else if (trimmed.data[i + 1] != '\n')
+            mw_buf_add_byte(&out, '\n');
+    return mw_buf_finish(&out, c->arena);
+}
+
+mw_str mw_pc_leading_name(const char *text)
+{
+    mw_str name = {text, 0};
+    for (mw_str rest = mw_str_of(text); rest.size;) {
+        int32_t character = mw_utf8_take(&rest);
+        if (character == '$' || !(name.size ? mw_name_continues_with(character) : mw_name_starts_with(character)))
+            break;
+        name.size = (size_t)(rest.data - text);
+    }
+    return name;
+}

@@ -1,0 +1,13 @@
+/* Looking into the text of settings, expressions and SQL. */
+#pragma once
+
+#include "engine/convert/powercenter/state/conversion.h"
+
+/* Where the text has the name as a whole word, or NULL. */
+const char *mw_pc_find_word(const char *text, const char *name);
+/* Whether a setting seems to be a password, or to hold one. */
+bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value);
+/* Trimmed, with LF line ends. */
+const char *mw_pc_tidy(mw_pc_conversion *c, const char *text);
+/* The name at the start of the text, as a path or SQL spells a parameter's. */
+mw_str mw_pc_leading_name(const char *text);
