@@ -6,6 +6,7 @@
 #include "engine/convert/powercenter/finish/digits.h"
 #include "engine/convert/powercenter/finish/explicit_conversions.h"
 #include "engine/convert/powercenter/finish/leniency.h"
+#include "engine/convert/powercenter/finish/row_errors.h"
 #include "engine/convert/powercenter/finish/shared_files.h"
 #include "engine/convert/powercenter/finish/sql_parameters.h"
 #include "engine/convert/powercenter/graph/build.h"
@@ -54,6 +55,7 @@ mw_document *mw_import_convert(const mw_import_files *files, const mw_import_ent
         mw_pc_declare_sql_parameters(&c);
         mw_pc_keep_digits(&c);
         mw_pc_settle_shared_files(&c);
+        mw_pc_report_row_errors(&c);
         mw_pc_report_differences(&c);
     }
     mw_pc_add_explicit_conversions(&c);

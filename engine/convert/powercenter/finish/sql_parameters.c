@@ -17,7 +17,8 @@ typedef struct use {
 typedef struct parameter_scan {
     mw_pc_conversion *c;
     MW_VEC(use) uses;
-    mw_element *holder; /* in hand */
+    mw_name_index values; /* the parameters that stand as a value somewhere */
+    mw_element *holder;   /* of the text that is being scanned */
     const char *key;
 } parameter_scan;
 
@@ -36,12 +37,10 @@ static bool holds_text(const mw_element *parameter)
                          mw_name_equal(mw_get(parameter, "type"), "expression"));
 }
 
-static size_t count_ports(const mw_element *source)
+static bool has_several_ports(const mw_element *source)
 {
-    size_t count = 0;
-    MW_EACH_CHILD (port, source, "port")
-        count++;
-    return count;
+    size_t at = 0;
+    return mw_next_child(source, "port", &at) && mw_next_child(source, "port", &at);
 }
 
 /* Where a column is as likely as a value, only the export's own evidence makes it SQL. */
@@ -49,7 +48,7 @@ static bool is_sql_at(const parameter_scan *self, const mw_element *parameter, m
 {
     if (place != MW_SQL_DOUBTFUL && place != MW_SQL_COLUMNS)
         return place == MW_SQL_CODE;
-    if (place == MW_SQL_COLUMNS && mw_element_is(self->holder, "query") && count_ports(self->holder->parent) > 1)
+    if (place == MW_SQL_COLUMNS && mw_element_is(self->holder, "query") && has_several_ports(self->holder->parent))
         return true;
     mw_str value = mw_str_trim(mw_str_of(mw_given(parameter, "value") ?: ""));
     if (!value.size)
@@ -102,14 +101,6 @@ static void scan_text(parameter_scan *self, mw_element *holder, const char *key)
     }
 }
 
-static bool is_used_as(const parameter_scan *self, const mw_element *parameter, bool is_sql)
-{
-    MW_EACH (each, &self->uses)
-        if (each->parameter == parameter && each->is_sql == is_sql)
-            return true;
-    return false;
-}
-
 /* PowerCenter also expands the parameters in a parameter's value, so those are declared, as values. */
 static void declare_nested(mw_pc_conversion *c, const mw_element *parameter)
 {
@@ -120,23 +111,24 @@ static void declare_nested(mw_pc_conversion *c, const mw_element *parameter)
     }
 }
 
-/* From the last to the first, so that the places which are still to be marked do not move. A table's name needs no
- * mark, since it is quoted whatever the type. */
+/* Respells each use as SQL of a parameter that is a value elsewhere. A table's name needs no mark, since it is quoted
+ * whatever the type. */
 static void mark_places(parameter_scan *self)
 {
-    mw_pc_conversion *c = self->c;
-    const char *original = NULL;
-    for (size_t i = self->uses.count; i-- > 0;) {
-        const use *one = &self->uses.items[i];
-        if (i + 1 == self->uses.count || one->holder != one[1].holder)
-            original = mw_given(one->holder, one->key);
-        if (!one->is_sql || strcmp(one->key, "sql") != 0 || mw_name_equal(mw_get(one->parameter, "type"), "sql"))
-            continue;
-        const char *text = mw_given(one->holder, one->key);
-        size_t start = (size_t)(one->dollar - original);
-        mw_pc_set(c, one->holder, one->key,
-                  mw_printf(c->arena, "%.*s${%.*s" MW_AS_SQL "%s%s", (int)start, text, MW_STR_ARG(one->reference.name),
-                            one->reference.has_fallback ? MW_OTHERWISE : "}", text + start + one->reference.size));
+    mw_buf marked = {0};
+    const char *copied = NULL;
+    MW_EACH (one, &self->uses) {
+        if (one->is_sql && strcmp(one->key, "sql") == 0 && !mw_name_equal(mw_get(one->parameter, "type"), "sql")) {
+            copied = copied ?: mw_given(one->holder, one->key);
+            mw_buf_printf(&marked, "%.*s${%.*s" MW_AS_SQL "%s", (int)(one->dollar - copied), copied,
+                          MW_STR_ARG(one->reference.name), one->reference.has_fallback ? MW_OTHERWISE : "}");
+            copied = one->dollar + one->reference.size;
+        }
+        if (copied && (one == &self->uses.items[self->uses.count - 1] || one->holder != one[1].holder)) {
+            mw_buf_add_text(&marked, copied);
+            mw_pc_set(self->c, one->holder, one->key, mw_buf_finish(&marked, self->c->arena));
+            copied = NULL;
+        }
     }
 }
 
@@ -145,7 +137,8 @@ static void settle(parameter_scan *self, mw_element *parameter)
     mw_pc_conversion *c = self->c;
     const char *name = mw_name(parameter);
     declare_nested(c, parameter);
-    if (is_used_as(self, parameter, false) || mw_name_equal(mw_get(parameter, "type"), "expression")) {
+    if (mw_name_index_find(&self->values, mw_str_of(name), &(size_t){0}) ||
+        mw_name_equal(mw_get(parameter, "type"), "expression")) {
         mw_pc_note(c, MW_WARNING, NULL,
                    "$$%s goes in as SQL where it is written ${%s" MW_AS_SQL
                    "} or names a table, and is a value elsewhere; take it only from someone you trust",
@@ -173,6 +166,9 @@ void mw_pc_declare_sql_parameters(mw_pc_conversion *c)
             if ((*child)->schema && mw_schema_prop((*child)->schema, "sql"))
                 scan_text(&self, *child, "sql");
     }
+    MW_EACH (one, &self.uses)
+        if (!one->is_sql)
+            mw_name_index_add(c->arena, &self.values, mw_name(one->parameter), 0);
     mw_name_index settled = {0};
     MW_EACH (one, &self.uses)
         if (one->is_sql && mw_name_index_add(c->arena, &settled, mw_name(one->parameter), 0))

@@ -58,18 +58,20 @@ static const mw_pc_item *find_definition(const mw_pc_conversion *c, const mw_pc_
     return mw_pc_find_object(c->files, instance, "TRANSFORMATION", name, NULL) ?: own;
 }
 
-/* The ports of a mapplet's Input and Output have no datatype of their own. Its face has that of what they link to. */
+/* A mapplet's face is the transformation that has its ports as a mapping sees them. The ports of its Input and Output
+ * have no datatype, so they take the face's. */
 static void take_datatypes_of_face(const mw_pc_node *edge)
 {
-    MW_PC_EACH (face, mw_pc_child_with(edge->instance->parent, "TRANSFORMATION", "TYPE", "Mapplet"), "TRANSFORMFIELD") {
-        mw_pc_port *port =
-            mw_pc_is(face, "MAPPLETGROUP", edge->original) ? mw_pc_find_port(edge, mw_pc_get(face, "REF_FIELD")) : NULL;
+    const mw_pc_item *mapplet = mw_pc_child_with(edge->instance->parent, "TRANSFORMATION", "TYPE", "Mapplet");
+    mw_pointers faces = mw_pc_children_with(mapplet, "TRANSFORMFIELD", "MAPPLETGROUP", edge->original);
+    MW_EACH (face, &faces) {
+        mw_pc_port *port = mw_pc_find_port(edge, mw_pc_get(*face, "REF_FIELD"));
         if (port)
-            port->written_type = port->datatype = mw_pc_datatype(face);
+            port->written_type = port->datatype = mw_pc_datatype(*face);
     }
 }
 
-static void add_node(mw_pc_conversion *c, const mw_pc_item *instance, const mw_pc_node *owner)
+static void add_node(mw_pc_conversion *c, const mw_pc_item *instance, mw_pc_node *owner)
 {
     static const char *const port_tags[] = {[MW_PC_SOURCE] = "SOURCEFIELD",
                                             [MW_PC_LOOKUP] = "TRANSFORMFIELD",
@@ -86,7 +88,11 @@ static void add_node(mw_pc_conversion *c, const mw_pc_item *instance, const mw_p
         node->type = mw_pc_get(face, "TEMPLATENAME");
     add_ports(c, node, face, port_tags[node->role]);
     take_datatypes_of_face(node);
+    node->load_order = MW_MAX(
+        mw_pc_number(mw_pc_get(mw_pc_child_with(c->mapping, "TARGETLOADORDER", "TARGETINSTANCE", name), "ORDER")), 1);
+    node->index = c->nodes.count;
     MW_PUSH(c->arena, &c->nodes, node);
+    mw_multimap_add(c->arena, owner ? &owner->members : &c->members, name, node);
 }
 
 /* A source, a target and a transformation may share a name, so the type counts too. */
@@ -139,13 +145,11 @@ static const char *shared_file_of(const mw_pc_conversion *c, const mw_pc_node *n
     MW_EACH (port, &node->ports)
         if ((*port)->is_output && !(*port)->is_linked)
             return NULL;
-    MW_EACH (entry, &c->files->entries)
-        if (entry->item == node->definition)
-            return mw_printf(c->arena, "%s.xml", entry->name);
-    return NULL;
+    const mw_import_entry *entry = mw_pc_entry_of(c->files, node->definition);
+    return entry ? mw_printf(c->arena, "%s.xml", entry->name) : NULL;
 }
 
-/* The face's ports only hand on: from the link outside to the Input's port, and from the Output's to the link. */
+/* Joins each link from outside to the Input's port, and each port of the Output to the face's. */
 static void join_face(mw_pc_conversion *c, const mw_pc_node *mapplet)
 {
     MW_EACH (each, &mapplet->ports) {
@@ -166,7 +170,7 @@ static void join_face(mw_pc_conversion *c, const mw_pc_node *mapplet)
     }
 }
 
-static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const mw_pc_node *owner, unsigned depth)
+static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, mw_pc_node *owner, unsigned depth)
 {
     size_t first = c->nodes.count;
     MW_PC_EACH (instance, container, "INSTANCE") {
@@ -179,8 +183,10 @@ static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const
     }
     MW_PC_EACH (connector, container, "CONNECTOR")
         connect(c, connector, owner);
-    MW_PC_EACH (variable, container, "MAPPINGVARIABLE")
+    MW_PC_EACH (variable, container, "MAPPINGVARIABLE") {
         MW_PUSH(c->arena, &c->variables, variable);
+        mw_multimap_add(c->arena, &c->variables_named, mw_pc_get(variable, "NAME"), variable);
+    }
     for (size_t i = first, end = c->nodes.count; i < end; i++) {
         mw_pc_node *node = c->nodes.items[i];
         if (!mw_pc_has_type(node, "Mapplet") || !node->definition || (node->mapplet_file = shared_file_of(c, node)))
@@ -194,17 +200,26 @@ static bool add_contents(mw_pc_conversion *c, const mw_pc_item *container, const
     return true;
 }
 
-/* A mended name never takes one that another port has by right. */
+static void list_as_mended(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_port *port)
+{
+    mw_multimap_add(c->arena, &node->mended_ports, port->original, port);
+    MW_EACH (size, &node->mended_sizes)
+        if (*size == strlen(port->original))
+            return;
+    MW_PUSH(c->arena, &node->mended_sizes, strlen(port->original));
+}
+
+/* Valid names are taken first, so that a port with one is never renamed. */
 static void name_ports(mw_pc_conversion *c, mw_pc_node *node)
 {
-    mw_strings taken = {0};
+    mw_unique_names taken = {0};
     MW_EACH (port, &node->ports)
         if (mw_name_is_valid((*port)->original) && mw_pc_find_port(node, (*port)->original) == *port)
-            MW_PUSH(c->arena, &taken, (*port)->name = (*port)->original);
+            (*port)->name = mw_take_unique_name(c->arena, &taken, (*port)->original);
     MW_EACH (port, &node->ports)
         if (!(*port)->name) {
-            (*port)->name = mw_name_unique(c->arena, mw_pc_valid_name(c->arena, (*port)->original), &taken);
-            MW_PUSH(c->arena, &taken, (*port)->name);
+            (*port)->name = mw_take_unique_name(c->arena, &taken, mw_pc_valid_name(c->arena, (*port)->original));
+            list_as_mended(c, node, *port);
             mw_pc_note(c, MW_NOTE, node, "the port \"%s\" is now \"%s\"", (*port)->original, (*port)->name);
         }
 }
@@ -213,13 +228,26 @@ static void name_node(mw_pc_conversion *c, mw_pc_node *node)
 {
     const char *wanted = node->original;
     bool is_edge = mw_pc_has_type(node, "Input Transformation") || mw_pc_has_type(node, "Output Transformation");
-    if (node->owner && (is_edge || strcmp(mw_name_unique(c->arena, wanted, &c->names), wanted) != 0))
+    if (node->owner && (is_edge || mw_is_name_taken(&c->names, wanted)))
         wanted = node->session_name;
     node->name = mw_pc_claim_name(c, wanted);
     if (strcmp(node->name, node->original) != 0 && !(node->owner && is_edge))
         mw_pc_note(c, MW_NOTE, node, "it was named \"%s\", which %s", node->session_name,
                    mw_name_is_valid(node->original) ? "another node is too" : "is no name here");
     name_ports(c, node);
+}
+
+/* A link from a mapplet that is copied in starts at the node inside it. */
+static void settle_links(mw_pc_conversion *c, mw_pc_node *node)
+{
+    MW_EACH (each, &node->ports) {
+        mw_pc_port *port = *each;
+        for (int depth = 0; depth < 2 * DEEPEST_MAPPLET && port->from && port->from->node->is_copied_in; depth++)
+            port->from = port->from->from;
+        mw_pc_nodes *readers = port->from ? &port->from->node->readers : NULL;
+        if (readers && (!readers->count || readers->items[readers->count - 1] != node))
+            MW_PUSH(c->arena, readers, node);
+    }
 }
 
 bool mw_pc_build_graph(mw_pc_conversion *c)
@@ -230,10 +258,7 @@ bool mw_pc_build_graph(mw_pc_conversion *c)
         return false;
     }
     MW_EACH (node, &c->nodes)
-        MW_EACH (port, &(*node)->ports)
-            for (int depth = 0; depth < 2 * DEEPEST_MAPPLET && (*port)->from && (*port)->from->node->is_copied_in;
-                 depth++)
-                (*port)->from = (*port)->from->from;
+        settle_links(c, *node);
     /* Command lines name sources, lookups and targets, so those keep their names in a clash. */
     for (mw_pc_role role = MW_PC_SOURCE; role < MW_PC_ROLE_COUNT; role++)
         MW_EACH (node, &c->nodes)

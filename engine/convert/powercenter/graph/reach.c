@@ -15,6 +15,11 @@ static bool is_inner_exit(const mw_pc_node *node)
     return node->owner && mw_pc_has_type(node, "Output Transformation");
 }
 
+static bool may_flag_rows(const mw_pc_node *node)
+{
+    return mw_pc_has_type(node, "Update Strategy") || node->mapplet_file;
+}
+
 static void mark(mw_pc_conversion *c, mw_pc_node *node);
 
 static void mark_callees(mw_pc_conversion *c, const mw_pc_node *caller, const char *text)
@@ -26,11 +31,25 @@ static void mark_callees(mw_pc_conversion *c, const mw_pc_node *caller, const ch
                                     mw_token_is_lookup(text, &token) ? MW_PC_LOOKUP : MW_PC_TRANSFORMATION));
 }
 
+/* Marks the port that this one reads. A mapplet's Output reads only the ports that the mapping reads from it. */
+static void mark_feeder(mw_pc_conversion *c, const mw_pc_port *port)
+{
+    mw_pc_port *from = port->from;
+    if (!from || from->is_read || (is_inner_exit(port->node) && !port->is_read))
+        return;
+    from->is_read = true;
+    mark_callees(c, from->node, mw_pc_get(from->item, "EXPRESSION"));
+    mark(c, from->node);
+    if (is_inner_exit(from->node))
+        mark_feeder(c, from);
+}
+
 static void mark(mw_pc_conversion *c, mw_pc_node *node)
 {
     if (!node || node->runs)
         return;
     node->runs = true;
+    c->has_update_strategy |= may_flag_rows(node);
     MW_PC_EACH (group, node->definition, "GROUP")
         mark_callees(c, node, mw_pc_get(group, "EXPRESSION"));
     for (size_t i = 0; i < MW_COUNT(conditions); i++)
@@ -38,16 +57,9 @@ static void mark(mw_pc_conversion *c, mw_pc_node *node)
     MW_PC_EACH (source, node->instance, "ASSOCIATED_SOURCE_INSTANCE")
         mark(c, mw_pc_find_node(c, node, mw_pc_get(source, "NAME"), MW_PC_SOURCE));
     MW_EACH (port, &node->ports) {
-        mw_pc_port *from = (*port)->from;
         if (mw_pc_is_evaluated(*port))
             mark_callees(c, node, mw_pc_get((*port)->item, "EXPRESSION"));
-        /* A mapplet's Output only hands on what the mapping reads. */
-        if (!from || from->is_read || (is_inner_exit(node) && !(*port)->is_read))
-            continue;
-        from->is_read = true;
-        mark_callees(c, from->node, mw_pc_get(from->item, "EXPRESSION"));
-        from->node->runs &= !is_inner_exit(from->node);
-        mark(c, from->node);
+        mark_feeder(c, *port);
     }
 }
 
@@ -66,12 +78,13 @@ void mw_pc_mark_what_runs(mw_pc_conversion *c)
     }
     if (has_end)
         return;
-    /* An unfinished mapping is of use only if all of it is there. */
+    /* With no target, nothing would run. An unfinished mapping is imported whole instead. */
     MW_EACH (node, &c->nodes)
         if (!(*node)->is_copied_in) {
             MW_EACH (port, &(*node)->ports)
                 (*port)->is_read |= (*port)->is_output && (*node)->role != MW_PC_SOURCE;
             (*node)->runs = true;
+            c->has_update_strategy |= may_flag_rows(*node);
         }
     mw_pc_note(c, MW_WARNING, NULL, "no rows reach a target, so the mapping is unfinished");
 }

@@ -3,41 +3,53 @@
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/nodes.h"
 
-typedef struct search {
-    mw_pc_conversion *c;
-    const mw_pc_node *rowless;
-    bool meets_rows, meets_rowless;
-} search;
-
-static void look_upstream(search *s, mw_pc_node *node)
+static bool starts_rows(const mw_pc_node *node)
 {
-    if (node->walk == s->c->walks)
-        return;
-    node->walk = s->c->walks;
-    s->meets_rowless |= node == s->rowless;
-    s->meets_rows |= node->role == MW_PC_SOURCE || (!node->owner && mw_pc_has_type(node, "Input Transformation")) ||
-                     mw_pc_has_type(node, "Source Qualifier") || (node->mapplet_file != NULL && !mw_pc_is_fed(node));
-    MW_EACH (port, &node->ports)
-        if ((*port)->from)
-            look_upstream(s, (*port)->from->node);
+    return node->role == MW_PC_SOURCE || (!node->owner && mw_pc_has_type(node, "Input Transformation")) ||
+           mw_pc_has_type(node, "Source Qualifier") || (node->mapplet_file != NULL && !mw_pc_is_fed(node));
 }
 
-/* Whether the node has rows that do not come through `rowless`, which may be NULL. */
-static bool has_rows(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_node *rowless)
+static bool finds_rows(const mw_pc_conversion *c, mw_pc_node *node)
 {
-    search s = {.c = c, .rowless = rowless};
+    if (node->has_rows || node->walk == c->walks)
+        return node->has_rows;
+    node->walk = c->walks;
+    node->has_rows = starts_rows(node);
+    MW_EACH (port, &node->ports)
+        node->has_rows = node->has_rows || ((*port)->from && finds_rows(c, (*port)->from->node));
+    return node->has_rows;
+}
+
+static bool has_rows(mw_pc_conversion *c, mw_pc_node *node)
+{
     c->walks++;
-    look_upstream(&s, node);
-    return s.meets_rows && !s.meets_rowless;
+    return finds_rows(c, node);
+}
+
+static bool finds_downstream(const mw_pc_conversion *c, mw_pc_node *node, const mw_pc_node *sought)
+{
+    bool is_found = node == sought;
+    if (node->walk == c->walks)
+        return is_found;
+    node->walk = c->walks;
+    MW_EACH (reader, &node->readers)
+        is_found = is_found || finds_downstream(c, *reader, sought);
+    return is_found;
+}
+
+static bool feeds(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_node *other)
+{
+    c->walks++;
+    return finds_downstream(c, node, other);
 }
 
 /* A port of the rows that the ports of `rowless` first meet. */
-static mw_pc_port *find_rows(mw_pc_conversion *c, const mw_pc_node *rowless)
+static mw_pc_port *find_rows(mw_pc_conversion *c, mw_pc_node *rowless)
 {
     MW_VEC(const mw_pc_node *) queue = {0};
     MW_PUSH(c->arena, &queue, rowless);
     for (size_t i = 0; i < MW_MIN(queue.count, c->nodes.count); i++)
-        MW_EACH (reader, &c->nodes) {
+        MW_EACH (reader, &queue.items[i]->readers) {
             const mw_pc_port *joining = NULL;
             MW_EACH (port, &(*reader)->ports)
                 if ((*reader)->runs && (*port)->from && (*port)->from->node == queue.items[i])
@@ -45,7 +57,8 @@ static mw_pc_port *find_rows(mw_pc_conversion *c, const mw_pc_node *rowless)
             if (!joining)
                 continue;
             MW_EACH (port, &(*reader)->ports)
-                if ((*port)->from && mw_pc_share_input(*port, joining) && has_rows(c, (*port)->from->node, rowless))
+                if ((*port)->from && mw_pc_share_input(*port, joining) && has_rows(c, (*port)->from->node) &&
+                    !feeds(c, rowless, (*port)->from->node))
                     return (*port)->from;
             MW_PUSH(c->arena, &queue, *reader);
         }
@@ -57,7 +70,7 @@ void mw_pc_add_sequence_inputs(mw_pc_conversion *c)
     MW_EACH (each, &c->nodes) {
         mw_pc_node *node = *each;
         mw_pc_port *rows =
-            node->runs && mw_pc_has_type(node, "Expression") && !has_rows(c, node, NULL) ? find_rows(c, node) : NULL;
+            node->runs && mw_pc_has_type(node, "Expression") && !has_rows(c, node) ? find_rows(c, node) : NULL;
         if (!rows)
             continue;
         mw_strings taken = {0};
@@ -68,6 +81,7 @@ void mw_pc_add_sequence_inputs(mw_pc_conversion *c)
         *port = (mw_pc_port){
             .node = node, .original = name, .name = name, .datatype = rows->datatype, .is_input = true, .from = rows};
         MW_PUSH(c->arena, &node->ports, port);
+        MW_PUSH(c->arena, &rows->node->readers, node);
         mw_pc_note(c, MW_NOTE, node, "it had no rows of its own, so it now reads those of %s", rows->node->name);
     }
 }

@@ -91,17 +91,20 @@ static void add_field(mw_pc_conversion *c, cobol *made, const mw_pc_port *port)
 {
     const mw_pc_item *field = port->from->item, *part = repeated_part(field);
     mw_element *repeat = part ? mw_pc_add(c, need_normalizer(c, port->node, made), "repeat", port->name) : NULL;
+    mw_strings names = {0};
+    uint64_t step = part ? size_of(part) : 0;
     for (uint32_t i = 0; i < (part ? mw_pc_number(mw_pc_get(part, "OCCURS")) : 1); i++) {
         const char *name = part ? mw_printf(c->arena, "%s_%u", port->name, i + 1) : port->name;
         mw_element *element = mw_pc_add_column(c, made->source, port, name, port->datatype);
-        uint64_t offset = mw_pc_number(mw_pc_get(field, "PHYSICALOFFSET")) + (part ? i * size_of(part) : 0);
+        uint64_t offset = mw_pc_number(mw_pc_get(field, "PHYSICALOFFSET")) + i * step;
         if (offset != made->end)
             mw_pc_set_number(c, element, "offset", offset);
         made->end = offset + size_of(field);
         set_storage(c, element, field);
-        if (repeat)
-            mw_pc_list(c, repeat, "ports", name);
+        MW_PUSH(c->arena, &names, name);
     }
+    if (repeat)
+        mw_pc_set_list(c, repeat, "ports", &names);
 }
 
 void mw_pc_write_cobol_source(mw_pc_conversion *c, mw_pc_node *node)

@@ -5,39 +5,40 @@
 #include "engine/convert/powercenter/state/outlets.h"
 #include "engine/convert/powercenter/state/settings.h"
 
-static bool is_inside(const mw_pc_item *field, const char *name)
-{
-    for (; field && strcmp(field->tag, "SOURCEFIELD") == 0; field = field->parent)
-        if (mw_pc_is(field, "NAME", name))
-            return true;
-    return false;
-}
-
-static const mw_pc_item *find_field(const mw_pc_item *parent, const char *name)
+static void list_fields(mw_pc_conversion *c, const mw_pc_item *parent, mw_multimap *fields)
 {
     MW_PC_EACH (field, parent, "SOURCEFIELD") {
-        const mw_pc_item *found = mw_pc_is(field, "NAME", name) ? field : find_field(field, name);
-        if (found)
-            return found;
+        mw_multimap_add(c->arena, fields, mw_pc_get(field, "NAME"), field);
+        list_fields(c, field, fields);
     }
-    return NULL;
 }
 
-/* A column ID points to the repeated field, or to a group around it. */
-static mw_element *repeat_counted_by(const mw_pc_port *counter)
+/* The node's <repeat> elements, by each name that a column ID may point to: the field's, or a group's around it. */
+static mw_multimap repeats_by_field(mw_pc_conversion *c, const mw_pc_node *node)
 {
-    const mw_pc_node *node = counter->node;
+    mw_multimap fields = {0}, named = {0}, repeats = {0};
+    list_fields(c, node->definition, &fields);
+    MW_EACH_CHILD (repeat, node->element, "repeat")
+        mw_multimap_add(c->arena, &named, mw_name(repeat), repeat);
     MW_EACH (each, &node->ports) {
         const mw_pc_port *port = *each;
-        mw_element *repeat = mw_child_named(node->element, "repeat", port->name);
-        const mw_pc_item *field = port->from && port->from->node->role == MW_PC_SOURCE
-                                      ? port->from->item
-                                      : find_field(node->definition, mw_pc_get(port->item, "REF_SOURCE_FIELD"));
-        const char *counted = mw_pc_get(counter->item, "REF_SOURCE_FIELD");
-        if (repeat && (mw_pc_is(port->item, "REF_SOURCE_FIELD", counted) || is_inside(field, counted)))
-            return repeat;
+        const mw_element *repeat = mw_multimap_first(&named, port->name);
+        if (!repeat)
+            continue;
+        const char *name = mw_pc_get(port->item, "REF_SOURCE_FIELD");
+        mw_multimap_add(c->arena, &repeats, name, repeat);
+        const mw_pc_item *field =
+            port->from && port->from->node->role == MW_PC_SOURCE ? port->from->item : mw_multimap_first(&fields, name);
+        for (; field && strcmp(field->tag, "SOURCEFIELD") == 0; field = field->parent)
+            mw_multimap_add(c->arena, &repeats, mw_pc_get(field, "NAME"), repeat);
     }
-    return mw_child(node->element, "repeat");
+    return repeats;
+}
+
+static mw_element *repeat_counted_by(const mw_multimap *repeats, const mw_pc_port *counter)
+{
+    return mw_multimap_first(repeats, mw_pc_get(counter->item, "REF_SOURCE_FIELD"))
+               ?: mw_child(counter->node->element, "repeat");
 }
 
 static void set_key(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_port *key)
@@ -50,12 +51,13 @@ static void set_key(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_por
 
 void mw_pc_add_generated_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outlet *outlet)
 {
+    mw_multimap repeats = repeats_by_field(c, node);
     MW_EACH (each, &node->ports) {
         mw_pc_port *port = *each;
         bool is_key = mw_pc_has_flag(port, "KEY");
         mw_element *holder = !mw_pc_has_flag(port, "GENERATED") || !port->is_read ? NULL
                              : is_key                                             ? node->element
-                                                                                  : repeat_counted_by(port);
+                                                                                  : repeat_counted_by(&repeats, port);
         if (!holder)
             continue;
         const char *key = is_key ? "key" : "index", *given = mw_given(holder, key);

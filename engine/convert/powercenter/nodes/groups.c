@@ -9,29 +9,28 @@
 #include "engine/convert/powercenter/state/settings.h"
 #include "engine/model/check/builder.h"
 
-static const char *group_name(mw_pc_conversion *c, const mw_pc_node *node, const char *original, mw_strings *taken)
+static const char *group_name(mw_pc_conversion *c, const mw_pc_node *node, const char *original, mw_unique_names *taken)
 {
     const char *name =
-        mw_name_unique(c->arena, mw_name_from_text(c->arena, mw_str_of(*original ? original : "group")), taken);
-    MW_PUSH(c->arena, taken, name);
+        mw_take_unique_name(c->arena, taken, mw_name_from_text(c->arena, mw_str_of(*original ? original : "group")));
     if (strcmp(name, original) != 0)
         mw_pc_note(c, MW_NOTE, node, "the group \"%s\" is now \"%s\"", original, name);
     return name;
 }
 
 /* A group gives out the input ports, under their own names. */
-static void offer_group(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_ports *inputs, const mw_pc_item *group,
-                        const char *name)
+static void offer_group(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_ports *inputs,
+                        const mw_pc_ports *members, const char *name)
 {
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_printf(c->arena, "%s.%s", node->name, name));
+    mw_multimap by_input = mw_pc_ports_by(c, members, "REF_FIELD");
     MW_EACH (input, inputs) {
         mw_pc_port *copy = MW_NEW(c->arena, mw_pc_port);
         *copy = **input;
         mw_pc_offer(c, outlet, copy);
-        MW_EACH (port, &node->ports)
-            if (mw_pc_is((*port)->item, "REF_FIELD", copy->original) &&
-                mw_pc_is((*port)->item, "GROUP", mw_pc_get(group, "NAME")))
-                (*port)->stands_for = copy;
+        mw_pc_ports outputs = mw_pc_ports_with(c, &by_input, copy->original);
+        MW_EACH (port, &outputs)
+            (*port)->stands_for = copy;
     }
 }
 
@@ -42,40 +41,39 @@ void mw_pc_write_router(mw_pc_conversion *c, mw_pc_node *node)
     MW_EACH (port, &inputs)
         (*port)->is_output = true;
     mw_pc_add_inputs(c, element, &inputs, NULL, NULL);
-    mw_strings taken = {0};
-    MW_PUSH(c->arena, &taken, "DEFAULT");
+    mw_unique_names taken = {0};
+    mw_take_unique_name(c->arena, &taken, "DEFAULT");
+    mw_multimap by_group = mw_pc_ports_by(c, &node->ports, "GROUP");
     mw_pc_items groups = mw_pc_ordered(c->arena, node->definition, "GROUP", "ORDER");
     MW_EACH (each, &groups) {
         const mw_pc_item *group = *each;
+        mw_pc_ports members = mw_pc_ports_with(c, &by_group, mw_pc_get(group, "NAME"));
         if (mw_pc_is(group, "TYPE", "OUTPUT/DEFAULT"))
-            offer_group(c, node, &inputs, group, "DEFAULT");
+            offer_group(c, node, &inputs, &members, "DEFAULT");
         if (!mw_pc_is(group, "TYPE", "OUTPUT"))
             continue;
         mw_element *made = mw_pc_add(c, element, "group", group_name(c, node, mw_pc_get(group, "NAME"), &taken));
         mw_pc_describe(c, made, group);
         mw_pc_set(c, made, "condition", mw_pc_expression(c, node, mw_pc_get(group, "EXPRESSION")) ?: "TRUE");
-        offer_group(c, node, &inputs, group, mw_name(made));
+        offer_group(c, node, &inputs, &members, mw_name(made));
     }
 }
 
 /* Each input takes the name and type of the output that it feeds. */
 static void add_union_group(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc_item *group,
-                            const mw_pc_ports *outputs, mw_strings *taken)
+                            const mw_multimap *inputs, const mw_pc_ports *outputs, mw_unique_names *taken)
 {
-    mw_pc_ports members = {0};
+    mw_pc_ports members = mw_pc_ports_with(c, inputs, mw_pc_get(group, "NAME"));
     bool is_linked = false;
-    MW_EACH (each, &node->ports) {
-        mw_pc_port *port = *each;
-        if (!port->is_input || !mw_pc_is(port->item, "GROUP", mw_pc_get(group, "NAME")))
-            continue;
+    for (size_t i = 0; i < members.count; i++) {
+        mw_pc_port *port = members.items[i];
         const mw_pc_item *pair = mw_pc_child_with(node->definition, "FIELDDEPENDENCY", "INPUTFIELD", port->original);
         const mw_pc_port *output = mw_pc_find_port(node, mw_pc_get(pair, "OUTPUTFIELD"));
-        output = output ?: members.count < outputs->count ? outputs->items[members.count] : port;
+        output = output ?: i < outputs->count ? outputs->items[i] : port;
         port->name = output->name;
         port->datatype = output->datatype;
         port->is_output = true;
         is_linked |= port->from != NULL;
-        MW_PUSH(c->arena, &members, port);
     }
     if (is_linked)
         mw_pc_add_inputs(c, node->element, &members, group_name(c, node, mw_pc_get(group, "NAME"), taken), NULL);
@@ -89,10 +87,12 @@ void mw_pc_write_union(mw_pc_conversion *c, mw_pc_node *node)
     MW_EACH (port, &node->ports)
         if (!(*port)->is_input)
             mw_pc_offer(c, outlet, *port);
-    mw_strings taken = {0};
+    mw_unique_names taken = {0};
+    mw_pc_ports inputs = mw_pc_input_ports(c, node);
+    mw_multimap by_group = mw_pc_ports_by(c, &inputs, "GROUP");
     mw_pc_items groups = mw_pc_ordered(c->arena, node->definition, "GROUP", "ORDER");
     MW_EACH (group, &groups)
-        add_union_group(c, node, *group, &outlet->ports, &taken);
+        add_union_group(c, node, *group, &by_group, &outlet->ports, &taken);
 }
 
 void mw_pc_write_joiner(mw_pc_conversion *c, mw_pc_node *node)
@@ -117,26 +117,13 @@ void mw_pc_write_joiner(mw_pc_conversion *c, mw_pc_node *node)
     mw_pc_set_flag(c, element, "case-sensitive", !mw_pc_setting_is(c, node, "Case Sensitive String Comparison", "NO"));
 }
 
-static size_t count_edges(const mw_pc_node *mapplet, const char *type)
+/* The mapplet's ports that belong to one Input or Output, under the names that they have inside. */
+static mw_pc_ports ports_of_edge(mw_pc_conversion *c, const mw_multimap *by_edge, const mw_pc_item *edge)
 {
-    size_t count = 0;
-    MW_PC_EACH (instance, mapplet->definition, "INSTANCE")
-        count += mw_pc_is(instance, "TRANSFORMATION_TYPE", type);
-    return count;
-}
-
-/* The face's ports of one Input or Output, under the names that they have inside. */
-static mw_pc_ports ports_of_edge(mw_pc_conversion *c, const mw_pc_node *mapplet, const mw_pc_item *edge)
-{
-    mw_pc_ports ports = {0};
-    MW_EACH (each, &mapplet->ports) {
-        mw_pc_port *port = *each;
-        const char *inner = mw_pc_get(port->item, "REF_FIELD");
-        if (!mw_pc_is(port->item, "MAPPLETGROUP", mw_pc_get(edge, "NAME")))
-            continue;
-        port->name = mw_name_from_text(c->arena, mw_str_of(inner));
-        port->is_output = true;
-        MW_PUSH(c->arena, &ports, port);
+    mw_pc_ports ports = mw_pc_ports_with(c, by_edge, mw_pc_get(edge, "NAME"));
+    MW_EACH (port, &ports) {
+        (*port)->name = mw_name_from_text(c->arena, mw_str_of(mw_pc_get((*port)->item, "REF_FIELD")));
+        (*port)->is_output = true;
     }
     return ports;
 }
@@ -145,11 +132,12 @@ void mw_pc_write_mapplet(mw_pc_conversion *c, mw_pc_node *node)
 {
     mw_element *element = mw_pc_start(c, node, "mapplet");
     mw_pc_set(c, element, "file", mw_spell_path(c->arena, node->mapplet_file));
+    mw_multimap by_edge = mw_pc_ports_by(c, &node->ports, "MAPPLETGROUP");
     MW_PC_EACH (edge, node->definition, "INSTANCE") {
         const char *type = mw_pc_get(edge, "TRANSFORMATION_TYPE"),
                    *name = mw_name_from_text(c->arena, mw_str_of(mw_pc_get(edge, "NAME")));
-        mw_pc_ports ports = ports_of_edge(c, node, edge);
-        bool has_several = count_edges(node, type) > 1;
+        mw_pc_ports ports = ports_of_edge(c, &by_edge, edge);
+        bool has_several = mw_pc_children_with(node->definition, "INSTANCE", "TRANSFORMATION_TYPE", type).count > 1;
         if (mw_name_equal(type, "Input Transformation")) {
             mw_pc_add_inputs(c, element, &ports, has_several ? name : NULL, NULL);
             continue;

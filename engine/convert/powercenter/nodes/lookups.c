@@ -24,7 +24,8 @@ static mw_pc_port *return_port(const mw_pc_node *node)
 }
 
 typedef struct table {
-    const char *condition, *query;
+    mw_pc_words condition;
+    const char *query;
     const mw_pc_port *returned;
     bool is_file, is_by_position;
     mw_pc_ports columns; /* stand-ins for the ports that are read, as the source has them */
@@ -33,17 +34,18 @@ typedef struct table {
 
 static bool is_needed(const table *t, const mw_pc_port *port)
 {
-    return port->is_read || port == t->returned || mw_pc_find_word(t->condition, port->name);
+    return port->is_read || port == t->returned || mw_pc_has_word(&t->condition, port->name);
 }
 
 /* An override that does not name its columns after the ports lists one for each output or compared port. */
-static bool binds_by_position(const mw_pc_node *node, const table *t)
+static bool binds_by_position(mw_pc_conversion *c, const mw_pc_node *node, const table *t)
 {
     if (!t->query || strstr(t->query, " * ") || strstr(t->query, ".*") || strstr(t->query, " *\r") ||
         strstr(t->query, " *\n"))
         return false;
+    mw_pc_words query = mw_pc_words_of(c, t->query);
     MW_EACH (port, &node->ports)
-        if (mw_pc_has_flag(*port, "LOOKUP") && is_needed(t, *port) && !mw_pc_find_word(t->query, (*port)->original))
+        if (mw_pc_has_flag(*port, "LOOKUP") && is_needed(t, *port) && !mw_pc_has_word(&query, (*port)->original))
             return true;
     return false;
 }
@@ -97,7 +99,7 @@ static const char *add_sorter(mw_pc_conversion *c, const mw_pc_node *node, const
     mw_pc_set(c, mw_pc_add(c, sorter, "input", NULL), "from", link);
     for (int pass = 0; pass < 2; pass++)
         MW_EACH (column, &t->columns)
-            if ((mw_pc_find_word(t->condition, (*column)->name) != NULL) == (pass == 0))
+            if (mw_pc_has_word(&t->condition, (*column)->name) == (pass == 0))
                 mw_pc_set(c, mw_pc_add(c, sorter, "key", NULL), "port", (*column)->name);
     return mw_name(sorter);
 }
@@ -133,9 +135,10 @@ static void write_table(mw_pc_conversion *c, const mw_pc_node *node, table *t)
 static void warn_if_uncached(mw_pc_conversion *c, const mw_pc_node *node)
 {
     const char *name = mw_pc_setting(c, node, "Lookup table name") ?: "";
+    if (!mw_pc_setting_is(c, node, "Lookup caching enabled", "NO"))
+        return;
     MW_EACH (target, &c->nodes)
-        if ((*target)->role == MW_PC_TARGET && mw_pc_is((*target)->definition, "NAME", name) &&
-            mw_pc_setting_is(c, node, "Lookup caching enabled", "NO")) {
+        if ((*target)->role == MW_PC_TARGET && mw_pc_is((*target)->definition, "NAME", name)) {
             mw_pc_note(c, MW_WARNING, node, "it was not cached, but here it sees %s as it stood before the run", name);
             return;
         }
@@ -143,7 +146,8 @@ static void warn_if_uncached(mw_pc_conversion *c, const mw_pc_node *node)
 
 void mw_pc_write_lookup(mw_pc_conversion *c, mw_pc_node *node)
 {
-    table t = {.condition = mw_pc_expression(c, node, mw_pc_setting(c, node, "Lookup condition")) ?: "",
+    table t = {.condition =
+                   mw_pc_words_of(c, mw_pc_expression(c, node, mw_pc_setting(c, node, "Lookup condition")) ?: ""),
                .is_file = mw_pc_setting_is(c, node, "Source Type", "Flat File")};
     bool is_dynamic = mw_pc_setting_is(c, node, "Dynamic Lookup Cache", "YES");
     if (is_dynamic || mw_pc_setting_is(c, node, "Source Type", "Source Qualifier")) {
@@ -152,7 +156,7 @@ void mw_pc_write_lookup(mw_pc_conversion *c, mw_pc_node *node)
     }
     t.query = t.is_file ? NULL : mw_pc_setting(c, node, "Lookup Sql Override");
     t.returned = mw_pc_is_fed(node) ? NULL : return_port(node);
-    t.is_by_position = binds_by_position(node, &t);
+    t.is_by_position = binds_by_position(c, node, &t);
     mw_pc_ports inputs = mw_pc_input_ports(c, node);
     write_table(c, node, &t);
     warn_if_uncached(c, node);
@@ -169,7 +173,7 @@ void mw_pc_write_lookup(mw_pc_conversion *c, mw_pc_node *node)
     MW_EACH (port, &inputs)
         if (t.returned)
             mw_pc_set_datatype(c, mw_pc_add(c, element, "argument", (*port)->name), (*port)->datatype);
-    mw_pc_set(c, element, "condition", t.condition);
+    mw_pc_set(c, element, "condition", t.condition.text);
     mw_pc_set(c, element, "on-multiple", policy_of(c, node));
     /* For a table, PowerCenter leaves letter case to the database, and its cache then tells cases apart. */
     mw_pc_set_flag(c, element, "case-sensitive",

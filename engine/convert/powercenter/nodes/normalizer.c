@@ -7,14 +7,9 @@
 #include "engine/convert/powercenter/state/nodes.h"
 #include "engine/convert/powercenter/state/outlets.h"
 
-static mw_pc_ports inputs_of(mw_pc_conversion *c, const mw_pc_port *output)
+static mw_pc_ports inputs_of(mw_pc_conversion *c, const mw_multimap *by_field, const mw_pc_port *output)
 {
-    mw_pc_ports inputs = {0};
-    MW_EACH (port, &output->node->ports)
-        if ((*port)->is_input &&
-            mw_pc_is((*port)->item, "REF_SOURCE_FIELD", mw_pc_get(output->item, "REF_SOURCE_FIELD")))
-            MW_PUSH(c->arena, &inputs, *port);
-    return inputs;
+    return mw_pc_ports_with(c, by_field, mw_pc_get(output->item, "REF_SOURCE_FIELD"));
 }
 
 void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
@@ -28,10 +23,11 @@ void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
     mw_element *element = mw_pc_start(c, node, "normalizer");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     mw_pc_ports repeated = {0}, inputs = mw_pc_input_ports(c, node);
+    mw_multimap by_field = mw_pc_ports_by(c, &inputs, "REF_SOURCE_FIELD");
     MW_EACH (each, &node->ports) {
         mw_pc_port *output = *each;
-        mw_pc_ports own =
-            output->is_input || mw_pc_has_flag(output, "GENERATED") ? (mw_pc_ports){0} : inputs_of(c, output);
+        mw_pc_ports own = output->is_input || mw_pc_has_flag(output, "GENERATED") ? (mw_pc_ports){0}
+                                                                                  : inputs_of(c, &by_field, output);
         if (own.count == 1)
             own.items[0]->name = output->name;
         if (own.count > 1)
@@ -44,9 +40,11 @@ void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
     mw_pc_add_inputs(c, element, &inputs, NULL, NULL);
     MW_EACH (output, &repeated) {
         mw_element *repeat = mw_pc_add(c, element, "repeat", (*output)->name);
-        mw_pc_ports own = inputs_of(c, *output);
+        mw_pc_ports own = inputs_of(c, &by_field, *output);
+        mw_strings names = {0};
         MW_EACH (port, &own)
-            mw_pc_list(c, repeat, "ports", (*port)->name);
+            MW_PUSH(c->arena, &names, (*port)->name);
+        mw_pc_set_list(c, repeat, "ports", &names);
     }
     mw_pc_add_generated_ports(c, node, outlet);
 }

@@ -23,18 +23,13 @@ static void keep_settings(mw_pc_conversion *c, const mw_pc_node *node)
 static void add_grouped_inputs(mw_pc_conversion *c, mw_pc_node *node)
 {
     mw_pc_ports inputs = mw_pc_input_ports(c, node);
-    mw_name_index seen = {0};
-    MW_EACH (first, &inputs) {
-        const char *group = mw_pc_get((*first)->item, "GROUP");
-        if (!mw_name_index_add(c->arena, &seen, group, 0))
-            continue;
-        mw_pc_ports members = {0};
+    mw_multimap groups = mw_pc_ports_by(c, &inputs, "GROUP");
+    MW_EACH (each, &groups.lists) {
+        const char *group = mw_pc_get(((const mw_pc_port *)each->items[0])->item, "GROUP");
+        mw_pc_ports members = mw_pc_ports_with(c, &groups, group);
         bool is_linked = false;
-        MW_EACH (port, &inputs)
-            if (mw_pc_is((*port)->item, "GROUP", group)) {
-                MW_PUSH(c->arena, &members, *port);
-                is_linked |= (*port)->from != NULL;
-            }
+        MW_EACH (port, &members)
+            is_linked |= (*port)->from != NULL;
         if (is_linked)
             mw_pc_add_inputs(c, node->element, &members, *group ? mw_name_from_text(c->arena, mw_str_of(group)) : NULL,
                              NULL);

@@ -21,8 +21,6 @@
 #define FILE_NAME_PORT "CurrentlyProcessedFileName"
 #define ALL_ROWS "1 = 1"
 
-typedef MW_VEC(mw_pc_node *) mw_pc_nodes;
-
 static void add_once(mw_pc_conversion *c, mw_pc_nodes *nodes, mw_pc_node *node)
 {
     MW_EACH (each, nodes)
@@ -87,7 +85,7 @@ void mw_pc_read_flat_file(mw_pc_conversion *c, const mw_pc_node *node, mw_elemen
 /* Whether the qualifier's ports can be the source's own: each reads a field of its own, and converts nothing. */
 static bool can_fold(const mw_pc_conversion *c, const mw_pc_node *qualifier, const mw_pc_node *source)
 {
-    MW_EACH (other, &c->nodes)
+    MW_EACH (other, &source->readers)
         if (*other != qualifier && mw_pc_reads_from(*other, source))
             return false;
     MW_EACH (each, &qualifier->ports) {
@@ -104,6 +102,9 @@ static bool can_fold(const mw_pc_conversion *c, const mw_pc_node *qualifier, con
 /* A field takes the name of the port that reads it, unless another field has that name. */
 static void fold(mw_pc_conversion *c, mw_pc_node *qualifier, const mw_pc_node *source)
 {
+    mw_multimap named = {0}; /* each field, by every name that it has had */
+    MW_EACH (field, &source->ports)
+        mw_multimap_add(c->arena, &named, (*field)->name, *field);
     MW_EACH (each, &qualifier->ports) {
         mw_pc_port *port = *each, *field = port->from;
         port->stands_for = field;
@@ -112,10 +113,13 @@ static void fold(mw_pc_conversion *c, mw_pc_node *qualifier, const mw_pc_node *s
         if (mw_pc_converts(c, field->written_type, port->datatype))
             field->written_type = port->datatype;
         bool is_free = true;
-        MW_EACH (other, &source->ports)
-            is_free &= !mw_name_equal((*other)->name, port->name);
-        if (is_free)
+        mw_pointers others = mw_multimap_find(&named, port->name);
+        MW_EACH (other, &others)
+            is_free &= !mw_name_equal(((const mw_pc_port *)*other)->name, port->name);
+        if (is_free) {
             field->name = port->name;
+            mw_multimap_add(c->arena, &named, field->name, field);
+        }
     }
 }
 
@@ -226,8 +230,10 @@ static void read_table(mw_pc_conversion *c, const mw_pc_node *qualifier, const m
     mw_pc_set(c, element, "table", table_of(c, source));
     mw_pc_set_flag(c, element, "distinct", mw_pc_setting_is(c, qualifier, "Select Distinct", "YES"));
     size_t sorted = mw_pc_number(mw_pc_setting(c, qualifier, "Number Of Sorted Ports") ?: "");
+    mw_strings names = {0};
     for (size_t i = 0; i < MW_MIN(sorted, ports->count); i++)
-        mw_pc_list(c, element, "order-by", ports->items[i]->name);
+        MW_PUSH(c->arena, &names, ports->items[i]->name);
+    mw_pc_set_list(c, element, "order-by", &names);
     mw_pc_add_sql(c, element, "source-filter", mw_pc_setting(c, qualifier, "Source Filter"));
 }
 

@@ -7,7 +7,6 @@
 #include "engine/convert/powercenter/parts/links.h"
 #include "engine/convert/powercenter/parts/sql.h"
 #include "engine/convert/powercenter/read/datatypes.h"
-#include "engine/convert/powercenter/session/load_order.h"
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/names.h"
 #include "engine/convert/powercenter/state/nodes.h"
@@ -59,14 +58,13 @@ static bool is_call_of(const char *text, const mw_token *token, const char *name
 }
 
 /* Whether the mapping itself joins CHR(10) or CHR(13) into the port's values, as for the text of a message. */
-static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw_name_index *seen)
+static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw_name_index *seen, unsigned depth)
 {
-    enum { MOST_PORTS = 1000, DECIMAL_BASE = 10 };
-    if (seen->count >= MOST_PORTS ||
-        !mw_name_index_add(c->arena, seen, mw_printf(c->arena, "%p", (const void *)port), 0))
+    enum { DEEPEST = 1000, DECIMAL_BASE = 10 };
+    if (depth == DEEPEST || !mw_name_index_add(c->arena, seen, mw_printf(c->arena, "%p", (const void *)port), 0))
         return false;
     if (port->from)
-        return is_given_line_breaks(c, port->from, seen);
+        return is_given_line_breaks(c, port->from, seen, depth + 1);
     const char *text = mw_pc_get(port->item, "EXPRESSION");
     mw_lexer lexer = {.text = mw_str_of(text)};
     mw_token before = {.op = MW_OP_CONCAT};
@@ -81,7 +79,7 @@ static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw
             token.kind == MW_TOKEN_NAME && !token.is_call
                 ? mw_pc_find_port(port->node, mw_str_copy(c->arena, mw_span_text(text, token.span)))
                 : NULL;
-        if (read && is_given_line_breaks(c, read, seen))
+        if (read && is_given_line_breaks(c, read, seen, depth + 1))
             return true;
     }
     return false;
@@ -89,6 +87,7 @@ static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw
 
 static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool is_fixed)
 {
+    mw_name_index seen = {0};
     MW_EACH (each, &node->ports) {
         const mw_pc_port *port = *each;
         if (mw_pc_is(port->item, "ISFILENAMEFIELD", "YES")) {
@@ -101,7 +100,7 @@ static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool i
         mw_pc_check_number_format(c, port);
         if (is_fixed)
             mw_pc_set_number(c, element, "width", width);
-        if (is_fixed && port->datatype.type == MW_STRING && is_given_line_breaks(c, port, &(mw_name_index){0}))
+        if (is_fixed && port->datatype.type == MW_STRING && is_given_line_breaks(c, port, &seen, 0))
             mw_pc_set(c, node->element, "line-breaks", "keep");
         if (mw_pc_is(port->item, "DATATYPE", "UZONED")) {
             mw_pc_set(c, element, "pad", "0");
@@ -151,20 +150,12 @@ static void write_sequential_file(mw_pc_conversion *c, const mw_pc_node *node)
                "the PowerExchange data map is not in the export; check the file's encoding and line ends");
 }
 
-static bool has_update_strategy(const mw_pc_conversion *c)
-{
-    MW_EACH (node, &c->nodes)
-        if ((*node)->runs && (mw_pc_has_type(*node, "Update Strategy") || (*node)->mapplet_file))
-            return true;
-    return false;
-}
-
 static void set_treatment(mw_pc_conversion *c, const mw_pc_node *node)
 {
     const char *treatment = mw_pc_session_setting(c, "Treat source rows as") ?: "Data driven";
-    bool is_flagged = mw_name_equal(treatment, "Data driven") && has_update_strategy(c);
+    bool is_flagged = mw_name_equal(treatment, "Data driven") && c->has_update_strategy;
     bool updates = mw_name_equal(treatment, "Update"), deletes = mw_name_equal(treatment, "Delete");
-    if (updates || deletes || (!is_flagged && has_update_strategy(c)))
+    if (updates || deletes || (!is_flagged && c->has_update_strategy))
         mw_pc_set(c, node->element, "treat-rows-as", updates ? "update" : deletes ? "delete" : "insert");
     if (mw_pc_setting_is(c, node, "Update else Insert", "YES"))
         mw_pc_set(c, node->element, "on-update", "update-else-insert");
@@ -185,7 +176,7 @@ static void set_treatment(mw_pc_conversion *c, const mw_pc_node *node)
 static bool may_update(const mw_pc_conversion *c, const mw_element *target)
 {
     const char *treatment = mw_given(target, "treat-rows-as");
-    return treatment ? strcmp(treatment, "update") == 0 : has_update_strategy(c);
+    return treatment ? strcmp(treatment, "update") == 0 : c->has_update_strategy;
 }
 
 static void write_table(mw_pc_conversion *c, const mw_pc_node *node)
@@ -199,7 +190,7 @@ static void write_table(mw_pc_conversion *c, const mw_pc_node *node)
     mw_pc_set(c, element, "table", table);
     set_treatment(c, node);
     mw_pc_set_flag(c, element, "truncate", mw_pc_setting_is(c, node, "Truncate target table option", "YES"));
-    mw_pc_set_number(c, element, "load-order", mw_pc_load_order(c, node));
+    mw_pc_set_number(c, element, "load-order", node->load_order);
     MW_EACH (port, &node->ports)
         mw_pc_set_flag(c, add_column(c, node, *port, false), "key",
                        strcasestr(mw_pc_get((*port)->item, "KEYTYPE"), "PRIMARY") != NULL);

@@ -23,9 +23,11 @@ static void set_condition(mw_pc_conversion *c, const mw_pc_node *node, const cha
 
 static void set_group_by(mw_pc_conversion *c, const mw_pc_node *node)
 {
+    mw_strings names = {0};
     MW_EACH (port, &node->ports)
         if (mw_pc_is((*port)->item, "EXPRESSIONTYPE", "GROUPBY"))
-            mw_pc_list(c, node->element, "group-by", (*port)->name);
+            MW_PUSH(c->arena, &names, (*port)->name);
+    mw_pc_set_list(c, node->element, "group-by", &names);
 }
 
 static void warn_of_scope(mw_pc_conversion *c, const mw_pc_node *node)
@@ -112,8 +114,9 @@ void mw_pc_write_sorter(mw_pc_conversion *c, mw_pc_node *node)
 static const char *number_of_ranks(mw_pc_conversion *c, const mw_pc_node *node)
 {
     const char *given = mw_pc_tidy(c, mw_pc_setting(c, node, "Number of Ranks") ?: "1");
-    MW_EACH (variable, &c->variables)
-        if (mw_pc_is(*variable, "NAME", given) && *mw_pc_get(*variable, "DEFAULTVALUE")) {
+    mw_pointers variables = mw_multimap_find(&c->variables_named, given);
+    MW_EACH (variable, &variables)
+        if (*mw_pc_get(*variable, "DEFAULTVALUE")) {
             mw_pc_note(c, MW_WARNING, node, "the number of ranks is fixed at the default of %s", given);
             return mw_pc_get(*variable, "DEFAULTVALUE");
         }

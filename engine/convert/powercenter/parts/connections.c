@@ -39,16 +39,18 @@ static const char *resolve(const mw_pc_conversion *c, const char *variable, bool
 void mw_pc_set_connection(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const char *otherwise)
 {
     const char *name = named_connection(c, node) ?: otherwise;
-    if (mw_name_equal(name, "$Source") || mw_name_equal(name, "$Target"))
-        name = resolve(c, name, mw_name_equal(name, "$Target"));
+    bool is_target = mw_name_equal(name, "$Target");
+    if (is_target || mw_name_equal(name, "$Source")) {
+        c->connections[is_target] = c->connections[is_target] ?: resolve(c, name, is_target);
+        name = c->connections[is_target];
+    }
     name = mw_without_passwords(c->arena, name);
     name = strchr(name, ':') ? strchr(name, ':') + 1 : name;
     name += strspn(name, "$");
     const char *own = *name ? name : "Database";
     name = mw_name_from_text(c->arena, mw_str_of(own));
-    MW_EACH (variable, &c->variables)
-        if (mw_pc_is(*variable, "NAME", mw_printf(c->arena, "$$%s", name)))
-            name = mw_printf(c->arena, "%s_connection", name);
+    while (mw_multimap_first(&c->variables_named, mw_printf(c->arena, "$$%s", name)))
+        name = mw_printf(c->arena, "%s_connection", name);
     /* With no value it takes the connection of its own name, so one that had to be renamed keeps that as its value. */
     mw_pc_need_parameter(c, mw_str_of(name), strcmp(own, name) != 0 && mw_is_connection_name(own) ? own : NULL,
                          "A connection, or its name. With no value, the one of this name in connections.ini.");

@@ -14,17 +14,17 @@
 #include <strings.h>
 
 /* The lexer would split a name with an odd character, so those are matched as text, the longest first. */
-static const mw_pc_port *mended_port_at(const mw_pc_node *node, const char *text)
+static const mw_pc_port *mended_port_at(const mw_pc_node *node, mw_str text)
 {
     const mw_pc_port *found = NULL;
-    MW_EACH (each, &node->ports) {
-        const mw_pc_port *port = *each;
-        size_t size = port->name == port->original ? 0 : strlen(port->original);
-        if (!size || strncasecmp(text, port->original, size) != 0 || (found && strlen(found->original) >= size))
+    MW_EACH (size, &node->mended_sizes) {
+        size_t at;
+        if (!*size || *size > text.size || (found && strlen(found->original) >= *size) ||
+            !mw_name_index_find(&node->mended_ports.places, (mw_str){text.data, *size}, &at))
             continue;
-        mw_str rest = mw_str_of(text + size);
+        mw_str rest = {text.data + *size, text.size - *size};
         if (!rest.size || !mw_name_continues_with(mw_utf8_take(&rest)))
-            found = port;
+            found = node->mended_ports.lists.items[at].items[0];
     }
     return found;
 }
@@ -37,7 +37,7 @@ static bool expands(mw_pc_conversion *c, const char *signs, mw_str name)
         mw_pc_need_parameter(c, name, NULL, NULL);
         return true;
     }
-    const mw_element *declared = mw_child_named(c->document->root, "parameter", mw_str_copy(c->arena, name));
+    const mw_element *declared = mw_pc_find_parameter(c, mw_str_copy(c->arena, name));
     return declared && !mw_name_equal(mw_get(declared, "type"), "expression");
 }
 
@@ -76,11 +76,10 @@ static void add_parameter(mw_pc_conversion *c, const mw_pc_node *node, mw_str wh
     if (named) {
         const char *table =
             mw_pc_setting(c, named, named->role == MW_PC_SOURCE ? "Source Table Name" : "Target Table Name");
-        mw_element *element = mw_child_named(c->document->root, "parameter", mw_str_copy(c->arena, name));
-        /* The engine knows this name only for a table that keeps its node. */
+        mw_element *element = mw_pc_find_parameter(c, mw_str_copy(c->arena, name));
+        /* A run fills in this name only while the node keeps its name and its table, so it gets a value here. */
         if (!element) {
-            element = mw_pc_add(c, c->document->root, "parameter", mw_str_copy(c->arena, name));
-            mw_move(element, c->parameter_count++);
+            element = mw_pc_add_parameter(c, mw_str_copy(c->arena, name));
             mw_pc_set(c, element, "type", "string");
             mw_pc_set(c, element, "value", table ?: mw_pc_get(named->definition, "NAME"));
         }
@@ -119,7 +118,9 @@ const char *mw_pc_expression(mw_pc_conversion *c, const mw_pc_node *node, const 
         for (; out.size && done < token.span.start; done++)
             if (text[done] != '\r' || text[done + 1] != '\n')
                 mw_buf_add_byte(&out, text[done] == '\r' ? '\n' : text[done]);
-        const mw_pc_port *port = token.is_call ? NULL : mended_port_at(node, text + token.span.start);
+        const mw_pc_port *port =
+            token.is_call ? NULL
+                          : mended_port_at(node, (mw_str){text + token.span.start, lexer.text.size - token.span.start});
         if (port) {
             mw_buf_add_text(&out, port->name);
             lexer.offset = token.span.start + (uint32_t)strlen(port->original);

@@ -46,8 +46,7 @@ static void declare_in_path(mw_pc_conversion *c, const char *path, const char *u
 static bool is_undeclared(mw_pc_conversion *c, const char *name)
 {
     mw_str parameter = mw_pc_leading_name(name + strspn(name, "$"));
-    return *name == '$' && !parameter.data[parameter.size] &&
-           !mw_child_named(c->document->root, "parameter", parameter.data);
+    return *name == '$' && !parameter.data[parameter.size] && !mw_pc_find_parameter(c, parameter.data);
 }
 
 /* PowerCenter reads no patterns. */

@@ -4,16 +4,15 @@
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/outlets.h"
 
+/* What reaches one input port. */
 typedef struct arrival {
     mw_pc_port *port;
-    const mw_pc_port *from; /* NULL when it is not linked */
+    mw_pc_port *from; /* NULL when it is not linked */
     const char *if_null;
     bool is_typed;
     bool is_plain; /* a whole link would bring it as it is wanted */
-    bool is_written;
-} arrival;
 
-typedef MW_VEC(arrival) arrivals;
+} arrival;
 
 static bool is_column(const mw_pc_port *port)
 {
@@ -47,32 +46,35 @@ static const char *link_of(const arrival *one)
     return !one->from ? NULL : one->from->outlet ? one->from->outlet->link : one->from->node->name;
 }
 
-static bool share_link(const arrival *a, const arrival *b)
+/* Whether each port of the outlet is read, and a port that needs no line of its own is read only once. */
+static bool takes_each_port(const mw_pointers *arrivals, const mw_pc_outlet *outlet)
 {
-    return a->from && b->from ? strcmp(link_of(a), link_of(b)) == 0 : a->from == b->from;
+    MW_EACH (offered, &outlet->ports)
+        (*offered)->uses = (*offered)->plain_uses = 0;
+    MW_EACH (each, arrivals) {
+        const arrival *one = *each;
+        one->from->uses++;
+        one->from->plain_uses += one->is_plain;
+    }
+    MW_EACH (offered, &outlet->ports)
+        if (!(*offered)->uses || ((*offered)->plain_uses && (*offered)->uses > 1))
+            return false;
+    return true;
 }
 
-/* Whether the ports that need no line of their own can come as the rest of the link. */
-static bool can_bring_rest(const arrivals *all, const arrival *first)
+/* Whether those of one link's arrivals that need no line of their own can come as the rest of the link. */
+static bool can_bring_rest(const mw_pointers *arrivals)
 {
+    const arrival *first = arrivals->items[0];
     const mw_pc_outlet *outlet = first->from ? first->from->outlet : NULL;
     if (!outlet)
         return false;
     bool is_all_plain = true;
-    MW_EACH (one, all)
-        is_all_plain &= one->is_plain && share_link(one, first);
-    if (is_all_plain && is_column(first->port) && all->count == first->port->node->ports.count)
+    MW_EACH (each, arrivals)
+        is_all_plain &= ((const arrival *)*each)->is_plain;
+    if (is_all_plain && is_column(first->port) && arrivals->count == first->port->node->ports.count)
         return true; /* a target ignores what it has no column for */
-    MW_EACH (offered, &outlet->ports) {
-        size_t uses = 0, plain_uses = 0;
-        MW_EACH (one, all) {
-            uses += one->from == *offered;
-            plain_uses += one->from == *offered && one->is_plain;
-        }
-        if (!uses || (plain_uses && uses > 1))
-            return false;
-    }
-    return true;
+    return arrivals->count >= outlet->ports.count && takes_each_port(arrivals, outlet);
 }
 
 static void list_port(mw_pc_conversion *c, mw_element *input, const arrival *one)
@@ -89,16 +91,14 @@ static void list_port(mw_pc_conversion *c, mw_element *input, const arrival *one
         mw_pc_describe(c, element, port->item);
 }
 
-static void add_input(mw_pc_conversion *c, mw_element *element, arrivals *all, const arrival *first, const char *group)
+static void add_input(mw_pc_conversion *c, mw_element *element, const mw_pointers *arrivals, const char *group)
 {
     mw_element *input = mw_pc_add(c, element, "input", NULL);
-    bool brings_rest = can_bring_rest(all, first), has_rest = false;
+    bool brings_rest = can_bring_rest(arrivals), has_rest = false;
     mw_pc_set(c, input, "group", group);
-    mw_pc_set(c, input, "from", link_of(first));
-    MW_EACH (one, all) {
-        if (!share_link(one, first))
-            continue;
-        one->is_written = true;
+    mw_pc_set(c, input, "from", link_of(arrivals->items[0]));
+    MW_EACH (each, arrivals) {
+        const arrival *one = *each;
         if (brings_rest && one->is_plain)
             has_rest = true;
         else
@@ -110,13 +110,16 @@ static void add_input(mw_pc_conversion *c, mw_element *element, arrivals *all, c
 void mw_pc_add_inputs(mw_pc_conversion *c, mw_element *element, const mw_pc_ports *ports, const char *group,
                       mw_pc_outlet *outlet)
 {
-    arrivals all = {0};
-    MW_EACH (port, ports)
-        if ((*port)->from || !is_column(*port))
-            MW_PUSH(c->arena, &all, arrival_of(c, *port));
-    MW_EACH (one, &all)
-        if (!one->is_written)
-            add_input(c, element, &all, one, group);
+    mw_multimap by_link = {0};
+    MW_EACH (port, ports) {
+        if (!(*port)->from && is_column(*port))
+            continue;
+        arrival *one = MW_NEW(c->arena, arrival);
+        *one = arrival_of(c, *port);
+        mw_multimap_add(c->arena, &by_link, link_of(one) ?: "", one);
+    }
+    MW_EACH (arrivals, &by_link.lists)
+        add_input(c, element, arrivals, group);
     MW_EACH (port, ports)
         if (outlet && (*port)->is_output)
             mw_pc_offer(c, outlet, *port);

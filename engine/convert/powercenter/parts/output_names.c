@@ -1,42 +1,26 @@
 #include "engine/convert/powercenter/parts/output_names.h"
 
 #include "engine/base/file.h"
-#include "engine/convert/powercenter/read/datatypes.h"
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/model/edit/folder_claims.h"
 
-static bool names_output(const mw_pc_item *item, const char *file)
-{
-    for (const mw_pc_item *child = item->first; child; child = child->next)
-        if (names_output(child, file))
-            return true;
-    return mw_pc_is(item, "NAME", "Output filename") && mw_name_equal(mw_path_base(mw_pc_get(item, "VALUE")), file);
-}
-
 static bool is_named_in_another_session(const mw_pc_conversion *c, const char *file)
 {
-    MW_EACH (session, &c->files->sessions)
-        if (!mw_pc_is(*session, "MAPPINGNAME", mw_pc_get(c->mapping, "NAME")) && names_output(*session, file))
+    mw_pointers sessions = mw_multimap_find(&c->files->sessions_writing, file);
+    MW_EACH (session, &sessions)
+        if (!mw_pc_is(*session, "MAPPINGNAME", mw_pc_get(c->mapping, "NAME")))
             return true;
     return false;
 }
 
 /* The first mapping of the export that would get the name keeps it. */
-static bool is_default_of_earlier_mapping(mw_pc_conversion *c, const mw_pc_node *target)
+static bool is_default_of_earlier_mapping(const mw_pc_conversion *c, const mw_pc_node *target)
 {
-    for (const mw_import_entry *entry = c->files->entries.items; entry->item != c->mapping; entry++)
-        MW_PC_EACH (instance, entry->item, "INSTANCE") {
-            if (!mw_pc_is(instance, "NAME", target->original) ||
-                !mw_pc_is(instance, "TRANSFORMATION_TYPE", "Target Definition"))
-                continue;
-            const char *name = mw_pc_get(instance, "TRANSFORMATION_NAME");
-            if (!mw_pc_is_relational(mw_pc_find_object(c->files, instance, "TARGET", name, NULL)))
-                return true;
-        }
-    return false;
+    const mw_import_entry *first = mw_multimap_first(&c->files->file_targets, target->original);
+    return first && first < mw_pc_entry_of(c->files, c->mapping);
 }
 
-/* NAME.xml is this same mapping, also while the export is opened without importing it. */
+/* NAME.xml in the folder counts as this mapping itself, even when the mapping is only opened and not imported. */
 static mw_folder_claims claims_of_others(mw_pc_conversion *c)
 {
     const char *name = mw_name(c->document->root);
@@ -51,13 +35,16 @@ static mw_folder_claims claims_of_others(mw_pc_conversion *c)
 
 const char *mw_pc_free_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *usual)
 {
-    mw_folder_claims claims = claims_of_others(c);
-    bool is_taken = claims.is_partial || is_default_of_earlier_mapping(c, target);
+    if (!c->claims) {
+        c->claims = MW_NEW(c->arena, mw_folder_claims);
+        *c->claims = claims_of_others(c);
+    }
+    bool is_taken = c->claims->is_partial || is_default_of_earlier_mapping(c, target);
     char *prefix = mw_strdup(c->arena, mw_name(c->document->root));
     for (char *sign; (sign = strchr(prefix, '$'));)
         *sign = '_';
     const char *file = usual;
-    for (; is_taken || mw_folder_claims_on(&claims, file) & MW_CLAIM_WRITES || is_named_in_another_session(c, file);
+    for (; is_taken || mw_folder_claims_on(c->claims, file) & MW_CLAIM_WRITES || is_named_in_another_session(c, file);
          is_taken = false)
         file = mw_printf(c->arena, "%s.%s", prefix, file);
     if (file != usual)

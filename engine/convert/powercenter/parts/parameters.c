@@ -5,10 +5,16 @@
 #include "engine/convert/powercenter/state/text.h"
 #include "engine/value/fields/field.h"
 
-static mw_element *add_parameter(mw_pc_conversion *c, const char *name)
+mw_element *mw_pc_find_parameter(const mw_pc_conversion *c, const char *name)
+{
+    return mw_multimap_first(&c->parameters, name);
+}
+
+mw_element *mw_pc_add_parameter(mw_pc_conversion *c, const char *name)
 {
     mw_element *element = mw_pc_add(c, c->document->root, "parameter", name);
     mw_move(element, c->parameter_count++);
+    mw_multimap_add(c->arena, &c->parameters, mw_strdup(c->arena, name), element);
     return element;
 }
 
@@ -28,7 +34,7 @@ static const char *iso_date(mw_pc_conversion *c, const char *text)
 
 static void write_variable(mw_pc_conversion *c, const mw_pc_item *variable, const char *name)
 {
-    mw_element *element = add_parameter(c, name);
+    mw_element *element = mw_pc_add_parameter(c, name);
     mw_datatype datatype = mw_pc_datatype(variable);
     const char *value = mw_pc_get(variable, "DEFAULTVALUE");
     if (*value && mw_pc_is_secret(c, name, value)) {
@@ -55,7 +61,7 @@ void mw_pc_write_variables(mw_pc_conversion *c)
     MW_EACH (variable, &c->variables) {
         const char *name = mw_pc_get(*variable, "NAME");
         name += strspn(name, "$");
-        if (!mw_child_named(c->document->root, "parameter", name))
+        if (!mw_pc_find_parameter(c, name))
             write_variable(c, *variable, name);
     }
 }
@@ -95,10 +101,10 @@ static const char *known_value(const mw_pc_conversion *c, const char *name)
 mw_element *mw_pc_need_parameter(mw_pc_conversion *c, mw_str name, const char *value, const char *description)
 {
     const char *text = mw_str_copy(c->arena, name), *known = known_value(c, text);
-    mw_element *element = mw_child_named(c->document->root, "parameter", text);
+    mw_element *element = mw_pc_find_parameter(c, text);
     if (element || (is_built_in(text) && !*known))
         return element;
-    element = add_parameter(c, text);
+    element = mw_pc_add_parameter(c, text);
     mw_pc_set(c, element, "type", "string");
     mw_pc_set(c, element, "description", description);
     mw_pc_set(c, element, "value", *known ? known : value);

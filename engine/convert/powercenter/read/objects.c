@@ -6,14 +6,6 @@ bool mw_pc_is_same_object(const mw_pc_item *a, const mw_pc_item *b)
            mw_pc_is(mw_pc_folder_of(a), "NAME", mw_pc_get(mw_pc_folder_of(b), "NAME"));
 }
 
-bool mw_pc_lists_name(const mw_pc_items *items, const char *name)
-{
-    MW_EACH (item, items)
-        if (mw_pc_is(*item, "NAME", name))
-            return true;
-    return false;
-}
-
 const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item)
 {
     while (item && strcmp(item->tag, "FOLDER") != 0)
@@ -23,10 +15,11 @@ const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item)
 
 static const mw_pc_item *find_in(const mw_pc_item *folder, const char *tag, const char *name, const char *database)
 {
-    MW_PC_EACH (object, folder, tag)
-        if (mw_pc_is(object, "NAME", name) && (!database || mw_pc_is(object, "DBDNAME", database)))
-            return object;
-    return mw_pc_child_with(folder, tag, "NAME", name);
+    mw_pointers named = mw_pc_children_with(folder, tag, "NAME", name);
+    MW_EACH (object, &named)
+        if (!database || mw_pc_is(*object, "DBDNAME", database))
+            return *object;
+    return named.count ? named.items[0] : NULL;
 }
 
 /* `folder` is a name, or NULL for any. */
@@ -50,23 +43,27 @@ const mw_pc_item *mw_pc_find_object(const mw_import_files *files, const mw_pc_it
         find_in(folder, tag, name, database) ?: find_anywhere(files, mw_pc_get(folder, "NAME"), tag, name, database);
     if (object)
         return object;
-    MW_PC_EACH (shortcut, folder, "SHORTCUT")
-        if (mw_pc_is(shortcut, "NAME", name) && mw_pc_is(shortcut, "OBJECTTYPE", tag))
-            return find_anywhere(files, mw_pc_get(shortcut, "FOLDERNAME"), tag, mw_pc_get(shortcut, "REFOBJECTNAME"),
-                                 mw_pc_get(shortcut, "REFERENCEDDBD"));
+    mw_pointers shortcuts = mw_pc_children_with(folder, "SHORTCUT", "NAME", name);
+    MW_EACH (shortcut, &shortcuts)
+        if (mw_pc_is(*shortcut, "OBJECTTYPE", tag))
+            return find_anywhere(files, mw_pc_get(*shortcut, "FOLDERNAME"), tag, mw_pc_get(*shortcut, "REFOBJECTNAME"),
+                                 mw_pc_get(*shortcut, "REFERENCEDDBD"));
     return find_anywhere(files, NULL, tag, name, database);
 }
 
 mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, const mw_pc_item *mapping)
 {
     mw_pc_items sessions = {0};
+    mw_name_index seen = {0};
+    mw_pointers candidates = mw_multimap_find(&files->sessions_running, mw_pc_get(mapping, "NAME"));
     for (int pass = 0; pass < 2; pass++)
-        MW_EACH (session, &files->sessions) {
+        MW_EACH (session, &candidates) {
             if ((mw_pc_folder_of(*session) == mw_pc_folder_of(mapping)) != (pass == 0))
                 continue;
             const mw_pc_item *run =
                 mw_pc_find_object(files, *session, "MAPPING", mw_pc_get(*session, "MAPPINGNAME"), NULL);
-            if (run && mw_pc_is_same_object(run, mapping) && !mw_pc_lists_name(&sessions, mw_pc_get(*session, "NAME")))
+            if (run && mw_pc_is_same_object(run, mapping) &&
+                mw_name_index_add(arena, &seen, mw_pc_get(*session, "NAME"), 0))
                 MW_PUSH(arena, &sessions, *session);
         }
     return sessions;
@@ -75,9 +72,22 @@ mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, con
 const mw_pc_item *mw_pc_task_instance_of(const mw_import_files *files, const mw_pc_item *session)
 {
     bool is_reusable = session->parent == mw_pc_folder_of(session);
-    MW_EACH (instance, &files->task_instances)
-        if (mw_pc_is(*instance, "TASKTYPE", "Session") && mw_pc_is(*instance, "TASKNAME", mw_pc_get(session, "NAME")) &&
-            (is_reusable ? !mw_pc_is(*instance, "REUSABLE", "NO") : (*instance)->parent == session->parent))
-            return *instance;
+    mw_pointers uses = mw_multimap_find(&files->task_instances, mw_pc_get(session, "NAME"));
+    MW_EACH (each, &uses) {
+        const mw_pc_item *instance = *each;
+        if (is_reusable ? !mw_pc_is(instance, "REUSABLE", "NO") : instance->parent == session->parent)
+            return instance;
+    }
+    return NULL;
+}
+
+const mw_import_entry *mw_pc_entry_of(const mw_import_files *files, const mw_pc_item *item)
+{
+    mw_pointers named = mw_multimap_find(&files->entries_named, mw_pc_get(item, "NAME"));
+    MW_EACH (each, &named) {
+        const mw_import_entry *entry = *each;
+        if (entry->item == item)
+            return entry;
+    }
     return NULL;
 }

@@ -6,13 +6,17 @@
 
 struct mw_import_files {
     mw_arena arena;
-    mw_pc_items folders, sessions, task_instances;
+    mw_pc_items folders, sessions;
     MW_VEC(mw_import_entry) entries;
+    mw_multimap entries_named;    /* by the name in the file */
+    mw_multimap sessions_running; /* by the name of their mapping, behind any shortcut */
+    mw_multimap sessions_writing; /* by the name of an output file */
+    mw_multimap task_instances;   /* of sessions, by the session's name */
+    mw_multimap file_targets;     /* by a file target's name: the mappings that have one, in the order of `entries` */
 };
 
 /* Whether both have one name and folder. Two files may hold it as it stood at different times. */
 bool mw_pc_is_same_object(const mw_pc_item *a, const mw_pc_item *b);
-bool mw_pc_lists_name(const mw_pc_items *items, const char *name);
 const mw_pc_item *mw_pc_folder_of(const mw_pc_item *item);
 /* A folder's object, as seen from `user`: its own folder comes first, and a shortcut is followed. `database` is a
  * source's DBDNAME, or NULL. */
@@ -22,3 +26,5 @@ const mw_pc_item *mw_pc_find_object(const mw_import_files *files, const mw_pc_it
 mw_pc_items mw_pc_sessions_of(mw_arena *arena, const mw_import_files *files, const mw_pc_item *mapping);
 /* The session's use in a workflow, which may override it again, or NULL. */
 const mw_pc_item *mw_pc_task_instance_of(const mw_import_files *files, const mw_pc_item *session);
+/* The entry of a mapping or a mapplet, or NULL for a repeat of one. */
+const mw_import_entry *mw_pc_entry_of(const mw_import_files *files, const mw_pc_item *item);

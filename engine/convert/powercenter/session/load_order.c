@@ -3,12 +3,6 @@
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/text.h"
 
-uint32_t mw_pc_load_order(const mw_pc_conversion *c, const mw_pc_node *target)
-{
-    const mw_pc_item *place = mw_pc_child_with(c->mapping, "TARGETLOADORDER", "TARGETINSTANCE", target->original);
-    return MW_MAX(mw_pc_number(mw_pc_get(place, "ORDER")), 1);
-}
-
 static bool reads(const mw_element *source, const mw_element *target)
 {
     const char *file = mw_given(target, "file"), *table = mw_given(target, "table");
@@ -21,10 +15,12 @@ static bool reads(const mw_element *source, const mw_element *target)
 
 void mw_pc_check_load_order(mw_pc_conversion *c, const mw_pc_node *target, const mw_element *source)
 {
+    if (target->load_order == 1)
+        return;
     MW_EACH (each, &c->nodes) {
         const mw_pc_node *earlier = *each;
-        if (earlier->role == MW_PC_TARGET && earlier->element &&
-            mw_pc_load_order(c, earlier) < mw_pc_load_order(c, target) && reads(source, earlier->element))
+        if (earlier->role == MW_PC_TARGET && earlier->element && earlier->load_order < target->load_order &&
+            reads(source, earlier->element))
             mw_pc_note(c, MW_WARNING, target,
                        "in PowerCenter %s sees the rows that %s has just loaded, but here it does not; split the "
                        "mapping in two",

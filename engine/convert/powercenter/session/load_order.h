@@ -4,6 +4,5 @@
 
 #include "engine/convert/powercenter/state/conversion.h"
 
-uint32_t mw_pc_load_order(const mw_pc_conversion *c, const mw_pc_node *target);
 /* Warns if a source that feeds the target reads what an earlier target writes. */
 void mw_pc_check_load_order(mw_pc_conversion *c, const mw_pc_node *target, const mw_element *source);

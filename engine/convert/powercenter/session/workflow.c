@@ -33,8 +33,8 @@ static void keep_components(mw_pc_conversion *c, const mw_pc_item *session)
 static const mw_pc_item *session_beside(const mw_pc_item *task, bool looks_back)
 {
     const mw_pc_item *workflow = task->parent;
-    /* Links may form a cycle, so there is at most one step for each. */
-    MW_PC_EACH (step, workflow, "WORKFLOWLINK") {
+    /* Links may form a cycle, so the steps are counted. */
+    for (size_t step = 0; step < workflow->indexes->child_count; step++) {
         const mw_pc_item *link =
             mw_pc_child_with(workflow, "WORKFLOWLINK", looks_back ? "TOTASK" : "FROMTASK", mw_pc_get(task, "NAME"));
         task = link ? mw_pc_child_with(workflow, "TASKINSTANCE", "NAME",

@@ -21,10 +21,14 @@ void mw_pc_set_flag(mw_pc_conversion *c, mw_element *element, const char *key, b
     mw_pc_set(c, element, key, value ? "true" : "false");
 }
 
-void mw_pc_list(mw_pc_conversion *c, mw_element *element, const char *key, const char *name)
+void mw_pc_set_list(mw_pc_conversion *c, mw_element *element, const char *key, const mw_strings *names)
 {
-    const char *listed = mw_given(element, key);
-    mw_pc_set(c, element, key, listed ? mw_printf(c->arena, "%s %s", listed, name) : name);
+    mw_buf list = {0};
+    MW_EACH (name, names)
+        mw_buf_printf(&list, "%s%s", list.size ? " " : "", *name);
+    if (list.size)
+        mw_pc_set(c, element, key, mw_buf_text(&list));
+    mw_buf_free(&list);
 }
 
 mw_element *mw_pc_add(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *name)

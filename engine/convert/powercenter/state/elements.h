@@ -6,8 +6,8 @@
 void mw_pc_set(mw_pc_conversion *c, mw_element *element, const char *key, const char *value);
 void mw_pc_set_number(mw_pc_conversion *c, mw_element *element, const char *key, uint64_t number);
 void mw_pc_set_flag(mw_pc_conversion *c, mw_element *element, const char *key, bool value);
-/* Adds a name to a list of ports. */
-void mw_pc_list(mw_pc_conversion *c, mw_element *element, const char *key, const char *name);
+/* Sets a list of ports, unless it is empty. */
+void mw_pc_set_list(mw_pc_conversion *c, mw_element *element, const char *key, const mw_strings *names);
 mw_element *mw_pc_add(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *name);
 void mw_pc_describe(mw_pc_conversion *c, mw_element *element, const mw_pc_item *item);
 /* Adds the node's element, with its name and description. */

@@ -7,7 +7,5 @@ const char *mw_pc_valid_name(mw_arena *arena, const char *text)
 
 const char *mw_pc_claim_name(mw_pc_conversion *c, const char *wanted)
 {
-    const char *name = mw_name_unique(c->arena, mw_pc_valid_name(c->arena, wanted), &c->names);
-    MW_PUSH(c->arena, &c->names, name);
-    return name;
+    return mw_take_unique_name(c->arena, &c->names, mw_pc_valid_name(c->arena, wanted));
 }

@@ -24,9 +24,12 @@ mw_pc_port *mw_pc_find_port(const mw_pc_node *node, const char *original)
 
 mw_pc_node *mw_pc_find_node(const mw_pc_conversion *c, const mw_pc_node *beside, const char *original, mw_pc_role role)
 {
-    MW_EACH (node, &c->nodes)
-        if ((*node)->owner == beside->owner && (*node)->role == role && mw_name_equal((*node)->original, original))
-            return *node;
+    mw_pointers named = mw_multimap_find(beside->owner ? &beside->owner->members : &c->members, original);
+    MW_EACH (each, &named) {
+        mw_pc_node *node = *each;
+        if (node->role == role)
+            return node;
+    }
     return NULL;
 }
 
@@ -59,4 +62,21 @@ mw_pc_ports mw_pc_input_ports(mw_pc_conversion *c, const mw_pc_node *node)
         if ((*port)->is_input)
             MW_PUSH(c->arena, &ports, *port);
     return ports;
+}
+
+mw_multimap mw_pc_ports_by(mw_pc_conversion *c, const mw_pc_ports *ports, const char *key)
+{
+    mw_multimap map = {0};
+    MW_EACH (port, ports)
+        mw_multimap_add(c->arena, &map, mw_pc_get((*port)->item, key), *port);
+    return map;
+}
+
+mw_pc_ports mw_pc_ports_with(mw_pc_conversion *c, const mw_multimap *ports, const char *value)
+{
+    mw_pointers found = mw_multimap_find(ports, value);
+    mw_pc_ports list = {0};
+    MW_EACH (port, &found)
+        MW_PUSH(c->arena, &list, *port);
+    return list;
 }

@@ -15,3 +15,7 @@ bool mw_pc_is_evaluated(const mw_pc_port *port);
 bool mw_pc_reads_from(const mw_pc_node *reader, const mw_pc_node *node);
 bool mw_pc_is_fed(const mw_pc_node *node);
 mw_pc_ports mw_pc_input_ports(mw_pc_conversion *c, const mw_pc_node *node);
+/* The ports by their value of an attribute. */
+mw_multimap mw_pc_ports_by(mw_pc_conversion *c, const mw_pc_ports *ports, const char *key);
+/* Those that have this value, among ports that mw_pc_ports_by sorted. */
+mw_pc_ports mw_pc_ports_with(mw_pc_conversion *c, const mw_multimap *ports, const char *value);

@@ -1,23 +1,25 @@
 #include "engine/convert/powercenter/state/settings.h"
 
-static bool is_about(const mw_pc_item *item, const mw_pc_node *node)
+/* A source, a target and a transformation may share a name. */
+static bool has_type_of(const mw_pc_item *item, const mw_pc_node *node)
 {
     const char *type = mw_pc_get(item, "TRANSFORMATIONTYPE");
-    return mw_pc_is(item, "SINSTANCENAME", node->session_name) &&
-           (!*type || mw_pc_is(node->instance, "TRANSFORMATION_TYPE", type));
+    return !*type || mw_pc_is(node->instance, "TRANSFORMATION_TYPE", type);
 }
 
 mw_pc_items mw_pc_setting_layers(const mw_pc_conversion *c, const mw_pc_node *node)
 {
     mw_pc_items layers = {0};
     const mw_pc_item *const sessions[] = {c->task_instance, c->session};
-    for (size_t i = 0; i < MW_COUNT(sessions); i++)
-        for (const mw_pc_item *item = sessions[i] ? sessions[i]->first : NULL; item; item = item->next)
-            if (is_about(item, node)) {
-                if (mw_pc_child(item, "PARTITION"))
-                    MW_PUSH(c->arena, &layers, mw_pc_child(item, "PARTITION"));
-                MW_PUSH(c->arena, &layers, item);
+    for (size_t i = 0; i < MW_COUNT(sessions); i++) {
+        mw_pointers named = mw_pc_children_with(sessions[i], "", "SINSTANCENAME", node->session_name);
+        MW_EACH (item, &named)
+            if (has_type_of(*item, node)) {
+                if (mw_pc_child(*item, "PARTITION"))
+                    MW_PUSH(c->arena, &layers, mw_pc_child(*item, "PARTITION"));
+                MW_PUSH(c->arena, &layers, *item);
             }
+    }
     MW_PUSH(c->arena, &layers, node->instance);
     MW_PUSH(c->arena, &layers, node->definition);
     return layers;

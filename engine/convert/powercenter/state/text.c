@@ -18,6 +18,29 @@ const char *mw_pc_find_word(const char *text, const char *name)
     return NULL;
 }
 
+static size_t word_size(const char *text)
+{
+    size_t size = 0;
+    while (is_word_byte(text[size]))
+        size++;
+    return size;
+}
+
+mw_pc_words mw_pc_words_of(mw_pc_conversion *c, const char *text)
+{
+    mw_pc_words words = {.text = text};
+    for (size_t size; *text; text += MW_MAX(size, 1))
+        if ((size = word_size(text)))
+            mw_name_index_add(c->arena, &words.index, mw_str_copy(c->arena, (mw_str){text, size}), 0);
+    return words;
+}
+
+bool mw_pc_has_word(const mw_pc_words *words, const char *name)
+{
+    return name[word_size(name)] ? mw_pc_find_word(words->text, name) != NULL
+                                 : mw_name_index_find(&words->index, mw_str_of(name), &(size_t){0});
+}
+
 bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value)
 {
     /* Any of the name's words may tell, as in PWD_HR and PasswordOfHr. */
@@ -42,7 +65,8 @@ const char *mw_pc_tidy(mw_pc_conversion *c, const char *text)
 mw_str mw_pc_leading_name(const char *text)
 {
     mw_str name = {text, 0};
-    for (mw_str rest = mw_str_of(text); rest.size;) {
+    while (text[name.size]) {
+        mw_str rest = {text + name.size, strnlen(text + name.size, sizeof(int32_t))};
         int32_t character = mw_utf8_take(&rest);
         if (character == '$' || !(name.size ? mw_name_continues_with(character) : mw_name_starts_with(character)))
             break;
