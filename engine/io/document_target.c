@@ -5,10 +5,10 @@
 #include "engine/base/file.h"
 #include "engine/base/tree.h"
 #include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
 #include "engine/io/file_name.h"
 #include "engine/io/named_files.h"
 #include "engine/io/outflow.h"
+#include "engine/io/paths.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>

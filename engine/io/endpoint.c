@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
+#include "engine/io/paths.h"
 #include "engine/io/port_type.h"
 #include "engine/value/fields/amount.h"
 

@@ -7,23 +7,9 @@
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 
 enum { LARGEST_LIST = 16 << 20, LIST_STEP = 64 << 10 };
-
-bool mw_path_is_gzip(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".gz") == 0;
-}
-
-bool mw_path_is_stream(const char *path)
-{
-    struct stat about;
-    return path &&
-           (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode)));
-}
 
 typedef struct search {
     mw_arena *arena;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/endpoint.h"
+#include "engine/io/paths.h"
 
 /* The paths, in order, for mw_inflow_open: at least one, which is NULL for text given in place of a file. */
 mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strings *paths, mw_error *error);
@@ -9,7 +10,3 @@ mw_status mw_source_files(mw_arena *arena, const mw_endpoint *endpoint, mw_strin
 mw_status mw_open_source_files(mw_op *op, mw_arena *arena, mw_strings *paths);
 /* The source kind's `add_reads`. */
 void mw_add_source_reads(mw_arena *arena, const mw_node *source, mw_reads *reads);
-
-bool mw_path_is_gzip(const char *path);
-/* Whether what is read from it is gone: standard input, a pipe or a device. False for NULL. */
-bool mw_path_is_stream(const char *path);

@@ -4,7 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text_file.h"
 #include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
+#include "engine/io/paths.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 

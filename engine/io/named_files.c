@@ -3,8 +3,8 @@
 #include "engine/io/named_files.h"
 
 #include "engine/base/file.h"
-#include "engine/io/file_list.h"
 #include "engine/io/file_name.h"
+#include "engine/io/paths.h"
 #include "engine/run/pack.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/sort.h"

@@ -3,8 +3,8 @@
 
 #include "engine/base/file.h"
 #include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
 #include "engine/io/inflow.h"
+#include "engine/io/paths.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 

@@ -4,14 +4,6 @@
 #include "engine/io/delimited/header/headings.h"
 #include "engine/io/format_props.h"
 
-mw_elements mw_port_elements(mw_arena *arena, const mw_element *node)
-{
-    mw_elements ports = {0};
-    MW_EACH_CHILD (port, node, "port")
-        MW_PUSH(arena, &ports, port);
-    return ports;
-}
-
 mw_pairing_way mw_pairing_way_of(const mw_element *node)
 {
     if (mw_uses_offsets(node))

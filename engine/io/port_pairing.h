@@ -19,7 +19,6 @@ typedef struct mw_port_span {
 
 enum { MW_UNPAIRED = -1, MW_SEVERAL_PAIRS = -2 };
 
-mw_elements mw_port_elements(mw_arena *arena, const mw_element *node);
 /* The way in which the node's ports find their columns. */
 mw_pairing_way mw_pairing_way_of(const mw_element *node);
 mw_port_span *mw_port_spans(mw_arena *arena, const mw_elements *ports, mw_pairing_way way);

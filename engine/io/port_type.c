@@ -6,6 +6,14 @@
 static const char *const type_keys[] = {"type",   "guessed",      "precision", "scale",
                                         "format", "decimal-mark", "thousands", "currency"};
 
+mw_elements mw_port_elements(mw_arena *arena, const mw_element *node)
+{
+    mw_elements ports = {0};
+    MW_EACH_CHILD (port, node, "port")
+        MW_PUSH(arena, &ports, port);
+    return ports;
+}
+
 bool mw_is_part_of_type(const char *key)
 {
     for (size_t i = 0; i < MW_COUNT(type_keys); i++)

@@ -1,8 +1,9 @@
 /* A <port>'s type as a whole: the properties that make it up, and whether they are a guess. */
 #pragma once
 
-#include "engine/model/document/document.h"
+#include "engine/model/edit/parts.h"
 
+mw_elements mw_port_elements(mw_arena *arena, const mw_element *node);
 bool mw_is_part_of_type(const char *key);
 /* It is no string, and has `guessed` and nothing that a guess never sets. */
 bool mw_has_guessed_type(const mw_element *port);

@@ -1,5 +1,6 @@
 /* Delimited text: the descriptor, and a source's settings. */
 #include "engine/io/delimited/delimited.h"
+#include "engine/io/delimited/survey/ports.h"
 
 static mw_cell_kind kind_read_by(const mw_port *port)
 {

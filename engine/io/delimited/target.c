@@ -4,8 +4,8 @@
 #include "engine/base/formula.h"
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/io/file_list.h"
 #include "engine/io/outflow.h"
+#include "engine/io/paths.h"
 
 #include <strings.h>
 

@@ -2,9 +2,9 @@
 #include "engine/io/fixed_width/ruler.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/file_list.h"
 #include "engine/io/fixed_width/fixed_width.h"
 #include "engine/io/format_props.h"
+#include "engine/io/paths.h"
 #include "engine/io/port_type.h"
 #include "engine/io/records/survey.h"
 #include "engine/model/check/check.h"

@@ -1,11 +1,10 @@
 /* Cuts a source's files into blocks of whole records. */
 #include "engine/base/utf8.h"
 #include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
+#include "engine/io/paths.h"
 #include "engine/io/records/records.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw_record_syntax *syntax,
                             mw_record_source *source)
@@ -21,17 +20,6 @@ void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw
     if (mw_get_bool(builder->node->element, "dynamic"))
         mw_error_at(builder, builder->node->element, "dynamic", "conflicting-properties",
                     "only a delimited source can be dynamic; remove dynamic, and list the ports");
-}
-
-bool mw_has_extension(const char *path, const char *const *extensions)
-{
-    size_t size = strlen(path) - (mw_path_is_gzip(path) ? strlen(".gz") : 0);
-    for (; *extensions; extensions++) {
-        size_t tail = strlen(*extensions);
-        if (size >= tail && strncasecmp(path + size - tail, *extensions, tail) == 0)
-            return true;
-    }
-    return false;
 }
 
 void mw_records_close(mw_record_files *files)

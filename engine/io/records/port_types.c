@@ -1,5 +1,5 @@
 /* Guesses the types of a source's ports from the texts that its records split into. */
-#include "engine/io/port_pairing.h"
+#include "engine/io/port_type.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/type_guess.h"
 #include "engine/model/check/check.h"

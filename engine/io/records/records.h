@@ -4,6 +4,7 @@
 
 #include "engine/io/endpoint.h"
 #include "engine/io/inflow.h"
+#include "engine/io/paths.h"
 
 enum { MW_RECORD_BLOCK_SIZE = 256 << 10 };
 
@@ -82,8 +83,6 @@ extern const mw_op_type mw_record_reader;
 /* Fills in the shared settings, and makes it the endpoint's data. */
 void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw_record_syntax *syntax,
                             mw_record_source *source);
-/* Whether the path ends in one of the extensions, in any letter case, before any .gz. The list ends in NULL. */
-bool mw_has_extension(const char *path, const char *const *extensions);
 
 /* Takes about `wanted` bytes of records, or returns MW_END. `op` may be NULL. */
 mw_status mw_records_take(mw_record_files *files, mw_op *op, size_t wanted, mw_record_block *block, mw_error *error);

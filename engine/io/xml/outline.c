@@ -2,7 +2,7 @@
 #include "engine/io/xml/outline.h"
 
 #include "engine/base/name.h"
-#include "engine/io/file_list.h"
+#include "engine/io/paths.h"
 #include "engine/io/xml/format.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "engine/io/delimited/guess/guess.h"
 
 #include "engine/io/delimited/guess/doubts.h"
+#include "engine/io/delimited/guess/other_files.h"
 #include "engine/io/delimited/guess/revise.h"
-#include "engine/io/delimited/header/header_line.h"
 #include "engine/io/delimited/likeness/footer.h"
 #include "engine/io/delimited/likeness/header_rows.h"
 #include "engine/io/encoding.h"

@@ -39,5 +39,3 @@ mw_status mw_pass_lines(mw_header_search *s, mw_file_place *place, int64_t lines
 mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_trial *best);
 /* Fails for want of a header, with what the closest line lacks. */
 mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest);
-/* MW_ROW_ERROR, with what to do instead, for the start of a workbook, a database or the like. */
-mw_status mw_refuse_other_file(mw_str text, mw_error *error);

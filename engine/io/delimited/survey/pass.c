@@ -2,7 +2,7 @@
 
 #include "engine/io/delimited/likeness/footer.h"
 #include "engine/io/delimited/survey/notes.h"
-#include "engine/io/file_list.h"
+#include "engine/io/paths.h"
 
 enum { NOTED_FILES = 20 };
 

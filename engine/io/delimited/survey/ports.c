@@ -1,4 +1,5 @@
-/* Ports made from a delimited file's columns: inferred, widened or dynamic. */
+#include "engine/io/delimited/survey/ports.h"
+
 #include "engine/base/name.h"
 #include "engine/io/delimited/survey/survey.h"
 #include "engine/io/file_list.h"

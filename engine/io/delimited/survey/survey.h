@@ -1,7 +1,7 @@
 /* Reads a delimited source to learn how it is laid out and what its columns hold. */
 #pragma once
 
-#include "engine/io/delimited/delimited.h"
+#include "engine/io/delimited/source.h"
 #include "engine/io/delimited/survey/rows.h"
 
 /* Set `arena` and `node`, and zero the rest. It must not move. */

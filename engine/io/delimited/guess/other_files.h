@@ -1,0 +1,7 @@
+/* Files that are taken for delimited text, and are something else. */
+#pragma once
+
+#include "engine/base/basics.h"
+
+/* MW_ROW_ERROR, with what to do instead, for the start of a workbook, a database or the like. */
+mw_status mw_refuse_other_file(mw_str text, mw_error *error);
