@@ -111,33 +111,33 @@ void mw_recoder_close(mw_recoder *recoder)
     recoder->encoding = NULL;
 }
 
-mw_status mw_try_encoding(mw_encoding_trial *trial, const char *encoding, mw_str text, mw_error *error)
+mw_status mw_try_encoding(mw_encoding_check *check, const char *encoding, mw_str text, mw_error *error)
 {
-    if (!trial->encoder.encoding) {
-        MW_TRY(mw_encoder_open(&trial->encoder, encoding, error));
-        MW_TRY(mw_decoder_open(&trial->decoder, encoding, error));
+    if (!check->encoder.encoding) {
+        MW_TRY(mw_encoder_open(&check->encoder, encoding, error));
+        MW_TRY(mw_decoder_open(&check->decoder, encoding, error));
     }
-    trial->encoded.size = trial->decoded.size = 0;
-    mw_status status = mw_encode(&trial->encoder, text, &trial->encoded, error);
-    mw_recode_end(&trial->encoder, &trial->encoded);
+    check->encoded.size = check->decoded.size = 0;
+    mw_status status = mw_encode(&check->encoder, text, &check->encoded, error);
+    mw_recode_end(&check->encoder, &check->encoded);
     bool is_ascii = mw_utf8_length(text) == text.size;
     if (status != MW_OK || is_ascii || strncasecmp(encoding, "UTF", strlen("UTF")) == 0)
         return status;
-    mw_str bytes = mw_buf_str(&trial->encoded);
-    mw_recode(&trial->decoder, &bytes, &trial->decoded);
-    mw_recode_end(&trial->decoder, &trial->decoded);
-    if (mw_str_equal(mw_buf_str(&trial->decoded), text))
+    mw_str bytes = mw_buf_str(&check->encoded);
+    mw_recode(&check->decoder, &bytes, &check->decoded);
+    mw_recode_end(&check->decoder, &check->decoded);
+    if (mw_str_equal(mw_buf_str(&check->decoded), text))
         return MW_OK;
     return mw_row_error(error, "in encoding %s, %s would be read back as %s", encoding, mw_quote(text).text,
-                        mw_quote(mw_buf_str(&trial->decoded)).text);
+                        mw_quote(mw_buf_str(&check->decoded)).text);
 }
 
-void mw_encoding_trial_free(mw_encoding_trial *trial)
+void mw_encoding_check_free(mw_encoding_check *check)
 {
-    mw_recoder_close(&trial->encoder);
-    mw_recoder_close(&trial->decoder);
-    mw_buf_free(&trial->encoded);
-    mw_buf_free(&trial->decoded);
+    mw_recoder_close(&check->encoder);
+    mw_recoder_close(&check->decoder);
+    mw_buf_free(&check->encoded);
+    mw_buf_free(&check->decoded);
 }
 
 mw_status mw_fail_encoding(mw_error *error, const char *encoding, char byte)

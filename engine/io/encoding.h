@@ -30,14 +30,14 @@ mw_status mw_encode(mw_recoder *encoder, mw_str text, mw_buf *out, mw_error *err
 void mw_recoder_close(mw_recoder *recoder);
 
 /* Tries values in one encoding. Zeroed at first. */
-typedef struct mw_encoding_trial {
+typedef struct mw_encoding_check {
     mw_recoder encoder, decoder;
     mw_buf encoded, decoded;
-} mw_encoding_trial;
+} mw_encoding_check;
 
 /* MW_ROW_ERROR unless the text reads back the same: iconv drops some characters, and spells others as their like. */
-mw_status mw_try_encoding(mw_encoding_trial *trial, const char *encoding, mw_str text, mw_error *error);
-void mw_encoding_trial_free(mw_encoding_trial *trial);
+mw_status mw_try_encoding(mw_encoding_check *check, const char *encoding, mw_str text, mw_error *error);
+void mw_encoding_check_free(mw_encoding_check *check);
 
 /* Fails, naming the setting to change, for a byte that starts no character. The caller puts the place in front. */
 mw_status mw_fail_encoding(mw_error *error, const char *encoding, char byte);

@@ -314,26 +314,26 @@ static void add_columns(mw_builder *builder, mw_node *node, mw_input *input, mw_
 }
 
 /* A writer behind a check of what each row is to do. It also stands before a file that replaces the table. */
-typedef struct guarded_writer {
+typedef struct restricted_writer {
     mw_op_type type;
     const mw_op_type *writer;
     const char *refused[MW_REJECT]; /* by a row's flag: the action that is not allowed, or NULL */
-} guarded_writer;
+} restricted_writer;
 
 static mw_status push_if_allowed(mw_op *op, const mw_input *input, mw_row *row)
 {
-    const guarded_writer *self = (const guarded_writer *)op->node->op;
+    const restricted_writer *self = (const restricted_writer *)op->node->op;
     const char *action = self->refused[row->tag.flag];
     if (action)
         return mw_row_error(op->error, "the row is to %s, but the target has allow-%s=\"false\"", action, action);
     return self->writer->push(op, input, row);
 }
 
-static void guard_writer(mw_builder *builder, mw_node *node)
+static void restrict_writer(mw_builder *builder, mw_node *node)
 {
     static const char *const actions[] = {[MW_INSERT] = "insert", [MW_UPDATE] = "update", [MW_DELETE] = "delete"};
-    guarded_writer *self = MW_NEW(builder->arena, guarded_writer);
-    *self = (guarded_writer){.type = *node->op, .writer = node->op};
+    restricted_writer *self = MW_NEW(builder->arena, restricted_writer);
+    *self = (restricted_writer){.type = *node->op, .writer = node->op};
     self->type.push = push_if_allowed;
     const char *treatment = mw_get(node->element, "treat-rows-as");
     if (mw_name_equal(treatment, "upsert"))
@@ -367,7 +367,7 @@ static void check(mw_builder *builder, mw_node *node)
         endpoint->format->check_target(builder, node, endpoint);
         mw_check_named_files(builder, node, endpoint);
         if (mw_uses_database(node->element))
-            guard_writer(builder, node);
+            restrict_writer(builder, node);
     }
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, endpoint->ports)->is_open = input->is_open && !lists_columns;

@@ -120,8 +120,8 @@ static mw_status convert(mw_op *op, mw_row *row)
     lane *l = op->local;
     mw_str *texts = MW_NEW_ARRAY(op->eval->scratch, mw_str, ports->count);
     l->values.size = 0;
-    for (size_t i = 0; i < l->block.records.size / sizeof(mw_record); i++) {
-        const mw_record *record = (const mw_record *)l->block.records.data + i;
+    for (size_t i = 0; i < l->block.records.size / sizeof(mw_record_span); i++) {
+        const mw_record_span *record = (const mw_record_span *)l->block.records.data + i;
         if (mw_xml_record_split(ports, (mw_str){l->block.text.data + record->start, record->size}, texts, op->error) ||
             mw_read_texts(op, ports, p->fields, texts, row))
             return mw_row_error(op->error, "%s, line %zu: %s", p->document->name, (size_t)record->line,

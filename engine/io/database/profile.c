@@ -23,12 +23,12 @@ void mw_db_set_environment(void)
 {
     mw_arena arena = {0};
     for (size_t i = 0; i < MW_COUNT(profiles); i++) {
-        const mw_odbc_habits *habits = &profiles[i]->odbc;
-        if (!habits->variable)
+        const mw_odbc_quirks *quirks = &profiles[i]->odbc;
+        if (!quirks->variable)
             continue;
-        const char *given = habits->utf8[0] == '.' ? getenv(habits->variable) : NULL;
+        const char *given = quirks->utf8[0] == '.' ? getenv(quirks->variable) : NULL;
         int kept = given ? (int)strcspn(given, ".") : 0;
-        setenv(habits->variable, mw_printf(&arena, "%.*s%s", kept, given ?: "", habits->utf8), true);
+        setenv(quirks->variable, mw_printf(&arena, "%.*s%s", kept, given ?: "", quirks->utf8), true);
     }
     mw_arena_free(&arena);
 }

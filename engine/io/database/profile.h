@@ -41,7 +41,7 @@ typedef enum mw_odbc_reading {
     MW_ODBC_IN_CHUNKS,     /* it holds a whole result in memory */
 } mw_odbc_reading;
 
-typedef struct mw_odbc_habits {
+typedef struct mw_odbc_quirks {
     const char *settings; /* added to the connection */
     mw_odbc_reading reading;
     bool binds_wide_text;        /* narrow text would pass through some code page */
@@ -50,7 +50,7 @@ typedef struct mw_odbc_habits {
     bool counts_triggers;        /* each of their statements gives a count, before that of the row */
     bool goes_by_type_names;     /* a result's columns have the types that the rules give, whatever ODBC's codes say */
     bool drops_leading_zero;     /* .5 */
-    bool describes_itself;       /* the driver is asked for its types and habits */
+    bool describes_itself;       /* the driver is asked for its types and quirks */
     const char *ask_schemas;     /* those whose tables need none, in their order */
     const char *ask_triggers;    /* the triggers for MW_DB_ASK_DEPENDENTS, of which ODBC knows nothing */
     const char *variable, *utf8; /* narrow text is UTF-8 only if this environment variable ends so */
@@ -66,7 +66,7 @@ typedef struct mw_odbc_habits {
     const char *unexpected_results;  /* first words of statements whose rows crash it, unless they stand in a block */
     const char *ask_how_to_stop; /* gives two statements, by which another connection stops our statement or ends our
                                     connection; SQLCancel is unsafe */
-} mw_odbc_habits;
+} mw_odbc_quirks;
 
 /* Shows whether a statement has ended the transaction: `start` runs before it and `end` after it. If `end` fails, or
  * `ask` has another answer than it had after `start`, it has. */
@@ -79,7 +79,7 @@ typedef struct mw_db_watch {
 typedef struct mw_db_profile {
     const char *product; /* a part of the name that ODBC gives */
     const char *label;
-    mw_odbc_habits odbc;
+    mw_odbc_quirks odbc;
 
     const char *const *on_connect, *const *on_begin;
     const char *start_reading, *end_reading; /* around a read-only transaction */

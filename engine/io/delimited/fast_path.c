@@ -20,7 +20,7 @@ typedef struct column {
 
 typedef MW_VEC(column) columns;
 
-struct mw_usual_plan {
+struct mw_fast_plan {
     mw_slots slots; /* for each column of the file, or UNREAD */
     columns by_way[MW_QUICK_WAYS];
     const mw_slots *verbatim; /* `slots`, if none is UNREAD */
@@ -44,8 +44,8 @@ static bool may_convert_header(const mw_endpoint *endpoint, const mw_csv_layout 
     return layout->has_header;
 }
 
-const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, const bool *is_ignored,
-                                      const mw_csv_layout *layout)
+const mw_fast_plan *mw_fast_plan_of(mw_arena *arena, const mw_node *source, const bool *is_ignored,
+                                    const mw_csv_layout *layout)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(source);
     const mw_csv_source *csv = endpoint->data;
@@ -54,18 +54,18 @@ const mw_usual_plan *mw_usual_plan_of(mw_arena *arena, const mw_node *source, co
         (csv->settings.null.size && csv->settings.empty_is_null) ||
         mw_str_trim(csv->settings.null).size != csv->settings.null.size)
         return NULL;
-    mw_usual_plan *plan = MW_NEW(arena, mw_usual_plan);
-    *plan = (mw_usual_plan){.verbatim = endpoint->ports.count == layout->width ? &plan->slots : NULL,
-                            .is_csv = dialect->delimiter.data[0] == ',' && dialect->quote == '"',
-                            .may_quote_null =
-                                layout->quotes_headings && layout->quotes_by_habit && !csv->settings.quoted_is_text,
-                            .delimiter = dialect->delimiter.data[0],
-                            .quote = dialect->quote ? (unsigned char)dialect->quote : NO_QUOTE,
-                            .null = csv->settings.null,
-                            .watches_records = dialect->comment.size || csv->settings.other_nulls.count ||
-                                               may_convert_header(endpoint, layout),
-                            .settings = &csv->settings,
-                            .layout = layout};
+    mw_fast_plan *plan = MW_NEW(arena, mw_fast_plan);
+    *plan = (mw_fast_plan){.verbatim = endpoint->ports.count == layout->width ? &plan->slots : NULL,
+                           .is_csv = dialect->delimiter.data[0] == ',' && dialect->quote == '"',
+                           .may_quote_null =
+                               layout->quotes_headings && layout->quotes_needlessly && !csv->settings.quoted_is_text,
+                           .delimiter = dialect->delimiter.data[0],
+                           .quote = dialect->quote ? (unsigned char)dialect->quote : NO_QUOTE,
+                           .null = csv->settings.null,
+                           .watches_records = dialect->comment.size || csv->settings.other_nulls.count ||
+                                              may_convert_header(endpoint, layout),
+                           .settings = &csv->settings,
+                           .layout = layout};
     for (size_t i = 0; i < layout->width; i++)
         MW_PUSH(arena, &plan->slots, UNREAD);
     for (size_t i = 0; i < endpoint->ports.count; i++) {
@@ -101,7 +101,7 @@ typedef struct odd_field {
     mw_str text, spelling;
 } odd_field;
 
-void mw_usual_start(mw_usual_place *place, const mw_usual_plan *plan, mw_csv_block *block)
+void mw_fast_start(mw_fast_place *place, const mw_fast_plan *plan, mw_csv_block *block)
 {
     const mw_csv_scan *scan = &block->splitter.scan;
     place->plan = plan && scan->size <= LARGEST_BLOCK && mw_csv_block_is_utf8(block) ? plan : NULL;
@@ -114,13 +114,13 @@ void mw_usual_start(mw_usual_place *place, const mw_usual_plan *plan, mw_csv_blo
     mw_buf_reserve(&place->bounds, 2 * plan->slots.count * sizeof(uint32_t));
 }
 
-void mw_usual_catch_up(mw_usual_place *place)
+void mw_fast_catch_up(mw_fast_place *place)
 {
     while (place->plan && place->event != place->events_end && *place->event < place->splitter->at)
         place->event++;
 }
 
-void mw_usual_place_free(mw_usual_place *place)
+void mw_fast_place_free(mw_fast_place *place)
 {
     mw_buf_free(&place->offsets);
     mw_buf_free(&place->bounds);
@@ -128,7 +128,7 @@ void mw_usual_place_free(mw_usual_place *place)
 }
 
 /* Whether the record has just the fields that it should, with no quote or event in any. Its events are its bounds. */
-MW_QUICK bool is_bare(const mw_usual_place *place, size_t width)
+MW_QUICK bool is_bare(const mw_fast_place *place, size_t width)
 {
     const mw_splitter *splitter = place->splitter;
     const mw_csv_marks *marks = (const mw_csv_marks *)splitter->scan.marks.data;
@@ -162,10 +162,10 @@ static bool undouble(mw_str *text, char quote, mw_arena *scratch)
 }
 
 /* From the field's first event to the one that ends it. NULL when its quotes are not as CSV has them. */
-static __attribute__((noinline)) uint32_t *pass_odd_field(mw_usual_place *place, size_t index, uint32_t start,
+static __attribute__((noinline)) uint32_t *pass_odd_field(mw_fast_place *place, size_t index, uint32_t start,
                                                           uint32_t *event, mw_arena *scratch, uint64_t *lines)
 {
-    const mw_usual_plan *plan = place->plan;
+    const mw_fast_plan *plan = place->plan;
     const char *text = place->splitter->text.data;
     odd_field odd = {.slot = plan->slots.items[index]};
     for (; !is_end(place->splitter, *event); event++) {
@@ -186,7 +186,7 @@ static __attribute__((noinline)) uint32_t *pass_odd_field(mw_usual_place *place,
     return mw_str_equal(odd.text, plan->null) ? NULL : event;
 }
 
-static bool hides_rows(const mw_usual_place *place, size_t end)
+static bool hides_rows(const mw_fast_place *place, size_t end)
 {
     const mw_splitter *splitter = place->splitter;
     mw_str record = {splitter->text.data + splitter->at, end - splitter->at};
@@ -195,10 +195,10 @@ static bool hides_rows(const mw_usual_place *place, size_t end)
 
 /* Fills place->bounds, within any quotes. Returns the event that ends the record, or NULL, also where "" may be a
  * string. */
-static __attribute__((noinline)) uint32_t *find_bounds(mw_usual_place *place, mw_arena *scratch, mw_row *row,
+static __attribute__((noinline)) uint32_t *find_bounds(mw_fast_place *place, mw_arena *scratch, mw_row *row,
                                                        uint64_t *lines)
 {
-    const mw_usual_plan *plan = place->plan;
+    const mw_fast_plan *plan = place->plan;
     const char *text = place->splitter->text.data, delimiter = plan->delimiter;
     const size_t width = plan->slots.count;
     const int quote = plan->quote;
@@ -240,7 +240,7 @@ static inline void respell(size_t slot, mw_row *row)
 }
 
 /* For a field that the quick way declined, whose text is in its spelling. */
-static __attribute__((noinline)) bool convert_generally(const mw_usual_plan *plan, const column *to, mw_op *op,
+static __attribute__((noinline)) bool convert_generally(const mw_fast_plan *plan, const column *to, mw_op *op,
                                                         mw_row *row)
 {
     mw_value *value = &row->values[to->slot];
@@ -283,7 +283,7 @@ MW_QUICK bool convert_quickly(mw_quick_way way, const column *to, mw_str text, m
 }
 
 /* Compiled for each way, so that its loop decides nothing, and again for a source with a text for NULL. */
-MW_QUICK bool convert(const mw_usual_plan *plan, mw_quick_way way, bool has_null_text, const char *block, bounds fields,
+MW_QUICK bool convert(const mw_fast_plan *plan, mw_quick_way way, bool has_null_text, const char *block, bounds fields,
                       mw_op *op, mw_row *row)
 {
     mw_value *values = row->values;
@@ -307,7 +307,7 @@ MW_QUICK bool convert(const mw_usual_plan *plan, mw_quick_way way, bool has_null
     return true;
 }
 
-MW_QUICK bool convert_all(const mw_usual_plan *plan, bool has_null_text, const char *block, bounds fields, mw_op *op,
+MW_QUICK bool convert_all(const mw_fast_plan *plan, bool has_null_text, const char *block, bounds fields, mw_op *op,
                           mw_row *row)
 {
 #pragma GCC unroll 8
@@ -318,7 +318,7 @@ MW_QUICK bool convert_all(const mw_usual_plan *plan, bool has_null_text, const c
 }
 
 /* They were converted with their quotes still doubled, which only a string can be mended of. */
-static __attribute__((noinline)) bool mend_odd_fields(const mw_usual_place *place, mw_row *row)
+static __attribute__((noinline)) bool mend_odd_fields(const mw_fast_place *place, mw_row *row)
 {
     const odd_field *odd = (const odd_field *)place->odd_fields.data;
     for (size_t left = place->odd_fields.size / sizeof *odd; left; left--, odd++) {
@@ -335,7 +335,7 @@ static __attribute__((noinline)) bool mend_odd_fields(const mw_usual_place *plac
     return true;
 }
 
-static __attribute__((noinline)) bool has_other_null(const mw_usual_plan *plan, const char *block, bounds fields)
+static __attribute__((noinline)) bool has_other_null(const mw_fast_plan *plan, const char *block, bounds fields)
 {
     for (size_t i = 0; i < plan->slots.count; i++) {
         uint32_t start = fields.before[i] + 1;
@@ -345,15 +345,15 @@ static __attribute__((noinline)) bool has_other_null(const mw_usual_plan *plan, 
     return false;
 }
 
-MW_QUICK bool needs_second_look(const mw_usual_plan *plan, const char *block, mw_str record, bounds fields)
+MW_QUICK bool needs_second_look(const mw_fast_plan *plan, const char *block, mw_str record, bounds fields)
 {
     return mw_may_be_header(&plan->layout->header, record) || mw_starts_comment(&plan->layout->dialect, record) ||
            (plan->settings->other_nulls.count && has_other_null(plan, block, fields));
 }
 
-MW_QUICK bool read_record(mw_usual_place *place, mw_op *op, mw_row *row)
+MW_QUICK bool read_record(mw_fast_place *place, mw_op *op, mw_row *row)
 {
-    const mw_usual_plan *plan = place->plan;
+    const mw_fast_plan *plan = place->plan;
     mw_splitter *splitter = place->splitter;
     const char *text = splitter->text.data;
     size_t width = plan->slots.count;
@@ -386,7 +386,7 @@ MW_QUICK bool read_record(mw_usual_place *place, mw_op *op, mw_row *row)
     return true;
 }
 
-bool mw_usual_read(mw_usual_place *place, mw_op *op, mw_row *row)
+bool mw_fast_read(mw_fast_place *place, mw_op *op, mw_row *row)
 {
     if (MW_UNLIKELY(place->splitter->at >= place->splitter->scan.size))
         return false;

@@ -140,8 +140,8 @@ static inline char *put_spelling(char *at, mw_str spelling)
     return at + spelling.size;
 }
 
-/* For a target that `is_usual`. Each field is followed by the delimiter, and the last is taken off again. */
-static inline mw_status add_usual_fields(const mw_csv_target *t, mw_csv_lines *l, const mw_row *row, mw_error *error)
+/* For a target that `is_standard_csv`. Each field is followed by the delimiter, and the last is taken off again. */
+static inline mw_status add_standard_fields(const mw_csv_target *t, mw_csv_lines *l, const mw_row *row, mw_error *error)
 {
     const char delimiter = t->quoter.dialect.delimiter.data[0];
     const mw_str *spellings = delimiter == ',' || delimiter == row->delimiter ? row->spelling : NULL;
@@ -250,9 +250,9 @@ static __attribute__((noinline)) mw_status spell_row(const mw_csv_target *t, mw_
                                                      mw_error *error)
 {
     size_t start = l->out.size;
-    bool is_usual =
-        t->is_usual && t->column_count && !(may_have_odd_string(t, row->values) && has_odd_string(t, row->values));
-    mw_status status = is_usual ? add_usual_fields(t, l, row, error) : add_any_fields(t, l, row, error);
+    bool is_standard_csv = t->is_standard_csv && t->column_count &&
+                           !(may_have_odd_string(t, row->values) && has_odd_string(t, row->values));
+    mw_status status = is_standard_csv ? add_standard_fields(t, l, row, error) : add_any_fields(t, l, row, error);
     if (MW_UNLIKELY(l->out.size - start == (t->column_count - 1) * t->quoter.dialect.delimiter.size) &&
         status == MW_OK && !t->settings.keeps_null_rows)
         status = respell_blank(t, l, start, error);

@@ -27,7 +27,7 @@ typedef struct reader {
     size_t files_opened;
     mw_csv_file own_file, *file;
     const mw_csv_layout *layout;
-    const mw_usual_plan *usual;
+    const mw_fast_plan *fast_path;
     mw_footer_search footer;
     size_t told;
     uint64_t skipped; /* lines of titles that are not counted yet */
@@ -35,10 +35,10 @@ typedef struct reader {
 
 typedef struct block {
     mw_csv_block records;
-    const mw_csv_layout *layout; /* of the file that it came from */
-    const mw_usual_plan *usual;  /* likewise, or NULL */
+    const mw_csv_layout *layout;   /* of the file that it came from */
+    const mw_fast_plan *fast_path; /* likewise, or NULL */
     bool is_started;
-    mw_usual_place place;
+    mw_fast_place place;
 } block;
 
 /* A column that only a later file has would be dropped without a word. */
@@ -93,7 +93,7 @@ static mw_status open_next_file(reader *r, mw_op *op)
     }
     r->footer = (mw_footer_search){.settings = &source->settings, .layout = r->layout};
     mw_csv_hold_footer(r->file, &r->footer);
-    r->usual = mw_usual_plan_of(&r->arena, op->node, r->is_ignored, r->layout);
+    r->fast_path = mw_fast_plan_of(&r->arena, op->node, r->is_ignored, r->layout);
     r->skipped += r->layout->skipped + r->layout->header.texts.count - r->layout->has_header;
     if (r->layout->doubtful_title)
         tell_of_skipped(r, op, r->layout->doubtful_line, "a title", r->layout->doubtful_title);
@@ -109,7 +109,7 @@ static mw_status take(void *self, void *memory, mw_op *op)
         mw_count(op, MW_TALLY_SKIPPED, r->skipped);
         r->skipped = 0;
         b->layout = r->layout;
-        b->usual = r->usual;
+        b->fast_path = r->fast_path;
         b->is_started = false;
         mw_status status = mw_csv_file_take(r->file, &r->layout->dialect, op, wanted, &b->records, op->error);
         if (status == MW_END && r->file->footer.size)
@@ -152,9 +152,9 @@ static bool is_null(const reader *r, const block *b, const mw_csv_record *record
     return mw_str_equal(text, null);
 }
 
-/* Compiled twice. A row `is_usual` when it has every column, and only an empty field can be NULL. */
+/* Compiled twice. A row `is_simple` when it has every column, and only an empty field can be NULL. */
 static inline __attribute__((always_inline)) mw_status
-read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_usual, mw_op *op, mw_row *row)
+read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_simple, mw_op *op, mw_row *row)
 {
     const int32_t *index = b->layout->columns;
     const mw_cell *cells = record->cells;
@@ -162,7 +162,7 @@ read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_u
         mw_value *value = &row->values[to->slot];
         mw_str *spelling = &row->spelling[to->slot];
         if (r->is_ignored[to - r->columns] ||
-            ((!is_usual || !cells[*index].size) && is_null(r, b, record, (size_t)*index, to))) {
+            ((!is_simple || !cells[*index].size) && is_null(r, b, record, (size_t)*index, to))) {
             *value = mw_null();
             spelling->size = 0;
             continue;
@@ -232,19 +232,19 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
     if (MW_UNLIKELY(r->file_name != NULL))
         row->values[r->file_name->slot] = mw_string(mw_str_of(b->records.name));
     if (MW_UNLIKELY(!b->is_started)) {
-        mw_usual_start(&b->place, b->usual, &b->records);
+        mw_fast_start(&b->place, b->fast_path, &b->records);
         b->is_started = true;
     }
-    if (MW_LIKELY(b->place.plan && mw_usual_read(&b->place, op, row)))
+    if (MW_LIKELY(b->place.plan && mw_fast_read(&b->place, op, row)))
         return MW_OK;
     mw_status status = read_any(r, b, op, row);
-    mw_usual_catch_up(&b->place);
+    mw_fast_catch_up(&b->place);
     return status;
 }
 
 static void free_block(void *memory)
 {
-    mw_usual_place_free(&((block *)memory)->place);
+    mw_fast_place_free(&((block *)memory)->place);
     mw_csv_block_free(&((block *)memory)->records);
 }
 

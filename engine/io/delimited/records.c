@@ -146,16 +146,16 @@ void mw_csv_hold_footer(mw_csv_file *file, mw_footer_search *search)
 static bool is_quoted_throughout(const mw_csv_layout *layout, const mw_csv_record *record, mw_str null)
 {
     size_t count = MW_MIN(record->count, layout->width);
-    bool is_habit = layout->quotes_by_habit;
+    bool quotes_all = layout->quotes_needlessly;
     if (layout->has_header && !layout->quotes_headings)
         return false;
     for (size_t i = 0; i < count; i++)
         if (!record->cells[i].is_quoted)
             return false;
-    for (size_t i = 0; i < count && !is_habit; i++)
-        is_habit = !mw_str_equal(mw_cell_text(&record->cells[i]), null) &&
-                   mw_is_needlessly_quoted(&layout->dialect, &record->cells[i]);
-    return is_habit;
+    for (size_t i = 0; i < count && !quotes_all; i++)
+        quotes_all = !mw_str_equal(mw_cell_text(&record->cells[i]), null) &&
+                     mw_is_needlessly_quoted(&layout->dialect, &record->cells[i]);
+    return quotes_all;
 }
 
 bool mw_csv_is_null_text(const mw_csv_layout *layout, const mw_csv_record *record, const mw_cell *cell, mw_str null)

@@ -29,7 +29,7 @@ static void add_columns(mw_builder *builder, const mw_endpoint *endpoint, bool q
                                 .heading = port->column ? port->column : port->name};
         made->is_always_quoted = quotes_all || (t->quotes_strings && made->is_string);
         made->is_safe = !made->is_string && made->takes_spelling && !made->is_always_quoted && spares_figures;
-        made->copies_spelling = made->takes_spelling && t->is_usual && !made->is_always_quoted;
+        made->copies_spelling = made->takes_spelling && t->is_standard_csv && !made->is_always_quoted;
         t->is_quoted_throughout &= made->is_always_quoted;
         if (made->is_string)
             MW_PUSH(builder->arena, &t->strings, port->slot);
@@ -107,7 +107,7 @@ void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     t->line_end = mw_endpoint_line_end(node);
     dialect->delimiter = dialect->delimiter.size ? dialect->delimiter : mw_str_of(",");
     dialect->quote = wraps || mw_csv_is_set_to(node, "quoting", "none") ? '\0' : dialect->quote;
-    t->is_usual = mw_dialect_is_simple(dialect) && dialect->quote == '"' && !t->settings.null.size;
+    t->is_standard_csv = mw_dialect_is_simple(dialect) && dialect->quote == '"' && !t->settings.null.size;
     mw_quoter_init(&t->quoter, dialect);
     if (t->quotes_strings && !dialect->quote && !t->wrapper)
         mw_error_at(builder, node->element, "quoting", "conflicting-properties",

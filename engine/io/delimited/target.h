@@ -25,8 +25,8 @@ typedef struct mw_csv_target {
     mw_csv_column *columns;
     size_t column_count;
     mw_str line_end;
-    char wrapper;  /* the quote around strings that go out as they are, or 0 */
-    bool is_usual; /* a delimiter of one byte, double quotes, and NULL as nothing */
+    char wrapper;         /* the quote around strings that go out as they are, or 0 */
+    bool is_standard_csv; /* a delimiter of one byte, double quotes, and NULL as nothing */
     bool quotes_strings, has_hash_header, has_mark;
     bool is_quoted_throughout; /* a reader then takes the quoted text for NULL as NULL */
     mw_marking marking;

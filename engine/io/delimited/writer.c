@@ -15,7 +15,7 @@ typedef struct writer {
 
 typedef struct lane {
     mw_csv_lines lines;
-    mw_encoding_trial trial;
+    mw_encoding_check encoding_check;
 } lane;
 
 /* Of the row's strings or, with no row, of the headings. */
@@ -35,7 +35,8 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     lane *l = op->local;
     size_t start = l->lines.out.size;
     if (t->settings.encoding)
-        MW_TRY(mw_check_encodable(&l->trial, t->settings.encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
+        MW_TRY(mw_check_encodable(&l->encoding_check, t->settings.encoding, &mw_endpoint_of(op->node)->ports, row,
+                                  op->error));
     MW_TRY(mw_csv_add_row(t, &l->lines, row, op->error));
     if (MW_UNLIKELY(l->lines.has_marks))
         count_marks(op, t, row);
@@ -114,7 +115,7 @@ static void close_lane(mw_op *op)
 {
     lane *l = op->local;
     mw_csv_lines_free(&l->lines);
-    mw_encoding_trial_free(&l->trial);
+    mw_encoding_check_free(&l->encoding_check);
 }
 
 static void close_target(mw_op *op)

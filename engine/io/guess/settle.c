@@ -8,10 +8,10 @@ enum {
     DOTTED_DAYS = MW_BIT(MW_DAY_FIRST + DOTTED) | MW_BIT(MW_SHORT_DAY_FIRST + DOTTED),
 };
 
-typedef struct file_habits {
+typedef struct file_style {
     unsigned styles;       /* those that some column certainly has */
     bool may_group_points; /* it may come from where 1.250 is more than a thousand */
-} file_habits;
+} file_style;
 
 static bool has_typed_values(const mw_column_guess *column)
 {
@@ -39,23 +39,23 @@ static unsigned sure_style(const mw_guesser *guesser, const mw_column_guess *col
     return readings == MW_BIT(MW_COMMA) && guesser->delimiter == ',' ? 0 : readings & column->spelling.fractional;
 }
 
-static file_habits habits_of(const mw_guesser *guesser, const mw_column_guess *columns, size_t count)
+static file_style style_of_file(const mw_guesser *guesser, const mw_column_guess *columns, size_t count)
 {
-    file_habits habits = {.may_group_points = guesser->delimiter == ';'};
+    file_style file = {.may_group_points = guesser->delimiter == ';'};
     for (const mw_column_guess *column = columns; column < columns + count; column++) {
         if (!has_typed_values(column) || column->oddities * 2 > column->values ||
             column->spelling.traits & MW_IS_LITERAL)
             continue;
         unsigned readings = readings_of(column);
         if (mw_styles_left(column) != MW_ALL_STYLES)
-            habits.styles |= sure_style(guesser, column);
-        habits.may_group_points |= (readings && !(readings & MW_POINT_STYLES)) || mw_days_left(column) & DOTTED_DAYS;
+            file.styles |= sure_style(guesser, column);
+        file.may_group_points |= (readings && !(readings & MW_POINT_STYLES)) || mw_days_left(column) & DOTTED_DAYS;
     }
-    return habits;
+    return file;
 }
 
 /* The bit of the style that the column has, given the rest of the file; or 0. */
-static unsigned style_in_file(const mw_guesser *guesser, const mw_column_guess *column, file_habits habits)
+static unsigned style_in_file(const mw_guesser *guesser, const mw_column_guess *column, file_style file)
 {
     unsigned sure = sure_style(guesser, column), readings = readings_of(column), left = mw_styles_left(column);
     if (guesser->has_own_marks)
@@ -64,13 +64,13 @@ static unsigned style_in_file(const mw_guesser *guesser, const mw_column_guess *
         return left & MW_BIT(MW_POINT);
     if (sure)
         return sure;
-    bool has_commas = habits.styles & MW_COMMA_STYLES, has_points = habits.styles & MW_POINT_STYLES;
+    bool has_commas = file.styles & MW_COMMA_STYLES, has_points = file.styles & MW_POINT_STYLES;
     bool is_money = column->currencies[0][0] && column->currencies[0][0] != '%';
     if (readings == POINT_EITHER_WAY && !has_commas)
-        return has_points || !(habits.may_group_points || is_money) ? MW_BIT(MW_POINT) : 0;
+        return has_points || !(file.may_group_points || is_money) ? MW_BIT(MW_POINT) : 0;
     if (readings & (readings - 1) && has_commas && has_points)
         return 0;
-    unsigned shown = left & (habits.styles | (has_commas ? MW_BIT(MW_COMMA) : 0));
+    unsigned shown = left & (file.styles | (has_commas ? MW_BIT(MW_COMMA) : 0));
     shown &= -shown;
     return shown == MW_BIT(MW_COMMA) && guesser->delimiter == ',' ? 0 : shown;
 }
@@ -103,13 +103,13 @@ static mw_guessed_type doubted(const mw_doubt *doubt)
 }
 
 static mw_guessed_type settle_number(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
-                                     file_habits habits)
+                                     file_style file)
 {
     if (looks_like_code(column))
         return doubted(NULL);
     if (column->currencies[1][0])
         return doubted(mw_doubt_of_currencies(arena, column));
-    unsigned bit = style_in_file(guesser, column, habits), traits = column->spelling.traits;
+    unsigned bit = style_in_file(guesser, column, file), traits = column->spelling.traits;
     if (!bit || !may_guess_numbers(guesser, column))
         return doubted(mw_doubt_of_numbers(arena, guesser, column, bit ? bit : readings_of(column), bit));
     unsigned style = guesser->has_own_marks ? MW_POINT : (unsigned)__builtin_ctz(bit);
@@ -135,7 +135,7 @@ static mw_guessed_type settle_date(mw_arena *arena, const mw_column_guess *colum
 }
 
 /* However many there are, the usual markers of NULL do not make a column text. */
-static bool are_oddities_slips(const mw_column_guess *column)
+static bool may_oddities_be_nulls(const mw_column_guess *column)
 {
     bool are_usual = !column->has_more_oddities;
     for (size_t i = 0; i < MW_LISTED_ODDITIES && column->listed[i].hash; i++)
@@ -147,7 +147,7 @@ static mw_markers usual_nulls_of(const mw_column_guess *columns, size_t count)
 {
     mw_markers markers = {0};
     for (const mw_column_guess *column = columns; column < columns + count; column++) {
-        if (!column->oddities || !has_typed_values(column) || !are_oddities_slips(column))
+        if (!column->oddities || !has_typed_values(column) || !may_oddities_be_nulls(column))
             continue;
         for (size_t i = 0; i < MW_LISTED_ODDITIES; i++)
             if (mw_is_usual_null(&column->listed[i]))
@@ -159,7 +159,7 @@ static mw_markers usual_nulls_of(const mw_column_guess *columns, size_t count)
 mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *columns,
                                   size_t count)
 {
-    file_habits habits = habits_of(guesser, columns, count);
+    file_style file = style_of_file(guesser, columns, count);
     mw_markers markers = usual_nulls_of(columns, count);
     mw_guessed_type *types = MW_NEW_ARRAY(arena, mw_guessed_type, count);
     for (size_t i = 0; i < count; i++) {
@@ -167,12 +167,12 @@ mw_guessed_type *mw_guessed_types(mw_arena *arena, const mw_guesser *guesser, co
         if (!has_typed_values(column))
             types[i] = doubted(NULL);
         else if (column->oddities)
-            types[i] = doubted(guesser->delimiter && are_oddities_slips(column)
+            types[i] = doubted(guesser->delimiter && may_oddities_be_nulls(column)
                                    ? mw_doubt_of_oddities(arena, guesser, column, markers)
                                    : NULL);
         else
             types[i] =
-                mw_styles_left(column) ? settle_number(arena, guesser, column, habits) : settle_date(arena, column);
+                mw_styles_left(column) ? settle_number(arena, guesser, column, file) : settle_date(arena, column);
         types[i].is_text = mw_is_text(column);
     }
     return types;

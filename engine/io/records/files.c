@@ -76,7 +76,7 @@ mw_status mw_frame_line(mw_record_files *files, mw_str ahead, mw_frame *frame, m
     return MW_OK;
 }
 
-void mw_record_block_add(mw_record_block *block, mw_record record)
+void mw_record_block_add(mw_record_block *block, mw_record_span record)
 {
     mw_buf_add(&block->records, &record, sizeof record);
 }
@@ -97,10 +97,10 @@ static mw_status frame_records(mw_record_files *files, mw_record_block *block, s
         if (frame.is_blank || files->line <= files->skip)
             block->skipped++;
         else
-            mw_record_block_add(block, (mw_record){.start = (size_t)(frame.record.data - block->text.data),
-                                                   .size = frame.record.size,
-                                                   .line = files->line,
-                                                   .is_unended = frame.is_unended});
+            mw_record_block_add(block, (mw_record_span){.start = (size_t)(frame.record.data - block->text.data),
+                                                        .size = frame.record.size,
+                                                        .line = files->line,
+                                                        .is_unended = frame.is_unended});
         files->line++;
     }
     return MW_OK;
@@ -153,12 +153,12 @@ mw_status mw_records_take(mw_record_files *files, mw_op *op, size_t wanted, mw_r
     }
 }
 
-mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *block, const mw_record **record,
+mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *block, const mw_record_span **record,
                                mw_str *text, mw_error *error)
 {
-    if (block->next * sizeof(mw_record) == block->records.size)
+    if (block->next * sizeof(mw_record_span) == block->records.size)
         return MW_END;
-    *record = (const mw_record *)block->records.data + block->next++;
+    *record = (const mw_record_span *)block->records.data + block->next++;
     *text = (mw_str){block->text.data + (*record)->start, (*record)->size};
     size_t valid = source->syntax->show || mw_utf8_is_ascii(*text) ? text->size : mw_utf8_valid_size(*text);
     if (MW_LIKELY(valid == text->size))

@@ -84,7 +84,7 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
     reader *r = self;
     block *b = memory;
     const mw_record_source *source = r->source;
-    const mw_record *record;
+    const mw_record_span *record;
     mw_str text;
     MW_TRY(mw_record_block_next(source, &b->records, &record, &text, op->error));
     row->tag = (mw_row_tag){.line = record->line};

@@ -8,11 +8,11 @@
 
 enum { MW_RECORD_BLOCK_SIZE = 256 << 10 };
 
-typedef struct mw_record {
+typedef struct mw_record_span {
     size_t start, size; /* in its block's text */
     uint64_t line;      /* or its number, where there are no lines */
     bool is_unended;    /* the file stops where its line end should be */
-} mw_record;
+} mw_record_span;
 
 /* Zeroed, it is empty. */
 typedef struct mw_record_block {
@@ -91,9 +91,9 @@ void mw_records_close(mw_record_files *files);
 /* A `frame` for lines of text that end in LF, CRLF or CR. */
 mw_status mw_frame_line(mw_record_files *files, mw_str ahead, mw_frame *frame, mw_error *error);
 
-void mw_record_block_add(mw_record_block *block, mw_record record);
+void mw_record_block_add(mw_record_block *block, mw_record_span record);
 /* The block's next record, or MW_END. Fails for text that is not UTF-8. */
-mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *block, const mw_record **record,
+mw_status mw_record_block_next(const mw_record_source *source, mw_record_block *block, const mw_record_span **record,
                                mw_str *text, mw_error *error);
 void mw_record_block_free(mw_record_block *block);
 

@@ -30,7 +30,7 @@ static mw_status visit_blocks(const mw_record_survey *survey, mw_record_files *f
                               mw_record_visitor *visit, void *context)
 {
     for (uint64_t rows = 0; !survey->rows || rows < survey->rows;) {
-        const mw_record *record;
+        const mw_record_span *record;
         mw_str text;
         mw_status status = mw_record_block_next(files->source, block, &record, &text, survey->error);
         if (status == MW_END) {
@@ -87,8 +87,8 @@ static mw_status take_block(void *self, void *memory, mw_error *error)
     do
         MW_TRY(mw_records_take(&s->files, NULL, s->block_size, block, error));
     while (!block->records.size);
-    size_t count = MW_MIN(block->records.size / sizeof(mw_record), s->rows_left);
-    block->records.size = count * sizeof(mw_record);
+    size_t count = MW_MIN(block->records.size / sizeof(mw_record_span), s->rows_left);
+    block->records.size = count * sizeof(mw_record_span);
     s->rows_left -= count;
     /* A merge costs as much as a record does, so wide ones need larger blocks. */
     s->block_size *= count < FEW_RECORDS && s->block_size < LARGEST_BLOCK ? 2 : 1;
@@ -99,7 +99,7 @@ static mw_status visit_block(void *self, void *memory, mw_error *error)
 {
     const lane_survey *s = self;
     lane *l = memory;
-    const mw_record *record;
+    const mw_record_span *record;
     mw_str text;
     mw_status status;
     while ((status = mw_record_block_next(s->source, &l->block, &record, &text, error)) == MW_OK)

@@ -12,14 +12,15 @@ static const mw_record_target *target_of(const mw_op *op)
     return mw_endpoint_of(op->node)->data;
 }
 
-mw_status mw_check_encodable(mw_encoding_trial *trial, const char *encoding, const mw_ports *ports, const mw_row *row,
-                             mw_error *error)
+mw_status mw_check_encodable(mw_encoding_check *encoding_check, const char *encoding, const mw_ports *ports,
+                             const mw_row *row, mw_error *error)
 {
     if (!encoding)
         return MW_OK;
     MW_EACH (port, ports) {
         const mw_value *value = &row->values[(*port)->slot];
-        mw_status status = value->type == MW_STRING ? mw_try_encoding(trial, encoding, value->text, error) : MW_OK;
+        mw_status status =
+            value->type == MW_STRING ? mw_try_encoding(encoding_check, encoding, value->text, error) : MW_OK;
         if (status != MW_OK) {
             mw_error_prefix(error, "%s", (*port)->name);
             return status;
@@ -32,7 +33,7 @@ void mw_record_speller_free(mw_record_speller *spelling)
 {
     mw_buf_free(&spelling->out);
     mw_buf_free(&spelling->field);
-    mw_encoding_trial_free(&spelling->trial);
+    mw_encoding_check_free(&spelling->encoding_check);
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -41,7 +42,8 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     const mw_record_target *target = target_of(op);
     mw_record_speller *spelling = op->local;
     size_t start = spelling->out.size;
-    MW_TRY(mw_check_encodable(&spelling->trial, target->encoding, &mw_endpoint_of(op->node)->ports, row, op->error));
+    MW_TRY(mw_check_encodable(&spelling->encoding_check, target->encoding, &mw_endpoint_of(op->node)->ports, row,
+                              op->error));
     mw_status status = target->spell(target, op, row, spelling);
     if (MW_UNLIKELY(status != MW_OK)) {
         spelling->out.size = start;

@@ -7,7 +7,7 @@
 /* A lane's own. */
 typedef struct mw_record_speller {
     mw_buf out, field;
-    mw_encoding_trial trial;
+    mw_encoding_check encoding_check;
 } mw_record_speller;
 
 /* The start of such a target's endpoint->data. */
@@ -23,6 +23,6 @@ typedef struct mw_record_target {
 extern const mw_op_type mw_record_writer;
 
 /* A file is encoded as a whole; this finds, in time to reject one row, a string that the encoding cannot hold. */
-mw_status mw_check_encodable(mw_encoding_trial *trial, const char *encoding, const mw_ports *ports, const mw_row *row,
-                             mw_error *error);
+mw_status mw_check_encodable(mw_encoding_check *encoding_check, const char *encoding, const mw_ports *ports,
+                             const mw_row *row, mw_error *error);
 void mw_record_speller_free(mw_record_speller *spelling);

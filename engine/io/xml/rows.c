@@ -98,7 +98,7 @@ static void add_record(mw_xml_rows *rows, uint64_t line, const cell *cells)
     size_t start = out->size;
     for (size_t i = 0; i < rows->pattern->ports->count; i++)
         add_cell(out, cells ? cells[i] : cell_of(&rows->ports[i]));
-    mw_record_block_add(rows->block, (mw_record){.start = start, .size = out->size - start, .line = line});
+    mw_record_block_add(rows->block, (mw_record_span){.start = start, .size = out->size - start, .line = line});
 }
 
 static cell held_cell_of(mw_xml_rows *rows, port_state *port)

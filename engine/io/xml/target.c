@@ -67,7 +67,7 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     const target *t = endpoint->data;
     state *s = op->state;
     size_t start = s->writer.text.size;
-    MW_TRY(mw_check_encodable(&s->spelling.trial, t->encoding, &endpoint->ports, row, op->error));
+    MW_TRY(mw_check_encodable(&s->spelling.encoding_check, t->encoding, &endpoint->ports, row, op->error));
     MW_TRY(mw_xml_writer_take(&s->writer, row->values, op->error));
     if (s->writer.open && mw_xml_writer_root_changes(&s->writer))
         return mw_row_error(op->error, "the row gives <%.*s> other values than the first did, and a file has one root",

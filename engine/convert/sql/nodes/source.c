@@ -89,7 +89,7 @@ static const char *is_all_quoted(mw_sql *g, const source *s, const char *fields)
 }
 
 /* Whether a field other than `null` has quotes that it does not need. */
-static const char *quotes_by_habit(mw_sql *g, const source *s, const char *fields, mw_str null)
+static const char *quotes_needlessly(mw_sql *g, const source *s, const char *fields, mw_str null)
 {
     const char *text = mw_sql_field_text(g, &s->dialect, MW_SQL_FIXED(g, "`_a`"));
     return MW_SQL(g, "@size(@those(`_a`, $1, $2 NOT IN ('', $3) AND NOT @starts($2, $4) AND NOT @matches($2, $5))) > 0",
@@ -148,7 +148,7 @@ static const char *describe_files(mw_sql *g, source *s)
     if (s->dialect.quote)
         MW_PUSH(g->arena, &columns,
                 MW_SQL(g, "$1 AS `_quoted`, $2 AS `_habit`", is_all_quoted(g, s, header),
-                       quotes_by_habit(g, s, header, mw_str_of(""))));
+                       quotes_needlessly(g, s, header, mw_str_of(""))));
     return mw_sql_table(g, mw_sql_part(g, "layout"), &columns);
 }
 
@@ -241,7 +241,7 @@ static const char *is_quoted_throughout(mw_sql *g, const source *s)
 {
     const char *fields = MW_SQL_FIXED(g, "`_fields`");
     return MW_SQL_BIND(g, s->csv->settings.has_header ? "(`_quoted` AND $1 AND (`_habit` OR $2))" : "($1 AND $2)",
-                       is_all_quoted(g, s, fields), quotes_by_habit(g, s, fields, s->csv->settings.null));
+                       is_all_quoted(g, s, fields), quotes_needlessly(g, s, fields, s->csv->settings.null));
 }
 
 static const char *text_or_null(mw_sql *g, const source *s, const mw_port *port, const char *field)

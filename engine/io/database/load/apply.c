@@ -320,17 +320,17 @@ static mw_db_cell list_values(size_t port, mw_db_row *const *rows, size_t count,
     return (mw_db_cell){MW_STRING, {mw_buf_text(list), list->size}};
 }
 
-static mw_status try_values(mw_db_batch *self, mw_db_change *trial, mw_db_row **rows, size_t count)
+static mw_status try_values(mw_db_batch *self, mw_db_change *check, mw_db_row **rows, size_t count)
 {
     const mw_db_load *load = self->load;
-    size_t port = trial->ports.items[0];
-    MW_TRY(prepare(self, trial, 1));
+    size_t port = check->ports.items[0];
+    MW_TRY(prepare(self, check, 1));
     mw_buf list = {0};
     mw_db_cell values = list_values(port, rows, count, &list);
     mw_value found;
     int64_t place = 0;
-    mw_status status = load->db->driver->start(trial->statement, &values, &self->error);
-    while (status == MW_OK && (status = load->db->driver->fetch(trial->statement, &found, &self->error)) == MW_OK)
+    mw_status status = load->db->driver->start(check->statement, &values, &self->error);
+    while (status == MW_OK && (status = load->db->driver->fetch(check->statement, &found, &self->error)) == MW_OK)
         mw_parse_int(mw_db_text_of(&self->arena, &found) ?: "", &place);
     mw_buf_free(&list);
     if (status != MW_END || place < 1 || (size_t)place > count)
@@ -343,8 +343,8 @@ static mw_status try_values(mw_db_batch *self, mw_db_change *trial, mw_db_row **
 mw_status mw_db_apply(mw_db_batch *self, mw_db_row **rows, size_t count)
 {
     const mw_db_load *load = self->load;
-    MW_EACH (trial, &self->load->trials)
-        MW_TRY(try_values(self, trial, rows, count));
+    MW_EACH (check, &self->load->value_checks)
+        MW_TRY(try_values(self, check, rows, count));
     bool inserts_singly =
         load->table.passes_rows_on && load->db->profile->is_embedded; /* its count is no sum of rows */
     for (size_t size; count; rows += size, count -= size) {

@@ -24,10 +24,10 @@ static const char *fit_code_page(const mw_db_fitting *self, size_t *size)
         return self->fit->is_lenient ? NULL
                                      : "the value is not ASCII, and its column has a code page that is not known; use "
                                        "a column for Unicode, or set convert=\"lenient\" to send it anyway";
-    if (mw_try_encoding(self->fit->trial, storage->encoding, self->cell->text, &why) != MW_OK)
+    if (mw_try_encoding(self->fit->encoding_check, storage->encoding, self->cell->text, &why) != MW_OK)
         return mw_db_misfit(self, mw_printf(self->arena, "holds only the characters of %s", storage->encoding),
                             "use a column for Unicode");
-    *size = self->fit->trial->encoded.size;
+    *size = self->fit->encoding_check->encoded.size;
     return NULL;
 }
 

@@ -13,8 +13,8 @@ typedef struct mw_db_fit {
     bool is_lenient, may_cut; /* as the mapping allows */
     bool is_key;
     bool refuses_null;
-    bool sends_odd_text;      /* for the database to make a number or a date of, if it can */
-    mw_encoding_trial *trial; /* in the column's code page */
+    bool sends_odd_text;               /* for the database to make a number or a date of, if it can */
+    mw_encoding_check *encoding_check; /* in the column's code page */
 } mw_db_fit;
 
 /* One cell on its way. */

@@ -38,7 +38,8 @@ typedef struct mw_db_load {
     mw_db_change lists[MW_DB_LIST_SIZES]; /* each inserts twice the rows of the one before */
     mw_db_change find_one, find_many;     /* give a row for each that has a key: the key's place among those given */
     size_t keys_at_once;                  /* that `find_many` takes */
-    MW_VEC(mw_db_change) trials; /* each gives the first place in an array of its port's values that would change */
+    MW_VEC(mw_db_change)
+    value_checks; /* each gives the first place in an array of its port's values that would change */
     mw_db_asking rows_passed_on, not_undone;
     bool has_unique_key;  /* the key ports find one row at most */
     bool order_is_unseen; /* nothing in the table depends on whether an update or an insert came first */
@@ -57,7 +58,7 @@ typedef struct mw_db_load {
     uint64_t written;
     mw_port_losses *losses; /* by port */
 
-    /* table_guard.c's */
+    /* shared_table.c's */
     MW_VEC(struct mw_db_load *) sharers; /* that write its table, itself among them */
     const bool *places_before;
 } mw_db_load;

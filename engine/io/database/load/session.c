@@ -83,7 +83,7 @@ static mw_status check_rows(mw_db_session *self, mw_op *op)
     MW_TRY(set_up_all(self, op));
     EACH_SESSION (each, self)
         MW_EACH (load, &each->loads)
-            MW_TRY(mw_db_guard_shared_table(*load, op));
+            MW_TRY(mw_db_check_shared_table(*load, op));
     return MW_OK;
 }
 

@@ -31,7 +31,7 @@ static mw_status find_columns(mw_db_load *load, mw_error *error)
                                     .is_lenient = leniency.strictness == MW_LENIENT,
                                     .may_cut = leniency.cuts,
                                     .sends_odd_text = !load->db->profile->reads_no_odd_text,
-                                    .trial = MW_NEW(&load->arena, mw_encoding_trial),
+                                    .encoding_check = MW_NEW(&load->arena, mw_encoding_check),
                                     .is_key = load->settings->is_key[i],
                                     .refuses_null = column->is_required && !column->is_numbered &&
                                                     (!table->has_triggers || column->storage.is_instant)};
@@ -209,19 +209,19 @@ static void write_find_many(mw_db_load *load)
     finish(&self);
 }
 
-static void write_trial(mw_db_load *load, size_t port)
+static void write_value_check(mw_db_load *load, size_t port)
 {
     const mw_db_column *column = load->fits[port].column;
     if (!column->changes_when || !load->settings->is_fed[port] || load->fits[port].is_lenient)
         return;
-    mw_db_change trial = {0};
-    draft self = {.load = load, .change = &trial};
-    MW_PUSH(&load->arena, &trial.ports, port);
+    mw_db_change check = {0};
+    draft self = {.load = load, .change = &check};
+    MW_PUSH(&load->arena, &check.ports, port);
     mw_buf_add_text(&self.sql, "SELECT min(place) FROM unnest(CAST(");
     add_placeholder(&self, port, false);
     mw_buf_printf(&self.sql, " AS text[])) WITH ORDINALITY given(v, place) WHERE %s", column->changes_when);
     finish(&self);
-    MW_PUSH(&load->arena, &load->trials, trial);
+    MW_PUSH(&load->arena, &load->value_checks, check);
 }
 
 mw_status mw_db_load_plan(mw_db_load *load, mw_error *error)
@@ -236,7 +236,7 @@ mw_status mw_db_load_plan(mw_db_load *load, mw_error *error)
     write_by_key(load, &load->find_one, "SELECT 0", profile->lock_rows);
     write_find_many(load);
     for (size_t i = 0; i < load->ports->count; i++)
-        write_trial(load, i);
+        write_value_check(load, i);
     if (load->table.passes_rows_on)
         load->rows_passed_on.query = mw_db_fill_question(load->db, profile->ask_rows_passed_on, &load->table.name);
     load->losses = MW_NEW_ARRAY(&load->arena, mw_port_losses, load->ports->count);

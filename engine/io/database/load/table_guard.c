@@ -40,7 +40,7 @@ static const mw_db_load *sharer_that_kept(mw_db_load *load, mw_op *op, size_t pl
     return NULL;
 }
 
-mw_status mw_db_guard_shared_table(mw_db_load *load, mw_op *op)
+mw_status mw_db_check_shared_table(mw_db_load *load, mw_op *op)
 {
     const mw_plan *plan = load->node->plan;
     if (plan->max_errors >= 0 || load->sharers.count < 2)

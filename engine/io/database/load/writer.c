@@ -135,8 +135,8 @@ static void close_writer(mw_op *op)
     mw_store_reader_free(&load->reader);
     mw_store_clear(&load->arriving);
     mw_store_clear(&load->leaving);
-    for (size_t i = 0; load->fits && i < load->ports->count && load->fits[i].trial; i++)
-        mw_encoding_trial_free(load->fits[i].trial);
+    for (size_t i = 0; load->fits && i < load->ports->count && load->fits[i].encoding_check; i++)
+        mw_encoding_check_free(load->fits[i].encoding_check);
     mw_arena_free(&load->arena);
 }
 

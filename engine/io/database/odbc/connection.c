@@ -20,27 +20,27 @@ static void hide_password(const mw_odbc *self, char *message)
         memset(found, '*', strlen(self->password));
 }
 
-static const mw_odbc_habits *habits_of(const mw_odbc *self)
+static const mw_odbc_quirks *quirks_of(const mw_odbc *self)
 {
     return &(self->db.profile ?: &mw_db_profile_other)->odbc;
 }
 
 static bool is_warning(const mw_odbc *self, const diagnostic *record)
 {
-    if (habits_of(self)->numbers_notices_below_zero && record->number < 0)
+    if (quirks_of(self)->numbers_notices_below_zero && record->number < 0)
         return true;
-    bool is_disguised = habits_of(self)->gives_errors_as_warnings && record->number;
+    bool is_disguised = quirks_of(self)->gives_errors_as_warnings && record->number;
     return (mw_text_after(record->state, "01") || mw_text_after(record->state, "00")) && !is_disguised;
 }
 
 static bool blames_row(const mw_odbc *self, const diagnostic *record)
 {
-    const mw_odbc_habits *habits = habits_of(self);
-    if (record->number && record->number == habits->statement_error)
+    const mw_odbc_quirks *quirks = quirks_of(self);
+    if (record->number && record->number == quirks->statement_error)
         return false;
-    if (habits->first_raised && record->number >= habits->first_raised && record->number <= habits->last_raised)
+    if (quirks->first_raised && record->number >= quirks->first_raised && record->number <= quirks->last_raised)
         return true;
-    for (const int *number = habits->row_errors; number && *number; number++)
+    for (const int *number = quirks->row_errors; number && *number; number++)
         if (*number == record->number)
             return true;
     return mw_db_state_blames_row(record->state);
@@ -215,15 +215,15 @@ mw_status mw_odbc_connect(mw_db *db, const char *address, mw_db_access access, m
     self->password = find_password(&db->arena, self->address);
     MW_TRY(open_handle(self, "", error));
     learn_product(self);
-    const mw_odbc_habits *habits = habits_of(self);
-    if (habits->settings) { /* which could mean something else to another driver */
+    const mw_odbc_quirks *quirks = quirks_of(self);
+    if (quirks->settings) { /* which could mean something else to another driver */
         SQLDisconnect(self->handle);
-        MW_TRY(open_handle(self, habits->settings, error));
+        MW_TRY(open_handle(self, quirks->settings, error));
     }
-    if (habits->describes_itself)
+    if (quirks->describes_itself)
         MW_TRY(mw_odbc_complete_profile(db, error));
-    if (habits->ask_how_to_stop)
-        MW_TRY(mw_db_ask_all(db, habits->ask_how_to_stop, NULL, 0, &self->stops, error));
+    if (quirks->ask_how_to_stop)
+        MW_TRY(mw_db_ask_all(db, quirks->ask_how_to_stop, NULL, 0, &self->stops, error));
     if (access == MW_DB_READ && !db->profile->start_reading)
         SQLSetConnectAttr(self->handle, SQL_ATTR_ACCESS_MODE, mw_odbc_number(SQL_MODE_READ_ONLY), 0);
     if (mw_odbc_set_autocommit(self, false, error) != MW_OK && access != MW_DB_READ)

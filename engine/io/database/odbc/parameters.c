@@ -78,14 +78,14 @@ static void describe(parameter *self, SQLSMALLINT c_type, SQLSMALLINT sql_type, 
     self->size = size;
 }
 
-static void describe_bytes(parameter *self, const mw_odbc_habits *habits)
+static void describe_bytes(parameter *self, const mw_odbc_quirks *quirks)
 {
-    bool is_long = self->longest > LONGEST_SHORT_VALUE && !habits->binds_long_values_alike;
+    bool is_long = self->longest > LONGEST_SHORT_VALUE && !quirks->binds_long_values_alike;
     SQLULEN size = MW_MAX(self->longest, 1);
     self->places = 0;
     if (self->type == MW_BINARY)
         describe(self, SQL_C_BINARY, is_long ? SQL_LONGVARBINARY : SQL_VARBINARY, size);
-    else if (!habits->binds_wide_text || is_ascii(self))
+    else if (!quirks->binds_wide_text || is_ascii(self))
         describe(self, SQL_C_CHAR, is_long ? SQL_LONGVARCHAR : SQL_VARCHAR, size);
     else
         describe(self, SQL_C_WCHAR, is_long || size > LONGEST_SHORT_WIDE ? SQL_WLONGVARCHAR : SQL_WVARCHAR, size);
@@ -94,21 +94,21 @@ static void describe_bytes(parameter *self, const mw_odbc_habits *habits)
 static void choose_types(parameter *self, const mw_odbc_statement *statement)
 {
     const mw_db_profile *profile = statement->base.db->profile;
-    const mw_odbc_habits *habits = &profile->odbc;
-    if (habits->binds_rows_as_text && !statement->has_user_cells && self->type != MW_BINARY)
+    const mw_odbc_quirks *quirks = &profile->odbc;
+    if (quirks->binds_rows_as_text && !statement->has_user_cells && self->type != MW_BINARY)
         self->type = MW_STRING;
-    if (self->type == MW_INTEGER && !habits->binds_integers_as_text)
+    if (self->type == MW_INTEGER && !quirks->binds_integers_as_text)
         describe(self, SQL_C_SBIGINT, SQL_BIGINT, 0);
     else if (self->type == MW_DOUBLE)
         describe(self, SQL_C_DOUBLE, SQL_DOUBLE, 0);
     else if (is_exact(self->type) && self->whole_digits + self->places <= profile->type_names.decimal_digits)
         describe(self, SQL_C_CHAR, SQL_DECIMAL, profile->type_names.decimal_digits);
     else if (mw_type_is_date(self->type))
-        describe(self, habits->binds_dates_as_structs ? SQL_C_TYPE_TIMESTAMP : SQL_C_CHAR,
+        describe(self, quirks->binds_dates_as_structs ? SQL_C_TYPE_TIMESTAMP : SQL_C_CHAR,
                  self->type == MW_DATE ? SQL_TYPE_DATE : SQL_TYPE_TIMESTAMP,
                  self->type == MW_DATE ? DATE_SIZE : WHOLE_SECONDS_SIZE + (self->places ? self->places + 1 : 0));
     else
-        describe_bytes(self, habits);
+        describe_bytes(self, quirks);
 }
 
 /* The number at `place` in a date's plain spelling, or 0 if it ends before. */

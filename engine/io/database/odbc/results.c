@@ -32,17 +32,17 @@ static mw_type type_of(SQLSMALLINT type)
     return MW_STRING;
 }
 
-static SQLSMALLINT c_type_of(const mw_odbc_habits *habits, SQLSMALLINT type, mw_type own)
+static SQLSMALLINT c_type_of(const mw_odbc_quirks *quirks, SQLSMALLINT type, mw_type own)
 {
-    if (type == SQL_TYPE_TIMESTAMP && habits->binds_dates_as_structs)
+    if (type == SQL_TYPE_TIMESTAMP && quirks->binds_dates_as_structs)
         return SQL_C_TYPE_TIMESTAMP;
     if (type == SQL_BIT)
         return SQL_C_BIT;
-    if (own == MW_DOUBLE && !habits->reads_doubles_as_text)
+    if (own == MW_DOUBLE && !quirks->reads_doubles_as_text)
         return type == SQL_REAL ? SQL_C_FLOAT : SQL_C_DOUBLE;
     if (own == MW_BINARY)
         return SQL_C_BINARY;
-    return own == MW_STRING && habits->binds_wide_text ? SQL_C_WCHAR : SQL_C_CHAR;
+    return own == MW_STRING && quirks->binds_wide_text ? SQL_C_WCHAR : SQL_C_CHAR;
 }
 
 mw_status mw_odbc_add_column(mw_odbc_statement *self, SQLUSMALLINT number, mw_error *error)

@@ -37,7 +37,7 @@ static const char synonym[] = "SELECT RTRIM(BASE_TABSCHEMA), BASE_TABNAME FROM S
 static const int row_errors[] = {-161, -438, -723, 0};
 
 /* PATCH2 puts a point in decimals, whatever the locale. */
-#define HABITS                                                                                                         \
+#define QUIRKS                                                                                                         \
     .settings = ";PATCH2=15", .binds_wide_text = true, .binds_dates_as_structs = true, .goes_by_type_names = true,     \
     .ask_schemas = "SELECT RTRIM(CURRENT SCHEMA) FROM SYSIBM.SYSDUMMY1", .variable = "DB2CODEPAGE", .utf8 = "1208",    \
     .row_errors = row_errors
@@ -57,7 +57,7 @@ static const int row_errors[] = {-161, -438, -723, 0};
 /* For Linux, Unix and Windows. */
 const mw_db_profile mw_db_profile_db2 = {
     .product = "DB2/",
-    .odbc = {HABITS, .ask_triggers = triggers},
+    .odbc = {QUIRKS, .ask_triggers = triggers},
     .questions = {[MW_DB_ASK_SYNONYM] = synonym, [MW_DB_ASK_DETAILS] = details},
     .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u CODEUNITS32)"},
     .code_pages = (const char *const[]){"1208", "UTF-8", "923", "ISO-8859-15", "954", "EUC-JP", "1386", "GBK", NULL},
@@ -65,6 +65,6 @@ const mw_db_profile mw_db_profile_db2 = {
 };
 
 /* These have no SYSCAT, so their columns' code pages stay unknown. */
-#define WITHOUT_SYSCAT .odbc = {HABITS}, .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u)"}, SHARED
+#define WITHOUT_SYSCAT .odbc = {QUIRKS}, .type_names = {TYPE_NAMES, .short_text = "VARCHAR(%u)"}, SHARED
 const mw_db_profile mw_db_profile_db2_for_i = {.product = "DB2/400", WITHOUT_SYSCAT};
 const mw_db_profile mw_db_profile_db2_for_z = {.product = "DB2", WITHOUT_SYSCAT};

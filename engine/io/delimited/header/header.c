@@ -8,7 +8,7 @@
 
 enum { SEARCHED_LINES = 1000 };
 
-static mw_status accept(mw_header_search *s, mw_header_trial *header, bool has_text_above, mw_csv_layout *layout)
+static mw_status accept(mw_header_search *s, mw_header_candidate *header, bool has_text_above, mw_csv_layout *layout)
 {
     for (size_t i = 0; i < s->wants->count; i++)
         if (header->layout.columns[i] == MW_SEVERAL_COLUMNS)
@@ -30,7 +30,7 @@ static mw_status accept(mw_header_search *s, mw_header_trial *header, bool has_t
     return MW_OK;
 }
 
-static bool is_header(const mw_header_search *s, const mw_header_trial *tried)
+static bool is_header(const mw_header_search *s, const mw_header_candidate *tried)
 {
     bool has_required = false;
     MW_EACH (want, s->wants)
@@ -38,7 +38,7 @@ static bool is_header(const mw_header_search *s, const mw_header_trial *tried)
     return tried->layout.width && !tried->missing && (has_required || tried->found * 2 >= s->wants->count);
 }
 
-static bool bind_in_order(mw_header_search *s, mw_header_trial *tried)
+static bool bind_in_order(mw_header_search *s, mw_header_candidate *tried)
 {
     if (tried->layout.width != s->wants->count)
         return false;
@@ -51,7 +51,7 @@ static bool bind_in_order(mw_header_search *s, mw_header_trial *tried)
 }
 
 /* A total is the header only of a file that has no other, and then only if it has no figures. */
-static mw_status accept_total(mw_header_search *s, mw_header_trial *total, mw_csv_layout *layout)
+static mw_status accept_total(mw_header_search *s, mw_header_candidate *total, mw_csv_layout *layout)
 {
     const mw_fault fault = mw_header_fault(total->start.line, total->start.line);
     MW_EACH (heading, &total->layout.headings)
@@ -67,11 +67,11 @@ static mw_status accept_total(mw_header_search *s, mw_header_trial *total, mw_cs
 /* When it `is_here`, only blank lines and comments may come first. */
 static mw_status find_header(mw_header_search *s, mw_file_place place, bool is_here, mw_csv_layout *layout)
 {
-    mw_header_trial closest = {0}, total = {0};
+    mw_header_candidate closest = {0}, total = {0};
     bool has_text_above = place.offset > 0;
     for (unsigned lines = 0; lines < SEARCHED_LINES; lines++) {
         mw_arena_mark mark = mw_arena_here(s->arena);
-        mw_header_trial tried;
+        mw_header_candidate tried;
         mw_status status = mw_try_header(s, place, &tried);
         mw_str line;
         if (status == MW_OK)
@@ -103,7 +103,7 @@ static mw_status find_header(mw_header_search *s, mw_file_place place, bool is_h
 static mw_status find_header_near(mw_header_search *s, mw_file_place top, bool has_names, mw_csv_layout *layout)
 {
     mw_file_place place = top;
-    mw_header_trial tried;
+    mw_header_candidate tried;
     mw_status status = mw_pass_lines(s, &place, s->settings->skip + 1 - (int64_t)top.line);
     if (status == MW_OK && !has_names)
         return find_header(s, place, true, layout);
@@ -125,7 +125,7 @@ static mw_status bind_by_position(mw_header_search *s, mw_file_place top, mw_csv
         layout->width = MW_MAX(layout->width, s->wants->items[i].position);
     }
     mw_status status = MW_OK;
-    mw_header_trial first = {0};
+    mw_header_candidate first = {0};
     mw_file_place place = top;
     for (bool must_look = !layout->width || (!s->delimiter.size && layout->width > 1); must_look && status == MW_OK;) {
         mw_str line;

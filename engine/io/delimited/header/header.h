@@ -22,8 +22,8 @@ typedef struct mw_csv_layout {
     uint64_t doubtful_line;
     mw_profile profile; /* of its rows, if a setting that skips lines is a guess */
     bool has_header, lacks_columns;
-    bool quotes_headings; /* every one of them */
-    bool quotes_by_habit; /* some heading has quotes that it does not need */
+    bool quotes_headings;   /* every one of them */
+    bool quotes_needlessly; /* some heading has quotes that it does not need */
 } mw_csv_layout;
 
 /* Leaves the file at its data. Without a header, every want has a position. With no heading to look for, the header is

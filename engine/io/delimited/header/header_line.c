@@ -82,7 +82,7 @@ static mw_status check_header(mw_header_search *s, const mw_csv_record *record, 
 }
 
 /* Reads the header's next row. Leaves `headings` empty when the line is blank or cannot be read. */
-static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_place *place, mw_strings *headings)
+static mw_status read_row(mw_header_search *s, mw_header_candidate *tried, mw_file_place *place, mw_strings *headings)
 {
     mw_csv_layout *layout = &tried->layout;
     mw_dialect dialect = layout->dialect;
@@ -105,8 +105,8 @@ static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_p
         MW_PUSH(s->arena, headings, mw_heading_tidy(s->arena, mw_cell_text(&record.cells[i])));
         is_blank &= !headings->items[i][0];
         layout->quotes_headings &= record.cells[i].is_quoted || !is_first;
-        layout->quotes_by_habit =
-            layout->quotes_by_habit || (is_first && mw_is_needlessly_quoted(&dialect, &record.cells[i]));
+        layout->quotes_needlessly =
+            layout->quotes_needlessly || (is_first && mw_is_needlessly_quoted(&dialect, &record.cells[i]));
     }
     if (is_blank) {
         headings->count = 0;
@@ -117,7 +117,7 @@ static mw_status read_row(mw_header_search *s, mw_header_trial *tried, mw_file_p
     return MW_OK;
 }
 
-static mw_status read_further_rows(mw_header_search *s, mw_header_trial *tried)
+static mw_status read_further_rows(mw_header_search *s, mw_header_candidate *tried)
 {
     mw_csv_layout *layout = &tried->layout;
     mw_strings rows[MW_MOST_HEADER_ROWS] = {layout->headings};
@@ -162,10 +162,10 @@ static bool looks_like_total(const mw_strings *headings)
     return is_labelled;
 }
 
-static mw_status try_delimiter(mw_header_search *s, mw_file_place place, mw_str delimiter, mw_header_trial *tried)
+static mw_status try_delimiter(mw_header_search *s, mw_file_place place, mw_str delimiter, mw_header_candidate *tried)
 {
-    *tried = (mw_header_trial){.layout = {.dialect = s->settings->dialect, .has_header = true, .quotes_headings = true},
-                               .start = place};
+    *tried = (mw_header_candidate){
+        .layout = {.dialect = s->settings->dialect, .has_header = true, .quotes_headings = true}, .start = place};
     mw_csv_layout *layout = &tried->layout;
     layout->dialect.delimiter = delimiter;
     mw_status status = read_row(s, tried, &place, &layout->headings);
@@ -188,7 +188,7 @@ static mw_status try_delimiter(mw_header_search *s, mw_file_place place, mw_str 
 }
 
 /* A line of semicolons is blank, though to a comma it is one field. */
-static bool is_better(const mw_header_trial *tried, const mw_header_trial *best, const mw_header_search *s)
+static bool is_better(const mw_header_candidate *tried, const mw_header_candidate *best, const mw_header_search *s)
 {
     size_t of_header = s->settings->has_header && s->wants->count ? s->wants->count : SIZE_MAX;
     if (tried->is_blank != best->is_blank)
@@ -199,16 +199,16 @@ static bool is_better(const mw_header_trial *tried, const mw_header_trial *best,
     return tried->found != best->found ? tried->found > best->found : tried->layout.width > best->layout.width;
 }
 
-mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_trial *best)
+mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_candidate *best)
 {
-    *best = (mw_header_trial){.start = place};
+    *best = (mw_header_candidate){.start = place};
     if (s->delimiter.size)
         MW_TRY(try_delimiter(s, place, s->delimiter, best));
     if (s->delimiter.size &&
         (!s->tries_others || best->is_blank || (best->layout.width && !best->layout.lacks_columns)))
         return MW_OK;
     for (const char *each = usual_delimiters; *each; each++) {
-        mw_header_trial tried;
+        mw_header_candidate tried;
         MW_TRY(try_delimiter(s, place, (mw_str){each, 1}, &tried));
         if (is_better(&tried, best, s))
             *best = tried;
@@ -229,7 +229,7 @@ static const char *list_headings(mw_arena *arena, const mw_strings *headings)
     return mw_buf_finish(&list, arena);
 }
 
-mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest)
+mw_status mw_refuse_header(mw_header_search *s, const mw_header_candidate *closest)
 {
     const mw_csv_layout *layout = &closest->layout;
     if (s->trouble.text[0] && (!closest->found || (s->is_misencoded && closest->found * 2 <= s->wants->count)))

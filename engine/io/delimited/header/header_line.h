@@ -9,13 +9,13 @@ typedef struct mw_file_place {
     uint64_t line;
 } mw_file_place;
 
-typedef struct mw_header_trial {
+typedef struct mw_header_candidate {
     mw_csv_layout layout;                           /* its width is 0 when the line is blank or cannot be read */
     mw_file_place start, ends[MW_MOST_HEADER_ROWS]; /* the latter after each of its rows */
     size_t found, missing;                          /* wants; the latter without the optional ones */
     bool is_blank;
     bool looks_like_total;
-} mw_header_trial;
+} mw_header_candidate;
 
 /* Set the first eight, and zero the rest. */
 typedef struct mw_header_search {
@@ -36,6 +36,6 @@ typedef struct mw_header_search {
 mw_status mw_peek_line(mw_header_search *s, mw_file_place *place, mw_str *line);
 mw_status mw_pass_lines(mw_header_search *s, mw_file_place *place, int64_t lines);
 /* The best reading of the line that starts there. MW_END at the end of the file. */
-mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_trial *best);
+mw_status mw_try_header(mw_header_search *s, mw_file_place place, mw_header_candidate *best);
 /* Fails for want of a header, with what the closest line lacks. */
-mw_status mw_refuse_header(mw_header_search *s, const mw_header_trial *closest);
+mw_status mw_refuse_header(mw_header_search *s, const mw_header_candidate *closest);

@@ -64,7 +64,7 @@ bool mw_skips_on_a_guess(const mw_csv_settings *settings)
            (settings->header_rows > 1 && !settings->is_firm[MW_KEY_HEADER_ROWS]);
 }
 
-static mw_status refuse_rows_above(mw_header_search *s, mw_arena *arena, const mw_header_trial *header,
+static mw_status refuse_rows_above(mw_header_search *s, mw_arena *arena, const mw_header_candidate *header,
                                    const mw_line *row)
 {
     const mw_fault fault = mw_header_fault(row->number, header->start.line);
@@ -103,7 +103,7 @@ static bool takes_row_for_header(const mw_header_search *s, const surroundings *
            header[-1].count == header->count;
 }
 
-mw_status mw_check_surroundings(mw_header_search *s, mw_header_trial *header)
+mw_status mw_check_surroundings(mw_header_search *s, mw_header_candidate *header)
 {
     mw_arena arena = {0};
     surroundings seen;

@@ -115,13 +115,13 @@ static mw_status guess_from_start(mw_survey_pass *p, const mw_csv_settings *sett
     mw_str ahead = mw_csv_file_ahead(file);
     mw_file_start start = {mw_strdup(arena, file->name), {mw_str_copy(arena, ahead), ahead.size}, 1, file->has_ended};
     MW_TRY(mw_guess_layout(arena, start, settings, p->guess, error));
-    mw_survey_pass trial = *p;
-    trial.text = start.text;
-    trial.is_cut = !start.is_final;
-    trial.finds_types = false;
-    trial.rows = 0;
+    mw_survey_pass of_start = *p;
+    of_start.text = start.text;
+    of_start.is_cut = !start.is_final;
+    of_start.finds_types = false;
+    of_start.rows = 0;
     mw_error ignored; /* whatever fails here will fail again, when all is read */
-    return read_until_settled(&trial, MOST_PASSES, &ignored) == MW_CANCELLED ? MW_CANCELLED : MW_OK;
+    return read_until_settled(&of_start, MOST_PASSES, &ignored) == MW_CANCELLED ? MW_CANCELLED : MW_OK;
 }
 
 mw_status mw_survey_files(mw_survey *survey, mw_inference *inference, mw_error *error)
