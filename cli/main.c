@@ -3,7 +3,7 @@
 #include "cli/mapping.h"
 #include "cli/out_of_memory.h"
 #include "engine/base/name.h"
-#include "engine/io/database/profile.h"
+#include "engine/io/formats/database/driver/profile.h"
 
 #include <fcntl.h>
 #include <libxml/parser.h>

@@ -1,7 +1,7 @@
 #include "cli/mapping.h"
 #include "engine/analysis/testing/junit.h"
 #include "engine/base/file.h"
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/xml/xml.h"
 

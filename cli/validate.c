@@ -2,7 +2,7 @@
 
 #include "engine/analysis/proof/proof.h"
 #include "engine/base/utf8.h"
-#include "engine/io/database/verify/verify.h"
+#include "engine/io/formats/database/verify/verify.h"
 
 static const cli_flag strict = {.name = "strict", .help = "Fail on warnings too."};
 static const cli_flag connect_flag = {

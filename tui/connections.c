@@ -1,6 +1,6 @@
 #include "tui/connections.h"
 
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/check/reference.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/run/effects.h"

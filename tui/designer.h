@@ -1,7 +1,7 @@
 /* The designer's state, and the few operations that everything else is made of: select, edit, say. */
 #pragma once
 
-#include "engine/io/inference.h"
+#include "engine/io/guess/inference.h"
 #include "engine/model/edit/default_outputs.h"
 #include "engine/model/edit/undo.h"
 #include "engine/model/plan/kind.h"

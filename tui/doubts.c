@@ -1,7 +1,7 @@
 #include "tui/doubts.h"
 
-#include "engine/io/infer.h"
-#include "engine/io/port_type.h"
+#include "engine/io/guess/port_type.h"
+#include "engine/io/infer/infer.h"
 #include "tui/inference.h"
 #include "tui/sources.h"
 #include "tui/waiting.h"

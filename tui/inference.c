@@ -1,7 +1,7 @@
 /* Reading a source's data for its ports. */
 #include "tui/inference.h"
 
-#include "engine/io/infer.h"
+#include "engine/io/infer/infer.h"
 
 static void update(job *base)
 {

@@ -1,7 +1,7 @@
 /* Reading a source's data for its ports, on a thread and on a copy of the document. */
 #pragma once
 
-#include "engine/io/port_update.h"
+#include "engine/io/infer/port_update.h"
 #include "tui/designer.h"
 
 /* A new source's types come from this many rows. */

@@ -1,7 +1,7 @@
 /* Lists the differences between two versions of a source or target. */
 #include "tui/port_changes.h"
 
-#include "engine/io/port_type.h"
+#include "engine/io/guess/port_type.h"
 #include "widgets/dialog.h"
 
 enum { LABEL_WIDTH = sizeof "Change  " - 1 };

@@ -2,8 +2,8 @@
 #include "tui/ruler.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/fixed_width/ruler.h"
-#include "engine/io/format_props.h"
+#include "engine/io/endpoint/format_props.h"
+#include "engine/io/formats/fixed_width/ruler.h"
 #include "engine/value/numbers/digits.h"
 #include "tui/waiting.h"
 #include "widgets/dialog.h"

@@ -1,7 +1,7 @@
 /* Running the mapping for real. */
 #include "tui/running.h"
 
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/check/check.h"
 #include "engine/model/state/owner.h"
 #include "engine/run/commit/commit.h"

@@ -2,7 +2,7 @@
 #include "tui/saving.h"
 
 #include "engine/base/file.h"
-#include "engine/io/xml/format.h"
+#include "engine/io/formats/xml/format.h"
 #include "engine/model/edit/edit.h"
 #include "tui/carrying.h"
 #include "tui/outputs.h"

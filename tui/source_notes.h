@@ -1,7 +1,7 @@
 /* What inference said of a source as a whole: the lines that it skips, and where it may have guessed wrong. */
 #pragma once
 
-#include "engine/io/inference.h"
+#include "engine/io/guess/inference.h"
 #include "tui/designer.h"
 
 /* In place of those that were kept before. */

@@ -1,9 +1,9 @@
 /* Adding sources, and keeping their ports true to the data. */
 #include "tui/sources.h"
 
-#include "engine/io/guessed_settings.h"
-#include "engine/io/infer.h"
-#include "engine/io/port_type.h"
+#include "engine/io/endpoint/guessed_settings.h"
+#include "engine/io/guess/port_type.h"
+#include "engine/io/infer/infer.h"
 #include "engine/model/edit/edit.h"
 #include "tui/doubts.h"
 #include "tui/inference.h"

@@ -1,7 +1,7 @@
 #include "tui/table_checks.h"
 
-#include "engine/io/database/database.h"
-#include "engine/io/database/verify/verify.h"
+#include "engine/io/formats/database/database.h"
+#include "engine/io/formats/database/verify/verify.h"
 
 typedef struct table_check {
     job job;

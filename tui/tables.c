@@ -3,9 +3,9 @@
 
 #include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/io/database/catalogue.h"
-#include "engine/io/database/database.h"
-#include "engine/io/infer.h"
+#include "engine/io/formats/database/catalogue.h"
+#include "engine/io/formats/database/database.h"
+#include "engine/io/infer/infer.h"
 #include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 #include "tui/inference.h"

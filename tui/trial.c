@@ -1,7 +1,7 @@
 /* Choosing a setting of a file beside a preview. */
 #include "tui/trial.h"
 
-#include "engine/io/port_type.h"
+#include "engine/io/guess/port_type.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/pane.h"

@@ -1,8 +1,8 @@
 /* A source with guessed types and rejected rows is read whole, behind, for the types that hold all its values. */
 #include "tui/widening.h"
 
-#include "engine/io/endpoint.h"
-#include "engine/io/port_type.h"
+#include "engine/io/endpoint/endpoint.h"
+#include "engine/io/guess/port_type.h"
 #include "tui/counts.h"
 #include "tui/inference.h"
 #include "tui/sources.h"

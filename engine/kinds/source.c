@@ -1,8 +1,8 @@
 /* The source: rows from a file or a database. This file has what all formats share; engine/io has each one's reader. */
 #include "engine/base/name.h"
-#include "engine/io/database/props.h"
-#include "engine/io/file_list.h"
-#include "engine/io/guessed_settings.h"
+#include "engine/io/endpoint/guessed_settings.h"
+#include "engine/io/files/file_list.h"
+#include "engine/io/formats/database/props.h"
 #include "engine/kinds/source_target_props.h"
 
 static const mw_prop port_props[] = {

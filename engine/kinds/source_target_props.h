@@ -1,7 +1,7 @@
 /* Rows that the property tables of sources, targets and their ports share. */
 #pragma once
 
-#include "engine/io/format_props.h"
+#include "engine/io/endpoint/format_props.h"
 
 /* clang-format off */
 #define MW_ENCODING_PROP \

@@ -1,10 +1,10 @@
 /* The target: rows to a file or a database. This file has what all formats share; engine/io has each one's writer. */
 #include "engine/base/file.h"
 #include "engine/base/name.h"
-#include "engine/io/database/props.h"
-#include "engine/io/file_list.h"
-#include "engine/io/named_files.h"
-#include "engine/io/outflow.h"
+#include "engine/io/files/file_list.h"
+#include "engine/io/files/named_files.h"
+#include "engine/io/files/outflow.h"
+#include "engine/io/formats/database/props.h"
 #include "engine/kinds/source_target_props.h"
 
 #include <unistd.h>

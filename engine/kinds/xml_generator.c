@@ -1,6 +1,6 @@
 /* The XML generator, DataStage's XML Output: turns runs of adjacent rows into documents. */
-#include "engine/io/document_target.h"
-#include "engine/io/xml/writer.h"
+#include "engine/io/formats/document/document_target.h"
+#include "engine/io/formats/xml/writer.h"
 #include "engine/run/run.h"
 #include "engine/value/order/compare.h"
 

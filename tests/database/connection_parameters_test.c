@@ -1,5 +1,5 @@
 /* Inside a connection's setting a parameter is text. Nothing here connects. */
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/test.h"

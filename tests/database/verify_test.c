@@ -1,5 +1,5 @@
 /* validate --connect, and the keys that ports take from a table, through every driver. */
-#include "engine/io/port_update.h"
+#include "engine/io/infer/port_update.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/products.h"
 

@@ -1,8 +1,8 @@
 /* Infers ports from any bytes under a few settings, and reads the bytes with them. Beyond not crashing, inferred types
  * must fit every value, and the rows must be the same for any block size. */
-#include "engine/io/delimited/scan.h"
-#include "engine/io/guessed_settings.h"
-#include "engine/io/infer.h"
+#include "engine/io/endpoint/guessed_settings.h"
+#include "engine/io/formats/delimited/dialect/scan.h"
+#include "engine/io/infer/infer.h"
 #include "tests/fuzz/reading.h"
 
 #include <unistd.h>

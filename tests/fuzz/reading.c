@@ -3,7 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/io/infer.h"
+#include "engine/io/infer/infer.h"
 #include "engine/model/check/check.h"
 #include "engine/run/run.h"
 

@@ -1,7 +1,7 @@
 /* Takes each line as the path of one node, and the whole text as every node's value. Whatever a generator accepts
  * and writes must be well formed. */
 #include "engine/base/utf8.h"
-#include "engine/io/xml/writer.h"
+#include "engine/io/formats/xml/writer.h"
 #include "engine/model/check/check.h"
 
 #include <libxml/parser.h>

@@ -1,5 +1,5 @@
 /* Failures, rejections and doubts say as data which setting would mend them. */
-#include "engine/io/infer.h"
+#include "engine/io/infer/infer.h"
 #include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/run.h"

@@ -1,5 +1,5 @@
 /* Names from data stay inside their folder. */
-#include "engine/io/file_name.h"
+#include "engine/io/files/file_name.h"
 #include "tests/support/test.h"
 
 #include <unistd.h>

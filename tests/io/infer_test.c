@@ -1,6 +1,6 @@
 /* Starting a mapping from a data file. */
-#include "engine/io/infer.h"
-#include "engine/io/port_type.h"
+#include "engine/io/guess/port_type.h"
+#include "engine/io/infer/infer.h"
 #include "tests/support/file_mapping.h"
 
 /* The settings that were given to the source, then each port's. */

@@ -1,6 +1,6 @@
 /* Inferring ports again keeps what was set by hand. */
-#include "engine/io/infer.h"
-#include "engine/io/port_update.h"
+#include "engine/io/infer/infer.h"
+#include "engine/io/infer/port_update.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/test.h"
 

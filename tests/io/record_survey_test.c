@@ -1,5 +1,5 @@
 /* Inferring JSON Lines and fixed width from files of many blocks, which several threads share. */
-#include "engine/io/fixed_width/ruler.h"
+#include "engine/io/formats/fixed_width/ruler.h"
 #include "tests/support/test.h"
 
 #define MANY_OBJECTS "seq 60000 | sed 's/.*/{\"id\":&,\"n\":1,\"in\":{\"a\":1}}/'"

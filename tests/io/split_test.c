@@ -1,7 +1,7 @@
 /* The scan, the splitter and the cutting of blocks, held to each other and to libcsv. */
-#include "engine/io/delimited/blocks.h"
-#include "engine/io/delimited/offsets.h"
-#include "engine/io/delimited/quoting.h"
+#include "engine/io/formats/delimited/dialect/offsets.h"
+#include "engine/io/formats/delimited/dialect/quoting.h"
+#include "engine/io/formats/delimited/reading/blocks.h"
 #include "tests/support/test.h"
 
 #include <csv.h>

@@ -1,5 +1,5 @@
 /* Guessing a column's type from its values, held to the reader that the type will use. */
-#include "engine/io/type_guess.h"
+#include "engine/io/guess/type_guess.h"
 #include "engine/value/numbers/real.h"
 #include "tests/support/test.h"
 

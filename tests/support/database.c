@@ -1,7 +1,7 @@
 /* What the database tests share. */
 #include "tests/support/database.h"
 
-#include "engine/io/infer.h"
+#include "engine/io/infer/infer.h"
 #include "engine/model/xml/xml.h"
 
 #include <sqlite3.h>

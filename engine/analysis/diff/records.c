@@ -2,7 +2,7 @@
 #include "engine/analysis/diff/differ.h"
 
 #include "engine/analysis/origins.h"
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/plan/kind.h"
 #include "engine/value/bytes/codec.h"
 #include "engine/value/order/key.h"

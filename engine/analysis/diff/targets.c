@@ -2,7 +2,7 @@
 #include "engine/analysis/diff/differ.h"
 
 #include "engine/base/name.h"
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/plan/kind.h"
 
 typedef MW_VEC(mw_diff_column) columns;

@@ -2,8 +2,8 @@
 #include "engine/analysis/diff/differ.h"
 
 #include "engine/base/file.h"
-#include "engine/io/file_list.h"
-#include "engine/io/inflow.h"
+#include "engine/io/bytes/inflow.h"
+#include "engine/io/files/file_list.h"
 #include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/state/location.h"

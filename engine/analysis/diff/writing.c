@@ -3,8 +3,8 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/io/database/database.h"
-#include "engine/io/outflow.h"
+#include "engine/io/files/outflow.h"
+#include "engine/io/formats/database/database.h"
 
 enum { KEPT_BYTES = 64 << 10, SHOWN_BYTES = 200 };
 

@@ -1,6 +1,6 @@
 #include "engine/analysis/proof/sampling.h"
 
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 #include "engine/model/plan/kind.h"
 
 #include <sys/stat.h>

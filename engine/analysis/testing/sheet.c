@@ -1,8 +1,8 @@
 #include "engine/analysis/testing/sheet.h"
 
 #include "engine/base/name.h"
-#include "engine/io/delimited/split.h"
-#include "engine/io/endpoint.h"
+#include "engine/io/endpoint/endpoint.h"
+#include "engine/io/formats/delimited/dialect/split.h"
 #include "engine/value/fields/field.h"
 
 #define ROW_INDENT "      "

@@ -3,7 +3,7 @@
 
 #include "engine/analysis/origins.h"
 #include "engine/base/name.h"
-#include "engine/io/database/database.h"
+#include "engine/io/formats/database/database.h"
 #include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 

@@ -4,7 +4,7 @@
 
 #include "engine/base/file.h"
 #include "engine/convert/spark/process.h"
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run_files.h"
 

@@ -1,7 +1,7 @@
 /* What the source says about its own values, shared by the code that looks at them and the code that settles types. */
 #pragma once
 
-#include "engine/io/type_guess.h"
+#include "engine/io/guess/type_guess.h"
 
 struct mw_guesser {
     mw_number_style own; /* the only style that may be guessed, if `has_own_marks` */

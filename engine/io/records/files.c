@@ -1,7 +1,7 @@
 /* Cuts a source's files into blocks of whole records. */
 #include "engine/base/utf8.h"
-#include "engine/io/encoding.h"
-#include "engine/io/paths.h"
+#include "engine/io/bytes/encoding.h"
+#include "engine/io/bytes/paths.h"
 #include "engine/io/records/records.h"
 
 #include <inttypes.h>

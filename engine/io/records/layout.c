@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/io/format_props.h"
+#include "engine/io/endpoint/format_props.h"
 
 #include <stdlib.h>
 

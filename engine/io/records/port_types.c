@@ -1,7 +1,7 @@
 /* Guesses the types of a source's ports from the texts that its records split into. */
-#include "engine/io/port_type.h"
+#include "engine/io/guess/port_type.h"
+#include "engine/io/guess/type_guess.h"
 #include "engine/io/records/survey.h"
-#include "engine/io/type_guess.h"
 #include "engine/model/check/check.h"
 
 /* What some records show of each port. */

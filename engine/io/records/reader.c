@@ -1,5 +1,5 @@
 /* A source of records at run time. */
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 #include "engine/io/records/records.h"
 #include "engine/run/run.h"
 

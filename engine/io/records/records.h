@@ -2,9 +2,9 @@
  * side they split each record into a text for every port, and convert those. A format supplies only the two steps. */
 #pragma once
 
-#include "engine/io/endpoint.h"
-#include "engine/io/inflow.h"
-#include "engine/io/paths.h"
+#include "engine/io/bytes/inflow.h"
+#include "engine/io/bytes/paths.h"
+#include "engine/io/endpoint/endpoint.h"
 
 enum { MW_RECORD_BLOCK_SIZE = 256 << 10 };
 

@@ -2,7 +2,7 @@
 #include "engine/io/records/survey.h"
 
 #include "engine/base/turns.h"
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* A target of records at run time. */
 #include "engine/io/records/writer.h"
 
-#include "engine/io/outflow.h"
+#include "engine/io/files/outflow.h"
 
 typedef struct writer {
     mw_outflow *outflow;

@@ -1,8 +1,8 @@
 /* A target whose rows are records that stand alone: lanes spell them side by side, and write them in turn. */
 #pragma once
 
-#include "engine/io/encoding.h"
-#include "engine/io/endpoint.h"
+#include "engine/io/bytes/encoding.h"
+#include "engine/io/endpoint/endpoint.h"
 
 /* A lane's own. */
 typedef struct mw_record_speller {

@@ -2,7 +2,7 @@
 
 #include "engine/convert/powercenter/finish/plan.h"
 #include "engine/convert/powercenter/state/elements.h"
-#include "engine/io/outflow.h"
+#include "engine/io/files/outflow.h"
 #include "engine/model/plan/kind.h"
 
 void mw_pc_settle_shared_files(mw_pc_conversion *c)

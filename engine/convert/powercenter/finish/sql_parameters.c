@@ -2,8 +2,8 @@
 
 #include "engine/convert/powercenter/parts/parameters.h"
 #include "engine/convert/powercenter/state/elements.h"
-#include "engine/io/database/sql/literal.h"
-#include "engine/io/database/sql/place.h"
+#include "engine/io/formats/database/sql/literal.h"
+#include "engine/io/formats/database/sql/place.h"
 
 /* One place where a parameter stands outside a string. */
 typedef struct use {

@@ -14,7 +14,7 @@
 #include "engine/convert/powercenter/state/outlets.h"
 #include "engine/convert/powercenter/state/settings.h"
 #include "engine/convert/powercenter/state/text.h"
-#include "engine/io/database/sql/lexer.h"
+#include "engine/io/formats/database/sql/lexer.h"
 
 #include <strings.h>
 

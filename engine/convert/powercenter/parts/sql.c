@@ -2,7 +2,7 @@
 
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/text.h"
-#include "engine/io/database/sql/lexer.h"
+#include "engine/io/formats/database/sql/lexer.h"
 
 void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql)
 {

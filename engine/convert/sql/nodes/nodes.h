@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/convert/sql/values.h"
-#include "engine/io/endpoint.h"
+#include "engine/io/endpoint/endpoint.h"
 
 #define MW_SQL_ROW "`_row`"
 

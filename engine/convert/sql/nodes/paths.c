@@ -1,9 +1,9 @@
 /* The paths of sources and targets, as an engine takes them. */
 #include "engine/base/file.h"
 #include "engine/convert/sql/nodes/nodes.h"
-#include "engine/io/encoding.h"
-#include "engine/io/file_list.h"
-#include "engine/io/inflow.h"
+#include "engine/io/bytes/encoding.h"
+#include "engine/io/bytes/inflow.h"
+#include "engine/io/files/file_list.h"
 
 #include <ctype.h>
 #include <dirent.h>

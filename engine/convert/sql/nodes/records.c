@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/io/encoding.h"
+#include "engine/io/bytes/encoding.h"
 
 enum { FIRST_NON_ASCII = 0x80, BYTES = 0x100, MOST_REPEATS = 1000 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/convert/sql/nodes/nodes.h"
-#include "engine/io/delimited/delimited.h"
+#include "engine/io/formats/delimited/delimited.h"
 
 /* Makes a table of `_file`, `_line`, `_text` and `_fields`, whose items still have their quotes, and takes it in hand.
  * The first `skip` lines of each file are left out, but for one that fills `barred_width` fields, unless that is 0. */

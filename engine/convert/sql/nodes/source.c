@@ -3,7 +3,7 @@
  */
 #include "engine/base/utf8.h"
 #include "engine/convert/sql/nodes/records.h"
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
 
 #include <unistd.h>
 

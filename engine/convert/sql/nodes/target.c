@@ -2,8 +2,8 @@
 #include "engine/base/formula.h"
 #include "engine/base/utf8.h"
 #include "engine/convert/sql/nodes/records.h"
-#include "engine/io/delimited/lines.h"
-#include "engine/io/file_list.h"
+#include "engine/io/files/file_list.h"
+#include "engine/io/formats/delimited/lines.h"
 
 static const char *character(mw_sql *g, const char *byte)
 {

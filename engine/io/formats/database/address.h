@@ -1,0 +1,25 @@
+/* Connections, spelt out or named. One may hold a secret, so no message ever quotes it. */
+#pragma once
+
+#include "engine/io/formats/database/driver/driver.h"
+#include "engine/model/check/builder.h"
+#include "engine/model/parameters/connection_file.h"
+
+typedef struct mw_db_address {
+    const mw_db_driver *driver;       /* NULL after an error, or while `unset` */
+    const char *text;                 /* what the driver is given: for SQLite, a path */
+    const char *unset;                /* a parameter with no value, or a name that no file defines; or NULL */
+    const char *why_unset;            /* what to say then, to whoever wants to connect */
+    const mw_named_connection *named; /* the line that it comes from, or NULL */
+    const char *spelt;                /* with its parameters filled in, where it has no name; or NULL */
+} mw_db_address;
+
+/* Checks the node's `connection`. */
+mw_db_address mw_db_check_address(mw_builder *builder, const mw_node *node);
+
+/* Whether the two share a connection and its transaction. */
+bool mw_db_same_address(const mw_db_address *a, const mw_db_address *b);
+/* False only when they are surely different databases. */
+bool mw_db_may_overlap(const mw_db_address *a, const mw_db_address *b);
+/* Whether it names a SQLite file that is not there. */
+bool mw_db_is_absent(const mw_db_address *address);

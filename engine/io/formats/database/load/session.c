@@ -1,0 +1,249 @@
+/* Orders the loads that share a connection, and commits them. Within a transaction each target gets all its rows before
+ * the next gets any; until then a later target's rows stay in its queue. The order is kept here rather than by making
+ * streams wait, because it holds for each transaction: an order and its lines must be committed together.
+ *
+ * A commit cannot be undone, so before one, all that can be checked is checked on every connection. */
+#include "engine/io/formats/database/load/session.h"
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
+#define EACH_SESSION(each, self) for (mw_db_session *each = (self)->first; each; each = each->next)
+
+mw_status mw_db_blame(mw_op *op, const mw_node *node, mw_status status)
+{
+    bool is_shared = mw_db_session_of(mw_lane_op(op->lane, node)) == mw_db_session_of(op);
+    if (status == MW_FAILED && node != op->node)
+        mw_error_prefix(op->error, "in %s%s", node->name, is_shared ? ", on the same connection" : "");
+    return status;
+}
+
+static mw_status cannot_commit(mw_db_session *self, mw_op *op, mw_status status)
+{
+    if (status == MW_FAILED && self == mw_db_session_of(op))
+        mw_error_prefix(op->error, "cannot commit");
+    else if (status == MW_FAILED)
+        mw_error_prefix(op->error, "%s cannot commit", self->commits->name);
+    return status;
+}
+
+static mw_status begin(mw_db_session *self, mw_op *op)
+{
+    if (self->in_transaction)
+        return MW_OK;
+    const mw_node *user = self->loads.count ? self->loads.items[0]->node : self->sources.items[0];
+    MW_TRY(mw_db_blame(op, self == mw_db_session_of(op) ? op->node : user, mw_db_begin(self->db, op->error)));
+    self->in_transaction = true;
+    if (self->is_set_up)
+        return MW_OK;
+    self->is_set_up = true;
+    return mw_db_set_up(self, op);
+}
+
+static mw_status wait_for_others(mw_db_session *self, mw_op *op, const mw_db_load *own)
+{
+    MW_EACH (load, &self->loads)
+        if (*load != own)
+            MW_TRY(mw_db_blame(op, (*load)->node, mw_db_load_wait(*load, op)));
+    return MW_OK;
+}
+
+mw_status mw_db_wait(mw_db_session *self, mw_op *op)
+{
+    EACH_SESSION (each, self)
+        MW_TRY(wait_for_others(each, op, NULL));
+    return MW_OK;
+}
+
+mw_status mw_db_expect_commit(mw_db_session *self, mw_op *op)
+{
+    MW_TRY(self->is_prepared ? mw_reserve_numbers(op, true) : mw_check_files(op));
+    return mw_before_commit(op, self->commits);
+}
+
+/* So that a missing table, a locked database or a file that has changed is found while nothing is committed. */
+static mw_status set_up_all(mw_db_session *self, mw_op *op)
+{
+    mw_db_session *first = self->first;
+    if (first->are_all_set_up)
+        return MW_OK;
+    first->are_all_set_up = true;
+    mw_db_loads loads = {0};
+    EACH_SESSION (each, self) {
+        if (each->loads.count)
+            MW_TRY(begin(each, op));
+        MW_EACH (load, &each->loads)
+            MW_PUSH(&first->arena, &loads, *load);
+    }
+    mw_db_find_shared_tables(&loads);
+    return mw_check_files(op);
+}
+
+static mw_status check_rows(mw_db_session *self, mw_op *op)
+{
+    MW_TRY(mw_check_rejects(op));
+    MW_TRY(set_up_all(self, op));
+    EACH_SESSION (each, self)
+        MW_EACH (load, &each->loads)
+            MW_TRY(mw_db_check_shared_table(*load, op));
+    return MW_OK;
+}
+
+/* Brings forward what the database would only test as it commits. */
+static mw_status check_commit(mw_db_session *self, mw_op *op)
+{
+    mw_db *db = self->db;
+    MW_TRY(cannot_commit(self, op, mw_db_command(db, db->profile->check_constraints, op->error)));
+    return db->driver->check_commit ? cannot_commit(self, op, db->driver->check_commit(db, op->error)) : MW_OK;
+}
+
+static mw_status commit(mw_db_session *self, mw_op *op, mw_commit_part part)
+{
+    if (!self->in_transaction)
+        return MW_OK;
+    MW_TRY(mw_before_commit(op, self->commits));
+    self->in_transaction = self->has_changes = self->db->refused_commit = false;
+    self->keeps_new_tables = part != MW_PRE_SQL;
+    mw_status status = self->db->driver->commit(self->db, op->error);
+    if (!self->db->refused_commit)
+        mw_after_commit(op, self->commits, part, status == MW_OK);
+    return cannot_commit(self, op, status);
+}
+
+mw_status mw_db_run_pre_sql(mw_op *op)
+{
+    mw_db_session *self = mw_db_session_of(op);
+    const mw_db_script *script = &mw_db_endpoint_of(op->node)->pre_sql;
+    if (!script->count)
+        return MW_OK;
+    MW_TRY(mw_check_files(op));
+    MW_TRY(mw_db_begin(self->db, op->error));
+    self->in_transaction = true;
+    MW_TRY(mw_db_run_script(self, op, script, "pre-sql"));
+    return commit(self, op, MW_PRE_SQL);
+}
+
+/* Sessions that follow one Transaction Control commit each of its transactions together. */
+static bool are_in_step(const mw_db_session *a, const mw_db_session *b)
+{
+    return a == b || (a->controller && a->controller == b->controller);
+}
+
+/* Lowers `next` to the first transaction that the session is not through with. */
+static mw_status send_due_rows(mw_db_session *self, mw_op *op, uint64_t *next)
+{
+    MW_EACH (each, &self->loads) {
+        mw_db_load *load = *each;
+        bool has_rows = false;
+        MW_TRY(mw_db_load_has_rows(load, self->transaction, &has_rows, op->error));
+        if (has_rows) {
+            MW_TRY(begin(self, op));
+            MW_TRY(wait_for_others(self, op, load));
+            MW_TRY(mw_db_blame(op, load->node, mw_db_load_send(load, self->transaction, op)));
+        }
+        *next = MW_MIN(*next, mw_db_load_next_transaction(load));
+        if (mw_db_load_next_transaction(load) <= self->transaction)
+            break;
+    }
+    return MW_OK;
+}
+
+static bool holds_starved_table(const mw_db_session *self, mw_op *op)
+{
+    MW_EACH (load, &self->loads)
+        if (!self->commits->transactions && mw_db_starved_by(*load, op))
+            return true;
+    return false;
+}
+
+static mw_status commit_in_step(mw_db_session *self, mw_op *op)
+{
+    MW_TRY(mw_db_wait(self, op));
+    bool has_changes = false;
+    EACH_SESSION (each, self)
+        has_changes |= are_in_step(each, self) && each->in_transaction;
+    if (!has_changes)
+        return mw_check_rejects(op);
+    MW_TRY(check_rows(self, op));
+    bool are_several = false;
+    EACH_SESSION (each, self) {
+        if (!are_in_step(each, self))
+            continue;
+        /* A later transaction may yet fill the table, so this one waits and is committed with that. */
+        if (holds_starved_table(each, op))
+            return MW_OK;
+        are_several |= each != self;
+    }
+    EACH_SESSION (each, self)
+        if (are_several && are_in_step(each, self) && each->in_transaction)
+            MW_TRY(check_commit(each, op));
+    MW_TRY(mw_reserve_numbers(op, true));
+    EACH_SESSION (each, self)
+        if (are_in_step(each, self))
+            MW_TRY(commit(each, op, MW_EARLY_TRANSACTION));
+    return MW_OK;
+}
+
+mw_status mw_db_advance(mw_op *op)
+{
+    mw_db_session *self = mw_db_session_of(op);
+    for (;;) {
+        uint64_t next = MW_DB_NO_MORE;
+        EACH_SESSION (each, self)
+            if (are_in_step(each, self))
+                MW_TRY(send_due_rows(each, op, &next));
+        if (next <= self->transaction || next == MW_DB_NO_MORE) /* the last one stands or falls with the run */
+            return MW_OK;
+        MW_TRY(commit_in_step(self, op));
+        EACH_SESSION (each, self)
+            if (are_in_step(each, self))
+                each->transaction = next;
+    }
+}
+
+static mw_status run_post_sql(mw_db_session *self, mw_op *op, const mw_node *node)
+{
+    return mw_db_blame(op, node, mw_db_run_script(self, op, &mw_db_endpoint_of(node)->post_sql, "post-sql"));
+}
+
+static mw_status refuse_starved_table(const mw_db_load *load, mw_op *op)
+{
+    const mw_first_reject *first = mw_db_starved_by(load, op);
+    if (!first)
+        return MW_OK;
+    return mw_fail(op->error,
+                   "all the rows for %s were rejected, so truncate would leave table %s empty; mend the rows, or state "
+                   "max-errors to allow that. The first was at %s",
+                   load->node->name, load->settings->table, first->text);
+}
+
+mw_status mw_db_prepare(mw_op *op)
+{
+    mw_db_session *self = mw_db_session_of(op);
+    if (!self || self->is_prepared)
+        return MW_OK;
+    MW_TRY(mw_db_wait(self, op));
+    MW_TRY(begin(self, op));
+    MW_TRY(check_rows(self, op));
+    self->is_prepared = true;
+    MW_EACH (load, &self->loads)
+        MW_TRY(refuse_starved_table(*load, op));
+    MW_TRY(mw_db_command(self->db, self->loads.count ? self->db->profile->after_rows : NULL, op->error));
+    MW_EACH (load, &self->loads) {
+        mw_db_load_report_losses(*load, op);
+        MW_TRY(run_post_sql(self, op, (*load)->node));
+    }
+    MW_EACH (source, &self->sources)
+        MW_TRY(run_post_sql(self, op, *source));
+    MW_TRY(check_commit(self, op));
+    return mw_reserve_numbers(op, false);
+}
+
+mw_status mw_db_publish(mw_op *op)
+{
+    mw_db_session *self = mw_db_session_of(op);
+    if (!self)
+        return MW_OK;
+    MW_TRY(commit(self, op, MW_LAST_TRANSACTION));
+    EACH_SESSION (each, self) /* stopping now would only leave the databases at odds */
+        each->db->cancel = NULL;
+    return MW_OK;
+}

@@ -1,0 +1,82 @@
+/* The one connection, and the one transaction at a time, of all the nodes that write through one connection string. */
+#pragma once
+
+#include "engine/io/formats/database/load/shared_table.h"
+#include "engine/run/databases.h"
+
+typedef struct mw_db_session {
+    mw_db *db;
+    mw_arena arena;
+    struct mw_db_session *first, *next; /* all the run's */
+    mw_db_loads loads;                  /* in load order */
+    MW_VEC(const mw_node *) sources;    /* that have SQL of their own */
+    const mw_node *controller;          /* the Transaction Control that its targets follow, or NULL */
+    size_t members;
+    uint64_t transaction; /* the number of the one being loaded */
+    mw_database_commits *commits;
+    mw_strings new_tables; /* that it has created, where that cannot be rolled back */
+    bool keeps_new_tables;
+    bool has_changes; /* the user's SQL has made some that are not committed */
+    bool is_set_up, in_transaction, is_prepared;
+    bool are_all_set_up; /* the first's */
+} mw_db_session;
+
+/* The start of the state of a database source's or target's op. */
+typedef struct mw_db_member {
+    mw_db_session *session; /* NULL unless it has joined one */
+    mw_db_load *load;       /* a target's, which it sets before it joins */
+} mw_db_member;
+
+static inline mw_db_session *mw_db_session_of(const mw_op *op)
+{
+    return op && op->state ? ((const mw_db_member *)op->state)->session : NULL;
+}
+
+/* session_join.c */
+
+/* From `open`. It connects if it is the first, but takes no lock: sources may still have to be read. */
+mw_status mw_db_join(mw_op *op);
+/* From `close`. The last member to leave rolls back what was not committed. */
+void mw_db_leave(mw_op *op);
+
+/* set_up.c */
+
+mw_status mw_db_set_up(mw_db_session *self, mw_op *op);
+/* After a failure, where a rollback alone is not enough: drops the new tables, and reports changes that stay. */
+void mw_db_undo_set_up(mw_db_session *self);
+
+/* script.c */
+
+/* What a statement does, by its first words. */
+typedef enum mw_db_verb {
+    MW_DB_CHANGES,
+    MW_DB_DEFINES,
+    MW_DB_SETS,
+    MW_DB_MARKS, /* a savepoint */
+    MW_DB_CALLS, /* or anything else */
+} mw_db_verb;
+
+mw_db_verb mw_db_verb_of(const char *sql);
+/* If the statement commits, the run's report says so. If it may have rolled back, it fails. */
+mw_status mw_db_run_watched(mw_db_session *self, mw_op *op, const mw_db_sql *sql);
+/* `tag` names the script in messages. */
+mw_status mw_db_run_statement(mw_db_session *self, mw_op *op, const mw_db_script *script, size_t index,
+                              const char *tag);
+mw_status mw_db_run_script(mw_db_session *self, mw_op *op, const mw_db_script *script, const char *tag);
+
+/* session.c */
+
+/* One node's op does the work of all, so a failure says whose it was. Returns `status`. */
+mw_status mw_db_blame(mw_op *op, const mw_node *node, mw_status status);
+/* Before a statement that may commit by itself: does what must come before any commit. */
+mw_status mw_db_expect_commit(mw_db_session *self, mw_op *op);
+
+/* Runs a source's pre-SQL, and commits it. */
+mw_status mw_db_run_pre_sql(mw_op *op);
+/* Sends whichever queued rows are due, and commits each transaction that all the targets are through with. */
+mw_status mw_db_advance(mw_op *op);
+/* Until the rows that were sent are counted, and the connection is free. */
+mw_status mw_db_wait(mw_db_session *self, mw_op *op);
+/* An op's `prepare` and `publish`. */
+mw_status mw_db_prepare(mw_op *op);
+mw_status mw_db_publish(mw_op *op);

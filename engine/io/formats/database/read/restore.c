@@ -1,0 +1,52 @@
+#include "engine/io/formats/database/read/restore.h"
+
+#include "engine/io/formats/database/zone.h"
+#include "engine/value/numbers/real.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* SQLite reads text through a long double, so it may miss the nearest double: 41.532667 becomes 41.532667000000004. */
+static double as_it_was_written(double real)
+{
+    char text[MW_NUMBER_TEXT_SIZE + 1];
+    mw_numeral numeral = mw_real_significant(real);
+    double nearest = mw_numeral_to_real(&numeral);
+    if (nearest == real)
+        return real;
+    *mw_put_real(text, &numeral, '.', 1) = 0;
+    return (double)strtold(text, NULL) == real ? nearest : real;
+}
+
+static mw_str without_padding(mw_str number)
+{
+    if (!memchr(number.data, '.', number.size))
+        return number;
+    while (number.data[number.size - 1] == '0')
+        number.size--;
+    number.size -= number.data[number.size - 1] == '.';
+    return number;
+}
+
+static mw_value bits_as_number(mw_str bytes)
+{
+    mw_int128 number = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        number = number << CHAR_BIT | (unsigned char)bytes.data[i];
+    return number > INT64_MAX ? mw_decimal(number, 0) : mw_integer((int64_t)number);
+}
+
+void mw_db_restore(const mw_db_column *column, bool has_affinities, mw_type wanted, mw_arena *arena, mw_value *value)
+{
+    if (value->type == MW_DOUBLE && has_affinities && (wanted != MW_DOUBLE || column->datatype.type == MW_DECIMAL))
+        value->real = as_it_was_written(value->real);
+    else if (value->type == MW_STRING && column->storage.has_zone && mw_type_is_date(wanted))
+        value->text = mw_db_in_utc(arena, value->text);
+    else if (value->type == MW_STRING && column->is_padded)
+        value->text = without_padding(value->text);
+    else if (value->type == MW_BINARY && column->storage.form == MW_DB_BITS && wanted != MW_BINARY &&
+             value->text.size <= sizeof(int64_t))
+        *value = bits_as_number(value->text);
+    else if (value->type == MW_INTEGER && column->storage.form == MW_DB_BITS && wanted == MW_BINARY)
+        *value = (mw_value){.type = MW_BINARY, .text = {value->integer ? "\1" : "", 1}};
+}

@@ -1,0 +1,7 @@
+/* Undoes what a column, or its driver, has done to the look of a value. */
+#pragma once
+
+#include "engine/io/formats/database/driver/column.h"
+
+/* For a port of type `wanted`. `has_affinities` is true of SQLite. New text goes in `arena`. */
+void mw_db_restore(const mw_db_column *column, bool has_affinities, mw_type wanted, mw_arena *arena, mw_value *value);

@@ -1,0 +1,162 @@
+/* Splits a mapping's SQL into statements, and has their parameters put in. The rest goes to the database as it was
+ * written. */
+#include "engine/io/formats/database/sql/text.h"
+
+#include "engine/base/name.h"
+#include "engine/io/formats/database/sql/expand.h"
+#include "engine/io/formats/database/sql/values.h"
+
+#include <strings.h>
+
+typedef struct scanner {
+    mw_db_sql_draft draft;
+    mw_buf words; /* of the statement in hand, without comments or white space */
+    mw_db_script script;
+    mw_strings savepoints; /* that the script has set */
+} scanner;
+
+static const char *after_word(const char *words, const char *word)
+{
+    return words && strncasecmp(words, word, strlen(word)) == 0 ? words + strlen(word) : NULL;
+}
+
+static bool has_only_endings(const char *words)
+{
+    static const char *const endings[] = {"WORK",  "TRANSACTION", "TRAN",     "AND",       "NO",
+                                          "CHAIN", "RELEASE",     "DEFERRED", "IMMEDIATE", "EXCLUSIVE"};
+    for (size_t i = 0; i < MW_COUNT(endings); i++)
+        if (after_word(words, endings[i]))
+            return has_only_endings(words + strlen(endings[i]));
+    return !*words;
+}
+
+/* Scripts written for other tools often end in COMMIT, which here would make a failed run impossible to undo. */
+static bool controls_transaction(scanner *self, const char *words)
+{
+    static const struct {
+        const char *word;
+        bool undoes;
+    } verbs[] = {{"ROLLBACK", true}, {"ABORT", true},  {"COMMIT", false},
+                 {"END", false},     {"BEGIN", false}, {"START", false}};
+    mw_db_sql_draft *draft = &self->draft;
+    if (after_word(words, "PREPARETRANSACTION'"))
+        mw_diags_error(draft->builder->diags, "own-transaction", draft->place,
+                       "PREPARE TRANSACTION would take the run's transaction from it; remove it");
+    for (size_t i = 0; i < MW_COUNT(verbs); i++) {
+        const char *rest = after_word(words, verbs[i].word);
+        if (!rest || !has_only_endings(rest))
+            continue;
+        mw_diags_add(draft->builder->diags, verbs[i].undoes ? MW_ERROR : MW_NOTE, "own-transaction", draft->place,
+                     "%s is not sent, since the run starts and ends its own transactions; remove it", verbs[i].word);
+        return true;
+    }
+    return false;
+}
+
+/* Going back to a savepoint of another script would undo rows that are counted as written. */
+static void check_savepoint(scanner *self, const char *words)
+{
+    mw_db_sql_draft *draft = &self->draft;
+    const char *set = after_word(words, "SAVEPOINT"), *rest = after_word(words, "ROLLBACK");
+    if (set)
+        MW_PUSH(draft->builder->arena, &self->savepoints, set);
+    rest = after_word(after_word(rest, "WORK") ?: after_word(rest, "TRANSACTION") ?: rest, "TO");
+    if (!rest)
+        return;
+    MW_EACH (name, &self->savepoints)
+        if (mw_name_equal(*name, rest) || mw_name_equal(*name, after_word(rest, "SAVEPOINT") ?: ""))
+            return;
+    mw_diags_error(draft->builder->diags, "own-transaction", draft->place,
+                   "ROLLBACK TO could undo rows of the run; go back only to a SAVEPOINT of the same SQL");
+}
+
+static void end_statement(scanner *self)
+{
+    mw_db_sql_draft *draft = &self->draft;
+    mw_arena *arena = draft->builder->arena;
+    const char *words = mw_buf_finish(&self->words, arena);
+    draft->statement.text = mw_buf_finish(&draft->text, arena);
+    check_savepoint(self, words);
+    if (*words && !controls_transaction(self, words))
+        MW_PUSH(arena, &self->script, draft->statement);
+    draft->statement = (mw_db_sql){0};
+    draft->is_negated = false;
+}
+
+static void scan(scanner *self, const mw_db_sql_token *token, mw_db_sql_place place)
+{
+    mw_db_sql_draft *draft = &self->draft;
+    size_t start = draft->text.size;
+    if (token->kind == MW_SQL_SEMICOLON) {
+        end_statement(self);
+        return;
+    }
+    if (token->kind == MW_SQL_PARAMETER)
+        mw_db_sql_add_parameter(draft, token, place);
+    else if (token->inner.data && token->kind != MW_SQL_COMMENT)
+        mw_db_sql_add_enclosed(draft, token, place);
+    else
+        mw_buf_add_str(&draft->text, mw_db_sql_is(token, "\\;") ? mw_str_of(";") : token->text);
+    draft->is_negated |= mw_db_sql_is(token, "NOT <> != ^= EXCEPT MINUS");
+    draft->is_ambiguous |= draft->driver == &mw_db_odbc && mw_db_sql_is_read_in_different_ways(token);
+    if (token->kind != MW_SQL_SPACE && token->kind != MW_SQL_COMMENT && token->kind != MW_SQL_HINT)
+        mw_buf_add_str(&self->words,
+                       mw_str_trim((mw_str){mw_buf_text(&draft->text) + start, draft->text.size - start}));
+}
+
+mw_db_script mw_db_check_script(mw_builder *builder, const mw_node *node, const char *tag, const mw_db_driver *driver)
+{
+    scanner self = {0};
+    MW_EACH_CHILD (element, node->element, tag) {
+        self.draft = (mw_db_sql_draft){.builder = builder,
+                                       .place = mw_at(builder, element, "sql"),
+                                       .driver = driver,
+                                       .substitutes = mw_name_equal(mw_get(element, "substitute"), "text")};
+        mw_db_sql_lexer lexer = {.next = mw_given(element, "sql") ?: "",
+                                 .plan = builder->plan,
+                                 .is_postgresql = driver == &mw_db_postgresql};
+        lexer.next = mw_db_sql_expand(builder, lexer, self.draft.place);
+        mw_db_sql_context context = mw_db_sql_context_new(mw_element_is(element, "source-filter"));
+        for (mw_db_sql_token token; (token = mw_db_sql_next(&lexer)).kind != MW_SQL_END;)
+            scan(&self, &token, mw_db_sql_follow(&context, &token, lexer));
+        end_statement(&self);
+    }
+    return self.script;
+}
+
+/* The driver quotes each part of the name, so no value can become SQL here. */
+const char *mw_db_fill_table(mw_builder *builder, const mw_node *node, const char **unset)
+{
+    const char *typed = mw_given(node->element, "table");
+    /* A dollar sign on its own, as in V$SESSION, is a part of the name. */
+    if (typed[0] != '$' && !strstr(typed, "$$") && !strstr(typed, "${"))
+        return typed;
+    mw_buf chosen = {0};
+    for (const char *at = typed; *at;) {
+        mw_reference found = *at == '$' ? mw_reference_at(builder->plan, at) : (mw_reference){0};
+        const char *close = found.has_fallback ? strchr(at, '}') : NULL;
+        if (!close)
+            mw_buf_add_byte(&chosen, *at);
+        else if (found.parameter && !*mw_parameter_text(builder->arena, found.parameter))
+            mw_buf_add(&chosen, at + found.size, (size_t)(close - at) - found.size);
+        else
+            mw_buf_printf(&chosen, "${%.*s}", MW_STR_ARG(found.name));
+        at = (close ?: at) + 1;
+    }
+    const char *table =
+        mw_fill_parameters(builder, mw_buf_finish(&chosen, builder->arena), mw_at(builder, node->element, "table"));
+    if (table && *table == '.') /* it has no owner */
+        table++;
+    if (table && (!*table || table[strlen(table) - 1] == '.'))
+        *unset = mw_unset_parameter(builder->plan, strrchr(typed, '.') ?: typed);
+    return table;
+}
+
+mw_status mw_db_refuse_unset(const mw_db_sql *statements, size_t count, mw_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (statements[i].unset)
+            return mw_fail(error, "$$%s has no value; give -p %s=VALUE, or '' for an empty string", statements[i].unset,
+                           statements[i].unset);
+    return MW_OK;
+}

@@ -1,0 +1,54 @@
+/* Mainframe records: bytes laid out by COBOL, in EBCDIC or another code page of one byte to a character. */
+#pragma once
+
+#include "engine/io/formats/mainframe/picture.h"
+#include "engine/io/records/layout.h"
+
+#include <limits.h>
+
+enum { MW_MOST_TABLES = 1000 };
+
+typedef struct mw_code_page {
+    struct mw_decoded_byte {
+        char text[3];       /* UTF-8 */
+        unsigned char size; /* 0: the byte is no character */
+    } bytes[UCHAR_MAX + 1];
+    const char *name;
+    bool is_ebcdic;
+    char blank;
+} mw_code_page;
+
+typedef struct mw_mainframe_field {
+    mw_picture picture;
+    size_t offset; /* in the longest record */
+    const mw_port *port;
+    bool is_redefined;
+    size_t when_port; /* from 1; or 0 */
+    MW_VEC(mw_str) when_values;
+} mw_mainframe_field;
+
+/* An OCCURS DEPENDING ON. */
+typedef struct mw_mainframe_table {
+    size_t counter; /* the port's index */
+    size_t offset, width, most;
+} mw_mainframe_table;
+
+/* A source's endpoint->data. */
+typedef struct mw_mainframe_source {
+    mw_record_source base;
+    mw_record_layout layout; /* whose null_character is a byte of the code page */
+    mw_code_page page;
+    mw_mainframe_field *fields;
+    MW_VEC(mw_mainframe_table) tables; /* by offset, the outer first */
+    bool is_all_text;
+    const char *copybook;
+} mw_mainframe_source;
+
+mw_status mw_mainframe_frame(mw_record_files *files, mw_str ahead, mw_frame *frame, mw_error *error);
+mw_status mw_mainframe_split(const mw_record_source *base, mw_str record, mw_split *split);
+/* In hexadecimal. */
+void mw_mainframe_show(const mw_record_source *base, mw_str record, mw_buf *out);
+
+/* Adds the ports and tables of the copybook at `path` to the source's element, and sets its record-length. */
+mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_inference *inference,
+                                mw_error *error);

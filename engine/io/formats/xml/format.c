@@ -1,0 +1,105 @@
+/* XML files: the descriptor, and the source. */
+#include "engine/io/formats/xml/format.h"
+
+#include "engine/io/records/survey.h"
+
+#include <stdlib.h>
+
+typedef struct file_parser {
+    mw_xml_rows *rows;
+    bool has_rows;
+    mw_status status; /* that is due once the rows before it have been delivered */
+    mw_error error;
+} file_parser;
+
+static void free_parser(void *memory)
+{
+    file_parser *parser = memory;
+    mw_xml_rows_free(parser->rows);
+    free(parser);
+}
+
+static mw_status feed(mw_record_files *files, mw_op *op, size_t wanted, mw_record_block *block, mw_error *error)
+{
+    enum { MOST_AT_ONCE = 64 << 10 };
+    file_parser *parser = files->parser;
+    files->rest.size = 0;
+    mw_status status = mw_inflow_read(files->inflow, op, MW_MIN(wanted, MOST_AT_ONCE), &files->rest, error);
+    if (status != MW_OK && status != MW_END)
+        return status;
+    const mw_xml_source *source = (const mw_xml_source *)files->source;
+    if (!parser->rows)
+        parser->rows = mw_xml_rows_new(
+            &source->pattern, source->has_encoding || mw_inflow_marked_encoding(files->inflow), MW_XML_ENCODING_HINT);
+    mw_status parsed = mw_xml_rows_feed(parser->rows, mw_buf_str(&files->rest), status == MW_END, block, error);
+    files->line = mw_xml_rows_line(parser->rows);
+    return parsed != MW_OK ? parsed : status;
+}
+
+static mw_status parse(mw_record_files *files, mw_op *op, size_t wanted, mw_record_block *block, mw_error *error)
+{
+    const mw_xml_source *source = (const mw_xml_source *)files->source;
+    file_parser *parser = files->parser;
+    if (!parser)
+        files->parser = parser = mw_calloc(1, sizeof *parser);
+    while (parser->status == MW_OK && !block->records.size)
+        parser->status = feed(files, op, wanted, block, &parser->error);
+    parser->has_rows |= block->records.size > 0;
+    if (block->records.size)
+        return MW_OK;
+    if (op && parser->status == MW_END && !parser->has_rows)
+        mw_notice(op, "%s has no element at row-path %s", files->name, source->pattern.row_path);
+    *error = parser->error;
+    return parser->status;
+}
+
+static mw_status split_record(const mw_record_source *source, mw_str record, mw_split *split)
+{
+    return mw_xml_record_split(source->ports, record, split->texts, split->error);
+}
+
+static void show(const mw_record_source *source, mw_str record, mw_buf *out)
+{
+    (void)source;
+    mw_xml_record_show(record, out);
+}
+
+static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
+{
+    static const mw_record_syntax syntax = {
+        .parse = parse, .free_parser = free_parser, .split = split_record, .show = show, .has_paths = true};
+    mw_xml_source *source = MW_NEW(builder->arena, mw_xml_source);
+    mw_record_source_check(builder, endpoint, &syntax, &source->base);
+    source->has_encoding = strcmp(mw_get(node->element, "encoding"), "UTF-8") != 0; /* which saving leaves out */
+    mw_xml_pattern_check(builder, &endpoint->ports, &source->pattern);
+    if (!source->pattern.row_path && endpoint->ports.count)
+        mw_error_at(builder, node->element, "row-path", "missing-property",
+                    "the source has no row-path; name the elements that are rows, as in /orders/order");
+    if (source->base.skip)
+        mw_error_at(builder, node->element, "skip", "conflicting-properties",
+                    "an XML file is not read by lines; remove skip");
+}
+
+static bool claims(const char *path)
+{
+    return mw_has_extension(path, (const char *const[]){".xml", NULL});
+}
+
+static bool recognises(const char *path, mw_str start)
+{
+    (void)path;
+    return start.size >= strlen("<?xml") && memcmp(start.data, "<?xml", strlen("<?xml")) == 0;
+}
+
+const mw_format mw_format_xml = {
+    .name = "xml",
+    .check_source = check_source,
+    .check_target = mw_xml_check_target,
+    .reader = &mw_record_reader,
+    .writer = &mw_xml_file_writer,
+    .infer_ports = mw_xml_infer_ports,
+    .guess_types = mw_guess_record_types,
+    .widen_ports = mw_widen_guessed_ports,
+    .claims = claims,
+    .recognises = recognises,
+};

@@ -1,0 +1,22 @@
+/* XML files: a row for each element on the row path, and a path for each port. */
+#pragma once
+
+#include "engine/io/formats/xml/rows.h"
+
+/* A source's endpoint->data. */
+typedef struct mw_xml_source {
+    mw_record_source base;
+    mw_xml_pattern pattern;
+    bool has_encoding; /* which overrules the file's declaration */
+} mw_xml_source;
+
+#define MW_XML_ENCODING_HINT "To read it, set encoding to the one in which the file was saved"
+
+extern const mw_op_type mw_xml_file_writer;
+
+/* Whether the file is XML whose root is not that of a mapping. */
+bool mw_is_xml_data(const char *path);
+
+void mw_xml_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
+mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
+                             mw_error *error);
