@@ -16,24 +16,24 @@ typedef struct result_row {
 } result_row;
 typedef MW_VEC(result_row) result_rows;
 
-typedef struct question {
+typedef struct catalogue_call {
     mw_db *db;
     const mw_db_table_name *name;
     mw_db_answers *answers;
     mw_error *error;
     mw_odbc_statement *statement;
-} question;
+} catalogue_call;
 
 #define TEXT(text) (SQLCHAR *)(text), (SQLSMALLINT)((text) ? SQL_NTS : 0)
 #define THE_TABLE(self) TEXT((self)->name->catalog), TEXT((self)->name->schema), TEXT((self)->name->table)
 
-static mw_status begin(question *self)
+static mw_status begin(catalogue_call *self)
 {
     self->statement = mw_odbc_new_statement(self->db, NULL, 0);
     return mw_odbc_prepare(self->statement, self->error);
 }
 
-static mw_status collect(question *self, SQLRETURN code, result_rows *rows)
+static mw_status collect(catalogue_call *self, SQLRETURN code, result_rows *rows)
 {
     mw_arena *arena = &self->db->arena;
     mw_db_statement *result = &self->statement->base;
@@ -62,7 +62,7 @@ static bool is_same(const char *a, const char *b)
 }
 
 /* A pattern's underscore matches any character, so `exact` is the one schema that counts; or NULL. */
-static mw_status list_tables_in(question *self, const char *pattern, const char *exact)
+static mw_status list_tables_in(catalogue_call *self, const char *pattern, const char *exact)
 {
     result_rows rows = {0};
     MW_TRY(begin(self));
@@ -77,7 +77,7 @@ static mw_status list_tables_in(question *self, const char *pattern, const char 
 }
 
 /* ODBC cannot say which schemas need no naming. Where the profile cannot either, the tables' schemas stay unknown. */
-static mw_status list_tables(question *self)
+static mw_status list_tables(catalogue_call *self)
 {
     const char *ask_schemas = self->db->profile->odbc.ask_schemas;
     if (self->name->schema || !ask_schemas)
@@ -143,7 +143,7 @@ static const char *declaration(mw_db *db, const char *const *column)
 }
 
 /* What a query of the table shows, in the shape of the catalogue's rows. It cannot show which columns need a value. */
-static mw_status describe_columns(question *self, result_rows *rows)
+static mw_status describe_columns(catalogue_call *self, result_rows *rows)
 {
     mw_arena *arena = &self->db->arena;
     mw_db_statement *shape = NULL;
@@ -165,7 +165,7 @@ static mw_status describe_columns(question *self, result_rows *rows)
 }
 
 /* The catalogue may have nothing for a synonym, or the columns of several schemas' tables. */
-static mw_status find_columns(question *self, result_rows *rows)
+static mw_status find_columns(catalogue_call *self, result_rows *rows)
 {
     result_rows all = {0};
     MW_TRY(begin(self));
@@ -185,7 +185,7 @@ static mw_status find_columns(question *self, result_rows *rows)
     return describe_columns(self, rows);
 }
 
-static mw_status list_columns(question *self)
+static mw_status list_columns(catalogue_call *self)
 {
     result_rows rows = {0};
     MW_TRY(find_columns(self, &rows));
@@ -208,7 +208,7 @@ static bool are_of_one_table(const result_rows *rows)
 }
 
 /* Not every driver has these two functions, and a load can do without keys. */
-static mw_status list_keys(question *self)
+static mw_status list_keys(catalogue_call *self)
 {
     result_rows primary = {0}, unique = {0};
     MW_TRY(begin(self));
@@ -225,7 +225,7 @@ static mw_status list_keys(question *self)
     return MW_OK;
 }
 
-static mw_status list_dependents(question *self)
+static mw_status list_dependents(catalogue_call *self)
 {
     result_rows rows = {0};
     MW_TRY(begin(self));
@@ -247,15 +247,15 @@ static mw_status list_dependents(question *self)
 mw_status mw_odbc_look_up(mw_db *db, mw_db_question question, const mw_db_table_name *name, mw_db_answers *answers,
                           mw_error *error)
 {
-    static mw_status (*const ways[MW_DB_QUESTIONS])(question *) = {[MW_DB_ASK_TABLES] = list_tables,
-                                                                   [MW_DB_ASK_COLUMNS] = list_columns,
-                                                                   [MW_DB_ASK_KEYS] = list_keys,
-                                                                   [MW_DB_ASK_DEPENDENTS] = list_dependents};
-    question self = {.db = db, .name = name, .answers = answers, .error = error};
+    static mw_status (*const ways[MW_DB_QUESTIONS])(catalogue_call *) = {[MW_DB_ASK_TABLES] = list_tables,
+                                                                         [MW_DB_ASK_COLUMNS] = list_columns,
+                                                                         [MW_DB_ASK_KEYS] = list_keys,
+                                                                         [MW_DB_ASK_DEPENDENTS] = list_dependents};
+    catalogue_call self = {.db = db, .name = name, .answers = answers, .error = error};
     return ways[question] ? ways[question](&self) : MW_OK;
 }
 
-static const char *type_name(question *self, const result_rows *types, SQLSMALLINT code, const char *otherwise,
+static const char *type_name(catalogue_call *self, const result_rows *types, SQLSMALLINT code, const char *otherwise,
                              const char *numbers, unsigned *size)
 {
     MW_EACH (type, types) {
@@ -271,7 +271,7 @@ static const char *type_name(question *self, const result_rows *types, SQLSMALLI
 }
 
 /* The first that the driver lists for a code is the nearest to it. */
-static void learn_types(question *self, const result_rows *types, mw_db_type_names *names)
+static void learn_types(catalogue_call *self, const result_rows *types, mw_db_type_names *names)
 {
     names->decimal = type_name(self, types, SQL_DECIMAL, NULL, "", &names->decimal_digits)
                          ?: type_name(self, types, SQL_NUMERIC, names->decimal, "", &names->decimal_digits);
@@ -288,7 +288,7 @@ static void learn_types(question *self, const result_rows *types, mw_db_type_nam
 
 mw_status mw_odbc_complete_profile(mw_db *db, mw_error *error)
 {
-    question self = {.db = db, .error = error};
+    catalogue_call self = {.db = db, .error = error};
     mw_db_profile *profile = MW_NEW(&db->arena, mw_db_profile);
     *profile = *db->profile;
     db->profile = profile;
