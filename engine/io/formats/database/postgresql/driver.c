@@ -121,18 +121,21 @@ static int send_with_cells(statement *self)
                              self->texts, self->sizes, self->formats, 0);
 }
 
-/* All are sent before any answer is awaited. */
-static mw_status execute_in_pipeline(statement *self, const mw_db_cell *cells, size_t rows, uint64_t *changed,
-                                     mw_error *error)
+typedef struct many_rows {
+    statement *statement;
+    const mw_db_cell *cells;
+} many_rows;
+
+/* First the statement's text, and then each row. */
+static int send_text_or_row(void *context, size_t index)
 {
-    mw_pg *pg = (mw_pg *)self->base.db;
-    bool was_sent = PQenterPipelineMode(pg->handle) && send_text(self);
-    for (size_t row = 0; was_sent && row < rows; row++) {
-        bind_cells(self, cells + row * self->base.cell_count);
-        was_sent =
-            PQsendQueryPrepared(pg->handle, "", (int)self->base.cell_count, self->texts, self->sizes, self->formats, 0);
-    }
-    return was_sent ? mw_pg_complete_pipeline(pg, changed, error) : mw_pg_failure(pg, error);
+    const many_rows *many = context;
+    statement *self = many->statement;
+    if (index == 0)
+        return send_text(self);
+    bind_cells(self, many->cells + (index - 1) * self->base.cell_count);
+    return PQsendQueryPrepared(((mw_pg *)self->base.db)->handle, "", (int)self->base.cell_count, self->texts,
+                               self->sizes, self->formats, 0);
 }
 
 static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t rows, uint64_t *changed,
@@ -140,8 +143,10 @@ static mw_status execute(mw_db_statement *base, const mw_db_cell *cells, size_t 
 {
     statement *self = (statement *)base;
     MW_TRY(mw_db_refuse_nul(cells, rows * base->cell_count, error));
-    if (rows > 1)
-        return execute_in_pipeline(self, cells, rows, changed, error);
+    if (rows > 1) {
+        mw_pg_series series = {.count = 1 + rows, .send = send_text_or_row, .context = &(many_rows){self, cells}};
+        return mw_pg_run_series((mw_pg *)base->db, &series, changed, error);
+    }
     bind_cells(self, cells);
     return mw_pg_complete((mw_pg *)base->db, send_with_cells(self), changed, error);
 }

@@ -107,7 +107,8 @@ mw_status mw_pg_complete(mw_pg *self, int was_sent, uint64_t *changed, mw_error 
     return status;
 }
 
-mw_status mw_pg_complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *error)
+#ifdef LIBPQ_HAS_PIPELINING
+static mw_status complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *error)
 {
     if (!PQpipelineSync(self->handle))
         return mw_pg_failure(self, error);
@@ -128,6 +129,28 @@ mw_status mw_pg_complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *erro
     }
     return PQexitPipelineMode(self->handle) ? outcome : mw_pg_failure(self, error);
 }
+
+/* All are sent before any answer is awaited. */
+mw_status mw_pg_run_series(mw_pg *self, const mw_pg_series *series, uint64_t *changed, mw_error *error)
+{
+    bool was_sent = PQenterPipelineMode(self->handle);
+    for (size_t i = 0; was_sent && i < series->count; i++)
+        was_sent = series->send(series->context, i);
+    return was_sent ? complete_pipeline(self, changed, error) : mw_pg_failure(self, error);
+}
+#else
+/* Before version 14, libpq must await each answer. */
+mw_status mw_pg_run_series(mw_pg *self, const mw_pg_series *series, uint64_t *changed, mw_error *error)
+{
+    *changed = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        uint64_t its_rows = 0;
+        MW_TRY(mw_pg_complete(self, series->send(series->context, i), &its_rows, error));
+        *changed += its_rows;
+    }
+    return MW_OK;
+}
+#endif
 
 static void add_copy_text(mw_buf *out, mw_str text)
 {

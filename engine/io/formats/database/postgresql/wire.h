@@ -11,6 +11,12 @@ typedef struct mw_pg {
     mw_buf copied; /* the rows of a COPY */
 } mw_pg;
 
+typedef struct mw_pg_series {
+    size_t count;
+    int (*send)(void *context, size_t index); /* returns what its PQsend function does */
+    void *context;
+} mw_pg_series;
+
 mw_status mw_pg_connect(mw_pg *self, const char *address, mw_error *error);
 /* The connection's own last error. */
 mw_status mw_pg_failure(mw_pg *self, mw_error *error);
@@ -18,8 +24,8 @@ mw_status mw_pg_failure(mw_pg *self, mw_error *error);
 mw_status mw_pg_next_result(mw_pg *self, PGresult **result, mw_error *error);
 /* Waits for all the results of a command, given what its PQsend function returned. `changed` may be NULL. */
 mw_status mw_pg_complete(mw_pg *self, int was_sent, uint64_t *changed, mw_error *error);
-/* The same for all the commands of a pipeline, which it ends. */
-mw_status mw_pg_complete_pipeline(mw_pg *self, uint64_t *changed, mw_error *error);
+/* Runs the commands in order until one fails, and adds up the rows that they changed. */
+mw_status mw_pg_run_series(mw_pg *self, const mw_pg_series *series, uint64_t *changed, mw_error *error);
 /* Asks the server to stop the statement in hand. */
 void mw_pg_interrupt(mw_pg *self);
 /* The driver's `copy`. */
