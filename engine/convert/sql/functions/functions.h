@@ -1,7 +1,7 @@
 /* The translation of each function: a table for each family, which ends in NULL. */
 #pragma once
 
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 
 typedef struct mw_sql_function {
     const char *name;

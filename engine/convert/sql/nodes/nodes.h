@@ -1,7 +1,7 @@
 /* The translation of each kind of node. A node's inputs are translated before it. */
 #pragma once
 
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 #include "engine/io/endpoint/endpoint.h"
 
 #define MW_SQL_ROW "`_row`"

@@ -1,5 +1,5 @@
 /* How each type is held in SQL, and what happens to a value that enters a port of another type. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 #include "engine/value/dates/date.h"
 #include "engine/value/numbers/real.h"
 

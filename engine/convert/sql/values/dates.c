@@ -1,6 +1,6 @@
 /* Date formats in SQL. Text is read with a regular expression made from the format, since each engine's own reader
  * accepts other spellings than ours. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 #include "engine/value/dates/tokens.h"
 
 #include <ctype.h>

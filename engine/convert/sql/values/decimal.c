@@ -1,7 +1,7 @@
 /* Exact arithmetic in SQL. Decimals of one known scale use the engine's own, which fails on overflow. The others are
  * text, and are worked on as digits and a scale, as engine/value/numbers/decimal.c does. Spark's abs() and unary minus
  * round a decimal to 34 digits, so neither is used on one. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 
 /* A quotient has 40 digits after its first, in steps of 10. Past SHORT_PLACES a product may not fit 38 digits. */
 enum { QUOTIENT_STEPS = 4, SHORT_PLACES = 9, DECIMAL_BASE = 10 };

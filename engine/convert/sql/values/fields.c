@@ -1,5 +1,5 @@
 /* Values as the fields of files spell them. A rarer spelling, such as 25/12/2024, fails the job. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 
 /* With an exponent, blanks inside its sign or unusual ones around it; or nothing but such blanks. */
 #define RARE_NUMBER                                                                                                    \

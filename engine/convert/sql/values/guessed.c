@@ -1,5 +1,5 @@
 /* The spellings that a guessed type reads, as mw_guess_admits has them. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 #include "engine/value/dates/tokens.h"
 
 static const char *number_pattern(mw_sql *g, const mw_field *field)

@@ -1,7 +1,7 @@
 /* Doubles as decimal figures. Java prints a double by rounding its shortest digits again, which is wrong for a
  * next digit of 5, so the digits are worked out here with exact arithmetic on doubles. */
 #include "engine/value/numbers/real.h"
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 
 /* A magnitude of d.ddd times 10^exponent. */
 typedef struct numeral {

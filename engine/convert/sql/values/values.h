@@ -1,7 +1,7 @@
 /* Values in SQL: their types, conversions and spellings, and the expressions over them. */
 #pragma once
 
-#include "engine/convert/sql/generator.h"
+#include "engine/convert/sql/script/generator.h"
 #include "engine/expr/tree.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/numbers/decimal.h"

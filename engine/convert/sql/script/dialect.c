@@ -1,5 +1,5 @@
 /* The table of each dialect, and the templates that use them. */
-#include "engine/convert/sql/dialect.h"
+#include "engine/convert/sql/script/dialect.h"
 
 #include "engine/base/utf8.h"
 

@@ -1,5 +1,5 @@
 /* An expression's tree as SQL: its ports, constants and operators. */
-#include "engine/convert/sql/values.h"
+#include "engine/convert/sql/values/values.h"
 #include "engine/value/dates/date.h"
 
 enum { NANOS_PER_MICRO = 1000, MOST_HEIGHT = 200, SURE_DIGITS = 12 };

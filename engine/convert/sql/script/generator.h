@@ -7,7 +7,7 @@
 #pragma once
 
 #include "engine/base/name.h"
-#include "engine/convert/sql/dialect.h"
+#include "engine/convert/sql/script/dialect.h"
 
 /* The scale of a decimal whose values each have their own. Such a decimal is held as its text, as in '1.50'. */
 enum { MW_SQL_OWN_SCALE = -1, MW_SQL_MOST_SCALE = 30 };

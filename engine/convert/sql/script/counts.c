@@ -1,5 +1,5 @@
 /* Row counts: asking the engine for them, and reading its answer into a report. */
-#include "engine/convert/sql/generator.h"
+#include "engine/convert/sql/script/generator.h"
 
 #include <stdlib.h>
 

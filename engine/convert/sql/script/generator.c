@@ -1,5 +1,5 @@
 /* Names, columns, checks and relations: what every part of a translation adds to the script. */
-#include "engine/convert/sql/generator.h"
+#include "engine/convert/sql/script/generator.h"
 
 #include "engine/base/utf8.h"
 #include "engine/model/plan/kind.h"
