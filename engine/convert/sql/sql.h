@@ -1,64 +1,16 @@
 /* A checked mapping as a SQL script that reads its sources and writes its targets. The script gives the bytes that a
- * local run gives, or fails; what cannot be translated so is refused. */
+ * local run gives, or fails; what cannot be translated so is refused. Each folder uses only those before it:
+ *
+ *   script/       dialects, and the script's names, columns, checks and tables
+ *   values/       how each type is held, converted, read and written
+ *   expressions/  ports, constants and operators
+ *   functions/    calls
+ *   nodes/        a translator for each kind */
 #pragma once
 
-#include "engine/expr/function.h"
-#include "engine/run/run.h"
-
-typedef struct mw_sql_dialect mw_sql_dialect;
-
-#define MW_SQL_DIALECTS "spark", "duckdb"
-/* Starts the text of each failure that the script raises itself. The node's name and ": " follow. */
-#define MW_SQL_FAILURE "mapwright: "
-/* Starts each row that holds counts. */
-#define MW_SQL_COUNTS "mapwright counts"
-
-/* NULL when there is none. */
-const mw_sql_dialect *mw_sql_dialect_named(const char *name);
-
-typedef struct mw_sql_options {
-    const mw_sql_dialect *dialect;
-    const char *const *destinations; /* by node->index: where a target writes instead. It, or an item, may be NULL */
-    bool reports_counts;             /* the script prints rows for mw_sql_take_counts */
-    bool only_checks;                /* the script is not wanted, so no file is opened */
-    bool runs_later;                 /* so SYSDATE is the engine's clock, unless the bindings fix it */
-    bool computes_constants;         /* a constant expression is translated where it can be, instead of its value */
-} mw_sql_options;
-
-/* A number that the script prints, and the count that it adds to. */
-typedef struct mw_sql_count {
-    const mw_node *node;
-    mw_tally tally;
-    const mw_output *output; /* instead of the tally: the rows that leave here */
-    const mw_port *port;     /* or the values that suffer `loss` here */
-    mw_loss loss;
-    bool is_subtracted;
-    const char *relation, *aggregate;
-} mw_sql_count;
-
-typedef struct mw_sql_script {
-    const char *text;
-    MW_VEC(mw_sql_count) counts;
-    const char *work_folder; /* on this machine, which a job that fails leaves behind; or NULL */
-} mw_sql_script;
+#include "engine/convert/sql/functions/support.h"
 
 /* The plan must be valid. The script lives in diags->arena. NULL after reporting each part that is refused. */
 const mw_sql_script *mw_sql_translate(const mw_plan *plan, const mw_sql_options *options, mw_diags *diags);
 
-/* A report with no counts yet. Free it with mw_report_free. */
-mw_report *mw_sql_report_new(const mw_plan *plan);
-/* Adds the counts in a line that the engine printed. Returns how many there were. */
-size_t mw_sql_take_counts(const mw_sql_script *script, const char *line, mw_report *report);
-
-/* What a dialect makes of a function or a kind of node. */
-typedef struct mw_sql_support {
-    bool is_translated;
-    const char *limits; /* what is refused even so, or NULL */
-} mw_sql_support;
-
-mw_sql_support mw_sql_function_support(const mw_sql_dialect *dialect, const mw_function *function);
 mw_sql_support mw_sql_kind_support(const mw_kind *kind);
-
-/* The address that a path stands for, as in s3a://bucket/a.csv, without the folder that was put before it. NULL for a
- * file on this machine. */
-const char *mw_sql_address_in(const char *path);

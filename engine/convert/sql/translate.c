@@ -1,4 +1,7 @@
 /* Translates a plan, stream by stream, through the table of kinds. */
+#include "engine/convert/sql/sql.h"
+
+#include "engine/convert/sql/functions/functions.h"
 #include "engine/convert/sql/nodes/nodes.h"
 
 typedef struct sql_kind {
@@ -44,43 +47,6 @@ mw_sql_support mw_sql_kind_support(const mw_kind *kind)
     return (mw_sql_support){found != NULL, found ? found->limits : NULL};
 }
 
-static const char *no_rows(mw_sql *g)
-{
-    return MW_SQL_FIXED(g, "(SELECT CAST(0 AS BIGINT) AS `_row`, '' AS `_origin` WHERE FALSE)");
-}
-
-const char *mw_sql_rows_of(mw_sql *g, const mw_input *input)
-{
-    return input->stream ? g->relations[input->stream->id] : no_rows(g);
-}
-
-mw_strings mw_sql_columns_of(mw_sql *g, const mw_slots *slots)
-{
-    mw_strings columns = {0};
-    mw_name_index seen = {0};
-    MW_PUSH(g->arena, &columns, MW_SQL_FIXED(g, "`_origin`"));
-    MW_EACH (slot, slots)
-        if (g->slots[*slot].sql && mw_name_index_add(g->arena, &seen, g->slots[*slot].sql, 0))
-            MW_PUSH(g->arena, &columns, g->slots[*slot].sql);
-    return columns;
-}
-
-const char *mw_sql_renumber(mw_sql *g, const mw_strings *columns, const char *order)
-{
-    const char *from = mw_sql_flush_steps(g);
-    return mw_sql_keep(g, g->node->name,
-                       MW_SQL(g, "@numbered($1, $2, $3)", mw_sql_list(g, columns, ", "), from, order));
-}
-
-void mw_sql_count_dropped(mw_sql *g, const char *relation, const char *aggregate, bool is_subtracted)
-{
-    mw_sql_count_up(g, (mw_sql_count){.node = g->node,
-                                      .tally = MW_TALLY_DROPPED,
-                                      .is_subtracted = is_subtracted,
-                                      .relation = relation,
-                                      .aggregate = aggregate});
-}
-
 static void translate_stream(mw_sql *g, const mw_stream *stream);
 
 static void translate_input(mw_sql *g, const mw_input *input)
@@ -102,7 +68,7 @@ static void start_stream(mw_sql *g, const mw_stream *stream)
     MW_EACH (input, &node->inputs)
         translate_input(g, *input);
     mw_sql_turn_to(g, node);
-    g->from = node->inputs.count ? mw_sql_rows_of(g, node->inputs.items[0]) : no_rows(g);
+    g->from = mw_sql_rows_of(g, node->inputs.count ? node->inputs.items[0] : NULL);
     if (kind && kind->start)
         kind->start(g, stream->origin);
 }
@@ -186,12 +152,15 @@ const mw_sql_script *mw_sql_translate(const mw_plan *plan, const mw_sql_options 
 {
     static const char *const own_columns[] = {"_row",    "_origin", "_file", "_line", "_text", "_fields",  "_header",
                                               "_number", "_first",  "_a",    "_b",    "_last", "_started", "_quoted"};
+    static const mw_sql_callees callees = {
+        .call_function = mw_sql_call, .call_lookup = mw_sql_call_lookup, .knows_function = mw_sql_knows_function};
     mw_arena *arena = diags->arena;
     size_t errors = diags->errors;
     mw_sql g = {.arena = arena,
                 .plan = plan,
                 .options = options,
                 .dialect = options->dialect,
+                .callees = &callees,
                 .diags = diags,
                 .script = MW_NEW(arena, mw_sql_script),
                 .slots = MW_NEW_ARRAY(arena, mw_sql_term, plan->slot_count + 1),

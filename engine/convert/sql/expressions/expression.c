@@ -1,5 +1,5 @@
-/* An expression's tree as SQL: its ports, constants and operators. */
-#include "engine/convert/sql/values/values.h"
+#include "engine/convert/sql/expressions/expression.h"
+
 #include "engine/value/dates/date.h"
 
 enum { NANOS_PER_MICRO = 1000, MOST_HEIGHT = 200, SURE_DIGITS = 12 };
@@ -60,14 +60,14 @@ mw_sql_term mw_sql_concatenation(mw_sql *g, const mw_expr *expr)
 static mw_sql_term logic(mw_sql *g, const mw_expr *expr)
 {
     bool is_and = expr->op == MW_OP_AND;
-    const char *outer = g->guard;
+    const char *outer = g->where;
     mw_strings tests = {0};
     for (size_t i = 0; i < expr->child_count; i++) {
         const char *test = mw_sql_truth(g, mw_sql_expression(g, expr->operands[i]));
         MW_PUSH(g->arena, &tests, test);
         mw_sql_only_where(g, MW_SQL(g, is_and ? "($1 IS NOT FALSE)" : "($1 IS NOT TRUE)", test));
     }
-    g->guard = outer;
+    g->where = outer;
     return mw_sql_test(tests.count ? MW_SQL(g, "($1)", mw_sql_list(g, &tests, is_and ? " AND " : " OR ")) : "TRUE");
 }
 
@@ -175,9 +175,9 @@ static mw_sql_term translate(mw_sql *g, const mw_expr *expr)
     case MW_EXPR_BINARY:
         return binary(g, expr);
     case MW_EXPR_CALL:
-        return mw_sql_call(g, expr);
+        return g->callees->call_function(g, expr);
     case MW_EXPR_LOOKUP:
-        return mw_sql_call_lookup(g, expr);
+        return g->callees->call_lookup(g, expr);
     case MW_EXPR_CONVERT:
         return conversion(g, mw_sql_operand(g, expr, 0), expr->type);
     default:
@@ -216,7 +216,7 @@ mw_sql_term mw_sql_expression(mw_sql *g, const mw_expr *expr)
 {
     bool is_operation =
         expr->kind == MW_EXPR_BINARY ||
-        (expr->kind == MW_EXPR_CALL && mw_sql_knows_function(expr->function->name) && !expr->varies_by_run);
+        (expr->kind == MW_EXPR_CALL && g->callees->knows_function(expr->function->name) && !expr->varies_by_run);
     if (expr->constant && !(g->options->computes_constants && is_operation) && !reads_clock(g, expr))
         return constant(g, expr);
     if (expr->height > MOST_HEIGHT)

@@ -2,7 +2,7 @@
 #include "engine/convert/sql/functions/functions.h"
 
 typedef struct branches {
-    const char *outer_guard;
+    const char *outer_where;
     mw_strings tests;
     MW_VEC(mw_sql_term) results;
 } branches;
@@ -13,13 +13,13 @@ static void add_branch(mw_sql *g, branches *all, const char *test, const mw_expr
     const char *untaken = mw_sql_only_where(g, MW_SQL(g, "($1 IS TRUE)", test));
     MW_PUSH(g->arena, &all->tests, test);
     MW_PUSH(g->arena, &all->results, mw_sql_operand(g, call, result));
-    g->guard = untaken;
+    g->where = untaken;
     mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT TRUE)", test));
 }
 
 static mw_sql_term choose_among(mw_sql *g, branches *all, mw_sql_term otherwise, mw_type type)
 {
-    g->guard = all->outer_guard;
+    g->where = all->outer_where;
     if (type == MW_NULL)
         return mw_sql_of(MW_NULL, "NULL");
     MW_PUSH(g->arena, &all->results, otherwise);
@@ -33,7 +33,7 @@ static mw_sql_term choose_among(mw_sql *g, branches *all, mw_sql_term otherwise,
 
 static mw_sql_term iif(mw_sql *g, const mw_expr *call)
 {
-    branches all = {.outer_guard = g->guard};
+    branches all = {.outer_where = g->where};
     add_branch(g, &all, mw_sql_truth(g, mw_sql_expression(g, call->operands[0])), call, 1);
     return choose_among(g, &all, call->child_count > 2 ? mw_sql_operand(g, call, 2) : mw_sql_literal(g, call->prepared),
                         call->type);
@@ -42,7 +42,7 @@ static mw_sql_term iif(mw_sql *g, const mw_expr *call)
 static mw_sql_term choose(mw_sql *g, const mw_expr *call)
 {
     const char *index = mw_sql_argument(g, call, 0, NULL);
-    branches all = {.outer_guard = g->guard};
+    branches all = {.outer_where = g->where};
     for (size_t i = 1; i < call->child_count; i++)
         add_branch(g, &all, MW_SQL(g, "($1 = $2)", index, mw_sql_number(g, (int64_t)i)), call, i);
     return choose_among(g, &all, mw_sql_of(MW_NULL, "NULL"), call->type);
@@ -75,7 +75,7 @@ static const char *is_same(mw_sql *g, sought *value, const mw_expr *call, size_t
 static mw_sql_term decode(mw_sql *g, const mw_expr *call)
 {
     sought value = {.term = mw_sql_bound(g, mw_sql_operand(g, call, 0))};
-    branches all = {.outer_guard = g->guard};
+    branches all = {.outer_where = g->where};
     size_t at = 1;
     for (; at + 1 < call->child_count; at += 2)
         add_branch(g, &all, is_same(g, &value, call, at), call, at + 1);
@@ -99,7 +99,7 @@ static mw_strings test_items(mw_sql *g, const mw_expr *call, const char **value)
         MW_PUSH(g->arena, &tests, is_same(g, &wanted, call, i));
         mw_sql_only_where(g, MW_SQL(g, "(NOT $1)", tests.items[i - 1]));
     }
-    g->guard = outer;
+    g->where = outer;
     *value = wanted.term.sql;
     return tests;
 }

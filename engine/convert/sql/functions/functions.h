@@ -1,7 +1,8 @@
 /* The translation of each function: a table for each family, which ends in NULL. */
 #pragma once
 
-#include "engine/convert/sql/values/values.h"
+#include "engine/convert/sql/expressions/expression.h"
+#include "engine/convert/sql/functions/support.h"
 
 typedef struct mw_sql_function {
     const char *name;
@@ -15,6 +16,9 @@ typedef struct mw_sql_function {
 
 extern const mw_sql_function mw_sql_choice_functions[], mw_sql_text_functions[], mw_sql_pattern_functions[],
     mw_sql_number_functions[], mw_sql_date_functions[];
+
+mw_sql_term mw_sql_call(mw_sql *g, const mw_expr *call);
+bool mw_sql_knows_function(const char *name);
 
 /* An argument that may be read several times, or `otherwise` when it is left out. */
 const char *mw_sql_argument(mw_sql *g, const mw_expr *call, size_t index, const char *otherwise);
@@ -40,8 +44,6 @@ typedef struct mw_sql_pattern {
 
 /* False after refusing it. */
 bool mw_sql_translate_pattern(mw_sql *g, mw_str source, mw_sql_pattern *pattern);
-/* Appends a character as a regular expression spells it, inside brackets or out. */
-void mw_sql_add_pattern_character(mw_buf *out, int32_t character);
 /* Appends text as it stands in the replacement for a pattern. */
 void mw_sql_add_replacement(mw_sql *g, mw_buf *out, mw_str text);
 

@@ -138,7 +138,7 @@ static mw_sql_term logarithm(mw_sql *g, const mw_expr *call)
     const char *outer = mw_sql_only_where(g, MW_SQL(g, "$1 IS NOT NULL AND $2 IS NOT NULL", base, number));
     base = in_domain(g, base, "$1 > 0 AND $1 <> 1", "is no base for a logarithm");
     number = logarithm_of(g, number);
-    g->guard = outer;
+    g->where = outer;
     return mw_sql_of(MW_DOUBLE, MW_SQL(g, "($1 / ln($2))", number, base));
 }
 

@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 
-enum { DELETE = 0x7F };
-
 #define WORD "\\p{L}\\p{N}_"
 #define SPACE "\\p{Z}\\t-\\r\\x{85}\\x{180E}"
 
@@ -17,22 +15,6 @@ typedef struct reader {
     mw_sql_pattern *pattern;
     const char *refused; /* where the first part with no translation starts */
 } reader;
-
-void mw_sql_add_pattern_character(mw_buf *out, int32_t character)
-{
-    if (character < ' ' || character >= DELETE)
-        mw_buf_printf(out, "\\x{%X}", (unsigned)character);
-    else
-        mw_buf_printf(out, strchr("\\^$.|?*+()[]{}-&", character) ? "\\%c" : "%c", character);
-}
-
-const char *mw_sql_pattern_for(mw_sql *g, mw_str text)
-{
-    mw_buf out = {0};
-    while (text.size)
-        mw_sql_add_pattern_character(&out, mw_utf8_take(&text));
-    return mw_buf_finish(&out, g->arena);
-}
 
 void mw_sql_add_replacement(mw_sql *g, mw_buf *out, mw_str text)
 {

@@ -10,13 +10,6 @@ static mw_sql_term text_of(const char *sql)
     return mw_sql_of(MW_STRING, sql);
 }
 
-const char *mw_sql_upper(mw_sql *g, const char *text)
-{
-    return MW_SQL(
-        g, "CASE WHEN @is_ascii($1) THEN upper($1) ELSE @glue(@each(`_a`, @characters($1), @capital(`_a`)), '') END",
-        mw_sql_bind(g, text));
-}
-
 static mw_sql_term upper(mw_sql *g, const mw_expr *call)
 {
     return text_of(mw_sql_upper(g, mw_sql_argument(g, call, 0, NULL)));

@@ -18,7 +18,7 @@ typedef struct mw_sql_held {
     bool is_used;
 } held_table;
 
-/* Gives whether all are true, and leaves the guard narrowed to that. NULL when there are none. */
+/* Gives whether all are true, and leaves g->where narrowed to that. NULL when there are none. */
 static const char *test_terms(mw_sql *g, const mw_match *match, const mw_terms *terms)
 {
     mw_strings tests = {0};
@@ -38,7 +38,7 @@ static const mw_match_key *key_at(const mw_match *match, size_t index)
 
 static side work_out_side(mw_sql *g, const mw_match *match, bool is_table)
 {
-    const char *outer = g->guard;
+    const char *outer = g->where;
     side own = {.is_eligible = test_terms(g, match, is_table ? &match->on_table : &match->on_row)};
     for (size_t i = 0; i < match->equal.count + match->range_count; i++) {
         const mw_match_key *key = key_at(match, i);
@@ -49,7 +49,7 @@ static side work_out_side(mw_sql *g, const mw_match *match, bool is_table)
         term.sql = mw_sql_is_column(g, term.sql) ? term.sql : mw_sql_add_column(g, "_key", term.sql);
         MW_PUSH(g->arena, &own.keys, term);
     }
-    g->guard = outer;
+    g->where = outer;
     return own;
 }
 
@@ -184,7 +184,7 @@ static const char *pick_candidate(mw_sql *g, const mw_match *match, const held_t
     const char *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", held->row));
     size_t first_check = g->checks.count;
     const char *is_match = MW_SQL(g, "($1 AND $2 IS NOT NULL)", test_terms(g, match, &match->on_pair), held->row);
-    g->guard = outer;
+    g->where = outer;
     for (mw_sql_check *check = g->checks.items + first_check; check < g->checks.items + g->checks.count; check++) {
         check->message =
             MW_SQL_BIND(g, "max(CASE WHEN $1 THEN $2 END) OVER ($3)", check->condition, check->message, window);
@@ -240,7 +240,7 @@ static const char *find_pairs(mw_sql *g, const mw_match *match, const held_table
 {
     join(g, mw_sql_part(g, "candidates"), "INNER", held->relation, condition);
     const char *is_match = test_terms(g, match, &match->on_pair);
-    g->guard = NULL;
+    g->where = NULL;
     mw_sql_settle_checks(g, false);
     mw_strings columns = {0};
     MW_PUSH(g->arena, &columns, MW_SQL(g, "`_row` AS $1, $2 AS $3, $4", pair[0], held->row, pair[1], is_match));

@@ -13,10 +13,10 @@ static const char *add_total(mw_sql *g, mw_sql_grouping *grouping, const mw_meas
 static mw_sql_term value_of(mw_sql *g, const mw_measure *measure)
 {
     const char *filter = measure->filter ? mw_sql_truth(g, mw_sql_expression(g, measure->filter)) : NULL;
-    g->guard = filter ? MW_SQL(g, "($1 IS TRUE)", filter) : NULL;
+    g->where = filter ? MW_SQL(g, "($1 IS TRUE)", filter) : NULL;
     mw_sql_term value =
         measure->value ? mw_sql_value(g, mw_sql_expression(g, measure->value)) : mw_sql_of(MW_INTEGER, "1");
-    g->guard = NULL;
+    g->where = NULL;
     value = mw_sql_widen(g, value, measure->takes == MW_NULL ? measure->gives : measure->takes);
     bool takes_zero = measure->value && measure->null_is_zero;
     if (takes_zero && value.type == MW_DECIMAL) {

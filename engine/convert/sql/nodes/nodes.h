@@ -1,14 +1,14 @@
 /* The translation of each kind of node. A node's inputs are translated before it. */
 #pragma once
 
-#include "engine/convert/sql/values/values.h"
+#include "engine/convert/sql/expressions/expression.h"
 #include "engine/io/endpoint/endpoint.h"
 
 #define MW_SQL_ROW "`_row`"
 
-/* script.c */
+/* relations.c */
 
-/* The relation of the input's rows, or of no rows when nothing feeds it. */
+/* The relation of the input's rows, or of no rows when it is NULL or nothing feeds it. */
 const char *mw_sql_rows_of(mw_sql *g, const mw_input *input);
 /* `_origin` and the columns of those slots that are filled. */
 mw_strings mw_sql_columns_of(mw_sql *g, const mw_slots *slots);
@@ -49,5 +49,6 @@ void mw_sql_test_left_row(mw_sql *g, const mw_step *step);
 void mw_sql_draw_number(mw_sql *g, const mw_step *step);
 void mw_sql_look_up(mw_sql *g, const mw_step *step);
 
+mw_sql_term mw_sql_call_lookup(mw_sql *g, const mw_expr *call);
 /* Makes a table of a Joiner's master or a Lookup's table, with its keys. No relation may be in hand. */
 void mw_sql_hold(mw_sql *g, const mw_input *table);

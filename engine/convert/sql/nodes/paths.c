@@ -5,18 +5,9 @@
 #include "engine/io/bytes/inflow.h"
 #include "engine/io/files/file_list.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <unistd.h>
 #include <xxhash.h>
-
-const char *mw_sql_address_in(const char *path)
-{
-    const char *colon = strstr(path, ":/"), *start = colon;
-    while (start && start > path && (isalnum((unsigned char)start[-1]) || strchr("+.-", start[-1])))
-        start--;
-    return start && start < colon && (start == path || start[-1] == '/') ? start : NULL;
-}
 
 /* Hadoop would take "link/.." by its spelling, so the folder is resolved here. */
 static const char *absolute(mw_sql *g, const char *path)

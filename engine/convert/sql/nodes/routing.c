@@ -52,9 +52,9 @@ void mw_sql_group(mw_sql *g, const mw_output *output)
 
 void mw_sql_test_left_row(mw_sql *g, const mw_step *step)
 {
-    g->guard = is_left(g, step->node, NULL);
+    g->where = is_left(g, step->node, NULL);
     mw_sql_term test = mw_sql_test(mw_sql_truth(g, mw_sql_expression(g, step->expr)));
-    g->guard = NULL;
+    g->where = NULL;
     mw_sql_settle_checks(g, false);
     mw_sql_fill(g, step->slot, step->name, test);
 }

@@ -15,9 +15,9 @@ static mw_sql_term converted(mw_sql *g, const mw_step *step, mw_sql_term term)
 /* The value of `other` where the test holds, and otherwise the term. */
 static mw_sql_term replaced(mw_sql *g, const mw_step *step, mw_sql_term term, const char *test, const mw_expr *other)
 {
-    g->guard = test;
+    g->where = test;
     mw_sql_term terms[] = {term, converted(g, step, mw_sql_expression(g, other))};
-    g->guard = NULL;
+    g->where = NULL;
     term = mw_sql_unify(g, terms, MW_COUNT(terms), step->convert_to->type);
     term.sql = MW_SQL(g, "CASE WHEN $1 THEN $2 ELSE $3 END", test, terms[1].sql, terms[0].sql);
     return term;

@@ -16,7 +16,7 @@ void mw_sql_count_loss(mw_sql *g, const mw_port *port, mw_loss loss, const char 
     if (!port || !g->options->reports_counts)
         return;
     const char *column =
-        mw_sql_add_column(g, NULL, g->guard ? MW_SQL(g, "$1 AND ($2)", g->guard, condition) : condition);
+        mw_sql_add_column(g, NULL, g->where ? MW_SQL(g, "$1 AND ($2)", g->where, condition) : condition);
     MW_PUSH(g->arena, &g->extras, column);
     mw_sql_count_up(g, (mw_sql_count){.port = port, .loss = loss, .aggregate = MW_SQL(g, "count_if($1)", column)});
 }

@@ -1,7 +1,7 @@
 /* What differs between the engines. */
 #pragma once
 
-#include "engine/convert/sql/sql.h"
+#include "engine/convert/sql/script/script.h"
 
 /* In a template, @name or @name(a, b) stands for `text`, itself a template. */
 typedef struct mw_sql_word {

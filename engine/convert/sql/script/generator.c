@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { LONGEST_REPEATED = 40, LONGEST_GUARD = 200, LONGEST_SHOWN = 60 };
+enum { LONGEST_REPEATED = 40, LONGEST_WHERE = 200, LONGEST_SHOWN = 60 };
 
 const char *mw_sql_str(mw_sql *g, mw_str text)
 {
@@ -174,15 +174,15 @@ void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, con
 {
     if (g->is_in_lambda)
         return;
-    if (g->guard && strlen(g->guard) > LONGEST_GUARD)
-        g->guard = mw_sql_bind(g, g->guard);
+    if (g->where && strlen(g->where) > LONGEST_WHERE)
+        g->where = mw_sql_bind(g, g->where);
     const char *message = mw_sql_string(g, reason);
     if (value && *reason)
         message = MW_SQL(g, "concat_ws(' ', left($1, $2), $3)", value, mw_sql_number(g, LONGEST_SHOWN), message);
     else if (value)
         message = MW_SQL(g, "coalesce($1, '')", value);
-    if (g->guard)
-        condition = MW_SQL(g, "$1 AND ($2)", g->guard, condition);
+    if (g->where)
+        condition = MW_SQL(g, "$1 AND ($2)", g->where, condition);
     MW_PUSH(g->arena, &g->checks, {fault, condition, message});
 }
 
@@ -194,8 +194,8 @@ void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const cha
 
 const char *mw_sql_only_where(mw_sql *g, const char *condition)
 {
-    const char *outer = g->guard;
-    g->guard = outer ? MW_SQL(g, "$1 AND $2", outer, condition) : condition;
+    const char *outer = g->where;
+    g->where = outer ? MW_SQL(g, "$1 AND $2", outer, condition) : condition;
     return outer;
 }
 

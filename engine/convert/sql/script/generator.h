@@ -41,6 +41,7 @@ typedef struct mw_sql {
     const mw_plan *plan;
     const mw_sql_options *options;
     const mw_sql_dialect *dialect;
+    const struct mw_sql_callees *callees;
     mw_diags *diags;
     mw_buf text;
     mw_sql_script *script;
@@ -57,7 +58,7 @@ typedef struct mw_sql {
     /* What is being translated. */
     const mw_node *node;
     const char *subject; /* its port or group, or NULL */
-    const char *guard;   /* true where the expression in hand is evaluated at all; NULL: everywhere */
+    const char *where;   /* true where the expression in hand is evaluated at all; NULL: everywhere */
     MW_VEC(mw_sql_check) checks;
     bool is_inline;  /* there is no relation to add a column to */
     bool is_rounded; /* the result is rounded, so the last bit of a double does not count */
@@ -111,7 +112,7 @@ const char *mw_sql_end_lambda(mw_sql *g, const char *body);
 void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, const char *value, const char *reason);
 /* For a value that only a local run can work out. */
 void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const char *reason);
-/* Narrows the guard, and returns the one to restore. */
+/* Narrows `where`, and returns the one to restore. */
 const char *mw_sql_only_where(mw_sql *g, const char *condition);
 /* Turns the checks so far into a column. With `forgives`, row errors are no fault. */
 void mw_sql_settle_checks(mw_sql *g, bool forgives);

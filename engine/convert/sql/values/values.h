@@ -1,4 +1,4 @@
-/* Values in SQL: their types, conversions and spellings, and the expressions over them. */
+/* Values in SQL: their types, conversions and spellings. */
 #pragma once
 
 #include "engine/convert/sql/script/generator.h"
@@ -24,7 +24,7 @@ static inline bool mw_sql_has_own_scale(mw_sql_term term)
     return term.type == MW_DECIMAL && term.scale == MW_SQL_OWN_SCALE;
 }
 
-/* values/convert.c */
+/* convert.c */
 
 mw_sql_term mw_sql_literal(mw_sql *g, const mw_value *value);
 /* A NULL that is held as `like` is. */
@@ -56,7 +56,7 @@ const char *mw_sql_key(mw_sql *g, mw_sql_term term, bool ignores_case);
 /* Two keys that can be compared with each other. */
 void mw_sql_key_pair(mw_sql *g, mw_sql_term a, mw_sql_term b, bool ignores_case, const char *keys[2]);
 
-/* values/decimal.c. Operands are integers or decimals. */
+/* decimal.c. Operands are integers or decimals. */
 
 const char *mw_sql_decimal_text(mw_sql *g, mw_sql_term term);
 /* Of a number's text: its digits after the point. */
@@ -78,7 +78,7 @@ mw_sql_term mw_sql_decimal_operation(mw_sql *g, mw_operator op, mw_sql_term a, m
 const char *mw_sql_round_text(mw_sql *g, const char *text, const char *places, mw_rounding rounding);
 mw_sql_term mw_sql_decimal_round(mw_sql *g, mw_sql_term term, int places, mw_rounding rounding);
 
-/* values/real.c. Each gives a double's text. */
+/* real.c. Each gives a double's text. */
 
 /* With no exponent: its 15 digits, or the fewest that read back as it. */
 const char *mw_sql_real_significant(mw_sql *g, const char *real);
@@ -91,7 +91,7 @@ const char *mw_sql_real_text(mw_sql *g, const char *real, mw_sql_spelling spelli
 /* A double, checked for overflow. */
 mw_sql_term mw_sql_finite(mw_sql *g, const char *real);
 
-/* values/dates.c */
+/* dates.c */
 
 const char *mw_sql_date_text(mw_sql *g, const char *date, const mw_date_format *format);
 const char *mw_sql_iso_text(mw_sql *g, const char *date, bool with_time);
@@ -100,45 +100,21 @@ const char *mw_sql_try_date(mw_sql *g, const char *text, const mw_date_format *f
 const char *mw_sql_try_any_date(mw_sql *g, const char *text);
 mw_sql_term mw_sql_read_date(mw_sql *g, const char *text, const mw_date_format *format, bool is_loose, mw_type type);
 
-/* values/guessed.c */
+/* guessed.c */
 
 /* Fails the job for text, trimmed or NULL, that a guessed type would change. */
 void mw_sql_check_guess(mw_sql *g, const char *text, const mw_field *field);
 
-/* values/fields.c */
+/* fields.c */
 
 mw_sql_term mw_sql_read_field(mw_sql *g, const char *text, const mw_field *field, const mw_port *port);
 const char *mw_sql_write_field(mw_sql *g, mw_sql_term term, const mw_field *field);
 
-/* expression.c */
-
-/* NULL for a slot that nothing fills. */
-mw_sql_term mw_sql_slot(const mw_sql *g, uint32_t slot);
-mw_sql_term mw_sql_expression(mw_sql *g, const mw_expr *expr);
-/* As a value that is then rounded to these places, so that it may use functions whose last bit differs. */
-mw_sql_term mw_sql_to_be_rounded(mw_sql *g, const mw_expr *expr, int places);
-/* Of an operator or a call, as a value. */
-mw_sql_term mw_sql_operand(mw_sql *g, const mw_expr *expr, size_t index);
-mw_sql_term mw_sql_arithmetic(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b, mw_type type);
-mw_sql_term mw_sql_comparison(mw_sql *g, const mw_expr *expr, bool ignores_case);
-mw_sql_term mw_sql_concatenation(mw_sql *g, const mw_expr *expr);
-
-mw_sql_term mw_sql_negate(mw_sql *g, mw_sql_term term);
-/* The time at which the job started. */
-mw_sql_term mw_sql_clock(mw_sql *g);
-
-/* calls.c */
-
-mw_sql_term mw_sql_call(mw_sql *g, const mw_expr *call);
-/* Has a translation, in some dialect. */
-bool mw_sql_knows_function(const char *name);
-
-/* functions/ */
+/* text.c */
 
 const char *mw_sql_upper(mw_sql *g, const char *text);
 /* Text for a regular expression that matches just `text`. */
 const char *mw_sql_pattern_for(mw_sql *g, mw_str text);
 
-/* nodes/matching.c */
-
-mw_sql_term mw_sql_call_lookup(mw_sql *g, const mw_expr *call);
+/* Appends a character as a regular expression spells it, inside brackets or out. */
+void mw_sql_add_pattern_character(mw_buf *out, int32_t character);
