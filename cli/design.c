@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/model/xml/xml.h"
-#include "tui/tui.h"
+#include "tui/shell/tui.h"
 
 static const cli_flag ascii = {.name = "ascii", .help = "Draw the designer with ASCII characters only."};
 

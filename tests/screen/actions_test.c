@@ -1,7 +1,7 @@
 /* Audits the tables of actions. */
 #include "tests/support/test.h"
 
-#include "tui/pane.h"
+#include "tui/workspace/pane.h"
 
 static void audit(const wg_action *actions, const char *manual)
 {

@@ -1,0 +1,66 @@
+/* What the unsaved edits change, beside the mapping in its file. */
+#include "tui/commands/checks.h"
+
+#include "engine/analysis/diff/diff.h"
+#include "engine/model/check/check.h"
+#include "engine/model/xml/xml.h"
+#include "tui/workspace/analysis.h"
+
+static const char *first_error(mw_arena *arena, const mw_diags *diags, const char *subject)
+{
+    MW_EACH (diag, &diags->list)
+        if ((*diag)->level == MW_ERROR)
+            return mw_printf(arena, "No rows were compared, as %s has an error: %s.", subject, (*diag)->message);
+    return NULL;
+}
+
+/* The saved version may read a stream that the edited one does not. */
+static bool reads_stream(const mw_document *saved, const mw_bindings *bindings)
+{
+    mw_plan *plan = mw_check(saved, bindings, MW_TO_VALIDATE);
+    bool found = false;
+    MW_EACH (node, &plan->nodes)
+        found |= (*node)->kind->role == MW_SOURCE && node_is_stream(*node);
+    mw_plan_free(plan);
+    return found;
+}
+
+static void compare_with(inquiry *own, const mw_document *saved)
+{
+    const mw_plan *plan = own->checked->plan;
+    mw_diff *diff = mw_compare_versions(&(mw_diff_options){.documents = {saved, plan->document},
+                                                           .bindings = &plan->bindings,
+                                                           .run = own->options,
+                                                           .examples = MW_USUAL_EXAMPLES});
+    own->failure = first_error(&own->arena, &diff->plans[MW_NEW]->diags, "the mapping");
+    if (!own->failure)
+        own->failure = first_error(&own->arena, &diff->plans[MW_OLD]->diags, "the saved file");
+    if (!own->failure)
+        own->failure = mw_strdup(&own->arena, diff->error);
+    own->title = "Since the last save";
+    mw_diff_outline(diff, &own->answer);
+    mw_diff_free(diff);
+}
+
+static void compare(job *base)
+{
+    inquiry *own = (inquiry *)base;
+    const mw_plan *plan = own->checked->plan;
+    mw_diags diags = {.arena = &own->arena};
+    mw_document *saved = mw_document_load(plan->document->path, &diags);
+    if (!saved)
+        own->failure = first_error(&own->arena, &diags, "the saved file");
+    else if (reads_stream(saved, &plan->bindings) || reads_stream(plan->document, &plan->bindings))
+        own->failure = "A source is a stream, and comparing would use up its rows. mapwright diff can read one.";
+    else
+        compare_with(own, saved);
+    mw_document_release(saved);
+}
+
+void checks_compare(designer *app)
+{
+    if (app->file.exists)
+        inquiry_pursue(app, inquiry_new(app->current, sizeof(inquiry), "Comparing", compare));
+    else
+        say(app, WG_PLAIN, "The mapping has never been saved, so there is nothing to compare it with.");
+}

@@ -1,0 +1,203 @@
+/* Running the mapping for real. */
+#include "tui/commands/running.h"
+
+#include "engine/io/formats/database/database.h"
+#include "engine/model/check/check.h"
+#include "engine/model/state/owner.h"
+#include "engine/run/commit/commit.h"
+#include "engine/run/effects.h"
+#include "engine/run/run_mapping.h"
+#include "tui/editor/connections.h"
+#include "tui/files/default_outputs.h"
+#include "tui/files/saved_state.h"
+#include "tui/workspace/problems.h"
+#include "tui/workspace/table_checks.h"
+#include "tui/workspace/waiting.h"
+#include "widgets/dialog.h"
+#include "widgets/terminal.h"
+
+#include <unistd.h>
+
+enum { HEADER_TICK_MS = 250, PERCENT = 100 };
+
+typedef struct run_job {
+    job job;
+    checked *confirmed;
+    const mw_bindings *bindings;
+    mw_progress progress;
+    mw_run_outcome outcome;
+} run_job;
+
+static void work(job *base)
+{
+    run_job *run = (run_job *)base;
+    const mw_plan *confirmed = run->confirmed->plan;
+    mw_run_request request = {.document = confirmed->document,
+                              .bindings = *run->bindings,
+                              .options = {.cancel = &base->cancel, .progress = &run->progress}};
+    /* A name goes where the confirmation said, even if its file has changed since. */
+    request.bindings.connections = confirmed->connections ?: request.bindings.connections;
+    run->outcome = mw_run_mapping(&request);
+}
+
+static void release(job *base)
+{
+    run_job *run = (run_job *)base;
+    mw_run_outcome_free(&run->outcome);
+    checked_release(run->confirmed);
+}
+
+/* One thing that a run changes. */
+typedef struct effect {
+    const char *place, *fate;
+    bool is_new;
+} effect;
+
+typedef MW_VEC(effect) effects;
+
+static void add_effects(designer *app, const mw_node *node, effects *list)
+{
+    if (mw_is_left_alone(node) && node->location)
+        MW_PUSH(&app->scratch, list,
+                {.place = scratch_text(app, "%s%s", mw_db_endpoint_of(node) ? "table " : "", node->location),
+                 .fate = "left alone"});
+    MW_EACH (one, &node->effects) {
+        bool is_new = one->kind == MW_WRITES_FILE && one->place && access(one->place, F_OK) != 0;
+        if (one->place && !mw_is_held_back(node))
+            MW_PUSH(&app->scratch, list, {one->place, is_new ? "new" : one->change, is_new});
+    }
+}
+
+static bool confirm(designer *app)
+{
+    effects list = {0};
+    MW_EACH (node, &app->current->plan->nodes)
+        add_effects(app, *node, &list);
+    if (!list.count) {
+        say(app, WG_WARNING, "The mapping has no target, so a run would write nothing. a on the diagram adds one.");
+        return false;
+    }
+    int width = 0;
+    MW_EACH (one, &list)
+        width = MW_MAX(width, wg_width(one->place));
+    wg_page page = {0};
+    wg_page_add(&page, WG_PLAIN, "The run will write:\n");
+    MW_EACH (one, &list) {
+        wg_page_label(&page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
+        wg_page_add(&page, one->is_new ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
+    }
+    connections_explain(app, app->current->plan, &page);
+    size_t errors = table_checks_problems(app).errors;
+    if (errors)
+        wg_page_add(&page, WG_BAD, "The check against its tables found %s; v lists all.\n",
+                    plural_text(app, errors, "error"));
+    if (app->current->plan->is_rehearsal)
+        wg_page_add(&page, WG_WARNING,
+                    "It is a rehearsal, as a file stands in for a table: it changes no database, runs no pre-SQL or "
+                    "post-SQL, and saves no state or history.\n");
+    MW_EACH (source, &app->bindings->sources)
+        wg_page_add(&page, WG_WARNING, "It reads %s from %s.\n", source->name, source->value);
+    bool accepted = wg_ask("Run", &page, (wg_button[]){{"Run", 'R'}, {"Cancel", 'c'}, {0}}) == 'R';
+    wg_page_free(&page);
+    return accepted;
+}
+
+static bool can_run(designer *app)
+{
+    if (app->current->plan->diags.errors) {
+        problems_show(app);
+        return false;
+    }
+    bool keeps_something = app->current->plan->state_keys.count;
+    MW_EACH (node, &app->current->plan->nodes)
+        keeps_something |= (*node)->history != NULL;
+    if (keeps_something && carrying_is_squatting(app)) {
+        say(app, WG_WARNING, "Save it first: its saved state would pass for that of %s.", designer_document(app)->path);
+        return false;
+    }
+    MW_EACH (node, &app->current->plan->nodes)
+        if ((*node)->location && strcmp((*node)->location, "-") == 0) {
+            say(app, WG_WARNING, "%s uses a standard stream, which here is the screen. Save, and use mapwright run.",
+                (*node)->name);
+            return false;
+        }
+    return true;
+}
+
+void running_start(designer *app)
+{
+    if (!app->run) {
+        if (app->current->plan->connections) /* their files may have changed */
+            designer_revised(app);
+        outputs_settle_for_run(app);
+        if (!can_run(app) || !confirm(app))
+            return;
+        outputs_note_run(app);
+        carrying_note_run(app);
+        app->run = mw_calloc(1, sizeof *app->run);
+        app->run->job = (job){.work = work, .release = release};
+        app->run->confirmed = checked_retain(app->current);
+        app->run->bindings = app->bindings;
+        job_start(&app->run->job);
+    }
+    wait_for(app, &app->run->job, "Running", &app->run->progress, true);
+}
+
+void running_cancel(designer *app)
+{
+    if (app->run)
+        app->run->job.cancel = true;
+}
+
+/* Returns the title. */
+static const char *describe_outcome(designer *app, const mw_run_outcome *outcome, wg_page *page)
+{
+    const mw_report *report = outcome->report;
+    mw_buf text = {0};
+    if (outcome->recovery.size)
+        wg_page_add(page, WG_WARNING, "%.*s\n", MW_STR_ARG(mw_buf_str(&outcome->recovery)));
+    if (report && report->status == MW_OK) {
+        mw_report_render(outcome->plan, report, &text);
+        wg_page_add(page, WG_PLAIN, "%s", mw_buf_finish(&text, &app->scratch));
+        return report->rejected
+                   ? scratch_text(app, "! Done, with %s rejected", plural_text(app, report->rejected, "row"))
+               : outcome->plan->is_rehearsal ? "✓ Rehearsed"
+                                             : "✓ Done";
+    }
+    mw_strings lines = report ? mw_explain_failure(&app->scratch, outcome->plan, report) : (mw_strings){0};
+    MW_EACH (line, &lines)
+        mw_buf_printf(&text, "%s\n", *line);
+    if (!report)
+        MW_EACH (diag, &outcome->plan->diags.list)
+            mw_diag_render(*diag, NULL, &text);
+    wg_page_add(page, WG_BAD, "%s", mw_buf_finish(&text, &app->scratch));
+    wg_page_add(page, WG_PLAIN, "No target file was changed.\n");
+    return report && report->status == MW_CANCELLED ? "The run was cancelled" : "✗ The run failed";
+}
+
+void running_collect(designer *app)
+{
+    run_job *run = app->run;
+    if (!run)
+        return;
+    if (!run->job.done) {
+        wg_terminal_wake_in(HEADER_TICK_MS);
+        return;
+    }
+    app->run = NULL;
+    wg_page page = {0};
+    const char *title = describe_outcome(app, &run->outcome, &page);
+    job_drop(&run->job);
+    designer_read_again(app); /* a run changes saved state, and tables that the mapping may also read */
+    wg_tell(title, &page);
+    wg_page_free(&page);
+}
+
+const char *running_describe(designer *app)
+{
+    double share = progress_share(&app->run->progress);
+    if (app->run->job.cancel)
+        return "cancelling the run…";
+    return share < 0 ? scratch_text(app, "running, %s", plural_text(app, app->run->progress.rows_read, "row"))
+                     : scratch_text(app, "running, %d%%", (int)(share * PERCENT));
+}

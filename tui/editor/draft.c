@@ -1,0 +1,149 @@
+/* What is known of an expression while it is typed. */
+#include "tui/editor/draft.h"
+
+#include "tui/workspace/counts.h"
+#include "tui/workspace/pane.h"
+#include "tui/workspace/problems.h"
+
+enum { KEPT_CELLS = 30000, KEPT_ROWS_MIN = 50, KEPT_ROWS_MAX = 1000 };
+
+const mw_node *draft_node(const draft *state, const checked *shared)
+{
+    return mw_plan_node_of(shared->plan, mw_element_top(state->element)->id);
+}
+
+static survey *survey_of_rows(checked *shared, const mw_output *output)
+{
+    survey *made = survey_new(shared, output, SAMPLE_ROWS);
+    made->limit = MW_MAX(MW_MIN(KEPT_CELLS / (output->ports.count + 1), KEPT_ROWS_MAX), KEPT_ROWS_MIN);
+    return made;
+}
+
+const mw_output *draft_feeder(const mw_node *node, const mw_input **fed)
+{
+    MW_EACH (input, &node->inputs)
+        if ((*input)->links.count && !(*input)->is_table) {
+            *fed = *input;
+            return (*input)->links.items[0];
+        }
+    return NULL;
+}
+
+/* Where the expression's result can be seen. */
+typedef struct result_site {
+    const mw_expr *expr;
+    const mw_output *output; /* that holds it, or whose condition it is */
+    uint32_t slot;
+    bool is_condition;
+} result_site;
+
+static result_site find_result(const draft *state, const mw_node *node)
+{
+    uint32_t id = state->element->id;
+    if (state->prop->home == MW_IN_ATTRIBUTE)
+        return (result_site){0};
+    MW_EACH (each, &node->outputs) {
+        const mw_output *output = *each;
+        if (output->condition && (output->element ? output->element : node->element)->id == id)
+            return (result_site){output->condition, output, output->condition_slot, true};
+        MW_EACH (port, &output->ports)
+            if ((*port)->node == node && (*port)->expr && (*port)->element && (*port)->element->id == id)
+                return (result_site){(*port)->expr, output, (*port)->slot, false};
+    }
+    /* A variable can be seen only where the node passes its rows on in the same stream. */
+    const mw_output *only = node->outputs.count ? node->outputs.items[0] : NULL;
+    MW_EACH (port, &node->own_ports)
+        if ((*port)->expr && (*port)->element && (*port)->element->id == id && only && only->stream &&
+            only->stream->origin != only)
+            return (result_site){(*port)->expr, only, (*port)->slot, false};
+    return (result_site){0};
+}
+
+static void start_evaluating(draft *state, const mw_node *node)
+{
+    result_site site = find_result(state, node);
+    const mw_input *input = NULL;
+    const mw_output *upstream = draft_feeder(node, &input);
+    if (!site.expr || !node->is_sound || (site.is_condition && !upstream)) {
+        survey_drop(&state->results);
+        return;
+    }
+    survey *made = survey_of_rows(state->app->draft, site.is_condition ? upstream : site.output);
+    if (site.is_condition) { /* the rows as the node takes them in, when its conditions have been worked out */
+        mw_output *entrance = MW_NEW(&made->arena, mw_output);
+        *entrance = (mw_output){.node = node, .ports = input->ports, .stream = input->stream};
+        made->output = entrance;
+    }
+    made->has_result = true;
+    made->result_slot = site.slot;
+    counts_carry(state->app, state->evaluating = made);
+}
+
+const mw_expr *draft_result_expression(const draft *state, bool *is_condition)
+{
+    result_site site =
+        state->results ? find_result(state, draft_node(state, state->results->checked)) : (result_site){0};
+    *is_condition = site.is_condition;
+    return site.expr;
+}
+
+bool draft_is_valid(const draft *state)
+{
+    return !state->problem || state->problem->level != MW_ERROR;
+}
+
+const mw_diag *draft_remark(const draft *state)
+{
+    if (state->problem && state->problem->level > MW_NOTE)
+        return state->problem;
+    const mw_diag *elsewhere = problem_caused_elsewhere(state->app);
+    return elsewhere ? elsewhere : problem_shown_at(state->app, state->element, state->prop->key);
+}
+
+void draft_set_text(draft *state, const char *text)
+{
+    designer *app = state->app;
+    mw_document *document = mw_document_copy(state->copy);
+    mw_element *element = mw_document_find(document, state->element->id);
+    mw_set(document, element, state->prop->key, *text ? text : NULL);
+    checked_release(state->latest);
+    state->latest = checked_draft(document, app->bindings, element);
+    state->problem = problem_at(state->latest->plan, element, state->prop->key);
+    mw_document_release(document);
+
+    const mw_node *node = draft_node(state, state->latest);
+    const mw_input *input = NULL;
+    if (node && !state->inputs && draft_feeder(node, &input))
+        survey_start(state->inputs = survey_of_rows(state->latest, draft_feeder(node, &input)));
+    if (app->draft && !draft_is_valid(state))
+        return;
+    checked_release(app->draft);
+    app->draft = checked_retain(state->latest);
+    survey_drop(&state->evaluating);
+    if (state->element->schema->declares_port)
+        wg_string_set(&app->preview.wanted_port, mw_name(state->element));
+    state->is_unevaluated = node && draft_is_valid(state);
+    for (size_t i = 0; node && i < node->outputs.count; i++)
+        for (const mw_element *own = element; own; own = own->parent)
+            if (node->outputs.items[i]->element == own)
+                app->output = i;
+}
+
+void draft_update(draft *state)
+{
+    if (state->is_unevaluated)
+        start_evaluating(state, draft_node(state, state->app->draft));
+    state->is_unevaluated = false;
+    screen_update(state->app);
+    survey_collect(&state->evaluating, &state->results, 0);
+}
+
+void draft_free(draft *state)
+{
+    survey_drop(&state->inputs);
+    survey_drop(&state->results);
+    survey_drop(&state->evaluating);
+    checked_release(state->latest);
+    checked_release(state->app->draft);
+    state->app->draft = NULL;
+}

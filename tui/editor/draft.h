@@ -1,0 +1,49 @@
+/* What is known of an expression while it is typed: its faults, its results on the sample, and what could come next. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+#include "tui/workspace/syntax.h"
+
+typedef struct draft {
+    designer *app;
+    mw_document *copy;
+    mw_element *element;
+    const mw_prop *prop;
+
+    checked *latest;        /* of the text as it stands; app->draft is the last that was valid */
+    const mw_diag *problem; /* its gravest, or NULL */
+    survey *inputs;         /* the first rows that reach the node, for their values */
+    survey *results, *evaluating;
+    bool is_unevaluated;
+} draft;
+
+void draft_set_text(draft *state, const char *text);
+bool draft_is_valid(const draft *state);
+/* What most needs saying: its own fault, harm that it does to another condition, or a note. NULL when nothing does. */
+const mw_diag *draft_remark(const draft *state);
+/* Starts and collects what the background does for the editor, the counts and the preview. */
+void draft_update(draft *state);
+void draft_free(draft *state);
+
+/* The expression's node in one of its plans; NULL when it is in none. */
+const mw_node *draft_node(const draft *state, const checked *shared);
+/* The output that feeds the node's own rows, rather than a table that it holds; or NULL. */
+const mw_output *draft_feeder(const mw_node *node, const mw_input **fed);
+/* The compiled expression whose results `results` holds, or NULL. */
+const mw_expr *draft_result_expression(const draft *state, bool *is_condition);
+
+typedef struct suggestion {
+    const char *label, *note;
+    const char *text; /* what it inserts */
+    const char *help; /* or NULL */
+} suggestion;
+
+typedef MW_VEC(suggestion) suggestions;
+
+/* Those that start with `prefix`. They last for the action or the frame. */
+suggestions suggest_names(const draft *state, mw_str prefix);
+suggestions suggest_functions(const draft *state, mw_str prefix);
+/* The port's commonest values first. */
+suggestions suggest_values(const draft *state, mw_str port, mw_str prefix);
+/* What a dynamic port stands for, or NULL when the text names none. */
+const char *draft_expansion(const draft *state, const char *text);

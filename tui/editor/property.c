@@ -1,0 +1,377 @@
+/* Asking for properties. */
+#include "tui/editor/property.h"
+
+#include "engine/base/file.h"
+#include "engine/base/name.h"
+#include "engine/model/check/builder.h"
+#include "engine/model/edit/edit.h"
+#include "tui/editor/connections.h"
+#include "tui/editor/expression.h"
+#include "tui/editor/proposal.h"
+#include "tui/editor/secrets.h"
+#include "tui/files/picker.h"
+#include "tui/sources/setting_preview.h"
+#include "tui/sources/sources.h"
+#include "tui/sources/tables.h"
+#include "tui/tabs/rows.h"
+#include "tui/workspace/problems.h"
+#include "widgets/dialog.h"
+
+typedef MW_VEC(wg_choice) choices;
+
+typedef struct question {
+    designer *app;
+    mw_document *copy;
+    mw_element *element;
+    const mw_prop *prop;
+    const char *title;
+    mw_error refusal;
+} question;
+
+static bool is_connection(const mw_prop *prop)
+{
+    return strcmp(prop->key, "connection") == 0;
+}
+
+static const char *refuse_value(void *context, const char *text)
+{
+    question *asked = context;
+    if (*text && !mw_prop_accepts(asked->prop, text, &asked->refusal))
+        return asked->refusal.text;
+    mw_document *trial = mw_document_copy(asked->copy);
+    mw_set(trial, mw_document_find(trial, asked->element->id), asked->prop->key, text);
+    checked *shared = checked_new(trial, asked->app->bindings);
+    const mw_diag *problem = problem_of_password(shared->plan, asked->element, asked->prop->key);
+    const mw_diag *any = problem_at(shared->plan, asked->element, asked->prop->key);
+    if (!problem && is_connection(asked->prop) && any && strcmp(any->code, "bad-value") == 0)
+        problem = any;
+    const char *refusal = problem ? problem_text(asked->app, problem) : NULL;
+    checked_release(shared);
+    mw_document_release(trial);
+    return refusal;
+}
+
+/* A name that is completed is meant as it is, whatever marks it holds. */
+static const char *complete_path(void *context, const char *text)
+{
+    question *asked = context;
+    mw_arena *arena = &asked->app->scratch;
+    mw_buf plain = {0};
+    for (const char *at = text; *at; at += mw_escaped_mark(at) ? MW_ESCAPE_SIZE : 1)
+        mw_buf_add_byte(&plain, mw_escaped_mark(at) ?: *at);
+    const char *path =
+        picker_complete(asked->app, mw_document_folder(arena, asked->copy), mw_buf_finish(&plain, arena));
+    return path ? mw_spell_path(arena, path) : NULL;
+}
+
+static const char *complete_connection(void *context, const char *text)
+{
+    static const char *const schemes[] = {"sqlite:", "postgresql:", "odbc:"};
+    if (wg_starts_with(text, schemes[0])) {
+        const char *path = complete_path(context, text + strlen(schemes[0]));
+        return path ? scratch_text(((question *)context)->app, "%s%s", schemes[0], path) : NULL;
+    }
+    for (size_t i = 0; i < MW_COUNT(schemes); i++)
+        if (wg_starts_with(schemes[i], text))
+            return schemes[i];
+    return NULL;
+}
+
+/* `proposal` may be NULL. */
+static bool ask_text_from(question *asked, const char *proposal)
+{
+    const mw_prop *prop = asked->prop;
+    wg_string answer = {0};
+    wg_prompt prompt = {.title = asked->title,
+                        .help = prop->help,
+                        .initial = proposal ? proposal : property_text(asked->element, prop),
+                        .refuse = refuse_value,
+                        .complete = prop->type == MW_PROP_PATH              ? complete_path
+                                    : connections_fit(asked->element, prop) ? complete_connection
+                                                                            : NULL,
+                        .context = asked,
+                        .multiline = prop->type == MW_PROP_LONG_TEXT};
+    typed_property typed = {asked->element, prop->key};
+    wg_guard outer = wg_set_guard(secrets_guard_of(&typed));
+    bool answered = wg_ask_text(&prompt, &answer);
+    wg_set_guard(outer);
+    if (answered)
+        mw_set(asked->copy, asked->element, prop->key, answer.size ? answer.data : NULL);
+    wg_string_free(&answer);
+    return answered;
+}
+
+static bool ask_text(question *asked)
+{
+    return ask_text_from(asked, proposal_for(asked->app, asked->element, asked->prop));
+}
+
+/* What was typed over the list, and cannot be accepted, is offered for mending. */
+static bool ask_connection(question *asked)
+{
+    const char *text = mw_given(asked->element, asked->prop->key);
+    connection_choice choice = connections_choose(asked->app, asked->copy, asked->title, &text);
+    if (choice != CONNECTION_CHOSEN)
+        return choice == CONNECTION_TO_TYPE && ask_text(asked);
+    if (refuse_value(asked, text))
+        return ask_text_from(asked, text);
+    mw_set(asked->copy, asked->element, asked->prop->key, text);
+    return true;
+}
+
+/* A name other than the element's own is that of a port which it makes. */
+static bool names_made_port(const question *asked)
+{
+    return asked->prop && strcmp(asked->prop->key, "name") != 0;
+}
+
+static mw_status rename_in(mw_document *document, const mw_plan *plan, question *asked, const char *text)
+{
+    mw_element *element = mw_document_find(document, asked->element->id);
+    return names_made_port(asked) ? mw_edit_rename_made_port(document, plan, element, asked->prop->key,
+                                                             text[0] ? text : NULL, &asked->refusal)
+                                  : mw_edit_rename(document, plan, element, text, &asked->refusal);
+}
+
+/* The rename is tried on a copy of its own, since a refused one may leave a document half changed. */
+static const char *refuse_rename(void *context, const char *text)
+{
+    question *asked = context;
+    mw_document *before = mw_document_copy(asked->copy), *trial = mw_document_copy(asked->copy);
+    checked *plan = checked_new(before, asked->app->bindings);
+    mw_status status = rename_in(trial, plan->plan, asked, text);
+    if (status == MW_OK)
+        status = rename_in(asked->copy, plan->plan, asked, text);
+    checked_release(plan);
+    mw_document_release(trial);
+    mw_document_release(before);
+    return status == MW_OK ? NULL : asked->refusal.text;
+}
+
+static bool ask_rename(question *asked)
+{
+    wg_string answer = {0};
+    bool is_port = names_made_port(asked);
+    wg_prompt prompt = {.title = is_port ? asked->title
+                                         : scratch_text(asked->app, "Rename %s", element_title(asked->element)),
+                        .help = "Every expression and link that uses the name follows.",
+                        .initial = is_port ? property_text(asked->element, asked->prop) : mw_name(asked->element),
+                        .refuse = refuse_rename,
+                        .context = asked};
+    bool answered = wg_ask_text(&prompt, &answer);
+    wg_string_free(&answer);
+    return answered;
+}
+
+static void offer(designer *app, choices *list, const char *label, const char *detail)
+{
+    MW_PUSH(&app->scratch, list, {.label = mw_strdup(&app->scratch, label), .detail = detail});
+}
+
+static void offer_ports(designer *app, choices *list, const mw_ports *ports, mw_name_index *offered)
+{
+    MW_EACH (port, ports)
+        if (mw_name_index_add(&app->scratch, offered, (*port)->name, 0))
+            offer(app, list, (*port)->name, mw_datatype_describe(&app->scratch, (*port)->datatype));
+}
+
+/* The values that a choice, a port or a link may take. */
+static choices choices_for(const question *asked)
+{
+    designer *app = asked->app;
+    choices list = {0};
+    if (asked->prop->type == MW_PROP_CHOICE) {
+        for (const char *const *choice = asked->prop->choices; *choice; choice++)
+            offer(app, &list, *choice, NULL);
+        return list;
+    }
+    mw_document *snapshot = mw_document_copy(asked->copy);
+    checked *shared = checked_new(snapshot, app->bindings);
+    const mw_node *own = mw_plan_node_of(shared->plan, mw_element_top(asked->element)->id);
+    if (asked->prop->type == MW_PROP_LINK) {
+        MW_EACH (node, &shared->plan->nodes)
+            MW_EACH (output, &(*node)->outputs)
+                if (*node != own && !(*node)->owner && (*node)->kind->role != MW_TARGET)
+                    offer(app, &list, mw_output_link(&app->scratch, *output), (*node)->kind->schema.label);
+    } else if (own) {
+        mw_name_index offered = {0};
+        MW_EACH (input, &own->inputs)
+            offer_ports(app, &list, &(*input)->ports, &offered);
+        mw_ports declared = {0}; /* a transformation's parts read only its input, and it cannot read what it makes */
+        MW_EACH (port, &own->own_ports)
+            if (!own->inputs.count ||
+                (asked->element->id == own->element->id && (*port)->element && (*port)->element != own->element))
+                MW_PUSH(&app->scratch, &declared, *port);
+        offer_ports(app, &list, &declared, &offered);
+    }
+    checked_release(shared);
+    mw_document_release(snapshot);
+    return list;
+}
+
+static bool ask_one_of(question *asked)
+{
+    const mw_prop *prop = asked->prop;
+    choices list = choices_for(asked);
+    if (!list.count)
+        return ask_text(asked);
+    size_t real = list.count;
+    if (!prop->required && !prop->initial)
+        offer(asked->app, &list, "(not set)", NULL);
+    const char *now = proposal_for(asked->app, asked->element, prop);
+    now = now ? now : mw_get(asked->element, prop->key);
+    wg_menu menu = {.title = asked->title, .help = prop->help, .choices = list.items, .count = list.count};
+    for (size_t i = 0; now && i < real; i++)
+        if (mw_name_equal(list.items[i].label, now))
+            menu.cursor = i;
+    if (!wg_choose(&menu))
+        return false;
+    mw_set(asked->copy, asked->element, prop->key, menu.cursor < real ? list.items[menu.cursor].label : NULL);
+    return true;
+}
+
+static bool ask_several_ports(question *asked)
+{
+    choices list = choices_for(asked);
+    mw_strings names = mw_get_names(&asked->app->scratch, asked->element, asked->prop->key);
+    if (!list.count)
+        return ask_text(asked);
+    for (size_t i = 0; i < names.count; i++)
+        MW_EACH (choice, &list)
+            if (mw_name_equal(choice->label, names.items[i]))
+                choice->mark = (unsigned)i + 1;
+    wg_menu menu = {.title = asked->title,
+                    .help = asked->prop->help,
+                    .accept = "OK",
+                    .choices = list.items,
+                    .count = list.count,
+                    .marks = true};
+    if (!wg_choose(&menu))
+        return false;
+    mw_buf text = {0};
+    for (const wg_choice *choice = NULL; (choice = wg_next_marked(&menu, choice));)
+        mw_buf_printf(&text, "%s%s", text.size ? " " : "", choice->label);
+    /* Enter on a port, with nothing marked before or now, means that port. */
+    const char *value = text.size ? mw_buf_text(&text) : names.count ? NULL : list.items[menu.cursor].label;
+    mw_set(asked->copy, asked->element, asked->prop->key, value);
+    mw_buf_free(&text);
+    return true;
+}
+
+bool ask_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
+{
+    if (strcmp(prop->key, "table") == 0 && mw_given(element, "connection"))
+        return tables_choose(app, copy, element);
+    return ask_plainly(app, copy, element, prop);
+}
+
+bool ask_plainly(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
+{
+    const char *owner =
+        *mw_name(element) ? mw_name(element) : scratch_text(app, "the %s", lower_text(app, element->schema->label));
+    question asked = {.app = app,
+                      .copy = copy,
+                      .element = element,
+                      .prop = prop,
+                      .title = scratch_text(app, "%s of %s", prop->label, owner)};
+    switch (prop->type) {
+    case MW_PROP_NAME:
+        return ask_rename(&asked);
+    case MW_PROP_BOOL:
+        mw_set(copy, element, prop->key, mw_get_bool(element, prop->key) ? "false" : "true");
+        return true;
+    case MW_PROP_CHOICE:
+    case MW_PROP_PORT:
+    case MW_PROP_LINK:
+        return ask_one_of(&asked);
+    case MW_PROP_PORTS:
+        return ask_several_ports(&asked);
+    case MW_PROP_EXPR:
+        return ask_expression(app, copy, element, prop, asked.title);
+    default:
+        return connections_fit(element, prop) ? ask_connection(&asked) : ask_text(&asked);
+    }
+}
+
+typedef struct naming {
+    designer *app;
+    const mw_element *parent;
+    const mw_schema *schema;
+} naming;
+
+static const char *refuse_new_name(void *context, const char *text)
+{
+    const naming *asked = context;
+    designer *app = asked->app;
+    if (!*text)
+        return "type a name first";
+    if (!mw_name_is_valid(text))
+        return scratch_text(app, "a name is a letter or _, then letters, digits and _ $ # @; try %s",
+                            mw_name_from_text(&app->scratch, mw_str_of(text)));
+    const mw_kind *kind = mw_kind_of(asked->parent);
+    if (kind && kind->has_default_group && asked->schema->tab == MW_TAB_GROUPS && mw_name_equal(text, "DEFAULT"))
+        return "DEFAULT is the group of the rows that match no other; choose another name";
+    return mw_child_named(asked->parent, asked->schema->tag, text) ? scratch_text(app, "\"%s\" is taken", text) : NULL;
+}
+
+const char *ask_new_name(designer *app, const mw_element *parent, const mw_schema *schema, const char *offered)
+{
+    naming asked = {app, parent, schema};
+    wg_string answer = {0};
+    wg_prompt prompt = {.title = scratch_text(app, "Name of the new %s", lower_text(app, schema->label)),
+                        .help = schema->summary,
+                        .initial = offered,
+                        .refuse = refuse_new_name,
+                        .context = &asked};
+    const char *name = wg_ask_text(&prompt, &answer) ? mw_strdup(&app->scratch, answer.data) : NULL;
+    wg_string_free(&answer);
+    return name;
+}
+
+bool ask_essentials(designer *app, mw_document *copy, mw_element *element)
+{
+    const mw_schema *schema = element->schema;
+    const mw_prop *expression = schema_main_expression(schema);
+    for (const mw_prop *prop = schema->props; prop < schema->props + schema->prop_count; prop++) {
+        /* A port with no expression has nothing else to take a type from. */
+        bool is_own_type = !expression && strcmp(prop->key, "type") == 0 && schema != &mw_schema_dynamic;
+        bool is_own_text = prop->home == MW_IN_TEXT && prop != expression;
+        bool needed = (prop->required && !mw_given(element, prop->key)) || is_own_type || is_own_text;
+        if (needed && prop != expression && !ask_property(app, copy, element, prop))
+            return false;
+    }
+    return !expression || ask_property(app, copy, element, expression);
+}
+
+bool edit_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
+{
+    if (trial_suits(app, element, prop)) {
+        uint32_t id = element->id;
+        mw_document_release(copy);
+        return trial_edit(app, id, prop);
+    }
+    const char *title = mw_strdup(&app->scratch, element_title(element));
+    if (!ask_property(app, copy, element, prop)) {
+        mw_document_release(copy);
+        return false;
+    }
+    if (prop->type == MW_PROP_NAME)
+        return edit_commit(app, copy, "rename %s", title);
+    return edit_commit(app, sources_refit(app, copy, element, prop), "change the %s of %s",
+                       lower_text(app, prop->label), title);
+}
+
+void reset_property(designer *app, const mw_element *element, const mw_prop *prop)
+{
+    if (prop->type == MW_PROP_NAME) {
+        say(app, WG_WARNING, "A name can be changed, but not left out.");
+        return;
+    }
+    mw_document *copy = edit_begin(app);
+    mw_element *own = mw_document_find(copy, element->id);
+    if (own) {
+        mw_set(copy, own, prop->key, NULL);
+        copy = sources_refit(app, copy, own, prop);
+    }
+    edit_commit(app, copy, "reset the %s of %s", lower_text(app, prop->label), element_title(element));
+}

@@ -1,0 +1,52 @@
+/* Opening a PowerCenter export. The mapping is converted in memory, so saving asks for a file of its own. */
+#include "tui/files/powercenter.h"
+
+#include "engine/base/file.h"
+#include "engine/convert/powercenter/powercenter.h"
+#include "tui/files/recovery.h"
+#include "tui/workspace/problems.h"
+#include "widgets/dialog.h"
+
+static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path)
+{
+    MW_VEC(wg_choice) list = {0};
+    for (const mw_import_entry *entry; (entry = mw_import_entry_at(files, list.count));)
+        MW_PUSH(&app->scratch, &list,
+                {.label = entry->name,
+                 .note = scratch_text(app, "%s%s", entry->is_mapplet ? "mapplet, " : "",
+                                      plural_text(app, entry->node_count, "node"))});
+    wg_menu menu = {.title = scratch_text(app, "Mappings in %s", mw_path_base(path)),
+                    .accept = "Open",
+                    .choices = list.items,
+                    .count = list.count};
+    return wg_choose(&menu) ? mw_import_entry_at(files, menu.cursor) : NULL;
+}
+
+mw_document *exports_open(designer *app, const char *path, const char *wanted, mw_buf *complaint)
+{
+    mw_diags diags = {.arena = &app->scratch}, notes = {.arena = &app->scratch};
+    mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
+    if (!files) {
+        MW_EACH (diag, &diags.list)
+            mw_diag_render(*diag, path, complaint);
+        return NULL;
+    }
+    mw_error error;
+    const mw_import_entry *entry = wanted ? mw_import_find(files, wanted, &error) : choose(app, files, path);
+    if (wanted && !entry)
+        mw_buf_printf(complaint, "%s\n", error.text);
+    mw_document *document = entry ? mw_import_convert(files, entry, &(mw_import_options){0}, &notes) : NULL;
+    if (document) {
+        document->export_path = mw_strdup(&document->arena, path);
+        recovery_set_origin(app, scratch_text(app, "%s#%s", path, entry->name));
+        MW_EACH (note, &notes.list) {
+            const char *line = (*note)->level == MW_NOTE ? "" : scratch_text(app, "%s\n", problem_text(app, *note));
+            wg_string_add(&app->import_notes, line, strlen(line));
+        }
+        say(app, notes.warnings ? WG_WARNING : WG_PLAIN, "From %s, which saving leaves as it is.%s", mw_path_base(path),
+            notes.warnings ? scratch_text(app, " v lists %s to check.", plural_text(app, notes.warnings, "point"))
+                           : "");
+    }
+    mw_import_free(files);
+    return document;
+}

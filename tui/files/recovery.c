@@ -1,0 +1,162 @@
+/* Unsaved edits. A recovery file is a line that gives its format, then the mapping's XML. Each designer has its own
+ * and holds a lock on it, which tells a file that was left behind from one that is in use. */
+#include "tui/files/recovery.h"
+
+#include "engine/base/file.h"
+#include "engine/base/user_folders.h"
+#include "engine/model/state/renames.h"
+#include "engine/model/xml/xml.h"
+#include "widgets/dialog.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { FILE_SIZE_MAX = 256 << 20 };
+
+static const char format_line[] = "mapwright recovery 1\n";
+
+/* What the names of all the origin's recovery files start with. */
+static const char *name_start(designer *app)
+{
+    return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch),
+                        XXH3_64bits(app->file.origin.data, app->file.origin.size));
+}
+
+void recovery_set_origin(designer *app, const char *path)
+{
+    char *folder = realpath(mw_path_folder(&app->scratch, path), NULL);
+    wg_string_set(&app->file.origin, folder ? mw_path_join(&app->scratch, folder, mw_path_base(path)) : path);
+    free(folder);
+}
+
+void recovery_discard(designer *app)
+{
+    if (!app->file.recovery.size)
+        return;
+    unlink(app->file.recovery.data);
+    close(app->file.recovery_lock);
+    wg_string_set(&app->file.recovery, "");
+}
+
+/* -1 when another designer has it. */
+static int lock(const char *path)
+{
+    int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
+{
+    file_state *file = &app->file;
+    mw_buf_add_text(contents, format_line);
+    MW_TRY(mw_document_write(mw_undo_current(app->history), contents, error));
+    MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
+    chmod(mw_state_folder(&app->scratch), S_IRWXU);
+    const char *path = file->recovery.size
+                           ? mw_strdup(&app->scratch, file->recovery.data)
+                           : scratch_text(app, "%s%lld-%d.recovery", name_start(app), (long long)time(NULL), getpid());
+    MW_TRY(mw_file_replace(path, mw_buf_str(contents), error));
+    if (file->recovery.size)
+        close(file->recovery_lock);
+    wg_string_set(&file->recovery, path);
+    file->recovery_lock = lock(path);
+    return MW_OK;
+}
+
+void recovery_update(designer *app)
+{
+    if (!mw_undo_is_modified(app->history)) {
+        recovery_discard(app);
+        return;
+    }
+    mw_buf contents = {0};
+    mw_error error;
+    if (keep(app, &contents, &error) != MW_OK)
+        say(app, WG_WARNING, "Save often: edits would not survive a hang-up, because %s.", error.text);
+    mw_buf_free(&contents);
+}
+
+static mw_document *load(designer *app, const char *path)
+{
+    mw_buf contents = {0};
+    mw_error error;
+    mw_diags diags = {.arena = &app->scratch};
+    size_t skip = strlen(format_line);
+    mw_document *document = NULL;
+    if (mw_file_read(path, FILE_SIZE_MAX, &contents, &error) == MW_OK &&
+        strncmp(mw_buf_text(&contents), format_line, skip) == 0)
+        document = mw_document_parse((mw_str){contents.data + skip, contents.size - skip}, designer_document(app)->path,
+                                     &diags);
+    mw_buf_free(&contents);
+    return document;
+}
+
+static wg_key ask(designer *app, const char *path, bool is_in_use)
+{
+    struct stat kept = {0}, original = {0};
+    stat(path, &kept);
+    char when[sizeof "2000-01-01 00:00"];
+    strftime(when, sizeof when, "%Y-%m-%d %H:%M", localtime_r(&kept.st_mtime, &(struct tm){0}));
+    wg_page page = {0};
+    wg_page_add(&page, WG_PLAIN, "Edits to %s from %s were not saved.\n", mw_path_base(designer_document(app)->path),
+                when);
+    if (is_in_use)
+        wg_page_add(&page, WG_WARNING, "The designer that made them is still running, perhaps on a dead connection.\n");
+    if (app->file.exists && stat(app->file.origin.data, &original) == 0 && original.st_mtime > kept.st_mtime)
+        wg_page_add(&page, WG_WARNING, "The file has changed since, and they do not include that change.\n");
+    static const wg_button left_behind[] = {{"Recover", 'r'}, {"Discard them", 'd'}, {"Ask next time", 'a'}, {0}};
+    static const wg_button in_use[] = {{"Recover", 'r'}, {"Leave them", 'a'}, {0}};
+    wg_key answer = wg_ask("Recover unsaved edits?", &page, is_in_use ? in_use : left_behind);
+    wg_page_free(&page);
+    return answer;
+}
+
+/* Returns whether to go on to an older one. */
+static bool offer(designer *app, const char *path, bool is_in_use)
+{
+    mw_document *document = load(app, path);
+    if (!document) {
+        say(app, WG_WARNING, "%s holds unsaved edits that this version cannot read.", path);
+        return true;
+    }
+    wg_key answer = ask(app, path, is_in_use);
+    if (answer != 'r') {
+        mw_document_release(document);
+        return answer == 'd' && unlink(path) == 0;
+    }
+    app->inferred_ports.count = 0;                             /* its elements are numbered anew */
+    mw_document_inherit_ids(document, designer_document(app)); /* so that saved state follows its renames */
+    edit_commit(app, document, "recover unsaved edits");
+    select_start(app);
+    /* They are in this designer's own file now. One that is still running writes its own again at its next edit. */
+    if (app->file.recovery.size || !mw_undo_is_modified(app->history)) {
+        unlink(path);
+        say(app, WG_GOOD, "Your edits are back. s saves them; u returns to the file as it is.");
+    }
+    return false;
+}
+
+void recovery_offer(designer *app)
+{
+    glob_t found = {0};
+    glob(scratch_text(app, "%s*.recovery", name_start(app)), 0, NULL, &found);
+    bool go_on = true;
+    for (size_t i = found.gl_pathc; go_on && i-- > 0;) { /* newest first */
+        int fd = lock(found.gl_pathv[i]);
+        go_on = offer(app, found.gl_pathv[i], fd < 0);
+        if (fd >= 0)
+            close(fd);
+    }
+    globfree(&found);
+}

@@ -1,0 +1,12 @@
+/* Unsaved edits, kept under $XDG_STATE_HOME after each one, so that a hang-up or a crash loses none. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+/* Names the file that was opened or saved; it need not exist. */
+void recovery_set_origin(designer *app, const char *path);
+/* Keeps the current revision, or removes what was kept when nothing is unsaved. */
+void recovery_update(designer *app);
+void recovery_discard(designer *app);
+/* Offers what another designer left unsaved for the same file. */
+void recovery_offer(designer *app);

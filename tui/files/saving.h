@@ -1,0 +1,10 @@
+/* Saving, and leaving. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+/* Remembers the file as it is now, to notice later if someone else changes it. */
+void saving_note_file(designer *app, const char *path);
+void saving_save(designer *app);
+void saving_save_as(designer *app);
+void saving_quit(designer *app);

@@ -1,0 +1,209 @@
+/* A dry run in the background. */
+#include "tui/jobs/dry_run.h"
+
+#include "engine/analysis/proof/proof.h"
+#include "engine/model/check/check.h"
+#include "engine/model/plan/kind.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static checked *share(mw_plan *plan)
+{
+    checked *shared = mw_calloc(1, sizeof *shared);
+    shared->plan = plan;
+    return checked_retain(shared);
+}
+
+checked *checked_new(const mw_document *document, const mw_bindings *bindings)
+{
+    mw_plan *plan = mw_check(document, bindings, MW_TO_DESIGN);
+    mw_prove(plan, MW_NOTE);
+    return share(plan);
+}
+
+checked *checked_draft(const mw_document *document, const mw_bindings *bindings, const mw_element *edited)
+{
+    mw_plan *plan = mw_check(document, bindings, MW_TO_DESIGN);
+    mw_prove_draft(plan, edited->id);
+    return share(plan);
+}
+
+checked *checked_retain(checked *shared)
+{
+    shared->references++;
+    return shared;
+}
+
+void checked_release(checked *shared)
+{
+    if (!shared || atomic_fetch_sub(&shared->references, 1) > 1)
+        return;
+    mw_plan_free(shared->plan);
+    free(shared);
+}
+
+bool node_is_stream(const mw_node *node)
+{
+    struct stat status;
+    if (!node->location)
+        return false;
+    return strcmp(node->location, "-") == 0 ||
+           (stat(node->location, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
+}
+
+static mw_value keep_value(survey *own, mw_value value)
+{
+    if (mw_type_has_bytes(value.type))
+        value.text.size = MW_MIN(value.text.size, KEPT_TEXT_MAX);
+    return mw_value_copy(&own->arena, &value);
+}
+
+static survey_row *keep_row(survey *own, uint64_t number, size_t columns)
+{
+    if (own->seen <= own->first || own->rows.count == own->limit)
+        return NULL;
+    MW_PUSH(&own->arena, &own->rows, {.number = number, .values = MW_NEW_ARRAY(&own->arena, mw_value, columns)});
+    return &own->rows.items[own->rows.count - 1];
+}
+
+static mw_status see_row(void *context, const mw_output *output, const mw_row *row)
+{
+    survey *own = context;
+    own->seen++;
+    uint64_t number = row->tag.source && row->tag.ordinal ? row->tag.ordinal : own->seen;
+    survey_row *kept = keep_row(own, number, output->ports.count);
+    for (size_t i = 0; kept && i < output->ports.count; i++)
+        kept->values[i] = keep_value(own, row->values[output->ports.items[i]->slot]);
+    if (own->has_result) {
+        const mw_value *result = &row->values[own->result_slot];
+        ++*(mw_is_null(result) ? &own->null_count : mw_is_true(result) ? &own->true_count : &own->false_count);
+        if (kept)
+            kept->result = keep_value(own, *result);
+        return MW_OK;
+    }
+    return own->visit ? own->visit(own, row, number) : own->rows.count == own->limit ? MW_END : MW_OK;
+}
+
+static mw_status see_rejection(void *context, const mw_rejection *rejection)
+{
+    survey *own = context;
+    own->seen++;
+    survey_row *kept = keep_row(own, rejection->tag.line, REJECT_COLUMNS);
+    if (kept) {
+        kept->values[REJECT_NODE] = mw_string(mw_str_of(rejection->node->name));
+        kept->values[REJECT_REASON] = keep_value(own, mw_string(mw_str_of(rejection->reason)));
+        kept->values[REJECT_ROW] = keep_value(own, mw_string(rejection->row));
+    }
+    return own->rows.count == own->limit ? MW_END : MW_OK;
+}
+
+static mw_status note_rejection(void *context, const mw_rejection *rejection)
+{
+    survey *own = context;
+    if (!own->first_reason) {
+        own->first_rejecter = rejection->node;
+        own->first_fault = *rejection->fault;
+        own->first_reason = mw_strdup(&own->arena, rejection->reason);
+    }
+    return MW_OK;
+}
+
+static survey *rider_of(const survey *carrier, size_t index)
+{
+    return (survey *)carrier->job.riders[index];
+}
+
+/* A carrier counts to the end, whatever its riders have had enough of. */
+static mw_status show_riders(void *context, const mw_output *output, const mw_row *row)
+{
+    const survey *carrier = context;
+    for (size_t i = 0; i < carrier->job.rider_count; i++)
+        if (rider_of(carrier, i)->output == output)
+            see_row(rider_of(carrier, i), output, row);
+    return MW_OK;
+}
+
+static void execute(survey *own)
+{
+    const mw_output *watched[JOB_RIDERS_MAX];
+    mw_observer observer = {.context = own, .outputs = watched, .row = own->output ? see_row : show_riders};
+    observer.only_these = own->output != NULL;
+    observer.rejected = own->rejects ? see_rejection : own->sample && !own->output ? note_rejection : NULL;
+    if (own->output)
+        watched[observer.output_count++] = own->output;
+    for (size_t i = 0; i < own->job.rider_count; i++)
+        if (i == 0 || rider_of(own, i)->output != watched[0])
+            watched[observer.output_count++] = rider_of(own, i)->output;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    mw_run_options options = {.threads = own->sample ? 1 : (unsigned)MW_MAX(cores / 2, 1),
+                              .sample = own->sample,
+                              .observer = observer.output_count || observer.rejected ? &observer : NULL,
+                              .cancel = &own->job.cancel,
+                              .progress = &own->progress};
+    own->report = mw_execute(own->checked->plan, &options);
+    if (own->report->status != MW_OK)
+        own->failure = own->report->status == MW_CANCELLED ? "cancelled" : own->report->error.text;
+}
+
+static void run_dry(job *base)
+{
+    survey *own = (survey *)base;
+    MW_EACH (node, &own->checked->plan->nodes)
+        if ((*node)->kind->role == MW_SOURCE && node_is_stream(*node))
+            own->failure =
+                mw_printf(&own->arena, "source \"%s\" is a stream, and looking would use up its rows", (*node)->name);
+    if (!own->failure)
+        execute(own);
+    for (size_t i = 0; i < base->rider_count; i++) {
+        rider_of(own, i)->report = own->report;
+        rider_of(own, i)->failure = own->failure;
+    }
+}
+
+static void release(job *base)
+{
+    survey *own = (survey *)base;
+    if (own->report && !base->carrier)
+        mw_report_free(own->report);
+    checked_release(own->checked);
+    mw_arena_free(&own->arena);
+    mw_buf_free(&own->scratch);
+}
+
+survey *survey_new(checked *shared, const mw_output *output, uint64_t sample)
+{
+    survey *made = mw_calloc(1, sizeof *made);
+    made->job = (job){.work = run_dry, .release = release, .yields = !sample};
+    made->checked = checked_retain(shared);
+    made->output = output;
+    made->sample = sample;
+    return made;
+}
+
+void survey_start(survey *started)
+{
+    job_start(&started->job);
+}
+
+void survey_drop(survey **dropped)
+{
+    job_drop((job *)*dropped);
+    *dropped = NULL;
+}
+
+bool survey_collect(survey **pending, survey **shown, int milliseconds)
+{
+    if (!*pending || !job_wait(&(*pending)->job, milliseconds))
+        return false;
+    survey_drop(shown);
+    *shown = *pending;
+    *pending = NULL;
+    return true;
+}
+
+bool survey_is_partial(const survey *done)
+{
+    return done->report && done->report->is_sampled;
+}

@@ -1,0 +1,70 @@
+/* A dry run in the background: it counts rows, and keeps or visits those at one point of the mapping. */
+#pragma once
+
+#include "engine/run/run.h"
+#include "tui/jobs/job.h"
+
+enum { SAMPLE_ROWS = 10000 };
+enum { KEPT_TEXT_MAX = 4096 }; /* more than any screen shows of one value */
+
+/* A plan that the screen and any number of jobs share. */
+typedef struct checked {
+    mw_plan *plan;
+    atomic_uint references;
+} checked;
+
+checked *checked_new(const mw_document *document, const mw_bindings *bindings);
+/* Its notes are about the edited element. */
+checked *checked_draft(const mw_document *document, const mw_bindings *bindings, const mw_element *edited);
+checked *checked_retain(checked *shared);
+/* Accepts NULL. */
+void checked_release(checked *shared);
+
+typedef struct survey_row {
+    uint64_t number;  /* in its source; for a row made from many, its place in the output */
+    mw_value *values; /* one for each port, or for each REJECT_ column */
+    mw_value result;
+} survey_row;
+
+enum { REJECT_NODE, REJECT_REASON, REJECT_ROW, REJECT_COLUMNS };
+
+typedef struct survey {
+    job job;
+    checked *checked;
+
+    /* Set between survey_new and survey_start. */
+    uint64_t sample;         /* 0: every row */
+    const mw_output *output; /* NULL: only count */
+    bool rejects;            /* keep rejected rows instead */
+    size_t first, limit;     /* the rows to keep. Having them ends the survey, unless it has a result or a visitor */
+    bool has_result;
+    uint32_t result_slot;
+    /* On the job's thread. MW_END ends the survey. */
+    mw_status (*visit)(struct survey *survey, const mw_row *row, uint64_t number);
+    void *context; /* in `arena` */
+
+    mw_progress progress;
+    /* Read once it is done. */
+    mw_arena arena;
+    mw_buf scratch;
+    mw_report *report;   /* NULL when it could not start */
+    const char *failure; /* or NULL */
+    MW_VEC(survey_row) rows;
+    size_t seen;
+    const mw_node *first_rejecter; /* with its reason: noted only by a count of a sample */
+    const char *first_reason;
+    mw_fault first_fault;
+    uint64_t true_count, false_count, null_count; /* of the result */
+} survey;
+
+survey *survey_new(checked *shared, const mw_output *output, uint64_t sample);
+void survey_start(survey *started);
+/* Cancels it if it is running, and sets the pointer to NULL. */
+void survey_drop(survey **dropped);
+/* If `*pending` is done within the time, it replaces `*shown`. Returns whether it did. */
+bool survey_collect(survey **pending, survey **shown, int milliseconds);
+/* It stopped at the end of a sample. */
+bool survey_is_partial(const survey *done);
+
+/* Whether the node reads or writes the terminal or a pipe, which only a real run may touch. */
+bool node_is_stream(const mw_node *node);

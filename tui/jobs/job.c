@@ -1,0 +1,100 @@
+/* Work on a thread of its own. */
+#include "tui/jobs/job.h"
+
+#include "engine/base/basics.h"
+#include "widgets/terminal.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BACKGROUND_NICENESS = 10, NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static unsigned running;
+static atomic_bool none_running = true;
+
+static void let_go(job *held)
+{
+    if (atomic_fetch_sub(&held->references, 1) > 1)
+        return;
+    job *carrier = held->carrier;
+    held->release(held);
+    free(held);
+    if (carrier)
+        let_go(carrier);
+}
+
+static void count_running(int change)
+{
+    pthread_mutex_lock(&lock);
+    running += change;
+    none_running = running == 0;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void *work(void *argument)
+{
+    job *own = argument;
+    if (own->yields) /* on Linux this holds for the one thread, and for those that it starts */
+        setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
+    own->work(own);
+    own->done = true;
+    for (size_t i = 0; i < own->rider_count; i++) {
+        own->riders[i]->done = true;
+        let_go(own->riders[i]);
+    }
+    wg_terminal_wake();
+    let_go(own);
+    count_running(-1);
+    return NULL;
+}
+
+void job_start(job *started)
+{
+    started->references = 2 + started->rider_count;
+    for (size_t i = 0; i < started->rider_count; i++) {
+        started->riders[i]->references = 2;
+        started->riders[i]->carrier = started;
+    }
+    count_running(1);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, started) != 0)
+        mw_out_of_memory(); /* accepted edits are in the recovery file */
+    pthread_detach(thread);
+}
+
+static bool wait_until(const atomic_bool *condition, int milliseconds)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    long long nanos = deadline.tv_nsec + (long long)milliseconds * NANOS_PER_MILLI;
+    deadline = (struct timespec){deadline.tv_sec + nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+    pthread_mutex_lock(&lock);
+    while (!*condition && pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline) == 0)
+        ;
+    pthread_mutex_unlock(&lock);
+    return *condition;
+}
+
+bool job_wait(job *awaited, int milliseconds)
+{
+    return awaited->done || (milliseconds > 0 && wait_until(&awaited->done, milliseconds));
+}
+
+void job_drop(job *dropped)
+{
+    if (!dropped)
+        return;
+    dropped->cancel = true;
+    let_go(dropped);
+}
+
+bool job_wait_for_all(int milliseconds)
+{
+    return wait_until(&none_running, milliseconds);
+}

@@ -1,0 +1,306 @@
+/* The preview pane: a table of rows, or one row down the page. */
+#include "tui/preview/preview.h"
+
+#include "engine/base/name.h"
+#include "engine/value/fields/field.h"
+#include "tui/commands/checks.h"
+#include "tui/sources/question.h"
+#include "tui/workspace/counts.h"
+#include "tui/workspace/pane.h"
+#include "tui/workspace/problems.h"
+
+enum { NUMBER_COLUMNS = 1 };
+enum { RECORD_PORT, RECORD_TYPE, RECORD_VALUE, RECORD_COLUMNS };
+
+static size_t field_count(const survey *shown)
+{
+    return !shown ? 0 : shown->rejects ? REJECT_COLUMNS : shown->output->ports.count;
+}
+
+static wg_column field_column(const survey *shown, size_t field)
+{
+    static const wg_column rejects[REJECT_COLUMNS] = {
+        [REJECT_NODE] = {.title = "At"},
+        [REJECT_REASON] = {.title = "Reason"},
+        [REJECT_ROW] = {.title = "Row", .stretch = true},
+    };
+    if (shown->rejects)
+        return rejects[field];
+    const mw_port *port = shown->output->ports.items[field];
+    return (wg_column){.title = port->name, .right = mw_type_is_numeric(port->type)};
+}
+
+static wg_cell value_cell(designer *app, const survey_row *row, size_t field)
+{
+    if (!row)
+        return (wg_cell){.text = "…", .style = WG_FAINT};
+    const mw_value *value = &row->values[field];
+    if (mw_is_null(value))
+        return (wg_cell){.text = "NULL", .style = WG_SPECIAL};
+    if (mw_str_equal(value->type == MW_STRING ? value->text : mw_str_of(""), mw_str_of("NULL")))
+        return (wg_cell){.text = "'NULL'"};
+    mw_buf text = {0};
+    mw_value_write(value, &text);
+    size_t size = text.size;
+    return (wg_cell){.type = WG_VALUE_CELL, .text = mw_buf_finish(&text, &app->scratch), .size = size};
+}
+
+static wg_column table_column(void *context, size_t column)
+{
+    const survey *shown = preview_survey(context);
+    return column < NUMBER_COLUMNS ? (wg_column){.title = shown->rejects ? "Line" : "#", .right = true}
+                                   : field_column(shown, column - NUMBER_COLUMNS);
+}
+
+static wg_cell table_cell(void *context, size_t index, size_t column)
+{
+    designer *app = context;
+    const survey_row *row = preview_row(app, index);
+    if (column < NUMBER_COLUMNS)
+        return (wg_cell){.text = row && row->number ? count_text(app, row->number) : NULL, .style = WG_FAINT};
+    return value_cell(app, row, column - NUMBER_COLUMNS);
+}
+
+static wg_table row_table(designer *app)
+{
+    return (wg_table){.rows = preview_row_count(app),
+                      .columns = NUMBER_COLUMNS + field_count(preview_survey(app)),
+                      .column = table_column,
+                      .cell = table_cell,
+                      .context = app,
+                      .ruled = true,
+                      .by_cell = true,
+                      .frozen = NUMBER_COLUMNS};
+}
+
+static wg_column record_column(void *context, size_t column)
+{
+    (void)context;
+    return (wg_column){.stretch = column == RECORD_VALUE};
+}
+
+static wg_cell record_cell(void *context, size_t field, size_t column)
+{
+    designer *app = context;
+    const survey *shown = preview_survey(app);
+    if (column == RECORD_VALUE)
+        return value_cell(app, preview_row(app, app->preview.grid.rows.cursor), field);
+    if (column == RECORD_PORT)
+        return (wg_cell){.text = field_column(shown, field).title, .style = WG_BOLD};
+    return (wg_cell){.text = shown->rejects
+                                 ? NULL
+                                 : mw_datatype_describe(&app->scratch, shown->output->ports.items[field]->datatype),
+                     .style = WG_FAINT};
+}
+
+static wg_table record_table(designer *app)
+{
+    return (wg_table){.rows = field_count(preview_survey(app)),
+                      .columns = RECORD_COLUMNS,
+                      .column = record_column,
+                      .cell = record_cell,
+                      .context = app,
+                      .headless = true};
+}
+
+static const char *subject(designer *app)
+{
+    const mw_output *output = preview_output(app);
+    const mw_node *node = selected_node(app);
+    if (app->preview.rejects)
+        return "Rejected rows";
+    if (!output)
+        return "Preview";
+    if (output->node == node)
+        return scratch_text(app, "Preview: %s", output->name ? output->name : node->name);
+    return scratch_text(app, "Preview: %s, before %s", mw_output_link(&app->scratch, output), node->name);
+}
+
+/* Behind a node that holds rows, a sample gives wrong totals rather than just fewer rows. */
+static bool follows_holder(const mw_node *node)
+{
+    MW_EACH (input, &node->inputs)
+        if (node->holds_rows || ((*input)->links.count && follows_holder((*input)->links.items[0]->node)))
+            return true;
+    return false;
+}
+
+static void draw_title(designer *app, wg_rect box, bool focused)
+{
+    const preview_state *preview = &app->preview;
+    const survey *shown = preview_survey(app);
+    wg_pen pen = wg_title(box, 0, pane_title_style(focused), subject(app));
+    if (shown && survey_is_partial(shown))
+        wg_put(&pen, WG_WARNING,
+               shown->output && follows_holder(shown->output->node) ? " from a sample: not the real totals "
+                                                                    : " from a sample ");
+    const survey_row *row = preview_row(app, preview->grid.rows.cursor);
+    if (!focused || !row)
+        return;
+    const char *place = scratch_text(app, " %s of %s ", count_text(app, preview->grid.rows.cursor + 1),
+                                     count_text(app, preview_row_count(app)));
+    if (preview->by_record)
+        place = scratch_text(app, " # %s ·%s", count_text(app, row->number), place);
+    pen.x = MW_MAX(pen.x, pen.right - wg_width(place));
+    wg_put(&pen, WG_PLAIN, place);
+}
+
+static const char *why_empty(designer *app, wg_style *style)
+{
+    const survey *shown = preview_survey(app);
+    const mw_node *node = selected_node(app);
+    *style = shown && shown->failure ? WG_BAD : WG_FAINT;
+    if (shown && shown->failure)
+        return shown->failure;
+    if (reading_why_unread(app, node)) {
+        *style = WG_BAD;
+        return app->draft ? "No rows can be read with this setting." : reading_why_unread(app, node);
+    }
+    if (shown && !shown->rejects && !shown->rows.count && mw_child(designer_document(app)->root, "mapplet-input"))
+        return "A mapplet gets its rows from the mapping that uses it. Preview them there.";
+    const survey *best = counts_best(app);
+    if (shown && !shown->rejects && best && best->report && best->report->rejected)
+        return scratch_text(app, "No rows come this way. The mapping rejects %s; x shows why.",
+                            plural_text(app, best->report->rejected, "row"));
+    if (app->preview.rejects || preview_output(app))
+        return app->preview.stopped       ? "Reading was cancelled."
+               : !shown                   ? "Reading…"
+               : survey_is_partial(shown) ? "No rows in the sample."
+               : shown->rejects           ? "No row is rejected."
+                                          : "No rows come this way.";
+    const mw_diag *problem = node ? problem_at(designer_plan(app), node->element, NULL) : NULL;
+    return !node     ? "Select a node to see its rows."
+           : problem ? problem_text(app, problem)
+                     : "No rows reach this node yet.";
+}
+
+static void show_wanted_port(designer *app)
+{
+    preview_state *preview = &app->preview;
+    const survey *shown = preview_survey(app);
+    for (size_t i = 0; preview->wanted_port.size && shown && !shown->rejects && i < field_count(shown); i++)
+        if (mw_name_equal(shown->output->ports.items[i]->name, preview->wanted_port.data)) {
+            preview->grid.column = i + NUMBER_COLUMNS;
+            wg_string_set(&preview->wanted_port, "");
+        }
+}
+
+static void draw(designer *app, wg_rect box, bool focused)
+{
+    preview_state *preview = &app->preview;
+    show_wanted_port(app);
+    wg_rect inside = wg_inset(box, 2, 1);
+    wg_table table = row_table(app);
+    table.quiet = !focused && !preview->grid.rows.cursor;
+    if (!table.rows) {
+        wg_style style = WG_PLAIN;
+        const char *text = why_empty(app, &style);
+        wg_paragraph(inside, style, text);
+    } else if (preview->by_record) {
+        wg_grid_fit(&preview->grid, &table);
+        table = record_table(app);
+        preview->record.rows.cursor = preview->grid.column - NUMBER_COLUMNS;
+        wg_grid_draw(&preview->record, &table, inside, focused);
+    } else {
+        wg_grid_draw(&preview->grid, &table, inside, focused);
+    }
+    draw_title(app, box, focused);
+}
+
+static bool handle(designer *app, const wg_event *event)
+{
+    preview_state *preview = &app->preview;
+    preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
+    if (!preview_survey(app))
+        survey_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+    show_wanted_port(app);
+    wg_string_set(&preview->wanted_port, "");
+    wg_table table = row_table(app);
+    wg_key key = wg_arrow_for(event->key);
+    if (!table.rows)
+        return key >= WG_UP;
+    preview->stopped = false;
+    wg_grid_fit(&preview->grid, &table);
+    if (!preview->by_record)
+        return wg_grid_handle(&preview->grid, event);
+    if (key == WG_LEFT || key == WG_RIGHT)
+        return wg_grid_handle(&preview->grid, &(wg_event){.type = WG_KEY, .key = key == WG_LEFT ? WG_UP : WG_DOWN});
+    table = record_table(app);
+    preview->record.rows.cursor = preview->grid.column - NUMBER_COLUMNS;
+    wg_grid_fit(&preview->record, &table);
+    bool handled = wg_grid_handle(&preview->record, event);
+    preview->grid.column = preview->record.rows.cursor + NUMBER_COLUMNS;
+    return handled;
+}
+
+/* A reason, or a value too long for its column, is given whole. */
+static const char *explain(designer *app, wg_style *style)
+{
+    enum { FITS = 30 };
+    const survey *shown = preview_survey(app);
+    const survey_row *row = preview_row(app, app->preview.grid.rows.cursor);
+    size_t field = shown && shown->rejects ? REJECT_REASON : app->preview.grid.column - NUMBER_COLUMNS;
+    const char *near_miss = checks_near_miss(app);
+    if (near_miss) {
+        *style = WG_WARNING;
+        return near_miss;
+    }
+    if (!shown || !row || field >= field_count(shown))
+        return NULL;
+    const mw_value *value = &row->values[field];
+    if (shown->rejects) {
+        *style = WG_WARNING;
+        return mw_str_copy(&app->scratch, value->text);
+    }
+    if (value->type == MW_STRING && value->text.size > FITS)
+        return mw_value_describe(&app->scratch, value, 0);
+    return app->preview.by_record ? "← and → go to the row before and the row after."
+                                  : "t keep as a test · # go to a row · x rejected rows · / search";
+}
+
+static bool shows_output(designer *app)
+{
+    return !app->preview.rejects && preview_output(app) && preview_output(app)->ports.count;
+}
+
+static void toggle_record(designer *app)
+{
+    app->preview.by_record = !app->preview.by_record;
+}
+
+static const wg_action preview_actions[] = {
+    {.name = "why",
+     .keys = {'w'},
+     .footer = "Why",
+     .help = "Follow the row through every node, and show each condition with its values",
+     .run = checks_why},
+    {.name = "values",
+     .keys = {'f'},
+     .footer = "Values",
+     .help = "List the column's values with their counts, and make groups of them",
+     .enabled = shows_output,
+     .run = values_show},
+    {.name = "one-row",
+     .keys = {WG_ENTER},
+     .footer = "Row",
+     .help = "Show one row down the page, or the table again",
+     .run = toggle_record},
+    {.name = "keep-as-test",
+     .keys = {'t'},
+     .help = "Keep the rows on screen as a test in the mapping",
+     .enabled = shows_output,
+     .run = checks_keep_test},
+    {.name = "go-to-row",
+     .keys = {'#'},
+     .help = "Go to a row by its number",
+     .enabled = shows_output,
+     .run = preview_go_to_row},
+    {0},
+};
+
+const pane preview_pane = {.name = "Preview",
+                           .draw = draw,
+                           .handle = handle,
+                           .find = preview_find,
+                           .explain = explain,
+                           .actions = preview_actions};

@@ -1,7 +1,0 @@
-/* The ruler: setting a fixed-width source's or target's columns over its first rows. */
-#pragma once
-
-#include "tui/designer.h"
-
-bool ruler_suits(designer *app);
-void ruler_open(designer *app);

@@ -1,0 +1,330 @@
+/* The actions that work in every pane, with the help and the list of actions by name. */
+#include "tui/commands/checks.h"
+#include "tui/commands/running.h"
+#include "tui/editor/links.h"
+#include "tui/files/saving.h"
+#include "tui/sources/question.h"
+#include "tui/sources/ruler.h"
+#include "tui/tabs/rows.h"
+#include "tui/workspace/analysis.h"
+#include "tui/workspace/pane.h"
+#include "tui/workspace/problems.h"
+
+#include "widgets/dialog.h"
+
+static void next_pane(designer *app)
+{
+    app->focus = (app->focus + 1) % PANE_COUNT;
+}
+
+static void previous_pane(designer *app)
+{
+    app->focus = (app->focus + PANE_COUNT - 1) % PANE_COUNT;
+}
+
+static void open_tab(designer *app, mw_tab tab)
+{
+    select_tab(app, tab);
+    app->focus = PANE_TABS;
+}
+
+static void show_ports(designer *app)
+{
+    open_tab(app, MW_TAB_PORTS);
+}
+
+static void show_groups(designer *app)
+{
+    open_tab(app, MW_TAB_GROUPS);
+}
+
+static void show_properties(designer *app)
+{
+    open_tab(app, MW_TAB_PROPERTIES);
+}
+
+static void show_mapping(designer *app)
+{
+    select_node(app, designer_document(app)->root->id);
+    open_tab(app, MW_TAB_PROPERTIES);
+    say(app, WG_FAINT, "The mapping's own properties. a adds a parameter; ] goes back to the nodes.");
+}
+
+static void step_node(designer *app, bool back)
+{
+    const mw_plan *plan = designer_plan(app);
+    size_t count = plan->nodes.count, at = has_node(app) ? selected_node(app)->index : back ? 0 : count - 1;
+    for (size_t tries = 0; tries < count; tries++) {
+        at = (at + (back ? count - 1 : 1)) % count;
+        if (!plan->nodes.items[at]->owner) {
+            select_node(app, plan->nodes.items[at]->element->id);
+            return;
+        }
+    }
+}
+
+static void previous_node(designer *app)
+{
+    step_node(app, true);
+}
+
+static void next_node(designer *app)
+{
+    step_node(app, false);
+}
+
+static bool previews_groups(designer *app)
+{
+    return has_node(app) && selected_node(app)->outputs.count > 1;
+}
+
+static void step_group(designer *app, bool back)
+{
+    size_t count = selected_node(app)->outputs.count;
+    select_output(app, (MW_MIN(app->output, count - 1) + (back ? count - 1 : 1)) % count);
+    app->preview.rejects = false;
+}
+
+static void previous_group(designer *app)
+{
+    step_group(app, true);
+}
+
+static void next_group(designer *app)
+{
+    step_group(app, false);
+}
+
+static void toggle_rejects(designer *app)
+{
+    app->preview.rejects = !app->preview.rejects;
+    app->focus = PANE_PREVIEW;
+}
+
+static void zoom(designer *app)
+{
+    app->zoomed = !app->zoomed;
+}
+
+static void go_back(designer *app)
+{
+    if (app->marks.count)
+        app->marks.count = 0;
+    else if (app->focus == PANE_PREVIEW && app->preview.by_record)
+        app->preview.by_record = false;
+    else if (app->preview.rejects)
+        app->preview.rejects = false;
+    else if (app->zoomed)
+        app->zoomed = false;
+    else if (app->focus != PANE_DIAGRAM)
+        previous_pane(app);
+}
+
+static void step_history(designer *app, const char *label, const char *done, const char *nothing)
+{
+    if (!label) {
+        say(app, WG_FAINT, "%s", nothing);
+        return;
+    }
+    say(app, WG_PLAIN, "%s: %s.", done, label);
+    designer_revised(app);
+}
+
+static void undo(designer *app)
+{
+    step_history(app, mw_undo(app->history), "Undid", "There is nothing to undo.");
+}
+
+static void redo(designer *app)
+{
+    step_history(app, mw_redo(app->history), "Redid", "There is nothing to redo.");
+}
+
+static void find_next(designer *app)
+{
+    if (!app->search.size)
+        say(app, WG_FAINT, "/ starts a search.");
+    else if (!pane_of(app->focus)->find(app, app->search.data) && !app->message.size)
+        say(app, WG_WARNING, "\"%s\" is not in this pane.", app->search.data);
+}
+
+static void find(designer *app)
+{
+    wg_string answer = {0};
+    wg_prompt prompt = {.title = scratch_text(app, "Search: %s", pane_of(app->focus)->name),
+                        .help = "Letter case is ignored. Afterwards, n goes to the next match.",
+                        .initial = wg_string_text(&app->search)};
+    if (wg_ask_text(&prompt, &answer)) {
+        wg_string_set(&app->search, answer.data);
+        find_next(app);
+    }
+    wg_string_free(&answer);
+}
+
+static void interrupt(designer *app)
+{
+    bool reading = app->counts.counting || app->counts.sampling || app->preview.loading;
+    if (app->run) {
+        running_cancel(app);
+    } else if (app->inquiry) {
+        inquiry_cancel(app);
+    } else if (reading) {
+        app->counts.stopped = app->preview.stopped = true;
+        survey_drop(&app->counts.counting);
+        survey_drop(&app->counts.sampling);
+        survey_drop(&app->preview.loading);
+        say(app, WG_PLAIN, "Stopped reading. Ctrl-R reads again.");
+    } else {
+        say(app, WG_FAINT, "Nothing is running. q quits.");
+    }
+}
+
+static void show_help(designer *app)
+{
+    static const struct {
+        const char *keys, *help;
+    } moving[] =
+        {
+            {"  arrows hjkl", "Move. On the tabs, left and right change the tab"},
+            {"  g G PgUp PgDn", "To the top, to the end, by the page"},
+            {"  0 $", "To the preview's first and last column"},
+            {"  Ctrl-Z", "Suspend"},
+        },
+      editing[] = {
+          {"  Tab", "Complete a port, function, parameter or value; again for the next"},
+          {"  Enter", "Validate and accept; twice keeps an invalid expression"},
+          {"  Ctrl-V F7", "Validate"},
+          {"  Ctrl-J", "Start a new line"},
+          {"  Shift-Tab", "Go to the buttons and lists"},
+          {"  PgUp PgDn", "Show the result on another row"},
+          {"  Ctrl-R", "Make a parameter, of the whole expression or of one value"},
+          {"  Esc", "Cancel. Otherwise the keys are readline's"},
+      };
+    wg_page page = {0};
+    for (const wg_scope *scope = screen_scopes(app); scope->actions; scope++)
+        wg_add_help(&page, scope);
+    for (size_t i = 0; i < MW_COUNT(moving); i++)
+        wg_add_key_help(&page, moving[i].keys, moving[i].help);
+    for (pane_id id = 0; id < PANE_COUNT; id++)
+        if (id != app->focus)
+            wg_add_help(&page, &(wg_scope){pane_of(id)->name, pane_of(id)->actions});
+    wg_page_add(&page, WG_BOLD, "\nExpression editor\n");
+    for (size_t i = 0; i < MW_COUNT(editing); i++)
+        wg_add_key_help(&page, editing[i].keys, editing[i].help);
+    wg_tell("Keys", &page);
+    wg_page_free(&page);
+}
+
+typedef struct named_action {
+    const wg_action *action;
+    pane_id pane;
+} named_action;
+
+/* An action of another pane moves the focus there first. */
+static void run_by_name(designer *app)
+{
+    MW_VEC(named_action) list = {0};
+    MW_VEC(wg_choice) choices = {0};
+    pane_id focus = app->focus;
+    for (size_t i = 0; i <= PANE_COUNT; i++) {
+        app->focus = (focus + i) % PANE_COUNT;
+        for (const wg_action *action = i < PANE_COUNT ? pane_of(app->focus)->actions : global_actions; action->name;
+             action++) {
+            if (!wg_action_enabled(action, app) || action->run == run_by_name)
+                continue;
+            MW_PUSH(&app->scratch, &list, {action, app->focus});
+            MW_PUSH(&app->scratch, &choices,
+                    {.label = action->name,
+                     .note = mw_strdup(&app->scratch, wg_name_of_key(action->keys[0]).text),
+                     .detail = action->help});
+        }
+    }
+    wg_menu menu = {.title = "Actions", .accept = "Do it", .choices = choices.items, .count = choices.count};
+    if (!wg_choose(&menu))
+        return;
+    app->focus = list.items[menu.cursor].pane;
+    list.items[menu.cursor].action->run(app);
+}
+
+/* The key bar follows this order, and drops from the end when it is short. */
+const wg_action global_actions[] = {
+    {.name = "ruler",
+     .keys = {'|'},
+     .footer = "Ruler",
+     .help = "Set a fixed-width file's columns on a ruler",
+     .enabled = ruler_suits,
+     .run = ruler_open},
+    {.name = "next-pane", .keys = {WG_TAB}, .footer = "Pane", .help = "Go to the next pane", .run = next_pane},
+    {.name = "previous-pane", .keys = {WG_BACKTAB}, .help = "Go to the pane before", .run = previous_pane},
+    {.name = "ports", .keys = {'1'}, .help = "Show the node's ports", .run = show_ports},
+    {.name = "groups", .keys = {'2'}, .help = "Show its groups", .run = show_groups},
+    {.name = "properties", .keys = {'3'}, .help = "Show its properties", .run = show_properties},
+    {.name = "parameters",
+     .keys = {'m'},
+     .help = "Show the mapping's own properties and parameters",
+     .run = show_mapping},
+    {.name = "previous-node", .keys = {'['}, .help = "Select the node before", .run = previous_node},
+    {.name = "next-node", .keys = {']'}, .help = "Select the next node", .run = next_node},
+    {.name = "connect-node",
+     .keys = {'c'},
+     .help = "Connect or disconnect the node",
+     .enabled = has_node,
+     .run = links_connect},
+    {.name = "run",
+     .keys = {'R', WG_F(5)},
+     .footer = "Run",
+     .help = "Run the mapping, after listing what it will write",
+     .run = running_start},
+    {.name = "save", .keys = {'s', WG_CTRL('S')}, .footer = "Save", .help = "Save the mapping", .run = saving_save},
+    {.name = "save-as", .keys = {'S'}, .help = "Save it under another name", .run = saving_save_as},
+    {.name = "previous-group",
+     .keys = {'<'},
+     .footer = "Group",
+     .help = "Preview the group before",
+     .enabled = previews_groups,
+     .run = previous_group},
+    {.name = "next-group",
+     .keys = {'>'},
+     .footer = "Group",
+     .help = "Preview the next group",
+     .enabled = previews_groups,
+     .run = next_group},
+    {.name = "undo", .keys = {'u'}, .footer = "Undo", .help = "Undo the last edit", .run = undo},
+    {.name = "redo", .keys = {'U'}, .help = "Redo it", .run = redo},
+    {.name = "zoom",
+     .keys = {'z'},
+     .footer = "Zoom",
+     .help = "Give the pane the whole screen, or take it back",
+     .run = zoom},
+    {.name = "validate",
+     .keys = {'v', WG_F(7)},
+     .footer = "Validate",
+     .help = "List the mapping's problems",
+     .run = problems_show},
+    {.name = "test", .keys = {'T'}, .help = "Run the mapping's tests", .run = checks_run_tests},
+    {.name = "diff", .keys = {'D'}, .help = "Compare settings and rows with the saved file", .run = checks_compare},
+    {.name = "next-problem", .keys = {'e'}, .help = "Go to the next problem", .run = problems_next},
+    {.name = "previous-problem", .keys = {'E'}, .help = "Go to the problem before", .run = problems_previous},
+    {.name = "rejected-rows",
+     .keys = {'x'},
+     .help = "Preview the rows that are rejected, and why",
+     .run = toggle_rejects},
+    {.name = "settle-reading",
+     .keys = {'F'},
+     .help = "See how a file is read, and choose the setting or stand-in it needs",
+     .enabled = reading_can_settle,
+     .run = reading_settle},
+    {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},
+    {.name = "search-again", .keys = {'n'}, .help = "Go to the next match", .run = find_next},
+    {.name = "back", .keys = {WG_ESCAPE}, .help = "Unmark, leave a view, or go up a pane", .run = go_back},
+    {.name = "stop", .keys = {WG_CTRL('C')}, .help = "Cancel a run, a count or a read", .run = interrupt},
+    {.name = "read-again", .keys = {WG_CTRL('R')}, .help = "Read the data again", .run = designer_read_again},
+    {.name = "actions",
+     .keys = {':'},
+     .footer = "Actions",
+     .help = "Choose any action by its name",
+     .run = run_by_name},
+    {.name = "help", .keys = {'?', WG_F(1)}, .footer = "Help", .help = "Show these keys", .run = show_help},
+    {.name = "quit", .keys = {'q'}, .footer = "Quit", .help = "Quit", .run = saving_quit},
+    {0},
+};

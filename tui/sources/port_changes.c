@@ -1,0 +1,112 @@
+/* Lists the differences between two versions of a source or target. */
+#include "tui/sources/port_changes.h"
+
+#include "engine/io/guess/port_type.h"
+#include "widgets/dialog.h"
+
+enum { LABEL_WIDTH = sizeof "Change  " - 1 };
+
+typedef struct listing {
+    designer *app;
+    mw_strings drops, changes, additions;
+} listing;
+
+static const mw_element *same_child(const mw_element *node, const mw_element *child)
+{
+    MW_EACH (other, &node->children)
+        if ((*other)->id == child->id)
+            return *other;
+    return NULL;
+}
+
+static void list_settings(listing *all, const mw_element *old, const mw_element *now)
+{
+    designer *app = all->app;
+    for (const mw_prop *prop = old->schema->props; prop < old->schema->props + old->schema->prop_count; prop++) {
+        const char *before = mw_get(old, prop->key) ?: "not set", *after = mw_get(now, prop->key) ?: "not set";
+        bool goes_with_type = mw_is_part_of_type(prop->key) || strcmp(prop->key, "description") == 0;
+        if (strcmp(before, after) != 0 && !(old->schema->declares_port && goes_with_type))
+            MW_PUSH(&app->scratch, &all->changes,
+                    scratch_text(app, "%s: %s from %s to %s", mw_name(old), prop->key, before, after));
+    }
+}
+
+static void list_port(listing *all, const mw_element *old, const mw_element *now)
+{
+    designer *app = all->app;
+    const char *before = mw_describe_port_type(&app->scratch, old), *description = mw_given(old, "description");
+    if (!now) {
+        MW_PUSH(
+            &app->scratch, &all->drops,
+            scratch_text(app, "%s, whose column is gone%s", mw_name(old), description ? ", with its description" : ""));
+        return;
+    }
+    const char *after = mw_describe_port_type(&app->scratch, now);
+    if (strcmp(before, after) != 0)
+        MW_PUSH(&app->scratch, &all->changes, scratch_text(app, "%s: from %s to %s", mw_name(old), before, after));
+    list_settings(all, old, now);
+}
+
+static const char *tables_of(designer *app, const mw_element *node)
+{
+    mw_buf text = {0};
+    MW_EACH_CHILD (table, node, "occurs")
+        MW_EACH (attribute, &table->attributes)
+            mw_buf_printf(&text, "%s ", attribute->value);
+    return mw_buf_finish(&text, &app->scratch);
+}
+
+static listing list_changes(designer *app, const mw_element *node, const mw_element *changed)
+{
+    listing all = {.app = app};
+    list_settings(&all, node, changed);
+    if (strcmp(tables_of(app, node), tables_of(app, changed)) != 0)
+        MW_PUSH(&app->scratch, &all.changes, scratch_text(app, "%s: its tables of varying length", mw_name(node)));
+    MW_EACH_CHILD (port, node, "port")
+        list_port(&all, port, same_child(changed, port));
+    MW_EACH_CHILD (port, changed, "port")
+        if (!same_child(node, port))
+            MW_PUSH(&app->scratch, &all.additions,
+                    scratch_text(app, "%s: %s%s", mw_name(port), mw_describe_port_type(&app->scratch, port),
+                                 mw_given(port, "key") ? ", a key" : ""));
+    return all;
+}
+
+static void add_lines(wg_page *page, const char *label, wg_style style, const mw_strings *lines)
+{
+    MW_EACH (line, lines) {
+        wg_page_label(page, style, LABEL_WIDTH, label);
+        wg_page_add(page, style == WG_FAINT ? style : WG_PLAIN, "%s\n", *line);
+    }
+}
+
+static void say_nothing_changes(designer *app, const mw_element *node, const mw_strings *kept)
+{
+    if (!kept->count)
+        say(app, WG_GOOD, "Nothing would change: the ports of %s are up to date.", mw_name(node));
+    else
+        say(app, WG_PLAIN, "Nothing would change. As set by hand, %s%s.", kept->items[0],
+            kept->count > 1 ? scratch_text(app, "; and %zu more", kept->count - 1) : "");
+}
+
+bool port_changes_confirm(designer *app, const mw_element *node, const mw_element *changed, const mw_strings *kept)
+{
+    listing all = list_changes(app, node, changed);
+    if (!all.drops.count && !all.changes.count && !all.additions.count) {
+        say_nothing_changes(app, node, kept);
+        return false;
+    }
+    wg_page page = {0};
+    wg_page_add(&page, WG_PLAIN, "%zu to drop, %zu to change, %zu to add. What was set by hand stays.\n\n",
+                all.drops.count, all.changes.count, all.additions.count);
+    add_lines(&page, "Drop", WG_BAD, &all.drops);
+    add_lines(&page, "Change", WG_WARNING, &all.changes);
+    add_lines(&page, "Add", WG_GOOD, &all.additions);
+    add_lines(&page, "Keep", WG_FAINT, kept);
+    bool accepts = wg_ask(scratch_text(app, "Ports of %s", mw_name(node)), &page,
+                          (wg_button[]){{"Accept", 'a'}, {"Cancel", 'c'}, {0}}) == 'a';
+    wg_page_free(&page);
+    if (!accepts)
+        say(app, WG_PLAIN, "The ports are as they were.");
+    return accepts;
+}

@@ -1,0 +1,31 @@
+/* What is wrong or in doubt about how a file is read, and the setting that would settle it. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+typedef struct reading_question {
+    const char *text;          /* NULL when there is no question */
+    const mw_element *element; /* a source or its port; NULL when no setting would help */
+    const mw_prop *prop;
+    wg_style style;
+    bool wants_file;       /* to stand in for the source, rather than a setting */
+    const mw_fault *fault; /* of a failure or a rejection, with its line and suggestions; or NULL */
+    const mw_doubt *doubt; /* where nothing fails, but a string could be read as something more; or NULL */
+} reading_question;
+
+/* Remembers why a source's ports could not be inferred, for as long as it has none. */
+void reading_note_unread(designer *app, uint32_t source, const mw_error *reason);
+/* That reason, or NULL. */
+const char *reading_why_unread(designer *app, const mw_node *node);
+
+/* A failure, else the first rejected row, else a doubt: that of the port under the cursor, or the first. */
+reading_question reading_ask(designer *app);
+/* With the key that settles it. */
+const char *reading_describe(designer *app, const reading_question *question);
+/* An error of this source, with the setting that its fault names. The question points into the error. */
+reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document);
+
+/* Asks for a setting of a source or its port, beside that source's preview. */
+void reading_edit(designer *app, const mw_element *element, const mw_prop *prop);
+bool reading_can_settle(designer *app);
+void reading_settle(designer *app);

@@ -1,8 +1,0 @@
-/* Checking the mapping against its real tables, in the background. */
-#pragma once
-
-#include "tui/designer.h"
-
-void table_checks_update(designer *app);
-/* What the last check found. It stays until the next has ended, so that marks do not blink at each edit. */
-mw_diags table_checks_problems(const designer *app);

@@ -1,0 +1,295 @@
+/* What can be done on the Ports, Groups and Properties tabs. */
+#include "tui/editor/links.h"
+#include "tui/editor/property.h"
+#include "tui/sources/sources.h"
+#include "tui/tabs/adding.h"
+#include "tui/tabs/rows.h"
+#include "tui/workspace/pane.h"
+
+#include "engine/model/edit/edit.h"
+
+static bool has_row(designer *app)
+{
+    return rows_current(app) != NULL;
+}
+
+static bool on_element(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    return row && !row->prop;
+}
+
+static bool on_port(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    return row && row->port;
+}
+
+static bool on_linkable_port(designer *app)
+{
+    return on_port(app) && (rows_current(app)->input || selected_node(app)->kind->role == MW_TARGET);
+}
+
+static bool on_ports_with_inputs(designer *app)
+{
+    return app->tab == MW_TAB_PORTS && has_node(app) && node_takes_input(selected_node(app));
+}
+
+static bool on_ports_of_endpoint(designer *app)
+{
+    return app->tab == MW_TAB_PORTS && has_node(app) && selected_node(app)->kind->role != MW_TRANSFORMATION;
+}
+
+/* The current row's element in a new copy. NULL, after saying why, when it has none that can be edited. */
+static mw_element *open_row(designer *app, mw_document **copy)
+{
+    const tab_row *row = rows_current(app);
+    *copy = edit_begin(app);
+    mw_element *element = row_element_in(app, *copy, row);
+    if (element && element->schema)
+        return element;
+    mw_document_release(*copy);
+    say(app, WG_WARNING,
+        element       ? "%s is no element of a mapping; d deletes it."
+        : row->output ? "%s takes the rows that match no group, and cannot be edited."
+                      : "%s comes with the node, and cannot be edited.",
+        row_name(row));
+    return NULL;
+}
+
+/* An element's expression, or its own text, such as a parameter's value. NULL when it has neither. */
+static const mw_prop *main_property(const mw_schema *schema)
+{
+    for (size_t i = 0; i < schema->prop_count; i++)
+        if (schema->props[i].home == MW_IN_TEXT)
+            return &schema->props[i];
+    return schema_main_expression(schema);
+}
+
+/* How a column is written, and whether it is a key, are settings of the target's own port. */
+static void edit_column(designer *app, const char *name)
+{
+    mw_document *copy = edit_begin(app);
+    target_fix_columns(app, copy);
+    edit_in_form(app, copy, mw_child_named(mw_document_find(copy, app->node), "port", name)->id);
+    if (!target_writes_input(app))
+        say(app, WG_PLAIN, "%s now lists its columns, so a port that is added upstream needs one too.",
+            selected_node(app)->name);
+}
+
+static void edit(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    if (row->input && row->port->passes && *row->port->name && target_writes_input(app)) {
+        edit_column(app, row->port->name);
+        return;
+    }
+    mw_document *copy = NULL;
+    mw_element *element = open_row(app, &copy);
+    if (!element)
+        return;
+    const mw_prop *prop = rows_current(app)->prop ? rows_current(app)->prop : main_property(element->schema);
+    if (!prop)
+        edit_in_form(app, copy, element->id);
+    else if (edit_property(app, copy, element, prop))
+        sources_follow(app, prop);
+}
+
+static void show_form(designer *app)
+{
+    mw_document *copy = NULL;
+    mw_element *element = open_row(app, &copy);
+    if (element)
+        edit_in_form(app, copy, element->id);
+}
+
+static bool can_rename(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    return row && !row->prop && (!row->element || mw_schema_prop(row->element->schema, "name"));
+}
+
+static void rename_row(designer *app)
+{
+    mw_document *copy = NULL;
+    mw_element *element = open_row(app, &copy);
+    if (element)
+        edit_property(app, copy, element, mw_schema_prop(element->schema, "name"));
+}
+
+static void delete_rows(designer *app)
+{
+    tab_rows chosen = rows_chosen(app);
+    if (chosen.items[0].prop) {
+        reset_property(app, chosen.items[0].element, chosen.items[0].prop);
+        return;
+    }
+    mw_document *copy = edit_begin(app);
+    MW_VEC(uint32_t) doomed = {0};
+    MW_EACH (row, &chosen) {
+        if (row->input && row->port->input)
+            mw_edit_list_ports(copy, app->current->plan, mw_document_find(copy, row->port->input->id));
+        const mw_element *element = row_element_in(app, copy, row);
+        if (element)
+            MW_PUSH(&app->scratch, &doomed, element->id);
+    }
+    MW_EACH (id, &doomed)
+        if (mw_document_find(copy, *id))
+            mw_edit_delete(copy, app->current->plan, mw_document_find(copy, *id));
+    const char *what = chosen.count == 1 ? row_name(chosen.items) : plural_text(app, doomed.count, "row");
+    app->marks.count = 0;
+    if (edit_commit(app, copy, "delete %s", what))
+        say(app, WG_PLAIN, "Deleted %s. u undoes it.", what);
+    else
+        say(app, WG_WARNING, "%s comes with the node, and cannot be deleted.", what);
+}
+
+/* Swaps it with the next sibling of its own tag, unless that is one that could not move either. */
+static bool shift(mw_element *element, int step, const mw_element *blocked)
+{
+    const mw_element *parent = element->parent;
+    for (size_t at = mw_position(element) + step; at < parent->children.count; at += step) {
+        const mw_element *neighbour = parent->children.items[at];
+        if (neighbour == blocked)
+            return false;
+        if (neighbour->tag && strcmp(neighbour->tag, element->tag) == 0) {
+            mw_move(element, at);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void move_rows(designer *app, int step)
+{
+    tab_rows chosen = rows_chosen(app);
+    mw_document *copy = edit_begin(app);
+    const mw_element *blocked = NULL;
+    uint32_t followed = 0;
+    for (size_t i = 0; i < chosen.count; i++) {
+        mw_element *element = row_element_in(app, copy, &chosen.items[step < 0 ? i : chosen.count - 1 - i]);
+        if (element && !shift(element, step, blocked))
+            blocked = element;
+        else if (element && !followed)
+            followed = element->id;
+    }
+    if (!followed) {
+        mw_document_release(copy);
+        say(app, WG_FAINT, "It can move no further.");
+        return;
+    }
+    edit_commit(app, copy, "move %s", row_name(chosen.items));
+    select_element(app, followed, NULL);
+}
+
+static void move_down(designer *app)
+{
+    move_rows(app, 1);
+}
+
+static void move_up(designer *app)
+{
+    move_rows(app, -1);
+}
+
+static bool on_input_port(designer *app)
+{
+    return on_port(app) && rows_current(app)->input;
+}
+
+static void toggle_passing(designer *app)
+{
+    tab_rows chosen = rows_chosen(app);
+    mw_document *copy = edit_begin(app);
+    bool passes = true;
+    MW_EACH (row, &chosen)
+        passes &= !(row->input && row->port->passes);
+    MW_EACH (row, &chosen) {
+        mw_element *port = row->input ? row_element_in(app, copy, row) : NULL;
+        if (port)
+            mw_set(copy, port, "pass", passes ? "true" : "false");
+    }
+    app->marks.count = 0;
+    edit_commit(app, copy, passes ? "pass ports on" : "stop passing ports on");
+}
+
+static void mark(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    row_set_mark(app, row, !row_is_marked(app, row));
+    app->tab_grid.rows.cursor++;
+    rows_follow_cursor(app);
+}
+
+static void invert_marks(designer *app)
+{
+    tab_rows rows = rows_of_tab(app);
+    MW_EACH (row, &rows)
+        row_set_mark(app, row, !row_is_marked(app, row));
+}
+
+const wg_action tab_actions[] = {
+    {.name = "edit", .keys = {WG_ENTER}, .footer = "Edit", .help = "Edit the row", .enabled = has_row, .run = edit},
+    {.name = "add",
+     .keys = {'a', WG_INSERT},
+     .footer = "Add",
+     .help = "Add a group, port, key or parameter",
+     .enabled = adding_is_possible,
+     .run = adding_ask},
+    {.name = "delete",
+     .keys = {'d', WG_DELETE},
+     .footer = "Delete",
+     .help = "Delete the row or the marked rows; reset a property",
+     .enabled = has_row,
+     .run = delete_rows},
+    {.name = "rename",
+     .keys = {'r', WG_F(2)},
+     .footer = "Rename",
+     .help = "Rename it, here and wherever it is used",
+     .enabled = can_rename,
+     .run = rename_row},
+    {.name = "settings",
+     .keys = {'p'},
+     .help = "Show all the properties of the port or group",
+     .enabled = on_element,
+     .run = show_form},
+    {.name = "move-down",
+     .keys = {'J'},
+     .help = "Move the row or the marked rows down",
+     .enabled = on_element,
+     .run = move_down},
+    {.name = "move-up", .keys = {'K'}, .help = "Move them up", .enabled = on_element, .run = move_up},
+    {.name = "mark", .keys = {' '}, .help = "Mark or unmark the row", .enabled = on_element, .run = mark},
+    {.name = "invert-marks",
+     .keys = {'*'},
+     .help = "Mark the unmarked rows, and unmark the rest",
+     .enabled = on_element,
+     .run = invert_marks},
+    {.name = "pass-on",
+     .keys = {'o'},
+     .footer = "Output",
+     .help = "Make the input port an output too, or stop it being one",
+     .enabled = on_input_port,
+     .run = toggle_passing},
+    {.name = "lineage",
+     .keys = {'i'},
+     .help = "Show where the port comes from and what uses it",
+     .enabled = on_port,
+     .run = lineage_show},
+    {.name = "link-port",
+     .keys = {'c'},
+     .help = "Link the port to another, or unlink it",
+     .enabled = on_linkable_port,
+     .run = links_connect_port},
+    {.name = "link-by-name",
+     .keys = {'L'},
+     .help = "Link unlinked ports to those of the same name",
+     .enabled = on_ports_with_inputs,
+     .run = links_by_name},
+    {.name = "import-ports",
+     .keys = {'I'},
+     .help = "Take the ports from the file, table or query",
+     .enabled = on_ports_of_endpoint,
+     .run = sources_import_ports},
+    {0},
+};

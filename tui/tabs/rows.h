@@ -1,0 +1,40 @@
+/* The lines of the Ports, Groups and Properties tabs. They come from schemas and the plan, never from a kind's name. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+typedef struct tab_row {
+    const mw_element *element; /* NULL for DEFAULT, and for a port that nothing in the document declares */
+    const mw_prop *prop;       /* the row is this property of the element */
+    const mw_port *port;       /* or NULL */
+    const mw_input *input;     /* that the port enters by, or NULL */
+    const mw_output *output;   /* of a group, or NULL */
+} tab_row;
+
+typedef MW_VEC(tab_row) tab_rows;
+
+/* They last for the action or the frame. */
+tab_rows rows_of_tab(designer *app);
+tab_rows rows_of_properties(designer *app, const mw_element *element);
+/* NULL when the tab is empty. */
+const tab_row *rows_current(designer *app);
+/* The marked rows or, when there are none, the current one. */
+tab_rows rows_chosen(designer *app);
+/* Keeps the cursor on a row, and selects the group that it is on. */
+void rows_follow_cursor(designer *app);
+
+const char *row_name(const tab_row *row);
+bool row_is_marked(const designer *app, const tab_row *row);
+void row_set_mark(designer *app, const tab_row *row, bool marked);
+/* The row's element in a copy of the document. A port that a whole link brings gets one. NULL when it can have none. */
+mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row);
+
+bool schema_lists_on(const mw_schema *schema, mw_tab tab);
+/* The expression that an element exists for, such as a group's condition, or NULL. */
+const mw_prop *schema_main_expression(const mw_schema *schema);
+/* Its name, or else the first thing that it says. */
+const char *element_title(const mw_element *element);
+/* The settings that no column shows, as "key: value, …". */
+const char *element_summary(designer *app, const mw_element *element, bool with_type);
+/* Empty when it has no value. */
+const char *property_text(const mw_element *element, const mw_prop *prop);

@@ -1,0 +1,111 @@
+#include "tui/workspace/analysis.h"
+
+#include "tui/preview/preview.h"
+#include "tui/workspace/waiting.h"
+#include "widgets/dialog.h"
+
+static void release(job *base)
+{
+    inquiry *own = (inquiry *)base;
+    mw_document_release(own->edited);
+    checked_release(own->checked);
+    mw_arena_free(&own->arena);
+}
+
+void *inquiry_new(checked *shared, size_t size, const char *doing, void (*work)(job *own))
+{
+    inquiry *made = mw_calloc(1, size);
+    made->job = (job){.work = work, .release = release, .yields = true};
+    made->checked = checked_retain(shared);
+    made->options = (mw_run_options){.cancel = &made->job.cancel, .progress = &made->progress};
+    made->doing = doing;
+    made->answer.arena = &made->arena;
+    return made;
+}
+
+static void show_answer(designer *app, const inquiry *done)
+{
+    static const wg_style styles[] = {[MW_TONE_PLAIN] = WG_PLAIN,
+                                      [MW_TONE_HEADING] = WG_BOLD,
+                                      [MW_TONE_GOOD] = WG_GOOD,
+                                      [MW_TONE_NOTABLE] = WG_WARNING,
+                                      [MW_TONE_BAD] = WG_BAD};
+    if (!done->answer.lines.count) {
+        say(app, WG_BAD, "%s", done->failure);
+        return;
+    }
+    wg_page page = {0};
+    if (done->checked != app->current)
+        wg_page_add(&page, WG_WARNING, "The mapping has been edited since this was asked.\n\n");
+    if (done->failure)
+        wg_page_add(&page, WG_BAD, "%s\n\n", done->failure);
+    MW_EACH (line, &done->answer.lines) {
+        wg_page_add(&page, styles[line->tone] | WG_LABEL, "%s", line->label);
+        wg_page_add(&page, WG_PLAIN, "%s\n", line->text);
+    }
+    wg_tell(done->title, &page);
+    wg_page_free(&page);
+}
+
+void inquiry_cancel(designer *app)
+{
+    job_drop((job *)app->inquiry);
+    app->inquiry = NULL;
+    say(app, WG_PLAIN, "Cancelled.");
+}
+
+void inquiry_pursue(designer *app, inquiry *asked)
+{
+    job_start(&asked->job);
+    wait_outcome outcome = wait_for(app, &asked->job, asked->doing, &asked->progress, true);
+    if (outcome == WAIT_HIDDEN) {
+        job_drop((job *)app->inquiry);
+        app->inquiry = asked;
+        say(app, WG_PLAIN, "%s goes on behind, and the answer will open by itself. Ctrl-C cancels.", asked->doing);
+        return;
+    }
+    if (outcome == WAIT_DONE)
+        show_answer(app, asked);
+    else
+        say(app, WG_PLAIN, "Cancelled.");
+    job_drop(&asked->job);
+}
+
+bool inquiry_await(designer *app, inquiry *asked)
+{
+    job_start(&asked->job);
+    bool is_done = wait_for(app, &asked->job, asked->doing, &asked->progress, false) == WAIT_DONE;
+    if (!is_done)
+        say(app, WG_PLAIN, "Cancelled.");
+    else if (asked->failure)
+        say(app, WG_BAD, "%s", asked->failure);
+    return is_done && !asked->failure;
+}
+
+void inquiry_collect(designer *app)
+{
+    inquiry *done = app->inquiry;
+    if (!done || !done->job.done)
+        return;
+    app->inquiry = NULL;
+    wg_string_set(&app->message, "");
+    show_answer(app, done);
+    job_drop(&done->job);
+}
+
+static bool has_row(designer *app)
+{
+    return preview_row(app, app->preview.grid.rows.cursor) && app->preview.shown->checked == app->current;
+}
+
+const survey *inquiry_window(designer *app)
+{
+    preview_state *preview = &app->preview;
+    preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
+    if (!has_row(app))
+        survey_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+    if (has_row(app))
+        return preview->shown;
+    say(app, WG_WARNING, "%s", preview->loading ? "The rows are still being read." : "The preview has no row here.");
+    return NULL;
+}
