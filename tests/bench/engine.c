@@ -1,5 +1,5 @@
 /* Times whole runs of the program, beside DuckDB and Polars where the PATH has them: `make bench-engine` and
- * `make bench-scaling`. It works in $FOLDER, and takes $ROWS, $RUNS and the names in $ONLY. */
+ * `make bench-rows`. It works in $FOLDER, and takes $ROWS, $RUNS and the names in $ONLY. */
 #include "tests/bench/jobs.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/shipments.h"

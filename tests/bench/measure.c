@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,7 +53,11 @@ cost run_once(const command *what)
     assert_int_equal(wait4(child, &status, 0, &usage), child);
     if (status)
         fail_msg("%s failed:\n%s", what->words[0], read_file("said.txt"));
-    return (cost){(now_ms() - start) / 1e3, (double)usage.ru_maxrss / 1024};
+    struct timeval cpu;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &cpu);
+    return (cost){.seconds = (now_ms() - start) / 1e3,
+                  .megabytes = (double)usage.ru_maxrss / 1024,
+                  .cpu_seconds = (double)cpu.tv_sec + (double)cpu.tv_usec / 1e6};
 }
 
 void measure(const command *commands, size_t count, cost *costs)

@@ -8,10 +8,11 @@ enum { MOST_COMMANDS = 3 };
 
 typedef struct cost {
     double seconds, megabytes;
+    double cpu_seconds; /* only from run_once */
 } cost;
 
 typedef struct command {
-    const char *words[4]; /* or none */
+    const char *words[6]; /* or none */
     const char *before;   /* a shell command that is not timed, or NULL */
 } command;
 
