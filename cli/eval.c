@@ -58,6 +58,7 @@ static bool answer(const char *text, const mw_plan *plan, mw_diags *diags, mw_bu
 {
     mw_environment environment = {.settings = plan->environment.settings};
     environment.parameters = plan->environment.parameters;
+    environment.parameter_names = plan->environment.parameter_names;
     mw_scope scope = {.environment = &environment};
     const mw_expr *expr = mw_expr_compile(diags->arena, text, &scope, (mw_place){0}, diags);
     mw_eval eval = {.scratch = diags->arena, .settings = &environment.settings};

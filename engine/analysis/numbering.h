@@ -30,7 +30,7 @@ typedef struct mw_merger {
 } mw_merger;
 
 /* That of the row being visited, which was just made by the node, or else is arriving at it. The key is borrowed from
- * `room`, which has a place for each slot. */
+ * `room`, which has a place for each of them. */
 mw_merger mw_merger_of(const mw_numbering *numbering, const mw_node *node, const mw_row *row, mw_value *room);
 mw_merger mw_merger_copy(mw_arena *arena, mw_merger merger);
 bool mw_mergers_meet(const mw_merger *a, const mw_merger *b);

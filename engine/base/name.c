@@ -8,7 +8,7 @@ enum { LONGEST_COMPARED = 96 };
 
 struct mw_name_entry {
     const char *name;
-    size_t number;
+    uint32_t number, hash;
 };
 
 bool mw_name_starts_with(int32_t character)
@@ -94,19 +94,27 @@ char *mw_name_from_text(mw_arena *arena, mw_str text)
     return mw_buf_finish(&name, arena);
 }
 
-static bool is_taken(const char *name, const mw_strings *taken)
+static bool starts_with(mw_str name, mw_str start)
 {
-    MW_EACH (other, taken)
-        if (mw_name_equal(*other, name))
-            return true;
-    return false;
+    while (name.size && start.size)
+        if (take_folded(&name) != take_folded(&start))
+            return false;
+    return !start.size;
 }
 
 const char *mw_name_unique(mw_arena *arena, const char *wanted, const mw_strings *taken)
 {
+    mw_arena scratch = {0};
+    mw_name_index variants = {0}; /* the taken names that `wanted` starts */
+    size_t unused;
+    MW_EACH (other, taken)
+        if (starts_with(mw_str_of(*other), mw_str_of(wanted)))
+            mw_name_index_add(&scratch, &variants, *other, 0);
     const char *name = wanted;
-    for (unsigned number = 2; is_taken(name, taken); number++)
-        name = mw_printf(arena, "%s%u", wanted, number);
+    for (unsigned number = 2; mw_name_index_find(&variants, mw_str_of(name), &unused); number++)
+        name = mw_printf(&scratch, "%s%u", wanted, number);
+    name = name == wanted ? wanted : mw_strdup(arena, name);
+    mw_arena_free(&scratch);
     return name;
 }
 
@@ -118,11 +126,12 @@ static size_t fold(const char *name, int32_t *characters)
     return count;
 }
 
-/* Insertions, deletions, substitutions and swaps of neighbours. */
-static size_t edit_distance(const int32_t *a, size_t a_count, const int32_t *b, size_t b_count)
+/* Insertions, deletions, substitutions and swaps of neighbours. Any number above `most` stands for all such. */
+static size_t edit_distance(const int32_t *a, size_t a_count, const int32_t *b, size_t b_count, size_t most)
 {
     uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
-    for (size_t i = 0; i <= a_count; i++)
+    for (size_t i = 0; i <= a_count; i++) {
+        size_t least_in_row = SIZE_MAX;
         for (size_t j = 0; j <= b_count; j++) {
             size_t least = i + j;
             if (i && j) {
@@ -132,19 +141,27 @@ static size_t edit_distance(const int32_t *a, size_t a_count, const int32_t *b, 
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 least = MW_MIN(least, cost[i - 2][j - 2] + 1U);
             cost[i][j] = (uint8_t)least;
+            least_in_row = MW_MIN(least_in_row, least);
         }
+        if (least_in_row > most)
+            return least_in_row;
+    }
     return cost[a_count][b_count];
 }
 
 void mw_nearest_offer(mw_nearest *nearest, const char *candidate)
 {
-    int32_t wanted[LONGEST_COMPARED] = {0}, offered[LONGEST_COMPARED] = {0};
+    int32_t wanted[LONGEST_COMPARED], offered[LONGEST_COMPARED];
     size_t wanted_count = fold(nearest->wanted, wanted), offered_count = fold(candidate, offered);
     size_t shorter = MW_MIN(wanted_count, offered_count), longer = MW_MAX(wanted_count, offered_count);
-    size_t distance = edit_distance(wanted, wanted_count, offered, offered_count);
-    bool is_typo = distance <= (longer + 2) / 4 + (longer > 4) && distance < longer;
-    bool is_abbreviation = shorter >= 3 && distance == longer - shorter;
-    if ((is_typo || is_abbreviation) && (!nearest->best || distance < nearest->distance)) {
+    if (!longer || (nearest->best && longer - shorter >= nearest->distance))
+        return;
+    size_t as_typo = MW_MIN((longer + 2) / 4 + (longer > 4), longer - 1);
+    size_t as_abbreviation = shorter >= 3 ? longer - shorter : 0;
+    size_t most = MW_MIN(MW_MAX(as_typo, as_abbreviation), nearest->best ? nearest->distance - 1 : SIZE_MAX);
+    size_t distance =
+        longer - shorter > most ? SIZE_MAX : edit_distance(wanted, wanted_count, offered, offered_count, most);
+    if (distance <= most) {
         nearest->best = candidate;
         nearest->distance = distance;
     }
@@ -156,37 +173,58 @@ const char *mw_nearest_phrase(mw_arena *arena, const mw_nearest *nearest)
 }
 
 /* The entry that holds the name, or the empty one where it belongs. */
-static struct mw_name_entry *entry_for(const mw_name_index *index, mw_str name)
+static struct mw_name_entry *entry_for(const mw_name_index *index, mw_str name, uint32_t hash)
 {
-    size_t at = mw_name_hash(name) & (index->capacity - 1);
-    while (index->entries[at].name && !mw_name_equal_str(mw_str_of(index->entries[at].name), name))
-        at = (at + 1) & (index->capacity - 1);
-    return &index->entries[at];
+    for (size_t at = hash;; at++) {
+        struct mw_name_entry *entry = &index->entries[at & (index->capacity - 1)];
+        if (!entry->name || (entry->hash == hash && mw_name_equal_str(mw_str_of(entry->name), name)))
+            return entry;
+    }
+}
+
+static void grow_index(mw_arena *arena, mw_name_index *index)
+{
+    enum { FIRST_CAPACITY = 16 };
+    mw_name_index grown = {.count = index->count, .capacity = MW_MAX(index->capacity * 2, FIRST_CAPACITY)};
+    grown.entries = MW_NEW_ARRAY(arena, struct mw_name_entry, grown.capacity);
+    for (size_t i = 0; i < index->capacity; i++) {
+        const struct mw_name_entry *entry = &index->entries[i];
+        if (entry->name)
+            *entry_for(&grown, mw_str_of(entry->name), entry->hash) = *entry;
+    }
+    *index = grown;
 }
 
 bool mw_name_index_add(mw_arena *arena, mw_name_index *index, const char *name, size_t number)
 {
-    if (index->count * 2 >= index->capacity) {
-        mw_name_index grown = {.count = index->count, .capacity = index->capacity ? index->capacity * 4 : 16};
-        grown.entries = MW_NEW_ARRAY(arena, struct mw_name_entry, grown.capacity);
-        for (size_t i = 0; i < index->capacity; i++)
-            if (index->entries[i].name)
-                *entry_for(&grown, mw_str_of(index->entries[i].name)) = index->entries[i];
-        *index = grown;
-    }
-    struct mw_name_entry *entry = entry_for(index, mw_str_of(name));
+    if (index->count * 3 >= index->capacity * 2)
+        grow_index(arena, index);
+    mw_str text = mw_str_of(name);
+    uint32_t hash = (uint32_t)mw_name_hash(text);
+    struct mw_name_entry *entry = entry_for(index, text, hash);
     if (entry->name)
         return false;
-    *entry = (struct mw_name_entry){name, number};
+    *entry = (struct mw_name_entry){name, (uint32_t)number, hash};
     index->count++;
     return true;
 }
 
 bool mw_name_index_find(const mw_name_index *index, mw_str name, size_t *number)
 {
-    const struct mw_name_entry *entry = index->count ? entry_for(index, name) : NULL;
+    const struct mw_name_entry *entry = index->count ? entry_for(index, name, (uint32_t)mw_name_hash(name)) : NULL;
     if (!entry || !entry->name)
         return false;
     *number = entry->number;
     return true;
+}
+
+const char *mw_exact_key(mw_arena *arena, mw_str text)
+{
+    char *key = mw_alloc(arena, 2 * text.size + 1), *at = key;
+    for (size_t i = 0; i < text.size; i++) {
+        *at++ = (char)('a' + (unsigned char)text.data[i] / 16);
+        *at++ = (char)('a' + (unsigned char)text.data[i] % 16);
+    }
+    *at = '\0';
+    return key;
 }

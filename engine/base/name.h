@@ -26,15 +26,23 @@ typedef struct mw_nearest {
 } mw_nearest;
 
 void mw_nearest_offer(mw_nearest *nearest, const char *candidate);
+/* Each suggestion looks at every candidate, so they stop once a list of problems times the candidates is too much. */
+static inline bool mw_can_afford_suggestion(size_t earlier_problems, size_t candidates)
+{
+    enum { MOST_COMPARISONS = 500000 };
+    return earlier_problems * candidates <= MOST_COMPARISONS;
+}
 /* `; did you mean "best"?`, or an empty string. */
 const char *mw_nearest_phrase(mw_arena *arena, const mw_nearest *nearest);
 
-/* Names to numbers, for wide rows. A zeroed index is empty; it borrows the names. */
+/* Names to numbers. A zeroed index is empty; it borrows the names. */
 typedef struct mw_name_index {
     struct mw_name_entry *entries;
     size_t count, capacity;
 } mw_name_index;
 
-/* False, and no change, when the name is there already. */
+/* False, and no change, when the name is there already. `number` must fit in 32 bits. */
 bool mw_name_index_add(mw_arena *arena, mw_name_index *index, const char *name, size_t number);
+/* A key under which text that differs in letter case is kept apart. */
+const char *mw_exact_key(mw_arena *arena, mw_str text);
 bool mw_name_index_find(const mw_name_index *index, mw_str name, size_t *number);

@@ -65,10 +65,7 @@ static mw_expr *check_number(mw_checker *checker, const mw_syntax *syntax)
 
 const mw_symbol *mw_find_symbol(const mw_checker *checker, mw_span name)
 {
-    MW_EACH (symbol, &checker->scope->symbols)
-        if (mw_name_equal_str(mw_str_of(symbol->name), text_of(checker, name)))
-            return symbol;
-    return NULL;
+    return mw_scope_find(checker->scope, text_of(checker, name));
 }
 
 const mw_member_binding *mw_find_binding(const mw_checker *checker, const mw_symbol *dynamic)
@@ -109,10 +106,7 @@ static mw_expr *note_unknown_port(mw_checker *checker, const mw_syntax *syntax, 
 
 static const mw_parameter *find_parameter(const mw_checker *checker, const char *name)
 {
-    MW_EACH (parameter, &checker->scope->environment->parameters)
-        if (mw_name_equal((*parameter)->name, name))
-            return *parameter;
-    return NULL;
+    return mw_environment_parameter(checker->scope->environment, mw_str_of(name));
 }
 
 static const char *advice_on_name(mw_checker *checker, const char *name)
@@ -122,12 +116,16 @@ static const char *advice_on_name(mw_checker *checker, const char *name)
     if (parameter)
         return mw_printf(scratch, "; did you mean the parameter $$%s?", parameter->name);
     mw_nearest nearest = {.wanted = name};
-    MW_EACH (symbol, &checker->scope->symbols)
-        if (symbol->role != MW_SYMBOL_OUTPUT)
-            mw_nearest_offer(&nearest, symbol->name);
+    for (const mw_scope *scope = checker->scope; scope; scope = scope->outer) {
+        if (!mw_can_afford_suggestion(checker->reporter.diags->errors, scope->symbols.count))
+            return "";
+        MW_EACH (symbol, &scope->symbols)
+            if (symbol->role != MW_SYMBOL_OUTPUT)
+                mw_nearest_offer(&nearest, symbol->name);
+    }
     if (nearest.best)
         return mw_nearest_phrase(scratch, &nearest);
-    /* Text that lacks its quotes is likelier than a constant with two slips. */
+    /* Text that lacks its quotes is likelier than a constant with two typos. */
     for (size_t i = 0; mw_constant_at(i); i++)
         mw_nearest_offer(&nearest, mw_constant_at(i)->name);
     if (nearest.best && nearest.distance <= 1)
@@ -238,8 +236,10 @@ static void refuse_unknown_parameter(mw_checker *checker, const mw_syntax *synta
 {
     mw_reporter *reporter = &checker->reporter;
     mw_nearest nearest = {.wanted = name};
-    MW_EACH (parameter, &checker->scope->environment->parameters)
-        if (!mw_reporter_is_full(reporter))
+    const mw_environment *environment = checker->scope->environment;
+    if (!mw_reporter_is_full(reporter) &&
+        mw_can_afford_suggestion(reporter->diags->errors, environment->parameters.count))
+        MW_EACH (parameter, &environment->parameters)
             mw_nearest_offer(&nearest, (*parameter)->name);
     mw_report_fault(reporter, "unknown-parameter", syntax->span, "no parameter named \"%s\"%s", name,
                     nearest.best ? mw_nearest_phrase(reporter->scratch, &nearest) : "; declare it in the mapping");

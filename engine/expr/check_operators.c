@@ -233,7 +233,7 @@ static mw_expr *check_with_suspect_concat(mw_checker *checker, const mw_syntax *
 mw_expr *mw_check_binary(mw_checker *checker, const mw_syntax *syntax)
 {
     const mw_symbol *dynamic =
-        checker->has_dynamic_ports && is_comparison(syntax) ? find_unbound_port(checker, syntax) : NULL;
+        checker->scope->has_dynamic_ports && is_comparison(syntax) ? find_unbound_port(checker, syntax) : NULL;
     if (dynamic)
         return expand(checker, syntax, dynamic);
     const mw_syntax *concat = is_comparison(syntax) ? find_concat_meant_as_or(syntax) : NULL;

@@ -23,7 +23,6 @@ typedef struct mw_checker {
     int open_faults; /* parts around this one that are refused already */
     int wasted_folds;
     size_t folded_size;
-    bool has_dynamic_ports;
     bool is_whole;       /* otherwise the parse stopped, and only names are checked */
     mw_name_index noted; /* names that have had their note or warning */
 } mw_checker;

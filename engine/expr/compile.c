@@ -136,8 +136,6 @@ const mw_expr *mw_expr_compile(mw_arena *arena, const char *text, const mw_scope
                           .arena = arena,
                           .scope = scope,
                           .settings = &scope->environment->settings};
-    MW_EACH (symbol, &scope->symbols)
-        checker.has_dynamic_ports |= symbol->role == MW_SYMBOL_DYNAMIC;
     size_t aggregates_before = scope->aggregates ? scope->aggregates->calls.count : 0;
 
     const mw_expr *root = mw_check_text(&checker);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/diag.h"
+#include "engine/base/name.h"
 #include "engine/value/fields/convert.h"
 
 typedef struct mw_expr mw_expr;
@@ -34,7 +35,8 @@ typedef struct mw_callee {
 /* What all the expressions of one mapping share. It must live as long as they do. */
 typedef struct mw_environment {
     mw_settings settings;
-    MW_VEC(mw_parameter *) parameters;
+    MW_VEC(mw_parameter *) parameters; /* see mw_environment_add */
+    mw_name_index parameter_names;
     uint32_t state_count;   /* calls that keep state between rows take a number each */
     uint32_t pattern_count; /* and so, apart, do calls that take a regular expression */
     /* May be NULL. Returns NULL for an unknown name, and then sets `nearest` if one is close, or `is_broken` if the
@@ -43,6 +45,7 @@ typedef struct mw_environment {
     void *context;
 } mw_environment;
 
+void mw_environment_add(mw_arena *arena, mw_environment *environment, mw_parameter *parameter);
 /* NULL when there is none. */
 const mw_parameter *mw_environment_parameter(const mw_environment *environment, mw_str name);
 
@@ -83,11 +86,21 @@ typedef struct mw_aggregates {
 
 typedef struct mw_scope {
     mw_environment *environment;
-    MW_VEC(mw_symbol) symbols;
+    MW_VEC(mw_symbol) symbols; /* see mw_scope_define */
+    mw_name_index names;
+    const struct mw_scope *outer; /* whose symbols it has as well, or NULL */
+    bool has_dynamic_ports;
     mw_aggregates *aggregates; /* NULL where aggregates are not allowed */
     bool is_open;              /* a dynamic source may bring more ports: an unknown name gives a note, and NULL */
     bool is_incomplete;        /* it lacks ports, for a reason already reported */
 } mw_scope;
+
+/* Of two symbols with one name, the first counts. */
+void mw_scope_define(mw_arena *arena, mw_scope *scope, mw_symbol symbol);
+/* NULL when there is none. */
+const mw_symbol *mw_scope_find(const mw_scope *scope, mw_str name);
+/* A scope that has the outer one's symbols, and takes more of its own. */
+mw_scope mw_scope_within(const mw_scope *outer);
 
 /* Parses and checks `text`. The result lives in `arena` and keeps no pointer to `text` or to the scope's symbols.
  * Returns NULL after reporting every fault at `place`, or when it uses something broken. */

@@ -144,12 +144,9 @@ typedef struct compared_search {
 static void note_compared(void *context, uint32_t slot)
 {
     const compared_search *search = context;
-    MW_EACH (port, search->ports)
-        if ((*port)->slot == slot) {
-            if (!mw_ports_find(&search->self->compared, (*port)->name))
-                MW_PUSH(search->builder->arena, &search->self->compared, *port);
-            return;
-        }
+    const mw_port *port = mw_port_in_slot(search->ports, slot);
+    if (port && !mw_ports_find(&search->self->compared, port->name))
+        mw_add_port(search->builder, &search->self->compared, port);
 }
 
 static void compile(mw_builder *builder, lookup *self, const mw_scope *scope, const mw_ports *row_ports)

@@ -46,18 +46,14 @@ static mw_status test_left_row(const mw_step *step, mw_op *op, mw_row *row)
     return any_takes(&plan->regular, row) ? MW_OK : mw_op_eval(op, step->expr, row, &row->values[step->slot]);
 }
 
-static void add_own_ports(mw_builder *builder, const mw_input *input, mw_output *group)
+static void add_own_ports(mw_builder *builder, const mw_input *input, mw_slots readable, mw_output *group)
 {
     const mw_node *node = builder->node;
-    mw_scope scope = *node->scope;
-    scope.symbols.capacity = scope.symbols.count;
+    mw_scope scope = mw_scope_within(node->scope);
     mw_declare_outputs(builder, &scope, group->element);
     group->ports = (mw_ports){0};
     group->is_open = group->is_broken = false;
-    group->stream->carried = mw_ports_slots(builder->arena, &input->ports);
-    MW_EACH (port, &node->own_ports)
-        if (!(*port)->passes)
-            MW_PUSH(builder->arena, &group->stream->carried, (*port)->slot);
+    group->stream->carried = readable;
     group->stream->whole_row = &input->ports;
     MW_EACH_CHILD (element, group->element, "output") {
         mw_step step;
@@ -92,9 +88,12 @@ static void check(mw_builder *builder, mw_node *node)
         }
     }
     mw_consume(builder, input);
+    mw_slots readable = mw_ports_slots(builder->arena, &input->ports);
+    MW_EACH (variable, &node->own_ports)
+        MW_PUSH(builder->arena, &readable, (*variable)->slot);
     MW_EACH (group, &node->outputs)
         if (mw_child((*group)->element, "output"))
-            add_own_ports(builder, input, *group);
+            add_own_ports(builder, input, readable, *group);
     node->data = plan;
 }
 

@@ -86,8 +86,8 @@ static void add_outputs(mw_builder *builder, mw_node *node, const mw_graph *grap
         mw_ports ports = {0};
         MW_EACH (port, &exit->ports)
             MW_PUSH(builder->arena, &ports, mw_pass_port(builder, *port));
-        mw_output *output = mw_add_passive_output(builder, inner->inputs.items[0], ports);
-        output->name = mw_name(inner->element);
+        mw_output *output =
+            mw_add_named_passive_output(builder, mw_name(inner->element), inner->inputs.items[0], ports);
         output->is_broken = exit->is_broken;
         output->is_open = exit->is_open;
         MW_PUSH(builder->arena, &node->callees, inner);
@@ -166,14 +166,9 @@ static void feed_port(mw_builder *builder, mw_input *input, mw_port *port)
 }
 
 /* An input of the current node that shares the rows of one outside. */
-static mw_input *continue_input(mw_builder *builder, mw_node *node, const mw_input *outside)
+static mw_input *continue_input(mw_builder *builder, const mw_input *outside)
 {
-    mw_input *input = MW_NEW(builder->arena, mw_input);
-    *input = outside ? *outside : (mw_input){.is_broken = true};
-    input->node = node;
-    input->index = 0;
-    input->id = builder->plan->input_count++;
-    MW_PUSH(builder->arena, &node->inputs, input);
+    mw_input *input = mw_add_input(builder, outside ? *outside : (mw_input){.is_broken = true});
     if (!input->stream)
         mw_mark_failed(builder);
     return input;
@@ -181,7 +176,7 @@ static mw_input *continue_input(mw_builder *builder, mw_node *node, const mw_inp
 
 static void check_input(mw_builder *builder, mw_node *node)
 {
-    mw_input *input = node->owner ? continue_input(builder, node, feeding_input(node->owner, node->element)) : NULL;
+    mw_input *input = node->owner ? continue_input(builder, feeding_input(node->owner, node->element)) : NULL;
     MW_EACH_CHILD (element, node->element, "port") {
         mw_port *port = mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element);
         if (input)

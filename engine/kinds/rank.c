@@ -58,7 +58,7 @@ static mw_ports compute_ports(mw_builder *builder, mw_input *input, mw_ports *kn
         mw_branch_off(builder, input);
     mw_declare_outputs(builder, scope, node->element);
     if (!mw_ports_find(&input->ports, INDEX_NAME))
-        MW_PUSH(builder->arena, &scope->symbols, {.name = INDEX_NAME, .role = MW_SYMBOL_OUTPUT});
+        mw_scope_define(builder->arena, scope, (mw_symbol){.name = INDEX_NAME, .role = MW_SYMBOL_OUTPUT});
     mw_add_variables(builder, scope, &input->stream);
     MW_EACH_CHILD (output, node->element, "output") {
         mw_step step;
@@ -69,6 +69,7 @@ static mw_ports compute_ports(mw_builder *builder, mw_input *input, mw_ports *kn
         MW_PUSH(builder->arena, known, *port);
     MW_EACH (port, &node->own_ports)
         MW_PUSH(builder->arena, known, *port);
+    mw_ports_index(builder->arena, known);
     return ports;
 }
 

@@ -50,29 +50,28 @@ typedef struct sorter {
     bool is_distinct;
 } sorter;
 
-static bool has_key(const sorter *self, uint32_t slot)
-{
-    MW_EACH (key, &self->keys)
-        if (key->slot == slot)
-            return true;
-    return false;
-}
-
 static void add_keys(mw_builder *builder, sorter *self, const mw_input *input)
 {
     const mw_element *element = builder->node->element;
     mw_key_order order = {.null_low = mw_get_choice(element, "nulls") == NULLS_LOW,
                           .ignore_case = !mw_get_bool(element, "case-sensitive")};
+    mw_ports keyed = {0};
     MW_EACH_CHILD (key, element, "key") {
         const mw_port *port = mw_need_port(builder, &input->ports, mw_get(key, "port"), key, "port");
         order.descending = mw_get_choice(key, "order") == DESCENDING;
-        if (port)
-            MW_PUSH(builder->arena, &self->keys, {port->slot, order});
+        if (!port)
+            continue;
+        MW_PUSH(builder->arena, &self->keys, {port->slot, order});
+        MW_PUSH(builder->arena, &keyed, port);
     }
     order.descending = false;
-    MW_EACH (slot, &self->slots)
-        if (self->is_distinct && !has_key(self, *slot))
-            MW_PUSH(builder->arena, &self->keys, {*slot, order});
+    MW_EACH (port, &input->ports) {
+        mw_ports_index(builder->arena, &keyed);
+        if (!self->is_distinct || !(*port)->passes || mw_port_in_slot(&keyed, (*port)->slot))
+            continue;
+        MW_PUSH(builder->arena, &self->keys, {(*port)->slot, order});
+        MW_PUSH(builder->arena, &keyed, *port);
+    }
     if (!self->is_distinct && !mw_child(element, "key")) {
         mw_diag *diag = mw_error_at(builder, element, NULL, "no-key", "it has no key to sort by");
         mw_diag_hint(builder->diags, diag, "Set distinct to sort by every port, or add a sort key.");

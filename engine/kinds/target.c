@@ -272,16 +272,20 @@ static void feed_column(mw_builder *builder, mw_input *input, mw_port *port)
     }
 }
 
-/* An unfed column beside an unused input port of nearly its name is a slip that would write NULL for ever. */
+/* An unfed column beside an unused input port of nearly its name is a typo that would write NULL for ever. */
 static void warn_of_near_misses(mw_builder *builder, const mw_input *input, const mw_ports *columns)
 {
+    mw_ports unused = {0};
+    MW_EACH (port, &input->ports)
+        if (!mw_ports_find(columns, (*port)->name))
+            MW_PUSH(builder->arena, &unused, *port);
+    size_t unfed = 0;
     MW_EACH (column, columns) {
-        if ((*column)->from)
+        if ((*column)->from || !mw_can_afford_suggestion(unfed++, unused.count))
             continue;
         mw_nearest nearest = {.wanted = (*column)->name};
-        MW_EACH (port, &input->ports)
-            if (!mw_ports_find(columns, (*port)->name))
-                mw_nearest_offer(&nearest, (*port)->name);
+        MW_EACH (port, &unused)
+            mw_nearest_offer(&nearest, (*port)->name);
         if (nearest.best)
             mw_diags_warning(builder->diags, "unfed-port", mw_at(builder, (*column)->element, NULL),
                              "no input port has this name, so the column is NULL%s",

@@ -101,11 +101,13 @@ static void consume_in_order(mw_builder *builder, const mw_node *node)
 /* The usual advice for inputs that do not fit side by side is to use a Union, which is no help here. */
 static void explain_groups(mw_builder *builder, const mw_node *node)
 {
-    MW_EACH (diag, &builder->diags->list)
-        if ((*diag)->place.node == node->element->id && strcmp((*diag)->code, "mixed-rows") == 0) {
-            mw_diag_hint(builder->diags, *diag, "Give each set of rows a group of its own.");
-            mw_diag_example(builder->diags, *diag, "<input group=\"second\" from=\"...\"/>");
+    for (size_t i = builder->first_diag; i < builder->diags->list.count; i++) {
+        mw_diag *diag = builder->diags->list.items[i];
+        if (diag->place.node == node->element->id && strcmp(diag->code, "mixed-rows") == 0) {
+            mw_diag_hint(builder->diags, diag, "Give each set of rows a group of its own.");
+            mw_diag_example(builder->diags, diag, "<input group=\"second\" from=\"...\"/>");
         }
+    }
 }
 
 static void check(mw_builder *builder, mw_node *node)

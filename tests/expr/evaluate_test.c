@@ -120,6 +120,7 @@ static void quick_operators_agree_with_the_value_layer(void **state)
     for (int round = 0; round < 4000; round++) {
         on->scope.symbols.count = on->slot_count = 0;
         on->environment.parameters.count = 0;
+        on->scope.names = on->environment.parameter_names = (mw_name_index){0};
         on->environment.settings.arithmetic = round % 2 ? MW_EXACT : MW_FLOATING;
         mw_type wide = mw_computing_type(MW_DECIMAL, &on->environment.settings);
         mw_value a = random_number(&seed, random_below(&seed, 2) ? wide : MW_INTEGER);

@@ -80,8 +80,8 @@ static void all_faults_come_at_once(void **state)
 static void broken_names_fail_in_silence_and_outputs_do_not(void **state)
 {
     bench *on = *state;
-    MW_PUSH(&on->arena, &on->scope.symbols, {.name = "bad", .role = MW_SYMBOL_BROKEN});
-    MW_PUSH(&on->arena, &on->scope.symbols, {.name = "total", .role = MW_SYMBOL_OUTPUT});
+    mw_scope_define(&on->arena, &on->scope, (mw_symbol){.name = "bad", .role = MW_SYMBOL_BROKEN});
+    mw_scope_define(&on->arena, &on->scope, (mw_symbol){.name = "total", .role = MW_SYMBOL_OUTPUT});
     bench_parameter(on, "Bad", mw_null())->is_broken = true;
     assert_answers(on, "bad + $$Bad", "INVALID:");
     assert_contains(bench_answer(on, "total + 1"), "[reads-output]");

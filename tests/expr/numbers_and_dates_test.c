@@ -24,8 +24,8 @@ static const char *answer(const char *text, mw_arithmetic arithmetic)
     mw_environment environment = {.settings = mw_settings_default(&arena, &now)};
     environment.settings.arithmetic = arithmetic;
     mw_scope scope = {.environment = &environment};
-    MW_PUSH(&arena, &scope.symbols, (mw_symbol){.name = "day", .type = MW_DATE, .slot = 0});
-    MW_PUSH(&arena, &scope.symbols, (mw_symbol){.name = "text", .type = MW_STRING, .slot = 1});
+    mw_scope_define(&arena, &scope, (mw_symbol){.name = "day", .type = MW_DATE, .slot = 0});
+    mw_scope_define(&arena, &scope, (mw_symbol){.name = "text", .type = MW_STRING, .slot = 1});
     mw_diags diags = {.arena = &arena};
     const mw_expr *expr = mw_expr_compile(&arena, text, &scope, (mw_place){0}, &diags);
     if (!expr)

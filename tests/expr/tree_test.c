@@ -46,9 +46,9 @@ static void a_comparison_holds_for_each_member_of_a_dynamic_port(void **state)
     bench_port(on, "Salary", mw_integer(200));
     bench_port(on, "Bonus", mw_integer(80));
     mw_symbol members[] = {on->scope.symbols.items[0], on->scope.symbols.items[1]};
-    MW_PUSH(&on->arena, &on->scope.symbols,
-            {.name = "Pay", .role = MW_SYMBOL_DYNAMIC, .members = members, .member_count = 2});
-    MW_PUSH(&on->arena, &on->scope.symbols, {.name = "Later", .role = MW_SYMBOL_DYNAMIC});
+    mw_scope_define(&on->arena, &on->scope,
+                    (mw_symbol){.name = "Pay", .role = MW_SYMBOL_DYNAMIC, .members = members, .member_count = 2});
+    mw_scope_define(&on->arena, &on->scope, (mw_symbol){.name = "Later", .role = MW_SYMBOL_DYNAMIC});
     assert_answers(on, "Pay > 100", "0");
     assert_answers(on, "pay * 2 > 100", "1");
     assert_answers(on, "Later > 100", "NULL");

@@ -71,9 +71,9 @@ static void try_text(mw_str text, mw_arithmetic arithmetic)
     mw_environment environment = {.settings = mw_settings_default(&arena, &(mw_date){738944, LAST_NANO})};
     environment.settings.arithmetic = arithmetic;
     mw_parameter variable = {.name = "v", .datatype.type = MW_INTEGER, .value = mw_integer(1), .is_variable = true};
-    mw_parameter rule = {.name = "e", .expression = "i > 1", .index = 1};
-    MW_PUSH(&arena, &environment.parameters, &variable);
-    MW_PUSH(&arena, &environment.parameters, &rule);
+    mw_parameter rule = {.name = "e", .expression = "i > 1"};
+    mw_environment_add(&arena, &environment, &variable);
+    mw_environment_add(&arena, &environment, &rule);
     mw_symbol symbols[] = {
         {.name = "s", .type = MW_STRING, .slot = 0},
         {.name = "i", .type = MW_INTEGER, .slot = 1},
@@ -85,9 +85,9 @@ static void try_text(mw_str text, mw_arithmetic arithmetic)
     };
     uint32_t slot_count = PORTS;
     mw_aggregates aggregates = {.slot_count = &slot_count};
-    mw_scope scope = {.environment = &environment,
-                      .symbols = {symbols, MW_COUNT(symbols), MW_COUNT(symbols)},
-                      .aggregates = &aggregates};
+    mw_scope scope = {.environment = &environment, .aggregates = &aggregates};
+    for (size_t i = 0; i < MW_COUNT(symbols); i++)
+        mw_scope_define(&arena, &scope, symbols[i]);
     mw_diags diags = {.arena = &arena};
 
     const mw_expr *expr = mw_expr_compile(&arena, mw_str_copy(&arena, text), &scope, (mw_place){0}, &diags);

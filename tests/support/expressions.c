@@ -26,7 +26,7 @@ int bench_close(void **state)
 mw_value *bench_port(bench *on, const char *name, mw_value value)
 {
     assert_true(on->slot_count < BENCH_SLOTS);
-    MW_PUSH(&on->arena, &on->scope.symbols, {.name = name, .type = value.type, .slot = on->slot_count});
+    mw_scope_define(&on->arena, &on->scope, (mw_symbol){.name = name, .type = value.type, .slot = on->slot_count});
     on->slots[on->slot_count] = value;
     return &on->slots[on->slot_count++];
 }
@@ -34,9 +34,8 @@ mw_value *bench_port(bench *on, const char *name, mw_value value)
 mw_parameter *bench_parameter(bench *on, const char *name, mw_value value)
 {
     mw_parameter *parameter = MW_NEW(&on->arena, mw_parameter);
-    *parameter = (mw_parameter){
-        .name = name, .datatype.type = value.type, .value = value, .index = (uint32_t)on->environment.parameters.count};
-    MW_PUSH(&on->arena, &on->environment.parameters, parameter);
+    *parameter = (mw_parameter){.name = name, .datatype.type = value.type, .value = value};
+    mw_environment_add(&on->arena, &on->environment, parameter);
     return parameter;
 }
 

@@ -7,16 +7,19 @@ static bool takes_row(const mw_output *output, const mw_value *values)
     return !output->condition || mw_is_true(&values[output->condition_slot]);
 }
 
-bool mw_is_forestalled(const mw_output *output, const mw_value *values)
+size_t mw_first_taker(const mw_node *node, const mw_value *values)
 {
-    bool is_earlier = true;
-    MW_EACH (other, &output->node->outputs) {
-        is_earlier &= *other != output;
-        bool comes_first = output->is_default || (is_earlier && output->node->stops_at_first);
-        if (comes_first && !(*other)->is_default && takes_row(*other, values))
-            return true;
-    }
-    return false;
+    MW_EACH (output, &node->outputs)
+        if (!(*output)->is_default && takes_row(*output, values))
+            return (*output)->index;
+    return node->outputs.count;
+}
+
+bool mw_is_offered_row(const mw_output *output, size_t first_taker)
+{
+    if (output->is_default)
+        return first_taker == output->node->outputs.count;
+    return !output->node->stops_at_first || output->index <= first_taker;
 }
 
 typedef struct attempt {
@@ -37,7 +40,7 @@ static bool condition_holds(void *context)
 const mw_near_miss *mw_near_miss_at(mw_arena *arena, const mw_output *output, mw_value *slots, mw_eval *eval,
                                     const char *subject)
 {
-    if (takes_row(output, slots) || mw_is_forestalled(output, slots))
+    if (takes_row(output, slots))
         return NULL;
     return mw_find_near_miss(&(mw_trial){.arena = arena,
                                          .condition = output->condition,
@@ -73,8 +76,10 @@ static const mw_near_miss *near_miss_in(mw_arena *arena, const mw_node *node, mw
         MW_PUSH(arena, &tried, *output);
     }
     const mw_near_miss *miss = NULL;
+    size_t first_taker = mw_first_taker(node, slots);
     MW_EACH (output, &tried)
-        miss = miss ? miss : mw_near_miss_at(arena, *output, slots, eval, subject);
+        if (!miss && mw_is_offered_row(*output, first_taker))
+            miss = mw_near_miss_at(arena, *output, slots, eval, subject);
     return miss;
 }
 

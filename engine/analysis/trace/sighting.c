@@ -10,7 +10,8 @@ typedef struct recorder {
     mw_tracer *tracer;
     const mw_visit *visit;
     const mw_value *values;
-    mw_sighting **sightings; /* of this visit, by node */
+    const mw_node *router; /* the last that was asked for its first taker */
+    size_t first_taker;
 } recorder;
 
 mw_stop *mw_stop_at(mw_tracer *tracer, const mw_node *node)
@@ -30,20 +31,22 @@ const char *mw_traced_subject(const mw_tracer *tracer, const mw_row *row)
                                                         : "Its group";
 }
 
-/* NULL once the node has had its share. */
+/* This visit's. NULL once the node has had its share. */
 static mw_sighting *sighting_at(recorder *self, const mw_node *node)
 {
-    static const mw_sighting unshown;
-    mw_sighting **sighting = &self->sightings[node->index];
-    mw_stop *stop = mw_stop_at(self->tracer, node);
-    if (!*sighting && stop->sightings.count == MW_MOST_TRACED_COPIES) {
-        *sighting = (mw_sighting *)&unshown;
+    mw_tracer *tracer = self->tracer;
+    struct mw_latest_sighting *latest = &tracer->latest[node->index];
+    if (latest->visit == tracer->visits)
+        return latest->sighting;
+    mw_stop *stop = mw_stop_at(tracer, node);
+    *latest = (struct mw_latest_sighting){.visit = tracer->visits};
+    if (stop->sightings.count == MW_MOST_TRACED_COPIES) {
         stop->unshown++;
-    } else if (!*sighting) {
-        *sighting = MW_NEW(self->tracer->arena, mw_sighting);
-        MW_PUSH(self->tracer->arena, &stop->sightings, *sighting);
+    } else {
+        latest->sighting = MW_NEW(tracer->arena, mw_sighting);
+        MW_PUSH(tracer->arena, &stop->sightings, latest->sighting);
     }
-    return *sighting == &unshown ? NULL : *sighting;
+    return latest->sighting;
 }
 
 static bool shows_whole_rows(const mw_node *node)
@@ -55,8 +58,7 @@ static void record_exit(recorder *self, const mw_output *output)
 {
     const mw_node *node = output->node;
     mw_stop *stop = mw_stop_at(self->tracer, node);
-    for (size_t i = 0; i < node->outputs.count; i++)
-        stop->exits[i] += node->outputs.items[i] == output;
+    stop->exits[output->index]++;
     if (!stop->place) {
         stop->place = self->tracer->numbering.rows[self->visit->stream->id];
         stop->flag = self->visit->row->tag.flag;
@@ -67,19 +69,11 @@ static void record_exit(recorder *self, const mw_output *output)
             mw_show_row(self->tracer->arena, &output->ports, self->values);
 }
 
-static const mw_port *port_in(const mw_ports *ports, uint32_t slot)
-{
-    MW_EACH (port, ports)
-        if ((*port)->slot == slot)
-            return *port;
-    return NULL;
-}
-
 static const mw_port *port_filled_by(const mw_step *step)
 {
-    const mw_port *port = step->convert_to ? step->convert_to : port_in(&step->node->own_ports, step->slot);
+    const mw_port *port = step->convert_to ? step->convert_to : mw_port_in_slot(&step->node->own_ports, step->slot);
     MW_EACH (input, &step->node->inputs)
-        port = port ? port : port_in(&(*input)->ports, step->slot);
+        port = port ? port : mw_port_in_slot(&(*input)->ports, step->slot);
     return port;
 }
 
@@ -91,12 +85,20 @@ static const mw_near_miss *near_miss_of(const recorder *self, const mw_output *o
                                                      mw_traced_subject(tracer, self->visit->row));
 }
 
+static bool is_offered_row(recorder *self, const mw_output *output)
+{
+    if (self->router != output->node) {
+        self->router = output->node;
+        self->first_taker = mw_first_taker(output->node, self->values);
+    }
+    return mw_is_offered_row(output, self->first_taker);
+}
+
 static void record_condition(recorder *self, const mw_step *step, bool has_failed)
 {
-    const mw_output *output = NULL;
-    MW_EACH (each, &step->node->outputs)
-        output = (*each)->condition == step->expr ? *each : output;
-    bool is_unasked = output && output->is_default && !has_failed && mw_is_forestalled(output, self->values);
+    const mw_output *output = self->tracer->condition_outputs[step->slot];
+    bool is_offered = output && is_offered_row(self, output);
+    bool is_unasked = output && output->is_default && !has_failed && !is_offered;
     mw_sighting *sighting = is_unasked ? NULL : sighting_at(self, step->node);
     mw_tracer *tracer = self->tracer;
     if (sighting)
@@ -104,7 +106,7 @@ static void record_condition(recorder *self, const mw_step *step, bool has_faile
                 {.group = output ? output->name : NULL,
                  .tree = mw_explain(tracer->arena, step->expr, output != NULL,
                                     has_failed ? NULL : &self->values[step->slot], &tracer->eval),
-                 .near_miss = output ? near_miss_of(self, output) : NULL});
+                 .near_miss = is_offered ? near_miss_of(self, output) : NULL});
 }
 
 static void record_search(recorder *self, const mw_node *node)
@@ -145,7 +147,7 @@ static void record_group(recorder *self, const mw_node *node)
     mw_sighting *sighting = sighting_at(self, node);
     if (!sighting)
         return;
-    mw_value *room = MW_NEW_ARRAY(&tracer->scratch, mw_value, tracer->plan->slot_count);
+    mw_value *room = MW_NEW_ARRAY(&tracer->scratch, mw_value, node->group_keys ? node->group_keys->count : 0);
     MW_PUSH(arena, &tracer->groups,
             mw_merger_copy(arena, mw_merger_of(&tracer->numbering, node, self->visit->row, room)));
     if (!node->group_keys)
@@ -160,8 +162,7 @@ static void record_arrival(recorder *self, const mw_input *input)
     const mw_node *node = input->node;
     mw_stop *stop = mw_stop_at(self->tracer, node);
     bool is_searching = node->match && !input->is_table;
-    self->tracer->is_held |=
-        !is_searching && (node->holds_rows || node->merges_rows || node->emits_at_end) && node->kind->role != MW_TARGET;
+    self->tracer->is_held |= !is_searching && (node->holds_rows || node->merges_rows) && node->kind->role != MW_TARGET;
     if (node->match && input->is_table) {
         stop->tabled++;
         mw_trace_table_entry(self->tracer, self->visit, node);
@@ -176,27 +177,29 @@ static void record_arrival(recorder *self, const mw_input *input)
 
 static void record_passive_exits(recorder *self)
 {
-    const mw_stream *stream = self->visit->stream;
-    MW_EACH (node, &self->tracer->plan->nodes)
-        MW_EACH (output, &(*node)->outputs)
-            if ((*output)->stream == stream && *output != stream->origin && mw_output_is_sound(*output)) {
-                mw_stop_at(self->tracer, *node)->arrived++;
-                record_exit(self, *output);
-            }
+    MW_EACH (output, &self->tracer->passive_outputs[self->visit->stream->id]) {
+        mw_stop_at(self->tracer, (*output)->node)->arrived++;
+        record_exit(self, *output);
+    }
+}
+
+static void copy_slots(mw_value *to, const mw_value *from, const mw_slots *slots)
+{
+    MW_EACH (slot, slots)
+        to[*slot] = from[*slot];
 }
 
 void mw_record_visit(mw_tracer *tracer, const mw_visit *visit)
 {
     const mw_stream *stream = visit->stream;
     mw_arena_mark mark = mw_arena_here(&tracer->scratch);
-    recorder self = {.tracer = tracer,
-                     .visit = visit,
-                     .values = visit->row->values,
-                     .sightings = MW_NEW_ARRAY(&tracer->scratch, mw_sighting *, tracer->plan->nodes.count)};
+    recorder self = {.tracer = tracer, .visit = visit, .values = visit->row->values};
+    tracer->visits++;
     /* Searches, and calls of lookups, work through the lane's evaluator. */
     mw_error error = visit->eval->error;
     const mw_value *slots = visit->eval->slots;
-    memcpy(tracer->copy.values, self.values, tracer->plan->slot_count * sizeof *self.values);
+    copy_slots(tracer->copy.values, self.values, &stream->carried);
+    copy_slots(tracer->copy.values, self.values, &stream->filled);
     tracer->copy.tag = visit->row->tag;
     tracer->eval.flag = visit->row->tag.flag;
     tracer->eval.host = visit->eval->host;

@@ -89,6 +89,21 @@ static void conclude(mw_tracer *self, const mw_report *report)
         }
 }
 
+static void index_outputs(mw_tracer *self)
+{
+    const mw_plan *plan = self->plan;
+    self->passive_outputs = MW_NEW_ARRAY(self->arena, mw_outputs, plan->streams.count);
+    self->condition_outputs = MW_NEW_ARRAY(self->arena, const mw_output *, plan->slot_count);
+    MW_EACH (node, &plan->nodes)
+        MW_EACH (each, &(*node)->outputs) {
+            const mw_output *output = *each;
+            if (output->condition)
+                self->condition_outputs[output->condition_slot] = output;
+            if (output->stream && output != output->stream->origin && mw_output_is_sound(output))
+                MW_PUSH(self->arena, &self->passive_outputs[output->stream->id], output);
+        }
+}
+
 mw_trace *mw_trace_row(mw_row_id row, mw_run_options options)
 {
     const mw_plan *plan = row.origin->plan;
@@ -98,9 +113,11 @@ mw_trace *mw_trace_row(mw_row_id row, mw_run_options options)
                       .plan = plan,
                       .arena = arena,
                       .stops = MW_NEW_ARRAY(arena, mw_stop *, plan->nodes.count),
+                      .latest = MW_NEW_ARRAY(arena, struct mw_latest_sighting, plan->nodes.count),
                       .numbering = mw_numbering_new(arena, plan),
                       .copy.values = MW_NEW_ARRAY(arena, mw_value, plan->slot_count)};
     self.eval = (mw_eval){.slots = self.copy.values, .scratch = &self.scratch, .settings = &plan->environment.settings};
+    index_outputs(&self);
     trace->row = row;
     MW_PUSH(arena, &self.followed, row);
     options.observer =

@@ -12,11 +12,20 @@ typedef struct mw_table_entry {
     bool is_found; /* by the row that is visited next */
 } mw_table_entry;
 
+typedef MW_VEC(const mw_output *) mw_outputs;
+
 typedef struct mw_tracer {
     mw_trace *trace;
     const mw_plan *plan;
     mw_arena *arena;
     mw_stop **stops; /* by node; NULL until the row gets there */
+    struct mw_latest_sighting {
+        uint64_t visit;
+        mw_sighting *sighting;
+    } * latest;                          /* by node */
+    uint64_t visits;                     /* of the followed rows */
+    mw_outputs *passive_outputs;         /* by stream */
+    const mw_output **condition_outputs; /* by the slot of their conditions */
     mw_numbering numbering;
     MW_VEC(mw_row_id) followed; /* the row, and those of its groups */
     MW_VEC(mw_merger) groups;   /* that it joined */

@@ -46,15 +46,6 @@ static inline bool mw_is_ranked(const mw_measure *measure)
     return measure->kind == MW_AGGREGATE_MEDIAN || measure->kind == MW_AGGREGATE_PERCENTILE;
 }
 
-/* NULL when there is none. */
-static inline const mw_port *mw_port_in_slot(const mw_ports *ports, uint32_t slot)
-{
-    MW_EACH (port, ports)
-        if ((*port)->slot == slot)
-            return *port;
-    return NULL;
-}
-
 void mw_aggregator_check(mw_builder *builder, mw_node *node);
 /* The expression with its layout, comments and letter case made uniform. */
 const char *mw_uniform_text(mw_arena *arena, const mw_expr *expr);

@@ -11,24 +11,19 @@ typedef struct checker {
     mw_input *input;
     mw_aggregation *aggregation;
     mw_strings key_names;
-    mw_ports row_ports; /* those with a value on each input row */
+    mw_name_index keys_by_name;
+    mw_name_index measures_by_text; /* to the place in the inner or the outer list */
+    mw_ports row_ports;             /* those with a value on each input row */
     mw_ports outputs;
     mw_aggregates calls;
     MW_VEC(mw_step) steps;            /* of the output */
     const mw_element *plain, *nested; /* the first output with a call of each sort */
 } checker;
 
-static bool is_key_name(const checker *c, const char *name)
+static void add_indexed(const checker *c, mw_ports *ports, const mw_port *port)
 {
-    MW_EACH (key, &c->key_names)
-        if (mw_name_equal(*key, name))
-            return true;
-    return false;
-}
-
-static bool can_share(const mw_measure *measure, const mw_aggregate *call, const char *text)
-{
-    return !call->call->needs_order && strcmp(measure->text, text) == 0;
+    MW_PUSH(c->builder->arena, ports, port);
+    mw_ports_index(c->builder->arena, ports);
 }
 
 static void add_call(checker *c, const mw_aggregate *call, const mw_element *output)
@@ -44,11 +39,13 @@ static void add_call(checker *c, const mw_aggregate *call, const mw_element *out
 
     const char *text = mw_uniform_text(arena, call->call);
     MW_PUSH(arena, &c->aggregation->restored, call->slot);
-    MW_EACH (measure, &measures->list)
-        if (can_share(measure, call, text)) {
-            MW_PUSH(arena, &measure->slots, call->slot);
-            return;
-        }
+    const char *key = mw_printf(arena, "%d %s", call->level, mw_exact_key(arena, mw_str_of(text)));
+    size_t at;
+    if (!call->call->needs_order && mw_name_index_find(&c->measures_by_text, mw_str_of(key), &at)) {
+        MW_PUSH(arena, &measures->list.items[at].slots, call->slot);
+        return;
+    }
+    mw_name_index_add(arena, &c->measures_by_text, key, measures->list.count);
     mw_type takes = call->value ? mw_expr_type(call->value) : MW_INTEGER;
     mw_measure measure = {.kind = call->function->aggregate,
                           .value = call->value,
@@ -70,9 +67,11 @@ static void add_output(checker *c, const mw_scope *scope, const mw_element *elem
     c->calls.calls.count = 0;
     const mw_port *port = mw_compile_output(builder, scope, element, &step);
     MW_PUSH(builder->arena, &c->outputs, port);
-    bool is_key = is_key_name(c, port->name) && !mw_ports_find(&c->row_ports, port->name);
+    size_t unused;
+    bool is_key = mw_name_index_find(&c->keys_by_name, mw_str_of(port->name), &unused) &&
+                  !mw_ports_find(&c->row_ports, port->name);
     if (is_key)
-        MW_PUSH(builder->arena, &c->row_ports, port);
+        add_indexed(c, &c->row_ports, port);
     if (port->is_broken || !step.expr)
         return;
     if (!is_key) {
@@ -94,9 +93,9 @@ static void add_own_ports(checker *c)
     mw_declare_outputs(builder, scope, c->node->element);
     mw_add_variables(builder, scope, &c->input->stream);
     MW_EACH (port, &c->input->ports)
-        MW_PUSH(builder->arena, &c->row_ports, *port);
+        add_indexed(c, &c->row_ports, *port);
     MW_EACH (port, &c->node->own_ports)
-        MW_PUSH(builder->arena, &c->row_ports, *port);
+        add_indexed(c, &c->row_ports, *port);
 
     mw_scope with_aggregates = *scope;
     with_aggregates.aggregates = &c->calls;
@@ -119,7 +118,7 @@ static void find_keys(checker *c)
     MW_EACH (name, &c->key_names) {
         const mw_port *key = mw_need_port(c->builder, &c->row_ports, *name, c->node->element, "group-by");
         if (key && !mw_port_in_slot(keys, key->slot)) {
-            MW_PUSH(c->builder->arena, keys, key);
+            add_indexed(c, keys, key);
             MW_PUSH(c->builder->arena, &c->aggregation->restored, key->slot);
         }
     }
@@ -134,7 +133,7 @@ static void keep_from_last_row(void *context, uint32_t slot)
         return;
     bool is_key = mw_port_in_slot(&aggregation->keys, slot);
     if (!is_key || port->type == MW_DECIMAL) /* as a key, 1.50 has lost its last digit */
-        MW_PUSH(c->builder->arena, &aggregation->inner.last_row, port);
+        add_indexed(c, &aggregation->inner.last_row, port);
     if (!is_key)
         MW_PUSH(c->builder->arena, &aggregation->restored, slot);
 }
@@ -200,8 +199,9 @@ static const mw_node *flagger_before(const mw_node *node, bool *seen)
 static bool can_rely_on_order(const checker *c)
 {
     mw_builder *builder = c->builder;
-    const mw_node *flagger =
-        flagger_before(c->node, MW_NEW_ARRAY(builder->arena, bool, builder->plan->nodes.count + 1));
+    bool *seen = mw_calloc(builder->plan->nodes.count + 1, sizeof *seen);
+    const mw_node *flagger = flagger_before(c->node, seen);
+    free(seen);
     const char *reason = c->nested                                 ? "with nested aggregates"
                          : mw_get(c->node->element, "incremental") ? "with incremental aggregation"
                          : flagger ? mw_printf(builder->arena, "after the Update Strategy %s", flagger->name)
@@ -269,6 +269,7 @@ static void take_decimals_as_doubles(mw_builder *builder, mw_input *input)
                     (mw_step){.name = port->name, .from = (*each)->slot, .slot = port->slot, .convert_to = port});
         *each = port;
     }
+    input->ports.index = NULL; /* it knows the old slots */
 }
 
 void mw_aggregator_check(mw_builder *builder, mw_node *node)
@@ -279,6 +280,8 @@ void mw_aggregator_check(mw_builder *builder, mw_node *node)
                  .aggregation = MW_NEW(builder->arena, mw_aggregation),
                  .key_names = mw_get_names(builder->arena, node->element, "group-by"),
                  .calls = {.slot_count = &builder->plan->slot_count}};
+    MW_EACH (name, &c.key_names)
+        mw_name_index_add(builder->arena, &c.keys_by_name, *name, 0);
     mw_branch_off(builder, c.input);
     if (builder->settings->arithmetic == MW_FLOATING && mw_given(node->element, "incremental"))
         take_decimals_as_doubles(builder, c.input);

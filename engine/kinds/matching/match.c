@@ -20,6 +20,7 @@ mw_scope *mw_match_scope(mw_builder *builder, mw_match *match)
         held->passes = (*port)->passes;
         MW_PUSH(builder->arena, &match->held, held);
     }
+    mw_ports_index(builder->arena, &match->held);
     match->table->ports = match->held;
     mw_scope *scope = mw_input_scope(builder);
     match->table->ports = linked;
@@ -126,9 +127,11 @@ static bool check_is_pure(mw_builder *builder, const mw_expr *condition)
 
 static bool has_errors(const mw_builder *builder)
 {
-    MW_EACH (diag, &builder->diags->list)
-        if ((*diag)->level == MW_ERROR && (*diag)->place.node == builder->node->element->id)
+    for (size_t i = builder->first_diag; i < builder->diags->list.count; i++) {
+        const mw_diag *diag = builder->diags->list.items[i];
+        if (diag->level == MW_ERROR && diag->place.node == builder->node->element->id)
             return true;
+    }
     return false;
 }
 

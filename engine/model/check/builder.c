@@ -131,28 +131,13 @@ void mw_add_passing(mw_builder *builder, const mw_input *input, mw_ports *ports)
     MW_EACH (port, &input->ports)
         if ((*port)->passes)
             MW_PUSH(builder->arena, ports, *port);
-}
-
-/* A long list is indexed, so that the time to build it grows with its length and not with the square. */
-static bool has_port_named(mw_builder *builder, const mw_ports *ports, const char *name)
-{
-    enum { FEW = 64 };
-    if (ports->count < FEW)
-        return mw_ports_find(ports, name);
-    size_t known = builder->indexed_ports.count, number;
-    if (builder->indexed_ports.items != ports->items || known > ports->count) {
-        builder->port_names = (mw_name_index){0};
-        known = 0;
-    }
-    for (; known < ports->count; known++)
-        mw_name_index_add(builder->arena, &builder->port_names, ports->items[known]->name, known);
-    builder->indexed_ports = *ports;
-    return mw_name_index_find(&builder->port_names, mw_str_of(name), &number);
+    mw_ports_index(builder->arena, ports);
 }
 
 void mw_add_port(mw_builder *builder, mw_ports *ports, const mw_port *port)
 {
-    if (!port->name[0] || !has_port_named(builder, ports, port->name))
+    mw_ports_index(builder->arena, ports);
+    if (!port->name[0] || !mw_ports_find(ports, port->name))
         MW_PUSH(builder->arena, ports, port);
     else
         mw_error_at(builder, port->element ? port->element : builder->node->element, NULL, "duplicate-port",
@@ -168,6 +153,15 @@ static bool may_lack_ports(const mw_node *node)
     return false;
 }
 
+mw_nearest mw_nearest_port(const mw_builder *builder, const mw_ports *ports, const char *name)
+{
+    mw_nearest nearest = {.wanted = name};
+    if (mw_can_afford_suggestion(builder->diags->errors, ports->count))
+        MW_EACH (port, ports)
+            mw_nearest_offer(&nearest, (*port)->name);
+    return nearest;
+}
+
 const mw_port *mw_need_port(mw_builder *builder, const mw_ports *ports, const char *name, const mw_element *element,
                             const char *key)
 {
@@ -177,9 +171,7 @@ const mw_port *mw_need_port(mw_builder *builder, const mw_ports *ports, const ch
     mw_mark_failed(builder);
     if (port || !name || may_lack_ports(builder->node))
         return NULL;
-    mw_nearest nearest = {.wanted = name};
-    MW_EACH (other, ports)
-        mw_nearest_offer(&nearest, (*other)->name);
+    mw_nearest nearest = mw_nearest_port(builder, ports, name);
     mw_error_at(builder, element, key, "unknown-port", "no port named \"%s\"%s", name,
                 mw_nearest_phrase(builder->arena, &nearest));
     return NULL;

@@ -14,9 +14,7 @@ struct mw_builder {
     mw_purpose purpose;
     struct mw_graph *graph; /* the mapping or mapplet being checked */
     mw_node *node;          /* being checked */
-    /* The names in the long list that mw_add_port last added to, and its items up to then. */
-    mw_name_index port_names;
-    mw_ports indexed_ports;
+    size_t first_diag;      /* where that node's problems start in `diags` */
 };
 
 /* Reports an error about an element, or a property of it when `key` is not NULL. */
@@ -77,6 +75,8 @@ void mw_add_port(mw_builder *builder, mw_ports *ports, const mw_port *port);
 /* The port of this name in the node's scope. NULL after reporting the nearest at the property, or when it is broken. */
 const mw_port *mw_need_port(mw_builder *builder, const mw_ports *ports, const char *name, const mw_element *element,
                             const char *key);
+/* For the message about a name that none of the ports has. */
+mw_nearest mw_nearest_port(const mw_builder *builder, const mw_ports *ports, const char *name);
 /* Has the run count the values that mw_count_loss reports for this port. */
 void mw_watch_losses(mw_builder *builder, const mw_port *port);
 
@@ -115,6 +115,7 @@ void mw_consume(mw_builder *builder, mw_input *input);
 
 /* The output of a passive node, on its input's stream. */
 mw_output *mw_add_passive_output(mw_builder *builder, const mw_input *input, mw_ports ports);
+mw_output *mw_add_named_passive_output(mw_builder *builder, const char *name, const mw_input *input, mw_ports ports);
 /* An output with a new stream, which the node feeds through mw_emit or mw_pump with the slots of `ports` filled.
  * Further slots that the stream's own steps read go in stream->carried. `name` and `element` may be NULL. */
 mw_output *mw_add_output(mw_builder *builder, const char *name, const mw_element *element, mw_ports ports);

@@ -78,14 +78,15 @@ static bool takes_binding(const mw_node *node, mw_role role)
 static void check_node_bindings(mw_builder *builder, const mw_binding_list *list, mw_role role, const char *noun)
 {
     MW_EACH (binding, list) {
+        const mw_node *named = mw_plan_node(builder->plan, binding->name);
+        if (named && takes_binding(named, role))
+            continue;
         mw_nearest nearest = {.wanted = binding->name};
         MW_EACH (node, &builder->plan->nodes)
             if (takes_binding(*node, role))
                 mw_nearest_offer(&nearest, (*node)->name);
-        const mw_node *named = mw_plan_node(builder->plan, binding->name);
-        if (!named || !takes_binding(named, role))
-            mw_diags_error(builder->diags, "unknown-node", (mw_place){0}, "no %s named \"%s\"%s", noun, binding->name,
-                           mw_nearest_phrase(builder->arena, &nearest));
+        mw_diags_error(builder->diags, "unknown-node", (mw_place){0}, "no %s named \"%s\"%s", noun, binding->name,
+                       mw_nearest_phrase(builder->arena, &nearest));
     }
 }
 
@@ -107,20 +108,31 @@ static void mark_what_reaches_targets(mw_plan *plan, bool *is_used)
     }
 }
 
-static bool is_called(const mw_plan *plan, const mw_node *node)
+static const bool *find_linked_slots(mw_plan *plan)
 {
+    bool *is_linked = MW_NEW_ARRAY(&plan->arena, bool, plan->slot_count);
+    MW_EACH (node, &plan->nodes)
+        MW_EACH (input, &(*node)->inputs)
+            MW_EACH (port, &(*input)->ports)
+                for (const mw_port *from = (*port)->from; from && from->node == (*port)->from->node; from = from->from)
+                    is_linked[from->slot] = true;
+    return is_linked;
+}
+
+/* By node index. */
+static const bool *find_called_nodes(mw_plan *plan)
+{
+    bool *is_called = MW_NEW_ARRAY(&plan->arena, bool, plan->nodes.count);
     MW_EACH (caller, &plan->nodes)
         MW_EACH (callee, &(*caller)->callees)
-            if (*callee == node)
-                return true;
-    return false;
+            is_called[(*callee)->index] = true;
+    return is_called;
 }
 
 /* Only the end of each dead branch is reported. */
 static void report_unconnected(mw_builder *builder, const mw_node *node, bool is_used)
 {
-    if (node->owner || node->kind->role == MW_TARGET || node->kind->is_exit || !node->is_valid ||
-        is_called(builder->plan, node))
+    if (node->owner || node->kind->role == MW_TARGET || node->kind->is_exit || !node->is_valid)
         return;
     if (!node->outputs.count && !is_used)
         mw_diags_warning(builder->diags, "unconnected", mw_at(builder, node->element, NULL), "%s",
@@ -143,6 +155,7 @@ mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_p
     plan->document = mw_document_retain(document);
     plan->diags.arena = &plan->arena;
     plan->name = mw_document_name(&plan->arena, document);
+    plan->nodes_by_id = MW_NEW_ARRAY(&plan->arena, const mw_node *, (size_t)document->next_id + 1);
     if (bindings)
         copy_bindings(plan, bindings);
     mw_builder builder = {.plan = plan,
@@ -162,16 +175,19 @@ mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_p
     mw_add_built_in_parameters(&builder);
     const mw_graph *graph = mw_check_graph(&builder, document, NULL);
     mw_finish_streams(&builder);
+    plan->is_linked = find_linked_slots(plan);
     mw_check_parameter_bindings(&builder);
     check_node_bindings(&builder, &plan->bindings.sources, MW_SOURCE, "source");
     check_node_bindings(&builder, &plan->bindings.targets, MW_TARGET, "target");
 
     bool *is_used = MW_NEW_ARRAY(&plan->arena, bool, plan->nodes.count);
     mark_what_reaches_targets(plan, is_used);
+    const bool *is_called = find_called_nodes(plan);
     /* After a bad link, or an element that may be a misspelt target, dead ends are only consequences. */
     if (!graph->has_bad_link && !mw_diags_find(&plan->diags, "unknown-element"))
         MW_EACH (node, &plan->nodes)
-            report_unconnected(&builder, *node, is_used[(*node)->index]);
+            if (!is_called[(*node)->index])
+                report_unconnected(&builder, *node, is_used[(*node)->index]);
 
     plan->environment.context = NULL;
     mw_diags_sort(&plan->diags);

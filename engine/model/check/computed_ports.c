@@ -138,11 +138,8 @@ void mw_declare_outputs(mw_builder *builder, mw_scope *scope, const mw_element *
 {
     MW_EACH_CHILD (element, parent, "output") {
         /* An output may take the name of an input that does not pass, and expressions then read the input. */
-        bool is_taken = false;
-        MW_EACH (symbol, &scope->symbols)
-            is_taken = is_taken || mw_name_equal(symbol->name, mw_name(element));
-        if (!is_taken)
-            MW_PUSH(builder->arena, &scope->symbols, {.name = mw_name(element), .role = MW_SYMBOL_OUTPUT});
+        if (!mw_scope_find(scope, mw_str_of(mw_name(element))))
+            mw_scope_define(builder->arena, scope, (mw_symbol){.name = mw_name(element), .role = MW_SYMBOL_OUTPUT});
     }
 }
 

@@ -20,12 +20,27 @@ static bool has_sound_feeders(const mw_node *node)
     return true;
 }
 
+static void add_to_plan(mw_builder *builder, mw_node *node)
+{
+    mw_plan *plan = builder->plan;
+    node->index = plan->nodes.count;
+    MW_PUSH(builder->arena, &plan->nodes, node);
+    mw_name_index_add(builder->arena, &plan->node_names, node->name, node->index);
+    if (!node->owner && node->element->id <= plan->document->next_id)
+        plan->nodes_by_id[node->element->id] = node;
+    mw_ports_index(builder->arena, &node->own_ports);
+    MW_EACH (input, &node->inputs)
+        mw_ports_index(builder->arena, &(*input)->ports);
+    MW_EACH (output, &node->outputs)
+        mw_ports_index(builder->arena, &(*output)->ports);
+}
+
 static void check_node(mw_builder *builder, mw_graph_entry *entry)
 {
     mw_graph *graph = builder->graph, before = *graph;
     mw_node *node = entry->node, *caller = builder->node;
-    size_t errors_before = builder->diags->errors;
-    entry->progress = MW_CHECKING;
+    size_t errors_before = builder->diags->errors, callers_first_diag = builder->first_diag;
+    builder->first_diag = builder->diags->list.count;
     graph->current = entry;
     graph->called = (__typeof__(graph->called)){0};
     builder->node = node;
@@ -40,8 +55,7 @@ static void check_node(mw_builder *builder, mw_graph_entry *entry)
     node->is_valid = errors == entry->others_errors && !entry->has_failed && !entry->is_misshapen;
     node->survives_errors &= is_linked && !entry->is_misshapen;
     node->is_sound = (node->is_valid || node->survives_errors) && has_sound_feeders(node);
-    node->index = builder->plan->nodes.count;
-    MW_PUSH(builder->arena, &builder->plan->nodes, node);
+    add_to_plan(builder, node);
 
     entry->progress = MW_CHECKED;
     if (before.current)
@@ -49,6 +63,7 @@ static void check_node(mw_builder *builder, mw_graph_entry *entry)
     graph->current = before.current;
     graph->called = before.called;
     builder->node = caller;
+    builder->first_diag = callers_first_diag;
 }
 
 static mw_graph_entry *find_entry(const mw_graph *graph, const char *name)
@@ -57,11 +72,48 @@ static mw_graph_entry *find_entry(const mw_graph *graph, const char *name)
     return mw_name_index_find(&graph->names, mw_str_of(name), &at) ? &graph->entries.items[at] : NULL;
 }
 
+/* The next unchecked node that the element's links name, from its child `*at` on; or NULL. */
+static mw_graph_entry *next_unchecked_feeder(mw_arena *arena, const mw_graph *graph, const mw_element *element,
+                                             size_t *at)
+{
+    for (const mw_element *input; (input = mw_next_child(element, mw_schema_input.tag, at));) {
+        const char *link = input->schema ? mw_given(input, "from") : NULL;
+        mw_graph_entry *feeder =
+            link ? find_entry(graph, mw_str_copy(arena, (mw_str){link, strcspn(link, ".")})) : NULL;
+        if (feeder && feeder->progress == MW_UNCHECKED)
+            return feeder;
+    }
+    return NULL;
+}
+
+/* It keeps its own stack, as a chain of nodes may be longer than the thread's stack allows. */
+static void check_after_feeders(mw_builder *builder, mw_graph_entry *last)
+{
+    struct waiting {
+        mw_graph_entry *entry;
+        size_t next_child;
+    };
+    mw_arena scratch = {0};
+    MW_VEC(struct waiting) stack = {0};
+    MW_PUSH(&scratch, &stack, {.entry = last});
+    while (stack.count) {
+        struct waiting *top = &stack.items[stack.count - 1];
+        top->entry->progress = MW_CHECKING;
+        mw_graph_entry *feeder =
+            next_unchecked_feeder(&scratch, builder->graph, top->entry->node->element, &top->next_child);
+        if (feeder)
+            MW_PUSH(&scratch, &stack, {.entry = feeder});
+        else
+            check_node(builder, stack.items[--stack.count].entry);
+    }
+    mw_arena_free(&scratch);
+}
+
 /* False when the entry is waiting for the current node. */
 static bool need_entry(mw_builder *builder, mw_graph_entry *entry, const mw_element *element, const char *key)
 {
     if (entry->progress == MW_UNCHECKED)
-        check_node(builder, entry);
+        check_after_feeders(builder, entry);
     if (entry->progress == MW_CHECKED)
         return true;
     const char *name = entry->node->name;
@@ -73,27 +125,20 @@ static bool need_entry(mw_builder *builder, mw_graph_entry *entry, const mw_elem
     return false;
 }
 
-/* A node with a misspelt tag is reported as that, and links to it are not reported again. */
-static bool names_unknown_element(const mw_graph *graph, const char *name)
-{
-    MW_EACH (child, &graph->document->root->children)
-        if ((*child)->tag && !(*child)->schema && mw_name_equal(mw_name(*child), name))
-            return true;
-    return false;
-}
-
 const mw_node *mw_need_node(mw_builder *builder, const char *name, const mw_element *element, const char *key)
 {
     mw_graph_entry *entry = find_entry(builder->graph, name);
     if (entry)
         return need_entry(builder, entry, element, key) ? entry->node : NULL;
     mw_mark_failed(builder);
-    if (names_unknown_element(builder->graph, name))
+    size_t unused;
+    if (mw_name_index_find(&builder->graph->unknown_elements, mw_str_of(name), &unused))
         return NULL;
     mw_nearest nearest = {.wanted = name};
-    MW_EACH (other, &builder->graph->entries)
-        if (other->node != builder->node)
-            mw_nearest_offer(&nearest, mw_name(other->node->element));
+    if (mw_can_afford_suggestion(builder->diags->errors, builder->graph->entries.count))
+        MW_EACH (other, &builder->graph->entries)
+            if (other->node != builder->node)
+                mw_nearest_offer(&nearest, mw_name(other->node->element));
     mw_error_at(builder, element, key, "unknown-node", "no node named \"%s\"%s", name,
                 mw_nearest_phrase(builder->arena, &nearest));
     return NULL;
@@ -113,8 +158,9 @@ const mw_callee *mw_find_callee(void *context, const char *name, const char **ne
         return NULL;
     if (!entry) {
         mw_nearest search = {.wanted = name};
-        MW_EACH (other, &builder->graph->entries)
-            mw_nearest_offer(&search, mw_name(other->node->element));
+        if (mw_can_afford_suggestion(builder->diags->errors, builder->graph->entries.count))
+            MW_EACH (other, &builder->graph->entries)
+                mw_nearest_offer(&search, mw_name(other->node->element));
         *nearest = search.best;
         return NULL;
     }
@@ -157,6 +203,8 @@ mw_graph *mw_check_graph(mw_builder *builder, const mw_document *document, const
         const mw_kind *kind = mw_kind_of(*child);
         if (kind)
             add_entry(builder, graph, *child, kind);
+        else if ((*child)->tag && !(*child)->schema)
+            mw_name_index_add(builder->arena, &graph->unknown_elements, mw_name(*child), 0);
     }
     if (graph->entries.count + builder->plan->nodes.count > MW_MAX_NODES) {
         mw_error_at(builder, document->root, NULL, "limit", "the mapping has more nodes than the limit of %d",
@@ -165,7 +213,7 @@ mw_graph *mw_check_graph(mw_builder *builder, const mw_document *document, const
     }
     MW_EACH (entry, &graph->entries)
         if (entry->progress == MW_UNCHECKED)
-            check_node(builder, entry);
+            check_after_feeders(builder, entry);
     builder->graph = graph->outer;
     return graph;
 }

@@ -21,6 +21,7 @@ typedef struct mw_graph {
     const mw_node *owner; /* the mapplet node, or NULL */
     struct mw_graph *outer;
     mw_name_index names;
+    mw_name_index unknown_elements; /* a node with a misspelt tag is reported once, and not at each link to it */
     MW_VEC(mw_graph_entry) entries;
     mw_graph_entry *current;
     MW_VEC(const mw_input *) called; /* the tables of the lookups that the current node calls */
@@ -36,6 +37,8 @@ void mw_mark_failed(mw_builder *builder);
 /* For mw_environment.find_lookup, with the builder as context. */
 const mw_callee *mw_find_callee(void *context, const char *name, const char **nearest, bool *is_broken);
 
+/* Gives the current node an input group that is a copy of this one. */
+mw_input *mw_add_input(mw_builder *builder, mw_input like);
 /* Fills in builder->node->inputs. */
 void mw_link_inputs(mw_builder *builder);
 /* Adds the document's parameters to the plan's environment; those of a name that it has already are shared. */

@@ -9,19 +9,32 @@ struct link {
     mw_input *input;
 };
 
+typedef MW_VEC(struct link) link_list;
+
 struct linker {
     mw_builder *builder;
-    MW_VEC(struct link) links;
-    mw_name_index names; /* of the ports so far */
+    mw_arena scratch;
+    MW_VEC(link_list) links; /* by input */
+    bool has_stray_link;     /* to a group that the kind does not have */
+    mw_name_index names;     /* of the ports so far */
 };
 
-static mw_input *new_input(mw_builder *builder, const char *name)
+mw_input *mw_add_input(mw_builder *builder, mw_input like)
 {
     mw_node *node = builder->node;
     mw_input *input = MW_NEW(builder->arena, mw_input);
-    *input = (mw_input){.name = name, .node = node, .index = node->inputs.count, .id = builder->plan->input_count++};
+    *input = like;
+    input->node = node;
+    input->index = node->inputs.count;
+    input->id = builder->plan->input_count++;
+    mw_name_index_add(builder->arena, &node->input_names, mw_key_of_group_name(input->name), input->index);
     MW_PUSH(builder->arena, &node->inputs, input);
     return input;
+}
+
+static mw_input *new_input(mw_builder *builder, const char *name)
+{
+    return mw_add_input(builder, (mw_input){.name = name});
 }
 
 static const char *describe_groups(mw_arena *arena, const mw_kind *kind)
@@ -95,6 +108,13 @@ static void join_stream(mw_builder *builder, const struct link *link)
         input->stream = stream;
 }
 
+static link_list *links_of(struct linker *linker, const mw_input *input)
+{
+    while (linker->links.count <= input->index)
+        MW_PUSH(&linker->scratch, &linker->links, {0});
+    return &linker->links.items[input->index];
+}
+
 static void add_link(struct linker *linker, const mw_element *element)
 {
     mw_builder *builder = linker->builder;
@@ -109,14 +129,18 @@ static void add_link(struct linker *linker, const mw_element *element)
     }
     if (link.output)
         join_stream(builder, &link);
-    MW_PUSH(builder->arena, &linker->links, link);
+    linker->has_stray_link |= !link.input;
+    if (!link.input)
+        return;
+    link_list *links = links_of(linker, link.input);
+    MW_PUSH(&linker->scratch, links, link);
 }
 
 static void add_input_port(struct linker *linker, const struct link *link, mw_port *port)
 {
     mw_builder *builder = linker->builder;
     port->input = link->element;
-    if (!port->name[0] || mw_name_index_add(builder->arena, &linker->names, port->name, 0)) {
+    if (!port->name[0] || mw_name_index_add(&linker->scratch, &linker->names, port->name, 0)) {
         MW_PUSH(builder->arena, &link->input->ports, port);
         return;
     }
@@ -179,9 +203,8 @@ static void report_unknown_port(mw_builder *builder, const struct link *link, co
                                 const mw_element *element, const char *name)
 {
     const char *from = mw_output_link(builder->arena, link->output);
-    mw_nearest nearest = {.wanted = name};
-    MW_EACH (port, offered)
-        mw_nearest_offer(&nearest, (*port)->name);
+    mw_nearest nearest =
+        link->output->is_open || link->output->is_broken ? (mw_nearest){0} : mw_nearest_port(builder, offered, name);
     if (link->output->is_open)
         mw_diags_note(builder->diags, "dynamic-port", mw_at(builder, element, NULL),
                       "whether %s has a port named \"%s\" depends on its file", from, name);
@@ -229,11 +252,11 @@ static void add_ports(struct linker *linker, const struct link *link)
 {
     mw_builder *builder = linker->builder;
     mw_ports offered = offered_by(builder, link);
-    bool *is_listed = MW_NEW_ARRAY(builder->arena, bool, offered.count);
+    bool *is_listed = MW_NEW_ARRAY(&linker->scratch, bool, offered.count);
     mw_name_index index = {0};
     bool lists_ports = mw_child(link->element, "port") != NULL;
     for (size_t i = 0; lists_ports && i < offered.count; i++)
-        mw_name_index_add(builder->arena, &index, offered.items[i]->name, i);
+        mw_name_index_add(&linker->scratch, &index, offered.items[i]->name, i);
     MW_EACH_CHILD (element, link->element, "port") {
         const char *from = mw_given(element, "from");
         size_t at;
@@ -261,11 +284,10 @@ static void add_ports(struct linker *linker, const struct link *link)
 
 static bool has_sound_links(const struct linker *linker, const mw_input *input)
 {
-    MW_EACH (link, &linker->links)
-        if ((!link->input || link->input == input) &&
-            (link->is_broken || (link->output && !mw_output_is_sound(link->output))))
+    MW_EACH (link, &linker->links.items[input->index])
+        if (link->is_broken || (link->output && !mw_output_is_sound(link->output)))
             return false;
-    return true;
+    return !linker->has_stray_link;
 }
 
 static void check_is_fed(const struct linker *linker, mw_input *input)
@@ -306,9 +328,11 @@ void mw_link_inputs(mw_builder *builder)
     MW_EACH (input, &node->inputs) {
         if (kind->takes_any_groups)
             linker.names = (mw_name_index){0};
-        MW_EACH (link, &linker.links)
-            if (link->input == *input)
-                add_ports(&linker, link);
+        const link_list *links = links_of(&linker, *input);
+        MW_EACH (link, links)
+            add_ports(&linker, link);
         check_is_fed(&linker, *input);
+        mw_ports_index(builder->arena, &(*input)->ports);
     }
+    mw_arena_free(&linker.scratch);
 }

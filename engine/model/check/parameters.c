@@ -13,10 +13,9 @@ const mw_parameter *mw_find_parameter(const mw_plan *plan, mw_str name)
 
 static mw_parameter *new_parameter(mw_builder *builder, const char *name, mw_datatype datatype)
 {
-    mw_environment *environment = &builder->plan->environment;
     mw_parameter *parameter = MW_NEW(builder->arena, mw_parameter);
-    *parameter = (mw_parameter){.name = name, .datatype = datatype, .index = (uint32_t)environment->parameters.count};
-    MW_PUSH(builder->arena, &environment->parameters, parameter);
+    *parameter = (mw_parameter){.name = name, .datatype = datatype};
+    mw_environment_add(builder->arena, &builder->plan->environment, parameter);
     return parameter;
 }
 
@@ -191,9 +190,11 @@ void mw_add_built_in_parameters(mw_builder *builder)
 static void report_unknown(mw_builder *builder, mw_place place, const char *name)
 {
     mw_nearest nearest = {.wanted = name};
-    MW_EACH (parameter, &builder->plan->environment.parameters)
-        if (!(*parameter)->is_built_in)
-            mw_nearest_offer(&nearest, (*parameter)->name);
+    const mw_environment *environment = &builder->plan->environment;
+    if (mw_can_afford_suggestion(builder->diags->errors, environment->parameters.count))
+        MW_EACH (parameter, &environment->parameters)
+            if (!(*parameter)->is_built_in)
+                mw_nearest_offer(&nearest, (*parameter)->name);
     mw_diags_error(builder->diags, "unknown-parameter", place, "no parameter named \"%s\"%s", name,
                    mw_nearest_phrase(builder->arena, &nearest));
 }

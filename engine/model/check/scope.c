@@ -13,7 +13,7 @@ static mw_symbol symbol_of(const mw_port *port, mw_symbol_role role)
 
 void mw_scope_add(mw_builder *builder, mw_scope *scope, const mw_port *port, mw_symbol_role role)
 {
-    MW_PUSH(builder->arena, &scope->symbols, symbol_of(port, role));
+    mw_scope_define(builder->arena, scope, symbol_of(port, role));
 }
 
 /* False after reporting a pattern that does not compile. */
@@ -88,18 +88,16 @@ static void add_dynamic_port(mw_builder *builder, mw_scope *scope, const mw_elem
     if (!is_sound)
         symbol.role = MW_SYMBOL_BROKEN;
     if (mw_claim_name(builder, scope, element))
-        MW_PUSH(builder->arena, &scope->symbols, symbol);
+        mw_scope_define(builder->arena, scope, symbol);
 }
 
 bool mw_claim_name(mw_builder *builder, const mw_scope *scope, const mw_element *element)
 {
     const char *name = mw_name(element);
-    MW_EACH (symbol, &scope->symbols)
-        if (name[0] && mw_name_equal(symbol->name, name)) {
-            mw_error_at(builder, element, "name", "duplicate-port", "two ports are named \"%s\"", name);
-            return false;
-        }
-    return true;
+    if (!name[0] || !mw_scope_find(scope, mw_str_of(name)))
+        return true;
+    mw_error_at(builder, element, "name", "duplicate-port", "two ports are named \"%s\"", name);
+    return false;
 }
 
 mw_scope *mw_input_scope(mw_builder *builder)

@@ -17,21 +17,42 @@ static mw_stream *new_stream(mw_builder *builder, const mw_output *origin, mw_st
     return stream;
 }
 
-/* Whether `stream` can end only after `other` has. */
-static bool ends_after(const mw_stream *stream, const mw_stream *other, bool *is_seen)
+typedef struct stream_walk {
+    mw_arena arena;
+    MW_VEC(const mw_stream *) pending;
+    bool *is_seen;
+} stream_walk;
+
+static void walk_to(stream_walk *walk, const mw_stream *stream)
 {
-    if (!stream || stream == other || is_seen[stream->id])
+    if (!stream || walk->is_seen[stream->id])
+        return;
+    walk->is_seen[stream->id] = true;
+    MW_PUSH(&walk->arena, &walk->pending, stream);
+}
+
+/* Whether `stream` can end only after `other` has. */
+static bool ends_after(const mw_plan *plan, const mw_stream *stream, const mw_stream *other)
+{
+    bool is_unread_branch = other->leader && !other->followers.count && !other->consumers.count;
+    if (stream == other || is_unread_branch)
         return stream == other;
-    is_seen[stream->id] = true;
-    MW_EACH (input, &stream->waits_for)
-        if (ends_after((*input)->stream, other, is_seen))
-            return true;
-    if (stream->leader)
-        return ends_after(stream->leader, other, is_seen);
-    MW_EACH (input, &stream->origin->node->inputs)
-        if (ends_after((*input)->stream, other, is_seen))
-            return true;
-    return false;
+    stream_walk walk = {0};
+    walk.is_seen = MW_NEW_ARRAY(&walk.arena, bool, plan->streams.count);
+    walk_to(&walk, stream);
+    while (walk.pending.count && !walk.is_seen[other->id]) {
+        const mw_stream *at = walk.pending.items[--walk.pending.count];
+        MW_EACH (input, &at->waits_for)
+            walk_to(&walk, (*input)->stream);
+        if (at->leader)
+            walk_to(&walk, at->leader);
+        else
+            MW_EACH (input, &at->origin->node->inputs)
+                walk_to(&walk, (*input)->stream);
+    }
+    bool is_reached = walk.is_seen[other->id];
+    mw_arena_free(&walk.arena);
+    return is_reached;
 }
 
 void mw_wait_for(mw_builder *builder, mw_stream **stream, const mw_input *other)
@@ -42,7 +63,7 @@ void mw_wait_for(mw_builder *builder, mw_stream **stream, const mw_input *other)
         MW_EACH (awaited, &(*stream)->waits_for)
             if (*awaited == other)
                 return;
-        if (!ends_after(other->stream, *stream, MW_NEW_ARRAY(builder->arena, bool, builder->plan->streams.count)))
+        if (!ends_after(builder->plan, other->stream, *stream))
             break;
         if (!(*stream)->next_stage)
             (*stream)->next_stage = new_stream(builder, (*stream)->origin, *stream);
@@ -105,32 +126,37 @@ void mw_consume(mw_builder *builder, mw_input *input)
     MW_PUSH(builder->arena, &input->stream->consumers, input);
 }
 
-static mw_output *new_output(mw_builder *builder, mw_ports ports)
+static mw_output *new_output(mw_builder *builder, const char *name, mw_ports ports)
 {
     mw_node *node = builder->node;
     mw_output *output = MW_NEW(builder->arena, mw_output);
-    *output = (mw_output){.node = node, .ports = ports};
+    *output = (mw_output){.name = name, .node = node, .index = node->outputs.count, .ports = ports};
     /* Outputs may share one list, so adding to any of them must copy it. */
     output->ports.capacity = ports.count;
     MW_EACH (input, &node->inputs) {
         output->is_broken |= (*input)->is_broken;
         output->is_open |= (*input)->is_open;
     }
+    mw_name_index_add(builder->arena, &node->output_names, mw_key_of_group_name(name), output->index);
     MW_PUSH(builder->arena, &node->outputs, output);
+    return output;
+}
+
+mw_output *mw_add_named_passive_output(mw_builder *builder, const char *name, const mw_input *input, mw_ports ports)
+{
+    mw_output *output = new_output(builder, name, ports);
+    output->stream = input->stream;
     return output;
 }
 
 mw_output *mw_add_passive_output(mw_builder *builder, const mw_input *input, mw_ports ports)
 {
-    mw_output *output = new_output(builder, ports);
-    output->stream = input->stream;
-    return output;
+    return mw_add_named_passive_output(builder, NULL, input, ports);
 }
 
 mw_output *mw_add_output(mw_builder *builder, const char *name, const mw_element *element, mw_ports ports)
 {
-    mw_output *output = new_output(builder, ports);
-    output->name = name;
+    mw_output *output = new_output(builder, name, ports);
     output->element = element;
     output->stream = new_stream(builder, output, NULL);
     output->stream->carried = mw_ports_slots(builder->arena, &ports);
@@ -152,10 +178,12 @@ void mw_finish_streams(mw_builder *builder)
     MW_EACH (each, &builder->plan->streams) {
         mw_stream *stream = *each;
         stream->is_sound = mw_output_is_sound(stream->origin);
-        if (!stream->leader)
+        if (!stream->followers.count)
             continue;
-        stream->carried = (mw_slots){0};
-        add_new_slots(builder->arena, &stream->carried, &stream->leader->carried, owner, stream->id + 1);
-        add_new_slots(builder->arena, &stream->carried, &stream->leader->filled, owner, stream->id + 1);
+        mw_slots carried = {0};
+        add_new_slots(builder->arena, &carried, &stream->carried, owner, stream->id + 1);
+        add_new_slots(builder->arena, &carried, &stream->filled, owner, stream->id + 1);
+        MW_EACH (follower, &stream->followers)
+            (*follower)->carried = carried;
     }
 }

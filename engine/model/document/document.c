@@ -1,18 +1,20 @@
 #include "engine/model/document/document.h"
 
 #include "engine/base/file.h"
-#include "engine/base/name.h"
 #include "engine/model/document/node_schemas.h"
 
 #include <stdlib.h>
 
-static mw_element *new_element(mw_document *document, mw_element *parent, const char *tag)
+static mw_element *new_element(mw_document *document, mw_element *parent, const char *tag, uint32_t id)
 {
     mw_element *element = MW_NEW(&document->arena, mw_element);
     element->schema = !tag ? NULL : parent ? mw_schema_child(parent->schema, tag) : &mw_schema_mapping;
     element->tag = element->schema ? element->schema->tag : mw_strdup(&document->arena, tag);
     element->parent = parent;
-    element->id = ++document->next_id;
+    element->id = id;
+    while (document->by_id.count <= id)
+        MW_PUSH(&document->arena, &document->by_id, NULL);
+    document->by_id.items[id] = element;
     return element;
 }
 
@@ -20,7 +22,7 @@ mw_document *mw_document_new(const char *name)
 {
     mw_document *document = mw_calloc(1, sizeof *document);
     document->references = 1;
-    document->root = new_element(document, NULL, mw_schema_mapping.tag);
+    document->root = new_element(document, NULL, mw_schema_mapping.tag, ++document->next_id);
     mw_set(document, document->root, "format", mw_printf(&document->arena, "%d", MW_FORMAT_VERSION));
     mw_set(document, document->root, "name", name);
     return document;
@@ -36,11 +38,8 @@ static const char *copy_key(mw_document *document, const mw_element *element, co
 static mw_element *copy_element(mw_document *document, mw_element *parent, const mw_element *original, bool same_ids)
 {
     mw_arena *arena = &document->arena;
-    mw_element *copy = new_element(document, parent, original->tag);
-    if (same_ids) {
-        copy->id = original->id;
-        copy->line = original->line;
-    }
+    mw_element *copy = new_element(document, parent, original->tag, same_ids ? original->id : ++document->next_id);
+    copy->line = same_ids ? original->line : 0;
     copy->text = mw_strdup(arena, original->text);
     MW_EACH (attribute, &original->attributes)
         MW_PUSH(arena, &copy->attributes,
@@ -104,9 +103,18 @@ static mw_element *find_below(mw_element *element, uint32_t id)
     return NULL;
 }
 
+static bool is_in_tree(const mw_document *document, const mw_element *element)
+{
+    while (element->parent && !element->is_removed)
+        element = element->parent;
+    return element == document->root;
+}
+
 mw_element *mw_document_find(const mw_document *document, uint32_t id)
 {
-    return find_below(document->root, id);
+    /* The cache misses an element whose id was changed after it was made. */
+    mw_element *cached = id < document->by_id.count ? document->by_id.items[id] : NULL;
+    return cached && cached->id == id && is_in_tree(document, cached) ? cached : find_below(document->root, id);
 }
 
 bool mw_is_node(const mw_element *element)
@@ -152,6 +160,21 @@ mw_element *mw_child_named(const mw_element *parent, const char *tag, const char
     return NULL;
 }
 
+mw_name_index mw_index_children(mw_arena *arena, const mw_element *parent, const char *tag)
+{
+    mw_name_index index = {0};
+    for (size_t i = 0; i < parent->children.count; i++)
+        if (mw_element_is(parent->children.items[i], tag))
+            mw_name_index_add(arena, &index, mw_name(parent->children.items[i]), i);
+    return index;
+}
+
+mw_element *mw_indexed_child(const mw_element *parent, const mw_name_index *index, const char *name)
+{
+    size_t at;
+    return mw_name_index_find(index, mw_str_of(name), &at) ? parent->children.items[at] : NULL;
+}
+
 mw_element *mw_element_top(const mw_element *element)
 {
     while (element->parent && element->parent->parent)
@@ -161,7 +184,7 @@ mw_element *mw_element_top(const mw_element *element)
 
 mw_element *mw_add_child(mw_document *document, mw_element *parent, const char *tag)
 {
-    mw_element *child = new_element(document, parent, tag);
+    mw_element *child = new_element(document, parent, tag, ++document->next_id);
     MW_PUSH(&document->arena, &parent->children, child);
     return child;
 }
@@ -197,4 +220,5 @@ void mw_remove(mw_element *element)
 {
     mw_move(element, SIZE_MAX);
     element->parent->children.count--;
+    element->is_removed = true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/base/diag.h"
+#include "engine/base/name.h"
 #include "engine/model/document/schema.h"
 
 #include <stdatomic.h>
@@ -21,7 +22,8 @@ struct mw_element {
     MW_VEC(mw_element *) children;
     mw_element *parent;
     uint32_t id;
-    int line; /* 0 unless it came from a file */
+    int line;        /* 0 unless it came from a file */
+    bool is_removed; /* from its parent */
 };
 
 typedef MW_VEC(mw_element *) mw_elements;
@@ -33,6 +35,7 @@ typedef struct mw_document {
     const char *path;                   /* NULL until it has a file */
     const char *export_path; /* the PowerCenter export that holds it, while it has no file of its own; or NULL */
     uint32_t next_id;
+    mw_elements by_id; /* a cache for mw_document_find */
     atomic_uint references;
 } mw_document;
 
@@ -52,6 +55,9 @@ mw_element *mw_document_find(const mw_document *document, uint32_t id);
 mw_element *mw_document_node(const mw_document *document, const char *name);
 mw_element *mw_child(const mw_element *parent, const char *tag);
 mw_element *mw_child_named(const mw_element *parent, const char *tag, const char *name);
+/* For looking up many: the place in parent->children of the first child with this tag and each name. */
+mw_name_index mw_index_children(mw_arena *arena, const mw_element *parent, const char *tag);
+mw_element *mw_indexed_child(const mw_element *parent, const mw_name_index *index, const char *name);
 /* The child of the root that holds it. */
 mw_element *mw_element_top(const mw_element *element);
 

@@ -7,31 +7,40 @@ static bool is_in_group(const mw_element *input, const char *group)
     return own && group ? mw_name_equal(own, group) : own == group;
 }
 
-static bool is_fed_by(mw_document *document, const mw_element *node, const mw_element *feeder, mw_name_index *seen)
+static bool is_fed_by(const mw_document *document, const mw_element *node, const mw_element *feeder)
 {
-    if (node == feeder)
-        return true;
-    if (!node || !mw_name_index_add(&document->arena, seen, mw_name(node), 0))
-        return false;
-    MW_EACH_CHILD (input, node, mw_schema_input.tag) {
-        const char *link = mw_given(input, "from");
-        if (link && is_fed_by(document, mw_document_node(document, mw_str_copy(&document->arena, mw_link_node(link))),
-                              feeder, seen))
-            return true;
+    mw_arena arena = {0};
+    const mw_element *root = document->root;
+    mw_name_index places = {0};
+    for (size_t i = 0; i < root->children.count; i++)
+        if (mw_is_node(root->children.items[i]))
+            mw_name_index_add(&arena, &places, mw_name(root->children.items[i]), i);
+    bool *is_seen = MW_NEW_ARRAY(&arena, bool, root->children.count);
+    MW_VEC(const mw_element *) pending = {0};
+    while (node && node != feeder) {
+        MW_EACH_CHILD (input, node, mw_schema_input.tag) {
+            const char *link = mw_given(input, "from");
+            size_t at;
+            if (link && mw_name_index_find(&places, mw_link_node(link), &at) && !is_seen[at]) {
+                is_seen[at] = true;
+                MW_PUSH(&arena, &pending, root->children.items[at]);
+            }
+        }
+        node = pending.count ? pending.items[--pending.count] : NULL;
     }
-    return false;
+    mw_arena_free(&arena);
+    return node != NULL;
 }
 
 static mw_status check_feeder(mw_document *document, const char *from, const mw_element *node, mw_error *error)
 {
     const char *name = mw_str_copy(&document->arena, mw_link_node(from));
     const mw_element *feeder = mw_document_node(document, name);
-    mw_name_index seen = {0};
     if (!feeder)
         return mw_fail(error, "there is no node named \"%s\"", name);
     if (mw_kind_of(feeder)->role == MW_TARGET)
         return mw_fail(error, "\"%s\" is a target, and nothing can read from it", name);
-    if (is_fed_by(document, feeder, node, &seen))
+    if (is_fed_by(document, feeder, node))
         return mw_fail(error, "\"%s\" gets its rows from \"%s\", so this link would make a cycle", name, mw_name(node));
     return MW_OK;
 }
@@ -66,8 +75,8 @@ static const char *free_input_group(mw_document *document, const mw_element *nod
 static mw_element *add_input(mw_document *document, mw_element *node, const char *group, const char *from)
 {
     size_t position = 0;
-    MW_EACH_CHILD (earlier, node, mw_schema_input.tag)
-        position = mw_position(earlier) + 1;
+    for (size_t at = 0; mw_next_child(node, mw_schema_input.tag, &at);)
+        position = at;
     mw_element *input = mw_add_child(document, node, mw_schema_input.tag);
     mw_set(document, input, "group", group);
     mw_set(document, input, "from", from);
@@ -124,8 +133,9 @@ static bool holds_place(const mw_element *input)
 void mw_edit_disconnect(mw_document *document, const mw_plan *plan, mw_element *input)
 {
     mw_ports brought = mw_ports_brought(&document->arena, plan, input);
+    mw_name_index listed = mw_index_children(&document->arena, input, mw_schema_input_port.tag);
     MW_EACH (port, &brought)
-        spell_out_type(document, mw_child_named(input, mw_schema_input_port.tag, (*port)->name), *port);
+        spell_out_type(document, mw_indexed_child(input, &listed, (*port)->name), *port);
     mw_set(document, input, "from", NULL);
     if (!input->children.count && !holds_place(input))
         mw_remove(input);
@@ -156,6 +166,20 @@ static mw_element *input_listing_ports_of(mw_document *document, mw_element *nod
     return add_input(document, node, group, from);
 }
 
+/* `moved` are children of `from`. */
+static void move_children(mw_document *document, mw_element *from, const mw_elements *moved, mw_element *to)
+{
+    MW_EACH (child, moved) {
+        (*child)->parent = to;
+        MW_PUSH(&document->arena, &to->children, *child);
+    }
+    size_t kept = 0;
+    MW_EACH (child, &from->children)
+        if ((*child)->parent == from)
+            from->children.items[kept++] = *child;
+    from->children.count = kept;
+}
+
 static size_t link_input(mw_document *document, mw_element *input, const mw_output *output, const char *from)
 {
     mw_elements matching = {0};
@@ -171,14 +195,10 @@ static size_t link_input(mw_document *document, mw_element *input, const mw_outp
                              ? input
                              : input_listing_ports_of(document, input->parent, mw_given(input, "group"), from);
     mw_set(document, linked, "from", from);
-    MW_EACH (port, &matching) {
+    MW_EACH (port, &matching)
         mw_set(document, *port, "from", NULL);
-        if (linked == input)
-            continue;
-        mw_remove(*port);
-        (*port)->parent = linked;
-        MW_PUSH(&document->arena, &linked->children, *port);
-    }
+    if (linked != input)
+        move_children(document, input, &matching, linked);
     return matching.count;
 }
 

@@ -72,11 +72,11 @@ mw_ports mw_ports_brought(mw_arena *arena, const mw_plan *plan, const mw_element
 {
     mw_ports ports = {0};
     const mw_node *node = mw_plan_node_of(plan, input->parent->id);
-    if (node)
-        MW_EACH (group, &node->inputs)
-            MW_EACH (port, &(*group)->ports)
-                if ((*port)->input && (*port)->input->id == input->id)
-                    MW_PUSH(arena, &ports, *port);
+    const mw_input *group = node ? mw_node_input(node, mw_given(input, "group")) : NULL;
+    if (group)
+        MW_EACH (port, &group->ports)
+            if ((*port)->input && (*port)->input->id == input->id)
+                MW_PUSH(arena, &ports, *port);
     return ports;
 }
 

@@ -22,9 +22,25 @@ typedef struct renamer {
     mw_document *document;
     const mw_plan *plan;
     mw_arena *arena;
-    renamed_list outputs;
+    renamed_list *outputs;         /* by node */
+    mw_setting_list test_settings; /* those that may name ports */
     MW_VEC(respelt) respelt;
 } renamer;
+
+static renamer new_renamer(mw_document *document, const mw_plan *plan, mw_arena *arena)
+{
+    renamer self = {.document = document,
+                    .plan = plan,
+                    .arena = arena,
+                    .outputs = MW_NEW_ARRAY(arena, renamed_list, plan->nodes.count)};
+    MW_EACH_CHILD (test, document->root, mw_schema_test.tag) {
+        mw_setting_list settings = mw_settings_below(arena, test);
+        MW_EACH (setting, &settings)
+            if (setting->type == MW_PROP_LONG_TEXT || setting->type == MW_PROP_PORTS)
+                MW_PUSH(arena, &self.test_settings, *setting);
+    }
+    return self;
+}
 
 static mw_element *editable(const renamer *self, const mw_element *element)
 {
@@ -33,10 +49,12 @@ static mw_element *editable(const renamer *self, const mw_element *element)
 
 static const mw_port *input_port_named(const mw_node *node, const char *name)
 {
-    const mw_port *port = NULL;
-    MW_EACH (input, &node->inputs)
-        port = port ? port : mw_ports_find(&(*input)->ports, name);
-    return port;
+    MW_EACH (input, &node->inputs) {
+        const mw_port *port = mw_ports_find(&(*input)->ports, name);
+        if (port)
+            return port;
+    }
+    return NULL;
 }
 
 /* Not a group's own, which only that group knows. */
@@ -46,16 +64,6 @@ static const mw_element *child_port_named(const mw_element *node, const char *na
         if ((*child)->schema && (*child)->schema->declares_port && mw_name_equal(mw_name(*child), name))
             return *child;
     return NULL;
-}
-
-static bool is_taken_on_input(const mw_port *port, const char *name)
-{
-    const mw_node *node = port->node;
-    MW_EACH (input, &node->inputs)
-        if (mw_ports_find(&(*input)->ports, name) &&
-            (!node->kind->takes_any_groups || mw_ports_find(&(*input)->ports, port->name) == port))
-            return true;
-    return false;
 }
 
 /* Such as RANKINDEX, which no element declares. */
@@ -72,15 +80,18 @@ static bool has_made_port(const mw_node *node, const char *name)
     return false;
 }
 
-/* A target's column takes the input port of its name, so the two may meet. */
-static bool is_taken_for_input_port(const mw_port *port, const char *name)
+/* Whether the node's input ports named `old` cannot be renamed so. A target's column takes the input port of its name,
+ * so the two may meet. */
+static bool is_taken_for_input_ports(const mw_node *node, const char *old, const char *name)
 {
-    const mw_node *node = port->node;
-    if (mw_name_equal(port->name, name))
+    if (mw_name_equal(old, name) || !input_port_named(node, old))
         return false;
-    bool can_meet_column = node->kind->role == MW_TARGET && !child_port_named(node->element, port->name);
-    return is_taken_on_input(port, name) || has_made_port(node, name) ||
-           (child_port_named(node->element, name) && !can_meet_column);
+    MW_EACH (input, &node->inputs)
+        if (mw_ports_find(&(*input)->ports, name) &&
+            (!node->kind->takes_any_groups || mw_ports_find(&(*input)->ports, old)))
+            return true;
+    bool can_meet_column = node->kind->role == MW_TARGET && !child_port_named(node->element, old);
+    return has_made_port(node, name) || (child_port_named(node->element, name) && !can_meet_column);
 }
 
 static void respell_node(renamer *self, const mw_node *node, const char *old, const char *name, bool is_readable)
@@ -111,14 +122,11 @@ static bool gives_rows_of(const mw_element *given, const mw_node *source)
 /* The header of the rows that a test gives or expects at this output. */
 static void respell_tests(renamer *self, const mw_output *output, const char *old, const char *name)
 {
-    MW_EACH (top, &self->document->root->children) {
-        mw_setting_list settings = mw_kind_of(*top) ? (mw_setting_list){0} : mw_settings_below(self->arena, *top);
-        MW_EACH (setting, &settings)
-            if ((setting->type == MW_PROP_LONG_TEXT || setting->type == MW_PROP_PORTS) &&
-                (mw_link_leads_to(mw_given(setting->element, "at"), output->node->name, output->name) ||
-                 gives_rows_of(setting->element, output->node)))
-                mw_update_setting(self->document, setting,
-                                  mw_respell_list(self->arena, setting->value, "\n", old, name));
+    MW_EACH (setting, &self->test_settings) {
+        const char *value = mw_given(setting->element, setting->prop->key);
+        if (value && (mw_link_leads_to(mw_given(setting->element, "at"), output->node->name, output->name) ||
+                      gives_rows_of(setting->element, output->node)))
+            mw_update_setting(self->document, setting, mw_respell_list(self->arena, value, "\n", old, name));
     }
 }
 
@@ -143,7 +151,9 @@ static void send_on(renamer *self, const mw_node *node, const mw_element *declar
         const mw_element *own = port ? declarer_of(port, node) : NULL;
         if (!port || (other && other != port) || (own && declarer ? own->id != declarer->id : own != declarer))
             continue;
-        MW_PUSH(self->arena, &self->outputs, {port, name});
+        renamed_list *list = &self->outputs[node->index];
+        if (!list->count || list->items[list->count - 1].port != port) /* groups often share their ports */
+            MW_PUSH(self->arena, list, {port, name});
         respell_tests(self, *output, old, name);
     }
 }
@@ -180,10 +190,11 @@ static const char *upstream_name(const mw_port *port)
 /* A port that attaches to any rows, as a Sequence's does, is made anew for each link. */
 static const char *new_upstream_name(const renamer *self, const mw_port *port)
 {
-    MW_EACH (each, &self->outputs)
-        if (port->from && port->from->node == each->port->node && mw_name_equal(port->from->name, each->port->name) &&
-            (port->from == each->port || each->port->node->kind->attach))
-            return each->name;
+    const mw_port *from = port->from;
+    if (from)
+        MW_EACH (each, &self->outputs[from->node->index])
+            if (from == each->port || (from->node->kind->attach && mw_name_equal(from->name, each->port->name)))
+                return each->name;
     return NULL;
 }
 
@@ -200,20 +211,18 @@ static const char *flowing_name(const renamer *self, const mw_port *port)
 /* Another file knows the ports that enter or leave a mapplet by their names. */
 static bool meets_other_file(const mw_node *node)
 {
-    MW_EACH (other, &node->plan->nodes)
-        if ((*other)->owner == node)
-            return true;
-    return node->kind->is_exit;
+    bool is_mapplet = node->index && node->plan->nodes.items[node->index - 1]->owner == node; /* it follows its nodes */
+    return is_mapplet || node->kind->is_exit;
 }
 
 static bool can_flow(const renamer *self, const mw_port *port, const char *name)
 {
-    if (meets_other_file(port->node))
+    if (meets_other_file(port->node) || is_taken_for_input_ports(port->node, port->name, name))
         return false;
     MW_EACH (input, &port->node->inputs) {
         const mw_port *twin = mw_ports_find(&(*input)->ports, port->name);
         const char *twins_name = twin ? flowing_name(self, twin) : NULL;
-        if (twin && (!twins_name || !mw_name_equal(twins_name, name) || is_taken_for_input_port(twin, name)))
+        if (twin && (!twins_name || !mw_name_equal(twins_name, name)))
             return false;
     }
     return true;
@@ -222,10 +231,17 @@ static bool can_flow(const renamer *self, const mw_port *port, const char *name)
 static void follow_into(renamer *self, const mw_node *node)
 {
     renamed_list flowing = {0}, kept = {0};
+    renamed asked = {0}; /* a Union's groups all ask the same */
+    bool flows = false;
     MW_EACH (input, &node->inputs)
         MW_EACH (each, &(*input)->ports) {
             const char *name = flowing_name(self, *each);
-            if (name && can_flow(self, *each, name))
+            if (name &&
+                !(asked.port && mw_name_equal(asked.port->name, (*each)->name) && mw_name_equal(asked.name, name))) {
+                asked = (renamed){*each, name};
+                flows = can_flow(self, *each, name);
+            }
+            if (name && flows)
                 MW_PUSH(self->arena, &flowing, {*each, name});
             else if (new_upstream_name(self, *each))
                 MW_PUSH(self->arena, &kept, {*each, (*each)->name});
@@ -255,29 +271,31 @@ static bool uses_parameter(const renamer *self, const mw_node *node, const char 
 
 static bool all_users_agree(const renamer *self, const char *parameter, const respelt *change)
 {
-    MW_EACH (node, &self->plan->nodes) {
-        bool agrees = false;
-        MW_EACH (other, &self->respelt)
-            agrees |= other->node == *node && mw_name_equal(other->old, change->old);
-        if (!agrees && uses_parameter(self, *node, parameter))
+    bool *agrees = MW_NEW_ARRAY(self->arena, bool, self->plan->nodes.count);
+    MW_EACH (other, &self->respelt)
+        agrees[other->node->index] |= mw_name_equal(other->old, change->old);
+    MW_EACH (node, &self->plan->nodes)
+        if (!agrees[(*node)->index] && uses_parameter(self, *node, parameter))
             return false;
-    }
     return true;
 }
 
 /* An expression parameter reads the ports of each node that uses it. */
-static void respell_parameters(renamer *self)
+static void respell_parameter(renamer *self, mw_element *parameter)
 {
-    MW_EACH_CHILD (parameter, self->document->root, mw_schema_parameter.tag)
-        MW_EACH (change, &self->respelt) {
-            bool is_expression = parameter->text && mw_name_equal(mw_get(parameter, "type"), "expression");
-            const char *text = is_expression ? mw_respell_expression(self->arena, parameter->text, MW_MENTIONS_PORT,
-                                                                     change->old, change->name)
-                                             : NULL;
-            if (text && uses_parameter(self, change->node, mw_name(parameter)) &&
-                all_users_agree(self, mw_name(parameter), change))
-                mw_set(self->document, parameter, "value", text);
-        }
+    const char *refused = NULL;
+    MW_EACH (change, &self->respelt) {
+        const char *text = parameter->text ? mw_respell_expression(self->arena, parameter->text, MW_MENTIONS_PORT,
+                                                                   change->old, change->name)
+                                           : NULL;
+        if (!text || (refused && mw_name_equal(refused, change->old)) ||
+            !uses_parameter(self, change->node, mw_name(parameter)))
+            continue;
+        if (all_users_agree(self, mw_name(parameter), change))
+            mw_set(self->document, parameter, "value", text);
+        else
+            refused = change->old;
+    }
 }
 
 static mw_status refuse_taken(const mw_node *node, const char *name, mw_error *error)
@@ -289,10 +307,10 @@ static mw_status refuse_taken(const mw_node *node, const char *name, mw_error *e
 static mw_status rename_input_ports(renamer *self, const mw_node *node, const char *old, const char *name,
                                     mw_error *error)
 {
+    if (is_taken_for_input_ports(node, old, name))
+        return refuse_taken(node, name, error);
     MW_EACH (input, &node->inputs) {
         const mw_port *port = mw_ports_find(&(*input)->ports, old);
-        if (port && is_taken_for_input_port(port, name))
-            return refuse_taken(node, name, error);
         if (port)
             mw_name_listed_port(self->document, mw_list_port(self->document, self->plan, port), name,
                                 mw_given(port->input, "from") ? upstream_name(port) : NULL);
@@ -352,7 +370,9 @@ static void follow_from(renamer *self, const mw_node *node)
     for (size_t i = node->index + 1; i < self->plan->nodes.count; i++)
         if (!self->plan->nodes.items[i]->owner)
             follow_into(self, self->plan->nodes.items[i]);
-    respell_parameters(self);
+    MW_EACH_CHILD (parameter, self->document->root, mw_schema_parameter.tag)
+        if (mw_name_equal(mw_get(parameter, "type"), "expression"))
+            respell_parameter(self, parameter);
 }
 
 mw_status mw_follow_made_port(mw_document *document, const mw_plan *plan, const mw_element *element, const char *old,
@@ -365,7 +385,7 @@ mw_status mw_follow_made_port(mw_document *document, const mw_plan *plan, const 
         if (!mw_name_equal(old, name) && mw_ports_find(&(*output)->ports, name))
             return refuse_taken(node, name, error);
     mw_arena scratch = {0};
-    renamer self = {.document = document, .plan = plan, .arena = &scratch};
+    renamer self = new_renamer(document, plan, &scratch);
     send_on(&self, node, node->element, old, name);
     follow_from(&self, node);
     mw_arena_free(&scratch);
@@ -378,9 +398,10 @@ mw_status mw_rename_port(mw_document *document, const mw_plan *plan, mw_element 
     const mw_element *owner = mw_enclosing_node(port);
     const mw_node *node = owner ? mw_plan_node_of(plan, owner->id) : NULL;
     mw_arena scratch = {0};
-    renamer self = {.document = document, .plan = plan, .arena = &scratch};
+    renamer self = new_renamer(document, plan, &scratch);
     if (!node) {
         rename_keeping_column(&self, port, name, mw_name(port));
+        mw_arena_free(&scratch);
         return MW_OK;
     }
     mw_status status = port->schema == &mw_schema_input_port ? start_at_input_port(&self, node, port, name, error)

@@ -23,22 +23,23 @@ typedef struct piece {
 
 typedef MW_VEC(piece) pieces;
 
-typedef struct survey {
+typedef struct password_search {
     mw_arena arena;
     const mw_element *root;
+    mw_name_index parameters;  /* the root's */
     const mw_element *changed; /* whose `changed_key` is taken to be `changed_text`; or NULL */
     const char *changed_key, *changed_text;
     MW_VEC(holder) holders;
-} survey;
+} password_search;
 
-static const char *text_of(const survey *self, const mw_element *element, const char *key)
+static const char *text_of(const password_search *self, const mw_element *element, const char *key)
 {
     if (element == self->changed && strcmp(key, self->changed_key) == 0)
         return self->changed_text;
     return mw_given(element, key) ?: "";
 }
 
-static bool *marks_of(survey *self, const piece *part)
+static bool *marks_of(password_search *self, const piece *part)
 {
     MW_EACH (each, &self->holders)
         if (each->element == part->element && strcmp(each->key, part->key) == 0)
@@ -49,7 +50,7 @@ static bool *marks_of(survey *self, const piece *part)
     return marks;
 }
 
-static void search(survey *self, const piece *parts, size_t count)
+static void search(password_search *self, const piece *parts, size_t count)
 {
     mw_buf whole = {0};
     for (size_t i = 0; i < count; i++)
@@ -64,13 +65,13 @@ static void search(survey *self, const piece *parts, size_t count)
         }
 }
 
-static piece all_of(const survey *self, const mw_element *element, const char *key)
+static piece all_of(const password_search *self, const mw_element *element, const char *key)
 {
     return (piece){element, key, 0, strlen(text_of(self, element, key))};
 }
 
 /* `setter` is the mapping, or a test whose parameters come before the mapping's. */
-static void search_connection(survey *self, const mw_element *node, const mw_element *setter)
+static void search_connection(password_search *self, const mw_element *node, const mw_element *setter)
 {
     const char *text = text_of(self, node, "connection"), *copied = text;
     pieces parts = {0};
@@ -81,8 +82,8 @@ static void search_connection(survey *self, const mw_element *node, const mw_ele
             reference.size -= strlen(name + strcspn(name, "@"));
             name[strcspn(name, "@")] = '\0';
         }
-        const mw_element *parameter =
-            mw_child_named(setter, "parameter", name) ?: mw_child_named(self->root, "parameter", name);
+        const mw_element *parameter = (setter == self->root ? NULL : mw_child_named(setter, "parameter", name))
+                                          ?: mw_indexed_child(self->root, &self->parameters, name);
         if (parameter) {
             MW_PUSH(&self->arena, &parts, {node, "connection", (size_t)(copied - text), (size_t)(at - copied)});
             MW_PUSH(&self->arena, &parts, all_of(self, parameter, "value"));
@@ -94,7 +95,8 @@ static void search_connection(survey *self, const mw_element *node, const mw_ele
     search(self, parts.items, parts.count);
 }
 
-static void search_if_connection(survey *self, const mw_element *element, const char *key, bool (*is_one)(const char *))
+static void search_if_connection(password_search *self, const mw_element *element, const char *key,
+                                 bool (*is_one)(const char *))
 {
     piece whole = all_of(self, element, key);
     if (is_one(text_of(self, element, key)))
@@ -102,10 +104,10 @@ static void search_if_connection(survey *self, const mw_element *element, const 
 }
 
 /* A connection that nothing uses yet, or that stands under the wrong attribute, is known by its start. */
-static void search_strays(survey *self, const mw_element *element)
+static void search_strays(password_search *self, const mw_element *element)
 {
     const mw_element *declared = mw_element_is(element, "parameter") && element->schema
-                                     ? mw_child_named(self->root, "parameter", mw_name(element)) ?: element
+                                     ? mw_indexed_child(self->root, &self->parameters, mw_name(element)) ?: element
                                      : NULL;
     if (declared)
         search_if_connection(self, element, "value",
@@ -118,8 +120,9 @@ static void search_strays(survey *self, const mw_element *element)
         search_strays(self, *child);
 }
 
-static void search_document(survey *self)
+static void search_document(password_search *self)
 {
+    self->parameters = mw_index_children(&self->arena, self->root, "parameter");
     search_strays(self, self->root);
     MW_EACH (node, &self->root->children) {
         if (!*text_of(self, *node, "connection"))
@@ -162,7 +165,7 @@ void mw_hide_passwords(mw_document *document)
         hide_in_remarks(document, *comment);
     MW_EACH (comment, &document->after)
         hide_in_remarks(document, *comment);
-    survey self = {.root = document->root};
+    password_search self = {.root = document->root};
     search_document(&self);
     MW_EACH (each, &self.holders) {
         mw_buf hidden = {0};
@@ -178,7 +181,7 @@ void mw_hide_passwords(mw_document *document)
 
 void mw_mask_passwords(const mw_element *element, const char *key, char *value)
 {
-    survey self = {.root = element, .changed = element, .changed_key = key, .changed_text = value};
+    password_search self = {.root = element, .changed = element, .changed_key = key, .changed_text = value};
     while (self.root->parent)
         self.root = self.root->parent;
     search_document(&self);
@@ -198,7 +201,7 @@ void mw_refuse_password(mw_diags *diags, mw_place place, const char *what)
 
 void mw_check_passwords(const mw_element *root, mw_diags *diags)
 {
-    survey self = {.root = root};
+    password_search self = {.root = root};
     search_document(&self);
     MW_EACH (each, &self.holders) {
         const mw_prop *prop = mw_schema_prop(each->element->schema, each->key);

@@ -17,57 +17,28 @@ void mw_plan_free(mw_plan *plan)
     free(plan);
 }
 
-const mw_port *mw_ports_find(const mw_ports *ports, const char *name)
-{
-    MW_EACH (port, ports)
-        if (mw_name_equal((*port)->name, name))
-            return *port;
-    return NULL;
-}
-
-mw_slots mw_ports_slots(mw_arena *arena, const mw_ports *ports)
-{
-    mw_slots slots = {0};
-    MW_EACH (port, ports)
-        MW_PUSH(arena, &slots, (*port)->slot);
-    return slots;
-}
-
 const mw_node *mw_plan_node(const mw_plan *plan, const char *name)
 {
-    MW_EACH (node, &plan->nodes)
-        if (mw_name_equal((*node)->name, name))
-            return *node;
-    return NULL;
+    size_t at;
+    return mw_name_index_find(&plan->node_names, mw_str_of(name), &at) ? plan->nodes.items[at] : NULL;
 }
 
 const mw_node *mw_plan_node_of(const mw_plan *plan, uint32_t element_id)
 {
-    MW_EACH (node, &plan->nodes)
-        if ((*node)->element->id == element_id && !(*node)->owner)
-            return *node;
-    return NULL;
-}
-
-static bool same_group(const char *a, const char *b)
-{
-    return a && b ? mw_name_equal(a, b) : a == b;
+    return element_id <= plan->document->next_id ? plan->nodes_by_id[element_id] : NULL;
 }
 
 const mw_input *mw_node_input(const mw_node *node, const char *group)
 {
-    MW_EACH (input, &node->inputs)
-        if (same_group((*input)->name, group))
-            return *input;
-    return NULL;
+    size_t at;
+    return mw_name_index_find(&node->input_names, mw_str_of(mw_key_of_group_name(group)), &at) ? node->inputs.items[at] : NULL;
 }
 
 const mw_output *mw_node_output(const mw_node *node, const char *group)
 {
-    MW_EACH (output, &node->outputs)
-        if (same_group((*output)->name, group))
-            return *output;
-    return NULL;
+    size_t at;
+    return mw_name_index_find(&node->output_names, mw_str_of(mw_key_of_group_name(group)), &at) ? node->outputs.items[at]
+                                                                                        : NULL;
 }
 
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error)

@@ -35,17 +35,28 @@ typedef struct mw_port {
     const mw_expr *expr;          /* that computes it, or NULL */
 } mw_port;
 
-typedef MW_VEC(const mw_port *) mw_ports;
+/* A list as MW_VEC makes one, which may have an index for finding its ports. */
+typedef struct mw_ports {
+    const mw_port **items;
+    size_t count, capacity;
+    struct mw_port_index *index; /* or NULL */
+} mw_ports;
+
 typedef MW_VEC(uint32_t) mw_slots;
 
-/* NULL when there is none. */
+/* The first with this name or slot, or NULL. Quick for the lists of a plan's inputs, outputs and nodes. */
 const mw_port *mw_ports_find(const mw_ports *ports, const char *name);
+const mw_port *mw_port_in_slot(const mw_ports *ports, uint32_t slot);
+/* Makes those two quick for the ports that the list has now, whose names and slots must not change afterwards. Calling
+ * it after each push costs no more than calling it once. */
+void mw_ports_index(mw_arena *arena, mw_ports *ports);
 mw_slots mw_ports_slots(mw_arena *arena, const mw_ports *ports);
 
 /* One of a node's outputs. */
 typedef struct mw_output {
     const char *name; /* the group's, or NULL for a node's only output */
     const mw_node *node;
+    size_t index;              /* in node->outputs */
     const mw_element *element; /* its <group>, or NULL */
     mw_ports ports;
     mw_stream *stream;        /* NULL when no rows can come from it */
@@ -119,7 +130,8 @@ struct mw_node {
     const mw_node *owner; /* the mapplet that it stands inside, or NULL */
     size_t index;         /* in plan->nodes */
     MW_VEC(mw_input *) inputs;
-    MW_VEC(mw_output *) outputs;  /* a target has one, for the rows that it writes */
+    MW_VEC(mw_output *) outputs; /* a target has one, for the rows that it writes */
+    mw_name_index input_names, output_names;
     mw_ports own_ports;           /* variables, outputs and others that it declares beyond its inputs */
     const mw_scope *scope;        /* what its expressions may name, or NULL */
     const char *location;         /* a source's or target's file or table, after overrides, for people */
@@ -153,10 +165,13 @@ struct mw_plan {
     mw_environment environment;
     mw_diags diags;
     MW_VEC(mw_node *) nodes; /* each after those that feed it; otherwise in the document's order */
+    mw_name_index node_names;
+    const mw_node **nodes_by_id; /* by element, for those outside mapplets */
     MW_VEC(mw_stream *) streams;
     MW_VEC(const mw_port *) lossy_ports; /* where a run counts values cut or rounded */
     MW_VEC(mw_type) kept;                /* the variable ports that are read on the next row */
     uint32_t slot_count, input_count;
+    const bool *is_linked;    /* by slot: a link takes its value to another node */
     int64_t max_errors;       /* -1: no limit */
     const mw_state *state;    /* what earlier runs saved, under today's names; NULL if nothing is kept */
     const char *state_path;   /* where that lies or would lie, or NULL */
@@ -180,6 +195,11 @@ const mw_node *mw_plan_node_of(const mw_plan *plan, uint32_t element_id);
 /* `group` is NULL for the plain input or only output. */
 const mw_input *mw_node_input(const mw_node *node, const char *group);
 const mw_output *mw_node_output(const mw_node *node, const char *group);
+/* What those two know a group by. No name in a mapping can hold the control character. */
+static inline const char *mw_key_of_group_name(const char *group)
+{
+    return group ? group : "\1";
+}
 /* These two say what there is instead in `error`. `link` is NODE or NODE.GROUP. */
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error);
 const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error *error);

@@ -50,7 +50,7 @@ size_t mw_state_follow_renames(mw_state *state, const mw_document *from, const m
 
 static void give_new_ids(mw_document *document, mw_element *element)
 {
-    element->id = document->next_id++;
+    element->id = ++document->next_id;
     MW_EACH (child, &element->children)
         give_new_ids(document, *child);
 }

@@ -251,13 +251,7 @@ static void free_block(void *memory)
 /* A string with no precision needs no check, so it is left NULL unless it is linked somewhere or may be looked at. */
 static void find_ignored(reader *r, const mw_op *op)
 {
-    const mw_plan *plan = op->node->plan;
-    bool *is_linked = MW_NEW_ARRAY(&r->arena, bool, plan->slot_count);
-    MW_EACH (node, &plan->nodes)
-        MW_EACH (input, &(*node)->inputs)
-            MW_EACH (port, &(*input)->ports)
-                for (const mw_port *link = *port; link; link = link->from)
-                    is_linked[link->slot] = true;
+    const bool *is_linked = op->node->plan->is_linked;
     r->is_ignored = MW_NEW_ARRAY(&r->arena, bool, r->column_count);
     for (size_t i = 0; i < r->column_count; i++)
         r->is_ignored[i] = r->columns[i].is_any_string && !is_linked[r->columns[i].slot] && !mw_options(op)->observer;
