@@ -11,6 +11,8 @@ JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 LIBRARIES := ncursesw libxml-2.0 libpcre2-8 libutf8proc libxxhash nettle zlib sqlite3 libpq odbc
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings \
             -Wpointer-arith -Wno-format-nonliteral $(if $(STRICT),-Werror)
+# Rows of tables leave their last fields out. GCC allows that inside a designated initializer, and clang does not.
+WARNINGS += $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),-Wno-missing-field-initializers)
 INCLUDES := -I. -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE = $(CC) -std=c11 -pthread $(INCLUDES) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)

@@ -7,7 +7,7 @@ FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 fuzz:
 	@scripts/packages install build test fuzz
 	@$(MAKE) $(JOBS) $(FUZZ:%=build/fuzz/tests/fuzz/%_fuzz) BUILD=build/fuzz CC=clang STRICT= LDFLAGS= \
-	    SANITIZE=fuzzer-no-link,address,undefined CFLAGS='-O1 -g1 -Wno-missing-field-initializers'
+	    SANITIZE=fuzzer-no-link,address,undefined CFLAGS='-O1 -g1'
 	@set -e; for name in $(FUZZ); do \
 	    given=tests/fuzz/$$name found=build/fuzz/$$name; \
 	    mkdir -p $$found/corpus; \
