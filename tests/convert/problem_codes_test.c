@@ -66,7 +66,7 @@ static void what_an_import_changes_is_noted(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(faults_of_the_file),
+        cmocka_unit_test(faults_of_the_file),
         folder_test(what_an_import_changes_is_noted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

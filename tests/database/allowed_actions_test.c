@@ -33,7 +33,7 @@ static void each_action_can_be_forbidden(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(each_action_can_be_forbidden),
+        cmocka_unit_test(each_action_can_be_forbidden),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,7 @@ static void a_port_of_a_dynamic_source_is_left_for_the_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(faults_of_expressions),
+        cmocka_unit_test(faults_of_expressions),
         folder_test(a_port_of_a_dynamic_source_is_left_for_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,8 +43,8 @@ static void faults_of_connections(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(faults_of_files),
-        folder_test(faults_of_connections),
+        cmocka_unit_test(faults_of_files),
+        cmocka_unit_test(faults_of_connections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

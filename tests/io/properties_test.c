@@ -80,10 +80,10 @@ static void mainframe_sources(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(delimited_sources),
-        folder_test(fixed_width_sources),
-        folder_test(fixed_width_targets),
-        folder_test(mainframe_sources),
+        cmocka_unit_test(delimited_sources),
+        cmocka_unit_test(fixed_width_sources),
+        cmocka_unit_test(fixed_width_targets),
+        cmocka_unit_test(mainframe_sources),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

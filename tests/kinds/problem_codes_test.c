@@ -56,9 +56,9 @@ static void faults_of_mapplets(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(faults_of_matching),
-        folder_test(faults_of_gathering),
-        folder_test(faults_of_mapplets),
+        cmocka_unit_test(faults_of_matching),
+        cmocka_unit_test(faults_of_gathering),
+        cmocka_unit_test(faults_of_mapplets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

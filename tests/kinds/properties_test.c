@@ -57,8 +57,8 @@ static void a_mapplet_may_leave_a_port_unfed(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(numbering_and_repeating),
-        folder_test(what_a_run_saves_of_a_variable),
+        cmocka_unit_test(numbering_and_repeating),
+        cmocka_unit_test(what_a_run_saves_of_a_variable),
         folder_test(a_mapplet_may_leave_a_port_unfed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

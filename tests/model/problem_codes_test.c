@@ -36,8 +36,8 @@ static void faults_of_saved_state(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        folder_test(faults_of_the_file),
-        folder_test(faults_of_saved_state),
+        cmocka_unit_test(faults_of_the_file),
+        cmocka_unit_test(faults_of_saved_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,6 @@
 static bool holds(const problem_case *tried, bool is_mended)
 {
     const char *xml = variant_of(tried->xml, is_mended);
-    assert_exits(0, "find . -mindepth 1 -delete");
     write_file("m.xml", *xml == '\n' ? xml + 1 : text_of("<mapping format='1' name='m'>%s</mapping>", xml));
     if (tried->before)
         assert_exits(0, "%s", variant_of(tried->before, is_mended));
@@ -23,10 +22,19 @@ static bool holds(const problem_case *tried, bool is_mended)
     return false;
 }
 
+static bool holds_in_new_folder(const problem_case *tried, bool takes_second)
+{
+    void *folder = NULL;
+    assert_int_equal(enter_new_folder(&folder), 0);
+    bool result = holds(tried, takes_second);
+    assert_int_equal(leave_folder(&folder), 0);
+    return result;
+}
+
 void assert_each_problem(const problem_case *cases, size_t count)
 {
     size_t failures = 0;
     for (size_t i = 0; i < count; i++)
-        failures += !holds(&cases[i], false) + !holds(&cases[i], true);
+        failures += !holds_in_new_folder(&cases[i], false) + !holds_in_new_folder(&cases[i], true);
     assert_int_equal(failures, 0);
 }

@@ -11,7 +11,7 @@ typedef struct problem_case {
     const char *command; /* by default, mapwright validate m.xml */
 } problem_case;
 
-/* For a folder_test. Reports every case that fails, and then fails the test. */
+/* Runs each case in a new folder. Reports every one that fails, and then fails the test. */
 #define assert_problems(cases) assert_each_problem(cases, sizeof(cases) / sizeof *(cases))
 void assert_each_problem(const problem_case *cases, size_t count);
 

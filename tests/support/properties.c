@@ -5,7 +5,6 @@
 static bool holds(const property_case *tried, bool is_set)
 {
     const char *nodes = variant_of(tried->nodes, is_set), *wanted = is_set ? tried->with : tried->without;
-    assert_exits(0, "find . -mindepth 1 -delete");
     write_file("m.xml", text_of("<mapping format='1' name='m'>%s</mapping>", nodes));
     write_file("s.csv", tried->input);
     if (tried->before)
@@ -24,12 +23,21 @@ static bool holds(const property_case *tried, bool is_set)
     return false;
 }
 
+static bool holds_in_new_folder(const property_case *tried, bool takes_second)
+{
+    void *folder = NULL;
+    assert_int_equal(enter_new_folder(&folder), 0);
+    bool result = holds(tried, takes_second);
+    assert_int_equal(leave_folder(&folder), 0);
+    return result;
+}
+
 void assert_each_property(const property_case *cases, size_t count)
 {
     size_t failures = 0;
     for (size_t i = 0; i < count; i++) {
         assert_string_not_equal(cases[i].without, cases[i].with);
-        failures += !holds(&cases[i], false) + !holds(&cases[i], true);
+        failures += !holds_in_new_folder(&cases[i], false) + !holds_in_new_folder(&cases[i], true);
     }
     assert_int_equal(failures, 0);
 }

@@ -11,6 +11,6 @@ typedef struct property_case {
     const char *before, *after; /* shell commands around the run; by default none, and cat out.csv */
 } property_case;
 
-/* For a folder_test. Reports every case that fails, and then fails the test. */
+/* Runs each case in a new folder. Reports every one that fails, and then fails the test. */
 #define assert_properties(cases) assert_each_property(cases, sizeof(cases) / sizeof *(cases))
 void assert_each_property(const property_case *cases, size_t count);
