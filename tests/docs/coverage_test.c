@@ -77,7 +77,7 @@ static mw_strings codes_in_source(void)
     }
     MW_EACH (macro, &macros)
         search(source, text_of("#define %s .*", *macro), "\"(" CODE ")\"", &codes);
-    search(source, "\\b(code|codes\\[\\]) =[^=;][^;]*", "[=?:] \"(" CODE ")\"", &codes);
+    search(source, "\\bcode = [^,;}]*|\\bcodes\\[\\] =[^;]*", "[=?:] \"(" CODE ")\"", &codes);
     return codes;
 }
 

@@ -10,7 +10,8 @@ static int start(void **state)
     (void)state;
     const char *folder = create_postgresql();
     assert_exits(0, "localedef -i tr_TR -f UTF-8 %s/tr_TR.UTF-8", folder);
-    in_turkish = text_of("LOCPATH=%s LC_ALL=tr_TR.UTF-8", folder);
+    /* glibc leaks its copy of LOCPATH. */
+    in_turkish = text_of("ASAN_OPTIONS=detect_leaks=0 LOCPATH=%s LC_ALL=tr_TR.UTF-8", folder);
     assert_string_equal(assert_exits(0, "%s locale decimal_point", in_turkish).out, ",\n");
     return 0;
 }
