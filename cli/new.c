@@ -29,8 +29,8 @@ static mw_status apply_setting(mw_arena *arena, mw_document *document, mw_elemen
     const mw_prop *prop = mw_schema_prop(source->schema, key);
     if (!prop) {
         mw_nearest nearest = {.wanted = key};
-        for (size_t i = 0; i < source->schema->prop_count; i++)
-            mw_nearest_offer(&nearest, source->schema->props[i].key);
+        MW_EACH_SCHEMA_PROP (known, source->schema)
+            mw_nearest_offer(&nearest, known->key);
         return mw_fail(error, "a source has no setting \"%s\"%s", key, mw_nearest_phrase(arena, &nearest));
     }
     if (!mw_prop_accepts(prop, value, error))
@@ -140,21 +140,18 @@ static void summarise(mw_arena *arena, const mw_document *document, const mw_ele
 
 static bool settings_apply(const mw_element *source)
 {
-    MW_EACH (attribute, &source->attributes) {
-        const mw_prop *prop = mw_schema_prop(source->schema, attribute->key);
-        if (prop->applies && !prop->applies(source))
+    MW_EACH (attribute, &source->attributes)
+        if (!mw_prop_applies(source, attribute->key))
             return false;
-    }
     return true;
 }
 
 /* A setting such as delimiter or copybook says more about the format than a guess does. */
 static void suit_format_to_settings(mw_document *document, mw_element *source)
 {
-    const char *guessed = mw_given(source, "format"), *const *format =
-                                                          mw_schema_prop(source->schema, "format")->choices;
-    while (!settings_apply(source) && *format)
-        mw_set(document, source, "format", *format++);
+    const char *guessed = mw_given(source, "format");
+    for (size_t i = 0; !settings_apply(source) && mw_source_format_at(i); i++)
+        mw_set(document, source, "format", mw_source_format_at(i));
     if (!settings_apply(source))
         mw_set(document, source, "format", guessed);
 }

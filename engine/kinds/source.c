@@ -1,9 +1,8 @@
 /* The source: rows from a file or a database. This file has what all formats share; engine/io has each one's reader. */
 #include "engine/base/name.h"
 #include "engine/io/endpoint/guessed_settings.h"
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/files/file_list.h"
-#include "engine/io/formats/database/props.h"
-#include "engine/kinds/source_target_props.h"
 
 static const mw_prop port_props[] = {
     MW_NAME_PROP,
@@ -17,24 +16,7 @@ static const mw_prop port_props[] = {
     MW_SCALE_PROP,
     MW_TOO_LONG_PROP(mw_limits_length),
     MW_COLUMN_PROPS,
-    {.key = "position",
-     .label = "Position",
-     .type = MW_PROP_INT,
-     .least = 1,
-     .most = MW_MAX_COLUMNS,
-     .applies = mw_uses_delimited,
-     .help = "The number of its column, from 1, whatever the header says."},
-    {.key = "optional",
-     .label = "Optional",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_delimited,
-     .help = "A file may lack its column. It is then NULL."},
-    MW_PLACE_PROPS,
-    MW_PICTURE_PROPS,
-    MW_PATH_PROP,
-    MW_NUMBER_PROPS,
-    MW_DESCRIPTION_PROP,
+    MW_PORT_DESCRIPTION_PROP,
 };
 
 static const mw_schema port_schema = {
@@ -42,9 +24,20 @@ static const mw_schema port_schema = {
     .label = "Source port",
     .summary = "A column that the source reads.",
     MW_PROPS(port_props),
+    .variants = &mw_source_port_variants,
     .tab = MW_TAB_PORTS,
     .declares_port = true,
 };
+
+static bool has_file_name_port(const mw_format *format)
+{
+    return format->has_file_name_port;
+}
+
+static bool gives_file_name(const mw_element *element)
+{
+    return has_file_name_port(mw_format_of(element));
+}
 
 static const mw_prop props[] = {
     MW_NAME_PROP,
@@ -63,133 +56,17 @@ static const mw_prop props[] = {
     {.key = "file-name-port",
      .label = "File name port",
      .type = MW_PROP_NAME,
-     .applies = mw_uses_fields,
+     .applies = gives_file_name,
      .help = "Adds a last port with the path of the file that each row came from."},
     {.key = "format",
      .label = "Format",
-     MW_CHOICES(MW_SOURCE_FORMATS),
-     .initial = "delimited",
+     .type = MW_PROP_CHOICE,
+     .choice_at = mw_source_format_at,
+     .initial = MW_DEFAULT_FORMAT,
      .applies = mw_uses_file,
      .help = "How the file is laid out."},
-    {.key = "delimiter",
-     .label = "Delimiter",
-     .applies = mw_uses_delimited,
-     .usual = MW_USUAL({",", "comma"}, {";", "semicolon"}, {"\\t", "tab"}, {"|", "bar"}, {"space", ""},
-                       {"\\x01", "as Hive writes"}),
-     .help = "One or more characters; \\t is a tab. By default, whichever of , ; tab and | splits the header."},
-    {.key = "other-delimiters",
-     .label = "Other delimiters",
-     .applies = mw_uses_delimited,
-     .help = "Characters of which each also ends a field."},
-    {.key = "merge-delimiters",
-     .label = "Merge delimiters",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_delimited,
-     .help = "Delimiters in a row count as one."},
-    MW_QUOTE_PROPS,
-    MW_HEADER_PROP(mw_uses_delimited),
-    {.key = "skip",
-     .label = "Lines to skip",
-     .type = MW_PROP_INT,
-     .most = INT32_MAX,
-     .applies = mw_uses_file,
-     .usual =
-         MW_USUAL({"0", "the file starts with its header"}, {"1", "one line comes before it"}, {"2", "two lines do"}),
-     .help = "Lines before the header, or before the data if there is none. By default the header is searched for."},
-    {.key = "footer",
-     .label = "Footer lines",
-     .type = MW_PROP_INT,
-     .most = INT32_MAX,
-     .initial = "0",
-     .applies = mw_uses_delimited,
-     .usual =
-         MW_USUAL({"0", "the file ends with its last row"}, {"1", "one line comes after it"}, {"2", "two lines do"}),
-     .help = "Lines at the end of each file that are no rows. Blank ones do not count."},
-    {.key = "comment",
-     .label = "Comment",
-     .applies = mw_uses_delimited,
-     .usual = MW_USUAL({"#", ""}, {"//", ""}, {"none", "no line is a comment"}),
-     .help = "Lines that start with this, such as #, are skipped."},
-    MW_ENCODING_PROP,
-    MW_NULL_PROP,
-    {.key = "other-nulls",
-     .label = "Other NULLs",
-     .applies = mw_uses_delimited,
-     .usual = MW_USUAL({"NA|n/a|-", "parted by bars"}),
-     .help = "More texts that stand for NULL, with | between them, as in NA|n/a|-."},
     MW_TOO_LONG_PROP(NULL),
-    MW_NUMBER_PROPS,
-    {.key = "dynamic",
-     .label = "Dynamic",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_delimited,
-     .help = "Columns that no port names become ports, with types taken from the data."},
-    {.key = "extra-fields",
-     .label = "Extra fields",
-     MW_CHOICES("reject", "ignore-empty", "ignore"),
-     .initial = "reject",
-     .applies = mw_uses_fields,
-     .help = "What to do with fields past the last column: reject the row, ignore empty ones, or ignore all."},
-    {.key = "missing-fields",
-     .label = "Missing fields",
-     MW_CHOICES("reject", "null"),
-     .initial = "reject",
-     .applies = mw_uses_fields,
-     .help = "What to do with a row that ends early: reject it, or read the missing fields as NULL."},
-    {.key = "empty-strings",
-     .label = "Empty strings",
-     MW_CHOICES("keep", "null"),
-     .applies = mw_uses_delimited,
-     .help =
-         "Whether \"\" is an empty string or NULL. By default it is NULL only in a file that is quoted throughout."},
-    {.key = "null-rows",
-     .label = "Rows of NULLs",
-     MW_CHOICES("skip", "keep"),
-     .initial = "skip",
-     .applies = mw_uses_delimited,
-     .help = "What to do with a line of nothing but delimiters: skip it, or read it as a row."},
-    {.key = "trim",
-     .label = "Trim fields",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_delimited,
-     .help = "Blanks around a field are no data, so a quote may open after them."},
-    {.key = "header-rows",
-     .label = "Header rows",
-     .type = MW_PROP_INT,
-     .least = 1,
-     .most = MW_MOST_HEADER_ROWS,
-     .initial = "1",
-     .applies = mw_uses_delimited,
-     .usual = MW_USUAL({"1", "the headings alone"}, {"2", "with units, or with groups above"}),
-     .help = "How many rows the header has, with any row of units."},
-    {.key = "repeated-header",
-     .label = "Repeated header",
-     MW_CHOICES("reject", "skip", "keep"),
-     .initial = "reject",
-     .applies = mw_uses_delimited,
-     .help = "What to do with a row that is the header again, as in joined files."},
-    {.key = "fields",
-     .label = "Fields in a row",
-     .type = MW_PROP_INT,
-     .least = 1,
-     .most = MW_MAX_COLUMNS,
-     .applies = mw_uses_delimited,
-     .help = "Where the header lacks headings, or has blank ones at its end that the rows lack."},
-    {.key = "missing-headings",
-     .label = "Missing headings",
-     MW_CHOICES("last", "first"),
-     .initial = "last",
-     .applies = mw_uses_delimited,
-     .help = "Which columns have no heading, when rows have more fields than the header."},
-    {.key = "guessed",
-     .label = "Guessed settings",
-     .applies = mw_uses_delimited,
-     .help = "Settings that were inferred. These never skip a line that looks like a row."},
-    MW_FORMAT_SOURCE_PROPS,
-    MW_DATABASE_SOURCE_PROPS,
+    MW_CONNECTION_PROP,
 };
 
 static const mw_element *node_linked_by(mw_arena *arena, const mw_element *input)
@@ -233,13 +110,13 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
     const char *file = find_override(builder, node, &builder->plan->bindings.sources);
-    bool is_database = mw_uses_database(element);
+    bool has_connection = mw_uses_connection(element);
     endpoint->text = find_override(builder, node, &builder->plan->bindings.source_texts);
-    endpoint->is_plain_csv = endpoint->text || (file && is_database);
-    endpoint->format = endpoint->is_plain_csv ? &mw_format_delimited : mw_format_named(mw_format_name(element));
-    if (is_database && mw_given(element, "file"))
+    endpoint->is_plain_csv = endpoint->text || (file && has_connection);
+    endpoint->format = endpoint->is_plain_csv ? mw_format_at(0) : mw_format_of(element);
+    if (has_connection && mw_given(element, "file"))
         mw_error_at(builder, element, "file", "conflicting-properties", "give either file or connection, not both");
-    if (endpoint->text || (is_database && !file))
+    if (endpoint->text || (has_connection && !file))
         return;
     if (!file && !*(mw_given(element, "file") ?: ""))
         mw_error_at(builder, element, "file", "missing-property", "the source has no file; set file or connection");
@@ -247,7 +124,7 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
         node->location = endpoint->path = endpoint->glob = file;
     else
         node->location = endpoint->path = mw_get_path_and_glob(builder, element, "file", &endpoint->glob);
-    endpoint->is_list = !is_database && mw_get_bool(element, "list");
+    endpoint->is_list = !has_connection && mw_get_bool(element, "list");
 }
 
 static void check_standard_input(mw_builder *builder, const mw_node *node, const char *path)
@@ -266,9 +143,10 @@ static mw_ports with_file_name_port(mw_builder *builder, mw_node *node, mw_endpo
     mw_ports ports = endpoint->ports;
     if (!name)
         return ports;
-    if (!mw_uses_fields(node->element))
+    if (!gives_file_name(node->element))
         mw_error_at(builder, node->element, "file-name-port", "conflicting-properties",
-                    "only a delimited, fixed-width or mainframe source has a file-name-port; remove it");
+                    "only a %s source has a file-name-port; remove it",
+                    mw_format_names(builder->arena, has_file_name_port));
     endpoint->file_name = mw_new_port(builder, name, (mw_datatype){.type = MW_STRING}, NULL);
     ports.capacity = ports.count; /* the endpoint's list is of columns only */
     mw_add_port(builder, &ports, endpoint->file_name);
@@ -288,17 +166,15 @@ static void check(mw_builder *builder, mw_node *node)
         mw_read_port_settings(builder, port);
         mw_add_port(builder, &endpoint->ports, port);
     }
-    if (endpoint->format) {
-        node->op = endpoint->format->reader;
-        endpoint->format->check_source(builder, node, endpoint);
-    }
+    node->op = endpoint->format->reader;
+    endpoint->format->check_source(builder, node, endpoint);
     if (!endpoint->ports.count && !endpoint->is_open)
         mw_error_at(builder, node->element, NULL, "no-ports",
                     "the source has no ports; add one for each column to read");
     MW_EACH (port, &endpoint->ports) {
         MW_PUSH(builder->arena, &node->own_ports, *port);
         /* A table may keep true dates in the column, which no format has read. */
-        if (mw_uses_database(node->element) && (*port)->format &&
+        if (mw_uses_connection(node->element) && (*port)->format &&
             !mw_date_format_holds((*port)->format, NULL, (*port)->type))
             ((mw_port *)*port)->format = NULL;
         if ((*port)->datatype.precision || (*port)->datatype.has_scale)
@@ -314,7 +190,8 @@ const mw_kind mw_kind_source = {
                .label = "Source",
                .summary = "Read rows from a file or a database.",
                MW_PROPS(props),
-               MW_CHILDREN(&port_schema, &mw_schema_occurs, &mw_schema_path_namespace, MW_DATABASE_SOURCE_CHILDREN)},
+               MW_CHILDREN(&port_schema),
+               .variants = &mw_source_variants},
     .role = MW_SOURCE,
     .check = check,
     .add_reads = mw_add_source_reads,

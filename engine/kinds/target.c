@@ -1,18 +1,17 @@
 /* The target: rows to a file or a database. This file has what all formats share; engine/io has each one's writer. */
 #include "engine/base/file.h"
 #include "engine/base/name.h"
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/files/file_list.h"
 #include "engine/io/files/named_files.h"
 #include "engine/io/files/outflow.h"
-#include "engine/io/formats/database/props.h"
-#include "engine/kinds/source_target_props.h"
 
 #include <unistd.h>
 
 /* To its own type, or to that of a table's column. */
 static bool is_converted(const mw_element *port)
 {
-    return mw_declares_type(port) || (port->parent && mw_uses_database(port->parent));
+    return mw_declares_type(port) || (port->parent && mw_uses_connection(port->parent));
 }
 
 static const mw_prop port_props[] = {
@@ -22,12 +21,8 @@ static const mw_prop port_props[] = {
     MW_SCALE_PROP,
     MW_TOO_LONG_PROP(mw_limits_length),
     MW_CONVERT_PROP(is_converted),
-    MW_KEY_PROP,
     MW_COLUMN_PROPS,
-    MW_PLACE_PROPS,
-    MW_PATH_PROP,
-    MW_MARK_PROPS,
-    MW_DESCRIPTION_PROP,
+    MW_PORT_DESCRIPTION_PROP,
 };
 
 static const mw_schema port_schema = {
@@ -35,6 +30,7 @@ static const mw_schema port_schema = {
     .label = "Target port",
     .summary = "A column that the target writes, fed by the input port of the same name, or NULL if there is none.",
     MW_PROPS(port_props),
+    .variants = &mw_target_port_variants,
     .tab = MW_TAB_PORTS,
     .declares_port = true,
 };
@@ -55,8 +51,9 @@ static const mw_prop props[] = {
      .help = "A file, or - for standard output. A .gz file is compressed."},
     {.key = "format",
      .label = "Format",
-     MW_CHOICES(MW_TARGET_FORMATS),
-     .initial = "delimited",
+     .type = MW_PROP_CHOICE,
+     .choice_at = mw_target_format_at,
+     .initial = MW_DEFAULT_FORMAT,
      .applies = mw_uses_file,
      .help = "How the file is laid out."},
     {.key = "file-name-port",
@@ -70,83 +67,23 @@ static const mw_prop props[] = {
      .initial = "false",
      .applies = mw_uses_file,
      .help = "Adds to the file instead of replacing it. Only a new or empty file gets a header."},
-    {.key = "shared",
-     .label = "Shared file",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_columns,
-     .help = "Other targets may write this file too. A run replaces it once, with one header and all their rows."},
-    {.key = "delimiter",
-     .label = "Delimiter",
-     .initial = ",",
-     .applies = mw_uses_delimited,
-     .help = "One or more characters; \\t is a tab."},
-    MW_QUOTE_PROPS,
-    {.key = "quoting",
-     .label = "Quoting",
-     MW_CHOICES("needed", "strings", "all", "none", "wrap"),
-     .initial = "needed",
-     .applies = mw_uses_delimited,
-     .help = "Which fields get quotes. With none, values go out as they are, even if they hold the delimiter. "
-             "Wrap is that with quotes around each string."},
-    MW_HEADER_PROP(mw_uses_columns),
-    {.key = "header-style",
-     .label = "Header style",
-     MW_CHOICES("plain", "hash"),
-     .initial = "plain",
-     .applies = mw_uses_columns,
-     .help = "With hash, the header is # and then the unquoted names, as PowerCenter writes it."},
-    {.key = "line-end",
-     .label = "Line end",
-     MW_CHOICES("lf", "crlf", "cr"),
-     .initial = "lf",
-     .applies = mw_uses_file,
-     .help = "Linux uses lf, and Windows crlf."},
-    MW_ENCODING_PROP,
-    {.key = "byte-order-mark",
-     .label = "Byte-order mark",
-     .type = MW_PROP_BOOL,
-     .initial = "false",
-     .applies = mw_uses_delimited,
-     .help = "Starts the file with the mark by which Excel knows UTF-8."},
-    MW_NULL_PROP,
     MW_TOO_LONG_PROP(NULL),
     MW_CONVERT_PROP(NULL),
-    MW_MARK_PROPS,
-    {.key = "spreadsheet",
-     .label = "For a spreadsheet",
-     MW_CHOICES("formulas", "true", "false"),
-     .initial = "formulas",
-     .applies = mw_uses_delimited,
-     .help = "Puts ' before text that is shaped like a formula, so that it opens as text. True does so for all that "
-             "starts with = + - or @, and false writes raw bytes."},
-    {.key = "empty-strings",
-     .label = "Empty strings",
-     MW_CHOICES("keep", "null"),
-     .initial = "keep",
-     .applies = mw_uses_columns,
-     .help = "Keep tells them from NULL, or rejects the row where the file cannot. Null writes them as NULL."},
-    {.key = "null-rows",
-     .label = "Rows of NULLs",
-     MW_CHOICES("mark", "keep"),
-     .initial = "mark",
-     .applies = mw_uses_delimited,
-     .help = "Mark writes \"\" in a column that is no string, or rejects the row, since readers skip a line of nothing "
-             "but delimiters. Keep writes that line."},
     {.key = "skip",
      .label = "Lines to skip",
      .type = MW_PROP_INT,
      .most = INT32_MAX,
      .applies = is_for_sources,
+     .comes_last = true,
      .help = "Has no effect; accepted so that a source's settings can be copied."},
     {.key = "dynamic",
      .label = "Dynamic",
      .type = MW_PROP_BOOL,
      .initial = "false",
      .applies = is_for_sources,
+     .comes_last = true,
      .help = "Has no effect: a target without ports writes all that its input brings."},
-    MW_FORMAT_TARGET_PROPS,
-    MW_DATABASE_TARGET_PROPS,
+    MW_CONNECTION_PROP,
 };
 
 static const char *file_override(mw_builder *builder, const mw_node *node)
@@ -155,7 +92,7 @@ static const char *file_override(mw_builder *builder, const mw_node *node)
     const char *file = mw_binding_find(&bindings->targets, node->name);
     if (file || !bindings->out_dir)
         return file;
-    if (mw_uses_database(node->element))
+    if (mw_uses_connection(node->element))
         return mw_path_join(builder->arena, bindings->out_dir, mw_printf(builder->arena, "%s.csv", node->name));
     file = mw_get_path(builder, node->element, "file");
     bool stays = !file || strcmp(file, "-") == 0;
@@ -179,7 +116,7 @@ static bool may_replace(const mw_element *element, const mw_endpoint *endpoint)
 {
     if (!endpoint->path || mw_path_is_stream(endpoint->path))
         return false;
-    bool has_many_files = mw_given(element, "file-name-port") || endpoint->format == &mw_format_document;
+    bool has_many_files = mw_given(element, "file-name-port") || endpoint->format->writes_file_per_row;
     return has_many_files || endpoint->shares || access(endpoint->path, F_OK) == 0;
 }
 
@@ -187,20 +124,20 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
     const char *file = file_override(builder, node);
-    bool is_database = mw_uses_database(element);
-    endpoint->is_plain_csv = file && is_database;
-    endpoint->format = endpoint->is_plain_csv ? &mw_format_delimited : mw_format_named(mw_format_name(element));
+    bool has_connection = mw_uses_connection(element);
+    endpoint->is_plain_csv = file && has_connection;
+    endpoint->format = endpoint->is_plain_csv ? mw_format_at(0) : mw_format_of(element);
     builder->plan->is_rehearsal |= endpoint->is_plain_csv;
-    if (is_database && mw_given(element, "file"))
+    if (has_connection && mw_given(element, "file"))
         mw_error_at(builder, element, "file", "conflicting-properties", "give either file or connection, not both");
-    if (is_database && !file)
+    if (has_connection && !file)
         return;
     if (!file && !*(mw_given(element, "file") ?: ""))
         mw_error_at(builder, element, "file", "missing-property", "the target has no file; set file or connection");
     else if (file || !builder->plan->bindings.out_dir)
         node->location = endpoint->path = file ? file : mw_get_path(builder, element, "file");
-    endpoint->appends = !is_database && mw_get_bool(element, "append");
-    endpoint->shares = !endpoint->appends && mw_uses_columns(element) && mw_get_bool(element, "shared");
+    endpoint->appends = !has_connection && mw_get_bool(element, "append");
+    endpoint->shares = !endpoint->appends && mw_prop_applies(element, "shared") && mw_get_bool(element, "shared");
     bool holds_real_rows =
         endpoint->appends ? !is_redirected(builder, element, file) : !file && may_replace(element, endpoint);
     MW_PUSH(builder->arena, &node->effects,
@@ -317,41 +254,6 @@ static void add_columns(mw_builder *builder, mw_node *node, mw_input *input, mw_
         warn_of_near_misses(builder, input, columns);
 }
 
-/* A writer behind a check of what each row is to do. It also stands before a file that replaces the table. */
-typedef struct restricted_writer {
-    mw_op_type type;
-    const mw_op_type *writer;
-    const char *refused[MW_REJECT]; /* by a row's flag: the action that is not allowed, or NULL */
-} restricted_writer;
-
-static mw_status push_if_allowed(mw_op *op, const mw_input *input, mw_row *row)
-{
-    const restricted_writer *self = (const restricted_writer *)op->node->op;
-    const char *action = self->refused[row->tag.flag];
-    if (action)
-        return mw_row_error(op->error, "the row is to %s, but the target has allow-%s=\"false\"", action, action);
-    return self->writer->push(op, input, row);
-}
-
-static void restrict_writer(mw_builder *builder, mw_node *node)
-{
-    static const char *const actions[] = {[MW_INSERT] = "insert", [MW_UPDATE] = "update", [MW_DELETE] = "delete"};
-    restricted_writer *self = MW_NEW(builder->arena, restricted_writer);
-    *self = (restricted_writer){.type = *node->op, .writer = node->op};
-    self->type.push = push_if_allowed;
-    const char *treatment = mw_get(node->element, "treat-rows-as");
-    if (mw_name_equal(treatment, "upsert"))
-        treatment = actions[MW_UPDATE];
-    for (size_t flag = 0; flag < MW_COUNT(actions); flag++)
-        for (size_t i = 0; i < MW_COUNT(actions); i++) {
-            bool applies = mw_name_equal(treatment, "flag") ? i == flag : mw_name_equal(treatment, actions[i]);
-            if (applies && !mw_get_bool(node->element, mw_printf(builder->arena, "allow-%s", actions[i]))) {
-                self->refused[flag] = actions[i];
-                node->op = &self->type;
-            }
-        }
-}
-
 static void check(mw_builder *builder, mw_node *node)
 {
     mw_endpoint *endpoint = MW_NEW(builder->arena, mw_endpoint);
@@ -366,13 +268,11 @@ static void check(mw_builder *builder, mw_node *node)
         mw_add_passing(builder, input, &endpoint->ports);
     if (!endpoint->ports.count && input->ports.count && !input->is_open)
         mw_error_at(builder, node->element, NULL, "no-ports", "no port passes on, so the target has nothing to write");
-    if (endpoint->format) {
-        node->op = endpoint->format->writer;
-        endpoint->format->check_target(builder, node, endpoint);
-        mw_check_named_files(builder, node, endpoint);
-        if (mw_uses_database(node->element))
-            restrict_writer(builder, node);
-    }
+    node->op = endpoint->format->writer;
+    endpoint->format->check_target(builder, node, endpoint);
+    mw_check_named_files(builder, node, endpoint);
+    if (mw_format_of(node->element)->restrict_writer)
+        mw_format_of(node->element)->restrict_writer(builder, node);
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, endpoint->ports)->is_open = input->is_open && !lists_columns;
 }
@@ -382,7 +282,8 @@ const mw_kind mw_kind_target = {
                .label = "Target",
                .summary = "Write rows to a file or a database.",
                MW_PROPS(props),
-               MW_CHILDREN(&mw_schema_input, &port_schema, &mw_schema_path_namespace, MW_DATABASE_TARGET_CHILDREN)},
+               MW_CHILDREN(&mw_schema_input, &port_schema),
+               .variants = &mw_target_variants},
     .role = MW_TARGET,
     MW_ONE_INPUT,
     .check = check,

@@ -1,6 +1,5 @@
 /* The XML parser: the document in a port becomes a row for each element on the row path. */
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/xml/rows.h"
 
 static const mw_prop port_props[] = {

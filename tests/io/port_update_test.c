@@ -20,9 +20,9 @@ static const char *outline(mw_document *document)
     const char *text = "";
     MW_EACH_CHILD (port, mw_document_node(document, "n"), "port") {
         text = text_of("%s[%s", text, mw_name(port));
-        for (size_t i = 1; i < port->schema->prop_count; i++) {
-            const char *key = port->schema->props[i].key, *value = mw_given(port, key);
-            if (value)
+        MW_EACH_PROP (prop, port) {
+            const char *key = prop->key, *value = mw_given(port, key);
+            if (value && prop->type != MW_PROP_NAME)
                 text = strcmp(key, "type") == 0      ? text_of("%s %s", text, value)
                        : strcmp(key, "guessed") == 0 ? text_of("%s?", text)
                                                      : text_of("%s %s=%s", text, key, value);

@@ -1,5 +1,6 @@
 #include "tests/support/schema_docs.h"
 
+#include "engine/io/endpoint/format.h"
 #include "engine/model/plan/kind.h"
 
 #include <inttypes.h>
@@ -86,27 +87,44 @@ static const char *named_xsd_type(const mw_prop *prop)
 static void add_restriction(mw_buf *out, const mw_prop *prop)
 {
     mw_buf_printf(out, "      <xs:simpleType>\n        <xs:restriction base=\"xs:%s\">\n",
-                  prop->choices ? "string" : "long");
-    for (size_t i = 0; prop->choices && prop->choices[i]; i++) {
+                  prop->type == MW_PROP_CHOICE ? "string" : "long");
+    for (size_t i = 0; mw_prop_choice(prop, i); i++) {
         mw_buf_add_text(out, "          <xs:enumeration value=\"");
-        add_escaped(out, prop->choices[i]);
+        add_escaped(out, mw_prop_choice(prop, i));
         mw_buf_add_text(out, "\"/>\n");
     }
-    if (!prop->choices)
+    if (prop->type != MW_PROP_CHOICE)
         mw_buf_printf(out,
                       "          <xs:minInclusive value=\"%" PRId64 "\"/><xs:maxInclusive value=\"%" PRId64 "\"/>\n",
                       prop->least, prop->most);
     mw_buf_add_text(out, "        </xs:restriction>\n      </xs:simpleType>\n");
 }
 
-static void add_attribute(mw_buf *out, const mw_prop *prop)
+/* One attribute stands for the rows of all formats, so it has the help of each, where they differ. */
+static void add_help(mw_buf *out, const mw_schema *schema, const mw_prop *first)
+{
+    mw_buf each = {0};
+    bool differs = false;
+    for (size_t i = 0; schema->variants && mw_format_at(i); i++) {
+        const mw_prop *prop = mw_listed_prop(schema->variants->at(i), first->key);
+        if (!prop)
+            continue;
+        differs |= strcmp(prop->help, first->help) != 0;
+        mw_buf_printf(&each, "%sIn %s: %s", each.size ? " " : "", mw_format_at(i)->name, prop->help);
+    }
+    add_documentation(out, "      ", differs ? mw_buf_text(&each) : first->help);
+    mw_buf_free(&each);
+}
+
+static void add_attribute(mw_buf *out, const mw_schema *schema, const mw_prop *prop)
 {
     const char *type = named_xsd_type(prop);
     mw_buf_printf(out, "    <xs:attribute name=\"%s\"", prop->key);
     if (type)
         mw_buf_printf(out, " type=\"%s\"", type);
-    mw_buf_add_text(out, prop->required && !prop->applies ? " use=\"required\">\n" : ">\n");
-    add_documentation(out, "      ", prop->help);
+    bool is_required = prop->required && !prop->applies && mw_listed_prop(schema, prop->key);
+    mw_buf_add_text(out, is_required ? " use=\"required\">\n" : ">\n");
+    add_help(out, schema, prop);
     if (!type)
         add_restriction(out, prop);
     mw_buf_add_text(out, "    </xs:attribute>\n");
@@ -119,9 +137,9 @@ static void add_children(mw_buf *out, const catalogue *all, const mw_schema *sch
     for (size_t i = 0; (child = mw_schema_child_at(schema, i)); i++)
         mw_buf_printf(&children, "      <xs:element name=\"%s\" type=\"%s\"/>\n", child->tag,
                       entry_of(all, child)->name);
-    for (size_t i = 0; i < schema->prop_count; i++)
-        if (schema->props[i].home == MW_IN_CHILD && !mw_schema_child(schema, schema->props[i].key))
-            mw_buf_printf(&children, "      <xs:element name=\"%s\" type=\"xs:string\"/>\n", schema->props[i].key);
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (prop->home == MW_IN_CHILD && !mw_schema_child(schema, prop->key))
+            mw_buf_printf(&children, "      <xs:element name=\"%s\" type=\"xs:string\"/>\n", prop->key);
     if (children.size)
         mw_buf_printf(out, "    <xs:choice minOccurs=\"0\" maxOccurs=\"unbounded\">\n%s    </xs:choice>\n",
                       mw_buf_text(&children));
@@ -131,8 +149,8 @@ static void add_children(mw_buf *out, const catalogue *all, const mw_schema *sch
 static bool holds_text(const entry *element)
 {
     bool holds = false;
-    for (size_t i = 0; i < element->schema->prop_count; i++)
-        holds |= element->schema->props[i].home == MW_IN_TEXT;
+    MW_EACH_SCHEMA_PROP (prop, element->schema)
+        holds |= prop->home == MW_IN_TEXT;
     MW_EACH (parent, &element->parents) {
         const mw_prop *prop = mw_schema_prop(*parent, element->schema->tag);
         holds |= prop && prop->home == MW_IN_CHILD;
@@ -165,9 +183,9 @@ void write_mapping_xsd(mw_buf *out)
         mw_buf_printf(out, "  <xs:complexType name=\"%s\"%s>\n", each->name, holds_text(each) ? " mixed=\"true\"" : "");
         add_documentation(out, "    ", schema->summary);
         add_children(out, &all, schema);
-        for (size_t i = 0; i < schema->prop_count; i++)
-            if (schema->props[i].home == MW_IN_ATTRIBUTE)
-                add_attribute(out, &schema->props[i]);
+        MW_EACH_SCHEMA_PROP (prop, schema)
+            if (prop->home == MW_IN_ATTRIBUTE)
+                add_attribute(out, schema, prop);
         mw_buf_add_text(out, "  </xs:complexType>\n");
     }
     mw_buf_add_text(out, "</xs:schema>\n");
@@ -191,8 +209,8 @@ static void add_values(mw_buf *out, const mw_prop *prop)
         [MW_PROP_EXPR] = "expression",    [MW_PROP_PORT] = "port",     [MW_PROP_PORTS] = "ports",
         [MW_PROP_LINK] = "node or group", [MW_PROP_LONG_TEXT] = "text"};
     if (prop->type == MW_PROP_CHOICE)
-        for (size_t i = 0; prop->choices[i]; i++)
-            mw_buf_printf(out, "%s`%s`", i ? ", " : "", prop->choices[i]);
+        for (size_t i = 0; mw_prop_choice(prop, i); i++)
+            mw_buf_printf(out, "%s`%s`", i ? ", " : "", mw_prop_choice(prop, i));
     else if (prop->type == MW_PROP_INT && prop->most >= INT32_MAX)
         mw_buf_printf(out, "%" PRId64 " or more", prop->least);
     else if (prop->type == MW_PROP_INT && prop->most)
@@ -223,27 +241,70 @@ static bool is_common(const mw_prop *prop)
     return strcmp(prop->key, "description") == 0 || (prop->type == MW_PROP_NAME && strcmp(prop->key, "name") == 0);
 }
 
+static void add_children_line(mw_buf *out, const catalogue *all, const mw_schema *part)
+{
+    mw_schema listed = {.listed_children = part->listed_children};
+    const mw_schema *holder = part->variants ? &listed : part, *child;
+    for (size_t i = 0; (child = mw_schema_child_at(holder, i)); i++)
+        mw_buf_printf(out, "%s[%s](#%s)", i ? ", " : "\nHolds ", child->tag, entry_of(all, child)->name);
+    mw_buf_add_text(out, mw_schema_child_at(holder, 0) ? ".\n" : "\n");
+}
+
+/* Whether the common rows, or those of a format before this one, explain it in the same words. */
+static bool is_explained(const mw_schema *schema, size_t format, const mw_prop *prop)
+{
+    for (size_t i = 0; i <= format; i++) {
+        const mw_prop *earlier = mw_listed_prop(i ? schema->variants->at(i - 1) : schema, prop->key);
+        if (earlier && strcmp(earlier->help, prop->help) == 0)
+            return true;
+    }
+    return false;
+}
+
+#define TABLE_HEADING "\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n"
+
+static void add_format(mw_buf *out, const catalogue *all, const mw_schema *schema, size_t index)
+{
+    const mw_schema *part = schema->variants->at(index);
+    const mw_format *format = mw_format_at(index);
+    if (!part->listed_count && !part->listed_children)
+        return;
+    mw_buf_printf(out, format->uses_connection ? "\n**In a %s,** with `connection`:" : "\n**With `format=\"%s\"`:**",
+                  format->name);
+    mw_buf rows = {0};
+    size_t repeated = 0;
+    MW_EACH_SCHEMA_PROP (prop, part)
+        if (!is_explained(schema, index, prop))
+            add_row(&rows, prop);
+        else if (!mw_listed_prop(schema, prop->key))
+            mw_buf_printf(out, "%s `%s`", repeated++ ? "," : "", prop->key);
+    mw_buf_add_text(out, !repeated ? "" : rows.size ? " as above, and those below." : " as above.");
+    add_children_line(out, all, part);
+    mw_buf_printf(out, "%s%s", rows.size ? TABLE_HEADING : "", mw_buf_text(&rows));
+    mw_buf_free(&rows);
+}
+
 static void add_section(mw_buf *out, const catalogue *all, const entry *element)
 {
-    const mw_schema *schema = element->schema, *child;
+    const mw_schema *schema = element->schema;
     bool is_top = !element->parents.count || element->parents.items[0] == &mw_schema_mapping;
     mw_buf_printf(out, "\n%s %s\n\n`<%s", is_top ? "##" : "###", element->name, schema->tag);
-    for (size_t i = 0; i < schema->prop_count; i++)
-        if (is_common(&schema->props[i]))
-            mw_buf_printf(out, " %s", schema->props[i].key);
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (is_common(prop))
+            mw_buf_printf(out, " %s", prop->key);
     mw_buf_add_text(out, ">`: ");
     add_markdown(out, schema->summary);
-    for (size_t i = 0; (child = mw_schema_child_at(schema, i)); i++)
-        mw_buf_printf(out, "%s[%s](#%s)", i ? ", " : "\nHolds ", child->tag, entry_of(all, child)->name);
-    mw_buf_add_text(out, mw_schema_child_at(schema, 0) ? ".\n" : "\n");
-    const char *heading = "\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n";
-    for (size_t i = 0; i < schema->prop_count; i++) {
-        if (is_common(&schema->props[i]))
+    add_children_line(out, all, schema);
+    const char *heading = TABLE_HEADING;
+    MW_EACH_SCHEMA_PROP (prop, schema) {
+        if (is_common(prop) || !mw_listed_prop(schema, prop->key))
             continue;
         mw_buf_add_text(out, heading);
         heading = "";
-        add_row(out, &schema->props[i]);
+        add_row(out, prop);
     }
+    for (size_t i = 0; schema->variants && mw_format_at(i); i++)
+        add_format(out, all, schema, i);
 }
 
 void write_reference(mw_buf *out)

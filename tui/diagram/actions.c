@@ -75,9 +75,8 @@ static wiring ask_wiring(designer *app, const mw_kind *kind, const mw_output *fr
 /* The property that gives a node its meaning, such as a Filter's condition or an Aggregator's keys. */
 static const mw_prop *leading_property(const mw_element *element)
 {
-    const mw_schema *schema = element->schema;
-    for (const mw_prop *prop = schema->props; prop < schema->props + schema->prop_count; prop++)
-        if (prop->type != MW_PROP_NAME && (!prop->applies || prop->applies(element)) &&
+    MW_EACH_PROP (prop, element)
+        if (prop->type != MW_PROP_NAME && mw_prop_applies(element, prop->key) &&
             (prop->required || prop->type == MW_PROP_EXPR || prop->type == MW_PROP_PORT || prop->type == MW_PROP_PORTS))
             return prop;
     return NULL;
@@ -119,9 +118,10 @@ static void point_to_next_step(designer *app)
         next = mw_kind_of(element)->takes_any_groups ? "c connects more inputs"
                : mw_child(element, "input")          ? "Its ports are those of its input"
                                                      : "c connects it";
-        for (const mw_schema *const *child = element->schema->children; child && *child; child++)
-            if ((*child)->tab == MW_TAB_PROPERTIES)
-                next = scratch_text(app, "a adds a %s", lower_text(app, (*child)->label));
+        const mw_schema *child;
+        for (size_t i = 0; (child = mw_own_child_schema_at(element, i)); i++)
+            if (child->tab == MW_TAB_PROPERTIES)
+                next = scratch_text(app, "a adds a %s", lower_text(app, child->label));
     }
     const mw_diag *problem = problem_at(designer_plan(app), element, NULL);
     bool is_elsewhere =

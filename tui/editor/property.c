@@ -181,8 +181,8 @@ static choices choices_for(const question *asked)
     designer *app = asked->app;
     choices list = {0};
     if (asked->prop->type == MW_PROP_CHOICE) {
-        for (const char *const *choice = asked->prop->choices; *choice; choice++)
-            offer(app, &list, *choice, NULL);
+        for (size_t i = 0; mw_prop_choice(asked->prop, i); i++)
+            offer(app, &list, mw_prop_choice(asked->prop, i), NULL);
         return list;
     }
     mw_document *snapshot = mw_document_copy(asked->copy);
@@ -332,7 +332,7 @@ bool ask_essentials(designer *app, mw_document *copy, mw_element *element)
 {
     const mw_schema *schema = element->schema;
     const mw_prop *expression = schema_main_expression(schema);
-    for (const mw_prop *prop = schema->props; prop < schema->props + schema->prop_count; prop++) {
+    MW_EACH_SCHEMA_PROP (prop, schema) {
         /* A port with no expression has nothing else to take a type from. */
         bool is_own_type = !expression && strcmp(prop->key, "type") == 0 && schema != &mw_schema_dynamic;
         bool is_own_text = prop->home == MW_IN_TEXT && prop != expression;

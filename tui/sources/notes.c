@@ -37,7 +37,7 @@ void source_notes_show(designer *app)
     wg_page page = {0};
     size_t offered = 0;
     MW_EACH (note, &app->noted.notes) {
-        const mw_prop *prop = note->setting ? mw_schema_prop(source->schema, note->setting) : NULL;
+        const mw_prop *prop = note->setting ? mw_prop_of(source, note->setting) : NULL;
         size_t at = 0;
         while (at < offered && props[at] != prop)
             at++;

@@ -22,7 +22,7 @@ static const mw_element *same_child(const mw_element *node, const mw_element *ch
 static void list_settings(listing *all, const mw_element *old, const mw_element *now)
 {
     designer *app = all->app;
-    for (const mw_prop *prop = old->schema->props; prop < old->schema->props + old->schema->prop_count; prop++) {
+    MW_EACH_PROP (prop, old) {
         const char *before = mw_get(old, prop->key) ?: "not set", *after = mw_get(now, prop->key) ?: "not set";
         bool goes_with_type = mw_is_part_of_type(prop->key) || strcmp(prop->key, "description") == 0;
         if (strcmp(before, after) != 0 && !(old->schema->declares_port && goes_with_type))

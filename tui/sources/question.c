@@ -15,7 +15,7 @@ static reading_question about_fault(const char *text, const mw_fault *fault, con
 {
     const mw_element *element = fault->element ? mw_document_find(document, fault->element) : source;
     bool is_own = element && fault->property && mw_element_top(element) == source;
-    const mw_prop *prop = is_own ? mw_schema_prop(element->schema, fault->property) : NULL;
+    const mw_prop *prop = is_own ? mw_prop_of(element, fault->property) : NULL;
     return (reading_question){
         .text = text, .element = prop ? element : NULL, .prop = prop, .style = WG_BAD, .fault = fault};
 }
@@ -61,7 +61,7 @@ static reading_question about_doubt(designer *app, const mw_doubt *doubt)
 {
     const mw_element *port = mw_document_find(app->current->plan->document, doubt->port);
     const mw_element *element = doubt->is_for_source ? port->parent : port;
-    const mw_prop *prop = mw_schema_prop(element->schema, doubt->property);
+    const mw_prop *prop = mw_prop_of(element, doubt->property);
     return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), doubt->text),
                               .element = prop ? element : NULL,
                               .prop = prop,

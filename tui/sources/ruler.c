@@ -2,7 +2,6 @@
 #include "tui/sources/ruler.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/fixed_width/ruler.h"
 #include "engine/value/numbers/digits.h"
 #include "tui/workspace/waiting.h"
@@ -332,7 +331,7 @@ static void release(job *base)
 bool ruler_suits(designer *app)
 {
     const mw_node *node = selected_node(app);
-    return node && node->kind->role != MW_TRANSFORMATION && mw_uses_fixed_width(node->element);
+    return node && node->kind->role != MW_TRANSFORMATION && mw_format_of(node->element)->has_ruler;
 }
 
 void ruler_open(designer *app)

@@ -60,9 +60,9 @@ static mw_element *open_row(designer *app, mw_document **copy)
 /* An element's expression, or its own text, such as a parameter's value. NULL when it has neither. */
 static const mw_prop *main_property(const mw_schema *schema)
 {
-    for (size_t i = 0; i < schema->prop_count; i++)
-        if (schema->props[i].home == MW_IN_TEXT)
-            return &schema->props[i];
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (prop->home == MW_IN_TEXT)
+            return prop;
     return schema_main_expression(schema);
 }
 

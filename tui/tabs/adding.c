@@ -50,12 +50,12 @@ static bool is_group_port(const addition *one)
 
 static void gather_additions(designer *app, const mw_element *parent, additions *list)
 {
-    const mw_schema *const *children = parent->schema->children;
+    const mw_schema *child;
     /* Computed ports first, as they are what is added most. */
     for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; children && children[i]; i++)
-            if (children[i]->tab == app->tab && (children[i] == &mw_schema_output) == (pass == 0))
-                MW_PUSH(&app->scratch, list, {children[i], parent, false});
+        for (size_t i = 0; (child = mw_own_child_schema_at(parent, i)); i++)
+            if (child->tab == app->tab && (child == &mw_schema_output) == (pass == 0))
+                MW_PUSH(&app->scratch, list, {child, parent, false});
     if (list->count && list->items[list->count - 1].parent == parent && is_group_port(&list->items[list->count - 1]))
         MW_PUSH(&app->scratch, list, {&mw_schema_output, parent, true});
 }

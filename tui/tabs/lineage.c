@@ -97,8 +97,7 @@ static bool property_names(designer *app, const mw_element *element, const mw_pr
 static void add_mentions(lineage *state, const mw_port *port, const mw_element *element, int depth)
 {
     designer *app = state->app;
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         if (property_names(app, element, prop, port->name))
             add_line(state, depth, scratch_text(app, "→ %s", mw_place_of(&app->scratch, element, NULL).path),
                      scratch_text(app, "%s: %s", prop->key, mw_given(element, prop->key)), element, prop->key);

@@ -7,17 +7,17 @@
 
 bool schema_lists_on(const mw_schema *schema, mw_tab tab)
 {
-    for (size_t i = 0; schema && schema->children && schema->children[i]; i++)
-        if (schema->children[i]->tab == tab)
+    for (size_t i = 0; mw_schema_child_at(schema, i); i++)
+        if (mw_schema_child_at(schema, i)->tab == tab)
             return true;
     return false;
 }
 
 const mw_prop *schema_main_expression(const mw_schema *schema)
 {
-    for (size_t i = 0; schema && i < schema->prop_count; i++)
-        if (schema->props[i].type == MW_PROP_EXPR && schema->props[i].home != MW_IN_ATTRIBUTE)
-            return &schema->props[i];
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (prop->type == MW_PROP_EXPR && prop->home != MW_IN_ATTRIBUTE)
+            return prop;
     return NULL;
 }
 
@@ -25,9 +25,9 @@ const char *element_title(const mw_element *element)
 {
     if (*mw_name(element))
         return mw_name(element);
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++)
-        if (mw_given(element, element->schema->props[i].key))
-            return mw_given(element, element->schema->props[i].key);
+    MW_EACH_PROP (prop, element)
+        if (mw_given(element, prop->key))
+            return mw_given(element, prop->key);
     return element->schema ? element->schema->label : element->tag;
 }
 
@@ -54,8 +54,7 @@ static bool has_own_column(const mw_prop *prop, bool with_type)
 const char *element_summary(designer *app, const mw_element *element, bool with_type)
 {
     mw_buf text = {0};
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         const char *given = mw_given(element, prop->key);
         if (is_guess_mark(prop))
             mw_buf_add_text(&text, !mw_get_bool(element, prop->key) ? "" : text.size ? ", guessed" : "guessed");
@@ -153,11 +152,10 @@ static tab_rows group_rows(designer *app, const mw_node *node)
 tab_rows rows_of_properties(designer *app, const mw_element *element)
 {
     tab_rows rows = {0};
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         bool is_version = !element->parent && strcmp(prop->key, "format") == 0;
         if (!is_version && !is_guess_mark(prop) &&
-            (!prop->applies || prop->applies(element) || mw_given(element, prop->key)))
+            (mw_prop_applies(element, prop->key) || mw_given(element, prop->key)))
             MW_PUSH(&app->scratch, &rows, {.element = element, .prop = prop});
     }
     MW_EACH (attribute, &element->attributes) {

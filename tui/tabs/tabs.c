@@ -67,7 +67,7 @@ static const char *port_role(designer *app, const tab_row *row)
 static void add_mentions(designer *app, const mw_port *port, mw_buf *text)
 {
     const mw_element *node = selected_element(app);
-    for (const mw_prop *prop = node->schema->props; prop < node->schema->props + node->schema->prop_count; prop++) {
+    MW_EACH_PROP (prop, node) {
         if (prop->type != MW_PROP_PORT && prop->type != MW_PROP_PORTS)
             continue;
         mw_strings names = mw_get_names(&app->scratch, node, prop->key);

@@ -149,7 +149,7 @@ mw_status mw_record_version(mw_differ *differ, mw_version version)
         if (!node)
             continue;
         self.targets[node->index] = i;
-        for (size_t flag = 0; flag < MW_REJECT && mw_uses_database(node->element); flag++)
+        for (size_t flag = 0; flag < MW_REJECT && mw_uses_connection(node->element); flag++)
             self.actions[i][flag] = mw_db_action_of(node->element, (mw_row_flag)flag);
         MW_PUSH(differ->arena, &outputs, node->outputs.items[0]);
     }

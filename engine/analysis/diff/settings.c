@@ -29,8 +29,7 @@ static const char *value_of(mw_arena *arena, const mw_element *element, const mw
 static const char *describe(mw_arena *arena, const mw_element *element)
 {
     mw_strings settings = {0};
-    for (size_t i = 0; i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         if (mw_given(element, prop->key) && strcmp(prop->key, "name") != 0 && prop->type != MW_PROP_LONG_TEXT)
             MW_PUSH(arena, &settings, mw_printf(arena, "%s: %s", prop->key, value_of(arena, element, prop)));
     }
@@ -48,8 +47,7 @@ static void add(comparer *self, const mw_element *element, mw_setting_change cha
 
 static void compare_properties(comparer *self, const mw_element *old, const mw_element *new)
 {
-    for (size_t i = 0; i < new->schema->prop_count; i++) {
-        const mw_prop *prop = &new->schema->props[i];
+    MW_EACH_SCHEMA_PROP (prop, new->schema) {
         const char *before = value_of(self->arena, old, prop), *after = value_of(self->arena, new, prop);
         if (before && after ? strcmp(before, after) != 0 : before != after)
             add(self, new,
@@ -78,24 +76,25 @@ static const mw_element **pair_children(comparer *self, const mw_element *old, c
 
 static void compare_order(comparer *self, const mw_element *old, const mw_element *new, const mw_element **partners)
 {
-    for (const mw_schema *const *schema = new->schema->children; schema &&*schema; schema++) {
+    const mw_schema *schema;
+    for (size_t i = 0; (schema = mw_own_child_schema_at(new, i)); i++) {
         mw_strings labels[MW_VERSIONS] = {0};
         size_t last = 0;
         bool has_moved = false;
         for (size_t n = 0; n < new->children.count; n++)
-            if (partners[n] && partners[n]->schema == *schema) {
+            if (partners[n] && partners[n]->schema == schema) {
                 has_moved |= mw_position(partners[n]) < last;
                 last = mw_position(partners[n]);
             }
         if (!has_moved)
             continue;
-        MW_EACH_CHILD (child, old, (*schema)->tag)
+        MW_EACH_CHILD (child, old, schema->tag)
             MW_PUSH(self->arena, &labels[MW_OLD], label_of(child));
-        MW_EACH_CHILD (child, new, (*schema)->tag)
+        MW_EACH_CHILD (child, new, schema->tag)
             MW_PUSH(self->arena, &labels[MW_NEW], label_of(child));
         add(self, new,
             (mw_setting_change){.change = "reordered",
-                                .property = (*schema)->tag,
+                                .property = schema->tag,
                                 .values = {mw_strings_list(self->arena, &labels[MW_OLD]),
                                            mw_strings_list(self->arena, &labels[MW_NEW])}});
     }

@@ -46,7 +46,7 @@ static bool follows_flagger(const mw_node *node, bool *is_seen)
 
 static bool may_not_insert(mw_arena *arena, const mw_node *target)
 {
-    return target && mw_uses_database(target->element) &&
+    return target && mw_uses_connection(target->element) &&
            (mw_db_action_of(target->element, MW_INSERT) != MW_DB_INSERT ||
             follows_flagger(target, MW_NEW_ARRAY(arena, bool, target->plan->nodes.count)));
 }

@@ -29,7 +29,7 @@ static mw_row_flag action_at(const mw_node *node, mw_row_flag flag)
 {
     static const mw_row_flag flags[] = {
         [MW_DB_INSERT] = MW_INSERT, [MW_DB_UPDATE] = MW_UPDATE, [MW_DB_DELETE] = MW_DELETE, [MW_DB_UPSERT] = MW_UPDATE};
-    return node->kind->role == MW_TARGET && mw_uses_database(node->element)
+    return node->kind->role == MW_TARGET && mw_uses_connection(node->element)
                ? flags[mw_db_action_of(node->element, flag)]
                : flag;
 }

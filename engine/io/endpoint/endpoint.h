@@ -1,16 +1,14 @@
-/* What the source and target kinds delegate to: one descriptor for each file format, and one for databases. */
+/* A source or target as checked, and what the readers and writers of all formats share. */
 #pragma once
 
-#include "engine/io/guess/type_guess.h"
-#include "engine/model/check/builder.h"
-#include "engine/run/op.h"
+#include "engine/io/endpoint/format.h"
 #include "engine/value/fields/field.h"
 
 enum { MW_MAX_COLUMNS = 20000, MW_MOST_HEADER_ROWS = 10, MW_MAX_RECORD_SIZE = MW_MAX_TEXT_SIZE };
 
 /* The start of a source's or target's node->data. */
-typedef struct mw_endpoint {
-    const struct mw_format *format;
+struct mw_endpoint {
+    const mw_format *format;
     const char *path; /* after parameters and overrides; NULL for a database, or for text given in its place */
     const char *glob; /* a source's path as mw_pattern_of takes it, or NULL */
     mw_ports ports; /* the columns, in order; a target's unfed ones read NULL slots. port->element has their settings */
@@ -24,55 +22,7 @@ typedef struct mw_endpoint {
     bool shares;                         /* it replaces its file, which other targets may write too */
     const struct mw_file_naming *naming; /* when a port names the target's files */
     struct mw_staged **staged; /* on the copy that stands for one of those files: receives it; otherwise NULL */
-} mw_endpoint;
-
-typedef struct mw_format {
-    const char *name;
-    /* Checks the node's settings and sets endpoint->data. A source's may add ports. May be NULL, as `reader` or
-     * `writer` then is. */
-    void (*check_source)(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
-    void (*check_target)(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
-    /* The node's op, which the kind hands over through node->op. A reader pumps node->outputs.items[0] in `finish`. A
-     * writer counts MW_TALLY_WRITTEN, and in a dry run does only that and its own checks of each row. */
-    const mw_op_type *reader, *writer;
-    /* What the writer makes of a value, not NULL, in a row that it has accepted. NULL where it changes none. */
-    mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
-    /* Adds <port> children to `element`, the node's element in an unshared copy of its document. */
-    mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
-                             mw_error *error);
-    /* Guesses the types of the ports that a source has, under its settings as they are. The result lives in
-     * inference->arena, and stays zeroed if the source cannot be read as it is. NULL where values are not text. */
-    mw_status (*guess_types)(const mw_node *node, const mw_inference *inference, mw_port_guesses *found,
-                             mw_error *error);
-    /* As mw_widen_ports, on the node's element in `document`. May be NULL. */
-    mw_status (*widen_ports)(const mw_node *node, mw_document *document, uint64_t rows, const atomic_bool *cancel,
-                             size_t *widened, mw_error *error);
-    /* Whether new sources with this file name have this format. May be NULL. */
-    bool (*claims)(const char *path);
-    /* The same, by the file's first bytes, where no format claims the name. May be NULL. */
-    bool (*recognises)(const char *path, mw_str start);
-} mw_format;
-
-/* The values of a source's and a target's `format`. Each has a line in formats.c. */
-#define MW_SOURCE_FORMATS "delimited", "fixed-width", "mainframe", "json-lines", "xml"
-#define MW_TARGET_FORMATS "delimited", "fixed-width", "json-lines", "xml", "document"
-
-extern const mw_format mw_format_delimited;
-extern const mw_format mw_format_fixed_width, mw_format_mainframe, mw_format_json_lines, mw_format_xml;
-extern const mw_format mw_format_document;
-extern const mw_format mw_format_database;
-
-/* The format of a source or target, or of the one that holds the element: "database" when it has a connection. */
-const char *mw_format_name(const mw_element *element);
-/* NULL when there is none. */
-const mw_format *mw_format_named(const char *name);
-/* For a new source. `start` is empty for a pipe. */
-const mw_format *mw_format_for_file(const char *path, mw_str start);
-
-/* For a property's `applies`. */
-bool mw_uses_database(const mw_element *element);
-bool mw_uses_file(const mw_element *element);
-bool mw_uses_delimited(const mw_element *element);
+};
 
 static inline const mw_endpoint *mw_endpoint_of(const mw_node *node)
 {

@@ -1,13 +1,24 @@
 #include "engine/io/endpoint/guessed_settings.h"
 
-#include "engine/io/formats/delimited/dialect/settings.h"
+#include "engine/io/endpoint/format.h"
+
+/* A source whose format guesses nothing may still have the list from when it had the default format. */
+static const mw_guessable *guessable_in(const mw_element *source)
+{
+    return mw_format_of(source)->guessable ?: mw_format_at(0)->guessable;
+}
+
+static bool is_among(const mw_guessable *settings, mw_str key)
+{
+    for (; settings && settings->key; settings++)
+        if (mw_str_equal(key, mw_str_of(settings->key)))
+            return true;
+    return false;
+}
 
 bool mw_is_layout_setting(const mw_element *element, const char *key)
 {
-    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++)
-        if (strcmp(mw_layout_keys[i], key) == 0)
-            return mw_element_is(element, "source") && mw_uses_delimited(element);
-    return false;
+    return mw_element_is(element, "source") && is_among(mw_format_of(element)->guessable, mw_str_of(key));
 }
 
 /* A port's `guessed` is another thing. */
@@ -39,16 +50,15 @@ bool mw_is_guessed_setting(const mw_element *source, const char *key)
     return false;
 }
 
-/* A count of lines is listed with its value, so that one which is edited by hand is no longer a guess. */
 static void write_list(mw_document *document, mw_element *source, const char *key, bool is_guessed)
 {
     mw_buf list = {0};
-    for (mw_layout_key i = 0; i < MW_LAYOUT_KEYS; i++) {
-        const char *name = mw_layout_keys[i];
+    for (const mw_guessable *setting = guessable_in(source); setting->key; setting++) {
+        const char *name = setting->key;
         if (strcmp(name, key) == 0 ? !is_guessed : !mw_is_guessed_setting(source, name))
             continue;
         mw_buf_printf(&list, "%s%s", list.size ? " " : "", name);
-        if ((i == MW_KEY_SKIP || i == MW_KEY_FOOTER || i == MW_KEY_HEADER_ROWS) && mw_given(source, name))
+        if (setting->counts_lines && mw_given(source, name))
             mw_buf_printf(&list, "=%s", mw_given(source, name));
     }
     mw_set(document, source, "guessed", list.size ? mw_buf_text(&list) : NULL);
@@ -71,17 +81,17 @@ void mw_settle_setting(mw_document *document, mw_element *source, const char *ke
 
 void mw_forget_guessed_settings(mw_document *document, mw_element *source)
 {
-    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++)
-        if (mw_is_guessed_setting(source, mw_layout_keys[i]))
-            mw_set(document, source, mw_layout_keys[i], NULL);
+    for (const mw_guessable *setting = guessable_in(source); setting->key; setting++)
+        if (mw_is_guessed_setting(source, setting->key))
+            mw_set(document, source, setting->key, NULL);
     if (*list_of(source))
         mw_set(document, source, "guessed", NULL);
 }
 
 void mw_take_guessed_settings(mw_document *document, mw_element *source, const mw_element *copy)
 {
-    for (size_t i = 0; i < MW_LAYOUT_KEYS; i++) {
-        const char *key = mw_layout_keys[i];
+    for (const mw_guessable *setting = guessable_in(source); setting->key; setting++) {
+        const char *key = setting->key;
         if (mw_is_guessed_setting(copy, key)) {
             mw_set_guessed_setting(document, source, key, mw_given(copy, key));
         } else if (mw_is_guessed_setting(source, key) && !mw_given(copy, key)) {
@@ -94,13 +104,9 @@ void mw_take_guessed_settings(mw_document *document, mw_element *source, const m
 void mw_check_guessed_settings(mw_builder *builder, const mw_element *source)
 {
     const char *list = list_of(source);
-    for (mw_str listed; (listed = take_item(&list).key).size;) {
-        size_t i = 0;
-        while (i < MW_LAYOUT_KEYS && !mw_str_equal(listed, mw_str_of(mw_layout_keys[i])))
-            i++;
-        if (i == MW_LAYOUT_KEYS)
+    for (mw_str listed; (listed = take_item(&list).key).size;)
+        if (!is_among(guessable_in(source), listed))
             mw_error_at(builder, source, "guessed", "bad-value",
                         "\"%.*s\" is no setting of the layout; guessed lists those, as in guessed=\"skip footer\"",
                         MW_STR_ARG(listed));
-    }
 }

@@ -293,7 +293,7 @@ void mw_notice_written(mw_op *op, const mw_written *written)
 void mw_check_named_files(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const char *name = mw_given(node->element, "file-name-port");
-    if (!name || endpoint->format == &mw_format_document) /* which names a file for each row itself */
+    if (!name || endpoint->format->writes_file_per_row)
         return;
     const mw_input *input = node->inputs.items[0];
     mw_file_naming *naming = MW_NEW(builder->arena, mw_file_naming);

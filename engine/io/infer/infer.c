@@ -34,7 +34,7 @@ static mw_status check_node(const mw_document *document, const mw_element *eleme
             return mw_fail_on_diag(error, document, diag);
     }
     const mw_endpoint *endpoint = mw_endpoint_of(*node);
-    return endpoint && endpoint->format ? MW_OK : mw_fail(error, "%s has no format", (*node)->name);
+    return endpoint ? MW_OK : mw_fail(error, "%s has no format", (*node)->name);
 }
 
 void mw_set_firmly(mw_document *document, mw_element *source, const mw_prop *prop, const char *value)

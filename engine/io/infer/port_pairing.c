@@ -1,18 +1,12 @@
 /* Pairs ports by what each format finds its columns by. */
 #include "engine/io/infer/port_pairing.h"
 
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/headings/headings.h"
 
 mw_pairing_way mw_pairing_way_of(const mw_element *node)
 {
-    if (mw_uses_offsets(node))
-        return mw_uses_mainframe(node) ? MW_PAIR_BY_FIELD : MW_PAIR_BY_PLACE;
-    if (mw_uses_paths(node))
-        return MW_PAIR_BY_PATH;
-    bool is_by_position = mw_uses_database(node) ? mw_name_equal(mw_given(node, "columns") ?: "", "by-position")
-                                                 : !mw_get_bool(node, "header");
-    return is_by_position ? MW_PAIR_BY_POSITION : MW_PAIR_BY_HEADING;
+    const mw_pairing *pairing = &mw_format_of(node)->pairing;
+    return pairing->way_of ? pairing->way_of(node) : pairing->way;
 }
 
 mw_port_span *mw_port_spans(mw_arena *arena, const mw_elements *ports, mw_pairing_way way)
@@ -34,12 +28,11 @@ static const char *column_of(const mw_element *port)
     return mw_given(port, "column") ?: mw_name(port);
 }
 
-/* Inference adds XML's [1] only once it has seen the element repeat. */
 static const char *path_of(mw_arena *arena, const mw_element *port)
 {
     char *path = mw_strdup(arena, mw_given(port, "path") ?: column_of(port));
-    for (char *first; mw_uses_xml(port) && (first = strstr(path, "[1]"));)
-        memmove(first, first + strlen("[1]"), strlen(first + strlen("[1]")) + 1);
+    if (mw_format_of(port)->pairing.simplify_path)
+        mw_format_of(port)->pairing.simplify_path(path);
     return path;
 }
 

@@ -1,16 +1,8 @@
 /* Which of the ports that were just inferred reads the same column as each port that a node has. */
 #pragma once
 
+#include "engine/io/endpoint/format.h"
 #include "engine/model/edit/parts.h"
-
-typedef enum mw_pairing_way {
-    MW_PAIR_BY_NAME,
-    MW_PAIR_BY_HEADING,
-    MW_PAIR_BY_POSITION,
-    MW_PAIR_BY_PLACE, /* offset and width */
-    MW_PAIR_BY_PATH,
-    MW_PAIR_BY_FIELD, /* of a copybook */
-} mw_pairing_way;
 
 /* The columns, or the characters of a record, that a port takes. */
 typedef struct mw_port_span {

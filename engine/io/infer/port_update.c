@@ -57,16 +57,17 @@ static mw_status infer_afresh(mw_port_update *update, mw_document *document, mw_
     return status;
 }
 
-/* With `keeps_header`, the ports go on finding their columns as they do now. */
-static mw_status infer(merge *m, const mw_document *from, uint64_t rows, bool keeps_header, mw_error *error)
+/* With `keeps_pairing`, the ports go on finding their columns as they do now. */
+static mw_status infer(merge *m, const mw_document *from, uint64_t rows, bool keeps_pairing, mw_error *error)
 {
     if (m->inferred)
         mw_document_release(m->inferred);
     m->inferred = mw_document_copy(from);
     mw_element *node = mw_document_find(m->inferred, m->node->id);
     mw_pairing_way way = mw_pairing_way_of(node);
-    if (keeps_header && mw_uses_delimited(node))
-        mw_set_firmly(m->inferred, node, mw_schema_prop(node->schema, "header"), mw_get(node, "header"));
+    const char *setting = mw_format_of(node)->pairing.setting;
+    if (keeps_pairing && setting && mw_prop_applies(node, setting))
+        mw_set_firmly(m->inferred, node, mw_prop_of(node, setting), mw_get(node, setting));
     MW_TRY(infer_afresh(m->update, m->inferred, node, rows, error));
     m->fresh_node = node;
     m->own = mw_port_elements(m->update->arena, m->node);
@@ -81,26 +82,34 @@ static void end(const merge *m)
         mw_document_release(m->inferred);
 }
 
+/* Where it names an inferred port, the copy names the node's own port for that column. */
+static void add_child(merge *m, const mw_element *child)
+{
+    mw_element *added = mw_add_copy(m->document, m->node, child);
+    MW_EACH_PROP (prop, child) {
+        const char *name = prop->type == MW_PROP_PORT ? mw_given(child, prop->key) : NULL;
+        for (size_t i = 0; name && i < m->fresh.count; i++)
+            if (m->takers[i] && strcmp(mw_name(m->fresh.items[i]), name) == 0)
+                mw_set(m->document, added, prop->key, mw_name(m->takers[i]));
+    }
+}
+
 /* Such as the row path and its namespaces, which the new ports need. */
 static void take_node_settings(merge *m, bool keeps_pairing)
 {
+    const char *kept = keeps_pairing ? mw_format_of(m->node)->pairing.setting : NULL;
     mw_take_guessed_settings(m->document, m->node, m->fresh_node);
     MW_EACH (attribute, &m->fresh_node->attributes)
-        if (!is_same(m->node, m->fresh_node, attribute->key) &&
-            !(keeps_pairing && strcmp(attribute->key, "columns") == 0) &&
-            (!mw_given(m->node, attribute->key) || strcmp(attribute->key, "record-length") == 0))
+        if (!is_same(m->node, m->fresh_node, attribute->key) && !(kept && strcmp(attribute->key, kept) == 0) &&
+            (!mw_given(m->node, attribute->key) || mw_is_always_inferred(m->node, attribute->key)))
             mw_set(m->document, m->node, attribute->key, attribute->value);
     uint32_t last_old_id = m->document->next_id;
-    for (mw_element *table; (table = mw_child(m->node, "occurs"));)
-        mw_remove(table);
-    MW_EACH (child, &m->fresh_node->children) {
-        if ((*child)->id <= last_old_id || mw_element_is(*child, "port"))
-            continue;
-        mw_element *added = mw_add_copy(m->document, m->node, *child);
-        for (size_t i = 0; mw_given(added, "depending-on") && i < m->fresh.count; i++)
-            if (m->takers[i] && strcmp(mw_name(m->fresh.items[i]), mw_given(*child, "depending-on")) == 0)
-                mw_set(m->document, added, "depending-on", mw_name(m->takers[i]));
-    }
+    for (size_t i = m->node->children.count; i--;)
+        if (m->node->children.items[i]->tag && mw_is_always_inferred(m->node, m->node->children.items[i]->tag))
+            mw_remove(m->node->children.items[i]);
+    MW_EACH (child, &m->fresh_node->children)
+        if ((*child)->id > last_old_id && !mw_element_is(*child, "port"))
+            add_child(m, *child);
 }
 
 /* Adding and dropping */
@@ -202,11 +211,9 @@ static void take_order(merge *m)
 
 static bool have_same_type(const mw_element *port, const mw_element *other)
 {
-    for (size_t i = 0; i < port->schema->prop_count; i++) {
-        const char *key = port->schema->props[i].key;
-        if (mw_is_part_of_type(key) && strcmp(key, "guessed") != 0 && !is_same(port, other, key))
+    MW_EACH_PROP (prop, port)
+        if (mw_is_part_of_type(prop->key) && strcmp(prop->key, "guessed") != 0 && !is_same(port, other, prop->key))
             return false;
-    }
     return true;
 }
 
@@ -221,21 +228,23 @@ static void note_kept(merge *m, const mw_element *port, const mw_element *fresh)
                           mw_describe_port_type(arena, fresh)));
 }
 
-/* A type that was chosen for another picture says nothing of this one. */
-static void follow_picture(merge *m, mw_element *port, const mw_element *fresh)
+/* A type that was chosen under another value of the setting that it comes from says nothing now. */
+static void follow_type_setting(merge *m, mw_element *port, const mw_element *fresh)
 {
-    if (fresh && !is_same(port, fresh, "picture"))
+    const char *key = mw_format_of(port)->type_setting;
+    if (fresh && key && !is_same(port, fresh, key))
         mw_copy_port_type(m->document, port, fresh);
 }
 
 static void update_port(merge *m, mw_element *port, const mw_element *fresh)
 {
-    static const char *const copybook_keys[] = {"offset", "picture", "usage", "sign", "redefined"};
-    follow_picture(m, port, fresh);
+    follow_type_setting(m, port, fresh);
     if (fresh && mw_given(fresh, "optional"))
         mw_set(m->document, port, "optional", "true");
-    for (size_t i = 0; fresh && m->way == MW_PAIR_BY_FIELD && i < MW_COUNT(copybook_keys); i++)
-        mw_set(m->document, port, copybook_keys[i], mw_given(fresh, copybook_keys[i]));
+    if (fresh)
+        MW_EACH_PROP (prop, fresh)
+            if (mw_is_always_inferred(fresh, prop->key))
+                mw_set(m->document, port, prop->key, mw_given(fresh, prop->key));
     /* A marked type may come from more rows than were read now, so only a value that misfits changes it. */
     if (fresh && mw_has_guessed_type(port))
         return;
@@ -329,7 +338,7 @@ static bool is_unedited(const merge *before)
         const mw_element *port = before->own.items[i], *old = before->fresh.items[i];
         if (!is_guess(before, port) && (mw_has_guessed_type(old) || !have_same_type(port, old)))
             return false;
-        for (const mw_prop *prop = port->schema->props; prop < port->schema->props + port->schema->prop_count; prop++)
+        MW_EACH_SCHEMA_PROP (prop, port->schema)
             if (is_layout_key(port, prop->key) && !is_same(port, old, prop->key))
                 return false;
     }
@@ -352,11 +361,10 @@ static void take_layout(merge *m)
     take_node_settings(m, false);
     for (size_t i = 0; i < m->own.count; i++) {
         mw_element *port = m->own.items[i];
-        follow_picture(m, port, partner(m, i));
-        for (size_t k = 0; partner(m, i) && k < port->schema->prop_count; k++)
-            if (is_layout_key(port, port->schema->props[k].key))
-                mw_set(m->document, port, port->schema->props[k].key,
-                       mw_given(partner(m, i), port->schema->props[k].key));
+        follow_type_setting(m, port, partner(m, i));
+        MW_EACH_SCHEMA_PROP (prop, port->schema)
+            if (partner(m, i) && is_layout_key(port, prop->key))
+                mw_set(m->document, port, prop->key, mw_given(partner(m, i), prop->key));
     }
     drop_gone_ports(m);
     add_missing_ports(m);

@@ -6,6 +6,11 @@
 
 #include <inttypes.h>
 
+static bool can_be_dynamic(const mw_format *format)
+{
+    return mw_listed_prop(&format->source, "dynamic");
+}
+
 void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw_record_syntax *syntax,
                             mw_record_source *source)
 {
@@ -19,7 +24,8 @@ void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw
     endpoint->data = source;
     if (mw_get_bool(builder->node->element, "dynamic"))
         mw_error_at(builder, builder->node->element, "dynamic", "conflicting-properties",
-                    "only a delimited source can be dynamic; remove dynamic, and list the ports");
+                    "only a %s source can be dynamic; remove dynamic, and list the ports",
+                    mw_format_names(builder->arena, can_be_dynamic));
 }
 
 void mw_records_close(mw_record_files *files)

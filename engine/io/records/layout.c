@@ -3,7 +3,6 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
 
 #include <stdlib.h>
 
@@ -32,6 +31,11 @@ static bool is_set_to(const mw_element *element, const char *key, const char *va
     return given && mw_name_equal(given, value);
 }
 
+static bool has_null_text(const mw_format *format)
+{
+    return mw_listed_prop(&format->source, "null");
+}
+
 mw_record_layout mw_record_layout_of(mw_builder *builder, mw_framing by_default)
 {
     const mw_element *element = builder->node->element;
@@ -51,7 +55,7 @@ mw_record_layout mw_record_layout_of(mw_builder *builder, mw_framing by_default)
                     "padding-bytes is for records=\"fixed\"; for blanks before a line end, set record-length");
     if (mw_given(element, "null"))
         mw_error_at(builder, element, "null", "conflicting-properties",
-                    "null is for delimited files; set null-character instead");
+                    "null is for %s files; set null-character instead", mw_format_names(builder->arena, has_null_text));
     return layout;
 }
 

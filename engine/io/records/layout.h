@@ -3,6 +3,8 @@
 
 #include "engine/io/records/records.h"
 
+enum { MW_MAX_FIXED_RECORD = 1 << 20 };
+
 /* In the order of the choices of `records`. */
 typedef enum mw_framing { MW_BY_LINES, MW_BY_LENGTH, MW_BY_RDW, MW_BY_BDW } mw_framing;
 

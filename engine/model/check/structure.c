@@ -22,9 +22,9 @@ static bool is_for_editors(const mw_element *element, const char *key)
 
 static const char *nearest_prop(const mw_schema *schema, mw_prop_home home, mw_nearest *nearest)
 {
-    for (size_t i = 0; schema && i < schema->prop_count; i++)
-        if (schema->props[i].home == home)
-            mw_nearest_offer(nearest, schema->props[i].key);
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (prop->home == home)
+            mw_nearest_offer(nearest, prop->key);
     return nearest->best;
 }
 
@@ -76,8 +76,7 @@ static void check_text(const mw_element *element, mw_diags *diags)
     mw_diag *diag =
         mw_diags_error(diags, "stray-text", place_of(diags, element, NULL), "<%s> holds stray text: \"%.*s\"",
                        element->tag, MW_STR_ARG(mw_utf8_prefix(core, EXCERPT_LENGTH)));
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         if (prop->home == MW_IN_CHILD && !mw_child(element, prop->key))
             mw_diag_hint(diags, diag, "If it is the %s, put it between <%s> and </%s>.", prop->key, prop->key,
                          prop->key);
@@ -102,7 +101,7 @@ static void check_prop(const mw_element *element, const mw_prop *prop, mw_diags 
     const char *value = mw_given(element, prop->key);
     if (!value && !prop->required)
         return;
-    bool applies = !prop->applies || prop->applies(element);
+    bool applies = mw_prop_applies(element, prop->key);
     mw_error error;
     if (value && !mw_prop_accepts(prop, value, &error)) {
         mw_diags_error(diags, "bad-value", place_of(diags, element, prop->key), "%s", error.text);
@@ -124,8 +123,8 @@ static void check_element(const mw_element *element, bool with_nodes, mw_diags *
         if ((!prop || prop->home != MW_IN_ATTRIBUTE) && !is_for_editors(element, attribute->key))
             report_attribute(element, attribute->key, diags);
     }
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++)
-        check_prop(element, &element->schema->props[i], diags);
+    MW_EACH_PROP (prop, element)
+        check_prop(element, prop, diags);
     check_text(element, diags);
     MW_EACH (each, &element->children) {
         const mw_element *child = *each;

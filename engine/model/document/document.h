@@ -76,6 +76,17 @@ mw_element *mw_next_child(const mw_element *parent, const char *tag, size_t *ind
     for (size_t child##_at = 0, child##_once = 1; child##_once; child##_once = 0) /* NOLINTNEXTLINE */                 \
         for (mw_element * child; (child = mw_next_child(parent, tag, &child##_at));)
 
+const mw_prop *mw_next_prop(const mw_element *element, mw_prop_cursor *cursor);
+/* Declares `prop` as each of the element's properties in turn, as they are saved and shown: the common ones, its own
+ * variant's, and any of another variant that it has a value for. The element must not change meanwhile. */
+#define MW_EACH_PROP(prop, element) MW_EACH_PROP_FROM(prop, mw_next_prop, element)
+/* As mw_schema_prop, but its own variant's row where that has one. */
+const mw_prop *mw_prop_of(const mw_element *element, const char *key);
+/* Whether the property is common or its own variant's, and has an effect with its other settings. */
+bool mw_prop_applies(const mw_element *element, const char *key);
+/* What may be added to it under its own variant, nodes apart, by index; NULL past the last. */
+const mw_schema *mw_own_child_schema_at(const mw_element *element, size_t index);
+
 /* A property, wherever its schema keeps it, or a plain attribute. mw_given is NULL when it is left out; mw_get then
  * gives its initial value, which may be NULL too. The typed forms give the initial value, or 0, for one that does not
  * parse. */

@@ -7,9 +7,9 @@ const mw_prop *mw_text_prop(const mw_element *element)
     const mw_prop *held = element->parent ? mw_schema_prop(element->parent->schema, element->tag) : NULL;
     if (held && held->home == MW_IN_CHILD)
         return held;
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++)
-        if (element->schema->props[i].home == MW_IN_TEXT)
-            return &element->schema->props[i];
+    MW_EACH_PROP (prop, element)
+        if (prop->home == MW_IN_TEXT)
+            return prop;
     return NULL;
 }
 

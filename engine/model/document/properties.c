@@ -12,7 +12,7 @@ static mw_attribute *find_attribute(const mw_element *element, const char *key)
 
 const char *mw_given(const mw_element *element, const char *key)
 {
-    const mw_prop *prop = mw_schema_prop(element->schema, key);
+    const mw_prop *prop = mw_listed_prop(element->schema, key); /* a variant has only attributes */
     if (prop && prop->home == MW_IN_TEXT)
         return element->text;
     if (prop && prop->home == MW_IN_CHILD) {
@@ -62,8 +62,8 @@ size_t mw_get_choice(const mw_element *element, const char *key)
 {
     const char *value = accepted(element, key);
     const mw_prop *prop = mw_schema_prop(element->schema, key);
-    for (size_t i = 0; prop && prop->choices[i]; i++)
-        if (mw_name_equal(prop->choices[i], value))
+    for (size_t i = 0; prop && mw_prop_choice(prop, i); i++)
+        if (mw_name_equal(mw_prop_choice(prop, i), value))
             return i;
     return 0;
 }

@@ -37,33 +37,46 @@ typedef struct mw_prop {
     const char *help; /* full sentences */
     mw_prop_type type;
     mw_prop_home home;
-    const char *initial;         /* the value when it is left out, or NULL */
-    const char *const *choices;  /* ends in NULL */
+    const char *initial;                    /* the value when it is left out, or NULL */
+    const char *const *choices;             /* ends in NULL. Read them with mw_prop_choice */
+    const char *(*choice_at)(size_t index); /* in place of `choices`, where a registry has them; NULL past the last */
     const mw_usual_value *usual; /* what the designer offers to try on a file; ends in a NULL value; or NULL */
     int64_t least, most;
     bool required;
     bool is_spelt_out; /* saved even when it has its initial value */
-    /* NULL: always. The designer hides a property that does not apply and is not set. */
+    bool comes_last;   /* after the rows of a variant */
+    /* NULL: always. Ask mw_prop_applies. The designer hides a property that does not apply and is not set. */
     bool (*applies)(const mw_element *element);
 } mw_prop;
 
 /* Where the designer lists elements of a schema. */
 typedef enum mw_tab { MW_TAB_NONE, MW_TAB_PORTS, MW_TAB_GROUPS, MW_TAB_PROPERTIES } mw_tab;
 
+/* Further rows and children, of which each element has one set, as a source has those of its format. Of a variant only
+ * the listed members count. Its rows are attributes. It may list a common row again, to place it among its own. Rows
+ * with one key differ only in their label, help and usual values, so a value means the same under every variant. */
+typedef struct mw_variants {
+    const struct mw_schema *(*at)(size_t index); /* NULL past the last */
+    const struct mw_schema *(*of)(const mw_element *element);
+} mw_variants;
+
 typedef struct mw_schema {
     const char *tag;
     const char *label;   /* "Router" */
     const char *summary; /* one sentence */
-    const mw_prop *props;
-    size_t prop_count;
-    const struct mw_schema *const *children; /* ends in NULL; or NULL */
+    /* Those that all its elements have. Read them with MW_EACH_PROP and the like, which add those of the variants. */
+    const mw_prop *listed_props;
+    size_t listed_count;
+    const struct mw_schema *const *listed_children; /* ends in NULL; or NULL */
+    const mw_variants *variants;                    /* or NULL */
     mw_tab tab;
     bool declares_port; /* its name is a port of its node */
 } mw_schema;
 
-#define MW_PROPS(array) .props = (array), .prop_count = MW_COUNT(array)
-#define MW_CHILDREN(...) .children = ((const mw_schema *const[]){__VA_ARGS__, NULL})
-#define MW_CHOICES(...) .type = MW_PROP_CHOICE, .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define MW_PROPS(array) .listed_props = (array), .listed_count = MW_COUNT(array)
+#define MW_CHILDREN(...) .listed_children = ((const mw_schema *const[]){__VA_ARGS__, NULL})
+#define MW_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define MW_CHOICES(...) .type = MW_PROP_CHOICE, .choices = MW_LIST(__VA_ARGS__)
 #define MW_USUAL(...) ((const mw_usual_value[]){__VA_ARGS__, {0}})
 #define MW_TYPE_NAMES "string", "integer", "decimal", "double", "date", "datetime", "binary"
 
@@ -119,11 +132,29 @@ extern const mw_schema mw_schema_variable, mw_schema_output, mw_schema_dynamic;
 bool mw_limits_length(const mw_element *port);
 bool mw_declares_type(const mw_element *port);
 
-/* NULL when there is none. */
+/* Look-ups give NULL when there is none. These take in every variant, and the schema may be NULL. */
 const mw_prop *mw_schema_prop(const mw_schema *schema, const char *key);
 const mw_schema *mw_schema_child(const mw_schema *schema, const char *tag);
 /* The schemas that it allows as children, by index; NULL past the last. */
 const mw_schema *mw_schema_child_at(const mw_schema *schema, size_t index);
+/* Among its listed rows alone. */
+const mw_prop *mw_listed_prop(const mw_schema *schema, const char *key);
+/* By index; NULL past the last. */
+const char *mw_prop_choice(const mw_prop *prop, size_t index);
+
+/* Zeroed at first. */
+typedef struct mw_prop_cursor {
+    size_t part, index;
+    const mw_schema *variant;
+} mw_prop_cursor;
+
+const mw_prop *mw_next_schema_prop(const mw_schema *schema, mw_prop_cursor *cursor);
+/* Declares `prop` as each property that any element of the schema may have, with each key once. */
+#define MW_EACH_SCHEMA_PROP(prop, schema) MW_EACH_PROP_FROM(prop, mw_next_schema_prop, schema)
+#define MW_EACH_PROP_FROM(prop, next, owner)                                                                           \
+    for (mw_prop_cursor prop##_at = {0}, *prop##_once = &prop##_at; prop##_once;                                       \
+         prop##_once = NULL) /* NOLINTNEXTLINE */                                                                      \
+        for (const mw_prop *prop; (prop = next(owner, &prop##_at));)
 
 bool mw_parse_size(const char *text, size_t *bytes);
 bool mw_parse_int(const char *text, int64_t *number);

@@ -4,8 +4,7 @@ static void collect_settings(mw_arena *arena, mw_element *element, mw_setting_li
 {
     bool holds_expression =
         element->schema == &mw_schema_parameter && mw_name_equal(mw_get(element, "type"), "expression");
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         const char *value = mw_given(element, prop->key);
         if (value)
             MW_PUSH(arena, list,

@@ -163,7 +163,7 @@ static void rename_keeping_column(renamer *self, mw_element *port, const char *n
 {
     const mw_prop *prop = mw_schema_prop(port->schema, "column");
     const char *given = mw_given(port, "column");
-    if (prop && (!prop->applies || prop->applies(port)) && (given || !mw_name_equal(mw_name(port), name)))
+    if (prop && mw_prop_applies(port, prop->key) && (given || !mw_name_equal(mw_name(port), name)))
         mw_set(self->document, port, prop->key,
                strcmp(given ? given : column, name) == 0 ? NULL
                : given ? given

@@ -71,8 +71,7 @@ static void write_attribute(writer *to, const mw_element *element, const char *k
 
 static void write_attributes(writer *to, const mw_element *element)
 {
-    for (size_t i = 0; element->schema && i < element->schema->prop_count; i++) {
-        const mw_prop *prop = &element->schema->props[i];
+    MW_EACH_PROP (prop, element) {
         const char *value = prop->home == MW_IN_ATTRIBUTE ? mw_given(element, prop->key) : NULL;
         if (value && (prop->is_spelt_out || !prop->initial || strcmp(value, prop->initial) != 0))
             write_attribute(to, element, prop->key, value);

@@ -286,7 +286,7 @@ static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
     static const mw_layout_key unread[] = {MW_KEY_MERGE_DELIMITERS, MW_KEY_TRIM,   MW_KEY_COMMENT,
                                            MW_KEY_HEADER_ROWS,      MW_KEY_FOOTER, MW_KEY_FIELDS};
     for (size_t i = 0; i < MW_COUNT(unread); i++)
-        key = mw_csv_spell_setting(g->arena, settings, unread[i]) ? mw_layout_keys[unread[i]] : key;
+        key = mw_csv_spell_setting(g->arena, settings, unread[i]) ? mw_layout_keys[unread[i]].key : key;
     MW_EACH (want, &csv->wants)
         key = want->is_optional ? "an optional port" : key;
     return key ? mw_printf(g->arena, "a source with %s is not read", key) : NULL;

@@ -1,4 +1,4 @@
-/* The database format: checks a source's or target's settings, which needs no connection. */
+/* Checks a database source's or target's settings, which needs no connection. */
 #include "engine/io/formats/database/database.h"
 
 #include "engine/base/name.h"
@@ -110,7 +110,7 @@ static void declare_effects(mw_arena *arena, mw_node *node, const mw_db_endpoint
                  .change = describe_load(arena, node, self)});
 }
 
-static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
+void mw_db_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     const mw_element *element = node->element;
     mw_db_endpoint *self = check_shared(builder, node, endpoint);
@@ -195,7 +195,7 @@ static void check_commits(mw_builder *builder, const mw_node *node, const mw_db_
     }
 }
 
-static void check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
+void mw_db_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     mw_db_endpoint *self = check_shared(builder, node, endpoint);
     check_table(builder, node, self, "");
@@ -209,13 +209,3 @@ static void check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     check_commits(builder, node, self);
     declare_effects(builder->arena, node, self);
 }
-
-const mw_format mw_format_database = {
-    .name = "database",
-    .check_source = check_source,
-    .check_target = check_target,
-    .reader = &mw_db_reader,
-    .writer = &mw_db_writer,
-    .infer_ports = mw_db_infer_ports,
-    .widen_ports = mw_db_widen_ports,
-};

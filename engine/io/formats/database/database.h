@@ -29,7 +29,12 @@ typedef struct mw_db_endpoint {
     const mw_node *controller; /* the Transaction Control whose commits it follows, or NULL */
 } mw_db_endpoint;
 
+extern const mw_format mw_format_database;
 extern const mw_op_type mw_db_reader, mw_db_writer;
+
+void mw_db_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
+void mw_db_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
+void mw_db_restrict_writer(mw_builder *builder, mw_node *node);
 
 /* NULL unless the node reads or writes a database. */
 const mw_db_endpoint *mw_db_endpoint_of(const mw_node *node);

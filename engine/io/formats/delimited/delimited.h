@@ -3,8 +3,10 @@
 
 #include "engine/io/formats/delimited/reading/source.h"
 
+extern const mw_format mw_format_delimited;
 extern const mw_op_type mw_csv_reader, mw_csv_writer;
 
+void mw_csv_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 
 mw_value mw_csv_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);

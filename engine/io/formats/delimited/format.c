@@ -1,50 +1,177 @@
-/* Delimited text: the descriptor, and a source's settings. */
+/* Delimited text: its properties and its descriptor. */
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/formats/delimited/delimited.h"
 #include "engine/io/formats/delimited/survey/ports.h"
 
-static mw_cell_kind kind_read_by(const mw_port *port)
-{
-    mw_type type = port->datatype.type;
-    return mw_type_is_numeric(type) ? MW_CELL_NUMBER : mw_type_is_date(type) ? MW_CELL_DATE : MW_CELL_EMPTY;
-}
+/* clang-format off */
+#define QUOTE_PROPS \
+    {.key = "quote", .label = "Quote", .initial = "\"", .usual = MW_USUAL({"\"", "double quote"}, \
+         {"'", "single quote"}, {"none", "quotes are data"}), \
+     .help = "The character around a field that holds a delimiter or a line break, or none."}, \
+    {.key = "escape", .label = "Escape", .usual = MW_USUAL({"\\", "backslash"}, {"none", "backslashes are data"}), \
+     .help = "A character, such as \\, that makes data of the delimiter, quote or line break after it."}
+#define NULL_PROP \
+    {.key = "null", .label = "NULL as", .usual = MW_USUAL({"NULL", ""}, {"\\N", "as databases export it"}, \
+         {"NA", ""}, {"n/a", ""}), \
+     .help = "The text that stands for NULL, such as \\N. With it, an empty field is an empty string."}
+/* clang-format on */
 
-static void add_wants(mw_builder *builder, const mw_endpoint *endpoint, mw_csv_source *source)
-{
-    size_t position = 0;
-    MW_EACH (each, &endpoint->ports) {
-        const mw_port *port = *each;
-        size_t given = endpoint->is_plain_csv ? 0 : (size_t)mw_get_int(port->element, "position");
-        position = given ? given : position + 1;
-        const char *heading =
-            mw_heading_tidy(builder->arena, mw_str_of(port->column && !endpoint->text ? port->column : port->name));
-        MW_PUSH(builder->arena, &source->wants,
-                {heading, source->settings.has_header ? given : position,
-                 !endpoint->is_plain_csv && mw_get_bool(port->element, "optional"), kind_read_by(port),
-                 port->element->id});
-        if (position == MW_MAX_COLUMNS + 1)
-            mw_error_at(builder, port->element, NULL, "limit", "the source has more columns than the limit of %d",
-                        MW_MAX_COLUMNS);
-    }
-}
+static const mw_prop source_props[] = {
+    {.key = "delimiter",
+     .label = "Delimiter",
+     .usual = MW_USUAL({",", "comma"}, {";", "semicolon"}, {"\\t", "tab"}, {"|", "bar"}, {"space", ""},
+                       {"\\x01", "as Hive writes"}),
+     .help = "One or more characters; \\t is a tab. By default, whichever of , ; tab and | splits the header."},
+    {.key = "other-delimiters", .label = "Other delimiters", .help = "Characters of which each also ends a field."},
+    {.key = "merge-delimiters",
+     .label = "Merge delimiters",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Delimiters in a row count as one."},
+    QUOTE_PROPS,
+    MW_HEADER_PROP,
+    MW_SKIP_PROP,
+    {.key = "footer",
+     .label = "Footer lines",
+     .type = MW_PROP_INT,
+     .most = INT32_MAX,
+     .initial = "0",
+     .usual =
+         MW_USUAL({"0", "the file ends with its last row"}, {"1", "one line comes after it"}, {"2", "two lines do"}),
+     .help = "Lines at the end of each file that are no rows. Blank ones do not count."},
+    {.key = "comment",
+     .label = "Comment",
+     .usual = MW_USUAL({"#", ""}, {"//", ""}, {"none", "no line is a comment"}),
+     .help = "Lines that start with this, such as #, are skipped."},
+    MW_ENCODING_PROP,
+    NULL_PROP,
+    {.key = "other-nulls",
+     .label = "Other NULLs",
+     .usual = MW_USUAL({"NA|n/a|-", "parted by bars"}),
+     .help = "More texts that stand for NULL, with | between them, as in NA|n/a|-."},
+    MW_TOO_LONG_PROP(NULL),
+    MW_NUMBER_PROPS,
+    {.key = "dynamic",
+     .label = "Dynamic",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Columns that no port names become ports, with types taken from the data."},
+    MW_FIELD_COUNT_PROPS,
+    {.key = "empty-strings",
+     .label = "Empty strings",
+     MW_CHOICES("keep", "null"),
+     .help =
+         "Whether \"\" is an empty string or NULL. By default it is NULL only in a file that is quoted throughout."},
+    {.key = "null-rows",
+     .label = "Rows of NULLs",
+     MW_CHOICES("skip", "keep"),
+     .initial = "skip",
+     .help = "What to do with a line of nothing but delimiters: skip it, or read it as a row."},
+    {.key = "trim",
+     .label = "Trim fields",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Blanks around a field are no data, so a quote may open after them."},
+    {.key = "header-rows",
+     .label = "Header rows",
+     .type = MW_PROP_INT,
+     .least = 1,
+     .most = MW_MOST_HEADER_ROWS,
+     .initial = "1",
+     .usual = MW_USUAL({"1", "the headings alone"}, {"2", "with units, or with groups above"}),
+     .help = "How many rows the header has, with any row of units."},
+    {.key = "repeated-header",
+     .label = "Repeated header",
+     MW_CHOICES("reject", "skip", "keep"),
+     .initial = "reject",
+     .help = "What to do with a row that is the header again, as in joined files."},
+    {.key = "fields",
+     .label = "Fields in a row",
+     .type = MW_PROP_INT,
+     .least = 1,
+     .most = MW_MAX_COLUMNS,
+     .help = "Where the header lacks headings, or has blank ones at its end that the rows lack."},
+    {.key = "missing-headings",
+     .label = "Missing headings",
+     MW_CHOICES("last", "first"),
+     .initial = "last",
+     .help = "Which columns have no heading, when rows have more fields than the header."},
+    {.key = "guessed",
+     .label = "Guessed settings",
+     .help = "Settings that were inferred. These never skip a line that looks like a row."},
+};
 
-static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
+static const mw_prop source_port_props[] = {
+    {.key = "position",
+     .label = "Position",
+     .type = MW_PROP_INT,
+     .least = 1,
+     .most = MW_MAX_COLUMNS,
+     .help = "The number of its column, from 1, whatever the header says."},
+    {.key = "optional",
+     .label = "Optional",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "A file may lack its column. It is then NULL."},
+    MW_NUMBER_PROPS,
+};
+
+static const mw_prop target_props[] = {
+    MW_SHARED_FILE_PROP,
+    {.key = "delimiter", .label = "Delimiter", .initial = ",", .help = "One or more characters; \\t is a tab."},
+    QUOTE_PROPS,
+    {.key = "quoting",
+     .label = "Quoting",
+     MW_CHOICES("needed", "strings", "all", "none", "wrap"),
+     .initial = "needed",
+     .help = "Which fields get quotes. With none, values go out as they are, even if they hold the delimiter. "
+             "Wrap is that with quotes around each string."},
+    MW_HEADER_PROP,
+    MW_HEADER_STYLE_PROP,
+    MW_LINE_END_PROP,
+    MW_ENCODING_PROP,
+    {.key = "byte-order-mark",
+     .label = "Byte-order mark",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Starts the file with the mark by which Excel knows UTF-8."},
+    NULL_PROP,
+    MW_TOO_LONG_PROP(NULL),
+    MW_CONVERT_PROP(NULL),
+    MW_MARK_PROPS,
+    {.key = "spreadsheet",
+     .label = "For a spreadsheet",
+     MW_CHOICES("formulas", "true", "false"),
+     .initial = "formulas",
+     .help = "Puts ' before text that is shaped like a formula, so that it opens as text. True does so for all that "
+             "starts with = + - or @, and false writes raw bytes."},
+    MW_EMPTY_STRINGS_PROP,
+    {.key = "null-rows",
+     .label = "Rows of NULLs",
+     MW_CHOICES("mark", "keep"),
+     .initial = "mark",
+     .help = "Mark writes \"\" in a column that is no string, or rejects the row, since readers skip a line of nothing "
+             "but delimiters. Keep writes that line."},
+};
+
+static const mw_prop target_port_props[] = {
+    MW_MARK_PROPS,
+};
+
+static mw_pairing_way pairing_way(const mw_element *node)
 {
-    mw_csv_source *source = MW_NEW(builder->arena, mw_csv_source);
-    endpoint->data = source;
-    source->settings = mw_csv_read_settings(builder, node, endpoint);
-    source->declared = endpoint->ports.count;
-    source->is_dynamic = mw_get_bool(node->element, "dynamic");
-    add_wants(builder, endpoint, source);
-    if (source->is_dynamic && !source->settings.has_header)
-        mw_error_at(builder, node->element, "dynamic", "conflicting-properties",
-                    "a dynamic source takes its ports from the header; remove dynamic or header=\"false\"");
-    else if (source->is_dynamic)
-        mw_csv_add_dynamic_ports(builder, node, endpoint, source);
+    return mw_get_bool(node, "header") ? MW_PAIR_BY_HEADING : MW_PAIR_BY_POSITION;
 }
 
 const mw_format mw_format_delimited = {
     .name = "delimited",
-    .check_source = check_source,
+    .extensions = MW_LIST(".csv", ".tsv", ".psv", ".tab"),
+    .source = {MW_PROPS(source_props)},
+    .source_port = {MW_PROPS(source_port_props)},
+    .target = {MW_PROPS(target_props)},
+    .target_port = {MW_PROPS(target_port_props)},
+    .has_file_name_port = true,
+    .check_source = mw_csv_check_source,
     .check_target = mw_csv_check_target,
     .reader = &mw_csv_reader,
     .writer = &mw_csv_writer,
@@ -52,4 +179,6 @@ const mw_format mw_format_delimited = {
     .infer_ports = mw_csv_infer_ports,
     .guess_types = mw_csv_guess_types,
     .widen_ports = mw_widen_guessed_ports,
+    .guessable = mw_layout_keys,
+    .pairing = {.way_of = pairing_way, .setting = "header"},
 };

@@ -6,6 +6,7 @@
 #include "engine/base/tree.h"
 #include "engine/io/bytes/encoding.h"
 #include "engine/io/bytes/paths.h"
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/files/file_name.h"
 #include "engine/io/files/named_files.h"
 #include "engine/io/files/outflow.h"
@@ -264,7 +265,22 @@ static const mw_op_type writer = {
     .close = close_target,
 };
 
-const mw_format mw_format_document = {.name = "document", .check_target = check_target, .writer = &writer};
+static const mw_prop target_props[] = {
+    MW_LINE_END_PROP, MW_ENCODING_PROP, MW_TOO_LONG_PROP(NULL), MW_CONVERT_PROP(NULL), MW_MARK_PROPS,
+};
+
+static const mw_prop target_port_props[] = {
+    MW_MARK_PROPS,
+};
+
+const mw_format mw_format_document = {
+    .name = "document",
+    .target = {MW_PROPS(target_props)},
+    .target_port = {MW_PROPS(target_port_props)},
+    .writes_file_per_row = true,
+    .check_target = check_target,
+    .writer = &writer,
+};
 
 bool mw_document_pieces_fit(const mw_op *op, const mw_output *output, const mw_port *port)
 {

@@ -1,84 +1,87 @@
-/* Fixed width: the descriptor, and the columns of sources and targets. */
+/* Fixed width: its properties and its descriptor. */
 #include "engine/io/formats/fixed_width/fixed_width.h"
 
-#include "engine/base/utf8.h"
+#include "engine/io/endpoint/shared_props.h"
+#include "engine/io/records/layout_props.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/records/writer.h"
-#include "engine/value/numbers/digits.h"
 
-size_t mw_natural_width(const mw_field *field)
-{
-    enum { SIGN_AND_POINT = 2, INTEGER_WIDTH = 20, NUMBER_WIDTH = 22 };
-    mw_datatype datatype = field->datatype;
-    if (mw_type_is_date(datatype.type) && !field->format)
-        return strlen(datatype.type == MW_DATE ? "YYYY-MM-DD" : "YYYY-MM-DD HH:MI:SS");
-    if (datatype.type == MW_DECIMAL && datatype.precision)
-        return datatype.precision + SIGN_AND_POINT;
-    if (mw_type_is_numeric(datatype.type))
-        return datatype.type == MW_INTEGER ? INTEGER_WIDTH : NUMBER_WIDTH;
-    return datatype.type == MW_STRING ? datatype.precision : 0;
-}
+/* clang-format off */
+#define PLACE_PROPS \
+    {.key = "width", .label = "Width", .type = MW_PROP_INT, .least = 1, .most = MW_MAX_FIXED_RECORD, \
+     .help = "How many characters its column takes."}, \
+    MW_OFFSET_PROP, \
+    {.key = "align", .label = "Alignment", MW_CHOICES("left", "right"), \
+     .help = "The side of the column that the value is on. By default, numbers are right and the rest left."}, \
+    {.key = "pad", .label = "Padding", \
+     .help = "The character that fills the rest of the column, such as 0. By default, a blank."}, \
+    {.key = "implied-decimals", .label = "Implied decimals", .type = MW_PROP_INT, .most = MW_DECIMAL_DIGITS, \
+     .help = "Digits after a point that is not written: with 2, 12345 is 123.45."}
+/* clang-format on */
 
-static size_t width_of(mw_builder *builder, const mw_element *own, const mw_port *port, const mw_field *field)
-{
-    size_t width = own ? (size_t)mw_get_int(own, "width") : 0;
-    if (!width && builder->node->kind->role == MW_TARGET)
-        width = mw_natural_width(field);
-    if (!width && own)
-        mw_error_at(builder, own, "width", "missing-property",
-                    "the port has no width; set how many characters it takes");
-    else if (!width && !port->is_broken)
-        mw_error_at(builder, builder->node->element, NULL, "missing-property",
-                    "%s has no width; list the target's ports, and give each a width", port->name);
-    return width;
-}
+static const mw_prop source_props[] = {
+    MW_SKIP_PROP,
+    MW_ENCODING_PROP,
+    MW_TOO_LONG_PROP(NULL),
+    MW_NUMBER_PROPS,
+    MW_FIELD_COUNT_PROPS,
+    MW_SOURCE_RECORD_PROPS(
+        "What ends a record: a line end, as by default, or its length. Length words, rdw and bdw, are refused."),
+    {.key = "null-leads",
+     .label = "NULL character leads",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "A field that starts with the NULL character is NULL, whatever follows."},
+};
 
-static void read_column_settings(mw_builder *builder, const mw_element *own, mw_fixed_column *column)
-{
-    mw_type type = column->port->datatype.type;
-    mw_str pad = mw_get_character(builder, own, "pad");
-    column->pad = pad.size ? pad : column->pad;
-    if (mw_given(own, "align"))
-        column->is_right = mw_get_choice(own, "align");
-    column->implied_decimals = (int)mw_get_int(own, "implied-decimals");
-    if (column->implied_decimals && type != MW_DECIMAL && type != MW_DOUBLE && !column->port->is_broken)
-        mw_error_at(builder, own, "implied-decimals", "bad-value",
-                    "implied-decimals is for decimals, and this port is %s; change its type", mw_type_name(type));
-    char filler = column->pad.data[0];
-    bool is_leading_zero = filler == '0' && column->is_right && column->is_number;
-    if (!column->is_string && !is_leading_zero && (mw_is_digit(filler) || (filler && strchr("+-.,", filler))))
-        mw_error_at(builder, own, "pad", "bad-value",
-                    "padding with %c would change the value; only a number on the right can take zeros", filler);
-}
+static const mw_prop source_port_props[] = {
+    PLACE_PROPS,
+    MW_NUMBER_PROPS,
+};
 
-mw_fixed_column *mw_fixed_columns(mw_builder *builder, const mw_endpoint *endpoint, const mw_field *fields,
-                                  mw_record_layout *layout)
-{
-    mw_fixed_column *columns = MW_NEW_ARRAY(builder->arena, mw_fixed_column, endpoint->ports.count);
-    for (size_t i = 0; i < endpoint->ports.count; i++) {
-        const mw_port *port = endpoint->ports.items[i];
-        const mw_element *own = mw_own_element(builder->node, port);
-        columns[i] = (mw_fixed_column){
-            .place = mw_place_port(builder, layout, port, width_of(builder, own, port, &fields[i])),
-            .port = port,
-            .is_right = mw_type_is_numeric(port->datatype.type),
-            .is_number = mw_type_is_numeric(port->datatype.type),
-            .is_string = port->datatype.type == MW_STRING,
-            .pad = mw_str_of(" "),
-        };
-        if (own)
-            read_column_settings(builder, own, &columns[i]);
-    }
-    return columns;
-}
+static const mw_prop target_props[] = {
+    MW_SHARED_FILE_PROP,
+    MW_HEADER_PROP,
+    MW_HEADER_STYLE_PROP,
+    MW_LINE_END_PROP,
+    MW_ENCODING_PROP,
+    MW_TOO_LONG_PROP(NULL),
+    MW_CONVERT_PROP(NULL),
+    MW_MARK_PROPS,
+    MW_EMPTY_STRINGS_PROP,
+    MW_RECORD_PROPS("Whether a line end follows each record, as by default, or nothing does.", "lines", "fixed"),
+    {.key = "line-breaks",
+     .label = "Line breaks in values",
+     MW_CHOICES("reject", "keep"),
+     .initial = "reject",
+     .help = "Such a row is rejected, or written although it then spans lines."},
+    {.key = "trailing-blanks",
+     .label = "Trailing blanks",
+     MW_CHOICES("reject", "strip"),
+     .initial = "reject",
+     .help = "A string whose own blanks would be taken for padding rejects its row, or is written all the same."},
+    {.key = "null-leads",
+     .label = "NULL character leads",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Readers take any field that starts with the NULL character for NULL, so such a value rejects its row."},
+};
 
-static bool claims(const char *path)
-{
-    return mw_has_extension(path, (const char *const[]){".fwf", ".fw", ".prn", NULL});
-}
+static const mw_prop target_port_props[] = {
+    PLACE_PROPS,
+    MW_MARK_PROPS,
+};
 
 const mw_format mw_format_fixed_width = {
     .name = "fixed-width",
+    .extensions = MW_LIST(".fwf", ".fw", ".prn"),
+    .recognises = mw_fixed_recognises,
+    .source = {MW_PROPS(source_props)},
+    .source_port = {MW_PROPS(source_port_props)},
+    .target = {MW_PROPS(target_props)},
+    .target_port = {MW_PROPS(target_port_props)},
+    .has_file_name_port = true,
+    .has_ruler = true,
     .check_source = mw_fixed_check_source,
     .check_target = mw_fixed_check_target,
     .reader = &mw_record_reader,
@@ -87,6 +90,6 @@ const mw_format mw_format_fixed_width = {
     .infer_ports = mw_fixed_infer_ports,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_fixed_widen_ports,
-    .claims = claims,
-    .recognises = mw_fixed_recognises,
+    .pairing = {.way = MW_PAIR_BY_PLACE},
+    .always_inferred = MW_LIST("record-length"),
 };

@@ -2,8 +2,8 @@
 #include "engine/io/formats/fixed_width/fixed_width.h"
 
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/fixed_width/headings.h"
+#include "engine/io/records/layout.h"
 
 /* One long value moves a column, so a sample for columns is so many times that for types. */
 enum { LARGER_SAMPLE = 100 };

@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
+#include "engine/io/records/layout.h"
 
 size_t mw_ruler_offset(const mw_ruler *ruler, size_t column)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/guess/type_guess.h"
+#include "engine/io/records/layout.h"
 #include "engine/model/plan/plan.h"
 
 typedef struct mw_ruler_column {

@@ -3,9 +3,9 @@
 
 #include "engine/base/utf8.h"
 #include "engine/io/bytes/paths.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/fixed_width/fixed_width.h"
 #include "engine/io/guess/port_type.h"
+#include "engine/io/records/layout.h"
 #include "engine/io/records/survey.h"
 #include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"

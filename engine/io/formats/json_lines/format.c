@@ -1,6 +1,7 @@
 /* JSON Lines: the descriptor, and a source's settings. */
 #include "engine/io/formats/json_lines/json_lines.h"
 
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/records/survey.h"
 #include "engine/io/records/writer.h"
 
@@ -31,11 +32,6 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
     made->tree = mw_json_tree_of(builder, endpoint);
 }
 
-static bool claims(const char *path)
-{
-    return mw_has_extension(path, (const char *const[]){".jsonl", ".ndjson", ".json", NULL});
-}
-
 static bool recognises(const char *path, mw_str start)
 {
     (void)path;
@@ -44,8 +40,41 @@ static bool recognises(const char *path, mw_str start)
     return key.size && start.data[0] == '{' && key.data[0] == '"';
 }
 
+/* clang-format off */
+#define PATH_PROP \
+    {.key = "path", .label = "Path", \
+     .help = "Where its value is in a row, as in a.b[0]. By default, its column or name."}
+/* clang-format on */
+
+static const mw_prop source_props[] = {
+    MW_SKIP_PROP,
+    MW_ENCODING_PROP,
+    MW_TOO_LONG_PROP(NULL),
+    MW_NUMBER_PROPS,
+};
+
+static const mw_prop source_port_props[] = {
+    PATH_PROP,
+    MW_NUMBER_PROPS,
+};
+
+static const mw_prop target_props[] = {
+    MW_LINE_END_PROP, MW_ENCODING_PROP, MW_TOO_LONG_PROP(NULL), MW_CONVERT_PROP(NULL), MW_MARK_PROPS,
+};
+
+static const mw_prop target_port_props[] = {
+    PATH_PROP,
+    MW_MARK_PROPS,
+};
+
 const mw_format mw_format_json_lines = {
     .name = "json-lines",
+    .extensions = MW_LIST(".jsonl", ".ndjson", ".json"),
+    .recognises = recognises,
+    .source = {MW_PROPS(source_props)},
+    .source_port = {MW_PROPS(source_port_props)},
+    .target = {MW_PROPS(target_props)},
+    .target_port = {MW_PROPS(target_port_props)},
     .check_source = check_source,
     .check_target = mw_json_check_target,
     .reader = &mw_record_reader,
@@ -53,6 +82,5 @@ const mw_format mw_format_json_lines = {
     .infer_ports = mw_json_infer_ports,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_widen_guessed_ports,
-    .claims = claims,
-    .recognises = recognises,
+    .pairing = {.way = MW_PAIR_BY_PATH},
 };

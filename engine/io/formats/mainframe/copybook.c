@@ -3,8 +3,8 @@
 
 #include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/mainframe/copybook_words.h"
+#include "engine/io/records/layout.h"
 #include "engine/value/numbers/digits.h"
 
 #include <strings.h>
@@ -114,7 +114,7 @@ static mw_status parse_occurs(parser *p, mw_cobol_item *item)
 {
     int64_t count = 0;
     do
-        MW_TRY(take_number(p, "a number of occurrences up to 20000", MW_MAX_OCCURS, &count));
+        MW_TRY(take_number(p, "a number of occurrences up to 20000", MW_MAX_COLUMNS, &count));
     while (TAKE(p, "TO"));
     if (!count)
         return mw_fail(p->error, "a table must be able to occur at least once");

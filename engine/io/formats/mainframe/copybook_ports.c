@@ -1,8 +1,8 @@
 /* Lays out a copybook's items, and makes a port of every occurrence of every field. */
 #include "engine/base/text_file.h"
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/formats/mainframe/copybook.h"
 #include "engine/io/formats/mainframe/mainframe.h"
+#include "engine/io/records/layout.h"
 #include "engine/io/records/survey.h"
 #include "engine/value/numbers/digits.h"
 
@@ -86,7 +86,7 @@ static mw_status lay_out(maker *m, mw_cobol_item *item)
 
 static void set_choice(maker *m, mw_element *port, const char *key, size_t choice)
 {
-    mw_set(m->document, port, key, mw_schema_prop(port->schema, key)->choices[choice]);
+    mw_set(m->document, port, key, mw_prop_choice(mw_prop_of(port, key), choice));
 }
 
 static const char *type_of(const mw_picture *picture)

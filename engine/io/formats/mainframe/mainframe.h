@@ -52,3 +52,9 @@ void mw_mainframe_show(const mw_record_source *base, mw_str record, mw_buf *out)
 /* Adds the ports and tables of the copybook at `path` to the source's element, and sets its record-length. */
 mw_status mw_add_copybook_ports(const char *path, mw_document *document, mw_element *source, mw_inference *inference,
                                 mw_error *error);
+
+void mw_mainframe_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
+mw_status mw_mainframe_infer_ports(const mw_node *node, mw_document *document, mw_element *element,
+                                   mw_inference *inference, mw_error *error);
+/* By a copybook of the same name beside it. */
+bool mw_mainframe_recognises(const char *path, mw_str start);

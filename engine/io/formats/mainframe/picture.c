@@ -1,7 +1,6 @@
 /* COBOL's PICTURE and USAGE. */
 #include "engine/io/formats/mainframe/picture.h"
 
-#include "engine/io/endpoint/format_props.h"
 #include "engine/io/records/layout.h"
 #include "engine/value/numbers/decimal.h"
 #include "engine/value/numbers/real.h"

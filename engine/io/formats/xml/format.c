@@ -1,6 +1,7 @@
 /* XML files: the descriptor, and the source. */
 #include "engine/io/formats/xml/format.h"
 
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/io/records/survey.h"
 
 #include <stdlib.h>
@@ -80,19 +81,53 @@ static void check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
                     "an XML file is not read by lines; remove skip");
 }
 
-static bool claims(const char *path)
-{
-    return mw_has_extension(path, (const char *const[]){".xml", NULL});
-}
-
 static bool recognises(const char *path, mw_str start)
 {
     (void)path;
     return start.size >= strlen("<?xml") && memcmp(start.data, "<?xml", strlen("<?xml")) == 0;
 }
 
+/* Inference adds [1] only once it has seen the element repeat. */
+static void drop_first_indexes(char *path)
+{
+    for (char *first; (first = strstr(path, "[1]"));)
+        memmove(first, first + strlen("[1]"), strlen(first + strlen("[1]")) + 1);
+}
+
+/* clang-format off */
+#define PATH_PROP \
+    {.key = "path", .label = "Path", \
+     .help = "Where its value is in a row, as in a/b or @id. By default, its column or name."}
+#define ROW_PATH_PROP \
+    {.key = "row-path", .label = "Row path", .help = "The elements that are rows, as in /orders/order."}
+/* clang-format on */
+
+static const mw_prop source_props[] = {
+    MW_SKIP_PROP, MW_ENCODING_PROP, MW_TOO_LONG_PROP(NULL), MW_NUMBER_PROPS, ROW_PATH_PROP,
+};
+
+static const mw_prop source_port_props[] = {
+    PATH_PROP,
+    MW_NUMBER_PROPS,
+};
+
+static const mw_prop target_props[] = {
+    MW_LINE_END_PROP, MW_ENCODING_PROP, MW_TOO_LONG_PROP(NULL), MW_CONVERT_PROP(NULL), MW_MARK_PROPS, ROW_PATH_PROP,
+};
+
+static const mw_prop target_port_props[] = {
+    PATH_PROP,
+    MW_MARK_PROPS,
+};
+
 const mw_format mw_format_xml = {
     .name = "xml",
+    .extensions = MW_LIST(".xml"),
+    .recognises = recognises,
+    .source = {MW_PROPS(source_props), MW_CHILDREN(&mw_schema_path_namespace)},
+    .source_port = {MW_PROPS(source_port_props)},
+    .target = {MW_PROPS(target_props), MW_CHILDREN(&mw_schema_path_namespace)},
+    .target_port = {MW_PROPS(target_port_props)},
     .check_source = check_source,
     .check_target = mw_xml_check_target,
     .reader = &mw_record_reader,
@@ -100,6 +135,5 @@ const mw_format mw_format_xml = {
     .infer_ports = mw_xml_infer_ports,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_widen_guessed_ports,
-    .claims = claims,
-    .recognises = recognises,
+    .pairing = {.way = MW_PAIR_BY_PATH, .simplify_path = drop_first_indexes},
 };

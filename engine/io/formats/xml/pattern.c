@@ -164,3 +164,16 @@ void mw_xml_pattern_check(mw_builder *builder, const mw_ports *ports, mw_xml_pat
             add_port(&j, i, &path);
     }
 }
+
+static const mw_prop namespace_props[] = {
+    {.key = "prefix", .label = "Prefix", .help = "As paths spell it. Without one, it is for elements with no prefix."},
+    {.key = "uri", .label = "URI", .required = true, .help = "The name of the namespace."},
+};
+
+const mw_schema mw_schema_path_namespace = {
+    .tag = "namespace",
+    .label = "Namespace",
+    .summary = "Says what a prefix in XML paths stands for.",
+    MW_PROPS(namespace_props),
+    .tab = MW_TAB_PROPERTIES,
+};

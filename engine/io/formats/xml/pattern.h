@@ -6,6 +6,9 @@
 
 #define MW_XML_INSTANCE_NAMESPACE "http://www.w3.org/2001/XMLSchema-instance"
 
+/* The child that says what a prefix in these paths stands for. */
+extern const mw_schema mw_schema_path_namespace;
+
 typedef struct mw_xml_name {
     const char *local; /* NULL: any */
     const char *uri;   /* NULL: any; "": none */

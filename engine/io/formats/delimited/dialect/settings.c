@@ -11,22 +11,22 @@
 
 enum { LONGEST_DELIMITER = 32, HEXADECIMAL = 16 };
 
-const char *const mw_layout_keys[] = {
-    [MW_KEY_DELIMITER] = "delimiter",
-    [MW_KEY_MERGE_DELIMITERS] = "merge-delimiters",
-    [MW_KEY_QUOTE] = "quote",
-    [MW_KEY_ESCAPE] = "escape",
-    [MW_KEY_TRIM] = "trim",
-    [MW_KEY_COMMENT] = "comment",
-    [MW_KEY_SKIP] = "skip",
-    [MW_KEY_HEADER] = "header",
-    [MW_KEY_HEADER_ROWS] = "header-rows",
-    [MW_KEY_REPEATED_HEADER] = "repeated-header",
-    [MW_KEY_FOOTER] = "footer",
-    [MW_KEY_FIELDS] = "fields",
-    [MW_KEY_MISSING_HEADINGS] = "missing-headings",
-    [MW_KEY_EXTRA_FIELDS] = "extra-fields",
-    [MW_KEY_MISSING_FIELDS] = "missing-fields",
+const mw_guessable mw_layout_keys[MW_LAYOUT_KEYS + 1] = {
+    [MW_KEY_DELIMITER] = {.key = "delimiter"},
+    [MW_KEY_MERGE_DELIMITERS] = {.key = "merge-delimiters"},
+    [MW_KEY_QUOTE] = {.key = "quote"},
+    [MW_KEY_ESCAPE] = {.key = "escape"},
+    [MW_KEY_TRIM] = {.key = "trim"},
+    [MW_KEY_COMMENT] = {.key = "comment"},
+    [MW_KEY_SKIP] = {.key = "skip", .counts_lines = true},
+    [MW_KEY_HEADER] = {.key = "header"},
+    [MW_KEY_HEADER_ROWS] = {.key = "header-rows", .counts_lines = true},
+    [MW_KEY_REPEATED_HEADER] = {.key = "repeated-header"},
+    [MW_KEY_FOOTER] = {.key = "footer", .counts_lines = true},
+    [MW_KEY_FIELDS] = {.key = "fields"},
+    [MW_KEY_MISSING_HEADINGS] = {.key = "missing-headings"},
+    [MW_KEY_EXTRA_FIELDS] = {.key = "extra-fields"},
+    [MW_KEY_MISSING_FIELDS] = {.key = "missing-fields"},
 };
 
 const char *mw_csv_given(const mw_node *node, const char *key)
@@ -244,7 +244,7 @@ static void read_layout_settings(mw_builder *builder, const mw_node *node, mw_cs
 /* A target's file and a stand-in are plain, so only the place of their header is left to find. */
 static bool is_firm(const mw_node *node, const mw_endpoint *endpoint, mw_layout_key key)
 {
-    const char *name = mw_layout_keys[key];
+    const char *name = mw_layout_keys[key].key;
     if (endpoint->is_plain_csv)
         return key != MW_KEY_DELIMITER && key != MW_KEY_SKIP;
     if (node->kind->role == MW_TARGET)

@@ -28,7 +28,7 @@ typedef enum mw_layout_key {
     MW_LAYOUT_KEYS
 } mw_layout_key;
 
-extern const char *const mw_layout_keys[MW_LAYOUT_KEYS];
+extern const mw_guessable mw_layout_keys[MW_LAYOUT_KEYS + 1];
 
 /* The start of endpoint->data. */
 typedef struct mw_csv_settings {

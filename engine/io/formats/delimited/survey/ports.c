@@ -69,7 +69,7 @@ static void set_source_settings(mw_document *document, mw_element *source, const
         bool goes_without_saying = key == MW_KEY_DELIMITER ? has_names && strcmp(value, ",") == 0
                                                            : key == MW_KEY_FIELDS && !settings->has_header;
         if (!settings->is_firm[key] && !goes_without_saying)
-            mw_set_guessed_setting(document, source, mw_layout_keys[key], value);
+            mw_set_guessed_setting(document, source, mw_layout_keys[key].key, value);
     }
 }
 
