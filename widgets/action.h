@@ -14,6 +14,7 @@ typedef struct wg_action {
     const char *footer; /* its word in the key bar, or NULL. Neighbours with the same word share it */
     const char *help;
     bool (*enabled)(struct wg_app *app); /* optional */
+    unsigned flags;                      /* the program's own */
     void (*run)(struct wg_app *app);
 } wg_action;
 

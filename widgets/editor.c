@@ -12,12 +12,12 @@ const char *wg_editor_text(const wg_editor *editor)
     return wg_string_text(&editor->text);
 }
 
-static wg_guard guard;
+static wg_secret_mask secrets;
 
-wg_guard wg_set_guard(wg_guard next)
+wg_secret_mask wg_set_secret_mask(wg_secret_mask next)
 {
-    wg_guard previous = guard;
-    guard = next;
+    wg_secret_mask previous = secrets;
+    secrets = next;
     return previous;
 }
 
@@ -26,8 +26,8 @@ static wg_string masked(const wg_editor *editor, bool is_finished)
 {
     wg_string copy = {0};
     wg_string_set(&copy, wg_editor_text(editor));
-    if (guard.mask && copy.size)
-        guard.mask(guard.context, copy.data, is_finished);
+    if (secrets.mask && copy.size)
+        secrets.mask(secrets.context, copy.data, is_finished);
     return copy;
 }
 
@@ -44,13 +44,13 @@ static size_t first_secret(const wg_editor *editor)
 
 const char *wg_editor_refusal(const wg_editor *editor)
 {
-    return first_secret(editor) < editor->text.size ? guard.refusal : NULL;
+    return first_secret(editor) < editor->text.size ? secrets.refusal : NULL;
 }
 
 void wg_editor_drop_secrets(wg_editor *editor)
 {
-    if (guard.mask && editor->text.size)
-        guard.mask(guard.context, editor->text.data, true);
+    if (secrets.mask && editor->text.size)
+        secrets.mask(secrets.context, editor->text.data, true);
 }
 
 static void splice(wg_editor *editor, size_t start, size_t end, const char *text)

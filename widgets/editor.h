@@ -17,16 +17,16 @@ typedef struct wg_editor {
 } wg_editor;
 
 /* Tells every editor which text is secret. That is drawn as stars and cannot be yanked, and no dialog accepts it. */
-typedef struct wg_guard {
+typedef struct wg_secret_mask {
     /* Puts * for each secret byte. Unfinished text may also hide what could still become one. */
     void (*mask)(void *context, char *text, bool is_finished);
     void *context;
     const char *refusal;
-} wg_guard;
+} wg_secret_mask;
 
 /* Returns the one that it replaces. */
-wg_guard wg_set_guard(wg_guard next);
-/* The guard's refusal when the text holds a secret, or NULL. */
+wg_secret_mask wg_set_secret_mask(wg_secret_mask next);
+/* The mask's refusal when the text holds a secret, or NULL. */
 const char *wg_editor_refusal(const wg_editor *editor);
 /* Overwrites any secret with stars, for text that is used while it is typed. */
 void wg_editor_drop_secrets(wg_editor *editor);

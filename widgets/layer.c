@@ -3,9 +3,27 @@
 
 #include "widgets/terminal.h"
 
+#include <time.h>
+
+/* Half of the 16 ms in which a key should be echoed. */
+enum { KEY_PATIENCE_MS = 8, MILLIS_PER_SECOND = 1000, NANOS_PER_MILLI = 1000000 };
 enum { SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 12 };
 
 static wg_layer *top;
+static int64_t last_key_ms; /* 0 before the first */
+
+int64_t wg_clock_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * MILLIS_PER_SECOND + now.tv_nsec / NANOS_PER_MILLI;
+}
+
+int wg_patience_ms(void)
+{
+    int64_t left = last_key_ms ? last_key_ms + KEY_PATIENCE_MS - wg_clock_ms() : KEY_PATIENCE_MS;
+    return left > 0 ? (int)left : 0;
+}
 
 void wg_push_layer(wg_layer *layer)
 {
@@ -26,8 +44,10 @@ static void draw_up_to(const wg_layer *layer, wg_rect screen)
     layer->draw(layer->context, screen);
 }
 
-static void draw(void)
+void wg_redraw(void)
 {
+    if (!top)
+        return;
     wg_rect screen = wg_begin_frame();
     if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT)
         wg_paragraph(screen, WG_PLAIN, "Too small: enlarge the window.");
@@ -49,11 +69,13 @@ wg_event wg_next_event(void)
     wg_event event;
     bool ahead = wg_terminal_typed_ahead(&event);
     if (!ahead || event.type == WG_CLICK || event.type == WG_WHEEL) /* a click needs today's spots */
-        draw();
+        wg_redraw();
     if (!ahead)
         event = wg_terminal_wait();
     if (event.type == WG_WAKE)
         wake_up_to(top);
+    else
+        last_key_ms = wg_clock_ms();
     if (event.type == WG_CLICK || event.type == WG_WHEEL)
         event.spot = wg_spot_at(event.x, event.y);
     if (event.type == WG_CLICK && event.spot.key)

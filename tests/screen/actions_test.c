@@ -1,7 +1,8 @@
 /* Audits the tables of actions. */
 #include "tests/support/test.h"
 
-#include "tui/workspace/pane.h"
+#include "tui/shell/actions.h"
+#include "tui/shell/panes.h"
 
 static void audit(const wg_action *actions, const char *manual)
 {

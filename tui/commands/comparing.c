@@ -1,5 +1,4 @@
-/* What the unsaved edits change, beside the mapping in its file. */
-#include "tui/commands/checks.h"
+#include "tui/commands/comparing.h"
 
 #include "engine/analysis/diff/diff.h"
 #include "engine/model/check/check.h"
@@ -25,7 +24,7 @@ static bool reads_stream(const mw_document *saved, const mw_bindings *bindings)
     return found;
 }
 
-static void compare_with(inquiry *own, const mw_document *saved)
+static void compare_with(analysis *own, const mw_document *saved)
 {
     const mw_plan *plan = own->checked->plan;
     mw_diff *diff = mw_compare_versions(&(mw_diff_options){.documents = {saved, plan->document},
@@ -44,7 +43,7 @@ static void compare_with(inquiry *own, const mw_document *saved)
 
 static void compare(job *base)
 {
-    inquiry *own = (inquiry *)base;
+    analysis *own = (analysis *)base;
     const mw_plan *plan = own->checked->plan;
     mw_diags diags = {.arena = &own->arena};
     mw_document *saved = mw_document_load(plan->document->path, &diags);
@@ -57,10 +56,10 @@ static void compare(job *base)
     mw_document_release(saved);
 }
 
-void checks_compare(designer *app)
+void comparing_start(designer *app)
 {
-    if (app->file.exists)
-        inquiry_pursue(app, inquiry_new(app->current, sizeof(inquiry), "Comparing", compare));
+    if (app->has_file)
+        analysis_show(app, analysis_new(app->current, sizeof(analysis), "Comparing", compare));
     else
         say(app, WG_PLAIN, "The mapping has never been saved, so there is nothing to compare it with.");
 }

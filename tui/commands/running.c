@@ -2,16 +2,15 @@
 #include "tui/commands/running.h"
 
 #include "engine/io/formats/database/database.h"
-#include "engine/model/check/check.h"
-#include "engine/model/state/owner.h"
-#include "engine/run/commit/commit.h"
 #include "engine/run/effects.h"
 #include "engine/run/run_mapping.h"
+#include "tui/commands/problem_list.h"
 #include "tui/editor/connections.h"
 #include "tui/files/default_outputs.h"
 #include "tui/files/saved_state.h"
-#include "tui/workspace/problems.h"
+#include "tui/workspace/revisions.h"
 #include "tui/workspace/table_checks.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 #include "widgets/terminal.h"
@@ -22,7 +21,7 @@ enum { HEADER_TICK_MS = 250, PERCENT = 100 };
 
 typedef struct run_job {
     job job;
-    checked *confirmed;
+    checked_plan *confirmed;
     const mw_bindings *bindings;
     mw_progress progress;
     mw_run_outcome outcome;
@@ -111,7 +110,7 @@ static bool can_run(designer *app)
     bool keeps_something = app->current->plan->state_keys.count;
     MW_EACH (node, &app->current->plan->nodes)
         keeps_something |= (*node)->history != NULL;
-    if (keeps_something && carrying_is_squatting(app)) {
+    if (keeps_something && saved_state_path_is_taken(app)) {
         say(app, WG_WARNING, "Save it first: its saved state would pass for that of %s.", designer_document(app)->path);
         return false;
     }
@@ -129,11 +128,13 @@ void running_start(designer *app)
     if (!app->run) {
         if (app->current->plan->connections) /* their files may have changed */
             designer_revised(app);
+        if (!plan_await(app))
+            return;
         outputs_settle_for_run(app);
-        if (!can_run(app) || !confirm(app))
+        if (!plan_await(app) || !can_run(app) || !confirm(app))
             return;
         outputs_note_run(app);
-        carrying_note_run(app);
+        saved_state_note_run(app);
         app->run = mw_calloc(1, sizeof *app->run);
         app->run->job = (job){.work = work, .release = release};
         app->run->confirmed = checked_retain(app->current);

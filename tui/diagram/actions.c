@@ -1,15 +1,17 @@
 /* What can be done on the diagram: adding, deleting and renaming nodes. */
-#include "tui/diagram/layout.h"
+#include "engine/model/edit/edit.h"
+#include "tui/diagram/state.h"
 #include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
+#include "tui/sources/settings.h"
 #include "tui/sources/sources.h"
 #include "tui/sources/tables.h"
-#include "tui/tabs/rows.h"
-#include "tui/workspace/pane.h"
+#include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
-
-#include "engine/model/edit/edit.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 typedef struct addition {
@@ -192,6 +194,8 @@ static void add_node(designer *app)
     uint32_t id = element->id;
     const mw_node *fed = is_fed ? NULL : feed_selection(app, copy, element);
     edit_commit(app, copy, "add %s", mw_name(element));
+    if (!plan_await(app))
+        return;
     select_node(app, id);
     if (fed)
         say(app, WG_PLAIN, "Added %s, which feeds %s. c connects it elsewhere.", selected_node(app)->name, fed->name);
@@ -206,7 +210,7 @@ static void add_node(designer *app)
 static const mw_element *cursor_element(designer *app)
 {
     const mw_output *output = selected_output(app);
-    if (!app->on_group || !output)
+    if (!diagram_of(app)->on_group || !output)
         return selected_element(app);
     if (!output->element)
         say(app, WG_WARNING, "%s comes with the node, and cannot be changed.", output->name);
@@ -239,13 +243,18 @@ static void rename_node(designer *app)
 
 static void open_node(designer *app)
 {
-    if (app->on_group)
+    if (diagram_of(app)->on_group)
         select_tab(app, MW_TAB_GROUPS);
     app->focus = PANE_TABS;
 }
 
 const wg_action diagram_actions[] = {
-    {.name = "open", .keys = {WG_ENTER}, .help = "Go to the node's tabs", .enabled = has_node, .run = open_node},
+    {.name = "open",
+     .keys = {WG_ENTER},
+     .help = "Go to the node's tabs",
+     .enabled = has_node,
+     .flags = ONLY_LOOKS,
+     .run = open_node},
     {.name = "add-node",
      .keys = {'a', WG_INSERT},
      .footer = "Add",

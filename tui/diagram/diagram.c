@@ -1,9 +1,13 @@
-/* The diagram pane: drawing the layout, scrolling it, and moving about in it. */
+#include "tui/diagram/diagram.h"
+
 #include "tui/diagram/layout.h"
-#include "tui/tabs/rows.h"
+#include "tui/diagram/state.h"
 #include "tui/workspace/counts.h"
-#include "tui/workspace/pane.h"
+#include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
+#include "widgets/grid.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -28,7 +32,7 @@ static const char *const junctions[(NORTH | SOUTH | WEST | EAST) + 1] = {
     [NORTH | SOUTH | WEST | EAST] = "┼",
 };
 
-int diagram_height(designer *app)
+static int lines_wanted(designer *app)
 {
     return layout_diagram(app).height;
 }
@@ -50,32 +54,32 @@ static const layout_item *find_item(const layout *diagram, const mw_node *node, 
 
 static const layout_item *cursor_item(const designer *app, const layout *diagram)
 {
-    bool on_group = app->on_group || (app->focus != PANE_DIAGRAM && app->tab == MW_TAB_GROUPS);
+    bool on_group = diagram_of(app)->on_group || (app->focus != PANE_DIAGRAM && app->tab == MW_TAB_GROUPS);
     return find_item(diagram, selected_node(app), on_group ? selected_output(app) : NULL);
 }
 
 static void scroll_to(designer *app, const layout *diagram, const layout_item *item, wg_rect view)
 {
     if (item) {
-        app->diagram_left = MW_MAX(app->diagram_left, item->x + item->width + LOOK_AHEAD - view.width);
-        app->diagram_left = MW_MIN(app->diagram_left, item->x - MW_MIN(LOOK_AHEAD, view.width / 4));
-        app->diagram_top = MW_MIN(MW_MAX(app->diagram_top, item->y + 2 - view.height), item->y);
+        diagram_of(app)->left = MW_MAX(diagram_of(app)->left, item->x + item->width + LOOK_AHEAD - view.width);
+        diagram_of(app)->left = MW_MIN(diagram_of(app)->left, item->x - MW_MIN(LOOK_AHEAD, view.width / 4));
+        diagram_of(app)->top = MW_MIN(MW_MAX(diagram_of(app)->top, item->y + 2 - view.height), item->y);
     }
     int width = MW_MAX(diagram->width, item ? item->x + item->width : 0); /* with its closing bracket */
-    app->diagram_left = MW_MAX(MW_MIN(app->diagram_left, width - view.width), 0);
-    app->diagram_top = MW_MAX(MW_MIN(app->diagram_top, diagram->height - view.height), 0);
+    diagram_of(app)->left = MW_MAX(MW_MIN(diagram_of(app)->left, width - view.width), 0);
+    diagram_of(app)->top = MW_MAX(MW_MIN(diagram_of(app)->top, diagram->height - view.height), 0);
 }
 
 static wg_pen pen_in(const designer *app, wg_rect view, int x, int y)
 {
-    wg_pen pen = wg_pen_at(view, y - app->diagram_top);
-    pen.x += x - app->diagram_left;
+    wg_pen pen = wg_pen_at(view, y - diagram_of(app)->top);
+    pen.x += x - diagram_of(app)->left;
     return pen;
 }
 
 static void draw_lines(designer *app, const layout *diagram, wg_rect view)
 {
-    int left = app->diagram_left, top = app->diagram_top;
+    int left = diagram_of(app)->left, top = diagram_of(app)->top;
     uint8_t *cells = MW_NEW_ARRAY(&app->scratch, uint8_t, (size_t)view.width * (size_t)view.height);
     MW_EACH (line, &diagram->lines)
         for (int y = MW_MAX(line->y1, top); y <= MW_MIN(line->y2, top + view.height - 1); y++)
@@ -92,12 +96,12 @@ static void draw_lines(designer *app, const layout *diagram, wg_rect view)
 static void draw_item(designer *app, const layout_item *item, wg_rect view, bool has_cursor)
 {
     wg_pen pen = pen_in(app, view, item->x, item->y);
-    if (item->y < app->diagram_top || item->y >= app->diagram_top + view.height)
+    if (item->y < diagram_of(app)->top || item->y >= diagram_of(app)->top + view.height)
         return;
     int start = MW_MAX(pen.x, pen.left);
     if (item->role != ITEM_NOTE)
         wg_add_spot((wg_rect){start, pen.y, MW_MIN(pen.x + item->width, pen.right) - start, 1},
-                    (wg_spot){.owner = &diagram_pane,
+                    (wg_spot){.owner = diagram_of(app),
                               .row = item->node->index,
                               .column = item->role == ITEM_GROUP ? item->output + 1 : 0});
     if (!is_stop(item)) {
@@ -127,12 +131,13 @@ static void draw(designer *app, wg_rect box, bool focused)
     scroll_to(app, &diagram, cursor, view);
 
     wg_pen title = wg_title(box, 0, pane_title_style(focused), "Mapping");
-    const survey *best = counts_best(app);
-    if (best && survey_is_partial(best))
+    const dry_run *best = counts_best(app);
+    if (best && dry_run_is_partial(best))
         wg_put(&title, WG_WARNING, " counts from a sample ");
-    const char *more = scratch_text(app, "%s%s%s%s", app->diagram_left ? "← " : "", app->diagram_top ? "↑ " : "",
-                                    app->diagram_top + view.height < diagram.height ? "↓ " : "",
-                                    app->diagram_left + view.width < diagram.width ? "→ " : "");
+    const char *more =
+        scratch_text(app, "%s%s%s%s", diagram_of(app)->left ? "← " : "", diagram_of(app)->top ? "↑ " : "",
+                     diagram_of(app)->top + view.height < diagram.height ? "↓ " : "",
+                     diagram_of(app)->left + view.width < diagram.width ? "→ " : "");
     title.x = title.right - wg_width(more) - (int)strlen(" more ");
     if (*more)
         wg_putf(&title, WG_FAINT, " more %s", more);
@@ -149,8 +154,8 @@ static void go_to(designer *app, const layout_item *item)
     if (!item)
         return;
     select_node(app, item->node->element->id);
-    app->on_group = item->role == ITEM_GROUP;
-    if (app->on_group)
+    diagram_of(app)->on_group = item->role == ITEM_GROUP;
+    if (diagram_of(app)->on_group)
         select_output(app, item->output);
 }
 
@@ -192,7 +197,7 @@ static const layout_item *right_neighbour(designer *app, const layout *diagram, 
 
 static bool click(designer *app, const layout *diagram, const wg_spot *spot)
 {
-    if (spot->owner != &diagram_pane)
+    if (spot->owner != diagram_of(app))
         return false;
     const mw_node *node = designer_plan(app)->nodes.items[spot->row];
     go_to(app, find_item(diagram, node, spot->column ? node->outputs.items[spot->column - 1] : NULL));
@@ -204,7 +209,7 @@ static bool handle(designer *app, const wg_event *event)
     layout diagram = layout_diagram(app);
     const layout_item *from = cursor_item(app, &diagram);
     wg_key key = wg_arrow_for(event->key);
-    int page = app->pane_areas[PANE_DIAGRAM].height;
+    int page = diagram_of(app)->base.area.height;
     if (event->type == WG_CLICK)
         return click(app, &diagram, &event->spot);
     if (key < WG_UP || key > WG_PAGE_DOWN || !diagram.items.count)
@@ -275,7 +280,8 @@ static const char *explain(designer *app, wg_style *style)
     const mw_output *output = selected_output(app);
     if (!node)
         return NULL;
-    const mw_element *element = app->on_group && output && output->element ? output->element : node->element;
+    const mw_element *element =
+        diagram_of(app)->on_group && output && output->element ? output->element : node->element;
     const mw_diag *problem = problem_marked_at(app, element, NULL);
     if (problem && problem->level > MW_NOTE) {
         *style = problem_style(problem);
@@ -289,5 +295,26 @@ static const char *explain(designer *app, wg_style *style)
     return description ? description : node->kind->schema.summary;
 }
 
-const pane diagram_pane = {
-    .name = "Diagram", .draw = draw, .handle = handle, .find = find, .explain = explain, .actions = diagram_actions};
+static void on_notice(designer *app, const notice *what)
+{
+    if (what->kind == NOTICE_NODE_CHOSEN)
+        diagram_of(app)->on_group = false;
+}
+
+const mw_node *diagram_first_node(designer *app)
+{
+    layout diagram = layout_diagram(app);
+    return diagram.items.count ? diagram.items.items[0].node : NULL;
+}
+
+const pane_type diagram_pane_type = {
+    .name = "Diagram",
+    .size = sizeof(diagram_pane),
+    .actions = diagram_actions,
+    .draw = draw,
+    .handle = handle,
+    .find = find,
+    .explain = explain,
+    .on_notice = on_notice,
+    .lines_wanted = lines_wanted,
+};

@@ -2,7 +2,9 @@
 #include "tui/diagram/layout.h"
 
 #include "tui/workspace/counts.h"
+#include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/text.h"
 
 enum {
     ARROW = 3,   /* ──▶ */
@@ -44,27 +46,6 @@ typedef struct planner {
     layout result;
 } planner;
 
-const mw_output *link_source(designer *app, const mw_element *input, const mw_node **from)
-{
-    const char *name = mw_given(input, "from");
-    mw_error ignored;
-    *from = name ? mw_plan_node(designer_plan(app), scratch_text(app, "%.*s", (int)strcspn(name, "."), name)) : NULL;
-    return *from ? mw_plan_output(designer_plan(app), name, &ignored) : NULL;
-}
-
-const mw_element *main_link(const mw_node *node)
-{
-    const mw_element *table = NULL;
-    MW_EACH_CHILD (element, node->element, "input") {
-        const mw_input *input = mw_node_input(node, mw_given(element, "group"));
-        if (mw_given(element, "from") && !(input && input->is_table))
-            return element;
-        if (mw_given(element, "from") && !table)
-            table = element;
-    }
-    return table;
-}
-
 static bool has_groups(const mw_node *node)
 {
     return node->outputs.count && node->outputs.items[0]->name;
@@ -82,16 +63,22 @@ static int signed_width(const char *text, const mw_diag *problem)
     return MW_MIN(width, NAME_MAX_WIDTH) + (*problem_sign(problem) ? 2 : 0);
 }
 
+static uint64_t rejected_at(const planner *state, const mw_node *node)
+{
+    const mw_node_counts *counts = counts_of_node(state->app, node);
+    return counts ? counts->tally[MW_TALLY_REJECTED] : 0;
+}
+
 /* What stands under a node: its rows, and those that it rejected. */
 static const char *caption_of(planner *state, const mw_node *node)
 {
     designer *app = state->app;
-    const mw_node_counts *counts = counts_of_node(app, node);
+    uint64_t rejected = rejected_at(state, node);
     bool counted = node->outputs.count && !has_groups(node) && node->kind->role != MW_TARGET;
     const char *rows = counted ? counts_text(app, node->outputs.items[0]) : "";
-    if (!counts || !counts->tally[MW_TALLY_REJECTED])
+    if (!rejected)
         return rows;
-    return scratch_text(app, "%s%s✗%s", rows, *rows ? " " : "", count_text(app, counts->tally[MW_TALLY_REJECTED]));
+    return scratch_text(app, "%s%s✗%s", rows, *rows ? " " : "", count_text(app, rejected));
 }
 
 static const mw_diag *group_problem(planner *state, const mw_output *output)
@@ -238,7 +225,7 @@ static int place_node(planner *state, const mw_node *node, int y)
                                   .problem = problem_marked_at(state->app, node->element, NULL)});
     const char *caption = caption_of(state, node);
     add_note(state, place->x + place->width - 1 - wg_width(caption), y + 1,
-             strstr(caption, "✗") ? WG_WARNING : WG_FAINT, caption);
+             rejected_at(state, node) ? WG_WARNING : WG_FAINT, caption);
     int next = has_groups(node) ? place_groups(state, node, y) : place_links(state, &place->outlets[0], y);
     return MW_MAX(next, y + 1 + (*caption != '\0'));
 }

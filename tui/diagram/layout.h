@@ -35,8 +35,3 @@ typedef struct layout {
 
 /* It lasts for the action or the frame. */
 layout layout_diagram(designer *app);
-
-/* The output that an <input> names, or NULL. `from` is set whenever the node exists. */
-const mw_output *link_source(designer *app, const mw_element *input, const mw_node **from);
-/* The first link that is not a table, else any, else NULL. */
-const mw_element *main_link(const mw_node *node);

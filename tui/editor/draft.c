@@ -1,20 +1,23 @@
 /* What is known of an expression while it is typed. */
 #include "tui/editor/draft.h"
 
+#include "engine/analysis/diff/diff.h"
 #include "tui/workspace/counts.h"
-#include "tui/workspace/pane.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/waiting.h"
+#include "widgets/layer.h"
 
 enum { KEPT_CELLS = 30000, KEPT_ROWS_MIN = 50, KEPT_ROWS_MAX = 1000 };
 
-const mw_node *draft_node(const draft *state, const checked *shared)
+const mw_node *draft_node(const draft *state, const checked_plan *shared)
 {
     return mw_plan_node_of(shared->plan, mw_element_top(state->element)->id);
 }
 
-static survey *survey_of_rows(checked *shared, const mw_output *output)
+static dry_run *run_for_rows(checked_plan *shared, const mw_output *output)
 {
-    survey *made = survey_new(shared, output, SAMPLE_ROWS);
+    dry_run *made = dry_run_new(shared, output, SAMPLE_ROWS);
     made->limit = MW_MAX(MW_MIN(KEPT_CELLS / (output->ports.count + 1), KEPT_ROWS_MAX), KEPT_ROWS_MIN);
     return made;
 }
@@ -65,10 +68,10 @@ static void start_evaluating(draft *state, const mw_node *node)
     const mw_input *input = NULL;
     const mw_output *upstream = draft_feeder(node, &input);
     if (!site.expr || !node->is_sound || (site.is_condition && !upstream)) {
-        survey_drop(&state->results);
+        dry_run_drop(&state->results);
         return;
     }
-    survey *made = survey_of_rows(state->app->draft, site.is_condition ? upstream : site.output);
+    dry_run *made = run_for_rows(state->app->draft, site.is_condition ? upstream : site.output);
     if (site.is_condition) { /* the rows as the node takes them in, when its conditions have been worked out */
         mw_output *entrance = MW_NEW(&made->arena, mw_output);
         *entrance = (mw_output){.node = node, .ports = input->ports, .stream = input->stream};
@@ -76,7 +79,7 @@ static void start_evaluating(draft *state, const mw_node *node)
     }
     made->has_result = true;
     made->result_slot = site.slot;
-    counts_carry(state->app, state->evaluating = made);
+    counts_share_run(state->app, state->evaluating = made);
 }
 
 const mw_expr *draft_result_expression(const draft *state, bool *is_condition)
@@ -106,22 +109,34 @@ void draft_set_text(draft *state, const char *text)
     mw_document *document = mw_document_copy(state->copy);
     mw_element *element = mw_document_find(document, state->element->id);
     mw_set(document, element, state->prop->key, *text ? text : NULL);
-    checked_release(state->latest);
-    state->latest = checked_draft(document, app->bindings, element);
-    state->problem = problem_at(state->latest->plan, element, state->prop->key);
+    checker_ask(&state->checker, (check_request){document, app->bindings, PROVE_EDITED, element->id});
     mw_document_release(document);
+    if (!state->latest) /* it has the node's ports to offer */
+        state->latest = checked_retain(app->current);
+}
+
+static void collect_check(draft *state)
+{
+    designer *app = state->app;
+    checked_plan *fresh = checker_take(&state->checker, wg_patience_ms());
+    if (!fresh)
+        return;
+    checked_release(state->latest);
+    state->latest = fresh;
+    const mw_element *element = mw_document_find(fresh->plan->document, state->element->id);
+    state->problem = problem_at(fresh->plan, element, state->prop->key);
 
     const mw_node *node = draft_node(state, state->latest);
     const mw_input *input = NULL;
     if (node && !state->inputs && draft_feeder(node, &input))
-        survey_start(state->inputs = survey_of_rows(state->latest, draft_feeder(node, &input)));
+        dry_run_start(state->inputs = run_for_rows(state->latest, draft_feeder(node, &input)));
     if (app->draft && !draft_is_valid(state))
         return;
     checked_release(app->draft);
     app->draft = checked_retain(state->latest);
-    survey_drop(&state->evaluating);
+    dry_run_drop(&state->evaluating);
     if (state->element->schema->declares_port)
-        wg_string_set(&app->preview.wanted_port, mw_name(state->element));
+        notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = mw_name(state->element)});
     state->is_unevaluated = node && draft_is_valid(state);
     for (size_t i = 0; node && i < node->outputs.count; i++)
         for (const mw_element *own = element; own; own = own->parent)
@@ -129,20 +144,30 @@ void draft_set_text(draft *state, const char *text)
                 app->output = i;
 }
 
+bool draft_await(draft *state)
+{
+    if (!wait_for_check(state->app, &state->checker))
+        return false;
+    collect_check(state);
+    return true;
+}
+
 void draft_update(draft *state)
 {
+    collect_check(state);
     if (state->is_unevaluated)
         start_evaluating(state, draft_node(state, state->app->draft));
     state->is_unevaluated = false;
-    screen_update(state->app);
-    survey_collect(&state->evaluating, &state->results, 0);
+    state->app->shell->update(state->app);
+    dry_run_collect(&state->evaluating, &state->results, 0);
 }
 
 void draft_free(draft *state)
 {
-    survey_drop(&state->inputs);
-    survey_drop(&state->results);
-    survey_drop(&state->evaluating);
+    checker_clear(&state->checker);
+    dry_run_drop(&state->inputs);
+    dry_run_drop(&state->results);
+    dry_run_drop(&state->evaluating);
     checked_release(state->latest);
     checked_release(state->app->draft);
     state->app->draft = NULL;

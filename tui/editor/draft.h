@@ -10,14 +10,18 @@ typedef struct draft {
     mw_element *element;
     const mw_prop *prop;
 
-    checked *latest;        /* of the text as it stands; app->draft is the last that was valid */
+    checker checker;
+    checked_plan *latest;   /* of the last text that was checked; app->draft is the last that was valid */
     const mw_diag *problem; /* its gravest, or NULL */
-    survey *inputs;         /* the first rows that reach the node, for their values */
-    survey *results, *evaluating;
+    dry_run *inputs;        /* the first rows that reach the node, for their values */
+    dry_run *results, *evaluating;
     bool is_unevaluated;
 } draft;
 
+/* The text is checked in the background. Until then, all that is known is of an earlier one. */
 void draft_set_text(draft *state, const char *text);
+/* For a key that needs the verdict on the text as it stands. False when the user would rather not wait. */
+bool draft_await(draft *state);
 bool draft_is_valid(const draft *state);
 /* What most needs saying: its own fault, harm that it does to another condition, or a note. NULL when nothing does. */
 const mw_diag *draft_remark(const draft *state);
@@ -26,7 +30,7 @@ void draft_update(draft *state);
 void draft_free(draft *state);
 
 /* The expression's node in one of its plans; NULL when it is in none. */
-const mw_node *draft_node(const draft *state, const checked *shared);
+const mw_node *draft_node(const draft *state, const checked_plan *shared);
 /* The output that feeds the node's own rows, rather than a table that it holds; or NULL. */
 const mw_output *draft_feeder(const mw_node *node, const mw_input **fed);
 /* The compiled expression whose results `results` holds, or NULL. */

@@ -1,17 +1,22 @@
 /* The expression editor's keys. */
 #include "tui/editor/expression.h"
 
-#include "engine/base/name.h"
+#include "tui/editor/draft.h"
 #include "tui/editor/expression_view.h"
 #include "tui/editor/property.h"
 #include "tui/editor/proposal.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/syntax.h"
+#include "tui/workspace/text.h"
 #include "widgets/layer.h"
 
 typedef enum verdict { GO_ON, ACCEPTED, CANCELLED } verdict;
 
-static suggestions candidates(const expression_editor *editor, const syntax_context *context, mw_str prefix)
+static suggestions candidates(expression_editor *editor, const syntax_context *context, mw_str prefix)
 {
-    const draft *state = &editor->draft;
+    draft *state = &editor->draft;
+    if (!state->app->draft) /* the names are the same for any text, so only the first check is needed */
+        draft_await(state);
     if (context->wants_value && state->inputs)
         job_wait(&state->inputs->job, TYPED_AHEAD_PATIENCE_MS);
     suggestions list = context->wants_value ? suggest_values(state, context->port, prefix) : (suggestions){0};
@@ -92,16 +97,20 @@ static void add_parameter(expression_editor *editor)
         wg_editor_replace(&editor->text, takes_text ? 0 : editor->text.cursor,
                           takes_text ? editor->text.text.size : editor->text.cursor, scratch_text(app, "$$%s", name));
     editor->text.revision++;
+    expression_check(editor);
+    draft_await(&editor->draft); /* so that Tab knows the new name */
 }
 
 static void validate(expression_editor *editor)
 {
-    editor->validated = true;
+    editor->validated = draft_await(&editor->draft);
     editor->focus = FOCUS_TEXT;
 }
 
 static verdict accept_text(expression_editor *editor)
 {
+    if (!draft_await(&editor->draft))
+        return GO_ON;
     if (draft_is_valid(&editor->draft) || editor->refused)
         return ACCEPTED;
     validate(editor);
@@ -193,7 +202,7 @@ bool ask_expression(designer *app, mw_document *copy, mw_element *element, const
         .draft = {.app = app, .copy = copy, .element = element, .prop = prop}, .title = title, .text.multiline = true};
     wg_editor_set(&editor.text, initial);
     editor.text.selected = proposal || mw_constant_find(mw_str_of(initial)) != NULL; /* a placeholder, such as TRUE */
-    wg_string_set(&editor.text.killed, wg_string_text(&app->cancelled_draft));
+    wg_string_set(&editor.text.killed, wg_string_text(&app->cancelled_text));
     expression_check(&editor);
 
     wg_layer layer = {.draw = expression_draw, .context = &editor, .opaque = true};
@@ -210,7 +219,7 @@ bool ask_expression(designer *app, mw_document *copy, mw_element *element, const
     if (outcome == ACCEPTED) {
         mw_set(copy, element, prop->key, *text ? text : NULL);
     } else if (*text && strcmp(text, initial) != 0) {
-        wg_string_set(&app->cancelled_draft, text);
+        wg_string_set(&app->cancelled_text, text);
         say(app, WG_PLAIN, "Cancelled. In the editor, Ctrl-Y brings that text back.");
     }
     draft_free(&editor.draft);

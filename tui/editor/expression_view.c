@@ -5,6 +5,9 @@
 #include "tui/workspace/counts.h"
 #include "tui/workspace/pane.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/text.h"
 
 enum {
     TEXT_LINES_MIN = 3,
@@ -160,7 +163,7 @@ static void draw_list(expression_editor *editor, editor_focus which, wg_rect box
 typedef struct row_description {
     designer *app;
     const mw_ports *ports;
-    const survey_row *row;
+    const kept_row *row;
     bool *described;
     mw_buf text;
 } row_description;
@@ -180,9 +183,9 @@ static void describe_slot(void *context, uint32_t slot)
 static void add_chosen_row(expression_editor *editor, const mw_expr *expr, bool is_condition, wg_page *page)
 {
     designer *app = editor->draft.app;
-    const survey *results = editor->draft.results;
+    const dry_run *results = editor->draft.results;
     editor->row = MW_MIN(editor->row, results->rows.count - 1);
-    const survey_row *row = &results->rows.items[editor->row];
+    const kept_row *row = &results->rows.items[editor->row];
     const mw_ports *ports = &results->output->ports;
     row_description state = {app, ports, row, MW_NEW_ARRAY(&app->scratch, bool, ports->count), {0}};
     mw_expr_each_slot(expr, describe_slot, &state);
@@ -199,7 +202,7 @@ static void add_chosen_row(expression_editor *editor, const mw_expr *expr, bool 
 static void add_results(expression_editor *editor, wg_page *page)
 {
     designer *app = editor->draft.app;
-    const survey *results = editor->draft.results;
+    const dry_run *results = editor->draft.results;
     bool is_condition = false;
     const mw_expr *expr = draft_result_expression(&editor->draft, &is_condition);
     if (!draft_is_valid(&editor->draft) || !expr || results->failure) {
@@ -309,17 +312,17 @@ void expression_draw(void *context, wg_rect screen)
     expression_check(editor);
     draft_update(&editor->draft);
 
-    screen_draw_header(app, wg_take_top(&screen, 1));
+    app->shell->draw_header(app, wg_take_top(&screen, 1));
     draw_keys(editor, wg_take_bottom(&screen, 1));
     const char *help = function_help(editor);
     int help_lines = wg_paragraph_height(help, screen.width - 2);
     wg_paragraph(wg_inset(wg_take_bottom(&screen, MW_MAX(MW_MIN(help_lines, 3), 1)), 1, 0), WG_PLAIN, help);
     wg_box(screen, WG_FAINT);
     if (screen.height >= DIAGRAM_FROM_HEIGHT) {
-        int lines = diagram_height(app);
+        int lines = app->shell->lines_wanted(app, PANE_DIAGRAM);
         wg_rect diagram = wg_take_top(&screen, 1 + MW_MIN(lines, screen.height / 4));
         diagram.height++;
-        diagram_pane.draw(app, diagram, false);
+        app->shell->draw_pane(app, PANE_DIAGRAM, diagram);
         wg_divide(screen, 0, WG_FAINT);
     }
 
@@ -332,7 +335,7 @@ void expression_draw(void *context, wg_rect screen)
     wg_rect box = wg_take_top(&screen, MW_MIN(text_lines + list_lines + FRAME_LINES, screen.height - 1));
     if (screen.height >= PREVIEW_LINES_MIN) {
         wg_divide(screen, 0, WG_FAINT);
-        preview_pane.draw(app, screen, false);
+        app->shell->draw_pane(app, PANE_PREVIEW, screen);
     } else {
         box.height += screen.height - 1;
     }

@@ -3,6 +3,7 @@
 
 #include "tui/editor/draft.h"
 #include "widgets/editor.h"
+#include "widgets/grid.h"
 
 /* In the order that Shift-Tab visits them. */
 typedef enum editor_focus {
@@ -32,7 +33,7 @@ typedef struct expression_editor {
     mw_span completed;
 } expression_editor;
 
-/* Checks the text if it has changed. */
+/* Has the text checked if it has changed. */
 void expression_check(expression_editor *editor);
 /* What one of the two lists holds now. */
 suggestions expression_list(const expression_editor *editor, editor_focus list);

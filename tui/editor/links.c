@@ -1,11 +1,12 @@
 /* Connecting nodes and linking ports. */
 #include "tui/editor/links.h"
 
-#include "engine/base/name.h"
 #include "engine/model/edit/edit.h"
-#include "tui/diagram/layout.h"
 #include "tui/editor/property.h"
-#include "tui/tabs/rows.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 /* What one line of a menu would do. */
@@ -32,11 +33,6 @@ static const offer *choose(const offers *all, const char *title)
 {
     wg_menu menu = {.title = title, .choices = all->choices.items, .count = all->choices.count};
     return wg_choose(&menu) ? &all->list.items[menu.cursor] : NULL;
-}
-
-bool node_takes_input(const mw_node *node)
-{
-    return node->kind->input_group_count || node->kind->takes_any_groups;
 }
 
 /* By node index: whether rows get there from `start`, or with `upstream`, from there to `start`. */
@@ -239,19 +235,17 @@ static mw_element *link_port(designer *app, mw_document *copy, const char *group
     return port;
 }
 
-static const char *current_group(designer *app)
+static const char *group_of(designer *app, const mw_input *input)
 {
-    const tab_row *row = rows_current(app);
     const mw_node *node = selected_node(app);
-    return row && row->input ? row->input->name : node->inputs.count ? node->inputs.items[0]->name : NULL;
+    return input ? input->name : node->inputs.count ? node->inputs.items[0]->name : NULL;
 }
 
-void links_connect_port(designer *app)
+void links_connect_port(designer *app, const mw_port *linked, const mw_input *entry)
 {
-    const tab_row *row = rows_current(app);
-    const char *group = current_group(app), *name = row->port->name;
+    const char *group = group_of(app, entry), *name = linked->name;
     offers all = {0};
-    if (row->input && row->port->from)
+    if (entry && linked->from)
         add_offer(app, &all, (offer){0}, "(unlink)", "it stays, and is NULL");
     offer_ports(app, &all, group);
     const offer *chosen = choose(&all, scratch_text(app, "Link %s from", name));
@@ -259,14 +253,14 @@ void links_connect_port(designer *app)
         return;
     mw_document *copy = edit_begin(app);
     const mw_input *input = mw_node_input(selected_node(app), group);
-    const mw_port *present = row->input ? row->port : input ? mw_ports_find(&input->ports, name) : NULL;
+    const mw_port *present = entry ? linked : input ? mw_ports_find(&input->ports, name) : NULL;
     mw_element *old_input = present && present->input ? mw_document_find(copy, present->input->id) : NULL;
     if (old_input)
         mw_edit_list_ports(copy, app->current->plan, old_input);
     mw_element *old = old_input ? mw_child_named(old_input, "port", name) : NULL;
     mw_element *port = link_port(app, copy, group, chosen, name, old);
     if (!chosen->from && !mw_given(port, "type"))
-        mw_set(copy, port, "type", mw_type_name(row->port->is_broken ? MW_STRING : row->port->datatype.type));
+        mw_set(copy, port, "type", mw_type_name(linked->is_broken ? MW_STRING : linked->datatype.type));
     if (old && port->parent == old_input)
         mw_move(port, mw_position(old));
     if (old)
@@ -278,9 +272,9 @@ void links_connect_port(designer *app)
     select_element(app, id, NULL);
 }
 
-void links_add_port(designer *app)
+void links_add_port(designer *app, const mw_input *beside)
 {
-    const char *group = current_group(app);
+    const char *group = group_of(app, beside);
     offers all = {0};
     offer_ports(app, &all, group);
     add_offer(app, &all, (offer){0}, "(not linked yet)", "it is NULL until c or L links it");

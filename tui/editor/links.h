@@ -3,13 +3,11 @@
 
 #include "tui/workspace/designer.h"
 
-bool node_takes_input(const mw_node *node);
-
 /* Offers every link that the selected node can gain or lose. */
 void links_connect(designer *app);
 
-/* On the Ports tab. */
-void links_connect_port(designer *app);
-void links_add_port(designer *app);
+/* For a port of the selected node. `entry` is the input that it comes by, or NULL. */
+void links_connect_port(designer *app, const mw_port *linked, const mw_input *entry);
+/* To that input or, when it is NULL, to the node's first. */
+void links_add_port(designer *app, const mw_input *beside);
 void links_by_name(designer *app);
-void lineage_show(designer *app);

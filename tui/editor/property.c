@@ -1,21 +1,20 @@
 /* Asking for properties. */
 #include "tui/editor/property.h"
 
-#include "engine/base/file.h"
-#include "engine/base/name.h"
-#include "engine/model/check/builder.h"
 #include "engine/model/edit/edit.h"
+#include "engine/model/parameters/syntax.h"
 #include "tui/editor/connections.h"
 #include "tui/editor/expression.h"
 #include "tui/editor/proposal.h"
 #include "tui/editor/secrets.h"
 #include "tui/files/picker.h"
-#include "tui/sources/setting_preview.h"
-#include "tui/sources/sources.h"
-#include "tui/sources/tables.h"
-#include "tui/tabs/rows.h"
+#include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
+
+#define CHECK_CANCELLED "the check was cancelled; Enter tries again"
 
 typedef MW_VEC(wg_choice) choices;
 
@@ -38,16 +37,18 @@ static const char *refuse_value(void *context, const char *text)
     question *asked = context;
     if (*text && !mw_prop_accepts(asked->prop, text, &asked->refusal))
         return asked->refusal.text;
-    mw_document *trial = mw_document_copy(asked->copy);
-    mw_set(trial, mw_document_find(trial, asked->element->id), asked->prop->key, text);
-    checked *shared = checked_new(trial, asked->app->bindings);
+    mw_document *attempt = mw_document_copy(asked->copy);
+    mw_set(attempt, mw_document_find(attempt, asked->element->id), asked->prop->key, text);
+    checked_plan *shared = plan_of_copy(asked->app, attempt);
+    mw_document_release(attempt);
+    if (!shared)
+        return CHECK_CANCELLED;
     const mw_diag *problem = problem_of_password(shared->plan, asked->element, asked->prop->key);
     const mw_diag *any = problem_at(shared->plan, asked->element, asked->prop->key);
     if (!problem && is_connection(asked->prop) && any && strcmp(any->code, "bad-value") == 0)
         problem = any;
     const char *refusal = problem ? problem_text(asked->app, problem) : NULL;
     checked_release(shared);
-    mw_document_release(trial);
     return refusal;
 }
 
@@ -92,9 +93,9 @@ static bool ask_text_from(question *asked, const char *proposal)
                         .context = asked,
                         .multiline = prop->type == MW_PROP_LONG_TEXT};
     typed_property typed = {asked->element, prop->key};
-    wg_guard outer = wg_set_guard(secrets_guard_of(&typed));
+    wg_secret_mask outer = wg_set_secret_mask(secrets_mask_of(&typed));
     bool answered = wg_ask_text(&prompt, &answer);
-    wg_set_guard(outer);
+    wg_set_secret_mask(outer);
     if (answered)
         mw_set(asked->copy, asked->element, prop->key, answer.size ? answer.data : NULL);
     wg_string_free(&answer);
@@ -137,14 +138,15 @@ static mw_status rename_in(mw_document *document, const mw_plan *plan, question 
 static const char *refuse_rename(void *context, const char *text)
 {
     question *asked = context;
-    mw_document *before = mw_document_copy(asked->copy), *trial = mw_document_copy(asked->copy);
-    checked *plan = checked_new(before, asked->app->bindings);
-    mw_status status = rename_in(trial, plan->plan, asked, text);
+    checked_plan *plan = plan_of_copy(asked->app, asked->copy);
+    if (!plan)
+        return CHECK_CANCELLED;
+    mw_document *attempt = mw_document_copy(asked->copy);
+    mw_status status = rename_in(attempt, plan->plan, asked, text);
     if (status == MW_OK)
         status = rename_in(asked->copy, plan->plan, asked, text);
     checked_release(plan);
-    mw_document_release(trial);
-    mw_document_release(before);
+    mw_document_release(attempt);
     return status == MW_OK ? NULL : asked->refusal.text;
 }
 
@@ -185,8 +187,9 @@ static choices choices_for(const question *asked)
             offer(app, &list, mw_prop_choice(asked->prop, i), NULL);
         return list;
     }
-    mw_document *snapshot = mw_document_copy(asked->copy);
-    checked *shared = checked_new(snapshot, app->bindings);
+    checked_plan *shared = plan_of_copy(app, asked->copy);
+    if (!shared)
+        return list;
     const mw_node *own = mw_plan_node_of(shared->plan, mw_element_top(asked->element)->id);
     if (asked->prop->type == MW_PROP_LINK) {
         MW_EACH (node, &shared->plan->nodes)
@@ -205,7 +208,6 @@ static choices choices_for(const question *asked)
         offer_ports(app, &list, &declared, &offered);
     }
     checked_release(shared);
-    mw_document_release(snapshot);
     return list;
 }
 
@@ -259,13 +261,6 @@ static bool ask_several_ports(question *asked)
 }
 
 bool ask_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
-{
-    if (strcmp(prop->key, "table") == 0 && mw_given(element, "connection"))
-        return tables_choose(app, copy, element);
-    return ask_plainly(app, copy, element, prop);
-}
-
-bool ask_plainly(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
 {
     const char *owner =
         *mw_name(element) ? mw_name(element) : scratch_text(app, "the %s", lower_text(app, element->schema->label));
@@ -341,37 +336,4 @@ bool ask_essentials(designer *app, mw_document *copy, mw_element *element)
             return false;
     }
     return !expression || ask_property(app, copy, element, expression);
-}
-
-bool edit_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
-{
-    if (trial_suits(app, element, prop)) {
-        uint32_t id = element->id;
-        mw_document_release(copy);
-        return trial_edit(app, id, prop);
-    }
-    const char *title = mw_strdup(&app->scratch, element_title(element));
-    if (!ask_property(app, copy, element, prop)) {
-        mw_document_release(copy);
-        return false;
-    }
-    if (prop->type == MW_PROP_NAME)
-        return edit_commit(app, copy, "rename %s", title);
-    return edit_commit(app, sources_refit(app, copy, element, prop), "change the %s of %s",
-                       lower_text(app, prop->label), title);
-}
-
-void reset_property(designer *app, const mw_element *element, const mw_prop *prop)
-{
-    if (prop->type == MW_PROP_NAME) {
-        say(app, WG_WARNING, "A name can be changed, but not left out.");
-        return;
-    }
-    mw_document *copy = edit_begin(app);
-    mw_element *own = mw_document_find(copy, element->id);
-    if (own) {
-        mw_set(copy, own, prop->key, NULL);
-        copy = sources_refit(app, copy, own, prop);
-    }
-    edit_commit(app, copy, "reset the %s of %s", lower_text(app, prop->label), element_title(element));
 }

@@ -5,16 +5,7 @@
 #include "tui/workspace/designer.h"
 
 bool ask_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop);
-/* The same, but by the property's type alone: a table's name is typed rather than chosen. */
-bool ask_plainly(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop);
 /* A name that no sibling has. NULL when it was cancelled. */
 const char *ask_new_name(designer *app, const mw_element *parent, const mw_schema *schema, const char *offered);
 /* Asks for what a new element cannot do without: its required properties, then its expression. */
 bool ask_essentials(designer *app, mw_document *copy, mw_element *element);
-
-/* Asks, and commits the answer as one step. Takes over `copy`. */
-bool edit_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop);
-/* A dialog with all the element's properties. Each change is a step of its own. Takes over `copy`. */
-void edit_in_form(designer *app, mw_document *copy, uint32_t id);
-/* Leaves the property out, so that it has its initial value. */
-void reset_property(designer *app, const mw_element *element, const mw_prop *prop);

@@ -1,8 +1,9 @@
 /* What a dialog offers for a property that has no value yet. */
 #include "tui/editor/proposal.h"
 
-#include "engine/base/name.h"
-#include "tui/tabs/rows.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/text.h"
 
 static const char *name_upstream(const mw_port *port)
 {
@@ -45,8 +46,8 @@ const char *proposal_for(designer *app, const mw_element *element, const mw_prop
     if (mw_given(element, prop->key))
         return NULL;
     if (prop->type == MW_PROP_PORT) {
-        const tab_row *row = app->tab == MW_TAB_PORTS ? rows_current(app) : NULL;
-        return row && row->input ? row->port->name : NULL;
+        const mw_port *port = app->shell->port_under_cursor(app).input_port;
+        return port ? port->name : NULL;
     }
     if (strcmp(prop->key, "xpath") == 0)
         return place_in_document(app, element);

@@ -18,14 +18,14 @@ static void mask(void *context, char *text, bool is_finished)
     mw_arena_free(&arena);
 }
 
-wg_guard secrets_guard_of(typed_property *property)
+wg_secret_mask secrets_mask_of(typed_property *property)
 {
-    return (wg_guard){.mask = mask,
-                      .context = property,
-                      .refusal = "it holds a password; keep that in ~/.pgpass, ~/.odbc.ini or the environment"};
+    return (wg_secret_mask){.mask = mask,
+                            .context = property,
+                            .refusal = "it holds a password; keep that in ~/.pgpass, ~/.odbc.ini or the environment"};
 }
 
-wg_guard secrets_guard(void)
+wg_secret_mask secrets_mask(void)
 {
-    return secrets_guard_of(NULL);
+    return secrets_mask_of(NULL);
 }

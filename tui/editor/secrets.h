@@ -5,7 +5,7 @@
 #include "widgets/editor.h"
 
 /* For any text: a connection is known by its start. */
-wg_guard secrets_guard(void);
+wg_secret_mask secrets_mask(void);
 
 typedef struct typed_property {
     const mw_element *element;
@@ -13,4 +13,4 @@ typedef struct typed_property {
 } typed_property;
 
 /* For a property, which may also be a piece of a connection. It borrows `property`. */
-wg_guard secrets_guard_of(typed_property *property);
+wg_secret_mask secrets_mask_of(typed_property *property);

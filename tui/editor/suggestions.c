@@ -1,8 +1,10 @@
 /* What could come next in an expression: names, functions, and values from the data. */
-#include "tui/editor/draft.h"
-
-#include "engine/base/name.h"
+#include "engine/analysis/diff/diff.h"
 #include "engine/value/order/compare.h"
+#include "tui/editor/draft.h"
+#include "tui/jobs/dry_run.h"
+#include "tui/workspace/syntax.h"
+#include "tui/workspace/text.h"
 
 #include <stdlib.h>
 
@@ -97,7 +99,7 @@ static void add_value(column_values *seen, const mw_value *value)
 }
 
 /* Worked out once, and kept with the rows. */
-static const column_values *values_in(survey *rows, size_t column)
+static const column_values *values_in(dry_run *rows, size_t column)
 {
     if (!rows->context)
         rows->context = MW_NEW_ARRAY(&rows->arena, column_values *, rows->output->ports.count);

@@ -2,16 +2,19 @@
 #include "tui/files/default_outputs.h"
 
 #include "engine/base/file.h"
+#include "tui/files/state.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 
 size_t outputs_settle(designer *app, mw_document *copy)
 {
-    return mw_edit_settle_outputs(copy, app->file.exists ? MW_SAVED_BEFORE : MW_ANOTHER_MAPPING, &app->outputs);
+    return mw_edit_settle_outputs(copy, app->has_file ? MW_SAVED_BEFORE : MW_ANOTHER_MAPPING, &app->files->outputs);
 }
 
 void outputs_note_typed(designer *app, const mw_element *target)
 {
     if (mw_given(target, "file"))
-        MW_PUSH(&app->arena, &app->outputs.typed, mw_strdup(&app->arena, mw_given(target, "file")));
+        MW_PUSH(&app->arena, &app->files->outputs.typed, mw_strdup(&app->arena, mw_given(target, "file")));
 }
 
 void outputs_settle_for_run(designer *app)
@@ -26,8 +29,8 @@ void outputs_note_run(designer *app)
 {
     const mw_document *document = designer_document(app);
     MW_EACH (node, &document->root->children)
-        if (mw_has_default_output(document, *node, &app->outputs))
-            MW_PUSH(&app->arena, &app->outputs.written,
+        if (mw_has_default_output(document, *node, &app->files->outputs))
+            MW_PUSH(&app->arena, &app->files->outputs.written,
                     mw_strdup(&app->arena, mw_output_place(&app->scratch, document, *node)));
 }
 
@@ -57,7 +60,7 @@ static const char *describe_shared(designer *app, const mw_document *original, c
     size_t count = 0;
     MW_EACH_CHILD (target, copy->root, "target") {
         const char *file = mw_given(target, "file"), *table = mw_given(target, "table");
-        if (mw_has_default_output(copy, target, &app->outputs) || (file ? strcmp(file, "-") == 0 : !table))
+        if (mw_has_default_output(copy, target, &app->files->outputs) || (file ? strcmp(file, "-") == 0 : !table))
             continue;
         first = first ? first : file ? file : scratch_text(app, "table %s", table);
         count++;
@@ -70,8 +73,8 @@ const char *outputs_settle_for_saving(designer *app, mw_document *copy)
 {
     const mw_document *before = designer_document(app);
     bool is_own_file =
-        app->file.exists && (strcmp(before->path, copy->path) == 0 || mw_is_same_file(before->path, copy->path));
-    mw_edit_settle_outputs(copy, is_own_file ? MW_SAVED_BEFORE : MW_TO_BE_REPLACED, &app->outputs);
-    return scratch_text(app, "%s%s", app->file.exists && !is_own_file ? describe_shared(app, before, copy) : "",
+        app->has_file && (strcmp(before->path, copy->path) == 0 || mw_is_same_file(before->path, copy->path));
+    mw_edit_settle_outputs(copy, is_own_file ? MW_SAVED_BEFORE : MW_TO_BE_REPLACED, &app->files->outputs);
+    return scratch_text(app, "%s%s", app->has_file && !is_own_file ? describe_shared(app, before, copy) : "",
                         describe_moves(app, before, copy));
 }

@@ -3,6 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 #include <dirent.h>

@@ -1,10 +1,11 @@
-/* Opening a PowerCenter export. The mapping is converted in memory, so saving asks for a file of its own. */
 #include "tui/files/powercenter.h"
 
 #include "engine/base/file.h"
 #include "engine/convert/powercenter/powercenter.h"
 #include "tui/files/recovery.h"
+#include "tui/files/state.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path)
@@ -22,7 +23,7 @@ static const mw_import_entry *choose(designer *app, const mw_import_files *files
     return wg_choose(&menu) ? mw_import_entry_at(files, menu.cursor) : NULL;
 }
 
-mw_document *exports_open(designer *app, const char *path, const char *wanted, mw_buf *complaint)
+mw_document *powercenter_open(designer *app, const char *path, const char *wanted, mw_buf *complaint)
 {
     mw_diags diags = {.arena = &app->scratch}, notes = {.arena = &app->scratch};
     mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
@@ -41,7 +42,7 @@ mw_document *exports_open(designer *app, const char *path, const char *wanted, m
         recovery_set_origin(app, scratch_text(app, "%s#%s", path, entry->name));
         MW_EACH (note, &notes.list) {
             const char *line = (*note)->level == MW_NOTE ? "" : scratch_text(app, "%s\n", problem_text(app, *note));
-            wg_string_add(&app->import_notes, line, strlen(line));
+            wg_string_add(&app->files->import_notes, line, strlen(line));
         }
         say(app, notes.warnings ? WG_WARNING : WG_PLAIN, "From %s, which saving leaves as it is.%s", mw_path_base(path),
             notes.warnings ? scratch_text(app, " v lists %s to check.", plural_text(app, notes.warnings, "point"))
@@ -49,4 +50,9 @@ mw_document *exports_open(designer *app, const char *path, const char *wanted, m
     }
     mw_import_free(files);
     return document;
+}
+
+const char *powercenter_notes(const designer *app)
+{
+    return wg_string_text(&app->files->import_notes);
 }

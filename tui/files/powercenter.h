@@ -1,8 +1,10 @@
-/* Opening a PowerCenter export. */
+/* Opening a PowerCenter export. The mapping is converted in memory, so saving asks for a file of its own. */
 #pragma once
 
 #include "tui/workspace/designer.h"
 
 /* Converts the mapping named `wanted` or, when that is NULL, the one that the user chooses. NULL, with the reason in
  * `complaint`, when it cannot be opened; with no reason when the user leaves instead. */
-mw_document *exports_open(designer *app, const char *path, const char *wanted, mw_buf *complaint);
+mw_document *powercenter_open(designer *app, const char *path, const char *wanted, mw_buf *complaint);
+/* What to check in the mapping that was opened, a line each; or "". */
+const char *powercenter_notes(const designer *app);

@@ -6,6 +6,9 @@
 #include "engine/base/user_folders.h"
 #include "engine/model/state/renames.h"
 #include "engine/model/xml/xml.h"
+#include "tui/files/state.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 #include <fcntl.h>
@@ -26,23 +29,23 @@ static const char format_line[] = "mapwright recovery 1\n";
 static const char *name_start(designer *app)
 {
     return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch),
-                        XXH3_64bits(app->file.origin.data, app->file.origin.size));
+                        XXH3_64bits(app->files->origin.data, app->files->origin.size));
 }
 
 void recovery_set_origin(designer *app, const char *path)
 {
     char *folder = realpath(mw_path_folder(&app->scratch, path), NULL);
-    wg_string_set(&app->file.origin, folder ? mw_path_join(&app->scratch, folder, mw_path_base(path)) : path);
+    wg_string_set(&app->files->origin, folder ? mw_path_join(&app->scratch, folder, mw_path_base(path)) : path);
     free(folder);
 }
 
 void recovery_discard(designer *app)
 {
-    if (!app->file.recovery.size)
+    if (!app->files->recovery.size)
         return;
-    unlink(app->file.recovery.data);
-    close(app->file.recovery_lock);
-    wg_string_set(&app->file.recovery, "");
+    unlink(app->files->recovery.data);
+    close(app->files->recovery_lock);
+    wg_string_set(&app->files->recovery, "");
 }
 
 /* -1 when another designer has it. */
@@ -58,9 +61,9 @@ static int lock(const char *path)
 
 static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
 {
-    file_state *file = &app->file;
+    file_state *file = app->files;
     mw_buf_add_text(contents, format_line);
-    MW_TRY(mw_document_write(mw_undo_current(app->history), contents, error));
+    MW_TRY(mw_document_write(mw_undo_current(app->undo), contents, error));
     MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
     chmod(mw_state_folder(&app->scratch), S_IRWXU);
     const char *path = file->recovery.size
@@ -76,7 +79,7 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
 
 void recovery_update(designer *app)
 {
-    if (!mw_undo_is_modified(app->history)) {
+    if (!mw_undo_is_modified(app->undo)) {
         recovery_discard(app);
         return;
     }
@@ -113,7 +116,7 @@ static wg_key ask(designer *app, const char *path, bool is_in_use)
                 when);
     if (is_in_use)
         wg_page_add(&page, WG_WARNING, "The designer that made them is still running, perhaps on a dead connection.\n");
-    if (app->file.exists && stat(app->file.origin.data, &original) == 0 && original.st_mtime > kept.st_mtime)
+    if (app->has_file && stat(app->files->origin.data, &original) == 0 && original.st_mtime > kept.st_mtime)
         wg_page_add(&page, WG_WARNING, "The file has changed since, and they do not include that change.\n");
     static const wg_button left_behind[] = {{"Recover", 'r'}, {"Discard them", 'd'}, {"Ask next time", 'a'}, {0}};
     static const wg_button in_use[] = {{"Recover", 'r'}, {"Leave them", 'a'}, {0}};
@@ -122,41 +125,41 @@ static wg_key ask(designer *app, const char *path, bool is_in_use)
     return answer;
 }
 
-/* Returns whether to go on to an older one. */
-static bool offer(designer *app, const char *path, bool is_in_use)
+typedef enum offer_outcome { RECOVERED, LEFT_ALONE, TRY_OLDER } offer_outcome;
+
+static offer_outcome offer(designer *app, const char *path, bool is_in_use)
 {
     mw_document *document = load(app, path);
     if (!document) {
         say(app, WG_WARNING, "%s holds unsaved edits that this version cannot read.", path);
-        return true;
+        return TRY_OLDER;
     }
     wg_key answer = ask(app, path, is_in_use);
     if (answer != 'r') {
         mw_document_release(document);
-        return answer == 'd' && unlink(path) == 0;
+        return answer == 'd' && unlink(path) == 0 ? TRY_OLDER : LEFT_ALONE;
     }
-    app->inferred_ports.count = 0;                             /* its elements are numbered anew */
     mw_document_inherit_ids(document, designer_document(app)); /* so that saved state follows its renames */
     edit_commit(app, document, "recover unsaved edits");
-    select_start(app);
     /* They are in this designer's own file now. One that is still running writes its own again at its next edit. */
-    if (app->file.recovery.size || !mw_undo_is_modified(app->history)) {
+    if (app->files->recovery.size || !mw_undo_is_modified(app->undo)) {
         unlink(path);
         say(app, WG_GOOD, "Your edits are back. s saves them; u returns to the file as it is.");
     }
-    return false;
+    return RECOVERED;
 }
 
-void recovery_offer(designer *app)
+bool recovery_offer(designer *app)
 {
     glob_t found = {0};
     glob(scratch_text(app, "%s*.recovery", name_start(app)), 0, NULL, &found);
-    bool go_on = true;
-    for (size_t i = found.gl_pathc; go_on && i-- > 0;) { /* newest first */
+    offer_outcome outcome = TRY_OLDER;
+    for (size_t i = found.gl_pathc; outcome == TRY_OLDER && i-- > 0;) { /* newest first */
         int fd = lock(found.gl_pathv[i]);
-        go_on = offer(app, found.gl_pathv[i], fd < 0);
+        outcome = offer(app, found.gl_pathv[i], fd < 0);
         if (fd >= 0)
             close(fd);
     }
     globfree(&found);
+    return outcome == RECOVERED;
 }

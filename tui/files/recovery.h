@@ -8,5 +8,5 @@ void recovery_set_origin(designer *app, const char *path);
 /* Keeps the current revision, or removes what was kept when nothing is unsaved. */
 void recovery_update(designer *app);
 void recovery_discard(designer *app);
-/* Offers what another designer left unsaved for the same file. */
-void recovery_offer(designer *app);
+/* Offers what another designer left unsaved for the same file. Returns whether that is now the document. */
+bool recovery_offer(designer *app);

@@ -2,32 +2,30 @@
 
 #include "engine/base/file.h"
 #include "engine/model/neighbours/state_claim.h"
-#include "engine/model/state/location.h"
 #include "engine/model/state/owner.h"
 #include "engine/model/state/renames.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/commit/commit.h"
+#include "tui/files/state.h"
+#include "tui/workspace/revisions.h"
 #include "widgets/dialog.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-/* Takes over the reference. Jobs may still be reading the old bindings and their document, so those stay. */
+/* Takes over the reference. Jobs may still be reading the document that it replaces, so that stays. */
 static void set_saved(designer *app, mw_document *saved)
 {
-    mw_bindings *bindings = MW_NEW(&app->arena, mw_bindings);
-    *bindings = *app->bindings;
-    bindings->saved = saved;
-    app->bindings = bindings;
-    MW_PUSH(&app->arena, &app->file.saved_revisions, saved);
+    designer_rebind(app)->saved = saved;
+    MW_PUSH(&app->arena, &app->files->saved_revisions, saved);
 }
 
-void carrying_note_saved(designer *app, const mw_document *document)
+void saved_state_note_saved(designer *app, const mw_document *document)
 {
     set_saved(app, mw_document_retain(document));
 }
 
-void carrying_note_run(designer *app)
+void saved_state_note_run(designer *app)
 {
     if (!app->current->plan->state_keys.count)
         return;
@@ -45,13 +43,13 @@ void carrying_note_run(designer *app)
     set_saved(app, saved);
 }
 
-bool carrying_is_squatting(const designer *app)
+bool saved_state_path_is_taken(const designer *app)
 {
     const mw_document *saved = app->bindings->saved;
-    return !app->file.exists && !saved->export_path && access(saved->path, F_OK) == 0;
+    return !app->has_file && !saved->export_path && access(saved->path, F_OK) == 0;
 }
 
-typedef struct carrier {
+typedef struct state_move {
     designer *app;
     mw_arena *arena;
     const mw_document *saved, *edited;
@@ -59,9 +57,9 @@ typedef struct carrier {
     bool brings_variables; /* in place of those that the other file had saved */
     mw_buf remarks;
     mw_error *error;
-} carrier;
+} state_move;
 
-static mw_status write_state(const carrier *self, const char *path, const mw_document *owner, const mw_state *state)
+static mw_status write_state(const state_move *self, const char *path, const mw_document *owner, const mw_state *state)
 {
     mw_buf text = {0};
     mw_state_write_for(owner, state, &text);
@@ -71,7 +69,7 @@ static mw_status write_state(const carrier *self, const char *path, const mw_doc
 }
 
 /* Replaces the state in `home`, and puts it back for its `owner` if the mapping cannot be saved. */
-static mw_status save_with_state(carrier *self, const mw_state_home *home, const mw_document *owner,
+static mw_status save_with_state(state_move *self, const mw_state_home *home, const mw_document *owner,
                                  const mw_state *state)
 {
     MW_TRY(write_state(self, home->found, self->edited, state));
@@ -82,7 +80,7 @@ static mw_status save_with_state(carrier *self, const mw_state_home *home, const
     return mw_fail(self->error, "%s", cause.text);
 }
 
-static mw_status save_with_renames(carrier *self, const mw_state_home *home, const mw_state *renamed)
+static mw_status save_with_renames(state_move *self, const mw_state_home *home, const mw_state *renamed)
 {
     MW_TRY(save_with_state(self, home, self->saved, renamed));
     /* If the file cannot move, a run still finds it by its owner. */
@@ -93,10 +91,10 @@ static mw_status save_with_renames(carrier *self, const mw_state_home *home, con
 }
 
 /* What the file that is being replaced, or was once there, has saved. Its `found` is NULL when that is nothing. */
-static mw_state_home state_in_the_way(const carrier *self)
+static mw_state_home state_in_the_way(const state_move *self)
 {
     mw_state_home home = mw_state_find(self->arena, self->edited);
-    bool is_ours = !carrying_is_squatting(self->app) &&
+    bool is_ours = !saved_state_path_is_taken(self->app) &&
                    (!self->is_elsewhere || mw_is_same_file(home.found, mw_state_find(self->arena, self->saved).found));
     if (!home.found || is_ours || home.state->damage || !self->app->current->plan->state_keys.count)
         return (mw_state_home){0};
@@ -108,7 +106,7 @@ static mw_state_home state_in_the_way(const carrier *self)
 }
 
 /* Only the user knows whether the mapping is a new version of that file's, or another. False to cancel. */
-static bool choose_variables(carrier *self, const mw_state_home *theirs)
+static bool choose_variables(state_move *self, const mw_state_home *theirs)
 {
     const mw_plan *plan = self->app->current->plan;
     wg_page page = {0};
@@ -117,7 +115,8 @@ static bool choose_variables(carrier *self, const mw_state_home *theirs)
                 mw_path_base(self->edited->path));
     MW_EACH (key, &plan->state_keys) {
         const char *there = mw_state_get(theirs->state, key->kind, key->name);
-        const char *here = carrying_is_squatting(self->app) ? NULL : mw_state_get(plan->state, key->kind, key->name);
+        const char *here =
+            saved_state_path_is_taken(self->app) ? NULL : mw_state_get(plan->state, key->kind, key->name);
         if (strcmp(key->kind, "variable") != 0 || (here && there ? strcmp(here, there) == 0 : here == there))
             continue;
         differ = true;
@@ -132,7 +131,7 @@ static bool choose_variables(carrier *self, const mw_state_home *theirs)
     return answer == 't' || answer == 'h';
 }
 
-static const char *further_number(const carrier *self, const char *sequence, const char *a, const char *b)
+static const char *further_number(const state_move *self, const char *sequence, const char *a, const char *b)
 {
     const mw_node *node = mw_plan_node(self->app->current->plan, sequence);
     int64_t first, second;
@@ -144,7 +143,7 @@ static const char *further_number(const carrier *self, const char *sequence, con
 }
 
 /* A Sequence goes on from the further of its two numbers, as either may have been loaded. */
-static mw_status save_over_state(carrier *self, const mw_state *ours, const mw_state_home *theirs)
+static mw_status save_over_state(state_move *self, const mw_state *ours, const mw_state_home *theirs)
 {
     mw_state *merged = mw_state_copy(self->arena, self->brings_variables ? ours : theirs->state);
     MW_EACH (key, &self->app->current->plan->state_keys) {
@@ -158,7 +157,7 @@ static mw_status save_over_state(carrier *self, const mw_state *ours, const mw_s
     return MW_OK;
 }
 
-static mw_status save_with_copy(carrier *self, const mw_state_home *home, const mw_state *renamed)
+static mw_status save_with_copy(state_move *self, const mw_state_home *home, const mw_state *renamed)
 {
     const char *path = mw_state_free_path(self->arena, self->edited);
     if (!path)
@@ -173,7 +172,7 @@ static mw_status save_with_copy(carrier *self, const mw_state_home *home, const 
     return MW_OK;
 }
 
-static mw_status save_locked(carrier *self)
+static mw_status save_locked(state_move *self)
 {
     mw_state_home home = mw_state_claim(self->arena, self->saved, &self->app->current->plan->state_keys);
     if (home.state->damage || home.refusal)
@@ -190,7 +189,7 @@ static mw_status save_locked(carrier *self)
 }
 
 /* A run would save its state under the old names. Taking its lock also settles one that was killed. */
-static mw_status save_between_runs(carrier *self)
+static mw_status save_between_runs(state_move *self)
 {
     static const atomic_bool does_not_wait = true;
     mw_commit *lock = NULL;
@@ -207,7 +206,7 @@ static mw_status save_between_runs(carrier *self)
 }
 
 /* A run in progress may be about to save the first value of something that is renamed. */
-static bool renames_what_is_kept(const carrier *self)
+static bool renames_what_is_kept(const state_move *self)
 {
     mw_state *kept = mw_state_new(self->arena);
     MW_EACH (key, &self->app->current->plan->state_keys)
@@ -215,9 +214,9 @@ static bool renames_what_is_kept(const carrier *self)
     return mw_state_follow_renames(kept, self->edited, self->saved) > 0;
 }
 
-static bool needs_carrying(const carrier *self)
+static bool needs_moving(const state_move *self)
 {
-    if (carrying_is_squatting(self->app))
+    if (saved_state_path_is_taken(self->app))
         return false;
     mw_state_home home = mw_state_find(self->arena, self->saved);
     if (!self->app->current->plan->state_keys.count && !home.state->owner)
@@ -227,7 +226,7 @@ static bool needs_carrying(const carrier *self)
            strcmp(mw_document_name(self->arena, self->saved), mw_document_name(self->arena, self->edited)) != 0;
 }
 
-static void mention_what_stays(carrier *self)
+static void mention_what_stays(state_move *self)
 {
     const char *file = mw_owner_file(self->saved);
     MW_EACH (node, &self->app->current->plan->nodes)
@@ -238,10 +237,10 @@ static void mention_what_stays(carrier *self)
         mw_buf_add_text(&self->remarks, " Mappings that use it have saved state under the old name; edit that too.");
 }
 
-mw_status carrying_save(designer *app, mw_document *edited, const char **remarks, mw_error *error)
+mw_status saved_state_save_with(designer *app, mw_document *edited, const char **remarks, mw_error *error)
 {
     edited->export_path = NULL;
-    carrier self = {
+    state_move self = {
         .app = app, .arena = &app->scratch, .saved = app->bindings->saved, .edited = edited, .error = error};
     const char *folder = mw_document_folder(self.arena, self.saved);
     self.is_elsewhere =
@@ -251,9 +250,9 @@ mw_status carrying_save(designer *app, mw_document *edited, const char **remarks
         mw_fail(error, "you chose neither saved state");
         return MW_CANCELLED;
     }
-    mw_status status = needs_carrying(&self) ? save_between_runs(&self)
-                       : theirs.found        ? save_over_state(&self, mw_state_new(self.arena), &theirs)
-                                             : mw_document_save(edited, edited->path, error);
+    mw_status status = needs_moving(&self) ? save_between_runs(&self)
+                       : theirs.found      ? save_over_state(&self, mw_state_new(self.arena), &theirs)
+                                           : mw_document_save(edited, edited->path, error);
     mention_what_stays(&self);
     *remarks = mw_buf_finish(&self.remarks, self.arena);
     if (status == MW_OK)

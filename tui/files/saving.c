@@ -8,6 +8,9 @@
 #include "tui/files/picker.h"
 #include "tui/files/recovery.h"
 #include "tui/files/saved_state.h"
+#include "tui/files/state.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 #include <strings.h>
@@ -29,8 +32,8 @@ static uint64_t fingerprint(const char *path)
 
 void saving_note_file(designer *app, const char *path)
 {
-    app->file.exists = true;
-    app->file.fingerprint = fingerprint(path);
+    app->has_file = true;
+    app->files->fingerprint = fingerprint(path);
 }
 
 static wg_key ask(const char *title, const char *text, const wg_button *buttons)
@@ -44,26 +47,29 @@ static wg_key ask(const char *title, const char *text, const wg_button *buttons)
 
 static bool write_to(designer *app, const char *path)
 {
+    if (!plan_await(app))
+        return false;
     mw_document *moved = edit_begin(app);
     mw_edit_relocate(moved, path);
     const char *remarks = outputs_settle_for_saving(app, moved);
     mw_error error;
     const char *carried;
-    mw_status status = carrying_save(app, moved, &carried, &error);
+    mw_status status = saved_state_save_with(app, moved, &carried, &error);
     if (status != MW_OK) {
         mw_document_release(moved);
         say(app, WG_BAD, "Not saved: %s.%s", error.text, status == MW_FAILED ? " S saves under another name." : "");
         return false;
     }
     bool is_renamed = strcmp(path, designer_document(app)->path) != 0;
-    mw_undo_mark_saved(app->history, path);
-    bool has_moved_outputs = mw_undo_commit(app->history, moved, "move outputs");
-    mw_undo_mark_saved(app->history, path);
+    mw_undo_mark_saved(app->undo, path);
+    bool has_moved_outputs = mw_undo_commit(app->undo, moved, "move outputs");
+    mw_undo_mark_saved(app->undo, path);
     saving_note_file(app, path);
     recovery_discard(app);
     recovery_set_origin(app, path);
     if (is_renamed || has_moved_outputs || *carried)
         designer_revised(app);
+    plan_await(app); /* for the new path on screen, and the errors that it leaves */
     size_t errors = designer_plan(app)->diags.errors;
     say(app, errors || *remarks ? WG_WARNING : WG_GOOD, "Saved %s%s.%s%s", path,
         errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "", carried,
@@ -110,12 +116,12 @@ static bool save_as(designer *app)
 
 static bool save(designer *app)
 {
-    if (!app->file.exists)
+    if (!app->has_file)
         return save_as(app);
     const char *path = mw_strdup(&app->scratch, designer_document(app)->path);
     uint64_t now = fingerprint(path);
     wg_key answer = 'o';
-    if (now && now != app->file.fingerprint)
+    if (now && now != app->files->fingerprint)
         answer = ask(
             "The file has changed on disk",
             scratch_text(app, "Something else has changed %s since it was read. Overwriting loses that change.", path),
@@ -133,18 +139,18 @@ void saving_save_as(designer *app)
     save_as(app);
 }
 
-void saving_quit(designer *app)
+bool saving_allows_quitting(designer *app)
 {
     if (app->run && ask("A run is in progress", "Quitting cancels it.",
                         (wg_button[]){{"Stay", 's'}, {"Cancel it and quit", 'c'}, {0}}) != 'c')
-        return;
-    if (mw_undo_is_modified(app->history)) {
+        return false;
+    if (mw_undo_is_modified(app->undo)) {
         wg_key answer = ask("Save before quitting?",
                             scratch_text(app, "%s has unsaved edits.", mw_path_base(designer_document(app)->path)),
                             (wg_button[]){{"Save", 's'}, {"Discard them", 'd'}, {"Cancel", 'c'}, {0}});
         if (answer != 'd' && (answer != 's' || !save(app)))
-            return;
+            return false;
     }
     recovery_discard(app);
-    app->quitting = true;
+    return true;
 }

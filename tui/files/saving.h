@@ -7,4 +7,5 @@
 void saving_note_file(designer *app, const char *path);
 void saving_save(designer *app);
 void saving_save_as(designer *app);
-void saving_quit(designer *app);
+/* Asks about a run that is going on and about unsaved edits. */
+bool saving_allows_quitting(designer *app);

@@ -1,48 +1,11 @@
 /* A dry run in the background. */
 #include "tui/jobs/dry_run.h"
 
-#include "engine/analysis/proof/proof.h"
-#include "engine/model/check/check.h"
-#include "engine/model/plan/kind.h"
+#include "engine/run/feeders.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static checked *share(mw_plan *plan)
-{
-    checked *shared = mw_calloc(1, sizeof *shared);
-    shared->plan = plan;
-    return checked_retain(shared);
-}
-
-checked *checked_new(const mw_document *document, const mw_bindings *bindings)
-{
-    mw_plan *plan = mw_check(document, bindings, MW_TO_DESIGN);
-    mw_prove(plan, MW_NOTE);
-    return share(plan);
-}
-
-checked *checked_draft(const mw_document *document, const mw_bindings *bindings, const mw_element *edited)
-{
-    mw_plan *plan = mw_check(document, bindings, MW_TO_DESIGN);
-    mw_prove_draft(plan, edited->id);
-    return share(plan);
-}
-
-checked *checked_retain(checked *shared)
-{
-    shared->references++;
-    return shared;
-}
-
-void checked_release(checked *shared)
-{
-    if (!shared || atomic_fetch_sub(&shared->references, 1) > 1)
-        return;
-    mw_plan_free(shared->plan);
-    free(shared);
-}
 
 bool node_is_stream(const mw_node *node)
 {
@@ -53,14 +16,14 @@ bool node_is_stream(const mw_node *node)
            (stat(node->location, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
 }
 
-static mw_value keep_value(survey *own, mw_value value)
+static mw_value keep_value(dry_run *own, mw_value value)
 {
     if (mw_type_has_bytes(value.type))
         value.text.size = MW_MIN(value.text.size, KEPT_TEXT_MAX);
     return mw_value_copy(&own->arena, &value);
 }
 
-static survey_row *keep_row(survey *own, uint64_t number, size_t columns)
+static kept_row *keep_row(dry_run *own, uint64_t number, size_t columns)
 {
     if (own->seen <= own->first || own->rows.count == own->limit)
         return NULL;
@@ -70,10 +33,10 @@ static survey_row *keep_row(survey *own, uint64_t number, size_t columns)
 
 static mw_status see_row(void *context, const mw_output *output, const mw_row *row)
 {
-    survey *own = context;
+    dry_run *own = context;
     own->seen++;
     uint64_t number = row->tag.source && row->tag.ordinal ? row->tag.ordinal : own->seen;
-    survey_row *kept = keep_row(own, number, output->ports.count);
+    kept_row *kept = keep_row(own, number, output->ports.count);
     for (size_t i = 0; kept && i < output->ports.count; i++)
         kept->values[i] = keep_value(own, row->values[output->ports.items[i]->slot]);
     if (own->has_result) {
@@ -88,9 +51,9 @@ static mw_status see_row(void *context, const mw_output *output, const mw_row *r
 
 static mw_status see_rejection(void *context, const mw_rejection *rejection)
 {
-    survey *own = context;
+    dry_run *own = context;
     own->seen++;
-    survey_row *kept = keep_row(own, rejection->tag.line, REJECT_COLUMNS);
+    kept_row *kept = keep_row(own, rejection->tag.line, REJECT_COLUMNS);
     if (kept) {
         kept->values[REJECT_NODE] = mw_string(mw_str_of(rejection->node->name));
         kept->values[REJECT_REASON] = keep_value(own, mw_string(mw_str_of(rejection->reason)));
@@ -101,7 +64,7 @@ static mw_status see_rejection(void *context, const mw_rejection *rejection)
 
 static mw_status note_rejection(void *context, const mw_rejection *rejection)
 {
-    survey *own = context;
+    dry_run *own = context;
     if (!own->first_reason) {
         own->first_rejecter = rejection->node;
         own->first_fault = *rejection->fault;
@@ -110,32 +73,32 @@ static mw_status note_rejection(void *context, const mw_rejection *rejection)
     return MW_OK;
 }
 
-static survey *rider_of(const survey *carrier, size_t index)
+static dry_run *child_of(const dry_run *parent, size_t index)
 {
-    return (survey *)carrier->job.riders[index];
+    return (dry_run *)parent->job.children[index];
 }
 
-/* A carrier counts to the end, whatever its riders have had enough of. */
-static mw_status show_riders(void *context, const mw_output *output, const mw_row *row)
+/* The shared run reads all its input, even after the previews that use it have their rows. */
+static mw_status show_children(void *context, const mw_output *output, const mw_row *row)
 {
-    const survey *carrier = context;
-    for (size_t i = 0; i < carrier->job.rider_count; i++)
-        if (rider_of(carrier, i)->output == output)
-            see_row(rider_of(carrier, i), output, row);
+    const dry_run *parent = context;
+    for (size_t i = 0; i < parent->job.child_count; i++)
+        if (child_of(parent, i)->output == output)
+            see_row(child_of(parent, i), output, row);
     return MW_OK;
 }
 
-static void execute(survey *own)
+static void execute(dry_run *own)
 {
-    const mw_output *watched[JOB_RIDERS_MAX];
-    mw_observer observer = {.context = own, .outputs = watched, .row = own->output ? see_row : show_riders};
+    const mw_output *watched[JOB_CHILDREN_MAX];
+    mw_observer observer = {.context = own, .outputs = watched, .row = own->output ? see_row : show_children};
     observer.only_these = own->output != NULL;
     observer.rejected = own->rejects ? see_rejection : own->sample && !own->output ? note_rejection : NULL;
     if (own->output)
         watched[observer.output_count++] = own->output;
-    for (size_t i = 0; i < own->job.rider_count; i++)
-        if (i == 0 || rider_of(own, i)->output != watched[0])
-            watched[observer.output_count++] = rider_of(own, i)->output;
+    for (size_t i = 0; i < own->job.child_count; i++)
+        if (i == 0 || child_of(own, i)->output != watched[0])
+            watched[observer.output_count++] = child_of(own, i)->output;
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     mw_run_options options = {.threads = own->sample ? 1 : (unsigned)MW_MAX(cores / 2, 1),
                               .sample = own->sample,
@@ -149,32 +112,34 @@ static void execute(survey *own)
 
 static void run_dry(job *base)
 {
-    survey *own = (survey *)base;
-    MW_EACH (node, &own->checked->plan->nodes)
-        if ((*node)->kind->role == MW_SOURCE && node_is_stream(*node))
+    dry_run *own = (dry_run *)base;
+    const mw_plan *plan = own->checked->plan;
+    const bool *feeders = own->output ? mw_find_feeders(&own->arena, plan, &own->output, 1) : NULL;
+    MW_EACH (node, &plan->nodes)
+        if ((*node)->kind->role == MW_SOURCE && (!feeders || feeders[(*node)->index]) && node_is_stream(*node))
             own->failure =
                 mw_printf(&own->arena, "source \"%s\" is a stream, and looking would use up its rows", (*node)->name);
     if (!own->failure)
         execute(own);
-    for (size_t i = 0; i < base->rider_count; i++) {
-        rider_of(own, i)->report = own->report;
-        rider_of(own, i)->failure = own->failure;
+    for (size_t i = 0; i < base->child_count; i++) {
+        child_of(own, i)->report = own->report;
+        child_of(own, i)->failure = own->failure;
     }
 }
 
 static void release(job *base)
 {
-    survey *own = (survey *)base;
-    if (own->report && !base->carrier)
+    dry_run *own = (dry_run *)base;
+    if (own->report && !base->parent)
         mw_report_free(own->report);
     checked_release(own->checked);
     mw_arena_free(&own->arena);
     mw_buf_free(&own->scratch);
 }
 
-survey *survey_new(checked *shared, const mw_output *output, uint64_t sample)
+dry_run *dry_run_new(checked_plan *shared, const mw_output *output, uint64_t sample)
 {
-    survey *made = mw_calloc(1, sizeof *made);
+    dry_run *made = mw_calloc(1, sizeof *made);
     made->job = (job){.work = run_dry, .release = release, .yields = !sample};
     made->checked = checked_retain(shared);
     made->output = output;
@@ -182,28 +147,28 @@ survey *survey_new(checked *shared, const mw_output *output, uint64_t sample)
     return made;
 }
 
-void survey_start(survey *started)
+void dry_run_start(dry_run *started)
 {
     job_start(&started->job);
 }
 
-void survey_drop(survey **dropped)
+void dry_run_drop(dry_run **dropped)
 {
     job_drop((job *)*dropped);
     *dropped = NULL;
 }
 
-bool survey_collect(survey **pending, survey **shown, int milliseconds)
+bool dry_run_collect(dry_run **pending, dry_run **shown, int milliseconds)
 {
     if (!*pending || !job_wait(&(*pending)->job, milliseconds))
         return false;
-    survey_drop(shown);
+    dry_run_drop(shown);
     *shown = *pending;
     *pending = NULL;
     return true;
 }
 
-bool survey_is_partial(const survey *done)
+bool dry_run_is_partial(const dry_run *done)
 {
     return done->report && done->report->is_sampled;
 }

@@ -2,45 +2,33 @@
 #pragma once
 
 #include "engine/run/run.h"
+#include "tui/jobs/checked_plan.h"
 #include "tui/jobs/job.h"
 
 enum { SAMPLE_ROWS = 10000 };
 enum { KEPT_TEXT_MAX = 4096 }; /* more than any screen shows of one value */
 
-/* A plan that the screen and any number of jobs share. */
-typedef struct checked {
-    mw_plan *plan;
-    atomic_uint references;
-} checked;
-
-checked *checked_new(const mw_document *document, const mw_bindings *bindings);
-/* Its notes are about the edited element. */
-checked *checked_draft(const mw_document *document, const mw_bindings *bindings, const mw_element *edited);
-checked *checked_retain(checked *shared);
-/* Accepts NULL. */
-void checked_release(checked *shared);
-
-typedef struct survey_row {
+typedef struct kept_row {
     uint64_t number;  /* in its source; for a row made from many, its place in the output */
     mw_value *values; /* one for each port, or for each REJECT_ column */
     mw_value result;
-} survey_row;
+} kept_row;
 
 enum { REJECT_NODE, REJECT_REASON, REJECT_ROW, REJECT_COLUMNS };
 
-typedef struct survey {
+typedef struct dry_run {
     job job;
-    checked *checked;
+    checked_plan *checked;
 
-    /* Set between survey_new and survey_start. */
+    /* Set between dry_run_new and dry_run_start. */
     uint64_t sample;         /* 0: every row */
     const mw_output *output; /* NULL: only count */
     bool rejects;            /* keep rejected rows instead */
-    size_t first, limit;     /* the rows to keep. Having them ends the survey, unless it has a result or a visitor */
+    size_t first, limit;     /* the rows to keep. Having them ends the dry run, unless it has a result or a visitor */
     bool has_result;
     uint32_t result_slot;
-    /* On the job's thread. MW_END ends the survey. */
-    mw_status (*visit)(struct survey *survey, const mw_row *row, uint64_t number);
+    /* On the job's thread. MW_END ends the dry run. */
+    mw_status (*visit)(struct dry_run *own, const mw_row *row, uint64_t number);
     void *context; /* in `arena` */
 
     mw_progress progress;
@@ -49,22 +37,22 @@ typedef struct survey {
     mw_buf scratch;
     mw_report *report;   /* NULL when it could not start */
     const char *failure; /* or NULL */
-    MW_VEC(survey_row) rows;
+    MW_VEC(kept_row) rows;
     size_t seen;
     const mw_node *first_rejecter; /* with its reason: noted only by a count of a sample */
     const char *first_reason;
     mw_fault first_fault;
     uint64_t true_count, false_count, null_count; /* of the result */
-} survey;
+} dry_run;
 
-survey *survey_new(checked *shared, const mw_output *output, uint64_t sample);
-void survey_start(survey *started);
+dry_run *dry_run_new(checked_plan *shared, const mw_output *output, uint64_t sample);
+void dry_run_start(dry_run *started);
 /* Cancels it if it is running, and sets the pointer to NULL. */
-void survey_drop(survey **dropped);
+void dry_run_drop(dry_run **dropped);
 /* If `*pending` is done within the time, it replaces `*shown`. Returns whether it did. */
-bool survey_collect(survey **pending, survey **shown, int milliseconds);
+bool dry_run_collect(dry_run **pending, dry_run **shown, int milliseconds);
 /* It stopped at the end of a sample. */
-bool survey_is_partial(const survey *done);
+bool dry_run_is_partial(const dry_run *done);
 
 /* Whether the node reads or writes the terminal or a pipe, which only a real run may touch. */
 bool node_is_stream(const mw_node *node);

@@ -21,11 +21,11 @@ static void let_go(job *held)
 {
     if (atomic_fetch_sub(&held->references, 1) > 1)
         return;
-    job *carrier = held->carrier;
+    job *parent = held->parent;
     held->release(held);
     free(held);
-    if (carrier)
-        let_go(carrier);
+    if (parent)
+        let_go(parent);
 }
 
 static void count_running(int change)
@@ -44,9 +44,9 @@ static void *work(void *argument)
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
     own->work(own);
     own->done = true;
-    for (size_t i = 0; i < own->rider_count; i++) {
-        own->riders[i]->done = true;
-        let_go(own->riders[i]);
+    for (size_t i = 0; i < own->child_count; i++) {
+        own->children[i]->done = true;
+        let_go(own->children[i]);
     }
     wg_terminal_wake();
     let_go(own);
@@ -56,10 +56,10 @@ static void *work(void *argument)
 
 void job_start(job *started)
 {
-    started->references = 2 + started->rider_count;
-    for (size_t i = 0; i < started->rider_count; i++) {
-        started->riders[i]->references = 2;
-        started->riders[i]->carrier = started;
+    started->references = 2 + started->child_count;
+    for (size_t i = 0; i < started->child_count; i++) {
+        started->children[i]->references = 2;
+        started->children[i]->parent = started;
     }
     count_running(1);
     pthread_t thread;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { JOB_RIDERS_MAX = 2 };
+enum { JOB_CHILDREN_MAX = 2 };
 
 /* The first member of a struct from mw_calloc, which belongs to the thread until the job is done. */
 typedef struct job {
@@ -16,9 +16,9 @@ typedef struct job {
     atomic_bool cancel, done;
     atomic_uint references;
     /* Jobs that are never started themselves, because this one's `work` does theirs too. It outlives them. */
-    struct job *riders[JOB_RIDERS_MAX];
-    size_t rider_count;
-    struct job *carrier; /* of a rider */
+    struct job *children[JOB_CHILDREN_MAX];
+    size_t child_count;
+    struct job *parent; /* of a child, or NULL */
 } job;
 
 /* The terminal is woken when it is done. */

@@ -1,23 +1,25 @@
-/* The preview pane: a table of rows, or one row down the page. */
 #include "tui/preview/preview.h"
 
-#include "engine/base/name.h"
 #include "engine/value/fields/field.h"
-#include "tui/commands/checks.h"
+#include "tui/preview/keep_test.h"
+#include "tui/preview/state.h"
+#include "tui/preview/values.h"
+#include "tui/preview/why.h"
 #include "tui/sources/question.h"
 #include "tui/workspace/counts.h"
-#include "tui/workspace/pane.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 
 enum { NUMBER_COLUMNS = 1 };
 enum { RECORD_PORT, RECORD_TYPE, RECORD_VALUE, RECORD_COLUMNS };
 
-static size_t field_count(const survey *shown)
+static size_t field_count(const dry_run *shown)
 {
     return !shown ? 0 : shown->rejects ? REJECT_COLUMNS : shown->output->ports.count;
 }
 
-static wg_column field_column(const survey *shown, size_t field)
+static wg_column field_column(const dry_run *shown, size_t field)
 {
     static const wg_column rejects[REJECT_COLUMNS] = {
         [REJECT_NODE] = {.title = "At"},
@@ -30,7 +32,7 @@ static wg_column field_column(const survey *shown, size_t field)
     return (wg_column){.title = port->name, .right = mw_type_is_numeric(port->type)};
 }
 
-static wg_cell value_cell(designer *app, const survey_row *row, size_t field)
+static wg_cell value_cell(designer *app, const kept_row *row, size_t field)
 {
     if (!row)
         return (wg_cell){.text = "…", .style = WG_FAINT};
@@ -47,7 +49,7 @@ static wg_cell value_cell(designer *app, const survey_row *row, size_t field)
 
 static wg_column table_column(void *context, size_t column)
 {
-    const survey *shown = preview_survey(context);
+    const dry_run *shown = preview_window(context);
     return column < NUMBER_COLUMNS ? (wg_column){.title = shown->rejects ? "Line" : "#", .right = true}
                                    : field_column(shown, column - NUMBER_COLUMNS);
 }
@@ -55,7 +57,7 @@ static wg_column table_column(void *context, size_t column)
 static wg_cell table_cell(void *context, size_t index, size_t column)
 {
     designer *app = context;
-    const survey_row *row = preview_row(app, index);
+    const kept_row *row = preview_row(app, index);
     if (column < NUMBER_COLUMNS)
         return (wg_cell){.text = row && row->number ? count_text(app, row->number) : NULL, .style = WG_FAINT};
     return value_cell(app, row, column - NUMBER_COLUMNS);
@@ -64,7 +66,7 @@ static wg_cell table_cell(void *context, size_t index, size_t column)
 static wg_table row_table(designer *app)
 {
     return (wg_table){.rows = preview_row_count(app),
-                      .columns = NUMBER_COLUMNS + field_count(preview_survey(app)),
+                      .columns = NUMBER_COLUMNS + field_count(preview_window(app)),
                       .column = table_column,
                       .cell = table_cell,
                       .context = app,
@@ -82,9 +84,9 @@ static wg_column record_column(void *context, size_t column)
 static wg_cell record_cell(void *context, size_t field, size_t column)
 {
     designer *app = context;
-    const survey *shown = preview_survey(app);
+    const dry_run *shown = preview_window(app);
     if (column == RECORD_VALUE)
-        return value_cell(app, preview_row(app, app->preview.grid.rows.cursor), field);
+        return value_cell(app, preview_row(app, preview_of(app)->grid.rows.cursor), field);
     if (column == RECORD_PORT)
         return (wg_cell){.text = field_column(shown, field).title, .style = WG_BOLD};
     return (wg_cell){.text = shown->rejects
@@ -95,7 +97,7 @@ static wg_cell record_cell(void *context, size_t field, size_t column)
 
 static wg_table record_table(designer *app)
 {
-    return (wg_table){.rows = field_count(preview_survey(app)),
+    return (wg_table){.rows = field_count(preview_window(app)),
                       .columns = RECORD_COLUMNS,
                       .column = record_column,
                       .cell = record_cell,
@@ -107,7 +109,7 @@ static const char *subject(designer *app)
 {
     const mw_output *output = preview_output(app);
     const mw_node *node = selected_node(app);
-    if (app->preview.rejects)
+    if (preview_of(app)->rejects)
         return "Rejected rows";
     if (!output)
         return "Preview";
@@ -117,24 +119,26 @@ static const char *subject(designer *app)
 }
 
 /* Behind a node that holds rows, a sample gives wrong totals rather than just fewer rows. */
-static bool follows_holder(const mw_node *node)
+static bool follows_holder(designer *app, const mw_node *node)
 {
-    MW_EACH (input, &node->inputs)
-        if (node->holds_rows || ((*input)->links.count && follows_holder((*input)->links.items[0]->node)))
-            return true;
-    return false;
+    bool *follows = MW_NEW_ARRAY(&app->scratch, bool, node->plan->nodes.count);
+    MW_EACH (each, &node->plan->nodes) /* each comes after those that feed it */
+        MW_EACH (input, &(*each)->inputs)
+            follows[(*each)->index] |=
+                (*each)->holds_rows || ((*input)->links.count && follows[(*input)->links.items[0]->node->index]);
+    return follows[node->index];
 }
 
 static void draw_title(designer *app, wg_rect box, bool focused)
 {
-    const preview_state *preview = &app->preview;
-    const survey *shown = preview_survey(app);
+    const preview_pane *preview = preview_of(app);
+    const dry_run *shown = preview_window(app);
     wg_pen pen = wg_title(box, 0, pane_title_style(focused), subject(app));
-    if (shown && survey_is_partial(shown))
+    if (shown && dry_run_is_partial(shown))
         wg_put(&pen, WG_WARNING,
-               shown->output && follows_holder(shown->output->node) ? " from a sample: not the real totals "
-                                                                    : " from a sample ");
-    const survey_row *row = preview_row(app, preview->grid.rows.cursor);
+               shown->output && follows_holder(app, shown->output->node) ? " from a sample: not the real totals "
+                                                                         : " from a sample ");
+    const kept_row *row = preview_row(app, preview->grid.rows.cursor);
     if (!focused || !row)
         return;
     const char *place = scratch_text(app, " %s of %s ", count_text(app, preview->grid.rows.cursor + 1),
@@ -147,7 +151,7 @@ static void draw_title(designer *app, wg_rect box, bool focused)
 
 static const char *why_empty(designer *app, wg_style *style)
 {
-    const survey *shown = preview_survey(app);
+    const dry_run *shown = preview_window(app);
     const mw_node *node = selected_node(app);
     *style = shown && shown->failure ? WG_BAD : WG_FAINT;
     if (shown && shown->failure)
@@ -158,16 +162,16 @@ static const char *why_empty(designer *app, wg_style *style)
     }
     if (shown && !shown->rejects && !shown->rows.count && mw_child(designer_document(app)->root, "mapplet-input"))
         return "A mapplet gets its rows from the mapping that uses it. Preview them there.";
-    const survey *best = counts_best(app);
+    const dry_run *best = counts_best(app);
     if (shown && !shown->rejects && best && best->report && best->report->rejected)
         return scratch_text(app, "No rows come this way. The mapping rejects %s; x shows why.",
                             plural_text(app, best->report->rejected, "row"));
-    if (app->preview.rejects || preview_output(app))
-        return app->preview.stopped       ? "Reading was cancelled."
-               : !shown                   ? "Reading…"
-               : survey_is_partial(shown) ? "No rows in the sample."
-               : shown->rejects           ? "No row is rejected."
-                                          : "No rows come this way.";
+    if (preview_of(app)->rejects || preview_output(app))
+        return preview_of(app)->stopped    ? "Reading was cancelled."
+               : !shown                    ? "Reading…"
+               : dry_run_is_partial(shown) ? "No rows in the sample."
+               : shown->rejects            ? "No row is rejected."
+                                           : "No rows come this way.";
     const mw_diag *problem = node ? problem_at(designer_plan(app), node->element, NULL) : NULL;
     return !node     ? "Select a node to see its rows."
            : problem ? problem_text(app, problem)
@@ -176,8 +180,8 @@ static const char *why_empty(designer *app, wg_style *style)
 
 static void show_wanted_port(designer *app)
 {
-    preview_state *preview = &app->preview;
-    const survey *shown = preview_survey(app);
+    preview_pane *preview = preview_of(app);
+    const dry_run *shown = preview_window(app);
     for (size_t i = 0; preview->wanted_port.size && shown && !shown->rejects && i < field_count(shown); i++)
         if (mw_name_equal(shown->output->ports.items[i]->name, preview->wanted_port.data)) {
             preview->grid.column = i + NUMBER_COLUMNS;
@@ -187,7 +191,7 @@ static void show_wanted_port(designer *app)
 
 static void draw(designer *app, wg_rect box, bool focused)
 {
-    preview_state *preview = &app->preview;
+    preview_pane *preview = preview_of(app);
     show_wanted_port(app);
     wg_rect inside = wg_inset(box, 2, 1);
     wg_table table = row_table(app);
@@ -209,10 +213,10 @@ static void draw(designer *app, wg_rect box, bool focused)
 
 static bool handle(designer *app, const wg_event *event)
 {
-    preview_state *preview = &app->preview;
+    preview_pane *preview = preview_of(app);
     preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
-    if (!preview_survey(app))
-        survey_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+    if (!preview_window(app))
+        dry_run_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
     show_wanted_port(app);
     wg_string_set(&preview->wanted_port, "");
     wg_table table = row_table(app);
@@ -237,10 +241,10 @@ static bool handle(designer *app, const wg_event *event)
 static const char *explain(designer *app, wg_style *style)
 {
     enum { FITS = 30 };
-    const survey *shown = preview_survey(app);
-    const survey_row *row = preview_row(app, app->preview.grid.rows.cursor);
-    size_t field = shown && shown->rejects ? REJECT_REASON : app->preview.grid.column - NUMBER_COLUMNS;
-    const char *near_miss = checks_near_miss(app);
+    const dry_run *shown = preview_window(app);
+    const kept_row *row = preview_row(app, preview_of(app)->grid.rows.cursor);
+    size_t field = shown && shown->rejects ? REJECT_REASON : preview_of(app)->grid.column - NUMBER_COLUMNS;
+    const char *near_miss = why_near_miss(app);
     if (near_miss) {
         *style = WG_WARNING;
         return near_miss;
@@ -254,18 +258,18 @@ static const char *explain(designer *app, wg_style *style)
     }
     if (value->type == MW_STRING && value->text.size > FITS)
         return mw_value_describe(&app->scratch, value, 0);
-    return app->preview.by_record ? "← and → go to the row before and the row after."
-                                  : "t keep as a test · # go to a row · x rejected rows · / search";
+    return preview_of(app)->by_record ? "← and → go to the row before and the row after."
+                                      : "t keep as a test · # go to a row · x rejected rows · / search";
 }
 
 static bool shows_output(designer *app)
 {
-    return !app->preview.rejects && preview_output(app) && preview_output(app)->ports.count;
+    return !preview_of(app)->rejects && preview_output(app) && preview_output(app)->ports.count;
 }
 
 static void toggle_record(designer *app)
 {
-    app->preview.by_record = !app->preview.by_record;
+    preview_of(app)->by_record = !preview_of(app)->by_record;
 }
 
 static const wg_action preview_actions[] = {
@@ -273,7 +277,7 @@ static const wg_action preview_actions[] = {
      .keys = {'w'},
      .footer = "Why",
      .help = "Follow the row through every node, and show each condition with its values",
-     .run = checks_why},
+     .run = why_show},
     {.name = "values",
      .keys = {'f'},
      .footer = "Values",
@@ -284,12 +288,13 @@ static const wg_action preview_actions[] = {
      .keys = {WG_ENTER},
      .footer = "Row",
      .help = "Show one row down the page, or the table again",
+     .flags = ONLY_LOOKS,
      .run = toggle_record},
     {.name = "keep-as-test",
      .keys = {'t'},
      .help = "Keep the rows on screen as a test in the mapping",
      .enabled = shows_output,
-     .run = checks_keep_test},
+     .run = keep_test},
     {.name = "go-to-row",
      .keys = {'#'},
      .help = "Go to a row by its number",
@@ -298,9 +303,60 @@ static const wg_action preview_actions[] = {
     {0},
 };
 
-const pane preview_pane = {.name = "Preview",
-                           .draw = draw,
-                           .handle = handle,
-                           .find = preview_find,
-                           .explain = explain,
-                           .actions = preview_actions};
+void preview_toggle_rejects(designer *app)
+{
+    preview_of(app)->rejects = !preview_of(app)->rejects;
+}
+
+static void on_notice(designer *app, const notice *what)
+{
+    preview_pane *preview = preview_of(app);
+    if (what->kind == NOTICE_NEW_PLAN) {
+        preview->stopped = false;
+    } else if (what->kind == NOTICE_READING_STOPPED) {
+        preview->stopped = true;
+    } else if (what->kind == NOTICE_NEW_COLUMNS) {
+        wg_grid_remeasure(&preview->grid);
+    } else if (what->kind == NOTICE_SHOW_PORT) {
+        wg_string_set(&preview->wanted_port, what->port);
+    } else if (what->kind == NOTICE_SHOW_ACCEPTED) {
+        preview->rejects = false;
+    } else if (what->kind == NOTICE_SHOW_ROW) {
+        preview_update(app); /* first, since a new place starts at the top */
+        preview->grid.rows.cursor = what->row;
+        preview->sought = what->row ? what->row + 1 : 0;
+    }
+}
+
+static bool go_back(designer *app)
+{
+    preview_pane *preview = preview_of(app);
+    bool *mode = app->focus == PANE_PREVIEW && preview->by_record ? &preview->by_record : &preview->rejects;
+    bool was_on = *mode;
+    *mode = false;
+    return was_on;
+}
+
+static void release(designer *app)
+{
+    preview_pane *preview = preview_of(app);
+    dry_run_drop(&preview->shown);
+    dry_run_drop(&preview->loading);
+    wg_grid_free(&preview->grid);
+    wg_grid_free(&preview->record);
+    wg_string_free(&preview->wanted_port);
+}
+
+const pane_type preview_pane_type = {
+    .name = "Preview",
+    .size = sizeof(preview_pane),
+    .actions = preview_actions,
+    .draw = draw,
+    .handle = handle,
+    .find = preview_find,
+    .explain = explain,
+    .on_notice = on_notice,
+    .update = preview_update,
+    .go_back = go_back,
+    .release = release,
+};

@@ -1,20 +1,18 @@
 /* Fetching the preview's rows. */
-#include "tui/preview/preview.h"
+#include "tui/preview/rows.h"
 
-#include "engine/base/name.h"
+#include "engine/analysis/diff/diff.h"
 #include "engine/value/fields/field.h"
-#include "tui/diagram/layout.h"
+#include "tui/preview/state.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
+#include "widgets/layer.h"
 
-enum {
-    WINDOW_CELLS = 20000,
-    WINDOW_ROWS_MIN = 400,
-    /* Rows that come this quickly are drawn with the key that asked for them, so that the pane does not flicker. */
-    PATIENCE_MS = 10,
-    NEW_PLACE_PATIENCE_MS = 40,
-};
+enum { WINDOW_CELLS = 20000, WINDOW_ROWS_MIN = 400 };
 
 static bool has_rows(const mw_output *output)
 {
@@ -40,41 +38,41 @@ static uint64_t place_of(const mw_output *output, bool rejects)
     return mw_name_hash(mw_str_of(output->name ? output->name : "")) + output->node->element->id;
 }
 
-const survey *preview_survey(designer *app)
+const dry_run *preview_window(designer *app)
 {
-    const survey *shown = app->preview.shown;
-    return shown && place_of(shown->output, shown->rejects) == app->preview.place ? shown : NULL;
+    const dry_run *shown = preview_of(app)->shown;
+    return shown && place_of(shown->output, shown->rejects) == preview_of(app)->place ? shown : NULL;
 }
 
-static bool is_full(const survey *window)
+static bool is_full(const dry_run *window)
 {
     return window->rows.count == window->limit;
 }
 
 size_t preview_row_count(designer *app)
 {
-    const survey *shown = preview_survey(app), *best = counts_best(app);
+    const dry_run *shown = preview_window(app), *best = counts_best(app);
     if (!shown)
         return 0;
     uint64_t counted = shown->rejects && best && best->report ? best->report->rejected : 0;
     if (!shown->rejects && preview_output(app))
         counts_of_output(app, preview_output(app), &counted);
-    if (!is_full(shown) && !survey_is_partial(shown))
+    if (!is_full(shown) && !dry_run_is_partial(shown))
         return shown->seen;
-    size_t sought = app->preview.sought;
+    size_t sought = preview_of(app)->sought;
     return MW_MAX(MW_MAX(counted, shown->seen), sought);
 }
 
-const survey_row *preview_row(designer *app, size_t row)
+const kept_row *preview_row(designer *app, size_t row)
 {
-    const survey *shown = preview_survey(app);
+    const dry_run *shown = preview_window(app);
     return shown && row >= shown->first && row - shown->first < shown->rows.count
                ? &shown->rows.items[row - shown->first]
                : NULL;
 }
 
 /* Whether the window holds a page on either side of the cursor. */
-static bool covers(const survey *window, const wg_list *view, bool ends_early)
+static bool covers(const dry_run *window, const wg_list *view, bool ends_early)
 {
     size_t page = MW_MIN((size_t)view->height + 1, WINDOW_ROWS_MIN / 4);
     return (window->first == 0 || view->cursor >= window->first + page) &&
@@ -83,26 +81,26 @@ static bool covers(const survey *window, const wg_list *view, bool ends_early)
 
 static void load(designer *app, const mw_output *output, bool quickly)
 {
-    preview_state *preview = &app->preview;
+    preview_pane *preview = preview_of(app);
     size_t limit = MW_MAX(WINDOW_CELLS / (output ? output->ports.count + 1 : REJECT_COLUMNS), WINDOW_ROWS_MIN);
     size_t cursor = preview->grid.rows.cursor, first = cursor > limit / 2 ? cursor - limit / 2 : 0;
-    survey_drop(&preview->loading);
-    preview->loading = survey_new(designer_shown(app), output, quickly && !first ? SAMPLE_ROWS : 0);
+    dry_run_drop(&preview->loading);
+    preview->loading = dry_run_new(designer_shown(app), output, quickly && !first ? SAMPLE_ROWS : 0);
     preview->loading->rejects = preview->rejects;
     preview->loading->first = first;
     preview->loading->limit = limit;
-    counts_carry(app, preview->loading);
+    counts_share_run(app, preview->loading);
     counts_update(app);
 }
 
-static bool is_of(const survey *window, const designer *app, const mw_output *output)
+static bool is_of(const dry_run *window, const designer *app, const mw_output *output)
 {
     return window && window->checked == designer_shown(app) && window->output == output;
 }
 
 void preview_update(designer *app)
 {
-    preview_state *preview = &app->preview;
+    preview_pane *preview = preview_of(app);
     const mw_output *output = preview->rejects ? NULL : preview_output(app);
     if (place_of(output, preview->rejects) != preview->place) {
         preview->place = place_of(output, preview->rejects);
@@ -111,22 +109,46 @@ void preview_update(designer *app)
         wg_grid_remeasure(&preview->grid);
     }
     if (!is_of(preview->loading, app, output))
-        survey_drop(&preview->loading);
-    survey_collect(&preview->loading, &preview->shown, 0);
+        dry_run_drop(&preview->loading);
+    dry_run_collect(&preview->loading, &preview->shown, 0);
     if ((!output && !preview->rejects) || preview->stopped)
         return;
     if (preview->loading && covers(preview->loading, &preview->grid.rows, false))
         return;
 
-    const survey *shown = preview->shown;
+    const dry_run *shown = preview->shown;
     /* A count fails for any source; these rows may need only sound ones. */
-    if (!is_of(shown, app, output) || (shown->failure && shown->job.carrier)) {
+    if (!is_of(shown, app, output) || (shown->failure && shown->job.parent)) {
         load(app, output, true);
-        survey_collect(&preview->loading, &preview->shown, preview_survey(app) ? PATIENCE_MS : NEW_PLACE_PATIENCE_MS);
+        dry_run_collect(&preview->loading, &preview->shown, wg_patience_ms());
     } else if (!shown->failure &&
-               (!covers(shown, &preview->grid.rows, !is_full(shown)) || (survey_is_partial(shown) && !app->draft))) {
+               (!covers(shown, &preview->grid.rows, !is_full(shown)) || (dry_run_is_partial(shown) && !app->draft))) {
         load(app, output, false);
     }
+}
+
+bool preview_stop(designer *app)
+{
+    bool was_reading = preview_of(app)->loading != NULL;
+    dry_run_drop(&preview_of(app)->loading);
+    return was_reading;
+}
+
+static bool has_row_at_cursor(designer *app)
+{
+    return preview_row(app, preview_of(app)->grid.rows.cursor) && preview_of(app)->shown->checked == app->current;
+}
+
+const dry_run *preview_window_at_cursor(designer *app)
+{
+    preview_pane *preview = preview_of(app);
+    preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
+    if (!has_row_at_cursor(app))
+        dry_run_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+    if (has_row_at_cursor(app))
+        return preview->shown;
+    say(app, WG_WARNING, "%s", preview->loading ? "The rows are still being read." : "The preview has no row here.");
+    return NULL;
 }
 
 typedef struct search {
@@ -137,7 +159,7 @@ typedef struct search {
     uint64_t found_number;
 } search;
 
-static bool row_contains(survey *own, const mw_row *row, const char *text)
+static bool row_contains(dry_run *own, const mw_row *row, const char *text)
 {
     MW_EACH (port, &own->output->ports) {
         own->scratch.size = 0;
@@ -149,7 +171,7 @@ static bool row_contains(survey *own, const mw_row *row, const char *text)
 }
 
 /* A match before the cursor is kept in case none comes after it. Likewise the nearest higher number. */
-static mw_status visit(survey *own, const mw_row *row, uint64_t number)
+static mw_status visit(dry_run *own, const mw_row *row, uint64_t number)
 {
     search *wanted = own->context;
     bool final = wanted->text ? own->seen > wanted->after : number == wanted->number;
@@ -165,11 +187,11 @@ static mw_status visit(survey *own, const mw_row *row, uint64_t number)
 /* Returns the number of the row found, or 0. */
 static uint64_t seek(designer *app, search wanted)
 {
-    survey *scan = survey_new(app->current, preview_output(app), 0);
+    dry_run *scan = dry_run_new(app->current, preview_output(app), 0);
     wanted.text = mw_strdup(&scan->arena, wanted.text);
     search *state = scan->context = memcpy(MW_NEW(&scan->arena, search), &wanted, sizeof wanted);
     scan->visit = visit;
-    survey_start(scan);
+    dry_run_start(scan);
     uint64_t number = 0;
     if (wait_for(app, &scan->job, "Looking", &scan->progress, false) != WAIT_DONE) {
         say(app, WG_PLAIN, "Cancelled.");
@@ -177,20 +199,20 @@ static uint64_t seek(designer *app, search wanted)
         say(app, WG_BAD, "%s", scan->failure);
     } else if (state->found) {
         number = state->found_number;
-        app->preview.sought = app->preview.grid.rows.count = state->found;
-        app->preview.grid.rows.cursor = state->found - 1;
-        app->preview.stopped = false;
+        preview_of(app)->sought = preview_of(app)->grid.rows.count = state->found;
+        preview_of(app)->grid.rows.cursor = state->found - 1;
+        preview_of(app)->stopped = false;
     }
-    survey_drop(&scan);
+    dry_run_drop(&scan);
     return number;
 }
 
 bool preview_find(designer *app, const char *text)
 {
-    if (app->preview.rejects)
+    if (preview_of(app)->rejects)
         say(app, WG_WARNING, "Rejected rows cannot be searched here; a run writes them all to its reject file.");
-    return !app->preview.rejects && preview_output(app) &&
-           seek(app, (search){.text = text, .after = app->preview.grid.rows.cursor + 1});
+    return !preview_of(app)->rejects && preview_output(app) &&
+           seek(app, (search){.text = text, .after = preview_of(app)->grid.rows.cursor + 1});
 }
 
 static const char *refuse_number(void *context, const char *text)

@@ -1,15 +1,19 @@
-/* A column's values and counts, and the groups that can be made of them. */
-#include "tui/preview/preview.h"
+#include "tui/preview/values.h"
 
-#include "engine/base/name.h"
+#include "engine/analysis/diff/diff.h"
+#include "engine/base/utf8.h"
 #include "engine/model/edit/edit.h"
-#include "engine/value/bytes/codec.h"
 #include "engine/value/fields/field.h"
+#include "engine/value/order/compare.h"
 #include "engine/value/order/key.h"
-#include "tui/diagram/layout.h"
 #include "tui/files/default_outputs.h"
-#include "tui/tabs/rows.h"
+#include "tui/preview/rows.h"
+#include "tui/preview/state.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
 #include "tui/workspace/syntax.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 
@@ -17,36 +21,50 @@
 #include <xxhash.h>
 
 enum { DISTINCT_MAX = 50000, BUCKETS = 1 << 17, LISTED_MAX = 2000, GROUPS_MAX = 200 };
+/* Values are kept whole until they take this much. After that, a long one keeps only enough to be listed. */
+enum { WHOLE_BYTES_MAX = 16 << 20, CUT_SIZE = 128 };
 
 typedef struct tally {
-    mw_str key;
+    XXH128_hash_t hash; /* of the whole value, which it stands for */
     mw_value value;
     uint64_t count;
+    bool is_cut;
 } tally;
 
-typedef struct census {
+typedef struct value_counts {
     uint32_t slot;
     uint32_t *buckets; /* 0, or an index from 1 */
     MW_VEC(tally) tallies;
+    size_t whole_bytes;
     bool overflowed;
-} census;
+} value_counts;
 
-static mw_status count_value(survey *own, const mw_row *row, uint64_t number)
+static void add_tally(mw_arena *arena, value_counts *all, XXH128_hash_t hash, mw_value value)
+{
+    size_t size = mw_type_has_bytes(value.type) ? value.text.size : 0;
+    bool is_cut = size > CUT_SIZE && all->whole_bytes + size > WHOLE_BYTES_MAX;
+    if (is_cut)
+        value.text.size = value.type == MW_STRING ? mw_utf8_valid_size((mw_str){value.text.data, CUT_SIZE}) : CUT_SIZE;
+    else
+        all->whole_bytes += size;
+    MW_PUSH(arena, &all->tallies, {hash, mw_value_copy(arena, &value), 1, is_cut});
+}
+
+static mw_status count_value(dry_run *own, const mw_row *row, uint64_t number)
 {
     (void)number;
-    census *all = own->context;
+    value_counts *all = own->context;
     const mw_value *value = &row->values[all->slot];
     own->scratch.size = 0;
     mw_key_pack(&own->scratch, value, (mw_key_order){0});
-    mw_str key = mw_buf_str(&own->scratch);
-    size_t at = XXH3_64bits(key.data, key.size) % BUCKETS;
-    while (all->buckets[at] && !mw_str_equal(all->tallies.items[all->buckets[at] - 1].key, key))
+    XXH128_hash_t hash = XXH3_128bits(own->scratch.data, own->scratch.size);
+    size_t at = hash.low64 % BUCKETS;
+    while (all->buckets[at] && !XXH128_isEqual(all->tallies.items[all->buckets[at] - 1].hash, hash))
         at = (at + 1) % BUCKETS;
     if (all->buckets[at]) {
         all->tallies.items[all->buckets[at] - 1].count++;
     } else if (all->tallies.count < DISTINCT_MAX) {
-        MW_PUSH(&own->arena, &all->tallies,
-                {{mw_str_copy(&own->arena, key), key.size}, mw_value_copy(&own->arena, value), 1});
+        add_tally(&own->arena, all, hash, *value);
         all->buckets[at] = (uint32_t)all->tallies.count;
     } else {
         all->overflowed = true;
@@ -54,36 +72,40 @@ static mw_status count_value(survey *own, const mw_row *row, uint64_t number)
     return MW_OK;
 }
 
-static survey *start_census(designer *app, const mw_output *output, const mw_port *port, uint64_t sample)
+static dry_run *start_counting(designer *app, const mw_output *output, const mw_port *port, uint64_t sample)
 {
-    survey *made = survey_new(app->current, output, sample);
-    census *all = made->context = MW_NEW(&made->arena, census);
+    dry_run *made = dry_run_new(app->current, output, sample);
+    value_counts *all = made->context = MW_NEW(&made->arena, value_counts);
     all->slot = port->slot;
     all->buckets = MW_NEW_ARRAY(&made->arena, uint32_t, BUCKETS);
     made->visit = count_value;
-    survey_start(made);
+    dry_run_start(made);
     return made;
 }
 
 static int commonest_first(const void *first, const void *second)
 {
     const tally *a = first, *b = second;
-    return a->count != b->count ? (a->count < b->count) - (a->count > b->count) : mw_str_compare(a->key, b->key);
+    if (a->count != b->count)
+        return a->count < b->count ? 1 : -1;
+    if (mw_is_null(&a->value) || mw_is_null(&b->value))
+        return mw_is_null(&a->value) - mw_is_null(&b->value);
+    return mw_value_compare(&a->value, &b->value);
 }
 
 typedef struct listing {
     designer *app;
-    survey *shown, *counting;
+    dry_run *shown, *counting;
 } listing;
 
-static const tally *tally_of(const survey *done, const wg_menu *menu, const wg_choice *choice)
+static const tally *tally_of(const dry_run *done, const wg_menu *menu, const wg_choice *choice)
 {
-    return &((census *)done->context)->tallies.items[choice - menu->choices];
+    return &((value_counts *)done->context)->tallies.items[choice - menu->choices];
 }
 
-static void fill_menu(designer *app, const survey *done, wg_menu *menu)
+static void fill_menu(designer *app, const dry_run *done, wg_menu *menu)
 {
-    census *all = done->context;
+    value_counts *all = done->context;
     if (all->tallies.count)
         qsort(all->tallies.items, all->tallies.count, sizeof(tally), commonest_first);
     menu->count = MW_MIN(all->tallies.count, LISTED_MAX);
@@ -93,7 +115,7 @@ static void fill_menu(designer *app, const survey *done, wg_menu *menu)
         mw_buf text = {0};
         mw_value_write(&one->value, &text);
         bool is_null = mw_is_null(&one->value);
-        mw_buf_add_text(&text, is_null ? "NULL" : "");
+        mw_buf_add_text(&text, is_null ? "NULL" : one->is_cut ? "…" : "");
         menu->choices[i] = (wg_choice){.label = mw_buf_finish(&text, &app->scratch),
                                        .note = count_text(app, one->count),
                                        .style = is_null ? WG_SPECIAL : WG_PLAIN,
@@ -102,7 +124,7 @@ static void fill_menu(designer *app, const survey *done, wg_menu *menu)
     }
     menu->help = scratch_text(app, "%s%s in %s%s%s. Each marked value gets a group and a target.",
                               all->overflowed ? "More than " : "", plural_text(app, all->tallies.count, "value"),
-                              survey_is_partial(done) ? "a sample of " : "", plural_text(app, done->seen, "row"),
+                              dry_run_is_partial(done) ? "a sample of " : "", plural_text(app, done->seen, "row"),
                               all->overflowed                    ? "; only the first to occur are counted"
                               : menu->count < all->tallies.count ? "; the commonest are listed"
                                                                  : "");
@@ -120,13 +142,13 @@ static bool refresh(wg_menu *menu, void *context)
     for (const wg_choice *old = before.choices; old < before.choices + before.count; old++) {
         bool had_cursor = old == before.choices + before.cursor;
         for (size_t i = 0; (old->mark || had_cursor) && i < menu->count; i++)
-            if (mw_str_equal(tally_of(state->shown, &before, old)->key,
-                             tally_of(state->counting, menu, &menu->choices[i])->key)) {
+            if (XXH128_isEqual(tally_of(state->shown, &before, old)->hash,
+                               tally_of(state->counting, menu, &menu->choices[i])->hash)) {
                 menu->choices[i].mark = old->mark;
                 menu->cursor = had_cursor ? i : menu->cursor;
             }
     }
-    return survey_collect(&state->counting, &state->shown, 0);
+    return dry_run_collect(&state->counting, &state->shown, 0);
 }
 
 /* The selected node if it has groups and can test this port; otherwise a new Router on the previewed rows. */
@@ -166,16 +188,20 @@ static void make_groups(const listing *state, wg_menu *menu, const mw_port *port
     uint32_t last = 0;
     size_t count = 0;
     for (const wg_choice *choice = NULL; (choice = wg_next_marked(menu, choice)); count++) {
-        const mw_value *value = &tally_of(state->shown, menu, choice)->value;
+        const tally *chosen = tally_of(state->shown, menu, choice);
+        const mw_value *value = &chosen->value;
         const char *condition = mw_is_null(value)
                                     ? scratch_text(app, "ISNULL(%s)", port->name)
                                     : scratch_text(app, "%s = %s", port->name, syntax_literal(&app->scratch, value));
         mw_error error;
-        mw_fail(&error, "at most %d groups can be made at once", GROUPS_MAX);
-        const mw_element *group =
-            count < GROUPS_MAX ? mw_edit_add_group(copy, router, group_name(app, router, port, choice->label, value),
-                                                   condition, &error)
-                               : NULL;
+        const mw_element *group = NULL;
+        if (count == GROUPS_MAX)
+            mw_fail(&error, "at most %d groups can be made at once", GROUPS_MAX);
+        else if (chosen->is_cut)
+            mw_fail(&error, "the values are too long to keep, so only the start of this one is known");
+        else
+            group =
+                mw_edit_add_group(copy, router, group_name(app, router, port, choice->label, value), condition, &error);
         if (!group) {
             edit_refuse(app, copy, &error);
             return;
@@ -192,9 +218,9 @@ static void make_groups(const listing *state, wg_menu *menu, const mw_port *port
 void values_show(designer *app)
 {
     const mw_output *output = preview_output(app);
-    size_t column = app->preview.grid.column ? app->preview.grid.column - 1 : 0;
+    size_t column = preview_of(app)->grid.column ? preview_of(app)->grid.column - 1 : 0;
     const mw_port *port = output->ports.items[MW_MIN(column, output->ports.count - 1)];
-    listing state = {.app = app, .shown = start_census(app, output, port, SAMPLE_ROWS)};
+    listing state = {.app = app, .shown = start_counting(app, output, port, SAMPLE_ROWS)};
     const char *title = scratch_text(app, "Values of %s", port->name);
     if (wait_for(app, &state.shown->job, title, &state.shown->progress, false) != WAIT_DONE) {
         say(app, WG_PLAIN, "Cancelled.");
@@ -208,11 +234,11 @@ void values_show(designer *app)
                         .refresh = refresh,
                         .context = &state};
         fill_menu(app, state.shown, &menu);
-        if (survey_is_partial(state.shown))
-            state.counting = start_census(app, output, port, 0);
+        if (dry_run_is_partial(state.shown))
+            state.counting = start_counting(app, output, port, 0);
         if (wg_choose(&menu))
             make_groups(&state, &menu, port);
     }
-    survey_drop(&state.shown);
-    survey_drop(&state.counting);
+    dry_run_drop(&state.shown);
+    dry_run_drop(&state.counting);
 }

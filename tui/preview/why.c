@@ -1,13 +1,14 @@
-/* Why the row under the preview's cursor is there. */
-#include "tui/commands/checks.h"
+#include "tui/preview/why.h"
 
 #include "engine/analysis/trace/routing.h"
 #include "engine/analysis/trace/trace.h"
-#include "tui/preview/preview.h"
+#include "tui/preview/rows.h"
+#include "tui/preview/state.h"
 #include "tui/workspace/analysis.h"
+#include "tui/workspace/text.h"
 
 typedef struct question {
-    inquiry inquiry;
+    analysis analysis;
     const mw_output *output; /* NULL for the rejected rows */
     uint64_t place;
 } question;
@@ -15,7 +16,7 @@ typedef struct question {
 static void follow(job *base)
 {
     question *asked = (question *)base;
-    inquiry *own = &asked->inquiry;
+    analysis *own = &asked->analysis;
     mw_row_id row = {0};
     mw_run_options quietly = own->options;
     quietly.progress = NULL;
@@ -31,22 +32,22 @@ static void follow(job *base)
     mw_trace_free(trace);
 }
 
-void checks_why(designer *app)
+void why_show(designer *app)
 {
-    const survey *window = inquiry_window(app);
+    const dry_run *window = preview_window_at_cursor(app);
     if (!window)
         return;
-    question *asked = inquiry_new(window->checked, sizeof *asked, "Following the row", follow);
+    question *asked = analysis_new(window->checked, sizeof *asked, "Following the row", follow);
     asked->output = window->output;
-    asked->place = app->preview.grid.rows.cursor;
-    asked->inquiry.options.sample = survey_is_partial(window) ? window->sample : 0;
-    inquiry_pursue(app, &asked->inquiry);
+    asked->place = preview_of(app)->grid.rows.cursor;
+    asked->analysis.options.sample = dry_run_is_partial(window) ? window->sample : 0;
+    analysis_show(app, &asked->analysis);
 }
 
-const char *checks_near_miss(designer *app)
+const char *why_near_miss(designer *app)
 {
-    const survey *window = preview_survey(app);
-    const survey_row *row = preview_row(app, app->preview.grid.rows.cursor);
+    const dry_run *window = preview_window(app);
+    const kept_row *row = preview_row(app, preview_of(app)->grid.rows.cursor);
     if (!row || !window->output)
         return NULL;
     for (size_t i = 0; i < window->output->ports.count; i++)

@@ -1,15 +1,23 @@
-/* The actions that work in every pane, with the help and the list of actions by name. */
-#include "tui/commands/checks.h"
+#include "tui/shell/actions.h"
+
+#include "tui/commands/comparing.h"
+#include "tui/commands/problem_list.h"
 #include "tui/commands/running.h"
+#include "tui/commands/testing.h"
 #include "tui/editor/links.h"
 #include "tui/files/saving.h"
-#include "tui/sources/question.h"
+#include "tui/preview/preview.h"
+#include "tui/preview/rows.h"
+#include "tui/shell/panes.h"
+#include "tui/shell/screen.h"
 #include "tui/sources/ruler.h"
-#include "tui/tabs/rows.h"
+#include "tui/sources/settle.h"
 #include "tui/workspace/analysis.h"
-#include "tui/workspace/pane.h"
-#include "tui/workspace/problems.h"
-
+#include "tui/workspace/counts.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 static void next_pane(designer *app)
@@ -82,7 +90,7 @@ static void step_group(designer *app, bool back)
 {
     size_t count = selected_node(app)->outputs.count;
     select_output(app, (MW_MIN(app->output, count - 1) + (back ? count - 1 : 1)) % count);
-    app->preview.rejects = false;
+    notify_shell(app, (notice){.kind = NOTICE_SHOW_ACCEPTED});
 }
 
 static void previous_group(designer *app)
@@ -97,30 +105,27 @@ static void next_group(designer *app)
 
 static void toggle_rejects(designer *app)
 {
-    app->preview.rejects = !app->preview.rejects;
+    preview_toggle_rejects(app);
     app->focus = PANE_PREVIEW;
 }
 
 static void zoom(designer *app)
 {
-    app->zoomed = !app->zoomed;
+    app->screen->zoomed = !app->screen->zoomed;
 }
 
 static void go_back(designer *app)
 {
-    if (app->marks.count)
-        app->marks.count = 0;
-    else if (app->focus == PANE_PREVIEW && app->preview.by_record)
-        app->preview.by_record = false;
-    else if (app->preview.rejects)
-        app->preview.rejects = false;
-    else if (app->zoomed)
-        app->zoomed = false;
+    for (pane_id id = 0; id < PANE_COUNT; id++)
+        if (pane_of(id)->go_back && pane_of(id)->go_back(app))
+            return;
+    if (app->screen->zoomed)
+        app->screen->zoomed = false;
     else if (app->focus != PANE_DIAGRAM)
         previous_pane(app);
 }
 
-static void step_history(designer *app, const char *label, const char *done, const char *nothing)
+static void step_revision(designer *app, const char *label, const char *done, const char *nothing)
 {
     if (!label) {
         say(app, WG_FAINT, "%s", nothing);
@@ -132,20 +137,20 @@ static void step_history(designer *app, const char *label, const char *done, con
 
 static void undo(designer *app)
 {
-    step_history(app, mw_undo(app->history), "Undid", "There is nothing to undo.");
+    step_revision(app, mw_undo(app->undo), "Undid", "There is nothing to undo.");
 }
 
 static void redo(designer *app)
 {
-    step_history(app, mw_redo(app->history), "Redid", "There is nothing to redo.");
+    step_revision(app, mw_redo(app->undo), "Redid", "There is nothing to redo.");
 }
 
 static void find_next(designer *app)
 {
-    if (!app->search.size)
+    if (!app->screen->search.size)
         say(app, WG_FAINT, "/ starts a search.");
-    else if (!pane_of(app->focus)->find(app, app->search.data) && !app->message.size)
-        say(app, WG_WARNING, "\"%s\" is not in this pane.", app->search.data);
+    else if (!pane_of(app->focus)->find(app, app->screen->search.data) && !app->message.size)
+        say(app, WG_WARNING, "\"%s\" is not in this pane.", app->screen->search.data);
 }
 
 static void find(designer *app)
@@ -153,26 +158,29 @@ static void find(designer *app)
     wg_string answer = {0};
     wg_prompt prompt = {.title = scratch_text(app, "Search: %s", pane_of(app->focus)->name),
                         .help = "Letter case is ignored. Afterwards, n goes to the next match.",
-                        .initial = wg_string_text(&app->search)};
+                        .initial = wg_string_text(&app->screen->search)};
     if (wg_ask_text(&prompt, &answer)) {
-        wg_string_set(&app->search, answer.data);
+        wg_string_set(&app->screen->search, answer.data);
         find_next(app);
     }
     wg_string_free(&answer);
 }
 
+static bool stop_reading(designer *app)
+{
+    bool was_counting = counts_stop(app), was_previewing = preview_stop(app);
+    return was_counting || was_previewing;
+}
+
 static void interrupt(designer *app)
 {
-    bool reading = app->counts.counting || app->counts.sampling || app->preview.loading;
     if (app->run) {
         running_cancel(app);
-    } else if (app->inquiry) {
-        inquiry_cancel(app);
-    } else if (reading) {
-        app->counts.stopped = app->preview.stopped = true;
-        survey_drop(&app->counts.counting);
-        survey_drop(&app->counts.sampling);
-        survey_drop(&app->preview.loading);
+    } else if (app->analysis) {
+        analysis_cancel(app);
+    } else if (stop_reading(app)) {
+        app->has_stopped_reading = true;
+        notify_shell(app, (notice){.kind = NOTICE_READING_STOPPED});
         say(app, WG_PLAIN, "Stopped reading. Ctrl-R reads again.");
     } else {
         say(app, WG_FAINT, "Nothing is running. q quits.");
@@ -243,7 +251,18 @@ static void run_by_name(designer *app)
     if (!wg_choose(&menu))
         return;
     app->focus = list.items[menu.cursor].pane;
-    list.items[menu.cursor].action->run(app);
+    const wg_action *chosen = list.items[menu.cursor].action;
+    if (wg_action_enabled(chosen, app)) { /* asked again, since background work went on while the list was open */
+        chosen->run(app);
+        return;
+    }
+    app->focus = focus;
+    say(app, WG_WARNING, "%s no longer applies here.", chosen->name);
+}
+
+static void quit(designer *app)
+{
+    app->screen->quitting = saving_allows_quitting(app);
 }
 
 /* The key bar follows this order, and drops from the end when it is short. */
@@ -254,17 +273,31 @@ const wg_action global_actions[] = {
      .help = "Set a fixed-width file's columns on a ruler",
      .enabled = ruler_suits,
      .run = ruler_open},
-    {.name = "next-pane", .keys = {WG_TAB}, .footer = "Pane", .help = "Go to the next pane", .run = next_pane},
-    {.name = "previous-pane", .keys = {WG_BACKTAB}, .help = "Go to the pane before", .run = previous_pane},
-    {.name = "ports", .keys = {'1'}, .help = "Show the node's ports", .run = show_ports},
-    {.name = "groups", .keys = {'2'}, .help = "Show its groups", .run = show_groups},
-    {.name = "properties", .keys = {'3'}, .help = "Show its properties", .run = show_properties},
+    {.name = "next-pane",
+     .keys = {WG_TAB},
+     .footer = "Pane",
+     .help = "Go to the next pane",
+     .flags = NEEDS_NO_PLAN,
+     .run = next_pane},
+    {.name = "previous-pane",
+     .keys = {WG_BACKTAB},
+     .help = "Go to the pane before",
+     .flags = NEEDS_NO_PLAN,
+     .run = previous_pane},
+    {.name = "ports", .keys = {'1'}, .help = "Show the node's ports", .flags = ONLY_LOOKS, .run = show_ports},
+    {.name = "groups", .keys = {'2'}, .help = "Show its groups", .flags = ONLY_LOOKS, .run = show_groups},
+    {.name = "properties", .keys = {'3'}, .help = "Show its properties", .flags = ONLY_LOOKS, .run = show_properties},
     {.name = "parameters",
      .keys = {'m'},
      .help = "Show the mapping's own properties and parameters",
+     .flags = ONLY_LOOKS,
      .run = show_mapping},
-    {.name = "previous-node", .keys = {'['}, .help = "Select the node before", .run = previous_node},
-    {.name = "next-node", .keys = {']'}, .help = "Select the next node", .run = next_node},
+    {.name = "previous-node",
+     .keys = {'['},
+     .help = "Select the node before",
+     .flags = ONLY_LOOKS,
+     .run = previous_node},
+    {.name = "next-node", .keys = {']'}, .help = "Select the next node", .flags = ONLY_LOOKS, .run = next_node},
     {.name = "connect-node",
      .keys = {'c'},
      .help = "Connect or disconnect the node",
@@ -282,32 +315,41 @@ const wg_action global_actions[] = {
      .footer = "Group",
      .help = "Preview the group before",
      .enabled = previews_groups,
+     .flags = ONLY_LOOKS,
      .run = previous_group},
     {.name = "next-group",
      .keys = {'>'},
      .footer = "Group",
      .help = "Preview the next group",
      .enabled = previews_groups,
+     .flags = ONLY_LOOKS,
      .run = next_group},
-    {.name = "undo", .keys = {'u'}, .footer = "Undo", .help = "Undo the last edit", .run = undo},
-    {.name = "redo", .keys = {'U'}, .help = "Redo it", .run = redo},
+    {.name = "undo",
+     .keys = {'u'},
+     .footer = "Undo",
+     .help = "Undo the last edit",
+     .flags = NEEDS_NO_PLAN,
+     .run = undo},
+    {.name = "redo", .keys = {'U'}, .help = "Redo it", .flags = NEEDS_NO_PLAN, .run = redo},
     {.name = "zoom",
      .keys = {'z'},
      .footer = "Zoom",
      .help = "Give the pane the whole screen, or take it back",
+     .flags = NEEDS_NO_PLAN,
      .run = zoom},
     {.name = "validate",
      .keys = {'v', WG_F(7)},
      .footer = "Validate",
      .help = "List the mapping's problems",
      .run = problems_show},
-    {.name = "test", .keys = {'T'}, .help = "Run the mapping's tests", .run = checks_run_tests},
-    {.name = "diff", .keys = {'D'}, .help = "Compare settings and rows with the saved file", .run = checks_compare},
+    {.name = "test", .keys = {'T'}, .help = "Run the mapping's tests", .run = testing_run},
+    {.name = "diff", .keys = {'D'}, .help = "Compare settings and rows with the saved file", .run = comparing_start},
     {.name = "next-problem", .keys = {'e'}, .help = "Go to the next problem", .run = problems_next},
     {.name = "previous-problem", .keys = {'E'}, .help = "Go to the problem before", .run = problems_previous},
     {.name = "rejected-rows",
      .keys = {'x'},
      .help = "Preview the rows that are rejected, and why",
+     .flags = ONLY_LOOKS,
      .run = toggle_rejects},
     {.name = "settle-reading",
      .keys = {'F'},
@@ -316,15 +358,28 @@ const wg_action global_actions[] = {
      .run = reading_settle},
     {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},
     {.name = "search-again", .keys = {'n'}, .help = "Go to the next match", .run = find_next},
-    {.name = "back", .keys = {WG_ESCAPE}, .help = "Unmark, leave a view, or go up a pane", .run = go_back},
-    {.name = "stop", .keys = {WG_CTRL('C')}, .help = "Cancel a run, a count or a read", .run = interrupt},
+    {.name = "back",
+     .keys = {WG_ESCAPE},
+     .help = "Unmark, leave a view, or go up a pane",
+     .flags = ONLY_LOOKS,
+     .run = go_back},
+    {.name = "stop",
+     .keys = {WG_CTRL('C')},
+     .help = "Cancel a run, a count or a read",
+     .flags = NEEDS_NO_PLAN,
+     .run = interrupt},
     {.name = "read-again", .keys = {WG_CTRL('R')}, .help = "Read the data again", .run = designer_read_again},
     {.name = "actions",
      .keys = {':'},
      .footer = "Actions",
      .help = "Choose any action by its name",
      .run = run_by_name},
-    {.name = "help", .keys = {'?', WG_F(1)}, .footer = "Help", .help = "Show these keys", .run = show_help},
-    {.name = "quit", .keys = {'q'}, .footer = "Quit", .help = "Quit", .run = saving_quit},
+    {.name = "help",
+     .keys = {'?', WG_F(1)},
+     .footer = "Help",
+     .help = "Show these keys",
+     .flags = NEEDS_NO_PLAN,
+     .run = show_help},
+    {.name = "quit", .keys = {'q'}, .footer = "Quit", .help = "Quit", .flags = NEEDS_NO_PLAN, .run = quit},
     {0},
 };

@@ -1,132 +1,28 @@
 /* Starting the designer on a mapping, a data file or nothing, and ending it. */
 #include "tui/shell/tui.h"
 
-#include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/convert/powercenter/powercenter.h"
-#include "engine/io/bytes/inflow.h"
-#include "engine/io/formats/xml/format.h"
-#include "engine/model/edit/edit.h"
-#include "engine/model/xml/xml.h"
 #include "tui/editor/secrets.h"
-#include "tui/files/picker.h"
-#include "tui/files/powercenter.h"
-#include "tui/files/recovery.h"
-#include "tui/files/saving.h"
-#include "tui/sources/question.h"
+#include "tui/files/files.h"
+#include "tui/files/saved_state.h"
+#include "tui/jobs/checked_plan.h"
+#include "tui/jobs/checker.h"
+#include "tui/shell/actions.h"
+#include "tui/shell/loop.h"
+#include "tui/shell/open.h"
+#include "tui/shell/panes.h"
+#include "tui/shell/screen.h"
+#include "tui/sources/doubts.h"
 #include "tui/sources/sources.h"
-#include "tui/workspace/pane.h"
-#include "widgets/dialog.h"
-#include "widgets/layer.h"
+#include "tui/workspace/counts.h"
+#include "tui/workspace/table_checks.h"
 #include "widgets/terminal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 enum { EXIT_USAGE = 2, THREADS_PATIENCE_MS = 3000 };
-
-static bool is_mapping(const char *path)
-{
-    const char *extension = strrchr(mw_path_base(path), '.');
-    if (extension && strcasecmp(extension, ".xml") == 0)
-        return true;
-    mw_buf start = {0};
-    mw_error ignored;
-    mw_read_start(path, &start, &ignored);
-    start.size = MW_MIN(start.size, strlen("\r\n <mapping "));
-    bool is_xml = strstr(mw_buf_text(&start), "<?xml") || strstr(mw_buf_text(&start), "<mapping");
-    mw_buf_free(&start);
-    return is_xml;
-}
-
-/* It has the path that it would be saved under, since its own paths are relative to that. */
-static mw_document *new_document(designer *app, const char *path)
-{
-    mw_arena *arena = &app->scratch;
-    const char *stem = mw_path_stem(arena, path);
-    mw_document *document = mw_document_new(NULL);
-    const char *name = mw_printf(arena, "%s.xml", stem);
-    if (mw_is_xml_data(mw_path_join(arena, mw_path_folder(arena, path), name)))
-        name = mw_printf(arena, "%s_mapping.xml", stem);
-    document->path = mw_strdup(&document->arena, mw_path_join(arena, mw_path_folder(arena, path), name));
-    return document;
-}
-
-static mw_document *start_from_data(designer *app, const char *path, mw_buf *complaint)
-{
-    mw_document *document = new_document(app, path);
-    mw_error error = {0};
-    const mw_element *source = sources_infer(app, document, path, &error);
-    if (!source) {
-        mw_buf_printf(complaint, "%s\n", error.text);
-        mw_document_release(document);
-        return NULL;
-    }
-    mw_edit_add_node(document, router_kind(), mw_free_node_name(document, "route"), mw_name(source));
-    if (error.text[0])
-        reading_note_unread(app, source->id, &error);
-    return document;
-}
-
-/* A mapping that does not exist yet starts empty. NULL, with the reason in `complaint`, when it cannot be opened. */
-static mw_document *open_file(designer *app, const char *path, const char *mapping, mw_buf *complaint)
-{
-    mw_error error;
-    recovery_set_origin(app, path);
-    if (access(path, F_OK) != 0 && is_mapping(path)) {
-        say(app, WG_PLAIN, "%s is a new file.", path);
-        return new_document(app, path);
-    }
-    if (picker_check(path, &error) != MW_OK) {
-        mw_buf_printf(complaint, "%s\n", error.text);
-        return NULL;
-    }
-    if (mw_is_powercenter_file(path))
-        return exports_open(app, path, mapping, complaint);
-    if (!is_mapping(path) || mw_is_xml_data(path))
-        return start_from_data(app, path, complaint);
-    mw_diags diags = {.arena = &app->scratch};
-    mw_document *document = mw_document_load(path, &diags);
-    MW_EACH (diag, &diags.list)
-        mw_diag_render(*diag, path, complaint);
-    if (document)
-        saving_note_file(app, path);
-    return document;
-}
-
-static void draw_backdrop(void *context, wg_rect screen)
-{
-    (void)context;
-    wg_pen pen = wg_pen_at(screen, 0);
-    wg_put(&pen, WG_BOLD, " Mapwright");
-}
-
-/* NULL when the user leaves instead. */
-static mw_document *pick_file(designer *app, const char *folder)
-{
-    wg_layer backdrop = {.draw = draw_backdrop, .opaque = true};
-    wg_push_layer(&backdrop);
-    mw_document *document = NULL;
-    const char *path = NULL;
-    while (!document &&
-           (path = picker_choose(app, "Open a mapping or a data file", folder, "(start an empty mapping)"))) {
-        mw_buf complaint = {0};
-        const char *untitled = mw_path_join(&app->scratch, folder, "untitled.xml");
-        if (!*path)
-            recovery_set_origin(app, untitled);
-        document = *path ? open_file(app, path, NULL, &complaint) : new_document(app, untitled);
-        wg_page page = {0};
-        wg_page_add(&page, WG_BAD, "%s", mw_buf_text(&complaint));
-        if (!document && complaint.size)
-            wg_tell("It cannot be opened", &page);
-        wg_page_free(&page);
-        mw_buf_free(&complaint);
-    }
-    wg_pop_layer();
-    return document;
-}
 
 static void complain(mw_str lines)
 {
@@ -141,6 +37,47 @@ static void complain(mw_str lines)
     mw_buf_free(&text);
 }
 
+static void start_rooms(designer *app)
+{
+    files_start(app);
+    sources_start(app);
+    counts_start(app);
+    table_checks_start(app);
+    panes_start(app);
+}
+
+/* Takes over the reference. No key is waiting yet, so the first check is made on this thread. */
+static void design(designer *app, mw_document *document)
+{
+    app->undo = mw_undo_new(document, true);
+    saved_state_note_saved(app, mw_undo_current(app->undo));
+    app->current = checked_new(
+        &(check_request){.document = mw_undo_current(app->undo), .bindings = app->bindings, .proofs = PROVE_ALL});
+    doubts_update(app);
+    select_start(app);
+    sources_greet(app);
+    loop_run(app);
+    mw_undo_free(app->undo);
+}
+
+/* Frees all but the bindings and what they point to, which a job may still be reading. */
+static void stop_rooms(designer *app)
+{
+    panes_free(app);
+    table_checks_free(app);
+    counts_free(app);
+    sources_free(app);
+    job_drop((job *)app->unseen);
+    job_drop((job *)app->run);
+    job_drop((job *)app->analysis);
+    checker_clear(&app->checker);
+    checked_release(app->current);
+    wg_string_free(&app->message);
+    wg_string_free(&app->cancelled_text);
+    wg_string_free(&app->screen->search);
+    mw_arena_free(&app->scratch);
+}
+
 int tui_main(const tui_options *options)
 {
     const char *obstacle = wg_terminal_open(options->ascii);
@@ -149,21 +86,15 @@ int tui_main(const tui_options *options)
                 obstacle);
         return EXIT_USAGE;
     }
-    wg_set_guard(secrets_guard());
-    designer app = {.bindings = &options->bindings};
+    wg_set_secret_mask(secrets_mask());
+    main_screen screen = {.global_actions = global_actions};
+    designer app = {.bindings = &options->bindings, .shell = &panes_shell_calls, .screen = &screen};
+    start_rooms(&app);
     mw_buf complaint = {0};
-    const char *path = options->path ? options->path : ".";
-    mw_document *document =
-        is_folder(path) ? pick_file(&app, path) : open_file(&app, path, options->mapping, &complaint);
-    if (document) {
-        designer_start(&app, document);
-        if (app.unread_source)
-            sources_ask_for_setting(&app, app.unread_source, &app.unread_reason);
-        else if (app.inferred_ports.count)
-            sources_mention_doubt(&app);
-        screen_run(&app);
-    }
-    designer_free(&app);
+    mw_document *document = open_path(&app, options->path ?: ".", options->mapping, &complaint);
+    if (document)
+        design(&app, document);
+    stop_rooms(&app);
     wg_terminal_close();
     int status = document || !complaint.size ? EXIT_SUCCESS : EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
@@ -172,6 +103,7 @@ int tui_main(const tui_options *options)
     /* A thread stuck on a dead server still uses what the caller is about to free. */
     if (!job_wait_for_all(THREADS_PATIENCE_MS))
         _exit(status);
-    designer_free_bindings(&app);
+    files_free(&app);
+    mw_arena_free(&app.arena);
     return status;
 }

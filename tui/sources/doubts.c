@@ -2,8 +2,9 @@
 
 #include "engine/io/guess/port_type.h"
 #include "engine/io/infer/infer.h"
+#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
-#include "tui/sources/sources.h"
+#include "tui/sources/state.h"
 #include "tui/workspace/waiting.h"
 
 /* One of a list, with one for each source that has a port in doubt. */
@@ -71,18 +72,18 @@ void doubts_update(designer *app)
     MW_EACH (node, &app->current->plan->nodes) {
         if (!has_port_in_doubt(*node))
             continue;
-        uint64_t state = sources_state(*node);
-        *end = take_search(&app->doubts.searches, state) ?: start_search(app, *node, state);
+        uint64_t state = sources_hash_state(*node);
+        *end = take_search(&app->sources->doubt_searches, state) ?: start_search(app, *node, state);
         end = &(*end)->next;
     }
     *end = NULL;
     doubts_drop(app);
-    app->doubts.searches = kept;
+    app->sources->doubt_searches = kept;
 }
 
 const mw_doubt *doubts_of_port(const designer *app, const mw_element *port)
 {
-    for (const doubt_search *each = app->doubts.searches; each; each = each->next)
+    for (const doubt_search *each = app->sources->doubt_searches; each; each = each->next)
         for (size_t i = 0; each->job.done && i < each->inference.doubts.count; i++)
             if (each->inference.doubts.items[i].port == port->id)
                 return &each->inference.doubts.items[i];
@@ -91,7 +92,7 @@ const mw_doubt *doubts_of_port(const designer *app, const mw_element *port)
 
 const mw_doubt *doubts_first(const designer *app)
 {
-    for (const doubt_search *each = app->doubts.searches; each; each = each->next)
+    for (const doubt_search *each = app->sources->doubt_searches; each; each = each->next)
         if (each->job.done && each->inference.doubts.count)
             return each->inference.doubts.items;
     return NULL;
@@ -99,7 +100,7 @@ const mw_doubt *doubts_first(const designer *app)
 
 static doubt_search *first_pending(const designer *app)
 {
-    doubt_search *each = app->doubts.searches;
+    doubt_search *each = app->sources->doubt_searches;
     while (each && each->job.done)
         each = each->next;
     return each;
@@ -124,8 +125,8 @@ bool doubts_await(designer *app)
 
 void doubts_drop(designer *app)
 {
-    for (doubt_search *dropped; (dropped = app->doubts.searches);) {
-        app->doubts.searches = dropped->next;
+    for (doubt_search *dropped; (dropped = app->sources->doubt_searches);) {
+        app->sources->doubt_searches = dropped->next;
         job_drop(&dropped->job);
     }
 }

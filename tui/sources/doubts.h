@@ -1,9 +1,10 @@
 /* Why inference left ports strings. No mapping holds that, so it is worked out from the files, in the background. */
 #pragma once
 
+#include "engine/io/guess/inference.h"
 #include "tui/workspace/designer.h"
 
-/* After any change to the document or the bindings: starts a search for each source that has changed. */
+/* For each new plan: starts a search for each source that has changed. */
 void doubts_update(designer *app);
 /* NULL when there is none, or it is not known yet. It lasts until the next doubts_update. */
 const mw_doubt *doubts_of_port(const designer *app, const mw_element *port);

@@ -2,6 +2,7 @@
 #include "tui/sources/inference.h"
 
 #include "engine/io/infer/infer.h"
+#include "tui/sources/state.h"
 
 static void update(job *base)
 {
@@ -38,12 +39,12 @@ inference *inference_start(designer *app, inference_task task, mw_document *copy
         [INFER_PORTS] = update, [INFER_UNLESS_EDITED] = refit, [WIDEN_PORTS] = widen};
     inference *made = mw_calloc(1, sizeof *made);
     made->job = (job){.work = works[task], .release = release, .yields = task == WIDEN_PORTS};
-    made->before = mw_document_retain(mw_undo_current(app->history));
+    made->before = mw_document_retain(mw_undo_current(app->undo));
     made->copy = copy;
     made->node = node;
     made->update = (mw_port_update){
         .arena = &made->arena, .bindings = app->bindings, .rows = GUESSING_ROWS, .cancel = &made->job.cancel};
-    MW_EACH (id, &app->inferred_ports)
+    MW_EACH (id, &app->sources->inferred_ports)
         MW_PUSH(&made->arena, &made->update.inferred, *id);
     job_start(&made->job);
     return made;

@@ -10,5 +10,3 @@ bool source_notes_exist(designer *app);
 bool source_notes_are_new(designer *app);
 /* For the message line. */
 const char *source_notes_summary(designer *app);
-/* Lists them, and offers the settings that they name. */
-void source_notes_show(designer *app);

@@ -2,6 +2,7 @@
 #include "tui/sources/port_changes.h"
 
 #include "engine/io/guess/port_type.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 enum { LABEL_WIDTH = sizeof "Change  " - 1 };

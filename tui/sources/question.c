@@ -1,14 +1,13 @@
 /* Questions about how a file is read. They come from the faults of errors and rejections, and from doubts. */
 #include "tui/sources/question.h"
 
-#include "tui/editor/property.h"
-#include "tui/preview/preview.h"
-#include "tui/sources/doubts.h"
+#include "tui/sources/identity.h"
 #include "tui/sources/notes.h"
-#include "tui/sources/sources.h"
-#include "tui/sources/stand_in.h"
-#include "tui/tabs/rows.h"
+#include "tui/sources/state.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/text.h"
 
 static reading_question about_fault(const char *text, const mw_fault *fault, const mw_element *source,
                                     const mw_document *document)
@@ -34,19 +33,19 @@ static reading_question about_stand_in(designer *app, const char *reason, const 
         .style = *reason ? WG_BAD : WG_WARNING};
 }
 
-static reading_question about_failure(designer *app, const survey *failed)
+static reading_question about_failure(designer *app, const dry_run *failed)
 {
     const char *failure = failed->failure;
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
     if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
-        return about_stand_in(app, failed == preview_survey(app) ? "" : failure, culprit);
+        return about_stand_in(app, failed == app->shell->previewed_rows(app) ? "" : failure, culprit);
     if (!sources_is_file(culprit))
         return (reading_question){.text = failure, .style = WG_BAD};
     return reading_about_error(&failed->report->error, culprit->element, culprit->plan->document);
 }
 
 /* Only one about a port. A row of another shape is more often a fault of that row than of a setting. */
-static reading_question about_rejection(const survey *sample)
+static reading_question about_rejection(const dry_run *sample)
 {
     const mw_node *node = sample->first_rejecter;
     if (!sources_is_file(node) || !sample->first_fault.element)
@@ -71,14 +70,14 @@ static reading_question about_doubt(designer *app, const mw_doubt *doubt)
 
 const char *reading_why_unread(designer *app, const mw_node *node)
 {
-    bool is_unread = node && node->element->id == app->unread_source && !mw_child(node->element, "port");
-    return is_unread && app->unread_reason.text[0] ? app->unread_reason.text : NULL;
+    bool is_unread = node && node->element->id == app->sources->unread_source && !mw_child(node->element, "port");
+    return is_unread && app->sources->unread_reason.text[0] ? app->sources->unread_reason.text : NULL;
 }
 
 void reading_note_unread(designer *app, uint32_t source, const mw_error *reason)
 {
-    app->unread_source = source;
-    app->unread_reason = *reason;
+    app->sources->unread_source = source;
+    app->sources->unread_reason = *reason;
 }
 
 reading_question reading_ask(designer *app)
@@ -86,21 +85,21 @@ reading_question reading_ask(designer *app)
     const mw_node *stream = first_stream(app);
     if (stream)
         return about_stand_in(app, "", stream);
-    const mw_node *unread = mw_plan_node_of(app->current->plan, app->unread_source);
+    const mw_node *unread = mw_plan_node_of(app->current->plan, app->sources->unread_source);
     if (reading_why_unread(app, unread))
-        return reading_about_error(&app->unread_reason, unread->element, unread->plan->document);
-    const survey *surveys[] = {preview_survey(app), app->counts.sample, app->counts.whole},
-                 *sample = app->counts.sample;
-    for (size_t i = 0; i < MW_COUNT(surveys); i++)
-        if (surveys[i] && surveys[i]->checked == app->current && surveys[i]->failure)
-            return about_failure(app, surveys[i]);
+        return reading_about_error(&app->sources->unread_reason, unread->element, unread->plan->document);
+    const dry_run *runs[] = {app->shell->previewed_rows(app), counts_sample(app), counts_whole(app)},
+                  *sample = counts_sample(app);
+    for (size_t i = 0; i < MW_COUNT(runs); i++)
+        if (runs[i] && runs[i]->checked == app->current && runs[i]->failure)
+            return about_failure(app, runs[i]);
     reading_question question = {0};
     if (sample && sample->checked == app->current && sample->first_reason)
         question = about_rejection(sample);
     if (question.text)
         return question;
-    const tab_row *row = app->tab == MW_TAB_PORTS && sources_is_file(selected_node(app)) ? rows_current(app) : NULL;
-    const mw_doubt *doubt = (row && row->element ? doubts_of_port(app, row->element) : NULL) ?: doubts_first(app);
+    const mw_element *port = sources_is_file(selected_node(app)) ? app->shell->port_under_cursor(app).element : NULL;
+    const mw_doubt *doubt = (port ? doubts_of_port(app, port) : NULL) ?: doubts_first(app);
     return doubt ? about_doubt(app, doubt) : question;
 }
 
@@ -112,34 +111,39 @@ const char *reading_describe(designer *app, const reading_question *question)
     return scratch_text(app, "%s%s Press F to choose.", question->text, has_stop ? "" : ".");
 }
 
-bool reading_can_settle(designer *app)
+void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)
 {
-    return doubts_are_pending(app) || reading_ask(app).element || source_notes_exist(app);
+    const mw_prop *prop =
+        reading_about_error(reason, mw_document_find(designer_document(app), id), designer_document(app)).prop;
+    select_element(app, id, prop ? prop->key : "file");
+    app->focus = PANE_TABS;
+    reading_note_unread(app, id, reason);
+    if (prop)
+        say(app, WG_WARNING, "Enter sets \"%s\", beside a preview of the rows.", prop->label);
+    else
+        say(app, WG_WARNING, "Once the properties suit the file, its ports are read.");
 }
 
-void reading_edit(designer *app, const mw_element *element, const mw_prop *prop)
-{
-    uint32_t selected = app->node;
-    select_node(app, mw_element_top(element)->id);
-    app->preview.rejects = false;
-    mw_document *copy = edit_begin(app);
-    if (edit_property(app, copy, mw_document_find(copy, element->id), prop) && !mw_child(selected_element(app), "port"))
-        sources_follow(app, prop);
-    select_node(app, selected);
-}
-
-void reading_settle(designer *app)
+void sources_mention_doubt(designer *app)
 {
     reading_question question = reading_ask(app);
-    if ((!question.text || question.doubt) && !source_notes_are_new(app) && !doubts_await(app))
+    app->sources->is_doubt_mention_due = false;
+    if (source_notes_are_new(app)) {
+        say(app, WG_WARNING, "%s", source_notes_summary(app));
+    } else if (question.doubt) {
+        say(app, question.style, "%s", reading_describe(app, &question));
+    } else if (!question.text) {
+        app->sources->is_doubt_mention_due = doubts_are_pending(app) || doubts_first(app);
+        if (app->sources->is_doubt_mention_due)
+            wg_string_set(&app->message, "");
+    }
+}
+
+void sources_mention_doubt_if_due(designer *app)
+{
+    if (!app->sources->is_doubt_mention_due || doubts_are_pending(app))
         return;
-    question = reading_ask(app);
-    if (!question.element && !source_notes_exist(app))
-        say(app, WG_PLAIN, "No setting is in doubt.");
-    else if (!question.element || (question.doubt && source_notes_are_new(app)))
-        source_notes_show(app);
-    else if (question.wants_file)
-        stand_in_choose(app, mw_plan_node_of(app->current->plan, question.element->id));
-    else
-        reading_edit(app, question.element, question.prop);
+    app->sources->is_doubt_mention_due = false;
+    if (!app->message.size)
+        sources_mention_doubt(app);
 }

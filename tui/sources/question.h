@@ -1,7 +1,7 @@
 /* What is wrong or in doubt about how a file is read, and the setting that would settle it. */
 #pragma once
 
-#include "tui/workspace/designer.h"
+#include "tui/sources/doubts.h"
 
 typedef struct reading_question {
     const char *text;          /* NULL when there is no question */
@@ -25,7 +25,9 @@ const char *reading_describe(designer *app, const reading_question *question);
 /* An error of this source, with the setting that its fault names. The question points into the error. */
 reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document);
 
-/* Asks for a setting of a source or its port, beside that source's preview. */
-void reading_edit(designer *app, const mw_element *element, const mw_prop *prop);
-bool reading_can_settle(designer *app);
-void reading_settle(designer *app);
+/* Selects a source whose ports could not be inferred, on the setting that `reason` names. */
+void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason);
+/* Says so if inference has notes on the source, or left a port a string for want of a setting. */
+void sources_mention_doubt(designer *app);
+/* Says what that could not, since the doubts were not known yet, unless something else has been said. */
+void sources_mention_doubt_if_due(designer *app);

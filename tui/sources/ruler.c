@@ -3,9 +3,12 @@
 
 #include "engine/base/utf8.h"
 #include "engine/io/formats/fixed_width/ruler.h"
-#include "engine/value/numbers/digits.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
+#include "widgets/grid.h"
 #include "widgets/layer.h"
 
 enum { NAME_LINE, TYPE_LINE, NUMBER_LINE, TICK_LINE, HEAD_LINES };
@@ -13,7 +16,7 @@ enum { STATUS_LINES = 3, SMALL_STEP = 5, LARGE_STEP = 10 };
 
 typedef struct loading {
     job job;
-    checked *checked;
+    checked_plan *checked;
     const mw_node *node;
     mw_ruler ruler;
     mw_status status;
@@ -42,12 +45,12 @@ static size_t current_column(const view *v)
 
 /* The rows in view, and the x of each place in view and of the one after. A place is as wide as its widest character.
  */
-typedef struct sheet {
+typedef struct visible_part {
     mw_str *records; /* from the first place in view */
     size_t rows, places;
     int *x;
     size_t *columns; /* of each place */
-} sheet;
+} visible_part;
 
 static mw_str take_character(mw_str *text)
 {
@@ -56,18 +59,18 @@ static mw_str take_character(mw_str *text)
     return character;
 }
 
-static bool starts_column(const sheet *s, size_t place)
+static bool starts_column(const visible_part *s, size_t place)
 {
     return place && s->columns[place] != s->columns[place - 1];
 }
 
-static sheet lay_out(const view *v, wg_rect area)
+static visible_part lay_out(const view *v, wg_rect area)
 {
     mw_arena *arena = &v->app->scratch;
     size_t most = (size_t)MW_MAX(area.width, 1), length = record_length(v);
-    sheet s = {.rows = MW_MIN(v->ruler->rows.count - v->top, (size_t)v->height),
-               .x = MW_NEW_ARRAY(arena, int, most + 1),
-               .columns = MW_NEW_ARRAY(arena, size_t, most + 1)};
+    visible_part s = {.rows = MW_MIN(v->ruler->rows.count - v->top, (size_t)v->height),
+                      .x = MW_NEW_ARRAY(arena, int, most + 1),
+                      .columns = MW_NEW_ARRAY(arena, size_t, most + 1)};
     s.records = MW_NEW_ARRAY(arena, mw_str, s.rows);
     mw_str *rest = MW_NEW_ARRAY(arena, mw_str, s.rows);
     for (size_t row = 0; row < s.rows; row++) {
@@ -89,9 +92,9 @@ static sheet lay_out(const view *v, wg_rect area)
     return s;
 }
 
-static sheet lay_out_around_cursor(view *v, wg_rect area)
+static visible_part lay_out_around_cursor(view *v, wg_rect area)
 {
-    sheet s = lay_out(v, area);
+    visible_part s = lay_out(v, area);
     for (size_t before = (size_t)area.width / 2; v->cursor < v->left || v->cursor >= v->left + s.places; before /= 2) {
         v->left = v->cursor - MW_MIN(v->cursor, before);
         s = lay_out(v, area);
@@ -106,7 +109,7 @@ static wg_pen pen_from(wg_rect area, int line, int x)
     return pen;
 }
 
-static void draw_heading(const view *v, const sheet *s, wg_rect area, size_t place)
+static void draw_heading(const view *v, const visible_part *s, wg_rect area, size_t place)
 {
     const mw_ruler_column *column = &v->ruler->columns.items[s->columns[place]];
     size_t end = place + 1;
@@ -122,7 +125,7 @@ static void draw_heading(const view *v, const sheet *s, wg_rect area, size_t pla
     wg_put(&type, WG_FAINT, column->name ? mw_type_name(column->type.type) : "");
 }
 
-static void draw_scale(const view *v, const sheet *s, wg_rect area, size_t place)
+static void draw_scale(const view *v, const visible_part *s, wg_rect area, size_t place)
 {
     size_t number = v->left + place + 1;
     wg_pen pen = pen_from(area, TICK_LINE, s->x[place]);
@@ -136,7 +139,7 @@ static void draw_scale(const view *v, const sheet *s, wg_rect area, size_t place
         wg_put(&pen, WG_FAINT, label);
 }
 
-static void draw_place(const view *v, sheet *s, wg_rect area, size_t place)
+static void draw_place(const view *v, visible_part *s, wg_rect area, size_t place)
 {
     for (int line = 0; starts_column(s, place) && line < HEAD_LINES + (int)s->rows; line++) {
         wg_pen pen = pen_from(area, line, s->x[place] - 1);
@@ -210,7 +213,7 @@ static void draw(void *context, wg_rect screen)
     draw_status(v, wg_take_bottom(&area, STATUS_LINES));
     v->height = MW_MAX(area.height - HEAD_LINES, 1);
     v->top = MW_MIN(v->top, v->ruler->rows.count - MW_MIN(v->ruler->rows.count, (size_t)v->height));
-    sheet s = lay_out_around_cursor(v, area);
+    visible_part s = lay_out_around_cursor(v, area);
     for (size_t place = 0; place < s.places; place++)
         draw_place(v, &s, area, place);
     mw_arena_rewind(&v->app->scratch, mark);

@@ -2,20 +2,25 @@
 #include "tui/sources/setting_preview.h"
 
 #include "engine/io/guess/port_type.h"
-#include "tui/preview/preview.h"
+#include "tui/sources/guesses.h"
+#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/question.h"
-#include "tui/sources/sources.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/pane.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/editor.h"
+#include "widgets/grid.h"
 #include "widgets/layer.h"
 
 enum { OFFER_LINES_MAX = 6, NOTE_LINES = 2, PREVIEW_LINES_MIN = 3 };
 
-typedef struct trial {
+typedef struct setting_dialog {
     designer *app;
     const mw_element *element; /* in the current revision */
     const mw_prop *prop;
@@ -25,12 +30,13 @@ typedef struct trial {
     wg_editor text;
     unsigned tried_revision;
     inference *reading; /* of the text as it stands, for a source's own setting */
-    bool is_shown;      /* the draft holds its result */
+    bool is_shown;      /* its result has gone to the checker */
+    checker checker;
     wg_string refusal;
     size_t row; /* where the file failed, which the preview stays on */
-} trial;
+} setting_dialog;
 
-bool trial_suits(const designer *app, const mw_element *element, const mw_prop *prop)
+bool setting_preview_suits(const designer *app, const mw_element *element, const mw_prop *prop)
 {
     const mw_element *top = mw_element_top(element);
     const mw_kind *kind = top ? mw_kind_of(top) : NULL;
@@ -38,7 +44,7 @@ bool trial_suits(const designer *app, const mw_element *element, const mw_prop *
     return prop->usual && sources_is_file(node) && !node_is_stream(node);
 }
 
-static size_t offer_index(const trial *state, const char *value)
+static size_t offer_index(const setting_dialog *state, const char *value)
 {
     size_t index = 0;
     while (index < state->offers.count && strcmp(state->offers.items[index].value, value) != 0)
@@ -46,7 +52,7 @@ static size_t offer_index(const trial *state, const char *value)
     return index;
 }
 
-static void add_offer(trial *state, const char *value, const char *meaning)
+static void add_offer(setting_dialog *state, const char *value, const char *meaning)
 {
     if (offer_index(state, value) == state->offers.count)
         MW_PUSH(&state->app->scratch, &state->offers, {value, meaning});
@@ -60,7 +66,7 @@ static const char *meaning_of(const mw_prop *prop, const char *suggestion)
     return "suits this file";
 }
 
-static void offer_proposals(trial *state, const reading_question *question)
+static void offer_proposals(setting_dialog *state, const reading_question *question)
 {
     mw_arena *scratch = &state->app->scratch;
     for (size_t i = 0; question->fault && i < mw_suggestion_count(question->fault); i++)
@@ -73,21 +79,30 @@ static void offer_proposals(trial *state, const reading_question *question)
 }
 
 /* The header makes the row's index two less than its line. */
-static void note_line(trial *state, const mw_fault *fault)
+static void note_line(setting_dialog *state, const mw_fault *fault)
 {
     if (fault && fault->line > 1)
         state->row = fault->line - 2;
 }
 
-static void show(trial *state, const mw_document *document)
+static void show(setting_dialog *state, const mw_document *document)
 {
-    checked_release(state->app->draft);
-    state->app->draft = checked_new(document, state->app->bindings);
+    checker_ask(&state->checker,
+                (check_request){.document = document, .bindings = state->app->bindings, .proofs = PROVE_ALL});
     state->is_shown = true;
-    wg_grid_remeasure(&state->app->preview.grid);
 }
 
-static void try_text(trial *state)
+static void collect_check(setting_dialog *state)
+{
+    checked_plan *fresh = checker_take(&state->checker, wg_patience_ms());
+    if (!fresh)
+        return;
+    checked_release(state->app->draft);
+    state->app->draft = fresh;
+    notify_shell(state->app, (notice){.kind = NOTICE_NEW_COLUMNS});
+}
+
+static void try_text(setting_dialog *state)
 {
     designer *app = state->app;
     const char *text = wg_editor_text(&state->text), *key = state->prop->key;
@@ -115,7 +130,7 @@ static void try_text(trial *state)
     mw_document_release(copy);
 }
 
-static void update(trial *state)
+static void update(setting_dialog *state)
 {
     designer *app = state->app;
     if (state->tried_revision != state->text.revision)
@@ -124,19 +139,18 @@ static void update(trial *state)
         show(state, state->reading->copy);
     if (state->reading && state->is_shown && state->reading->status == MW_FAILED)
         note_line(state, &state->reading->error.fault);
-    preview_update(app);
-    app->preview.grid.rows.cursor = state->row;
-    app->preview.sought = state->row ? state->row + 1 : 0;
+    collect_check(state);
+    notify_shell(app, (notice){.kind = NOTICE_SHOW_ROW, .row = state->row});
     if (state->element->id != app->node)
-        wg_string_set(&app->preview.wanted_port, mw_name(state->element));
-    screen_update(app);
+        notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = mw_name(state->element)});
+    app->shell->update(app);
 }
 
 /* What is wrong with the rows under this setting or, failing that, its help. */
-static const char *note_of(const trial *state, wg_style *style)
+static const char *note_of(const setting_dialog *state, wg_style *style)
 {
     designer *app = state->app;
-    const survey *sample = app->counts.sample;
+    const dry_run *sample = counts_sample(app);
     *style = WG_BAD;
     if (state->refusal.size)
         return state->refusal.data;
@@ -157,11 +171,11 @@ static wg_column offer_column(void *context, size_t column)
 
 static wg_cell offer_cell(void *context, size_t row, size_t column)
 {
-    const mw_usual_value *one = &((trial *)context)->offers.items[row];
+    const mw_usual_value *one = &((setting_dialog *)context)->offers.items[row];
     return column == 0 ? (wg_cell){.text = one->value} : (wg_cell){.text = one->meaning, .style = WG_FAINT};
 }
 
-static void draw_choice(trial *state, wg_rect inside)
+static void draw_choice(setting_dialog *state, wg_rect inside)
 {
     wg_rect field = wg_take_top(&inside, 1);
     wg_pen pen = wg_pen_at(wg_take_left(&field, 2), 0);
@@ -182,18 +196,18 @@ static void draw_choice(trial *state, wg_rect inside)
 
 static void draw(void *context, wg_rect screen)
 {
-    trial *state = context;
+    setting_dialog *state = context;
     designer *app = state->app;
     mw_arena_mark mark = mw_arena_here(&app->scratch);
     update(state);
-    screen_draw_header(app, wg_take_top(&screen, 1));
+    app->shell->draw_header(app, wg_take_top(&screen, 1));
     wg_pen keys = wg_pen_at(wg_inset(wg_take_bottom(&screen, 1), 1, 0), 0);
     wg_box(screen, WG_FAINT);
     int lines = 2 + (int)MW_MIN(state->offers.count, OFFER_LINES_MAX) + NOTE_LINES;
     wg_rect box = wg_take_top(&screen, MW_MIN(lines, screen.height - PREVIEW_LINES_MIN - 1));
     box.height++;
     wg_divide(screen, 0, WG_FAINT);
-    preview_pane.draw(app, screen, false);
+    app->shell->draw_pane(app, PANE_PREVIEW, screen);
     wg_cover();
     wg_title(box, 0, pane_title_style(true),
              scratch_text(app, "%s of %s", state->prop->label, mw_name(state->element)));
@@ -204,14 +218,14 @@ static void draw(void *context, wg_rect screen)
     mw_arena_rewind(&app->scratch, mark);
 }
 
-static void set_text(trial *state, const char *text)
+static void set_text(setting_dialog *state, const char *text)
 {
     wg_editor_set(&state->text, text);
     state->text.selected = true;
     state->text.revision++;
 }
 
-static void handle(trial *state, const wg_event *event)
+static void handle(setting_dialog *state, const wg_event *event)
 {
     size_t count = state->offers.count, at = offer_index(state, wg_editor_text(&state->text));
     if (event->type == WG_CLICK && event->spot.owner == &state->list)
@@ -226,7 +240,7 @@ static void handle(trial *state, const wg_event *event)
     state->list.rows.cursor = offer_index(state, wg_editor_text(&state->text)) % count;
 }
 
-static bool accepts(trial *state)
+static bool accepts(setting_dialog *state)
 {
     if (state->tried_revision != state->text.revision)
         try_text(state);
@@ -235,10 +249,13 @@ static bool accepts(trial *state)
         return false;
     }
     update(state);
-    return !state->refusal.size;
+    if (state->refusal.size || !wait_for_check(state->app, &state->checker))
+        return false;
+    collect_check(state);
+    return true;
 }
 
-static void begin(trial *state)
+static void begin(setting_dialog *state)
 {
     reading_question question = reading_ask(state->app);
     bool is_asked = question.element == state->element && question.prop == state->prop;
@@ -254,10 +271,10 @@ static void begin(trial *state)
     state->list.rows.cursor = offer_index(state, wg_editor_text(&state->text)) % state->offers.count;
 }
 
-bool trial_edit(designer *app, uint32_t element, const mw_prop *prop)
+bool setting_preview_edit(designer *app, uint32_t element, const mw_prop *prop)
 {
-    checked *current = checked_retain(app->current);
-    trial state = {.app = app, .element = mw_document_find(current->plan->document, element), .prop = prop};
+    checked_plan *current = checked_retain(app->current);
+    setting_dialog state = {.app = app, .element = mw_document_find(current->plan->document, element), .prop = prop};
     begin(&state);
     wg_layer layer = {.draw = draw, .context = &state, .opaque = true};
     wg_push_layer(&layer);
@@ -267,17 +284,19 @@ bool trial_edit(designer *app, uint32_t element, const mw_prop *prop)
     wg_pop_layer();
 
     mw_document *chosen = wg_cancels(&event) ? NULL : mw_document_copy(app->draft->plan->document);
+    checker_clear(&state.checker);
     checked_release(app->draft);
     app->draft = NULL;
     bool edited =
         chosen && edit_commit(app, chosen, "change the %s of %s", lower_text(app, prop->label), mw_name(state.element));
     if (edited && state.reading) {
-        sources_note_guesses(app, selected_element(app), state.reading->before);
+        sources_note_guesses(app, mw_document_find(mw_undo_current(app->undo), state.reading->node),
+                             state.reading->before);
         source_notes_keep(app, state.reading->node, &state.reading->update.notes);
     } else if (edited) {
         sources_forget_guess(app, state.element);
     }
-    if (edited)
+    if (edited && plan_await(app))
         sources_mention_doubt(app);
     job_drop((job *)state.reading);
     wg_grid_free(&state.list);

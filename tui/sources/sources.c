@@ -1,79 +1,41 @@
 /* Adding sources, and keeping their ports true to the data. */
 #include "tui/sources/sources.h"
 
-#include "engine/io/endpoint/guessed_settings.h"
-#include "engine/io/guess/port_type.h"
+#include "engine/analysis/diff/diff.h"
 #include "engine/io/infer/infer.h"
 #include "engine/model/edit/edit.h"
-#include "tui/editor/property.h"
-#include "tui/files/default_outputs.h"
 #include "tui/files/picker.h"
 #include "tui/sources/doubts.h"
+#include "tui/sources/guesses.h"
 #include "tui/sources/inference.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/port_changes.h"
 #include "tui/sources/question.h"
+#include "tui/sources/state.h"
 #include "tui/sources/tables.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 
-#include <sys/stat.h>
-#include <xxhash.h>
-
-bool sources_is_file(const mw_node *node)
+void sources_start(designer *app)
 {
-    return node && node->kind->role == MW_SOURCE && !node->owner && mw_given(node->element, "file");
+    app->sources = MW_NEW(&app->arena, source_state);
 }
 
-static uint64_t hash_text(const char *text, uint64_t seed)
+void sources_free(designer *app)
 {
-    return XXH3_64bits_withSeed(text, strlen(text) + 1, seed);
+    job_drop((job *)app->sources->widening);
+    doubts_drop(app);
 }
 
-static uint64_t hash_element(const mw_element *element, uint64_t hash)
+void sources_greet(designer *app)
 {
-    hash = XXH3_64bits_withSeed(&element->id, sizeof element->id, hash);
-    MW_EACH (attribute, &element->attributes)
-        if (strcmp(attribute->key, "name") != 0 && strcmp(attribute->key, "description") != 0)
-            hash = hash_text(attribute->value, hash_text(attribute->key, hash));
-    MW_EACH (child, &element->children)
-        hash = hash_element(*child, hash);
-    return hash_text(element->text ? element->text : "", hash);
-}
-
-uint64_t sources_hash_settings(const mw_element *element)
-{
-    return hash_element(element, 0);
-}
-
-uint64_t sources_state(const mw_node *source)
-{
-    struct stat file;
-    bool has_file = source->location && stat(source->location, &file) == 0;
-    uint64_t version = has_file ? (uint64_t)(file.st_size + file.st_mtime) : 0;
-    return hash_element(source->element, hash_text(source->location ?: "", version));
-}
-
-void sources_note_guesses(designer *app, const mw_element *node, const mw_document *before)
-{
-    MW_EACH_CHILD (port, node, "port")
-        if (mw_kind_of(node)->role == MW_SOURCE && (!before || port->id > before->next_id))
-            MW_PUSH(&app->arena, &app->inferred_ports, port->id);
-}
-
-void sources_forget_guess(designer *app, const mw_element *port)
-{
-    MW_EACH (id, &app->inferred_ports)
-        *id = *id == port->id ? 0 : *id;
-}
-
-void sources_note_edit(designer *app, mw_document *copy, mw_element *element, const mw_prop *changed)
-{
-    if (mw_is_layout_setting(element, changed->key))
-        mw_set_firmly(copy, element, changed, mw_given(element, changed->key));
-    else if (mw_settle_port_type(copy, element, changed->key))
-        sources_forget_guess(app, element);
-    else if (mw_kind_of(element) && mw_kind_of(element)->role == MW_TARGET && strcmp(changed->key, "file") == 0)
-        outputs_note_typed(app, element);
+    const source_state *sources = app->sources;
+    if (sources->unread_source)
+        sources_ask_for_setting(app, sources->unread_source, &sources->unread_reason);
+    else if (sources->inferred_ports.count)
+        sources_mention_doubt(app);
 }
 
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error)
@@ -86,43 +48,6 @@ mw_element *sources_infer(designer *app, mw_document *document, const char *path
         source_notes_keep(app, source->id, &sample.notes);
     }
     return source;
-}
-
-void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)
-{
-    const mw_prop *prop =
-        reading_about_error(reason, mw_document_find(designer_document(app), id), designer_document(app)).prop;
-    select_element(app, id, prop ? prop->key : "file");
-    app->focus = PANE_TABS;
-    reading_note_unread(app, id, reason);
-    if (prop)
-        say(app, WG_WARNING, "Enter sets \"%s\", beside a preview of the rows.", prop->label);
-    else
-        say(app, WG_WARNING, "Once the properties suit the file, its ports are read.");
-}
-
-void sources_mention_doubt(designer *app)
-{
-    reading_question question = reading_ask(app);
-    app->doubts.is_mention_due = false;
-    if (source_notes_are_new(app)) {
-        say(app, WG_WARNING, "%s", source_notes_summary(app));
-    } else if (question.doubt) {
-        say(app, question.style, "%s", reading_describe(app, &question));
-    } else if (!question.text) {
-        app->doubts.is_mention_due = doubts_are_pending(app) || doubts_first(app);
-        if (app->doubts.is_mention_due)
-            wg_string_set(&app->message, "");
-    }
-}
-
-void sources_mention_doubt_if_due(designer *app)
-{
-    if (!app->doubts.is_mention_due || doubts_are_pending(app))
-        return;
-    app->doubts.is_mention_due = false;
-    if (!app->message.size)
-        sources_mention_doubt(app);
 }
 
 /* Another file may well be tomorrow's, whose ports are meant to stay. */
@@ -155,8 +80,10 @@ mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *e
 
 void sources_follow(designer *app, const mw_prop *changed)
 {
+    if (!has_node(app) || selected_node(app)->kind->role != MW_SOURCE || !plan_await(app))
+        return;
     const mw_element *source = selected_element(app);
-    if (!has_node(app) || selected_node(app)->kind->role != MW_SOURCE || mw_get_bool(source, "dynamic") ||
+    if (mw_get_bool(source, "dynamic") ||
         (!mw_given(source, "file") && !mw_given(source, "table") && !mw_child(source, "query")))
         return;
     if (!mw_child(source, "port"))
@@ -180,6 +107,8 @@ void sources_add_file(designer *app, const mw_kind *kind)
     }
     uint32_t id = source->id;
     edit_commit(app, copy, "add %s %s", kind->schema.tag, mw_name(source));
+    if (!plan_await(app))
+        return;
     select_node(app, id);
     if (error.text[0])
         sources_ask_for_setting(app, id, &error);
@@ -197,6 +126,8 @@ void sources_add_table(designer *app, const mw_kind *kind)
     }
     uint32_t id = source->id;
     edit_commit(app, copy, "add %s %s", kind->schema.tag, mw_name(source));
+    if (!plan_await(app))
+        return;
     select_node(app, id);
     sources_import_ports(app);
 }

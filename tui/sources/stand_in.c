@@ -3,6 +3,8 @@
 
 #include "engine/base/file.h"
 #include "tui/files/picker.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 
@@ -22,14 +24,6 @@ typedef struct copying {
     mw_status status;
     mw_error error;
 } copying;
-
-const mw_node *first_stream(const designer *app)
-{
-    MW_EACH (node, &app->current->plan->nodes)
-        if ((*node)->kind->role == MW_SOURCE && node_is_stream(*node))
-            return *node;
-    return NULL;
-}
 
 static mw_status pour(copying *own)
 {
@@ -107,16 +101,14 @@ static const char *copy_pipe(designer *app, const mw_node *source)
     return status == MW_FAILED || is_unused ? NULL : path;
 }
 
-/* Jobs may still be reading the old bindings, so these are new ones. */
 static void bind(designer *app, const char *name, const char *path)
 {
-    mw_bindings *bindings = MW_NEW(&app->arena, mw_bindings);
-    *bindings = *app->bindings;
+    const mw_binding_list *before = &app->bindings->sources;
+    mw_bindings *bindings = designer_rebind(app);
     bindings->sources = (mw_binding_list){0};
-    MW_EACH (old, &app->bindings->sources)
+    MW_EACH (old, before)
         MW_PUSH(&app->arena, &bindings->sources, *old);
     MW_PUSH(&app->arena, &bindings->sources, {mw_strdup(&app->arena, name), mw_strdup(&app->arena, path)});
-    app->bindings = bindings;
     designer_revised(app);
 }
 

@@ -3,7 +3,5 @@
 
 #include "tui/workspace/designer.h"
 
-/* The first source that is a stream, or NULL. */
-const mw_node *first_stream(const designer *app);
 /* Asks for a file like it, or copies the pipe into one. That lasts until the designer ends, and is not saved. */
 void stand_in_choose(designer *app, const mw_node *source);

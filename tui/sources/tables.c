@@ -2,14 +2,13 @@
 #include "tui/sources/tables.h"
 
 #include "engine/base/file.h"
-#include "engine/base/name.h"
 #include "engine/io/formats/database/catalogue.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/io/infer/infer.h"
-#include "engine/model/check/check.h"
 #include "engine/model/edit/edit.h"
 #include "tui/editor/property.h"
 #include "tui/sources/inference.h"
+#include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 
@@ -126,7 +125,7 @@ bool tables_choose(designer *app, mw_document *copy, mw_element *element)
     if (!chosen || table == by_query)
         return chosen && write_query(app, copy, element);
     if (table == by_name) {
-        if (!ask_plainly(app, copy, element, mw_schema_prop(element->schema, "table")))
+        if (!ask_property(app, copy, element, mw_schema_prop(element->schema, "table")))
             return false;
         table = mw_given(element, "table");
     }

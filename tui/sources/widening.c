@@ -3,16 +3,19 @@
 
 #include "engine/io/endpoint/endpoint.h"
 #include "engine/io/guess/port_type.h"
+#include "tui/sources/guesses.h"
+#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
-#include "tui/sources/sources.h"
+#include "tui/sources/state.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/revisions.h"
 
 static void apply(designer *app, const inference *done)
 {
     const mw_element *before = mw_document_find(done->before, done->node);
     const mw_element *now = mw_document_find(designer_document(app), done->node);
     if (!now || sources_hash_settings(now) != sources_hash_settings(before)) {
-        app->widenings_tried.count--; /* the source was edited meanwhile, and an undo may bring it back */
+        app->sources->widenings_tried.count--; /* the source was edited meanwhile, and an undo may bring it back */
         return;
     }
     mw_document *copy = edit_begin(app);
@@ -51,29 +54,31 @@ static bool may_widen(const mw_node *node)
  */
 static void start_if_untried(designer *app, const mw_node *source)
 {
-    uint64_t state = sources_state(source);
-    MW_EACH (tried, &app->widenings_tried)
+    uint64_t state = sources_hash_state(source);
+    MW_EACH (tried, &app->sources->widenings_tried)
         if (*tried == state)
             return;
-    MW_PUSH(&app->arena, &app->widenings_tried, state);
-    app->widening = inference_start(app, WIDEN_PORTS, edit_begin(app), source->element->id);
+    MW_PUSH(&app->arena, &app->sources->widenings_tried, state);
+    app->sources->widening = inference_start(app, WIDEN_PORTS, edit_begin(app), source->element->id);
 }
 
 void widening_update(designer *app)
 {
-    if (app->widening && app->widening->job.done) {
-        if (app->widening->status == MW_OK)
-            apply(app, app->widening);
-        job_drop(&app->widening->job);
-        app->widening = NULL;
+    if (plan_is_behind(app))
+        return;
+    if (app->sources->widening && app->sources->widening->job.done) {
+        if (app->sources->widening->status == MW_OK)
+            apply(app, app->sources->widening);
+        job_drop(&app->sources->widening->job);
+        app->sources->widening = NULL;
     }
     counts_update(app);
-    const survey *best = counts_best(app);
-    if (!best || best->checked != app->current)
+    const dry_run *best = counts_best(app);
+    if (plan_is_behind(app) || !best || best->checked != app->current)
         return;
     MW_EACH (node, &designer_plan(app)->nodes) {
         const mw_node_counts *counts = counts_of_node(app, *node);
-        if (!app->widening && counts && counts->tally[MW_TALLY_REJECTED] && may_widen(*node))
+        if (!app->sources->widening && counts && counts->tally[MW_TALLY_REJECTED] && may_widen(*node))
             start_if_untried(app, *node);
     }
 }

@@ -1,12 +1,17 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
+#include "engine/model/edit/edit.h"
 #include "tui/editor/links.h"
-#include "tui/editor/property.h"
+#include "tui/sources/settings.h"
 #include "tui/sources/sources.h"
 #include "tui/tabs/adding.h"
+#include "tui/tabs/form.h"
+#include "tui/tabs/lineage.h"
 #include "tui/tabs/rows.h"
-#include "tui/workspace/pane.h"
-
-#include "engine/model/edit/edit.h"
+#include "tui/tabs/state.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 
 static bool has_row(designer *app)
 {
@@ -72,7 +77,7 @@ static void edit_column(designer *app, const char *name)
     mw_document *copy = edit_begin(app);
     target_fix_columns(app, copy);
     edit_in_form(app, copy, mw_child_named(mw_document_find(copy, app->node), "port", name)->id);
-    if (!target_writes_input(app))
+    if (plan_await(app) && !target_writes_input(app))
         say(app, WG_PLAIN, "%s now lists its columns, so a port that is added upstream needs one too.",
             selected_node(app)->name);
 }
@@ -137,7 +142,7 @@ static void delete_rows(designer *app)
         if (mw_document_find(copy, *id))
             mw_edit_delete(copy, app->current->plan, mw_document_find(copy, *id));
     const char *what = chosen.count == 1 ? row_name(chosen.items) : plural_text(app, doomed.count, "row");
-    app->marks.count = 0;
+    tabs_of(app)->marks.count = 0;
     if (edit_commit(app, copy, "delete %s", what))
         say(app, WG_PLAIN, "Deleted %s. u undoes it.", what);
     else
@@ -209,15 +214,21 @@ static void toggle_passing(designer *app)
         if (port)
             mw_set(copy, port, "pass", passes ? "true" : "false");
     }
-    app->marks.count = 0;
+    tabs_of(app)->marks.count = 0;
     edit_commit(app, copy, passes ? "pass ports on" : "stop passing ports on");
+}
+
+static void link_port(designer *app)
+{
+    const tab_row *row = rows_current(app);
+    links_connect_port(app, row->port, row->input);
 }
 
 static void mark(designer *app)
 {
     const tab_row *row = rows_current(app);
     row_set_mark(app, row, !row_is_marked(app, row));
-    app->tab_grid.rows.cursor++;
+    tabs_of(app)->grid.rows.cursor++;
     rows_follow_cursor(app);
 }
 
@@ -280,7 +291,7 @@ const wg_action tab_actions[] = {
      .keys = {'c'},
      .help = "Link the port to another, or unlink it",
      .enabled = on_linkable_port,
-     .run = links_connect_port},
+     .run = link_port},
     {.name = "link-by-name",
      .keys = {'L'},
      .help = "Link unlinked ports to those of the same name",

@@ -5,7 +5,12 @@
 #include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
+#include "tui/tabs/form.h"
 #include "tui/tabs/rows.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 /* One thing that `a` can add. */
@@ -16,12 +21,6 @@ typedef struct addition {
 } addition;
 
 typedef MW_VEC(addition) additions;
-
-bool target_writes_input(const designer *app)
-{
-    const mw_node *node = selected_node(app);
-    return node && node->kind->role == MW_TARGET && !mw_child(node->element, "port");
-}
 
 /* A target's own port inherits only its type. */
 static void add_column(mw_document *copy, mw_element *target, const mw_port *port)
@@ -138,7 +137,7 @@ void adding_ask(designer *app)
         return;
     }
     if (schema == &mw_schema_input_port) {
-        links_add_port(app);
+        links_add_port(app, rows_current(app) ? rows_current(app)->input : NULL);
         return;
     }
     const mw_prop *name_prop = mw_schema_prop(schema, "name");

@@ -1,7 +1,10 @@
-/* The dialog that shows all the properties of a port, a group or any other element inside a node. */
-#include "tui/editor/property.h"
-#include "tui/tabs/tabs.h"
+#include "tui/tabs/form.h"
 
+#include "tui/sources/settings.h"
+#include "tui/tabs/cells.h"
+#include "tui/tabs/rows.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 #include "widgets/layer.h"
 
@@ -54,17 +57,21 @@ static void handle(form *state, const wg_event *event)
     if (!view.rows.count)
         return;
     const tab_row *row = &view.rows.items[state->grid.rows.cursor];
-    if (event->key == WG_ENTER || event->key == ' ' || wg_grid_clicked_cursor(&state->grid, event)) {
+    bool edits = event->key == WG_ENTER || event->key == ' ' || wg_grid_clicked_cursor(&state->grid, event);
+    bool resets = event->key == 'd' || event->key == WG_DELETE;
+    if ((edits || resets) && !plan_await(app))
+        return;
+    if (edits) {
         mw_document *copy = mw_document_copy(state->document);
         edit_property(app, copy, mw_document_find(copy, state->id), row->prop);
-    } else if (event->key == 'd' || event->key == WG_DELETE) {
+    } else if (resets) {
         reset_property(app, row->element, row->prop);
     } else {
         wg_grid_handle(&state->grid, event);
     }
-    if (mw_document_find(designer_document(app), state->id)) {
+    if (mw_document_find(mw_undo_current(app->undo), state->id)) {
         mw_document_release(state->document);
-        state->document = mw_document_retain(designer_document(app));
+        state->document = mw_document_retain(mw_undo_current(app->undo));
     }
 }
 
@@ -73,8 +80,10 @@ void edit_in_form(designer *app, mw_document *copy, uint32_t id)
     form state = {.app = app, .document = copy, .id = id};
     wg_layer layer = {.draw = draw, .context = &state};
     wg_push_layer(&layer);
-    for (wg_event event; event = wg_next_event(), !wg_cancels(&event) && event.key != 'q';)
+    for (wg_event event; event = wg_next_event(), !wg_cancels(&event) && event.key != 'q';) {
         handle(&state, &event);
+        plan_collect(app);
+    }
     wg_pop_layer();
     wg_grid_free(&state.grid);
     mw_document_release(state.document);

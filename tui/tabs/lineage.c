@@ -1,9 +1,10 @@
-/* Where a port comes from and what uses it. */
-#include "tui/editor/links.h"
-#include "tui/tabs/rows.h"
-#include "tui/workspace/syntax.h"
+#include "tui/tabs/lineage.h"
 
-#include "engine/base/name.h"
+#include "tui/tabs/rows.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/syntax.h"
+#include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
 enum { LINES_MAX = 400, DEPTH_MAX = 12 };

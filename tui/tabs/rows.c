@@ -1,69 +1,12 @@
 /* The lines of the Ports, Groups and Properties tabs. */
 #include "tui/tabs/rows.h"
 
-#include "engine/base/name.h"
+#include "engine/analysis/diff/diff.h"
 #include "engine/model/edit/edit.h"
-#include "tui/workspace/problems.h"
-
-bool schema_lists_on(const mw_schema *schema, mw_tab tab)
-{
-    for (size_t i = 0; mw_schema_child_at(schema, i); i++)
-        if (mw_schema_child_at(schema, i)->tab == tab)
-            return true;
-    return false;
-}
-
-const mw_prop *schema_main_expression(const mw_schema *schema)
-{
-    MW_EACH_SCHEMA_PROP (prop, schema)
-        if (prop->type == MW_PROP_EXPR && prop->home != MW_IN_ATTRIBUTE)
-            return prop;
-    return NULL;
-}
-
-const char *element_title(const mw_element *element)
-{
-    if (*mw_name(element))
-        return mw_name(element);
-    MW_EACH_PROP (prop, element)
-        if (mw_given(element, prop->key))
-            return mw_given(element, prop->key);
-    return element->schema ? element->schema->label : element->tag;
-}
-
-const char *property_text(const mw_element *element, const mw_prop *prop)
-{
-    return mw_get(element, prop->key) ?: "";
-}
-
-/* It has no row to edit, since choosing the type is what clears it. */
-static bool is_guess_mark(const mw_prop *prop)
-{
-    return strcmp(prop->key, "guessed") == 0;
-}
-
-static bool has_own_column(const mw_prop *prop, bool with_type)
-{
-    static const char *const type_keys[] = {"type", "precision", "scale", "from", "pass"};
-    for (size_t i = 0; !with_type && i < MW_COUNT(type_keys); i++)
-        if (strcmp(prop->key, type_keys[i]) == 0)
-            return true;
-    return prop->type == MW_PROP_NAME;
-}
-
-const char *element_summary(designer *app, const mw_element *element, bool with_type)
-{
-    mw_buf text = {0};
-    MW_EACH_PROP (prop, element) {
-        const char *given = mw_given(element, prop->key);
-        if (is_guess_mark(prop))
-            mw_buf_add_text(&text, !mw_get_bool(element, prop->key) ? "" : text.size ? ", guessed" : "guessed");
-        else if (given && given != element_title(element) && !has_own_column(prop, with_type) &&
-                 prop != schema_main_expression(element->schema))
-            mw_buf_printf(&text, "%s%s: %s", text.size ? ", " : "", prop->key, property_text(element, prop));
-    }
-    return mw_buf_finish(&text, &app->scratch);
-}
+#include "tui/tabs/state.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/selection.h"
+#include "tui/workspace/shell_calls.h"
 
 /* Elements and ports come in the same order, so each search starts where the last ended. */
 static const mw_port *port_declared_by(const mw_ports *ports, const mw_element *element, size_t *start)
@@ -204,7 +147,7 @@ tab_rows rows_of_tab(designer *app)
 const tab_row *rows_current(designer *app)
 {
     tab_rows rows = rows_of_tab(app);
-    return rows.count ? &rows.items[MW_MIN(app->tab_grid.rows.cursor, rows.count - 1)] : NULL;
+    return rows.count ? &rows.items[MW_MIN(tabs_of(app)->grid.rows.cursor, rows.count - 1)] : NULL;
 }
 
 tab_rows rows_chosen(designer *app)
@@ -220,11 +163,11 @@ tab_rows rows_chosen(designer *app)
 
 void rows_follow_cursor(designer *app)
 {
-    wg_list *list = &app->tab_grid.rows;
+    wg_list *list = &tabs_of(app)->grid.rows;
     tab_rows rows = rows_of_tab(app);
     wg_list_fit(list, rows.count, list->height ? list->height : (int)rows.count);
     if (rows.count && rows.items[list->cursor].port && app->focus == PANE_TABS)
-        wg_string_set(&app->preview.wanted_port, rows.items[list->cursor].port->name);
+        notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = rows.items[list->cursor].port->name});
     const mw_output *output = rows.count ? rows.items[list->cursor].output : NULL;
     for (size_t i = 0; output && i < output->node->outputs.count; i++)
         if (output->node->outputs.items[i] == output)
@@ -250,7 +193,7 @@ static uint64_t mark_of(const tab_row *row)
 bool row_is_marked(const designer *app, const tab_row *row)
 {
     uint64_t wanted = mark_of(row);
-    MW_EACH (mark, &app->marks)
+    MW_EACH (mark, &tabs_of(app)->marks)
         if (*mark == wanted)
             return true;
     return false;
@@ -260,12 +203,12 @@ void row_set_mark(designer *app, const tab_row *row, bool marked)
 {
     uint64_t own = mark_of(row);
     size_t kept = 0;
-    for (size_t i = 0; i < app->marks.count; i++)
-        if (app->marks.items[i] != own)
-            app->marks.items[kept++] = app->marks.items[i];
-    app->marks.count = kept;
+    for (size_t i = 0; i < tabs_of(app)->marks.count; i++)
+        if (tabs_of(app)->marks.items[i] != own)
+            tabs_of(app)->marks.items[kept++] = tabs_of(app)->marks.items[i];
+    tabs_of(app)->marks.count = kept;
     if (marked && own)
-        MW_PUSH(&app->arena, &app->marks, own);
+        MW_PUSH(&app->arena, &tabs_of(app)->marks, own);
 }
 
 mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row)
@@ -280,4 +223,10 @@ mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row)
         mw_set(copy, input, "rest", "true"); /* so that a new upstream port still flows on */
     }
     return mw_child_named(input, "port", row->port->name);
+}
+
+bool target_writes_input(const designer *app)
+{
+    const mw_node *node = selected_node(app);
+    return node && node->kind->role == MW_TARGET && !mw_child(node->element, "port");
 }

@@ -28,13 +28,5 @@ bool row_is_marked(const designer *app, const tab_row *row);
 void row_set_mark(designer *app, const tab_row *row, bool marked);
 /* The row's element in a copy of the document. A port that a whole link brings gets one. NULL when it can have none. */
 mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row);
-
-bool schema_lists_on(const mw_schema *schema, mw_tab tab);
-/* The expression that an element exists for, such as a group's condition, or NULL. */
-const mw_prop *schema_main_expression(const mw_schema *schema);
-/* Its name, or else the first thing that it says. */
-const char *element_title(const mw_element *element);
-/* The settings that no column shows, as "key: value, …". */
-const char *element_summary(designer *app, const mw_element *element, bool with_type);
-/* Empty when it has no value. */
-const char *property_text(const mw_element *element, const mw_prop *prop);
+/* Whether the selected node is a target with no ports of its own, which writes those of its input. */
+bool target_writes_input(const designer *app);

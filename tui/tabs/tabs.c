@@ -1,257 +1,12 @@
-/* The middle pane: the selected node's Ports, Groups and Properties. */
 #include "tui/tabs/tabs.h"
 
-#include "engine/base/name.h"
-#include "tui/editor/links.h"
-#include "tui/sources/doubts.h"
-#include "tui/sources/question.h"
-#include "tui/tabs/adding.h"
-#include "tui/workspace/counts.h"
-#include "tui/workspace/pane.h"
+#include "tui/tabs/cells.h"
+#include "tui/tabs/rows.h"
+#include "tui/tabs/state.h"
+#include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
-#include "tui/workspace/syntax.h"
-
-enum { PORT_NAME, PORT_TYPE, PORT_ROLE, PORT_ORIGIN, PORT_STATE, PORT_COLUMNS };
-enum { GROUP_NAME, GROUP_CONDITION, GROUP_ROWS, GROUP_BAR, GROUP_STATE, GROUP_COLUMNS };
-enum { PROPERTY_LABEL, PROPERTY_VALUE, PROPERTY_STATE, PROPERTY_COLUMNS };
-enum { BAR_WIDTH = 10 };
-
-static const mw_diag *row_problem(designer *app, const tab_row *row)
-{
-    if (row->element)
-        return problem_shown_at(app, row->element, row->prop ? row->prop->key : NULL);
-    return row->output ? problem_of_default(app, row->output) : NULL;
-}
-
-static wg_cell state_cell(designer *app, const tab_row *row)
-{
-    const mw_diag *problem = row_problem(app, row);
-    if (*problem_sign(problem))
-        return (wg_cell){.text = problem_sign(problem), .style = problem_style(problem)};
-    bool compiled = !row->prop && row->element && schema_main_expression(row->element->schema);
-    if (problem && row->output)
-        return (wg_cell){.text = compiled ? "✓ note" : "  note", .style = WG_ACCENT};
-    return (wg_cell){.text = compiled ? "✓" : NULL, .style = WG_GOOD};
-}
-
-static wg_cell expression_cell(designer *app, const char *text, const char *when_blank)
-{
-    if (!text || !*text)
-        return (wg_cell){.text = when_blank, .style = WG_FAINT};
-    return (wg_cell){.text = text, .styles = syntax_styles(&app->scratch, text)};
-}
-
-static bool is_marked(void *context, size_t row)
-{
-    const tab_view *view = context;
-    return row_is_marked(view->app, &view->rows.items[row]);
-}
-
-static const char *port_role(designer *app, const tab_row *row)
-{
-    const mw_element *element = row->element;
-    if (row->input && selected_node(app)->kind->role == MW_TARGET)
-        return row->port->passes && target_writes_input(app) ? "written" : "in";
-    if (row->input)
-        return row->input->name ? row->input->name : row->port->passes ? "in, out" : "in";
-    if (!element)
-        return "out";
-    if (element->schema == &mw_schema_input_port)
-        return "in";
-    if (element->parent->parent->parent)
-        return scratch_text(app, "%s of %s", element->tag, element_title(element->parent));
-    return mw_element_is(element, "port") ? "column" : element->tag;
-}
-
-/* The node's properties that name the port, such as an Aggregator's keys. */
-static void add_mentions(designer *app, const mw_port *port, mw_buf *text)
-{
-    const mw_element *node = selected_element(app);
-    MW_EACH_PROP (prop, node) {
-        if (prop->type != MW_PROP_PORT && prop->type != MW_PROP_PORTS)
-            continue;
-        mw_strings names = mw_get_names(&app->scratch, node, prop->key);
-        MW_EACH (name, &names)
-            if (mw_name_equal(*name, port->name))
-                mw_buf_printf(text, "%s%s", text->size ? ", " : "", prop->key);
-    }
-}
-
-/* NULL unless the element is a dynamic port of the selected node. */
-static const char *expansion_of(designer *app, const mw_element *element)
-{
-    const mw_node *node = selected_node(app);
-    if (!element || element->schema != &mw_schema_dynamic || !node || !node->scope)
-        return NULL;
-    mw_buf text = {0};
-    MW_EACH (symbol, &node->scope->symbols)
-        for (size_t i = 0; mw_name_equal(symbol->name, mw_name(element)) && i < symbol->member_count; i++)
-            mw_buf_printf(&text, "%s%s", i ? ", " : "each of ", symbol->members[i].name);
-    return text.size ? mw_buf_finish(&text, &app->scratch) : NULL;
-}
-
-static wg_cell origin_cell(designer *app, const tab_row *row)
-{
-    const mw_prop *expression = row->element ? schema_main_expression(row->element->schema) : NULL;
-    if (expression)
-        return expression_cell(app, mw_get(row->element, expression->key), "no expression yet");
-    if (expansion_of(app, row->element))
-        return (wg_cell){.text = expansion_of(app, row->element)};
-    mw_buf text = {0};
-    const char *link = row->input && row->port->input ? mw_given(row->port->input, "from") : NULL;
-    if (link)
-        mw_buf_printf(&text, "← %s.%s", link, row->port->from ? row->port->from->name : "?");
-    else if (row->input)
-        mw_buf_add_text(&text, "not linked");
-    const char *settings = row->element ? element_summary(app, row->element, false) : "";
-    mw_buf_printf(&text, "%s%s", text.size && *settings ? ", " : "", settings);
-    if (row->port)
-        add_mentions(app, row->port, &text);
-    if (!text.size && row->port && row->port->node->remark)
-        mw_buf_add_text(&text, row->port->node->remark);
-    return (wg_cell){.text = mw_buf_finish(&text, &app->scratch), .style = row->input && !link ? WG_WARNING : WG_FAINT};
-}
-
-static wg_column port_column(void *context, size_t column)
-{
-    static const wg_column columns[PORT_COLUMNS] = {
-        [PORT_NAME] = {.title = "Port"}, [PORT_TYPE] = {.title = "Type"},
-        [PORT_ROLE] = {.title = "Role"}, [PORT_ORIGIN] = {.title = "Comes from", .stretch = true},
-        [PORT_STATE] = {.width = 1},
-    };
-    (void)context;
-    return columns[column];
-}
-
-static wg_cell port_cell(void *context, size_t index, size_t column)
-{
-    const tab_view *view = context;
-    designer *app = view->app;
-    const tab_row *row = &view->rows.items[index];
-    switch (column) {
-    case PORT_NAME:
-        return (wg_cell){.text = row_name(row)};
-    case PORT_TYPE:
-        return (wg_cell){.text = row->port && !row->port->is_broken
-                                     ? mw_datatype_describe(&app->scratch, row->port->datatype)
-                                 : row->element ? mw_given(row->element, "type")
-                                                : "?"};
-    case PORT_ROLE:
-        return (wg_cell){.text = port_role(app, row), .style = WG_FAINT};
-    case PORT_ORIGIN:
-        return origin_cell(app, row);
-    default:
-        return state_cell(app, row);
-    }
-}
-
-static wg_column group_column(void *context, size_t column)
-{
-    static const wg_column columns[GROUP_COLUMNS] = {
-        [GROUP_NAME] = {.title = "Group"},
-        [GROUP_CONDITION] = {.title = "Condition", .stretch = true},
-        [GROUP_ROWS] = {.title = "Rows", .right = true},
-        [GROUP_BAR] = {.width = BAR_WIDTH},
-        [GROUP_STATE] = {0},
-    };
-    const survey *best = counts_best(((tab_view *)context)->app);
-    bool sampled = column == GROUP_ROWS && best && survey_is_partial(best);
-    return sampled ? (wg_column){.title = "Sample", .right = true} : columns[column];
-}
-
-static double group_share(const designer *app, const mw_output *output)
-{
-    uint64_t rows = 0, all = 0;
-    const mw_input *input = output && output->node->inputs.count ? output->node->inputs.items[0] : NULL;
-    if (!input || !input->links.count || !counts_of_output(app, output, &rows) ||
-        !counts_of_output(app, input->links.items[0], &all) || !all)
-        return 0;
-    return (double)rows / (double)all;
-}
-
-static wg_cell condition_cell(designer *app, const tab_row *row)
-{
-    if (!row->element)
-        return (wg_cell){.text = row->output->is_default ? "rows that match no group" : "", .style = WG_FAINT};
-    const mw_prop *prop = schema_main_expression(row->element->schema);
-    const char *condition = prop ? mw_get(row->element, prop->key) : NULL;
-    const char *settings = element_summary(app, row->element, true);
-    if (condition && *condition && *settings)
-        condition = scratch_text(app, "%s  -- %s", condition, settings);
-    return expression_cell(app, condition, *settings ? settings : prop ? "no condition" : "");
-}
-
-static wg_cell group_cell(void *context, size_t index, size_t column)
-{
-    const tab_view *view = context;
-    designer *app = view->app;
-    const tab_row *row = &view->rows.items[index];
-    switch (column) {
-    case GROUP_NAME:
-        return (wg_cell){.text = row_name(row)};
-    case GROUP_CONDITION:
-        return condition_cell(app, row);
-    case GROUP_ROWS:
-        return (wg_cell){.text = row->output ? counts_text(app, row->output) : NULL};
-    case GROUP_BAR:
-        return (wg_cell){.type = WG_BAR_CELL, .share = group_share(app, row->output)};
-    default:
-        return state_cell(app, row);
-    }
-}
-
-static wg_column property_column(void *context, size_t column)
-{
-    (void)context;
-    return (wg_column){.stretch = column == PROPERTY_VALUE, .width = column == PROPERTY_STATE};
-}
-
-static wg_cell property_cell(void *context, size_t index, size_t column)
-{
-    const tab_view *view = context;
-    designer *app = view->app;
-    const tab_row *row = &view->rows.items[index];
-    const mw_element *element = row->element;
-    if (column == PROPERTY_STATE)
-        return state_cell(app, row);
-    if (!row->prop && column == PROPERTY_LABEL)
-        return (wg_cell){.text = element->schema ? element->schema->label : "Unknown element", .style = WG_ACCENT};
-    if (!row->prop)
-        return (wg_cell){.text =
-                             scratch_text(app, "%s  %s", element_title(element), element_summary(app, element, true))};
-    if (column == PROPERTY_LABEL)
-        return (wg_cell){.text = row->prop->label};
-    const char *value = property_text(element, row->prop);
-    if (!mw_given(element, row->prop->key))
-        return (wg_cell){.text = *value ? scratch_text(app, "%s (default)", value) : "–", .style = WG_FAINT};
-    if (row->prop->type == MW_PROP_EXPR || row->prop->type == MW_PROP_LONG_TEXT)
-        return row->prop->type == MW_PROP_EXPR ? expression_cell(app, value, "–") : (wg_cell){.text = value};
-    return (wg_cell){.type = WG_VALUE_CELL, .text = value, .size = strlen(value)};
-}
-
-wg_table tabs_property_table(tab_view *view)
-{
-    return (wg_table){.rows = view->rows.count,
-                      .columns = PROPERTY_COLUMNS,
-                      .column = property_column,
-                      .cell = property_cell,
-                      .marked = is_marked,
-                      .context = view,
-                      .headless = true};
-}
-
-static wg_table table_of(tab_view *view)
-{
-    wg_table table = tabs_property_table(view);
-    mw_tab tab = view->app->tab;
-    if (tab != MW_TAB_PROPERTIES) {
-        table.headless = false;
-        table.columns = tab == MW_TAB_PORTS ? PORT_COLUMNS : GROUP_COLUMNS;
-        table.column = tab == MW_TAB_PORTS ? port_column : group_column;
-        table.cell = tab == MW_TAB_PORTS ? port_cell : group_cell;
-    }
-    return table;
-}
+#include "tui/workspace/selection.h"
+#include "tui/workspace/text.h"
 
 static const char *why_empty(designer *app)
 {
@@ -296,9 +51,9 @@ static void draw(designer *app, wg_rect box, bool focused)
 {
     draw_title(app, box, focused);
     tab_view view = {app, rows_of_tab(app)};
-    wg_table table = table_of(&view);
+    wg_table table = tabs_table(&view);
     if (view.rows.count)
-        wg_grid_draw(&app->tab_grid, &table, wg_inset(box, 2, 1), focused);
+        wg_grid_draw(&tabs_of(app)->grid, &table, wg_inset(box, 2, 1), focused);
     else
         wg_paragraph(wg_inset(box, 2, 1), WG_PLAIN, why_empty(app));
 }
@@ -306,17 +61,14 @@ static void draw(designer *app, wg_rect box, bool focused)
 static bool handle(designer *app, const wg_event *event)
 {
     tab_view view = {app, rows_of_tab(app)};
-    wg_table table = table_of(&view);
-    wg_grid_fit(&app->tab_grid, &table);
-    wg_key key = wg_grid_clicked_cursor(&app->tab_grid, event) ? WG_ENTER : wg_arrow_for(event->key);
-    const wg_action *action = key == WG_ENTER ? wg_action_for_key(screen_scopes(app), key, app) : NULL;
-    if (action)
-        action->run(app);
-    else if (key == WG_LEFT)
+    wg_table table = tabs_table(&view);
+    wg_grid_fit(&tabs_of(app)->grid, &table);
+    wg_key key = wg_arrow_for(event->key);
+    if (key == WG_LEFT)
         select_tab(app, MW_MAX(app->tab - 1, MW_TAB_PORTS));
     else if (key == WG_RIGHT)
         select_tab(app, MW_MIN(app->tab + 1, MW_TAB_PROPERTIES));
-    else if (!wg_grid_handle(&app->tab_grid, event))
+    else if (!wg_grid_handle(&tabs_of(app)->grid, event))
         return false;
     rows_follow_cursor(app);
     return true;
@@ -325,13 +77,13 @@ static bool handle(designer *app, const wg_event *event)
 static bool find(designer *app, const char *text)
 {
     tab_view view = {app, rows_of_tab(app)};
-    wg_table table = table_of(&view);
+    wg_table table = tabs_table(&view);
     for (size_t i = 1; i <= table.rows; i++) {
-        size_t row = (app->tab_grid.rows.cursor + i) % table.rows;
+        size_t row = (tabs_of(app)->grid.rows.cursor + i) % table.rows;
         for (size_t column = 0; column < table.columns; column++) {
             wg_cell cell = table.cell(&view, row, column);
             if (cell.text && wg_contains(cell.text, text)) {
-                app->tab_grid.rows.cursor = row;
+                tabs_of(app)->grid.rows.cursor = row;
                 rows_follow_cursor(app);
                 return true;
             }
@@ -340,27 +92,11 @@ static bool find(designer *app, const char *text)
     return false;
 }
 
-const char *tabs_explain_row(designer *app, const tab_row *row, wg_style *style)
-{
-    const mw_diag *problem = row_problem(app, row);
-    if (problem) {
-        *style = problem_style(problem);
-        return problem_text(app, problem);
-    }
-    const char *expansion = expansion_of(app, row->element);
-    if (expansion)
-        return scratch_text(app, "It stands for %s. %s", expansion, row->prop ? row->prop->help : "");
-    const mw_doubt *doubt = !row->prop && row->port && row->element ? doubts_of_port(app, row->element) : NULL;
-    if (doubt)
-        return scratch_text(app, "%s Press F to choose.", doubt->text);
-    return row->prop ? row->prop->help : row->element ? mw_given(row->element, "description") : NULL;
-}
-
 static const char *explain(designer *app, wg_style *style)
 {
     const tab_row *row = rows_current(app);
-    if (app->marks.count)
-        return scratch_text(app, "%zu marked: d deletes, J and K move,%s Esc unmarks.", app->marks.count,
+    if (tabs_of(app)->marks.count)
+        return scratch_text(app, "%zu marked: d deletes, J and K move,%s Esc unmarks.", tabs_of(app)->marks.count,
                             row && row->input ? " o switches output," : "");
     const char *explained = row ? tabs_explain_row(app, row, style) : NULL;
     /* An error of the whole node has no row of its own, and matters more than a hint. */
@@ -377,9 +113,105 @@ static const char *explain(designer *app, wg_style *style)
                       : "i lineage · p properties · J K move · Space mark · / search";
 }
 
-const pane tabs_pane = {.name = "Ports, Groups and Properties",
-                        .draw = draw,
-                        .handle = handle,
-                        .find = find,
-                        .explain = explain,
-                        .actions = tab_actions};
+static bool clicks_enter(designer *app, const wg_event *event)
+{
+    return wg_grid_clicked_cursor(&tabs_of(app)->grid, event);
+}
+
+static void go_to_selected_group(designer *app)
+{
+    tab_rows rows = app->tab == MW_TAB_GROUPS ? rows_of_tab(app) : (tab_rows){0};
+    const mw_output *output = selected_output(app);
+    for (size_t i = 0; output && i < rows.count; i++)
+        if (rows.items[i].output == output)
+            tabs_of(app)->grid.rows.cursor = i;
+}
+
+static bool go_to_row(designer *app, mw_tab tab, uint32_t id, const char *key)
+{
+    select_tab(app, tab);
+    tab_rows rows = rows_of_tab(app);
+    for (size_t i = 0; i < rows.count; i++) {
+        const tab_row *row = &rows.items[i];
+        if (row->element && row->element->id == id && (!row->prop || (key && strcmp(key, row->prop->key) == 0))) {
+            tabs_of(app)->grid.rows.cursor = i;
+            rows_follow_cursor(app);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An element that no tab lists is stood for by the nearest parent that one does. */
+static void go_to_element(designer *app, uint32_t id, const char *key)
+{
+    mw_tab before = app->tab;
+    for (const mw_element *element = mw_document_find(designer_document(app), id); element; element = element->parent) {
+        for (mw_tab tab = MW_TAB_PORTS; tab <= MW_TAB_PROPERTIES; tab++)
+            if (go_to_row(app, tab, element->id, key))
+                return;
+        key = NULL;
+    }
+    select_tab(app, before);
+}
+
+static void release(designer *app)
+{
+    wg_grid_free(&tabs_of(app)->grid);
+    tabs_of(app)->marks.count = 0;
+}
+
+static void on_notice(designer *app, const notice *what)
+{
+    if (what->kind == NOTICE_NEW_TAB) {
+        release(app);
+    } else if (what->kind == NOTICE_OUTPUT_CHOSEN) {
+        go_to_selected_group(app);
+    } else if (what->kind == NOTICE_SHOW_ELEMENT) {
+        go_to_element(app, what->element, what->key);
+    } else if (what->kind == NOTICE_NEW_PLAN) {
+        wg_grid_remeasure(&tabs_of(app)->grid);
+        rows_follow_cursor(app);
+    }
+}
+
+static bool unmark(designer *app)
+{
+    bool had_marks = tabs_of(app)->marks.count;
+    tabs_of(app)->marks.count = 0;
+    return had_marks;
+}
+
+/* The same for every node, so that the panes stand still while the selection moves. */
+static int lines_wanted(designer *app)
+{
+    enum { LINES_MIN = 8 };
+    size_t most = LINES_MIN;
+    MW_EACH (node, &designer_plan(app)->nodes) {
+        most = MW_MAX(most, (*node)->outputs.count);
+        MW_EACH (output, &(*node)->outputs)
+            most = MW_MAX(most, (*output)->ports.count);
+    }
+    return (int)most + 1;
+}
+
+port_cursor tabs_port_under_cursor(designer *app)
+{
+    const tab_row *row = app->tab == MW_TAB_PORTS ? rows_current(app) : NULL;
+    return row ? (port_cursor){row->element, row->input ? row->port : NULL} : (port_cursor){0};
+}
+
+const pane_type tabs_pane_type = {
+    .name = "Ports, Groups and Properties",
+    .size = sizeof(tabs_pane),
+    .actions = tab_actions,
+    .draw = draw,
+    .handle = handle,
+    .find = find,
+    .explain = explain,
+    .on_notice = on_notice,
+    .lines_wanted = lines_wanted,
+    .clicks_enter = clicks_enter,
+    .go_back = unmark,
+    .release = release,
+};

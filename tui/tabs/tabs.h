@@ -1,14 +1,8 @@
-/* Drawing rows of properties, for the Properties tab and for an element's form. */
+/* The middle pane: the selected node's Ports, Groups and Properties. */
 #pragma once
 
-#include "tui/tabs/rows.h"
+#include "tui/workspace/pane.h"
 
-typedef struct tab_view {
-    designer *app;
-    tab_rows rows;
-} tab_view;
+extern const pane_type tabs_pane_type;
 
-/* The table borrows the view. */
-wg_table tabs_property_table(tab_view *view);
-/* The row's problem or, failing that, its help. NULL when it has neither. */
-const char *tabs_explain_row(designer *app, const tab_row *row, wg_style *style);
+port_cursor tabs_port_under_cursor(designer *app);

@@ -1,20 +1,19 @@
 #include "tui/workspace/analysis.h"
 
-#include "tui/preview/preview.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 
 static void release(job *base)
 {
-    inquiry *own = (inquiry *)base;
+    analysis *own = (analysis *)base;
     mw_document_release(own->edited);
     checked_release(own->checked);
     mw_arena_free(&own->arena);
 }
 
-void *inquiry_new(checked *shared, size_t size, const char *doing, void (*work)(job *own))
+void *analysis_new(checked_plan *shared, size_t size, const char *doing, void (*work)(job *own))
 {
-    inquiry *made = mw_calloc(1, size);
+    analysis *made = mw_calloc(1, size);
     made->job = (job){.work = work, .release = release, .yields = true};
     made->checked = checked_retain(shared);
     made->options = (mw_run_options){.cancel = &made->job.cancel, .progress = &made->progress};
@@ -23,7 +22,7 @@ void *inquiry_new(checked *shared, size_t size, const char *doing, void (*work)(
     return made;
 }
 
-static void show_answer(designer *app, const inquiry *done)
+static void show_answer(designer *app, const analysis *done)
 {
     static const wg_style styles[] = {[MW_TONE_PLAIN] = WG_PLAIN,
                                       [MW_TONE_HEADING] = WG_BOLD,
@@ -47,20 +46,20 @@ static void show_answer(designer *app, const inquiry *done)
     wg_page_free(&page);
 }
 
-void inquiry_cancel(designer *app)
+void analysis_cancel(designer *app)
 {
-    job_drop((job *)app->inquiry);
-    app->inquiry = NULL;
+    job_drop((job *)app->analysis);
+    app->analysis = NULL;
     say(app, WG_PLAIN, "Cancelled.");
 }
 
-void inquiry_pursue(designer *app, inquiry *asked)
+void analysis_show(designer *app, analysis *asked)
 {
     job_start(&asked->job);
     wait_outcome outcome = wait_for(app, &asked->job, asked->doing, &asked->progress, true);
     if (outcome == WAIT_HIDDEN) {
-        job_drop((job *)app->inquiry);
-        app->inquiry = asked;
+        job_drop((job *)app->analysis);
+        app->analysis = asked;
         say(app, WG_PLAIN, "%s goes on behind, and the answer will open by itself. Ctrl-C cancels.", asked->doing);
         return;
     }
@@ -71,7 +70,7 @@ void inquiry_pursue(designer *app, inquiry *asked)
     job_drop(&asked->job);
 }
 
-bool inquiry_await(designer *app, inquiry *asked)
+bool analysis_await(designer *app, analysis *asked)
 {
     job_start(&asked->job);
     bool is_done = wait_for(app, &asked->job, asked->doing, &asked->progress, false) == WAIT_DONE;
@@ -82,30 +81,13 @@ bool inquiry_await(designer *app, inquiry *asked)
     return is_done && !asked->failure;
 }
 
-void inquiry_collect(designer *app)
+void analysis_collect(designer *app)
 {
-    inquiry *done = app->inquiry;
+    analysis *done = app->analysis;
     if (!done || !done->job.done)
         return;
-    app->inquiry = NULL;
+    app->analysis = NULL;
     wg_string_set(&app->message, "");
     show_answer(app, done);
     job_drop(&done->job);
-}
-
-static bool has_row(designer *app)
-{
-    return preview_row(app, app->preview.grid.rows.cursor) && app->preview.shown->checked == app->current;
-}
-
-const survey *inquiry_window(designer *app)
-{
-    preview_state *preview = &app->preview;
-    preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
-    if (!has_row(app))
-        survey_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
-    if (has_row(app))
-        return preview->shown;
-    say(app, WG_WARNING, "%s", preview->loading ? "The rows are still being read." : "The preview has no row here.");
-    return NULL;
 }

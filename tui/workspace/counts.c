@@ -1,66 +1,96 @@
 /* Row counts: a sample's at once, then the whole input's from behind. */
 #include "tui/workspace/counts.h"
 
-#include "engine/base/name.h"
+#include "engine/analysis/diff/diff.h"
+#include "tui/workspace/text.h"
 
-static bool is_of(const survey *candidate, const checked *shared)
+typedef struct counts {
+    dry_run *sample, *sampling; /* of the plan on screen, or of the one before until this is done */
+    dry_run *whole, *counting;
+    dry_run *next_sample; /* the next `sampling`, while previews may still join it */
+} counts_state;
+
+void counts_start(designer *app)
+{
+    app->counts = MW_NEW(&app->arena, counts_state);
+}
+
+static bool is_of(const dry_run *candidate, const checked_plan *shared)
 {
     return candidate && candidate->checked == shared;
 }
 
 void counts_update(designer *app)
 {
-    counts_state *counts = &app->counts;
-    checked *shown = designer_shown(app);
-    survey_collect(&counts->sampling, &counts->sample, 0);
-    survey_collect(&counts->counting, &counts->whole, 0);
+    counts_state *counts = app->counts;
+    checked_plan *shown = designer_shown(app);
+    dry_run_collect(&counts->sampling, &counts->sample, 0);
+    dry_run_collect(&counts->counting, &counts->whole, 0);
     if (!is_of(counts->counting, app->current))
-        survey_drop(&counts->counting);
+        dry_run_drop(&counts->counting);
     if (!is_of(counts->sampling, shown))
-        survey_drop(&counts->sampling);
-    if (counts->stopped || counts->sampling)
+        dry_run_drop(&counts->sampling);
+    if (app->has_stopped_reading || counts->sampling)
         return;
     if (!is_of(counts->sample, shown)) {
-        counts->sampling = counts->boarding ? counts->boarding : survey_new(shown, NULL, SAMPLE_ROWS);
-        counts->boarding = NULL;
-        survey_start(counts->sampling);
-    } else if (survey_is_partial(counts->sample) && !counts->counting && !is_of(counts->whole, app->current)) {
-        counts->counting = survey_new(app->current, NULL, 0);
-        survey_start(counts->counting);
+        counts->sampling = counts->next_sample ? counts->next_sample : dry_run_new(shown, NULL, SAMPLE_ROWS);
+        counts->next_sample = NULL;
+        dry_run_start(counts->sampling);
+    } else if (dry_run_is_partial(counts->sample) && !counts->counting && !is_of(counts->whole, app->current)) {
+        counts->counting = dry_run_new(app->current, NULL, 0);
+        dry_run_start(counts->counting);
     }
 }
 
-void counts_carry(designer *app, survey *rider)
+void counts_share_run(designer *app, dry_run *child)
 {
-    counts_state *counts = &app->counts;
-    checked *shown = designer_shown(app);
-    bool is_due = !counts->stopped && !is_of(counts->sample, shown) && !is_of(counts->sampling, shown);
-    if (!is_due || !is_of(rider, shown) || !rider->sample || !rider->output) {
-        survey_start(rider);
+    counts_state *counts = app->counts;
+    checked_plan *shown = designer_shown(app);
+    bool is_due = !app->has_stopped_reading && !is_of(counts->sample, shown) && !is_of(counts->sampling, shown);
+    if (!is_due || !is_of(child, shown) || !child->sample || !child->output) {
+        dry_run_start(child);
         return;
     }
-    if (!counts->boarding)
-        counts->boarding = survey_new(shown, NULL, SAMPLE_ROWS);
-    job *carrier = &counts->boarding->job;
-    carrier->riders[carrier->rider_count++] = &rider->job;
+    if (!counts->next_sample)
+        counts->next_sample = dry_run_new(shown, NULL, SAMPLE_ROWS);
+    job *parent = &counts->next_sample->job;
+    parent->children[parent->child_count++] = &child->job;
 }
 
-void counts_drop(designer *app)
+bool counts_stop(designer *app)
 {
-    survey_drop(&app->counts.sample);
-    survey_drop(&app->counts.sampling);
-    survey_drop(&app->counts.whole);
-    survey_drop(&app->counts.counting);
+    bool was_counting = app->counts->counting || app->counts->sampling;
+    dry_run_drop(&app->counts->counting);
+    dry_run_drop(&app->counts->sampling);
+    return was_counting;
 }
 
-const survey *counts_best(const designer *app)
+const dry_run *counts_sample(const designer *app)
 {
-    const survey *whole = app->counts.whole;
-    return is_of(whole, designer_shown(app)) && !whole->failure ? whole : app->counts.sample;
+    return app->counts->sample;
+}
+
+const dry_run *counts_whole(const designer *app)
+{
+    return app->counts->whole;
+}
+
+void counts_free(designer *app)
+{
+    dry_run_drop(&app->counts->sample);
+    dry_run_drop(&app->counts->sampling);
+    dry_run_drop(&app->counts->whole);
+    dry_run_drop(&app->counts->counting);
+}
+
+const dry_run *counts_best(const designer *app)
+{
+    const dry_run *whole = app->counts->whole;
+    return is_of(whole, designer_shown(app)) && !whole->failure ? whole : app->counts->sample;
 }
 
 /* Counts may be a keystroke older than the plan, so nodes are matched by element. */
-static const mw_node *counted_node(const survey *best, const mw_node *node)
+static const mw_node *counted_node(const dry_run *best, const mw_node *node)
 {
     if (!best || best->failure)
         return NULL;
@@ -71,14 +101,14 @@ static const mw_node *counted_node(const survey *best, const mw_node *node)
 
 const mw_node_counts *counts_of_node(const designer *app, const mw_node *node)
 {
-    const survey *best = counts_best(app);
+    const dry_run *best = counts_best(app);
     const mw_node *same = counted_node(best, node);
     return same ? &best->report->nodes[same->index] : NULL;
 }
 
 bool counts_of_output(const designer *app, const mw_output *output, uint64_t *rows)
 {
-    const survey *best = counts_best(app);
+    const dry_run *best = counts_best(app);
     const mw_node *same = counted_node(best, output->node);
     const mw_output *counted = !same ? NULL : same == output->node ? output : mw_node_output(same, output->name);
     if (counted)
@@ -94,17 +124,17 @@ const char *counts_text(designer *app, const mw_output *output)
 
 const char *counts_describe(designer *app)
 {
-    const survey *best = counts_best(app), *whole = app->counts.whole;
+    const dry_run *best = counts_best(app), *whole = app->counts->whole;
     if (!best)
-        return app->counts.stopped ? "not counted" : "counting…";
+        return app->has_stopped_reading ? "not counted" : "counting…";
     if (best->failure)
         return "cannot read";
-    if (app->counts.stopped && best->checked != designer_shown(app))
+    if (app->has_stopped_reading && best->checked != designer_shown(app))
         return "old counts";
-    if (survey_is_partial(best))
+    if (dry_run_is_partial(best))
         return scratch_text(app, "first %s rows%s", count_text(app, SAMPLE_ROWS),
-                            app->counts.counting                           ? ", counting…"
-                            : app->counts.stopped                          ? ", count stopped"
+                            app->counts->counting                          ? ", counting…"
+                            : app->has_stopped_reading                     ? ", count stopped"
                             : is_of(whole, app->current) && whole->failure ? ", count failed"
                                                                            : "");
     uint64_t read = 0;

@@ -3,15 +3,22 @@
 
 #include "tui/workspace/designer.h"
 
-/* Starts and collects the surveys that the plan on screen needs. */
-void counts_update(designer *app);
-/* Starts a survey, or lets it ride with the sample's count if that is due, so that a key costs one reading. Call
- * counts_update before touching the survey again, and after at most JOB_RIDERS_MAX of these. */
-void counts_carry(designer *app, survey *rider);
-void counts_drop(designer *app);
+void counts_start(designer *app);
+void counts_free(designer *app);
 
+/* Starts and collects the dry runs that the plan on screen needs. */
+void counts_update(designer *app);
+/* Starts a dry run, or lets it share the run of the sample's count if that is due, so that a key costs one reading.
+ * Call counts_update before touching the dry run again, and after at most JOB_CHILDREN_MAX of these. */
+void counts_share_run(designer *app, dry_run *child);
+/* Cancels what is being counted, and says whether anything was. */
+bool counts_stop(designer *app);
+
+/* The last of each that has ended, which may be of an earlier plan; or NULL. */
+const dry_run *counts_sample(const designer *app);
+const dry_run *counts_whole(const designer *app);
 /* The best that is known, or NULL. */
-const survey *counts_best(const designer *app);
+const dry_run *counts_best(const designer *app);
 /* NULL when the node was not reached. */
 const mw_node_counts *counts_of_node(const designer *app, const mw_node *node);
 bool counts_of_output(const designer *app, const mw_output *output, uint64_t *rows);

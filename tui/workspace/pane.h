@@ -1,10 +1,17 @@
-/* The three panes, and the screen that stacks them. A new action is a row in a pane's table or in the global one. */
+/* A pane is a descriptor and a state of its own. It includes no other pane, and only the shell includes it. */
 #pragma once
 
-#include "tui/workspace/designer.h"
+#include "tui/workspace/shell_calls.h"
 
+/* The first member of a pane's state, which the shell keeps in app->panes. */
 typedef struct pane {
+    wg_rect area;
+} pane;
+
+typedef struct pane_type {
     const char *name;
+    size_t size; /* of its state, which starts zeroed */
+    const wg_action *actions;
     /* The box's top line is the pane's, for its title. Its bottom line is the next pane's. */
     void (*draw)(designer *app, wg_rect box, bool focused);
     /* Moves its cursor. */
@@ -13,21 +20,26 @@ typedef struct pane {
     bool (*find)(designer *app, const char *text);
     /* What to say about the cursor's place when there is no message, or NULL. */
     const char *(*explain)(designer *app, wg_style *style);
-    const wg_action *actions;
-} pane;
+    void (*on_notice)(designer *app, const notice *what);
 
-extern const pane diagram_pane, tabs_pane, preview_pane;
-extern const wg_action diagram_actions[], tab_actions[], global_actions[];
+    /* The rest may be NULL. */
+    int (*lines_wanted)(designer *app);
+    /* Starts and collects its background work, before each frame. */
+    void (*update)(designer *app);
+    /* Whether the event is a click that stands for Enter. */
+    bool (*clicks_enter)(designer *app, const wg_event *event);
+    /* For Esc: leaves a mode, and says whether it had one. */
+    bool (*go_back)(designer *app);
+    void (*release)(designer *app);
+} pane_type;
 
-const pane *pane_of(pane_id id);
-/* The focused pane's actions, then the global ones. They last for the action or the frame. */
-const wg_scope *screen_scopes(designer *app);
-wg_style pane_title_style(bool focused);
+/* For wg_action's `flags`. While the document is being checked, an action with neither waits for the new plan. */
+enum {
+    ONLY_LOOKS = 1,    /* the last plan will do, unless the document has been reshaped */
+    NEEDS_NO_PLAN = 2, /* it never waits */
+};
 
-/* Offers any edits that were left unsaved, then runs the designer until it is quit or the terminal is gone. */
-void screen_run(designer *app);
-/* For a layer that fills the screen and still shows live counts. */
-void screen_update(designer *app);
-void screen_draw_header(designer *app, wg_rect line);
-
-int diagram_height(designer *app);
+static inline wg_style pane_title_style(bool focused)
+{
+    return focused ? WG_REVERSE | WG_BOLD : WG_BOLD;
+}

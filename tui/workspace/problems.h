@@ -1,4 +1,4 @@
-/* The plan's problems: finding those of an element, listing them, and going to them. */
+/* The plan's problems: finding those of an element, and putting them into words. */
 #pragma once
 
 #include "tui/workspace/designer.h"
@@ -9,6 +9,7 @@ const mw_diag *problem_at(const mw_plan *plan, const mw_element *element, const 
 const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key);
 /* And with the notes from its sample too. */
 const mw_diag *problem_shown_at(const designer *app, const mw_element *element, const char *key);
+bool problem_is_of_default(designer *app, const mw_diag *problem, const mw_output *output);
 /* What there is to say about a Router's DEFAULT, or NULL. */
 const mw_diag *problem_of_default(designer *app, const mw_output *output);
 /* That the draft leaves some condition no rows, which the mapping without it does not; or NULL. */
@@ -23,6 +24,5 @@ const char *problem_text(designer *app, const mw_diag *problem);
 
 /* The plan's, those of its tables, and the notes from its sample. The list lasts for the action. */
 const mw_diags *problems_all(designer *app);
-void problems_show(designer *app);
-void problems_next(designer *app);
-void problems_previous(designer *app);
+/* False, after saying why, for a mapping with errors. */
+bool is_testable(designer *app);

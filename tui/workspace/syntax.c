@@ -1,7 +1,6 @@
 /* What the designer needs to know of an expression's text. */
 #include "tui/workspace/syntax.h"
 
-#include "engine/base/name.h"
 #include "engine/base/utf8.h"
 #include "engine/value/fields/field.h"
 

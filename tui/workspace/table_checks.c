@@ -1,16 +1,38 @@
 #include "tui/workspace/table_checks.h"
 
+#include "engine/analysis/diff/diff.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/io/formats/database/verify/verify.h"
 
 typedef struct table_check {
     job job;
-    checked *checked;
+    checked_plan *checked;
     mw_arena arena;
     mw_diags problems;
     mw_db_verification verification;
     bool is_complete;
 } table_check;
+
+typedef struct table_checks {
+    table_check *shown, *pending;
+    bool retries; /* the next one tries the connections that have failed */
+} table_checks_state;
+
+void table_checks_start(designer *app)
+{
+    app->table_checks = MW_NEW(&app->arena, table_checks_state);
+}
+
+void table_checks_free(designer *app)
+{
+    job_drop((job *)app->table_checks->shown);
+    job_drop((job *)app->table_checks->pending);
+}
+
+void table_checks_retry(designer *app)
+{
+    app->table_checks->retries = true;
+}
 
 static void check(job *base)
 {
@@ -40,11 +62,11 @@ static table_check *start(designer *app)
     own->checked = checked_retain(app->current);
     own->problems.arena = &own->arena;
     own->verification = (mw_db_verification){.diags = &own->problems, .cancel = &own->job.cancel};
-    if (app->tables.shown && !app->tables.retries)
-        MW_EACH (refusal, &app->tables.shown->verification.refusals)
+    if (app->table_checks->shown && !app->table_checks->retries)
+        MW_EACH (refusal, &app->table_checks->shown->verification.refusals)
             MW_PUSH(&own->arena, &own->verification.refusals,
                     {mw_strdup(&own->arena, refusal->address), mw_strdup(&own->arena, refusal->reason)});
-    app->tables.retries = false;
+    app->table_checks->retries = false;
     job_start(&own->job);
     return own;
 }
@@ -58,10 +80,10 @@ static void show(table_checks_state *state, table_check *finished)
 /* One at a time, so that edits cannot pile up threads on a server that does not answer. */
 void table_checks_update(designer *app)
 {
-    table_checks_state *state = &app->tables;
+    table_checks_state *state = app->table_checks;
     table_check *pending = state->pending;
     if (pending && !pending->job.done) {
-        pending->job.cancel |= pending->checked != app->current || app->counts.stopped;
+        pending->job.cancel |= pending->checked != app->current || app->has_stopped_reading;
         return;
     }
     state->pending = NULL;
@@ -71,11 +93,11 @@ void table_checks_update(designer *app)
         job_drop((job *)pending);
     if (!uses_database(app->current->plan))
         show(state, NULL);
-    else if (!app->counts.stopped && !app->run && (!state->shown || state->shown->checked != app->current))
+    else if (!app->has_stopped_reading && !app->run && (!state->shown || state->shown->checked != app->current))
         state->pending = start(app);
 }
 
 mw_diags table_checks_problems(const designer *app)
 {
-    return app->tables.shown ? app->tables.shown->problems : (mw_diags){0};
+    return app->table_checks->shown ? app->table_checks->shown->problems : (mw_diags){0};
 }

@@ -2,10 +2,11 @@
 #include "tui/workspace/unseen_values.h"
 
 #include "engine/analysis/proof/proof.h"
+#include "tui/workspace/counts.h"
 
 typedef struct unseen_search {
     job job;
-    checked *checked;
+    checked_plan *checked;
     mw_arena arena;
     mw_diags notes;
 } unseen_search;
@@ -26,13 +27,13 @@ static void release(job *base)
 
 void unseen_update(designer *app)
 {
-    checked *shown = designer_shown(app);
-    if (app->unseen && (app->unseen->checked != shown || (app->counts.stopped && !app->unseen->job.done))) {
+    checked_plan *shown = designer_shown(app);
+    if (app->unseen && (app->unseen->checked != shown || (app->has_stopped_reading && !app->unseen->job.done))) {
         job_drop(&app->unseen->job);
         app->unseen = NULL;
     }
-    const survey *sample = app->counts.sample;
-    if (app->unseen || app->counts.stopped || !sample || sample->checked != shown || sample->failure)
+    const dry_run *sample = counts_sample(app);
+    if (app->unseen || app->has_stopped_reading || !sample || sample->checked != shown || sample->failure)
         return;
     app->unseen = mw_calloc(1, sizeof *app->unseen);
     *app->unseen =

@@ -1,0 +1,24 @@
+/* A plan that the screen and any number of jobs share. */
+#pragma once
+
+#include "engine/model/plan/kind.h"
+
+typedef struct checked_plan {
+    mw_plan *plan;
+    atomic_uint references;
+} checked_plan;
+
+typedef enum proof_scope { PROVE_NOTHING, PROVE_ALL, PROVE_EDITED } proof_scope;
+
+typedef struct check_request {
+    const mw_document *document;
+    const mw_bindings *bindings;
+    proof_scope proofs;
+    uint32_t edited; /* for PROVE_EDITED: the element that the notes are about */
+} check_request;
+
+/* Checks on this thread, and returns one reference. The thread that reads keys uses a checker instead. */
+checked_plan *checked_new(const check_request *request);
+checked_plan *checked_retain(checked_plan *shared);
+/* Accepts NULL. */
+void checked_release(checked_plan *shared);

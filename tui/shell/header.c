@@ -1,0 +1,38 @@
+#include "tui/shell/header.h"
+
+#include "engine/base/file.h"
+#include "tui/commands/running.h"
+#include "tui/workspace/counts.h"
+#include "tui/workspace/problems.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
+
+void header_draw(designer *app, wg_rect line)
+{
+    const mw_diags *diags = problems_all(app);
+    bool is_checking = plan_is_behind(app);
+    const char *verdict = is_checking       ? "checking…"
+                          : diags->errors   ? scratch_text(app, "✗ %s", plural_text(app, diags->errors, "error"))
+                          : diags->warnings ? scratch_text(app, "! %s", plural_text(app, diags->warnings, "warning"))
+                                            : "✓ valid";
+    const char *rows = app->run ? running_describe(app) : counts_describe(app);
+    const dry_run *best = counts_best(app);
+    const char *rejected = best && best->report && best->report->rejected
+                               ? scratch_text(app, " · %s rejected", count_text(app, best->report->rejected))
+                               : "";
+    wg_pen pen = wg_pen_at(wg_inset(line, 1, 0), 0), name = pen;
+    pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s · %s%s", verdict, rows, rejected)), line.width / 4);
+    name.right = pen.x - (int)strlen(" * ");
+    wg_put(&name, WG_BOLD, mw_path_base(designer_document(app)->path));
+    name.right = pen.x;
+    wg_put(&name, WG_WARNING | WG_BOLD, mw_undo_is_modified(app->undo) || !app->has_file ? " *" : "");
+    wg_put_key(&pen,
+               is_checking       ? WG_FAINT
+               : diags->errors   ? WG_BAD
+               : diags->warnings ? WG_WARNING
+                                 : WG_GOOD,
+               verdict, 'v');
+    wg_put(&pen, WG_FAINT, " · ");
+    wg_put(&pen, WG_PLAIN, rows);
+    wg_put_key(&pen, WG_WARNING, rejected, 'x');
+}

@@ -1,0 +1,15 @@
+/* The main screen: the top line, three panes, a message and the key bar. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+typedef struct screen {
+    const wg_action *global_actions;
+    bool zoomed, quitting;
+    wg_string search;
+} main_screen;
+
+/* The focused pane's actions, then the global ones. They last for the action or the frame. */
+const wg_scope *screen_scopes(designer *app);
+/* For a wg_layer, whose context is the designer. */
+void screen_draw(void *context, wg_rect screen);

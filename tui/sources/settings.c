@@ -1,0 +1,43 @@
+#include "tui/sources/settings.h"
+
+#include "tui/editor/property.h"
+#include "tui/sources/setting_preview.h"
+#include "tui/sources/sources.h"
+#include "tui/sources/tables.h"
+#include "tui/workspace/elements.h"
+#include "tui/workspace/revisions.h"
+#include "tui/workspace/text.h"
+
+bool edit_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
+{
+    if (setting_preview_suits(app, element, prop)) {
+        uint32_t id = element->id;
+        mw_document_release(copy);
+        return setting_preview_edit(app, id, prop);
+    }
+    const char *title = mw_strdup(&app->scratch, element_title(element));
+    bool is_table = strcmp(prop->key, "table") == 0 && mw_given(element, "connection");
+    if (!(is_table ? tables_choose(app, copy, element) : ask_property(app, copy, element, prop))) {
+        mw_document_release(copy);
+        return false;
+    }
+    if (prop->type == MW_PROP_NAME)
+        return edit_commit(app, copy, "rename %s", title);
+    return edit_commit(app, sources_refit(app, copy, element, prop), "change the %s of %s",
+                       lower_text(app, prop->label), title);
+}
+
+void reset_property(designer *app, const mw_element *element, const mw_prop *prop)
+{
+    if (prop->type == MW_PROP_NAME) {
+        say(app, WG_WARNING, "A name can be changed, but not left out.");
+        return;
+    }
+    mw_document *copy = edit_begin(app);
+    mw_element *own = mw_document_find(copy, element->id);
+    if (own) {
+        mw_set(copy, own, prop->key, NULL);
+        copy = sources_refit(app, copy, own, prop);
+    }
+    edit_commit(app, copy, "reset the %s of %s", lower_text(app, prop->label), element_title(element));
+}
