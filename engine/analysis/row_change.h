@@ -1,8 +1,8 @@
 /* A row that one side of a comparison has and the other lacks, or has with other values. */
 #pragma once
 
+#include "engine/analysis/display.h"
 #include "engine/analysis/outline.h"
-#include "engine/analysis/shown.h"
 
 typedef struct mw_row_change {
     const mw_shown_row *before, *after; /* either may be NULL */

@@ -1,6 +1,6 @@
 #include "engine/analysis/testing/keep.h"
 
-#include "engine/analysis/testing/ancestry.h"
+#include "engine/analysis/testing/lineage.h"
 #include "engine/analysis/testing/testing.h"
 #include "engine/model/edit/parts.h"
 #include "engine/model/xml/xml.h"

@@ -1,7 +1,7 @@
 /* A condition on one row, as a tree with its values filled in. */
 #pragma once
 
-#include "engine/analysis/shown.h"
+#include "engine/analysis/display.h"
 
 enum { MW_MOST_TRACED_PARTS = 300, MW_DEEPEST_TRACED_PART = 24 };
 

@@ -1,7 +1,7 @@
 /* The small change to one value that would make a condition hold. Each is tried before it is claimed. */
 #pragma once
 
-#include "engine/analysis/shown.h"
+#include "engine/analysis/display.h"
 
 typedef struct mw_near_miss {
     const char *kind; /* "space", "case" or "null" */

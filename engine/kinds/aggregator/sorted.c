@@ -3,7 +3,7 @@
  * Each key may ascend or descend, with NULL at either end: its first change says which. Rows that keep to that are in
  * one strict order, so no group can come twice. */
 #include "engine/kinds/aggregator/arguments.h"
-#include "engine/kinds/aggregator/trace.h"
+#include "engine/kinds/aggregator/tracing_level.h"
 #include "engine/value/bytes/codec.h"
 #include "engine/value/order/compare.h"
 

@@ -2,7 +2,7 @@
  * in turn, and so in input order. */
 #include "engine/kinds/aggregator/arguments.h"
 #include "engine/kinds/aggregator/table_feed.h"
-#include "engine/kinds/aggregator/trace.h"
+#include "engine/kinds/aggregator/tracing_level.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/analysis/numbering.h"
-#include "engine/analysis/testing/sheet.h"
+#include "engine/analysis/testing/test_table.h"
 
 typedef struct mw_ancestors {
     mw_sheet *sheets; /* by node; a source that the rows' way depends on has a header */

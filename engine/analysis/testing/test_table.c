@@ -1,4 +1,4 @@
-#include "engine/analysis/testing/sheet.h"
+#include "engine/analysis/testing/test_table.h"
 
 #include "engine/base/name.h"
 #include "engine/io/endpoint/endpoint.h"

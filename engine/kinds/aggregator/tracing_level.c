@@ -1,5 +1,5 @@
 /* Words the notices of each tracing level. */
-#include "engine/kinds/aggregator/trace.h"
+#include "engine/kinds/aggregator/tracing_level.h"
 
 #include "engine/value/bytes/codec.h"
 #include "engine/value/fields/field.h"

@@ -1,7 +1,7 @@
 /* The CSV inside a test's <given> and <expect>. It may be indented like the XML around it. */
 #pragma once
 
-#include "engine/analysis/shown.h"
+#include "engine/analysis/display.h"
 
 typedef struct mw_sheet {
     mw_strings header;

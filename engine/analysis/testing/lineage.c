@@ -1,6 +1,6 @@
 /* A run goes forwards and ancestry backwards, so dry runs are repeated until one finds nothing new to look for.
  */
-#include "engine/analysis/testing/ancestry.h"
+#include "engine/analysis/testing/lineage.h"
 
 #include "engine/analysis/origins.h"
 #include "engine/model/plan/kind.h"

@@ -1,4 +1,4 @@
-#include "engine/analysis/shown.h"
+#include "engine/analysis/display.h"
 
 #include "engine/expr/lexer.h"
 #include "engine/value/fields/field.h"
