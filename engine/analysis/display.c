@@ -3,20 +3,20 @@
 #include "engine/expr/lexer.h"
 #include "engine/value/fields/field.h"
 
-static mw_shown finish(mw_arena *arena, const char *name, mw_type type, mw_buf *text)
+static mw_display_value finish(mw_arena *arena, const char *name, mw_type type, mw_buf *text)
 {
     size_t size = text->size;
-    return (mw_shown){.name = name, .type = type, .text = {mw_buf_finish(text, arena), size}};
+    return (mw_display_value){.name = name, .type = type, .text = {mw_buf_finish(text, arena), size}};
 }
 
-mw_shown mw_show(mw_arena *arena, const char *name, const mw_value *value)
+mw_display_value mw_display(mw_arena *arena, const char *name, const mw_value *value)
 {
     mw_buf text = {0};
     mw_value_write(value, &text);
     return finish(arena, name, value->type, &text);
 }
 
-mw_shown mw_show_port(mw_arena *arena, const mw_port *port, const mw_value *value)
+mw_display_value mw_display_port(mw_arena *arena, const mw_port *port, const mw_value *value)
 {
     mw_buf text = {0};
     if (!mw_is_null(value))
@@ -24,15 +24,15 @@ mw_shown mw_show_port(mw_arena *arena, const mw_port *port, const mw_value *valu
     return finish(arena, port->name, value->type, &text);
 }
 
-mw_shown_row mw_show_row(mw_arena *arena, const mw_ports *ports, const mw_value *slots)
+mw_display_row mw_display_ports(mw_arena *arena, const mw_ports *ports, const mw_value *slots)
 {
-    mw_shown_row row = {0};
+    mw_display_row row = {0};
     MW_EACH (port, ports)
-        MW_PUSH(arena, &row, mw_show_port(arena, *port, &slots[(*port)->slot]));
+        MW_PUSH(arena, &row, mw_display_port(arena, *port, &slots[(*port)->slot]));
     return row;
 }
 
-const char *mw_shown_text(mw_arena *arena, const mw_shown *value, size_t limit)
+const char *mw_display_text(mw_arena *arena, const mw_display_value *value, size_t limit)
 {
     if (value->type == MW_NULL)
         return "NULL";
@@ -40,15 +40,15 @@ const char *mw_shown_text(mw_arena *arena, const mw_shown *value, size_t limit)
     return mw_type_has_bytes(value->type) ? mw_value_describe(arena, &text, limit) : mw_str_copy(arena, value->text);
 }
 
-const char *mw_shown_list(mw_arena *arena, const mw_shown_row *row, size_t limit)
+const char *mw_display_list(mw_arena *arena, const mw_display_row *row, size_t limit)
 {
     mw_buf text = {0};
     MW_EACH (value, row)
-        mw_buf_printf(&text, "%s%s = %s", text.size ? ", " : "", value->name, mw_shown_text(arena, value, limit));
+        mw_buf_printf(&text, "%s%s = %s", text.size ? ", " : "", value->name, mw_display_text(arena, value, limit));
     return mw_buf_finish(&text, arena);
 }
 
-void mw_shown_json(mw_json *json, const char *key, const mw_shown *value)
+void mw_display_json(mw_json *json, const char *key, const mw_display_value *value)
 {
     if (value->type == MW_NULL)
         mw_json_text(json, key, NULL);
@@ -58,11 +58,11 @@ void mw_shown_json(mw_json *json, const char *key, const mw_shown *value)
         mw_json_str(json, key, value->text);
 }
 
-void mw_shown_row_json(mw_json *json, const char *key, const mw_shown_row *row)
+void mw_display_row_json(mw_json *json, const char *key, const mw_display_row *row)
 {
     mw_json_open(json, key, '{');
     MW_EACH (value, row)
-        mw_shown_json(json, value->name, value);
+        mw_display_json(json, value->name, value);
     mw_json_close(json, '}');
 }
 

@@ -1,32 +1,32 @@
-/* Values spelt for a report, which outlives the rows that they came from. */
+/* Values as text for the reports of traces, tests and diffs, which outlive the rows that they came from. */
 #pragma once
 
 #include "engine/base/json.h"
 #include "engine/run/op.h"
 
 /* Characters of one value, where a report needs no more. */
-enum { MW_SHOWN_BRIEFLY = 60, MW_SHOWN_WHOLE = 0 };
+enum { MW_BRIEF_LENGTH = 60 };
 
-typedef struct mw_shown {
+typedef struct mw_display_value {
     const char *name;
     mw_type type; /* MW_NULL for NULL */
     mw_str text;
-} mw_shown;
+} mw_display_value;
 
-typedef MW_VEC(mw_shown) mw_shown_row;
+typedef MW_VEC(mw_display_value) mw_display_row;
 
-mw_shown mw_show(mw_arena *arena, const char *name, const mw_value *value);
+mw_display_value mw_display(mw_arena *arena, const char *name, const mw_value *value);
 /* With the digits that the port's type gives it. */
-mw_shown mw_show_port(mw_arena *arena, const mw_port *port, const mw_value *value);
-mw_shown_row mw_show_row(mw_arena *arena, const mw_ports *ports, const mw_value *slots);
+mw_display_value mw_display_port(mw_arena *arena, const mw_port *port, const mw_value *value);
+mw_display_row mw_display_ports(mw_arena *arena, const mw_ports *ports, const mw_value *slots);
 
 /* NULL, 12.50 or 'text'. */
-const char *mw_shown_text(mw_arena *arena, const mw_shown *value, size_t limit);
+const char *mw_display_text(mw_arena *arena, const mw_display_value *value, size_t limit);
 /* id = 7, name = 'Ada' */
-const char *mw_shown_list(mw_arena *arena, const mw_shown_row *row, size_t limit);
+const char *mw_display_list(mw_arena *arena, const mw_display_row *row, size_t limit);
 /* Numbers are JSON numbers, and all else is text. A row is an object. */
-void mw_shown_json(mw_json *json, const char *key, const mw_shown *value);
-void mw_shown_row_json(mw_json *json, const char *key, const mw_shown_row *row);
+void mw_display_json(mw_json *json, const char *key, const mw_display_value *value);
+void mw_display_row_json(mw_json *json, const char *key, const mw_display_row *row);
 
 /* A row's flag, as a column that no port can be mistaken for. */
 #define MW_ACTION_COLUMN "(action)"

@@ -26,30 +26,31 @@ bool mw_number_visit(mw_numbering *numbering, const mw_visit *visit)
     return true;
 }
 
-mw_merger mw_merger_of(const mw_numbering *numbering, const mw_node *node, const mw_row *row, mw_value *room)
+mw_merged_group mw_merged_group_of(const mw_numbering *numbering, const mw_node *node, const mw_row *row,
+                                   mw_value *room)
 {
     bool is_made = row->tag.source == node;
     uint64_t arrival = numbering->arrivals[node->index];
     for (size_t i = 0; node->group_keys && i < node->group_keys->count; i++)
         room[i] = row->values[node->group_keys->items[i]->slot];
-    return (mw_merger){.node = node,
-                       .key = room,
-                       .transaction = node->keeps_transactions ? row->tag.transaction : 0,
-                       .first = is_made ? numbering->start : arrival,
-                       .last = is_made ? numbering->ends[node->index] : arrival};
+    return (mw_merged_group){.node = node,
+                             .key = room,
+                             .transaction = node->keeps_transactions ? row->tag.transaction : 0,
+                             .first = is_made ? numbering->start : arrival,
+                             .last = is_made ? numbering->ends[node->index] : arrival};
 }
 
-mw_merger mw_merger_copy(mw_arena *arena, mw_merger merger)
+mw_merged_group mw_merged_group_copy(mw_arena *arena, mw_merged_group group)
 {
-    size_t count = merger.node->group_keys ? merger.node->group_keys->count : 0;
+    size_t count = group.node->group_keys ? group.node->group_keys->count : 0;
     mw_value *key = MW_NEW_ARRAY(arena, mw_value, count);
     for (size_t i = 0; i < count; i++)
-        key[i] = mw_value_copy(arena, &merger.key[i]);
-    merger.key = key;
-    return merger;
+        key[i] = mw_value_copy(arena, &group.key[i]);
+    group.key = key;
+    return group;
 }
 
-bool mw_mergers_meet(const mw_merger *a, const mw_merger *b)
+bool mw_is_same_group(const mw_merged_group *a, const mw_merged_group *b)
 {
     if (a->node != b->node)
         return false;

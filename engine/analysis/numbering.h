@@ -13,8 +13,8 @@ typedef struct mw_row_id {
 typedef struct mw_numbering {
     uint64_t *rows;     /* by stream */
     uint64_t *arrivals; /* by node, if it merges rows */
-    uint64_t *ends;     /* by node, if it merges neighbours: its latest row was made from arrivals up to this one */
-    uint64_t start;     /* and the row just numbered, from this one on */
+    uint64_t *ends;     /* by node, if it merges adjacent rows: the last arrival in the row that it made last */
+    uint64_t start;     /* the first arrival in the row that was just numbered */
 } mw_numbering;
 
 mw_numbering mw_numbering_new(mw_arena *arena, const mw_plan *plan);
@@ -22,20 +22,22 @@ mw_numbering mw_numbering_new(mw_arena *arena, const mw_plan *plan);
 bool mw_number_visit(mw_numbering *numbering, const mw_visit *visit);
 
 /* The rows that a node merges into one. */
-typedef struct mw_merger {
+typedef struct mw_merged_group {
     const mw_node *node;
     const mw_value *key; /* for node->group_keys */
     uint64_t transaction;
     uint64_t first, last; /* arrivals, when the node has no keys */
-} mw_merger;
+} mw_merged_group;
 
-/* That of the row being visited, which was just made by the node, or else is arriving at it. The key is borrowed from
- * `room`, which has a place for each of them. */
-mw_merger mw_merger_of(const mw_numbering *numbering, const mw_node *node, const mw_row *row, mw_value *room);
-mw_merger mw_merger_copy(mw_arena *arena, mw_merger merger);
-bool mw_mergers_meet(const mw_merger *a, const mw_merger *b);
+/* The group of the visited row, which the node has just made or is about to take. The key is stored in `room`, which
+ * has a place for each of node->group_keys. */
+mw_merged_group mw_merged_group_of(const mw_numbering *numbering, const mw_node *node, const mw_row *row,
+                                   mw_value *room);
+mw_merged_group mw_merged_group_copy(mw_arena *arena, mw_merged_group group);
+bool mw_is_same_group(const mw_merged_group *a, const mw_merged_group *b);
 
-/* The ordinal that the visit's row gets in the node's table. One that can match nothing leaves it to the next. */
+/* The ordinal that the visit's row gets in the node's table. A row that can match nothing is not stored, and uses none
+ * up. */
 uint64_t mw_place_in_table(const mw_visit *visit, const mw_node *node);
 
 /* Which rows leave `output`, or with NULL are rejected, in `count` places from `first`, which counts from 0. Returns

@@ -5,10 +5,10 @@
 #include "engine/analysis/outline.h"
 
 typedef struct mw_row_change {
-    const mw_shown_row *before, *after; /* either may be NULL */
-    const char *source;                 /* that the row came from, or NULL */
-    uint64_t number;                    /* among that source's rows, or else among its side's */
-    mw_strings columns;                 /* that differ, when it has both sides */
+    const mw_display_row *before, *after; /* either may be NULL */
+    const char *source;                   /* that the row came from, or NULL */
+    uint64_t number;                      /* among that source's rows, or else among its side's */
+    mw_strings columns;                   /* that differ, when it has both sides */
 } mw_row_change;
 
 typedef MW_VEC(mw_row_change) mw_row_changes;

@@ -45,7 +45,8 @@ size_t mw_line_after(mw_str text)
     return line;
 }
 
-mw_status mw_text_decode(mw_str bytes, mw_buf *out, size_t *line, mw_error *error)
+/* After a failure, `line` says where. */
+static mw_status decode_text(mw_str bytes, mw_buf *out, size_t *line, mw_error *error)
 {
     mw_text_mark mark = mw_text_mark_of(bytes);
     if (!mark.encoding || mark.size == UTF8_MARK_SIZE) {
@@ -72,7 +73,7 @@ mw_status mw_text_file_read(const char *path, size_t limit, mw_buf *out, mw_erro
     mw_buf bytes = {0};
     size_t line = 0;
     mw_status status = mw_file_read(path, limit, &bytes, error);
-    if (status == MW_OK && (status = mw_text_decode(mw_buf_str(&bytes), out, &line, error)) != MW_OK)
+    if (status == MW_OK && (status = decode_text(mw_buf_str(&bytes), out, &line, error)) != MW_OK)
         mw_error_prefix(error, "%s:%zu", path, line);
     mw_buf_free(&bytes);
     return status;

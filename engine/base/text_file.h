@@ -17,10 +17,8 @@ mw_status mw_fail_marked(mw_error *error, const char *encoding, char byte);
 
 /* The number, from 1, of the line on which whatever follows the text stands. */
 size_t mw_line_after(mw_str text);
-/* Appends the text without its mark, turned into UTF-8 from what the mark names. With no mark, it is unchanged and
- * unchecked. After a failure, `line` says where. */
-mw_status mw_text_decode(mw_str bytes, mw_buf *out, size_t *line, mw_error *error);
-/* mw_file_read, then mw_text_decode. Messages name the file. */
+/* Appends the file without its mark, turned into UTF-8 from what the mark names. With no mark, it is unchanged and
+ * unchecked. Messages name the file. */
 mw_status mw_text_file_read(const char *path, size_t limit, mw_buf *out, mw_error *error);
 /* Fails at a NUL or a byte that is not UTF-8, for a file that has no setting for its encoding. */
 mw_status mw_need_utf8(mw_str text, mw_error *error);

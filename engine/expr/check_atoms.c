@@ -210,7 +210,7 @@ static mw_expr *check_name(mw_checker *checker, const mw_syntax *syntax)
     return NULL;
 }
 
-/* It means what it would in brackets at this place, so it is checked against this scope. */
+/* An expression parameter acts as its text in brackets, so it is checked against the scope that uses it. */
 static mw_expr *check_expression_parameter(mw_checker *checker, const mw_syntax *syntax, const mw_parameter *parameter)
 {
     const char *text = checker->reporter.text;

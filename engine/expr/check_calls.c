@@ -136,7 +136,8 @@ static const mw_param *param_for(const mw_function *function, arguments given, s
     return mw_function_param(function, child + given.stars, given.node->child_count + given.stars);
 }
 
-/* The first row that takes all the arguments or, failing that, the last of those that take most from the left. */
+/* The first overload that takes all the arguments. Failing that, the last of those that accept the most from the left.
+ */
 static const mw_function *choose_overload(const mw_function *first, arguments given)
 {
     const mw_function *best = NULL;

@@ -112,7 +112,7 @@ static mw_expr *check_arithmetic(mw_checker *checker, mw_expr *node)
     else if (type == MW_INTEGER && node->op != MW_OP_REMAINDER && is_exact)
         type = MW_DECIMAL;
     compute_as(checker, node, mw_computing_type(type, checker->settings));
-    /* PowerCenter's literals are doubles, which do not overflow where these integers have. */
+    /* PowerCenter's literals are doubles, so it does not overflow where integer literals would. */
     bool has_failed = !node->constant && node->children[0]->constant && node->children[1]->constant;
     return has_failed && !is_exact && is_made_of_literals(node) ? compute_as(checker, node, MW_DOUBLE) : node;
 }

@@ -38,7 +38,7 @@ typedef struct mw_environment {
     MW_VEC(mw_parameter *) parameters; /* see mw_environment_add */
     mw_name_index parameter_names;
     uint32_t state_count;   /* calls that keep state between rows take a number each */
-    uint32_t pattern_count; /* and so, apart, do calls that take a regular expression */
+    uint32_t pattern_count; /* calls that take a regular expression are numbered separately */
     /* May be NULL. Returns NULL for an unknown name, and then sets `nearest` if one is close, or `is_broken` if the
      * lookup's own faults are reported already. */
     const mw_callee *(*find_lookup)(void *context, const char *name, const char **nearest, bool *is_broken);

@@ -1,10 +1,10 @@
-/* What people write from habit in SQL and Java. Each is refused with the spelling that works, built from their own
- * operands, and where possible the parse goes on so that later faults are found too. */
+/* SQL and Java syntax that people type by mistake. Each is refused with the spelling that works, built from their own
+ * operands. Where possible the parse goes on, so that later faults are found too. */
 #include "engine/expr/parser.h"
 
 #include "engine/base/name.h"
 
-#define HABIT "foreign-syntax"
+#define FOREIGN "foreign-syntax"
 
 static const struct foreign_operator {
     const char *text, *instead;
@@ -66,7 +66,7 @@ static bool sees_member(mw_parser ahead)
     return mw_parser_accept(&ahead, ".") && ahead.token.kind == MW_TOKEN_NAME;
 }
 
-mw_precedence mw_habit_precedence(const mw_parser *parser)
+mw_precedence mw_foreign_precedence(const mw_parser *parser)
 {
     if (parser->token.kind == MW_TOKEN_NAME || parser->token.op == MW_OP_NOT)
         return sees_sql_test(*parser) ? MW_BINDS_EQUALITY : MW_BINDS_NOTHING;
@@ -80,7 +80,7 @@ mw_precedence mw_habit_precedence(const mw_parser *parser)
     return sees_member(*parser) ? MW_BINDS_SUFFIX : MW_BINDS_NOTHING;
 }
 
-/* The part as the language spells it, as far as its quotes go. */
+/* The part's text, with the quotes that this language uses. */
 static const char *spelt(const mw_parser *parser, const mw_syntax *part)
 {
     if (part->kind == MW_SYNTAX_ATOM && part->token.kind == MW_TOKEN_QUOTED) {
@@ -90,13 +90,13 @@ static const char *spelt(const mw_parser *parser, const mw_syntax *part)
     return mw_cite(parser->reporter, part->outer);
 }
 
-/* Reports the habit that `broken` opens, now that all of it is read. */
+/* Reports the foreign syntax that starts with `broken`, once all of it is read. */
 static mw_syntax *refuse(mw_parser *parser, mw_syntax *broken, const char *name, const char *instead)
 {
     broken->span.end = broken->outer.end = MW_MAX(broken->span.end, parser->taken.span.end);
-    mw_span habit = {broken->token.span.start, broken->span.end};
+    mw_span foreign = {broken->token.span.start, broken->span.end};
     if (!parser->is_stopped)
-        mw_report_fault(parser->reporter, HABIT, habit, "there is no %s; write %s", name, instead);
+        mw_report_fault(parser->reporter, FOREIGN, foreign, "there is no %s; write %s", name, instead);
     /* The spelling has mended these already. */
     MW_EACH (child, &broken->children)
         if ((*child)->token.kind == MW_TOKEN_QUOTED)
@@ -189,7 +189,7 @@ static mw_syntax *parse_foreign_operator(mw_parser *parser, mw_syntax *broken, c
         const char *value = spelt(parser, broken->children.items[0]);
         return refuse(parser, broken, "== NULL", mw_printf(parser->reporter->scratch, "ISNULL(%s)", value));
     }
-    mw_report_fault(parser->reporter, HABIT, broken->token.span, "there is no %s; write %s instead", foreign->text,
+    mw_report_fault(parser->reporter, FOREIGN, broken->token.span, "there is no %s; write %s instead", foreign->text,
                     foreign->instead);
     add_operand(parser, broken, foreign->precedence + 1);
     return broken;
@@ -222,7 +222,7 @@ static mw_syntax *parse_member(mw_parser *parser, mw_syntax *broken, mw_syntax *
     mw_token member = mw_parser_take(parser);
     const char *name = mw_cite(parser->reporter, member.span);
     if (!member.is_call) {
-        mw_report_fault(parser->reporter, HABIT, (mw_span){left->outer.start, member.span.end},
+        mw_report_fault(parser->reporter, FOREIGN, (mw_span){left->outer.start, member.span.end},
                         "a port is named without its table or row; write %s", name);
         return mw_syntax_new(parser, MW_SYNTAX_ATOM, member);
     }
@@ -236,7 +236,7 @@ static mw_syntax *parse_member(mw_parser *parser, mw_syntax *broken, mw_syntax *
                   method_as_call(parser, name, object, argument));
 }
 
-mw_syntax *mw_parse_habit(mw_parser *parser, mw_syntax *left)
+mw_syntax *mw_parse_foreign_syntax(mw_parser *parser, mw_syntax *left)
 {
     mw_syntax *broken = mw_syntax_new(parser, MW_SYNTAX_BROKEN, parser->token);
     const struct foreign_operator *foreign = find_foreign_operator(parser);
@@ -260,7 +260,7 @@ bool mw_stop_at_foreign_word(mw_parser *parser)
         {"DISTINCT", "there is no DISTINCT; put a Sorter with distinct=\"true\" before this transformation"},
         {"WHERE", "leave out WHERE, and write only the condition"},
     };
-    /* Each of these is also a fair name for a port, which no value can follow. */
+    /* Each of these words may also name a port. It is a keyword only when a value follows it. */
     mw_token_kind next = parser->token.kind;
     if ((next != MW_TOKEN_NAME && next != MW_TOKEN_STRING && next != MW_TOKEN_NUMBER) || sees_sql_test(*parser))
         return false;
@@ -271,7 +271,7 @@ bool mw_stop_at_foreign_word(mw_parser *parser)
     return parser->is_stopped;
 }
 
-/* Why the next token stands where it does, when there is a likelier cause than a slip. */
+/* A likely reason for the unexpected token, other than a typo. */
 static const char *stray_cause(const mw_parser *parser)
 {
     const mw_token *taken = &parser->taken, *token = &parser->token;

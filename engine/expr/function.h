@@ -83,7 +83,7 @@ typedef struct mw_preparation {
     mw_call_fn *call;
 
     mw_error error;
-    size_t faulty;      /* the argument that mw_refuse blamed */
+    size_t faulty;      /* the argument that was given to mw_refuse */
     const char *remedy; /* a function that would mend that argument, or NULL */
 } mw_preparation;
 

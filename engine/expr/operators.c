@@ -248,8 +248,7 @@ void mw_choose_comparison(mw_expr *expr)
     }
 }
 
-/* Arithmetic. A quick way gives false for whatever it cannot do, errors included, and leaves that to the general one.
- */
+/* Arithmetic. A fast path gives false for whatever it cannot do, errors included, and the general path takes over. */
 
 static inline bool quick_integers(mw_operator op, const mw_value *a, const mw_value *b, mw_value *out)
 {

@@ -195,8 +195,8 @@ mw_syntax *mw_parse_from(mw_parser *parser, mw_precedence loosest)
     for (;;) {
         if (precedences[parser->token.op] >= loosest)
             left = parse_operator(parser, left);
-        else if (mw_habit_precedence(parser) >= loosest)
-            left = mw_parse_habit(parser, left);
+        else if (mw_foreign_precedence(parser) >= loosest)
+            left = mw_parse_foreign_syntax(parser, left);
         else
             break;
     }

@@ -1,4 +1,5 @@
-/* What the grammar in parser.c shares with habits.c, which reads SQL and Java in order to refuse them helpfully. */
+/* What the grammar in parser.c shares with foreign_syntax.c, which reads SQL and Java in order to refuse them
+ * helpfully. */
 #pragma once
 
 #include "engine/expr/syntax.h"
@@ -41,10 +42,10 @@ void mw_parse_arguments(mw_parser *parser, mw_syntax *parent);
 mw_syntax *mw_syntax_new(mw_parser *parser, mw_syntax_kind kind, mw_token token);
 void mw_syntax_add(mw_parser *parser, mw_syntax *parent, mw_syntax *child);
 
-/* How tightly the habit that starts at the next token binds to the operand before it. */
-mw_precedence mw_habit_precedence(const mw_parser *parser);
-/* Reads that habit and reports the spelling that works. */
-mw_syntax *mw_parse_habit(mw_parser *parser, mw_syntax *left);
+/* How tightly the SQL or Java syntax that starts at the next token binds to the operand before it. */
+mw_precedence mw_foreign_precedence(const mw_parser *parser);
+/* Reads that syntax, and reports the spelling that works here. */
+mw_syntax *mw_parse_foreign_syntax(mw_parser *parser, mw_syntax *left);
 /* Stops at the next token, which cannot stand where it does. `wanted` says what could. */
 void mw_stop_at_stray_token(mw_parser *parser, const char *wanted);
 /* Whether the name that was just taken opens something like CASE WHEN, at which it then stops. */

@@ -37,7 +37,7 @@ static void check(mw_builder *builder, mw_node *node)
     MW_EACH_CHILD (element, node->element, "port")
         mw_add_port(builder, &node->own_ports,
                     mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element));
-    /* Taken as passive, it may rejoin its own rows without a second error. */
+    /* It counts as passive, so that rejoining its input's rows gives no second error. */
     if (node->inputs.count == 1)
         mw_add_passive_output(builder, node->inputs.items[0], node->own_ports);
     else

@@ -136,9 +136,9 @@ typedef struct short_key {
     char bytes[LONGEST_CUT_KEY];
 } short_key;
 
-/* What a lane knows of one group. Once it has held `most_rows` rows, the worst of them is the cut: no later row can get
- * in without beating it. The count then starts again, so the cut tightens. A group that shares its place with another
- * is forgotten, which only means that more rows are held. */
+/* A lane's cutoff for one group. Once the lane has held `most_rows` rows of it, a later row must beat the worst of
+ * them. The count then starts again, so the cutoff tightens. When two groups hash to one place the earlier is
+ * forgotten, which only means that more rows are held. */
 typedef struct group_cut {
     short_key cut, worst; /* whole keys, which start with the group's */
     uint64_t held;

@@ -98,7 +98,7 @@ static void consume_in_order(mw_builder *builder, const mw_node *node)
     }
 }
 
-/* The usual advice for inputs that do not fit side by side is to use a Union, which is no help here. */
+/* The usual hint for mixed rows is to use a Union, so inside one it is replaced. */
 static void explain_groups(mw_builder *builder, const mw_node *node)
 {
     for (size_t i = builder->first_diag; i < builder->diags->list.count; i++) {

@@ -1,5 +1,5 @@
-/* The Joiner, Lookup, Union, Sorter and Rank as a user meets them. holding_oracle_test.c checks their answers in bulk.
- */
+/* The Joiner, Lookup, Union, Sorter and Rank as a user meets them. match_and_sort_oracle_test.c checks their answers in
+ * bulk. */
 #include "tests/support/test.h"
 
 static const char *const sources =

@@ -1,4 +1,4 @@
-/* The course of a comparison. */
+/* Compares two versions of a mapping: plans both, runs both, and pairs their rows. */
 #include "engine/analysis/diff/differ.h"
 
 #include <stdlib.h>
@@ -66,7 +66,7 @@ mw_diff *mw_compare_versions(const mw_diff_options *options)
     diff->status = compare_rows(&differ);
     for (size_t i = 0; i < diff->targets.count; i++)
         mw_compare_writing(&diff->arena, &diff->targets.items[i], differ.sides[i]);
-    mw_compare_turns(diff);
+    mw_compare_write_order(diff);
     mw_compare_settings(&differ);
     mw_settle_examples(&differ);
     if (diff->status != MW_OK)

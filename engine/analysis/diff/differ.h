@@ -39,7 +39,7 @@ typedef struct mw_row_head {
     int32_t source; /* a node's index, or -1 */
 } mw_row_head;
 
-/* A row that may yet be shown, unless enough earlier ones turn up. */
+/* A row that is shown as an example, unless enough earlier ones turn up. */
 typedef struct mw_candidate {
     uint64_t place;
     mw_buf records[MW_VERSIONS];
@@ -75,7 +75,7 @@ void mw_note_bytes(mw_diff_side *side, mw_str bytes);
 /* Once both versions are recorded; it frees what mw_note_bytes kept. */
 void mw_compare_writing(mw_arena *arena, mw_target_diff *target, mw_diff_side *sides);
 /* Among the targets that write one file or table. */
-void mw_compare_turns(mw_diff *diff);
+void mw_compare_write_order(mw_diff *diff);
 
 /* records.c: makes a dry run of a version, and passes each row of its targets to mw_offer_row. */
 mw_status mw_record_version(mw_differ *differ, mw_version version);

@@ -1,5 +1,5 @@
-/* Pairs old rows with new ones in three rounds, each a sort that may spill. What one round leaves single goes on to the
- * next, and what the last leaves single was lost or gained. */
+/* Pairs old rows with new ones in three rounds, each a sort that may spill. Rows that find no partner go on to the next
+ * round, and those left after the last were lost or gained. */
 #include "engine/analysis/diff/differ.h"
 
 typedef enum pairing_round {
@@ -56,8 +56,8 @@ static mw_status leave_single(mw_differ *differ, pairing_round round, mw_version
 
 mw_status mw_offer_row(mw_differ *differ, mw_version version, mw_str record)
 {
-    bool has_rival = differ->diff->targets.items[mw_head_of(record).target].nodes[!version];
-    return has_rival ? enter(differ, SAME_ROW, version, record) : leave_single(differ, ROUNDS - 1, version, record);
+    bool is_in_both = differ->diff->targets.items[mw_head_of(record).target].nodes[!version];
+    return is_in_both ? enter(differ, SAME_ROW, version, record) : leave_single(differ, ROUNDS - 1, version, record);
 }
 
 /* MW_END when the group has no more. */

@@ -28,7 +28,7 @@ static void add_setting(mw_outline *outline, const mw_setting_change *setting)
         mw_outline_add(outline, MW_TONE_GOOD, "    + ", "%s", setting->values[MW_NEW]);
 }
 
-/* Other rows or columns make other bytes, which need no mention. */
+/* When rows or columns differ, the bytes do too, which needs no mention. */
 static bool is_only_spelt_otherwise(const mw_target_diff *target)
 {
     return target->has_other_bytes && !mw_has_other_rows(target) && !mw_has_other_columns(target) &&

@@ -50,11 +50,11 @@ void mw_note_difference(mw_differ *differ, const mw_str records[MW_VERSIONS])
     offer_example(differ, &differ->candidates[head.target][fate], head.place, records);
 }
 
-static const mw_shown_row *shown_row(mw_arena *arena, const mw_diff_side *side, mw_str record)
+static const mw_display_row *shown_row(mw_arena *arena, const mw_diff_side *side, mw_str record)
 {
     if (!record.size)
         return NULL;
-    mw_shown_row *row = MW_NEW(arena, mw_shown_row);
+    mw_display_row *row = MW_NEW(arena, mw_display_row);
     mw_str cells = cells_of(record);
     MW_EACH (column, &side->columns) {
         mw_str cell = mw_take_cell(&cells);

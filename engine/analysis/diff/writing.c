@@ -128,7 +128,7 @@ static bool writes_before(const mw_node *a, const mw_node *b)
     return mw_db_endpoint_of(a) ? mw_db_loads_before(a, b) : a->index < b->index;
 }
 
-void mw_compare_turns(mw_diff *diff)
+void mw_compare_write_order(mw_diff *diff)
 {
     MW_EACH (a, &diff->targets) {
         bool has_same_turn = true;

@@ -1,9 +1,9 @@
-/* Finding and naming the few things that a proof rests on. */
+/* Finds the few conditions that make a set of them impossible, and lists them for a message. */
 #include "engine/analysis/proof/node_proof.h"
 
 enum { MAX_ITEMS_SHOWN = 4 };
 
-/* Drops a whole run where it can, so that a few culprits among many cost few searches. */
+/* Tries to drop half the goals at a time, so that finding a few causes among many goals takes few searches. */
 static void drop_needless(mw_logic *logic, mw_formulas *goals, const mw_formula *whole, size_t first, size_t count)
 {
     for (size_t i = first; i < first + count; i++)

@@ -20,16 +20,16 @@ int mw_cut_order(const mw_value *value, const mw_cut *cut)
     return mw_value_compare(&compared, &cut->value);
 }
 
-void mw_domain_mark(mw_domain *domain, mw_value value, mw_appeal appeal)
+void mw_domain_mark(mw_domain *domain, mw_value value, mw_example_rank rank)
 {
-    MW_PUSH(domain->arena, &domain->marks, {.value = value, .appeal = appeal});
+    MW_PUSH(domain->arena, &domain->marks, {.value = value, .rank = rank});
 }
 
 static int order_points(const void *left, const void *right)
 {
     const mw_point *a = left, *b = right;
     int order = mw_value_compare(&a->value, &b->value);
-    return order ? order : (int)a->appeal - (int)b->appeal;
+    return order ? order : (int)a->rank - (int)b->rank;
 }
 
 void mw_domain_sort(mw_domain *domain)
@@ -75,7 +75,7 @@ mw_points mw_domain_points(mw_arena *arena, mw_datatype type, const mw_cuts *cut
         mw_gap gap = {.low = i ? &domain.marks.items[i - 1].value : NULL, .high = next ? &next->value : NULL};
         mw_point point;
         if (family->pick(&domain, gap, &point))
-            MW_PUSH(arena, &points, {.value = point.value, .appeal = point.appeal, .is_other = true});
+            MW_PUSH(arena, &points, {.value = point.value, .rank = point.rank, .is_other = true});
         if (next && mw_domain_offer(&domain, (mw_gap){0}, *next, &point))
             MW_PUSH(arena, &points, point);
     }
@@ -98,9 +98,9 @@ static bool offer_date(const mw_domain *domain, mw_gap gap, const mw_value *near
                        mw_point *point)
 {
     mw_date date;
-    mw_appeal appeal = part == MW_DAY ? MW_ROUND : part <= MW_SECOND ? MW_NEARBY : MW_ODD;
+    mw_example_rank rank = part == MW_DAY ? MW_ROUND : part <= MW_SECOND ? MW_NEARBY : MW_ODD;
     return near && mw_date_add(mw_date_truncate(near->date, part), part, steps, &date) &&
-           mw_domain_offer(domain, gap, (mw_point){.value = mw_date_value(date, MW_DATETIME), .appeal = appeal}, point);
+           mw_domain_offer(domain, gap, (mw_point){.value = mw_date_value(date, MW_DATETIME), .rank = rank}, point);
 }
 
 static bool pick_date(const mw_domain *domain, mw_gap gap, mw_point *point)
@@ -111,7 +111,7 @@ static bool pick_date(const mw_domain *domain, mw_gap gap, mw_point *point)
             offer_date(domain, gap, gap.high, part, -1, point))
             return true;
     mw_value any = mw_date_value((mw_date){.day = mw_day_number(ROUND_YEAR, 1, 1)}, MW_DATE);
-    return mw_domain_offer(domain, gap, (mw_point){.value = any, .appeal = MW_ROUND}, point);
+    return mw_domain_offer(domain, gap, (mw_point){.value = any, .rank = MW_ROUND}, point);
 }
 
 const mw_domain_family mw_date_domain = {.mark = mark_dates, .holds = holds_date, .pick = pick_date};

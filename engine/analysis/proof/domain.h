@@ -14,11 +14,11 @@ typedef struct mw_cut {
 typedef MW_VEC(mw_cut) mw_cuts;
 
 /* How well a value serves as an example, best first. */
-typedef enum mw_appeal { MW_NAMED, MW_ROUND, MW_NEARBY, MW_ODD, MW_ABSENT } mw_appeal;
+typedef enum mw_example_rank { MW_NAMED, MW_ROUND, MW_NEARBY, MW_ODD, MW_ABSENT } mw_example_rank;
 
 typedef struct mw_point {
     mw_value value;
-    mw_appeal appeal;
+    mw_example_rank rank;
     bool is_other; /* it equals none of the cuts */
 } mw_point;
 
@@ -49,14 +49,14 @@ typedef struct mw_domain_family {
     void (*mark)(mw_domain *domain, const mw_cuts *cuts);
     /* Gives the value the form that it has in the type; false when the type does not hold it. */
     bool (*holds)(const mw_domain *domain, mw_value *value);
-    /* Finds the most appealing value; false only when the type holds none in the gap. */
+    /* Finds the value that makes the best example; false only when the type holds none in the gap. */
     bool (*pick)(const mw_domain *domain, mw_gap gap, mw_point *point);
 } mw_domain_family;
 
 extern const mw_domain_family mw_exact_domain, mw_real_domain, mw_date_domain, mw_text_domain;
 
-void mw_domain_mark(mw_domain *domain, mw_value value, mw_appeal appeal);
-/* Sorts the marks, and keeps the most appealing of those that are equal. */
+void mw_domain_mark(mw_domain *domain, mw_value value, mw_example_rank rank);
+/* Sorts the marks, and of equal ones keeps the best example. */
 void mw_domain_sort(mw_domain *domain);
 bool mw_gap_contains(mw_gap gap, const mw_value *value);
 /* Sets `point` if the value is in the gap and in the type. */

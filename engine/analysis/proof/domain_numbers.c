@@ -75,7 +75,7 @@ static bool holds_exact(const mw_domain *domain, mw_value *value)
     return value->integer == whole;
 }
 
-static mw_appeal appeal_of(int places)
+static mw_example_rank rank_of(int places)
 {
     enum { CENTS = 2 };
     return places == 0 ? MW_ROUND : places <= CENTS ? MW_NEARBY : MW_ODD;
@@ -88,7 +88,7 @@ static bool offer_exact(const mw_domain *domain, mw_gap gap, const mw_value *nea
     mw_value step = mw_decimal(direction, places), next;
     return near && mw_decimal_round(near, places, direction > 0 ? MW_DOWNWARDS : MW_UPWARDS, &next) &&
            mw_decimal_add(&next, &step, &next) &&
-           mw_domain_offer(domain, gap, (mw_point){.value = next, .appeal = appeal_of(places)}, point);
+           mw_domain_offer(domain, gap, (mw_point){.value = next, .rank = rank_of(places)}, point);
 }
 
 static bool pick_exact(const mw_domain *domain, mw_gap gap, mw_point *point)
@@ -97,7 +97,7 @@ static bool pick_exact(const mw_domain *domain, mw_gap gap, mw_point *point)
         if (offer_exact(domain, gap, gap.low, places, 1, point) ||
             offer_exact(domain, gap, gap.high, places, -1, point))
             return true;
-    return mw_domain_offer(domain, gap, (mw_point){.value = mw_decimal(0, 0), .appeal = MW_ROUND}, point);
+    return mw_domain_offer(domain, gap, (mw_point){.value = mw_decimal(0, 0), .rank = MW_ROUND}, point);
 }
 
 const mw_domain_family mw_exact_domain = {.mark = mark_exact, .holds = holds_exact, .pick = pick_exact};
@@ -114,17 +114,17 @@ static bool holds_real(const mw_domain *domain, mw_value *value)
     return isfinite(value->real);
 }
 
-static bool offer_real(const mw_domain *domain, mw_gap gap, double real, mw_appeal appeal, mw_point *point)
+static bool offer_real(const mw_domain *domain, mw_gap gap, double real, mw_example_rank rank, mw_point *point)
 {
-    return mw_domain_offer(domain, gap, (mw_point){.value = mw_double(real), .appeal = appeal}, point);
+    return mw_domain_offer(domain, gap, (mw_point){.value = mw_double(real), .rank = rank}, point);
 }
 
 static bool pick_real(const mw_domain *domain, mw_gap gap, mw_point *point)
 {
     for (int places = 0; places <= MW_REAL_DIGITS; places++) {
         double unit = mw_real_powers_of_ten[places];
-        if ((gap.low && offer_real(domain, gap, (floor(gap.low->real * unit) + 1) / unit, appeal_of(places), point)) ||
-            (gap.high && offer_real(domain, gap, (ceil(gap.high->real * unit) - 1) / unit, appeal_of(places), point)))
+        if ((gap.low && offer_real(domain, gap, (floor(gap.low->real * unit) + 1) / unit, rank_of(places), point)) ||
+            (gap.high && offer_real(domain, gap, (ceil(gap.high->real * unit) - 1) / unit, rank_of(places), point)))
             return true;
     }
     return offer_real(domain, gap, 0, MW_ROUND, point) ||

@@ -136,9 +136,9 @@ static bool holds_text(const mw_domain *domain, mw_value *value)
     return !domain->type.precision || length_of(domain, value->text) <= domain->type.precision;
 }
 
-static bool offer_text(const mw_domain *domain, mw_gap gap, mw_str text, mw_appeal appeal, mw_point *point)
+static bool offer_text(const mw_domain *domain, mw_gap gap, mw_str text, mw_example_rank rank, mw_point *point)
 {
-    return mw_domain_offer(domain, gap, (mw_point){.value = mw_string(text), .appeal = appeal}, point) &&
+    return mw_domain_offer(domain, gap, (mw_point){.value = mw_string(text), .rank = rank}, point) &&
            !(domain->caseless.count &&
              bsearch(&text, domain->caseless.items, domain->caseless.count, sizeof text, mw_order_caseless));
 }

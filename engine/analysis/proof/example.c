@@ -7,20 +7,21 @@
 
 enum { VALUE_LENGTH_SHOWN = 60 };
 
-/* No port is NULL that need not be; then each has a value as appealing as the ports before it allow. */
-static bool choose_values(mw_inquiry *inquiry, mw_formulas *goals, const mw_unknowns *ports)
+/* First makes as few ports NULL as it can. Then gives each port in turn the best example value that is still possible.
+ */
+static bool choose_values(mw_node_proof *proof, mw_formulas *goals, const mw_unknowns *ports)
 {
-    mw_logic *logic = &inquiry->logic;
+    mw_logic *logic = &proof->logic;
     if (mw_solve_for_points(logic, goals->items, goals->count) != MW_POSSIBLE)
         return false;
     for (int least = MW_ODD; least >= MW_NAMED; least--)
         MW_EACH (each, ports) {
             mw_unknown *port = *each;
-            int appeal = (int)port->points.items[port->chosen].appeal;
-            if (appeal > least + 1)
+            int rank = (int)port->points.items[port->chosen].rank;
+            if (rank > least + 1)
                 continue;
-            MW_PUSH(inquiry->arena, goals, mw_appeals(logic, port, (mw_appeal)least));
-            if (appeal > least && mw_solve_for_points(logic, goals->items, goals->count) != MW_POSSIBLE)
+            MW_PUSH(proof->arena, goals, mw_has_rank_up_to(logic, port, (mw_example_rank)least));
+            if (rank > least && mw_solve_for_points(logic, goals->items, goals->count) != MW_POSSIBLE)
                 goals->count--;
         }
     return true;
@@ -40,18 +41,18 @@ static void drop_idle_ports(mw_logic *logic, mw_unknowns *ports, mw_formula clai
     }
 }
 
-typedef struct ancestry {
+typedef struct origin_search {
     const mw_slot_origin *origins;
     const mw_unknown **heirs; /* by slot: the port that was found to come from it */
     const mw_unknown *port;
     MW_VEC(uint32_t) pending;
     mw_arena *arena;
     bool is_shared;
-} ancestry;
+} origin_search;
 
 static void claim_slot(void *context, uint32_t slot)
 {
-    ancestry *search = context;
+    origin_search *search = context;
     search->is_shared |= search->heirs[slot] && search->heirs[slot] != search->port;
     if (search->heirs[slot])
         return;
@@ -60,11 +61,11 @@ static void claim_slot(void *context, uint32_t slot)
 }
 
 /* Ports that are computed from one another, or from one port, may not be able to hold their values at once. */
-static bool are_related(mw_inquiry *inquiry, const mw_unknowns *ports)
+static bool are_related(mw_node_proof *proof, const mw_unknowns *ports)
 {
-    ancestry search = {.origins = inquiry->reader.origins,
-                       .heirs = mw_calloc(inquiry->node->plan->slot_count, sizeof(mw_unknown *)),
-                       .arena = inquiry->arena};
+    origin_search search = {.origins = proof->reader.origins,
+                            .heirs = mw_calloc(proof->node->plan->slot_count, sizeof(mw_unknown *)),
+                            .arena = proof->arena};
     MW_EACH (port, ports) {
         search.port = *port;
         claim_slot(&search, search.port->slot);
@@ -85,9 +86,9 @@ static bool can_evaluate(const mw_expr *expr)
     return !expr->calls_lookup && !expr->needs_order;
 }
 
-static bool fill_defined_ports(const mw_inquiry *inquiry, mw_eval *eval, mw_value *slots)
+static bool fill_defined_ports(const mw_node_proof *proof, mw_eval *eval, mw_value *slots)
 {
-    MW_EACH (each, &inquiry->reader.definitions) {
+    MW_EACH (each, &proof->reader.definitions) {
         const mw_step *step = *each;
         mw_value value = mw_null();
         mw_loss loss;
@@ -101,19 +102,19 @@ static bool fill_defined_ports(const mw_inquiry *inquiry, mw_eval *eval, mw_valu
 }
 
 /* False when the row would be rejected, or its way depends on a lookup or on other rows. */
-static bool evaluate(mw_inquiry *inquiry, mw_sample_row *row)
+static bool evaluate(mw_node_proof *proof, mw_sample_row *row)
 {
-    mw_value *slots = mw_calloc(inquiry->node->plan->slot_count, sizeof *slots);
-    MW_EACH (unknown, &inquiry->logic.unknowns)
+    mw_value *slots = mw_calloc(proof->node->plan->slot_count, sizeof *slots);
+    MW_EACH (unknown, &proof->logic.unknowns)
         if ((*unknown)->port && (*unknown)->is_present == MW_ALWAYS)
             slots[(*unknown)->slot] = *mw_chosen_value(*unknown);
     MW_EACH (port, &row->ports)
         slots[(*port)->slot] = *mw_chosen_value(*port);
-    mw_eval eval = {.slots = slots, .scratch = inquiry->arena, .settings = inquiry->reader.settings};
-    bool is_sound = fill_defined_ports(inquiry, &eval, slots);
-    row->meets = MW_NEW_ARRAY(inquiry->arena, bool, inquiry->branches.count);
-    for (size_t i = 0; is_sound && i < inquiry->branches.count; i++) {
-        const mw_expr *condition = inquiry->branches.items[i].output->condition;
+    mw_eval eval = {.slots = slots, .scratch = proof->arena, .settings = proof->reader.settings};
+    bool is_sound = fill_defined_ports(proof, &eval, slots);
+    row->meets = MW_NEW_ARRAY(proof->arena, bool, proof->branches.count);
+    for (size_t i = 0; is_sound && i < proof->branches.count; i++) {
+        const mw_expr *condition = proof->branches.items[i].output->condition;
         mw_value result = mw_integer(true);
         is_sound = !condition || (can_evaluate(condition) && mw_expr_eval(condition, &eval, &result) == MW_OK);
         row->meets[i] = mw_is_true(&result);
@@ -132,21 +133,21 @@ static const char *describe(mw_arena *arena, const mw_unknowns *ports)
     return mw_buf_finish(&text, arena);
 }
 
-bool mw_find_row(mw_inquiry *inquiry, mw_formula claim, mw_formula wanted, mw_sample_row *row)
+bool mw_find_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row)
 {
-    mw_logic *logic = &inquiry->logic;
+    mw_logic *logic = &proof->logic;
     claim = mw_certainly(logic, claim);
     mw_formulas goals = {0};
-    MW_PUSH(inquiry->arena, &goals, MW_AND(logic, claim, wanted, inquiry->arrives));
+    MW_PUSH(proof->arena, &goals, MW_AND(logic, claim, wanted, proof->arrives));
     row->ports = mw_unknowns_of(logic, claim);
     MW_EACH (port, &row->ports)
-        if (!mw_null_reaches(inquiry, *port))
-            MW_PUSH(inquiry->arena, &goals, (*port)->is_present);
-    if (!choose_values(inquiry, &goals, &row->ports))
+        if (!mw_null_reaches(proof, *port))
+            MW_PUSH(proof->arena, &goals, (*port)->is_present);
+    if (!choose_values(proof, &goals, &row->ports))
         return false;
     drop_idle_ports(logic, &row->ports, claim);
-    if (!row->ports.count || are_related(inquiry, &row->ports) || !evaluate(inquiry, row))
+    if (!row->ports.count || are_related(proof, &row->ports) || !evaluate(proof, row))
         return false;
-    row->text = describe(inquiry->arena, &row->ports);
+    row->text = describe(proof->arena, &row->ports);
     return true;
 }

@@ -11,7 +11,7 @@ typedef struct axis {
 } axis;
 
 typedef struct coverage {
-    mw_inquiry *inquiry;
+    mw_node_proof *proof;
     const mw_output *rest; /* the first default output, or NULL */
     const mw_branch *last; /* of the regular groups */
     mw_formula unmatched;
@@ -20,7 +20,7 @@ typedef struct coverage {
 
 static void find_axes(coverage *cover, const mw_formulas *conditions)
 {
-    mw_logic *logic = &cover->inquiry->logic;
+    mw_logic *logic = &cover->proof->logic;
     mw_formulas *mentions = MW_NEW_ARRAY(logic->arena, mw_formulas, logic->unknowns.count);
     MW_EACH (condition, conditions) {
         mw_unknowns mentioned = mw_unknowns_of(logic, *condition);
@@ -74,10 +74,10 @@ static mw_formula lacks_value(mw_logic *logic, axis *along)
 }
 
 /* From the lowest value that one of the groups takes to the highest; or for a list of values, those listed. */
-static mw_formula territory(mw_logic *logic, axis *along)
+static mw_formula covered_values(mw_logic *logic, axis *along)
 {
     if (!along->port->is_ranged)
-        return mw_appeals(logic, along->port, MW_NAMED);
+        return mw_has_rank_up_to(logic, along->port, MW_NAMED);
     const mw_formula *taken = taken_at(logic, along);
     size_t first = 0, end = mw_value_count(along->port);
     while (first < end && taken[first] == MW_NEVER)
@@ -90,17 +90,17 @@ static mw_formula territory(mw_logic *logic, axis *along)
 /* Several ports that the groups share each have a value in their territory. */
 static mw_formula combines_values(coverage *cover)
 {
-    mw_logic *logic = &cover->inquiry->logic;
+    mw_logic *logic = &cover->proof->logic;
     mw_formulas inside = {0};
     MW_EACH (along, &cover->axes)
         if (along->conditions.count > 1)
-            MW_PUSH(logic->arena, &inside, territory(logic, along));
+            MW_PUSH(logic->arena, &inside, covered_values(logic, along));
     return inside.count > 1 ? mw_all(logic, inside.items, inside.count) : MW_NEVER;
 }
 
 static mw_formula has_values(const coverage *cover)
 {
-    mw_logic *logic = &cover->inquiry->logic;
+    mw_logic *logic = &cover->proof->logic;
     mw_formulas present = {0};
     MW_EACH (along, &cover->axes)
         MW_PUSH(logic->arena, &present, along->port->is_present);
@@ -108,29 +108,29 @@ static mw_formula has_values(const coverage *cover)
 }
 
 /* A bound, and the group that has it. */
-typedef struct fence {
+typedef struct group_bound {
     const mw_branch *branch;
     mw_bound bound;
-} fence;
+} group_bound;
 
 /* The nearest bound that ends a group's range below the port's value (side -1), or starts one above it (side 1). */
-static fence find_fence(const coverage *cover, const mw_unknown *port, int side)
+static group_bound find_nearest_bound(const coverage *cover, const mw_unknown *port, int side)
 {
-    fence nearest = {0};
+    group_bound nearest = {0};
     const mw_value *value = mw_chosen_value(port);
-    MW_EACH (branch, &cover->inquiry->branches) {
+    MW_EACH (branch, &cover->proof->branches) {
         if (branch->output->is_default)
             continue;
-        mw_bounds bounds = mw_bounds_on(cover->inquiry->arena, branch->output->condition, port->slot);
+        mw_bounds bounds = mw_bounds_on(cover->proof->arena, branch->output->condition, port->slot);
         MW_EACH (bound, &bounds) {
             const mw_value *at = bound->constant->constant;
             if (mw_is_null(value))
-                return (fence){branch, *bound};
+                return (group_bound){branch, *bound};
             int order = mw_value_compare(at, value) * side;
             bool excludes = order > 0 || (order == 0 && (bound->op == MW_OP_LESS || bound->op == MW_OP_GREATER));
             if ((side > 0 ? mw_bounds_below(bound) : mw_bounds_above(bound)) && excludes &&
                 (!nearest.branch || mw_value_compare(at, nearest.bound.constant->constant) * side < 0))
-                nearest = (fence){branch, *bound};
+                nearest = (group_bound){branch, *bound};
         }
     }
     return nearest;
@@ -144,20 +144,20 @@ static const mw_unknown *first_null(const mw_sample_row *row)
     return NULL;
 }
 
-/* `port` is the one to blame, or NULL. Sets `blamed` if one bound is the likely cause. */
-static const char *advise(const coverage *cover, const mw_unknown *port, fence *blamed)
+/* `port` is the one whose value falls in the gap, or NULL. Sets `cause` if one bound is the likely cause. */
+static const char *advise(const coverage *cover, const mw_unknown *port, group_bound *cause)
 {
-    mw_arena *arena = cover->inquiry->arena;
-    fence below = port ? find_fence(cover, port, -1) : (fence){0};
+    mw_arena *arena = cover->proof->arena;
+    group_bound below = port ? find_nearest_bound(cover, port, -1) : (group_bound){0};
     if (port && mw_is_null(mw_chosen_value(port))) {
-        *blamed = below;
+        *cause = below;
         return mw_printf(arena, "A comparison with NULL is never true. If a group should take it, add OR ISNULL(%s).",
                          port->port);
     }
-    fence above = port ? find_fence(cover, port, 1) : (fence){0};
+    group_bound above = port ? find_nearest_bound(cover, port, 1) : (group_bound){0};
     if (!below.branch || !above.branch || below.branch == above.branch)
         return "If a group should take such rows, widen its condition.";
-    *blamed = above;
+    *cause = above;
     mw_operator closing = below.bound.op == MW_OP_LESS ? MW_OP_GREATER_EQUAL : MW_OP_GREATER;
     return mw_printf(arena, "To leave no gap after %s, write %s in %s.", below.branch->output->name,
                      mw_cite_bound(arena, &below.bound, closing), above.branch->output->name);
@@ -165,45 +165,45 @@ static const char *advise(const coverage *cover, const mw_unknown *port, fence *
 
 static bool note_row(const coverage *cover, mw_formula wanted, const mw_unknown *port)
 {
-    mw_inquiry *inquiry = cover->inquiry;
+    mw_node_proof *proof = cover->proof;
     mw_sample_row row;
-    if (wanted == MW_NEVER || !mw_find_row(inquiry, cover->unmatched, wanted, &row))
+    if (wanted == MW_NEVER || !mw_find_row(proof, cover->unmatched, wanted, &row))
         return false;
     const char *fate = "is dropped";
-    for (size_t i = inquiry->branches.count; i-- > 0;) {
-        const mw_output *output = inquiry->branches.items[i].output;
+    for (size_t i = proof->branches.count; i-- > 0;) {
+        const mw_output *output = proof->branches.items[i].output;
         if (row.meets[i] && !output->is_default)
             return false;
         if (row.meets[i])
-            fate = mw_printf(inquiry->arena, "falls through to %s", output->name);
+            fate = mw_printf(proof->arena, "falls through to %s", output->name);
     }
-    fence blamed = {0};
-    const char *hint = advise(cover, port ? port : first_null(&row), &blamed);
-    const mw_output *near = (blamed.branch ? blamed.branch : cover->last)->output;
-    const mw_output *site = inquiry->edited ? inquiry->edited->output : cover->rest ? cover->rest : near;
+    group_bound cause = {0};
+    const char *hint = advise(cover, port ? port : first_null(&row), &cause);
+    const mw_output *near = (cause.branch ? cause.branch : cover->last)->output;
+    const mw_output *site = proof->edited ? proof->edited->output : cover->rest ? cover->rest : near;
     mw_diag *diag =
-        mw_remark(inquiry->diags, MW_NOTE, "falls-through", site, blamed.branch ? blamed.bound.whole : near->condition,
+        mw_remark(proof->diags, MW_NOTE, "falls-through", site, cause.branch ? cause.bound.whole : near->condition,
                   "a row with %s matches no group and %s", row.text, fate);
-    diag->place.line = mw_place_of_output(inquiry->arena, near).line;
-    mw_diag_hint(inquiry->diags, diag, "%s", hint);
+    diag->place.line = mw_place_of_output(proof->arena, near).line;
+    mw_diag_hint(proof->diags, diag, "%s", hint);
     return true;
 }
 
-void mw_note_gap(mw_inquiry *inquiry)
+void mw_note_gap(mw_node_proof *proof)
 {
-    mw_logic *logic = &inquiry->logic;
-    coverage cover = {.inquiry = inquiry};
+    mw_logic *logic = &proof->logic;
+    coverage cover = {.proof = proof};
     mw_formulas conditions = {0};
-    MW_EACH (branch, &inquiry->branches) {
+    MW_EACH (branch, &proof->branches) {
         if (branch->is_suspect || (branch->takes_all && !branch->output->is_default))
             return;
         if (!branch->output->is_default)
-            MW_PUSH(inquiry->arena, &conditions, (cover.last = branch)->test.holds);
+            MW_PUSH(proof->arena, &conditions, (cover.last = branch)->test.holds);
         else if (!cover.rest)
             cover.rest = branch->output;
     }
     /* One group and the rest are an if and its else: worth a note, but not while the first group is being typed. */
-    if (conditions.count < (cover.rest && !inquiry->edited ? 1U : 2U))
+    if (conditions.count < (cover.rest && !proof->edited ? 1U : 2U))
         return;
     cover.unmatched = mw_not(mw_any(logic, conditions.items, conditions.count));
     find_axes(&cover, &conditions);
@@ -217,6 +217,6 @@ void mw_note_gap(mw_inquiry *inquiry)
     MW_EACH (along, &cover.axes)
         if (note_row(&cover, lacks_value(logic, along), along->port))
             return;
-    if (cover.axes.count && MW_SOLVE(logic, cover.unmatched, is_whole, inquiry->arrives) == MW_IMPOSSIBLE)
+    if (cover.axes.count && MW_SOLVE(logic, cover.unmatched, is_whole, proof->arrives) == MW_IMPOSSIBLE)
         note_row(&cover, MW_ALWAYS, NULL);
 }

@@ -1,20 +1,20 @@
 /* Conditions that are legal but do not say what they seem to: constant-operand and precedence. */
 #include "engine/analysis/proof/node_proof.h"
 
-enum { MAX_SLIPS = 5, MAX_VALUES_SHOWN = 8 };
+enum { MAX_WARNINGS = 5, MAX_VALUES_SHOWN = 8 };
 
-typedef struct slips {
-    mw_inquiry *inquiry;
+typedef struct linter {
+    mw_node_proof *proof;
     mw_branch *branch;
     size_t count;
     bool can_pass;
-} slips;
+} linter;
 
-static mw_diag *warn(slips *found, const char *code, const mw_expr *part, const char *message)
+static mw_diag *warn(linter *found, const char *code, const mw_expr *part, const char *message)
 {
     found->count++;
     found->branch->is_suspect = true;
-    return mw_remark(found->inquiry->diags, MW_WARNING, code, found->branch->output, part, "%s", message);
+    return mw_remark(found->proof->diags, MW_WARNING, code, found->branch->output, part, "%s", message);
 }
 
 static bool is_true_or_false(const mw_expr *expr)
@@ -78,32 +78,32 @@ static const char *advice_on_constant(mw_arena *arena, const mw_expr *junction, 
     return mw_printf(arena, "Did you mean %s?", list);
 }
 
-static void check_operands(slips *found, const mw_expr *junction)
+static void check_operands(linter *found, const mw_expr *junction)
 {
-    mw_arena *arena = found->inquiry->arena;
-    for (size_t i = 0; i < junction->child_count && found->count < MAX_SLIPS; i++) {
+    mw_arena *arena = found->proof->arena;
+    for (size_t i = 0; i < junction->child_count && found->count < MAX_WARNINGS; i++) {
         const mw_expr *operand = junction->children[i];
         if (!is_stray_constant(operand) || (i && is_stray_constant(junction->children[i - 1])))
             continue;
         const char *message =
             mw_printf(arena, "%s takes %s as a test of its own, which is %s true", mw_operator_text(junction->op),
                       mw_cite_part(arena, operand), mw_is_true(operand->constant) ? "always" : "never");
-        mw_diag_hint(found->inquiry->diags, warn(found, "constant-operand", operand, message), "%s",
+        mw_diag_hint(found->proof->diags, warn(found, "constant-operand", operand, message), "%s",
                      advice_on_constant(arena, junction, i));
     }
 }
 
-/* OR hides such a comparison from never-true, though it is as useless there. */
-static void check_null_comparisons(slips *found, const mw_expr *junction)
+/* A comparison with NULL is useless inside OR too, where the never-true check does not see it. */
+static void check_null_comparisons(linter *found, const mw_expr *junction)
 {
-    mw_arena *arena = found->inquiry->arena;
-    for (size_t i = 0; junction->op == MW_OP_OR && i < junction->child_count && found->count < MAX_SLIPS; i++) {
+    mw_arena *arena = found->proof->arena;
+    for (size_t i = 0; junction->op == MW_OP_OR && i < junction->child_count && found->count < MAX_WARNINGS; i++) {
         mw_bound bound;
         if (!mw_as_bound(junction->children[i], &bound) || !mw_is_null(bound.constant->constant))
             continue;
         const char *message = mw_printf(arena, "%s adds nothing to this OR: a comparison with NULL is never true",
                                         mw_cite_part(arena, bound.whole));
-        mw_diag_hint(found->inquiry->diags, warn(found, "constant-operand", bound.whole, message),
+        mw_diag_hint(found->proof->diags, warn(found, "constant-operand", bound.whole, message),
                      "Did you mean %sISNULL(%s)?", bound.op == MW_OP_NOT_EQUAL ? "NOT " : "",
                      mw_cite_part(arena, bound.port));
     }
@@ -129,9 +129,9 @@ static const mw_expr *leading_not(const mw_expr *comparison)
     return first->kind == MW_EXPR_UNARY && first->op == MW_OP_NOT && !first->in_brackets ? first : NULL;
 }
 
-static void check_negation(slips *found, const mw_expr *comparison)
+static void check_negation(linter *found, const mw_expr *comparison)
 {
-    mw_arena *arena = found->inquiry->arena;
+    mw_arena *arena = found->proof->arena;
     const mw_expr *negation = leading_not(comparison);
     /* Between two tests, both readings are the same. */
     if (!negation || (negation == comparison->children[0] && is_equality(comparison) &&
@@ -142,13 +142,13 @@ static void check_negation(slips *found, const mw_expr *comparison)
     rest.span.start = negation->span.end;
     const char *message = mw_printf(arena, "NOT binds tightly, so this means (%s) %s", mw_cite_part(arena, negation),
                                     mw_cite_part(arena, &rest));
-    mw_diag_hint(found->inquiry->diags, warn(found, "precedence", negation, message), "Did you mean NOT (%s)?",
+    mw_diag_hint(found->proof->diags, warn(found, "precedence", negation, message), "Did you mean NOT (%s)?",
                  mw_cite_part(arena, &negated));
 }
 
-static void check_chain(slips *found, const mw_expr *comparison)
+static void check_chain(linter *found, const mw_expr *comparison)
 {
-    mw_arena *arena = found->inquiry->arena;
+    mw_arena *arena = found->proof->arena;
     const mw_expr *inner = comparison->children[0], *last = comparison->children[1];
     bool may_be_truth = is_truth(last) || !mw_fixed_value(last);
     if (!mw_is_comparison(inner) || inner->in_brackets ||
@@ -158,13 +158,13 @@ static void check_chain(slips *found, const mw_expr *comparison)
     const char *message =
         mw_printf(arena, "this compares the result of %s, which is 1 or 0, with %s", first, mw_cite_part(arena, last));
     const mw_expr *subject = inner->children[!mw_fixed_value(inner->children[1])];
-    mw_diag_hint(found->inquiry->diags, warn(found, "precedence", comparison, message), "Did you mean %s AND %s %s %s?",
+    mw_diag_hint(found->proof->diags, warn(found, "precedence", comparison, message), "Did you mean %s AND %s %s %s?",
                  first, mw_cite_operand(arena, subject), op, mw_cite_operand(arena, last));
 }
 
-static void check_part(slips *found, const mw_expr *expr)
+static void check_part(linter *found, const mw_expr *expr)
 {
-    if (expr->kind == MW_EXPR_PARAMETER || found->count >= MAX_SLIPS)
+    if (expr->kind == MW_EXPR_PARAMETER || found->count >= MAX_WARNINGS)
         return;
     if (mw_is_comparison(expr)) {
         check_negation(found, expr);
@@ -179,8 +179,8 @@ static void check_part(slips *found, const mw_expr *expr)
         check_part(found, expr->children[i]);
 }
 
-void mw_check_slips(mw_inquiry *inquiry, mw_branch *branch)
+void mw_lint_condition(mw_node_proof *proof, mw_branch *branch)
 {
-    bool can_pass = MW_SOLVE(&inquiry->logic, branch->test.holds) != MW_IMPOSSIBLE;
-    check_part(&(slips){.inquiry = inquiry, .branch = branch, .can_pass = can_pass}, branch->output->condition);
+    bool can_pass = MW_SOLVE(&proof->logic, branch->test.holds) != MW_IMPOSSIBLE;
+    check_part(&(linter){.proof = proof, .branch = branch, .can_pass = can_pass}, branch->output->condition);
 }

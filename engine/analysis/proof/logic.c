@@ -119,7 +119,7 @@ void mw_logic_close(mw_logic *logic)
         mw_unknown *unknown = logic->unknowns.items[i];
         unknown->points = mw_domain_points(logic->arena, unknown->type, &unknown->cuts, &logic->budget);
         if (unknown->is_present != MW_ALWAYS)
-            MW_PUSH(logic->arena, &unknown->points, {.value = mw_null(), .appeal = MW_ABSENT});
+            MW_PUSH(logic->arena, &unknown->points, {.value = mw_null(), .rank = MW_ABSENT});
         unknown->words = (unknown->points.count + MW_POINTS_A_WORD - 1) / MW_POINTS_A_WORD;
         unknown->allowed = new_points(logic, unknown);
         add_points(unknown->allowed, 0, unknown->points.count);
@@ -135,11 +135,11 @@ mw_formula mw_among(mw_logic *logic, mw_unknown *unknown, size_t first, size_t e
     return add_gate(logic, (mw_gate){.unknown = unknown, .points = points});
 }
 
-mw_formula mw_appeals(mw_logic *logic, mw_unknown *unknown, mw_appeal least)
+mw_formula mw_has_rank_up_to(mw_logic *logic, mw_unknown *unknown, mw_example_rank least)
 {
     mw_point_word *points = new_points(logic, unknown);
     for (size_t i = 0; i < unknown->points.count; i++)
-        if (unknown->points.items[i].appeal <= least)
+        if (unknown->points.items[i].rank <= least)
             add_points(points, i, i + 1);
     return add_gate(logic, (mw_gate){.unknown = unknown, .points = points});
 }

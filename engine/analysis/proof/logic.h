@@ -75,9 +75,9 @@ static inline bool mw_has_point(const mw_point_word *points, size_t point)
     return points[point / MW_POINTS_A_WORD] >> point % MW_POINTS_A_WORD & 1;
 }
 
-/* Once it is closed: the unknown is at a point from `first` to before `end`, or at one of at least this appeal. */
+/* Once it is closed: the unknown is at a point from `first` to before `end`, or at one of this rank or a better one. */
 mw_formula mw_among(mw_logic *logic, mw_unknown *unknown, size_t first, size_t end);
-mw_formula mw_appeals(mw_logic *logic, mw_unknown *unknown, mw_appeal least);
+mw_formula mw_has_rank_up_to(mw_logic *logic, mw_unknown *unknown, mw_example_rank least);
 
 static inline mw_formula mw_not(mw_formula formula)
 {

@@ -52,7 +52,7 @@ static mw_formula compare_two(mw_reader *reader, const mw_case *a, const mw_case
         return compare_two(reader, b, a, mirrored(orders));
     if (a->unknown == b->unknown && a->as_double == b->as_double)
         return orders & MW_SAME ? a->unknown->is_present : MW_NEVER;
-    if (b->unknown || a->is_shapeless)
+    if (b->unknown || a->has_open_type)
         return MW_AND(logic, case_is_present(a), case_is_present(b),
                       mw_compares(logic, mw_read_order(reader, a, b), orders, &zero, 1));
     mw_cut *cut = MW_NEW(logic->arena, mw_cut);
@@ -122,7 +122,7 @@ static mw_formula is_listed(mw_reader *reader, const mw_case *sought, const mw_c
     logic->budget -= (int64_t)items->count;
     if (case_is_present(sought) == MW_NEVER || !items->count || logic->budget <= 0)
         return MW_NEVER;
-    if (sought->is_shapeless)
+    if (sought->has_open_type)
         return MW_AND(logic, sought->unknown->is_present,
                       mw_compares(logic, mw_read_order(reader, sought, sought), MW_SAME, &zero, 1));
     if (sought->unknown) {

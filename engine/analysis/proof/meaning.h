@@ -30,7 +30,7 @@ typedef struct mw_case {
     mw_unknown *unknown;
     mw_value constant;
     bool as_double;
-    bool is_shapeless; /* a run may give the unknown another type */
+    bool has_open_type; /* a run may give the unknown another type */
 } mw_case;
 
 typedef MW_VEC(mw_case) mw_cases;
@@ -43,7 +43,7 @@ typedef struct mw_compared {
 
 typedef MW_VEC(mw_compared) mw_compared_list;
 
-/* Set the first four members and zero the rest. */
+/* Turns expressions into formulas. Set the first four members and zero the rest. */
 typedef struct mw_reader {
     mw_logic *logic;
     const mw_settings *settings;

@@ -3,33 +3,33 @@
 #include "engine/value/order/compare.h"
 
 /* The smallest part that has the fault, and those of its operands that bring it about. */
-typedef struct culprit {
+typedef struct cause {
     const mw_test *test;
     MW_VEC(const mw_expr *) operands;
     mw_formulas holds; /* by operand */
     mw_expr extent;    /* to underline */
-} culprit;
+} cause;
 
-/* `junction` is AND for a test that cannot hold where `given` does, and OR for one that cannot but hold. */
-static culprit find_culprit(mw_inquiry *inquiry, const mw_test *test, mw_operator junction, mw_formula given)
+/* `junction` is AND for a test that never holds where `given` does, and OR for one that always holds there. */
+static cause find_cause(mw_node_proof *proof, const mw_test *test, mw_operator junction, mw_formula given)
 {
-    culprit found = {.test = test, .extent = *test->expr};
+    cause found = {.test = test, .extent = *test->expr};
     if (!test->parts || test->expr->op != junction || test->expr->is_expansion)
         return found;
     size_t count = test->expr->child_count, last = 0;
     mw_formulas goals = {0};
     for (size_t i = 0; i < count; i++)
-        MW_PUSH(inquiry->arena, &goals, junction == MW_OP_AND ? test->parts[i].holds : mw_not(test->parts[i].holds));
-    MW_PUSH(inquiry->arena, &goals, given);
-    mw_keep_needed(&inquiry->logic, &goals, count);
+        MW_PUSH(proof->arena, &goals, junction == MW_OP_AND ? test->parts[i].holds : mw_not(test->parts[i].holds));
+    MW_PUSH(proof->arena, &goals, given);
+    mw_keep_needed(&proof->logic, &goals, count);
     for (size_t i = 0; i < count; i++)
         if (goals.items[i] != MW_ALWAYS) {
             last = i;
-            MW_PUSH(inquiry->arena, &found.operands, test->parts[i].expr);
-            MW_PUSH(inquiry->arena, &found.holds, test->parts[i].holds);
+            MW_PUSH(proof->arena, &found.operands, test->parts[i].expr);
+            MW_PUSH(proof->arena, &found.holds, test->parts[i].holds);
         }
     if (found.operands.count == 1)
-        return find_culprit(inquiry, &test->parts[last], junction, given);
+        return find_cause(proof, &test->parts[last], junction, given);
     if (found.operands.count && !found.operands.items[0]->in_brackets)
         found.extent.span.start = found.operands.items[0]->span.start;
     if (found.operands.count && !test->parts[last].expr->in_brackets)
@@ -37,7 +37,7 @@ static culprit find_culprit(mw_inquiry *inquiry, const mw_test *test, mw_operato
     return found;
 }
 
-static const char *cite_operands(mw_arena *arena, const culprit *found)
+static const char *cite_operands(mw_arena *arena, const cause *found)
 {
     mw_strings texts = {0};
     MW_EACH (operand, &found->operands)
@@ -45,7 +45,7 @@ static const char *cite_operands(mw_arena *arena, const culprit *found)
     return mw_list_phrase(arena, &texts);
 }
 
-static const char *suggest_junction(mw_arena *arena, const culprit *found, const char *word)
+static const char *suggest_junction(mw_arena *arena, const cause *found, const char *word)
 {
     if (found->operands.count != 2)
         return mw_printf(arena, "Did you mean %s between some of them?", word);
@@ -53,8 +53,8 @@ static const char *suggest_junction(mw_arena *arena, const culprit *found, const
                      mw_cite_operand(arena, found->operands.items[1]));
 }
 
-/* Whether the culprits are two comparisons of one port with constants. A lower bound comes first. */
-static bool as_two_bounds(const culprit *found, mw_bound *a, mw_bound *b)
+/* Whether the cause is two comparisons of one port with constants. A lower bound comes first. */
+static bool as_two_bounds(const cause *found, mw_bound *a, mw_bound *b)
 {
     if (found->operands.count != 2 || !mw_as_bound(found->operands.items[0], a) ||
         !mw_as_bound(found->operands.items[1], b) || a->port->slot != b->port->slot ||
@@ -74,15 +74,15 @@ static const char *suggest_list(mw_arena *arena, const char *negation, const mw_
                      mw_cite_part(arena, a->constant), mw_cite_part(arena, b->constant));
 }
 
-static const char *type_of(mw_inquiry *inquiry, const mw_expr *port)
+static const char *type_of(mw_node_proof *proof, const mw_expr *port)
 {
-    const mw_port *declared = inquiry->reader.origins[port->slot].port;
-    return mw_datatype_describe(inquiry->arena, declared ? declared->datatype : (mw_datatype){.type = port->type});
+    const mw_port *declared = proof->reader.origins[port->slot].port;
+    return mw_datatype_describe(proof->arena, declared ? declared->datatype : (mw_datatype){.type = port->type});
 }
 
-static const char *advice_on_contradiction(mw_inquiry *inquiry, const culprit *found)
+static const char *advice_on_contradiction(mw_node_proof *proof, const cause *found)
 {
-    mw_arena *arena = inquiry->arena;
+    mw_arena *arena = proof->arena;
     mw_bound a, b;
     if (!as_two_bounds(found, &a, &b))
         return suggest_junction(arena, found, "OR");
@@ -92,7 +92,7 @@ static const char *advice_on_contradiction(mw_inquiry *inquiry, const culprit *f
         return suggest_junction(arena, found, "OR");
     if (mw_value_compare(a.constant->constant, b.constant->constant) <= 0)
         return mw_printf(arena, "No %s lies between the two. Check the bounds, and whether they should be included.",
-                         type_of(inquiry, a.port));
+                         type_of(proof, a.port));
     mw_bound lower = {.port = a.port, .constant = b.constant}, upper = {.port = a.port, .constant = a.constant};
     return mw_printf(arena, "Did you mean %s AND %s, or %s OR %s?", mw_cite_bound(arena, &lower, a.op),
                      mw_cite_bound(arena, &upper, b.op), mw_cite_part(arena, a.whole), mw_cite_part(arena, b.whole));
@@ -111,90 +111,90 @@ static const mw_expr *find_null_comparison(const mw_expr *expr)
 }
 
 /* What the first port in it can hold, or NULL. */
-static const char *explain_port(mw_inquiry *inquiry, const mw_expr *expr)
+static const char *explain_port(mw_node_proof *proof, const mw_expr *expr)
 {
-    mw_arena *arena = inquiry->arena;
+    mw_arena *arena = proof->arena;
     if (expr->kind != MW_EXPR_PORT) {
         const char *found = NULL;
         for (size_t i = 0; mw_is_test(expr) && i < expr->child_count && !found; i++)
-            found = explain_port(inquiry, expr->children[i]);
+            found = explain_port(proof, expr->children[i]);
         return found;
     }
-    MW_EACH (step, &inquiry->reader.definitions)
+    MW_EACH (step, &proof->reader.definitions)
         if ((*step)->slot == expr->slot)
             return mw_printf(arena, "In %s, %s is %s.", (*step)->node->name, expr->name,
                              mw_cite_part(arena, (*step)->expr));
-    const mw_step *step = inquiry->reader.origins[expr->slot].step;
+    const mw_step *step = proof->reader.origins[expr->slot].step;
     if (step && step->if_null)
         return mw_printf(arena, "The type of %s is %s, and its default replaces NULL.", expr->name,
-                         type_of(inquiry, expr));
+                         type_of(proof, expr));
     return mw_printf(arena, "The type of %s is %s. Check the operator and the value against it.", expr->name,
-                     type_of(inquiry, expr));
+                     type_of(proof, expr));
 }
 
-static void warn_of_null(mw_inquiry *inquiry, const mw_branch *branch, const mw_expr *comparison)
+static void warn_of_null(mw_node_proof *proof, const mw_branch *branch, const mw_expr *comparison)
 {
     const mw_expr *subject = comparison->children[comparison->children[0]->type == MW_NULL];
-    mw_diag *diag = mw_remark(inquiry->diags, MW_WARNING, "never-true", branch->output, comparison,
+    mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, comparison,
                               "no row can pass: a comparison with NULL is never true");
-    mw_diag_hint(inquiry->diags, diag, "Did you mean %sISNULL(%s)?", comparison->op == MW_OP_NOT_EQUAL ? "NOT " : "",
-                 mw_cite_part(inquiry->arena, subject));
+    mw_diag_hint(proof->diags, diag, "Did you mean %sISNULL(%s)?", comparison->op == MW_OP_NOT_EQUAL ? "NOT " : "",
+                 mw_cite_part(proof->arena, subject));
 }
 
-static void warn_never_true(mw_inquiry *inquiry, const mw_branch *branch)
+static void warn_never_true(mw_node_proof *proof, const mw_branch *branch)
 {
-    mw_arena *arena = inquiry->arena;
-    culprit found = find_culprit(inquiry, &branch->test, MW_OP_AND, MW_ALWAYS);
+    mw_arena *arena = proof->arena;
+    cause found = find_cause(proof, &branch->test, MW_OP_AND, MW_ALWAYS);
     const mw_expr *part = found.test->expr, *with_null = found.operands.count ? NULL : find_null_comparison(part);
     if (with_null) {
-        warn_of_null(inquiry, branch, with_null);
+        warn_of_null(proof, branch, with_null);
         return;
     }
     const char *reason = found.operands.count ? mw_printf(arena, "%s cannot %s be true", cite_operands(arena, &found),
                                                           found.operands.count == 2 ? "both" : "all")
                                               : mw_printf(arena, "%s is never true", mw_cite_part(arena, part));
-    const char *hint = found.operands.count   ? advice_on_contradiction(inquiry, &found)
+    const char *hint = found.operands.count   ? advice_on_contradiction(proof, &found)
                        : mw_is_junction(part) ? NULL
-                                              : explain_port(inquiry, part);
-    mw_diag *diag = mw_remark(inquiry->diags, MW_WARNING, "never-true", branch->output, &found.extent,
-                              "no row can pass: %s", reason);
-    mw_diag_hint(inquiry->diags, diag, "%s", hint ? hint : "Change the condition, or remove what it feeds.");
+                                              : explain_port(proof, part);
+    mw_diag *diag =
+        mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, &found.extent, "no row can pass: %s", reason);
+    mw_diag_hint(proof->diags, diag, "%s", hint ? hint : "Change the condition, or remove what it feeds.");
 }
 
-static void warn_never_arrives(mw_inquiry *inquiry, const mw_branch *branch)
+static void warn_never_arrives(mw_node_proof *proof, const mw_branch *branch)
 {
-    mw_arena *arena = inquiry->arena;
-    culprit found = find_culprit(inquiry, &branch->test, MW_OP_AND, inquiry->arrives);
+    mw_arena *arena = proof->arena;
+    cause found = find_cause(proof, &branch->test, MW_OP_AND, proof->arrives);
     mw_formulas goals = {0};
-    MW_EACH (gateway, &inquiry->gateways)
-        MW_PUSH(arena, &goals, gateway->passes);
+    MW_EACH (filter, &proof->upstream_filters)
+        MW_PUSH(arena, &goals, filter->passes);
     MW_PUSH(arena, &goals, branch->test.holds);
-    mw_keep_needed(&inquiry->logic, &goals, inquiry->gateways.count);
+    mw_keep_needed(&proof->logic, &goals, proof->upstream_filters.count);
     mw_strings names = {0};
-    for (size_t i = inquiry->gateways.count; i-- > 0;)
+    for (size_t i = proof->upstream_filters.count; i-- > 0;)
         if (goals.items[i] != MW_ALWAYS)
-            MW_PUSH(arena, &names, mw_output_link(arena, inquiry->gateways.items[i].output));
-    mw_diag *diag = mw_remark(inquiry->diags, MW_WARNING, "never-true", branch->output, &found.extent,
+            MW_PUSH(arena, &names, mw_output_link(arena, proof->upstream_filters.items[i].output));
+    mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, &found.extent,
                               "no row can pass: this is never true of the rows from %s", mw_list_phrase(arena, &names));
-    mw_diag_hint(inquiry->diags, diag, "Change one of the conditions, or take the rows from an earlier point.");
+    mw_diag_hint(proof->diags, diag, "Change one of the conditions, or take the rows from an earlier point.");
 }
 
-static const char *advice_on_tautology(mw_inquiry *inquiry, const culprit *found)
+static const char *advice_on_tautology(mw_node_proof *proof, const cause *found)
 {
     mw_bound a, b;
     if (as_two_bounds(found, &a, &b) && a.op == MW_OP_NOT_EQUAL && b.op == MW_OP_NOT_EQUAL)
-        return suggest_list(inquiry->arena, "NOT ", &a, &b);
-    if (found->operands.count && mw_solve(&inquiry->logic, found->holds.items, found->holds.count) == MW_POSSIBLE)
-        return suggest_junction(inquiry->arena, found, "AND");
-    const char *port = mw_is_junction(found->test->expr) ? NULL : explain_port(inquiry, found->test->expr);
+        return suggest_list(proof->arena, "NOT ", &a, &b);
+    if (found->operands.count && mw_solve(&proof->logic, found->holds.items, found->holds.count) == MW_POSSIBLE)
+        return suggest_junction(proof->arena, found, "AND");
+    const char *port = mw_is_junction(found->test->expr) ? NULL : explain_port(proof, found->test->expr);
     return port ? port : "If that is meant, write TRUE, or NOT ISNULL(port) to leave out NULL.";
 }
 
 /* A port that the condition only asks ISNULL about may still be NULL, or every NOT ISNULL(x) would be reported. */
-static void check_always_true(mw_inquiry *inquiry, const mw_branch *branch)
+static void check_always_true(mw_node_proof *proof, const mw_branch *branch)
 {
-    mw_arena *arena = inquiry->arena;
-    mw_logic *logic = &inquiry->logic;
+    mw_arena *arena = proof->arena;
+    mw_logic *logic = &proof->logic;
     mw_formulas goals = {0};
     MW_EACH (each, &branch->compared)
         MW_PUSH(arena, &goals, each->expr->varies_by_run ? MW_ALWAYS : each->is_present);
@@ -211,20 +211,20 @@ static void check_always_true(mw_inquiry *inquiry, const mw_branch *branch)
     const char *unless = names.count ? mw_printf(arena, " in which %s %s not NULL", mw_list_phrase(arena, &names),
                                                  names.count == 1 ? "is" : "are")
                                      : "";
-    culprit found = find_culprit(inquiry, &branch->test, MW_OP_OR, has_values);
-    mw_diag *diag = mw_remark(inquiry->diags, MW_WARNING, "always-true", branch->output, &found.extent,
+    cause found = find_cause(proof, &branch->test, MW_OP_OR, has_values);
+    mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "always-true", branch->output, &found.extent,
                               "this is true of every row%s", unless);
-    mw_diag_hint(inquiry->diags, diag, "%s", advice_on_tautology(inquiry, &found));
+    mw_diag_hint(proof->diags, diag, "%s", advice_on_tautology(proof, &found));
 }
 
-void mw_check_extremes(mw_inquiry *inquiry, mw_branch *branch)
+void mw_check_never_or_always(mw_node_proof *proof, mw_branch *branch)
 {
-    size_t warnings = inquiry->diags->warnings;
-    if (MW_SOLVE(&inquiry->logic, branch->test.holds) == MW_IMPOSSIBLE)
-        warn_never_true(inquiry, branch);
-    else if (MW_SOLVE(&inquiry->logic, branch->test.holds, inquiry->arrives) == MW_IMPOSSIBLE)
-        warn_never_arrives(inquiry, branch);
+    size_t warnings = proof->diags->warnings;
+    if (MW_SOLVE(&proof->logic, branch->test.holds) == MW_IMPOSSIBLE)
+        warn_never_true(proof, branch);
+    else if (MW_SOLVE(&proof->logic, branch->test.holds, proof->arrives) == MW_IMPOSSIBLE)
+        warn_never_arrives(proof, branch);
     else
-        check_always_true(inquiry, branch);
-    branch->is_suspect = inquiry->diags->warnings > warnings;
+        check_always_true(proof, branch);
+    branch->is_suspect = proof->diags->warnings > warnings;
 }

@@ -9,18 +9,18 @@ typedef struct mw_branch {
     mw_test test;
     mw_compared_list compared;
     bool takes_all;  /* on purpose: it has no condition, or TRUE */
-    bool is_suspect; /* it has an error or a warning, so whatever else involves it would be a consequence */
+    bool is_suspect; /* it has an error or a warning, so further findings about it would only be consequences */
 } mw_branch;
 
 typedef MW_VEC(mw_branch) mw_branches;
 
-/* What an earlier node lets through. */
-typedef struct mw_gateway {
+/* The rows that an earlier Filter or group lets through. */
+typedef struct mw_upstream_filter {
     const mw_output *output;
     mw_formula passes;
-} mw_gateway;
+} mw_upstream_filter;
 
-typedef struct mw_inquiry {
+typedef struct mw_node_proof {
     const mw_node *node;
     mw_diags *diags;
     mw_arena *arena;
@@ -28,20 +28,20 @@ typedef struct mw_inquiry {
     mw_reader reader;
     mw_branches branches;
     const mw_branch *edited; /* the notes are for this one alone, or NULL */
-    MW_VEC(mw_gateway) gateways;
-    mw_formula arrives; /* all the gateways pass; MW_ALWAYS when that is impossible */
-    bool is_unreached;  /* it is impossible, which an earlier node's warning explains */
-} mw_inquiry;
+    MW_VEC(mw_upstream_filter) upstream_filters;
+    mw_formula arrives; /* the row passes every upstream filter; MW_ALWAYS when no row can */
+    bool is_unreached;  /* no row can, which an earlier node's warning explains */
+} mw_node_proof;
 
-/* Each adds its problems to inquiry->diags, in this order. The first three may make a branch suspect. */
-void mw_check_slips(mw_inquiry *inquiry, mw_branch *branch);
-void mw_check_extremes(mw_inquiry *inquiry, mw_branch *branch);
-void mw_check_shadow(mw_inquiry *inquiry, mw_branch *branch);
-void mw_note_overlaps(mw_inquiry *inquiry);
-void mw_note_gap(mw_inquiry *inquiry);
+/* Each adds its problems to proof->diags, in this order. The first three may make a branch suspect. */
+void mw_lint_condition(mw_node_proof *proof, mw_branch *branch);
+void mw_check_never_or_always(mw_node_proof *proof, mw_branch *branch);
+void mw_check_shadow(mw_node_proof *proof, mw_branch *branch);
+void mw_note_overlaps(mw_node_proof *proof);
+void mw_note_gap(mw_node_proof *proof);
 
-/* Whether a row that `rival` takes is not offered to `branch`. Both are of one node. */
-bool mw_outranks(const mw_branch *rival, const mw_branch *branch);
+/* Whether the rows that `other` takes are kept from `branch`. Both are of one node. */
+bool mw_has_priority(const mw_branch *other, const mw_branch *branch);
 /* Of goals that cannot all hold, sets to MW_ALWAYS each of the first `count` that is not needed for that. */
 void mw_keep_needed(mw_logic *logic, mw_formulas *goals, size_t count);
 /* "a", "a and b", "a, b and c", or the first few and how many more. */
@@ -55,9 +55,9 @@ typedef struct mw_sample_row {
 } mw_sample_row;
 
 /* Whether a NULL from a source or a lookup plainly reaches the port. */
-bool mw_null_reaches(mw_inquiry *inquiry, const mw_unknown *port);
+bool mw_null_reaches(mw_node_proof *proof, const mw_unknown *port);
 /* Finds a natural row for which `claim` holds, whatever opaque parts give. `wanted` narrows the search. */
-bool mw_find_row(mw_inquiry *inquiry, mw_formula claim, mw_formula wanted, mw_sample_row *row);
+bool mw_find_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row);
 
 static inline const mw_value *mw_chosen_value(const mw_unknown *unknown)
 {

@@ -122,8 +122,8 @@ mw_cases mw_read_port(mw_reader *reader, const mw_expr *port)
 
 typedef struct spelling {
     mw_buf text, packed;
-    bool is_shapeless;
-    bool is_fickle; /* it may give two values on one row */
+    bool has_open_type;
+    bool is_volatile; /* it may give two values on one row */
 } spelling;
 
 /* Keys ignore letter case, so constants are spelt in hexadecimal. */
@@ -142,9 +142,9 @@ static void spell(spelling *key, const mw_expr *expr)
         spell_value(key, expr->constant);
         return;
     }
-    key->is_shapeless |= expr->kind == MW_EXPR_UNKNOWN || (expr->parameter && expr->parameter->expression);
-    key->is_fickle |= expr->kind == MW_EXPR_LOOKUP || expr->needs_order ||
-                      (expr->kind == MW_EXPR_CALL && !(expr->function->flags & MW_FN_PURE));
+    key->has_open_type |= expr->kind == MW_EXPR_UNKNOWN || (expr->parameter && expr->parameter->expression);
+    key->is_volatile |= expr->kind == MW_EXPR_LOOKUP || expr->needs_order ||
+                        (expr->kind == MW_EXPR_CALL && !(expr->function->flags & MW_FN_PURE));
     bool has_slot = expr->kind == MW_EXPR_PORT || expr->kind == MW_EXPR_AGGREGATE;
     mw_buf_printf(&key->text, "(%d %d %d %u %p %p", expr->kind, expr->op, expr->type, has_slot ? expr->slot : 0,
                   (const void *)expr->function, (const void *)expr->parameter);
@@ -165,11 +165,11 @@ mw_cases mw_read_opaque(mw_reader *reader, const mw_expr *expr)
     spelling spelt = {0};
     spell(&spelt, expr);
     const char *key = finish_key(reader, &spelt);
-    const mw_cases *known = spelt.is_shapeless || spelt.is_fickle ? NULL : recall(reader, key);
+    const mw_cases *known = spelt.has_open_type || spelt.is_volatile ? NULL : recall(reader, key);
     if (known)
         return *known;
-    mw_datatype type = {.type = spelt.is_shapeless ? MW_INTEGER : expr->type};
-    mw_case only = {.unknown = mw_unknown_new(reader->logic, type, true), .is_shapeless = spelt.is_shapeless};
+    mw_datatype type = {.type = spelt.has_open_type ? MW_INTEGER : expr->type};
+    mw_case only = {.unknown = mw_unknown_new(reader->logic, type, true), .has_open_type = spelt.has_open_type};
     return remember(reader, key, mw_one_case(reader, only));
 }
 

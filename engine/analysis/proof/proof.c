@@ -1,4 +1,4 @@
-/* Opens an inquiry for each node that picks rows, and shares the budget among them. */
+/* Runs the proofs for each node that picks rows, and shares the budget among them. */
 #include "engine/analysis/proof/proof.h"
 
 #include "engine/analysis/proof/node_proof.h"
@@ -17,46 +17,46 @@ typedef struct prover {
     int64_t warning_budget, note_budget;
 } prover;
 
-bool mw_outranks(const mw_branch *rival, const mw_branch *branch)
+bool mw_has_priority(const mw_branch *other, const mw_branch *branch)
 {
-    if (rival->output->is_default || branch->output->is_default)
-        return !rival->output->is_default;
-    return branch->output->node->stops_at_first && rival < branch;
+    if (other->output->is_default || branch->output->is_default)
+        return !other->output->is_default;
+    return branch->output->node->stops_at_first && other < branch;
 }
 
-static mw_branches read_branches(mw_inquiry *inquiry, const mw_node *node)
+static mw_branches read_branches(mw_node_proof *proof, const mw_node *node)
 {
     mw_branches branches = {0};
     MW_EACH (each, &node->outputs) {
         const mw_expr *condition = (*each)->condition;
         mw_branch branch = {.output = *each, .test = {.holds = MW_ALWAYS, .fails = MW_NEVER}};
-        inquiry->reader.compared = (mw_compared_list){0};
+        proof->reader.compared = (mw_compared_list){0};
         if (condition)
-            branch.test = mw_read_test(&inquiry->reader, condition);
-        branch.compared = inquiry->reader.compared;
+            branch.test = mw_read_test(&proof->reader, condition);
+        branch.compared = proof->reader.compared;
         branch.is_suspect = !condition && (*each)->lacks_rows;
         branch.takes_all =
             !condition || (condition->kind == MW_EXPR_LITERAL &&
                            mw_value_same(condition->constant, &(mw_value){.type = MW_INTEGER, .integer = 1}));
-        MW_PUSH(inquiry->arena, &branches, branch);
+        MW_PUSH(proof->arena, &branches, branch);
     }
-    inquiry->reader.compared = (mw_compared_list){0};
+    proof->reader.compared = (mw_compared_list){0};
     return branches;
 }
 
-static void add_gateway(mw_inquiry *inquiry, const mw_output *output)
+static void add_upstream_filter(mw_node_proof *proof, const mw_output *output)
 {
-    mw_branches branches = read_branches(inquiry, output->node);
+    mw_branches branches = read_branches(proof, output->node);
     mw_formulas terms = {0};
     MW_EACH (branch, &branches) {
         if (branch->output != output)
             continue;
-        MW_PUSH(inquiry->arena, &terms, branch->test.holds);
-        MW_EACH (rival, &branches)
-            if (!rival->is_suspect && mw_outranks(rival, branch))
-                MW_PUSH(inquiry->arena, &terms, mw_not(rival->test.holds));
+        MW_PUSH(proof->arena, &terms, branch->test.holds);
+        MW_EACH (other, &branches)
+            if (!other->is_suspect && mw_has_priority(other, branch))
+                MW_PUSH(proof->arena, &terms, mw_not(other->test.holds));
     }
-    MW_PUSH(inquiry->arena, &inquiry->gateways, {output, mw_all(&inquiry->logic, terms.items, terms.count)});
+    MW_PUSH(proof->arena, &proof->upstream_filters, {output, mw_all(&proof->logic, terms.items, terms.count)});
 }
 
 /* The stream from which this one's rows come unchanged, as through a Filter or a Sorter; or NULL. */
@@ -67,72 +67,72 @@ static const mw_stream *stream_before(const mw_stream *stream)
     return passes_rows ? node->inputs.items[0]->stream : NULL;
 }
 
-static void read_conditions(mw_inquiry *inquiry)
+static void read_conditions(mw_node_proof *proof)
 {
     const mw_stream *way[MAX_NODES_BACK];
     size_t length = 0;
-    bool *is_on_the_way = MW_NEW_ARRAY(inquiry->arena, bool, inquiry->node->plan->streams.count);
-    for (const mw_stream *at = inquiry->node->inputs.items[0]->stream; at && length < MAX_NODES_BACK;
+    bool *is_on_the_way = MW_NEW_ARRAY(proof->arena, bool, proof->node->plan->streams.count);
+    for (const mw_stream *at = proof->node->inputs.items[0]->stream; at && length < MAX_NODES_BACK;
          at = stream_before(at)) {
         way[length++] = at;
         for (const mw_stream *stage = at; stage; stage = stage->leader)
             is_on_the_way[stage->id] = true;
     }
-    inquiry->reader.is_on_the_way = is_on_the_way;
-    inquiry->branches = read_branches(inquiry, inquiry->node);
+    proof->reader.is_on_the_way = is_on_the_way;
+    proof->branches = read_branches(proof, proof->node);
     for (size_t i = 0; i < length; i++)
         if (mw_picks_rows(way[i]->origin->node))
-            add_gateway(inquiry, way[i]->origin);
-    mw_logic_close(&inquiry->logic);
+            add_upstream_filter(proof, way[i]->origin);
+    mw_logic_close(&proof->logic);
 
-    MW_EACH (gateway, &inquiry->gateways)
-        inquiry->arrives = MW_AND(&inquiry->logic, inquiry->arrives, gateway->passes);
-    inquiry->is_unreached = MW_SOLVE(&inquiry->logic, inquiry->arrives) != MW_POSSIBLE;
-    if (inquiry->is_unreached)
-        inquiry->arrives = MW_ALWAYS;
+    MW_EACH (filter, &proof->upstream_filters)
+        proof->arrives = MW_AND(&proof->logic, proof->arrives, filter->passes);
+    proof->is_unreached = MW_SOLVE(&proof->logic, proof->arrives) != MW_POSSIBLE;
+    if (proof->is_unreached)
+        proof->arrives = MW_ALWAYS;
 }
 
-static void add_warnings(mw_inquiry *inquiry)
+static void add_warnings(mw_node_proof *proof)
 {
-    read_conditions(inquiry);
-    MW_EACH (branch, &inquiry->branches) {
+    read_conditions(proof);
+    MW_EACH (branch, &proof->branches) {
         if (branch->output->condition)
-            mw_check_slips(inquiry, branch);
+            mw_lint_condition(proof, branch);
         if (!branch->is_suspect && !branch->takes_all)
-            mw_check_extremes(inquiry, branch);
+            mw_check_never_or_always(proof, branch);
     }
-    MW_EACH (branch, &inquiry->branches)
+    MW_EACH (branch, &proof->branches)
         if (!branch->is_suspect && branch->output->element)
-            mw_check_shadow(inquiry, branch);
+            mw_check_shadow(proof, branch);
 }
 
 /* Returns whether it finished within its share. */
-static bool spend(mw_inquiry *inquiry, int64_t *budget, void (*work)(mw_inquiry *inquiry))
+static bool spend(mw_node_proof *proof, int64_t *budget, void (*work)(mw_node_proof *proof))
 {
     int64_t share = MW_MIN(*budget, NODE_BUDGET);
-    inquiry->logic.budget = share;
-    work(inquiry);
-    *budget -= share - inquiry->logic.budget;
-    return inquiry->logic.budget > 0;
+    proof->logic.budget = share;
+    work(proof);
+    *budget -= share - proof->logic.budget;
+    return proof->logic.budget > 0;
 }
 
-static void inquire(prover *state, const mw_node *node)
+static void prove_node(prover *state, const mw_node *node)
 {
     mw_arena *arena = &state->arena;
     if (!state->origins)
         state->origins = mw_slot_origins(arena, state->plan);
     mw_arena_mark mark = mw_arena_here(arena);
-    mw_inquiry inquiry = {.node = node, .diags = &state->plan->diags, .arena = arena, .logic.arena = arena};
-    inquiry.reader =
-        (mw_reader){.logic = &inquiry.logic, .settings = &state->plan->environment.settings, .origins = state->origins};
-    mw_logic_start(&inquiry.logic);
-    bool is_done = spend(&inquiry, &state->warning_budget, add_warnings);
-    MW_EACH (branch, &inquiry.branches)
+    mw_node_proof proof = {.node = node, .diags = &state->plan->diags, .arena = arena, .logic.arena = arena};
+    proof.reader =
+        (mw_reader){.logic = &proof.logic, .settings = &state->plan->environment.settings, .origins = state->origins};
+    mw_logic_start(&proof.logic);
+    bool is_done = spend(&proof, &state->warning_budget, add_warnings);
+    MW_EACH (branch, &proof.branches)
         if (branch->output->element && branch->output->element->id == state->edited && !node->owner)
-            inquiry.edited = branch;
-    if (is_done && !inquiry.is_unreached && (inquiry.edited || state->least == MW_NOTE)) {
-        spend(&inquiry, &state->note_budget, mw_note_overlaps);
-        spend(&inquiry, &state->note_budget, mw_note_gap);
+            proof.edited = branch;
+    if (is_done && !proof.is_unreached && (proof.edited || state->least == MW_NOTE)) {
+        spend(&proof, &state->note_budget, mw_note_overlaps);
+        spend(&proof, &state->note_budget, mw_note_gap);
     }
     mw_arena_rewind(arena, mark);
 }
@@ -142,7 +142,7 @@ static void prove(prover *state)
     state->warning_budget = state->note_budget = PLAN_BUDGET;
     MW_EACH (node, &state->plan->nodes)
         if (mw_picks_rows(*node))
-            inquire(state, *node);
+            prove_node(state, *node);
     mw_arena_free(&state->arena);
     mw_diags_sort(&state->plan->diags);
 }

@@ -201,7 +201,7 @@ static void choose_point(mw_logic *logic, mw_unknown *unknown)
     bool has_chosen = false;
     for (size_t i = 0; i < unknown->points.count; i++) {
         bool is_allowed = mw_has_point(unknown->allowed, i);
-        if (is_allowed && (!has_chosen || points[i].appeal < points[unknown->chosen].appeal)) {
+        if (is_allowed && (!has_chosen || points[i].rank < points[unknown->chosen].rank)) {
             unknown->chosen = i;
             has_chosen = true;
         }

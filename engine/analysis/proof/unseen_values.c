@@ -16,10 +16,11 @@ enum { SAMPLE_ROWS = 10000, VALUE_LENGTH_SHOWN = 60, MAX_NOTES = 10 };
 typedef struct sought {
     const mw_output *output;
     const mw_expr *port, *constant;
-    mw_str gist; /* without its edge spaces */
+    mw_str trimmed; /* without its edge spaces */
     bool ignores_case;
-    bool is_seen, has_likeness;
-    mw_value likeness; /* the first value that is nearly it, and that no condition there names */
+    bool is_seen, has_near_match;
+    mw_value near_match; /* the first value that differs only in case or edge spaces, and that no condition of the node
+                            names */
 } sought;
 
 typedef struct watch {
@@ -34,7 +35,7 @@ static void add_sought(mw_arena *arena, watch *node, sought wanted)
     const mw_value *value = mw_fixed_value(wanted.constant);
     if (wanted.port->kind != MW_EXPR_PORT || !value || value->type != MW_STRING)
         return;
-    wanted.gist = mw_str_trim(value->text);
+    wanted.trimmed = mw_str_trim(value->text);
     MW_PUSH(arena, &node->sought, wanted);
 }
 
@@ -56,15 +57,15 @@ static void gather(mw_arena *arena, watch *node, const mw_output *output, const 
         gather(arena, node, output, expr->children[i]);
 }
 
-static int order_by_gist(const sought *item, uint32_t slot, mw_str gist)
+static int order_by_trimmed(const sought *item, uint32_t slot, mw_str trimmed)
 {
-    return item->port->slot != slot ? (item->port->slot < slot ? -1 : 1) : mw_compare_caseless(item->gist, gist);
+    return item->port->slot != slot ? (item->port->slot < slot ? -1 : 1) : mw_compare_caseless(item->trimmed, trimmed);
 }
 
 static int order_sought(const void *left, const void *right)
 {
     const sought *other = right;
-    return order_by_gist(left, other->port->slot, other->gist);
+    return order_by_trimmed(left, other->port->slot, other->trimmed);
 }
 
 /* NULL when there is nothing to look for. */
@@ -87,12 +88,12 @@ static watch *watch_node(mw_arena *arena, const mw_node *node)
     return made;
 }
 
-static sought *first_with_gist(const watch *node, uint32_t slot, mw_str gist)
+static sought *first_with_trimmed(const watch *node, uint32_t slot, mw_str trimmed)
 {
     size_t low = 0, high = node->sought.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (order_by_gist(&node->sought.items[middle], slot, gist) < 0)
+        if (order_by_trimmed(&node->sought.items[middle], slot, trimmed) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -103,19 +104,19 @@ static sought *first_with_gist(const watch *node, uint32_t slot, mw_str gist)
 /* NULL is nearly the empty string, since an empty field is read as NULL. */
 static void see_value(mw_arena *arena, watch *node, uint32_t slot, const mw_value *value)
 {
-    mw_str gist = mw_is_null(value) ? mw_str_of("") : mw_str_trim(value->text);
-    sought *first = first_with_gist(node, slot, gist), *end = first;
+    mw_str trimmed = mw_is_null(value) ? mw_str_of("") : mw_str_trim(value->text);
+    sought *first = first_with_trimmed(node, slot, trimmed), *end = first;
     bool is_named = false;
-    for (; end < node->sought.items + node->sought.count && order_by_gist(end, slot, gist) == 0; end++) {
+    for (; end < node->sought.items + node->sought.count && order_by_trimmed(end, slot, trimmed) == 0; end++) {
         const mw_value *wanted = end->constant->constant;
         if (end->ignores_case && !mw_is_null(value) ? mw_compare_caseless(wanted->text, value->text) == 0
                                                     : mw_value_same(wanted, value))
             is_named = end->is_seen = true;
     }
     for (sought *item = first; item < end && !is_named; item++)
-        if (!item->has_likeness) {
-            item->has_likeness = true;
-            item->likeness = mw_value_copy(arena, value);
+        if (!item->has_near_match) {
+            item->has_near_match = true;
+            item->near_match = mw_value_copy(arena, value);
         }
 }
 
@@ -138,29 +139,29 @@ static bool asks_for_null(const mw_expr *expr, uint32_t slot)
     return false;
 }
 
-static const char *advise(mw_arena *arena, const sought *item, const char *likeness)
+static const char *advise(mw_arena *arena, const sought *item, const char *near_match)
 {
     const char *port = item->port->name;
-    if (mw_is_null(&item->likeness))
+    if (mw_is_null(&item->near_match))
         return mw_printf(arena, "An empty field is read as NULL. Did you mean ISNULL(%s)?", port);
-    if (mw_str_trim(item->likeness.text).size != item->likeness.text.size)
+    if (mw_str_trim(item->near_match.text).size != item->near_match.text.size)
         return mw_printf(arena, "Spaces are data. To ignore those at the edges, compare LTRIM(RTRIM(%s)).", port);
-    return mw_printf(arena, "Did you mean %s?", likeness);
+    return mw_printf(arena, "Did you mean %s?", near_match);
 }
 
 static void report(mw_arena *arena, const watch *node, mw_diags *diags)
 {
     size_t noted = 0;
     MW_EACH (item, &node->sought) {
-        if (item->is_seen || !item->has_likeness ||
-            (mw_is_null(&item->likeness) && asks_for_null(item->output->condition, item->port->slot)))
+        if (item->is_seen || !item->has_near_match ||
+            (mw_is_null(&item->near_match) && asks_for_null(item->output->condition, item->port->slot)))
             continue;
-        const char *likeness = mw_value_describe(arena, &item->likeness, VALUE_LENGTH_SHOWN);
+        const char *near_match = mw_value_describe(arena, &item->near_match, VALUE_LENGTH_SHOWN);
         mw_diag *diag = mw_remark(diags, MW_NOTE, "unseen-value", item->output, item->constant,
                                   "in a sample of %ju row%s, %s is never %s, but it is %s", (uintmax_t)node->rows,
                                   node->rows == 1 ? "" : "s", item->port->name,
-                                  mw_value_describe(arena, item->constant->constant, VALUE_LENGTH_SHOWN), likeness);
-        mw_diag_hint(diags, diag, "%s", advise(arena, item, likeness));
+                                  mw_value_describe(arena, item->constant->constant, VALUE_LENGTH_SHOWN), near_match);
+        mw_diag_hint(diags, diag, "%s", advise(arena, item, near_match));
         if (++noted == MAX_NOTES)
             return;
     }

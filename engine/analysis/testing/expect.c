@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct compared_row {
-    mw_shown_row shown;
+    mw_display_row shown;
     mw_str *keys; /* by column */
     mw_str key;   /* those, end to end */
     size_t place;
@@ -18,11 +18,11 @@ typedef struct compared_row {
 typedef MW_VEC(compared_row) side;
 
 typedef struct comparison {
-    mw_test_trial *trial;
+    mw_test_run *test_run;
     mw_arena *arena;
     const mw_expectation *expectation;
     const mw_ports *ports;
-    mw_sheet sheet;
+    mw_test_table table;
     MW_VEC(size_t) columns;  /* for each heading: a port's index, or one past them for the action */
     MW_VEC(size_t) compared; /* the headings that are not ignored */
     bool has_lost_column;
@@ -48,7 +48,7 @@ static mw_status find_ignored(comparison *self, bool *is_ignored)
     MW_EACH (name, &names) {
         size_t column;
         if (!find_column(self, *name, &column))
-            return mw_refuse_heading(self->arena, self->ports, *name, &self->trial->error);
+            return mw_refuse_heading(self->arena, self->ports, *name, &self->test_run->error);
         is_ignored[column] = true;
     }
     return MW_OK;
@@ -57,11 +57,11 @@ static mw_status find_ignored(comparison *self, bool *is_ignored)
 /* An update drops the headings of ports that are gone. */
 static mw_status choose_columns(comparison *self, const bool *is_ignored)
 {
-    for (size_t i = 0; i < self->sheet.header.count; i++) {
+    for (size_t i = 0; i < self->table.header.count; i++) {
         size_t column;
-        bool is_known = find_column(self, self->sheet.header.items[i], &column);
-        if (!is_known && !self->trial->updated)
-            return mw_refuse_heading(self->arena, self->ports, self->sheet.header.items[i], &self->trial->error);
+        bool is_known = find_column(self, self->table.header.items[i], &column);
+        if (!is_known && !self->test_run->updated)
+            return mw_refuse_heading(self->arena, self->ports, self->table.header.items[i], &self->test_run->error);
         self->has_lost_column |= !is_known;
         if (is_known && !is_ignored[column])
             MW_PUSH(self->arena, &self->compared, self->columns.count);
@@ -79,18 +79,18 @@ static mw_status choose_columns(comparison *self, const bool *is_ignored)
 }
 
 /* With no spelling for NULL, an empty string is not told from it, as in a file. */
-static mw_shown read_cell(const comparison *self, size_t column, mw_str cell, mw_buf *key)
+static mw_display_value read_cell(const comparison *self, size_t column, mw_str cell, mw_buf *key)
 {
     const mw_port *port = port_at(self, column);
     mw_value value;
     bool fits = port && mw_cell_read(self->arena, port, cell, &value);
     if (!fits)
         value = cell.data ? mw_string(cell) : mw_null();
-    bool is_null = mw_is_null(&value) || (!cell.size && !self->trial->null);
+    bool is_null = mw_is_null(&value) || (!cell.size && !self->test_run->null);
     mw_buf_add_byte(key, (char)(is_null ? MW_NULL : value.type));
     if (!is_null)
         mw_key_pack(key, &value, (mw_key_order){0});
-    return mw_show(self->arena, port ? mw_strdup(self->arena, port->name) : MW_ACTION_COLUMN, &value);
+    return mw_display(self->arena, port ? mw_strdup(self->arena, port->name) : MW_ACTION_COLUMN, &value);
 }
 
 static void add_row(comparison *self, side *rows, const mw_str *cells)
@@ -109,18 +109,18 @@ static void add_row(comparison *self, side *rows, const mw_str *cells)
     MW_PUSH(self->arena, rows, row);
 }
 
-static mw_sheet sheet_of_rows_that_came(const comparison *self)
+static mw_test_table table_of_actual_rows(const comparison *self)
 {
-    mw_sheet sheet = {0};
+    mw_test_table table = {0};
     MW_EACH (column, &self->columns)
-        MW_PUSH(self->arena, &sheet.header, port_at(self, *column) ? port_at(self, *column)->name : MW_ACTION_COLUMN);
+        MW_PUSH(self->arena, &table.header, port_at(self, *column) ? port_at(self, *column)->name : MW_ACTION_COLUMN);
     MW_EACH (row, &self->expectation->rows) {
         mw_str *cells = MW_NEW_ARRAY(self->arena, mw_str, self->columns.count);
         for (size_t i = 0; i < self->columns.count; i++)
             cells[i] = mw_cell_of(&row->items[self->columns.items[i]]);
-        MW_PUSH(self->arena, &sheet.rows, cells);
+        MW_PUSH(self->arena, &table.rows, cells);
     }
-    return sheet;
+    return table;
 }
 
 static int by_key(const void *first, const void *second)
@@ -177,7 +177,7 @@ static const compared_row *next_single(const side *rows, size_t *index)
     return *index < rows->count ? &rows->items[*index] : NULL;
 }
 
-/* Whether it is more helpful to call them one row that differs than two. */
+/* Whether a missing row and an extra one are alike enough to be shown as one changed row. */
 static bool are_akin(const comparison *self, const compared_row *wanted, const compared_row *got)
 {
     size_t same = 0;
@@ -231,28 +231,30 @@ static void compare(comparison *self, mw_test_failure *failure)
         }
 }
 
-mw_status mw_check_expectation(mw_test_trial *trial, const mw_expectation *expectation)
+mw_status mw_check_expectation(mw_test_run *test_run, const mw_expectation *expectation)
 {
     const mw_element *element = expectation->element;
-    comparison self = {
-        .trial = trial, .arena = trial->arena, .expectation = expectation, .ports = &expectation->output->ports};
+    comparison self = {.test_run = test_run,
+                       .arena = test_run->arena,
+                       .expectation = expectation,
+                       .ports = &expectation->output->ports};
     mw_test_failure failure = {.at = mw_output_link(self.arena, expectation->output)};
     bool *is_ignored = MW_NEW_ARRAY(self.arena, bool, self.ports->count + 1);
-    if (mw_sheet_read(self.arena, element->text, trial->null, &self.sheet, &trial->error) != MW_OK ||
+    if (mw_test_table_read(self.arena, element->text, test_run->null, &self.table, &test_run->error) != MW_OK ||
         find_ignored(&self, is_ignored) != MW_OK || choose_columns(&self, is_ignored) != MW_OK)
-        return mw_blame(trial, element, failure.at);
-    mw_sheet came = sheet_of_rows_that_came(&self);
-    for (size_t i = 0; i < self.sheet.rows.count && !self.has_lost_column; i++)
-        add_row(&self, &self.wanted, self.sheet.rows.items[i]);
+        return mw_fail_in_test(test_run, element, failure.at);
+    mw_test_table came = table_of_actual_rows(&self);
+    for (size_t i = 0; i < self.table.rows.count && !self.has_lost_column; i++)
+        add_row(&self, &self.wanted, self.table.rows.items[i]);
     MW_EACH (row, &came.rows)
         add_row(&self, &self.got, *row);
     compare(&self, &failure);
     if (failure.message)
-        MW_PUSH(self.arena, &trial->result->failures, failure);
-    if (trial->updated && (failure.message || self.has_lost_column)) {
-        mw_set(trial->updated, mw_document_find(trial->updated, element->id), "rows",
-               mw_sheet_indented(self.arena, &came, trial->null));
-        trial->result->verdict = MW_TEST_UPDATED;
+        MW_PUSH(self.arena, &test_run->result->failures, failure);
+    if (test_run->updated && (failure.message || self.has_lost_column)) {
+        mw_set(test_run->updated, mw_document_find(test_run->updated, element->id), "rows",
+               mw_test_table_indented(self.arena, &came, test_run->null));
+        test_run->result->verdict = MW_TEST_UPDATED;
     }
     return MW_OK;
 }

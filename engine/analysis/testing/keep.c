@@ -17,7 +17,7 @@ static bool mentions_time(mw_arena *arena, const mw_element *element)
     return false;
 }
 
-/* The test must give the same rows tomorrow, and without the command line that the designer had. */
+/* Fixes the time and the parameters, so that the test gives the same rows on any day and with no command line. */
 static void fix_settings(mw_arena *arena, const mw_plan *plan, mw_document *document, mw_element *test)
 {
     bool needs_time = mentions_time(arena, plan->document->root);
@@ -25,7 +25,7 @@ static void fix_settings(mw_arena *arena, const mw_plan *plan, mw_document *docu
         needs_time |= (*node)->owner && mentions_time(arena, (*node)->element);
     mw_value now = mw_date_value(mw_date_truncate(plan->environment.settings.now, MW_SECOND), MW_DATETIME);
     if (needs_time)
-        mw_set(document, test, "now", mw_show(arena, NULL, &now).text.data);
+        mw_set(document, test, "now", mw_display(arena, NULL, &now).text.data);
     MW_EACH_CHILD (declared, plan->document->root, mw_schema_parameter.tag) {
         const char *value = mw_binding_find(&plan->bindings.parameters, mw_name(declared));
         value = value ? value : mw_binding_find(&plan->bindings.file_parameters, mw_name(declared));
@@ -37,10 +37,10 @@ static void fix_settings(mw_arena *arena, const mw_plan *plan, mw_document *docu
     }
 }
 
-static bool has_cell(const mw_sheet *sheet, bool (*test)(mw_str cell))
+static bool has_cell(const mw_test_table *table, bool (*test)(mw_str cell))
 {
-    MW_EACH (row, &sheet->rows)
-        for (size_t i = 0; i < sheet->header.count; i++)
+    MW_EACH (row, &table->rows)
+        for (size_t i = 0; i < table->header.count; i++)
             if ((*row)[i].data && test((*row)[i]))
                 return true;
     return false;
@@ -56,24 +56,24 @@ static bool holds_nul(mw_str cell)
     return memchr(cell.data, '\0', cell.size) != NULL;
 }
 
-static mw_status add_givens(mw_arena *arena, mw_keeping *keeping, const mw_sheet *sheets, mw_document *document,
+static mw_status add_givens(mw_arena *arena, mw_keeping *keeping, const mw_test_table *tables, mw_document *document,
                             mw_element *test, mw_error *error)
 {
     const mw_plan *plan = keeping->output->node->plan;
     MW_EACH (node, &plan->nodes) {
-        if (has_cell(&sheets[(*node)->index], holds_nul))
+        if (has_cell(&tables[(*node)->index], holds_nul))
             return mw_fail(error, "a row of %s holds the character U+0000, which XML cannot", (*node)->name);
-        if (has_cell(&sheets[(*node)->index], is_empty))
+        if (has_cell(&tables[(*node)->index], is_empty))
             mw_set(document, test, "null", "\\N");
     }
     MW_EACH (node, &plan->nodes) {
-        const mw_sheet *sheet = &sheets[(*node)->index];
-        if (!sheet->header.count)
+        const mw_test_table *table = &tables[(*node)->index];
+        if (!table->header.count)
             continue;
         mw_element *given = mw_add_child(document, test, "given");
         mw_set(document, given, "source", (*node)->name);
-        mw_set(document, given, "rows", mw_sheet_indented(arena, sheet, mw_given(test, "null")));
-        keeping->given_rows += sheet->rows.count;
+        mw_set(document, given, "rows", mw_test_table_indented(arena, table, mw_given(test, "null")));
+        keeping->given_rows += table->rows.count;
     }
     return MW_OK;
 }
@@ -116,7 +116,7 @@ static mw_status keep(mw_arena *arena, mw_keeping *keeping, mw_document *documen
     mw_element *test = mw_add_child(document, document->root, mw_schema_test.tag);
     mw_set(document, test, "name", keeping->name);
     fix_settings(arena, plan, document, test);
-    MW_TRY(add_givens(arena, keeping, ancestors.sheets, document, test, error));
+    MW_TRY(add_givens(arena, keeping, ancestors.tables, document, test, error));
     mw_set(document, mw_add_child(document, test, "expect"), "at", mw_output_link(arena, output));
     return fill_in_expected(keeping, document, test, options, error);
 }

@@ -1,5 +1,5 @@
-/* A run goes forwards and ancestry backwards, so dry runs are repeated until one finds nothing new to look for.
- */
+/* Rows can only be followed downstream, so each dry run finds one more step back. Runs repeat until one finds nothing
+ * new. */
 #include "engine/analysis/testing/lineage.h"
 
 #include "engine/analysis/origins.h"
@@ -18,7 +18,7 @@ typedef struct tracker {
     size_t limit;
     mw_ancestors *found;
     numbers *rows, *table_rows; /* that are wanted, by node */
-    MW_VEC(mw_merger) mergers;
+    MW_VEC(mw_merged_group) groups;
     MW_VEC(match) matches; /* of the row that is visited next */
     mw_numbering numbering;
     mw_value *room;
@@ -63,20 +63,20 @@ static bool is_wanted(const tracker *self, const mw_row_tag *tag)
     return tag->source && holds(&self->rows[tag->source->index], tag->ordinal);
 }
 
-static bool wants_merger(const tracker *self, const mw_merger *merger)
+static bool wants_group(const tracker *self, const mw_merged_group *group)
 {
-    MW_EACH (wanted, &self->mergers)
-        if (mw_mergers_meet(wanted, merger))
+    MW_EACH (wanted, &self->groups)
+        if (mw_is_same_group(wanted, group))
             return true;
     return false;
 }
 
-static void want_merger(tracker *self, const mw_row *row)
+static void want_group(tracker *self, const mw_row *row)
 {
-    mw_merger merger = mw_merger_of(&self->numbering, row->tag.source, row, self->room);
-    if (wants_merger(self, &merger))
+    mw_merged_group group = mw_merged_group_of(&self->numbering, row->tag.source, row, self->room);
+    if (wants_group(self, &group))
         return;
-    MW_PUSH(self->arena, &self->mergers, mw_merger_copy(self->arena, merger));
+    MW_PUSH(self->arena, &self->groups, mw_merged_group_copy(self->arena, group));
     self->has_news = true;
 }
 
@@ -85,10 +85,10 @@ static void keep_row(tracker *self, const mw_output *source, const mw_row *row)
     mw_str *cells = MW_NEW_ARRAY(self->arena, mw_str, source->ports.count);
     for (size_t i = 0; i < source->ports.count; i++) {
         const mw_port *port = source->ports.items[i];
-        mw_shown value = mw_show_port(self->arena, port, &row->values[port->slot]);
+        mw_display_value value = mw_display_port(self->arena, port, &row->values[port->slot]);
         cells[i] = mw_cell_of(&value);
     }
-    MW_PUSH(self->arena, &self->found->sheets[source->node->index].rows, cells);
+    MW_PUSH(self->arena, &self->found->tables[source->node->index].rows, cells);
     self->rows_to_keep--;
 }
 
@@ -99,8 +99,8 @@ static bool is_needed_by(const tracker *self, const mw_input *input, const mw_vi
         return holds(&self->table_rows[node->index], mw_place_in_table(visit, node));
     if (!node->merges_rows)
         return false;
-    mw_merger merger = mw_merger_of(&self->numbering, node, visit->row, self->room);
-    return wants_merger(self, &merger);
+    mw_merged_group group = mw_merged_group_of(&self->numbering, node, visit->row, self->room);
+    return wants_group(self, &group);
 }
 
 static mw_status see_visit(void *context, const mw_visit *visit)
@@ -110,7 +110,7 @@ static mw_status see_visit(void *context, const mw_visit *visit)
     const mw_output *origin = visit->stream->origin;
     bool is_merged = mw_number_visit(&self->numbering, visit), is_kept = is_wanted(self, tag);
     if (is_kept && is_merged)
-        want_merger(self, visit->row);
+        want_group(self, visit->row);
     if (is_kept && origin->node->kind->role == MW_SOURCE && !visit->stream->leader)
         keep_row(self, origin, visit->row);
     for (size_t i = 0; is_kept && i < self->matches.count; i++)
@@ -148,7 +148,7 @@ static mw_status make_pass(tracker *self, const mw_run_options *options, mw_erro
     self->has_news = false;
     self->rows_to_keep = count_rows_to_keep(self);
     self->numbering = mw_numbering_new(self->arena, self->plan);
-    self->found->sheets = MW_NEW_ARRAY(self->arena, mw_sheet, self->plan->nodes.count);
+    self->found->tables = MW_NEW_ARRAY(self->arena, mw_test_table, self->plan->nodes.count);
     mw_report *report = mw_execute(self->plan, options);
     mw_status status = report->status;
     if (status != MW_OK)
@@ -158,7 +158,7 @@ static mw_status make_pass(tracker *self, const mw_run_options *options, mw_erro
         const mw_output *source = node->kind->role == MW_SOURCE ? node->outputs.items[0] : NULL;
         bool is_dynamic = source && mw_get_bool(node->element, "dynamic"); /* so it has no ports without a header */
         for (size_t i = 0; source && (report->nodes[node->index].ran || is_dynamic) && i < source->ports.count; i++)
-            MW_PUSH(self->arena, &self->found->sheets[node->index].header, source->ports.items[i]->name);
+            MW_PUSH(self->arena, &self->found->tables[node->index].header, source->ports.items[i]->name);
     }
     mw_report_free(report);
     return status;

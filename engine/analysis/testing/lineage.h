@@ -6,7 +6,7 @@
 #include "engine/analysis/testing/test_table.h"
 
 typedef struct mw_ancestors {
-    mw_sheet *sheets; /* by node; a source that the rows' way depends on has a header */
+    mw_test_table *tables; /* by node; a source that the rows' way depends on has a header */
     bool is_cut;
 } mw_ancestors;
 

@@ -7,8 +7,8 @@
 typedef struct mw_expectation {
     const mw_element *element;
     const mw_output *output;
-    MW_VEC(mw_shown_row) rows; /* that came: the output's ports, then MW_ACTION_COLUMN */
-    bool has_flags;            /* not every row is to be inserted */
+    MW_VEC(mw_display_row) rows; /* that came: the output's ports, then MW_ACTION_COLUMN */
+    bool has_flags;              /* not every row is to be inserted */
 } mw_expectation;
 
 typedef struct mw_test_reject {
@@ -18,7 +18,7 @@ typedef struct mw_test_reject {
     bool is_expected;
 } mw_test_reject;
 
-typedef struct mw_test_trial {
+typedef struct mw_test_run {
     mw_arena *arena;
     const mw_element *test;
     const char *null;
@@ -28,13 +28,13 @@ typedef struct mw_test_trial {
     MW_VEC(mw_expectation) expectations;
     MW_VEC(mw_test_reject) rejects;
     mw_error error;
-} mw_test_trial;
+} mw_test_run;
 
-/* given.c: sets trial->plan, unless it fails. */
-mw_status mw_plan_test(mw_test_trial *trial, const mw_document *document, const mw_bindings *outer);
-/* Puts the element's tag and line before trial->error. */
-mw_status mw_blame(mw_test_trial *trial, const mw_element *element, const char *subject);
+/* given.c: sets test_run->plan, unless it fails. */
+mw_status mw_plan_test(mw_test_run *test_run, const mw_document *document, const mw_bindings *outer);
+/* Puts the element's tag and line before test_run->error. */
+mw_status mw_fail_in_test(mw_test_run *test_run, const mw_element *element, const char *subject);
 
 /* expect.c and rejects.c: each adds failures to the result or, when updating, mends the copy. */
-mw_status mw_check_expectation(mw_test_trial *trial, const mw_expectation *expectation);
-mw_status mw_check_test_rejects(mw_test_trial *trial);
+mw_status mw_check_expectation(mw_test_run *test_run, const mw_expectation *expectation);
+mw_status mw_check_test_rejects(mw_test_run *test_run);

@@ -31,7 +31,7 @@ static mw_str keep_cell(mw_arena *arena, const mw_cell *cell, const char *null)
     return is_null ? (mw_str){0} : (mw_str){mw_str_copy(arena, text), text.size};
 }
 
-static mw_status add_header(mw_arena *arena, const mw_csv_record *record, mw_sheet *sheet, mw_error *error)
+static mw_status add_header(mw_arena *arena, const mw_csv_record *record, mw_test_table *table, mw_error *error)
 {
     mw_name_index seen = {0};
     if (record->count > MW_MAX_COLUMNS)
@@ -40,41 +40,41 @@ static mw_status add_header(mw_arena *arena, const mw_csv_record *record, mw_she
         const char *heading = mw_str_copy(arena, mw_str_trim(mw_cell_text(&record->cells[i])));
         if (!mw_name_index_add(arena, &seen, heading, i))
             return mw_fail(error, "the header names \"%s\" twice", heading);
-        MW_PUSH(arena, &sheet->header, heading);
+        MW_PUSH(arena, &table->header, heading);
     }
     return MW_OK;
 }
 
-static mw_status add_record(mw_arena *arena, const mw_csv_record *record, const char *null, mw_sheet *sheet,
+static mw_status add_record(mw_arena *arena, const mw_csv_record *record, const char *null, mw_test_table *table,
                             mw_error *error)
 {
     if (!mw_str_trim(record->text).size)
         return MW_OK;
-    if (!sheet->header.count)
-        return add_header(arena, record, sheet, error);
-    if (record->count != sheet->header.count)
-        return mw_fail(error, "row %zu has %zu field%s, but the header has %zu", sheet->rows.count + 1, record->count,
-                       record->count == 1 ? "" : "s", sheet->header.count);
+    if (!table->header.count)
+        return add_header(arena, record, table, error);
+    if (record->count != table->header.count)
+        return mw_fail(error, "row %zu has %zu field%s, but the header has %zu", table->rows.count + 1, record->count,
+                       record->count == 1 ? "" : "s", table->header.count);
     mw_str *cells = MW_NEW_ARRAY(arena, mw_str, record->count);
     for (size_t i = 0; i < record->count; i++)
         cells[i] = keep_cell(arena, &record->cells[i], null);
-    MW_PUSH(arena, &sheet->rows, cells);
+    MW_PUSH(arena, &table->rows, cells);
     return MW_OK;
 }
 
-mw_status mw_sheet_read(mw_arena *arena, const char *text, const char *null, mw_sheet *sheet, mw_error *error)
+mw_status mw_test_table_read(mw_arena *arena, const char *text, const char *null, mw_test_table *table, mw_error *error)
 {
     mw_buf csv = {0};
     mw_splitter splitter = {0};
     mw_csv_record record;
     mw_status status = MW_OK;
-    *sheet = (mw_sheet){0};
+    *table = (mw_test_table){0};
     add_unindented(&csv, text ? text : "");
     mw_splitter_load(&splitter, &(mw_dialect){.delimiter = mw_str_of(","), .quote = '"'}, mw_buf_str(&csv), true, 1);
     while (status == MW_OK && (status = mw_splitter_next(&splitter, arena, &record, error)) == MW_OK)
-        status = add_record(arena, &record, null, sheet, error);
+        status = add_record(arena, &record, null, table, error);
     if (status == MW_END && splitter.scan.size < csv.size)
-        status = mw_fail(error, "a quote in row %zu is never closed", sheet->rows.count + 1);
+        status = mw_fail(error, "a quote in row %zu is never closed", table->rows.count + 1);
     mw_splitter_free(&splitter);
     mw_buf_free(&csv);
     return status == MW_END ? MW_OK : MW_FAILED;
@@ -95,15 +95,15 @@ static void add_cell(mw_buf *out, mw_str cell, const char *null)
     }
 }
 
-const char *mw_sheet_csv(mw_arena *arena, const mw_sheet *sheet, const char *null)
+const char *mw_test_table_csv(mw_arena *arena, const mw_test_table *table, const char *null)
 {
     mw_buf out = {0};
-    size_t width = sheet->header.count;
+    size_t width = table->header.count;
     for (size_t i = 0; i < width; i++) {
         mw_buf_repeat(&out, ',', i > 0);
-        mw_csv_add_field(&out, mw_str_of(sheet->header.items[i]));
+        mw_csv_add_field(&out, mw_str_of(table->header.items[i]));
     }
-    MW_EACH (row, &sheet->rows) {
+    MW_EACH (row, &table->rows) {
         mw_buf_add_byte(&out, '\n');
         size_t start = out.size;
         for (size_t i = 0; i < width; i++) {
@@ -119,11 +119,11 @@ const char *mw_sheet_csv(mw_arena *arena, const mw_sheet *sheet, const char *nul
     return mw_buf_finish(&out, arena);
 }
 
-const char *mw_sheet_indented(mw_arena *arena, const mw_sheet *sheet, const char *null)
+const char *mw_test_table_indented(mw_arena *arena, const mw_test_table *table, const char *null)
 {
     mw_buf out = {0};
     mw_buf_add_text(&out, "\n" ROW_INDENT);
-    for (const char *at = mw_sheet_csv(arena, sheet, null); *at; at++) {
+    for (const char *at = mw_test_table_csv(arena, table, null); *at; at++) {
         mw_buf_add_byte(&out, *at);
         mw_buf_add_text(&out, *at == '\n' ? ROW_INDENT : "");
     }

@@ -3,19 +3,20 @@
 
 #include "engine/analysis/display.h"
 
-typedef struct mw_sheet {
+typedef struct mw_test_table {
     mw_strings header;
     MW_VEC(mw_str *) rows; /* a cell for each heading; NULL has no data */
-} mw_sheet;
+} mw_test_table;
 
 /* `null` is the test's spelling of NULL, or NULL for an empty field. `text` may be NULL. */
-mw_status mw_sheet_read(mw_arena *arena, const char *text, const char *null, mw_sheet *sheet, mw_error *error);
+mw_status mw_test_table_read(mw_arena *arena, const char *text, const char *null, mw_test_table *table,
+                             mw_error *error);
 /* As a file would hold it. */
-const char *mw_sheet_csv(mw_arena *arena, const mw_sheet *sheet, const char *null);
+const char *mw_test_table_csv(mw_arena *arena, const mw_test_table *table, const char *null);
 /* As it stands in a mapping. */
-const char *mw_sheet_indented(mw_arena *arena, const mw_sheet *sheet, const char *null);
+const char *mw_test_table_indented(mw_arena *arena, const mw_test_table *table, const char *null);
 
-static inline mw_str mw_cell_of(const mw_shown *value)
+static inline mw_str mw_cell_of(const mw_display_value *value)
 {
     return value->type == MW_NULL ? (mw_str){0} : value->text;
 }

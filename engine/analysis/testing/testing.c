@@ -16,11 +16,11 @@ typedef struct tester {
     mw_name_index reached; /* NODE.GROUP */
 } tester;
 
-static mw_status check_room(mw_test_trial *trial, size_t count, const char *where)
+static mw_status check_room(mw_test_run *test_run, size_t count, const char *where)
 {
     if (count < MW_MOST_TESTED_ROWS)
         return MW_OK;
-    mw_fail(&trial->error, "%s has more than the limit of %d rows in a test", where, MW_MOST_TESTED_ROWS);
+    mw_fail(&test_run->error, "%s has more than the limit of %d rows in a test", where, MW_MOST_TESTED_ROWS);
     return MW_END;
 }
 
@@ -34,29 +34,29 @@ static mw_row_flag action_at(const mw_node *node, mw_row_flag flag)
                : flag;
 }
 
-static mw_shown_row values_at(mw_arena *arena, const mw_output *output, const mw_row *row)
+static mw_display_row values_at(mw_arena *arena, const mw_output *output, const mw_row *row)
 {
     if (output->node->kind->role != MW_TARGET)
-        return mw_show_row(arena, &output->ports, row->values);
-    mw_shown_row shown = {0};
+        return mw_display_ports(arena, &output->ports, row->values);
+    mw_display_row shown = {0};
     MW_EACH (port, &output->ports) {
         mw_value value = mw_value_as_written(arena, output->node, shown.count, row->values[(*port)->slot]);
-        MW_PUSH(arena, &shown, mw_show_port(arena, *port, &value));
+        MW_PUSH(arena, &shown, mw_display_port(arena, *port, &value));
     }
     return shown;
 }
 
 static mw_status keep_row(void *context, const mw_output *output, const mw_row *row)
 {
-    mw_test_trial *trial = context;
-    MW_EACH (expectation, &trial->expectations) {
+    mw_test_run *test_run = context;
+    MW_EACH (expectation, &test_run->expectations) {
         if (expectation->output != output)
             continue;
-        MW_TRY(check_room(trial, expectation->rows.count, output->node->name));
-        mw_shown_row shown = values_at(trial->arena, output, row);
+        MW_TRY(check_room(test_run, expectation->rows.count, output->node->name));
+        mw_display_row shown = values_at(test_run->arena, output, row);
         mw_row_flag action = action_at(output->node, row->tag.flag);
-        MW_PUSH(trial->arena, &shown, {MW_ACTION_COLUMN, MW_STRING, mw_str_of(mw_action_name(action))});
-        MW_PUSH(trial->arena, &expectation->rows, shown);
+        MW_PUSH(test_run->arena, &shown, {MW_ACTION_COLUMN, MW_STRING, mw_str_of(mw_action_name(action))});
+        MW_PUSH(test_run->arena, &expectation->rows, shown);
         expectation->has_flags |= action != MW_INSERT;
     }
     return MW_OK;
@@ -64,43 +64,44 @@ static mw_status keep_row(void *context, const mw_output *output, const mw_row *
 
 static mw_status keep_rejection(void *context, const mw_rejection *rejection)
 {
-    mw_test_trial *trial = context;
-    MW_TRY(check_room(trial, trial->rejects.count, "the reject file"));
-    MW_PUSH(trial->arena, &trial->rejects,
-            {.node = rejection->node, .tag = rejection->tag, .reason = mw_strdup(trial->arena, rejection->reason)});
+    mw_test_run *test_run = context;
+    MW_TRY(check_room(test_run, test_run->rejects.count, "the reject file"));
+    MW_PUSH(test_run->arena, &test_run->rejects,
+            {.node = rejection->node, .tag = rejection->tag, .reason = mw_strdup(test_run->arena, rejection->reason)});
     return MW_OK;
 }
 
-static mw_status add_expectation(mw_test_trial *trial, const mw_element *element)
+static mw_status add_expectation(mw_test_run *test_run, const mw_element *element)
 {
     const char *at = mw_given(element, "at");
-    const mw_output *output = mw_plan_output(trial->plan, at, &trial->error);
+    const mw_output *output = mw_plan_output(test_run->plan, at, &test_run->error);
     if (output && !output->stream)
-        mw_fail(&trial->error, "it has no rows of its own; name a node that it feeds");
+        mw_fail(&test_run->error, "it has no rows of its own; name a node that it feeds");
     if (!output || !output->stream)
-        return mw_blame(trial, element, at);
-    MW_PUSH(trial->arena, &trial->expectations, {.element = element, .output = output});
+        return mw_fail_in_test(test_run, element, at);
+    MW_PUSH(test_run->arena, &test_run->expectations, {.element = element, .output = output});
     return MW_OK;
 }
 
 /* An update gives a test that expects nothing the rows of every target. */
-static mw_status add_expectations(mw_test_trial *trial)
+static mw_status add_expectations(mw_test_run *test_run)
 {
-    MW_EACH_CHILD (element, trial->test, "expect")
-        MW_TRY(add_expectation(trial, element));
-    if (trial->expectations.count || mw_child(trial->test, "rejects"))
+    MW_EACH_CHILD (element, test_run->test, "expect")
+        MW_TRY(add_expectation(test_run, element));
+    if (test_run->expectations.count || mw_child(test_run->test, "rejects"))
         return MW_OK;
-    MW_EACH (node, &trial->plan->nodes)
-        if (trial->updated && (*node)->kind->role == MW_TARGET) {
+    MW_EACH (node, &test_run->plan->nodes)
+        if (test_run->updated && (*node)->kind->role == MW_TARGET) {
             mw_element *element =
-                mw_add_child(trial->updated, mw_document_find(trial->updated, trial->test->id), "expect");
-            mw_set(trial->updated, element, "at", (*node)->name);
-            MW_TRY(add_expectation(trial, element));
-            trial->result->verdict = MW_TEST_UPDATED;
+                mw_add_child(test_run->updated, mw_document_find(test_run->updated, test_run->test->id), "expect");
+            mw_set(test_run->updated, element, "at", (*node)->name);
+            MW_TRY(add_expectation(test_run, element));
+            test_run->result->verdict = MW_TEST_UPDATED;
         }
-    if (trial->expectations.count)
+    if (test_run->expectations.count)
         return MW_OK;
-    return mw_fail(&trial->error, "the test expects nothing; add an <expect>, or let --update add one for each target");
+    return mw_fail(&test_run->error,
+                   "the test expects nothing; add an <expect>, or let --update add one for each target");
 }
 
 static bool is_group(const mw_output *output)
@@ -118,42 +119,42 @@ static void note_reached(tester *self, const mw_plan *plan, const mw_report *rep
                 mw_name_index_add(arena, &self->reached, mw_output_link(arena, *output), 0);
 }
 
-static mw_status run_dry(tester *self, mw_test_trial *trial)
+static mw_status run_dry(tester *self, mw_test_run *test_run)
 {
     MW_VEC(const mw_output *) outputs = {0};
-    MW_EACH (expectation, &trial->expectations) {
+    MW_EACH (expectation, &test_run->expectations) {
         bool is_watched = false;
         MW_EACH (output, &outputs)
             is_watched |= *output == expectation->output;
         if (!is_watched)
-            MW_PUSH(trial->arena, &outputs, expectation->output);
+            MW_PUSH(test_run->arena, &outputs, expectation->output);
     }
     mw_run_options options = self->options->run;
-    options.observer = &(mw_observer){.context = trial,
+    options.observer = &(mw_observer){.context = test_run,
                                       .outputs = outputs.items,
                                       .output_count = outputs.count,
                                       .row = keep_row,
                                       .rejected = keep_rejection};
-    trial->error.text[0] = '\0';
-    mw_report *report = mw_execute(trial->plan, &options);
+    test_run->error.text[0] = '\0';
+    mw_report *report = mw_execute(test_run->plan, &options);
     if (report->status != MW_OK)
-        mw_fail(&trial->error, "%s", mw_describe_failure(trial->arena, report));
+        mw_fail(&test_run->error, "%s", mw_describe_failure(test_run->arena, report));
     self->report->was_cancelled = report->status == MW_CANCELLED;
-    trial->result->seconds = report->seconds;
-    note_reached(self, trial->plan, report);
+    test_run->result->seconds = report->seconds;
+    note_reached(self, test_run->plan, report);
     mw_report_free(report);
-    return trial->error.text[0] ? MW_FAILED : MW_OK;
+    return test_run->error.text[0] ? MW_FAILED : MW_OK;
 }
 
-static mw_status try_test(tester *self, mw_test_trial *trial)
+static mw_status try_test(tester *self, mw_test_run *test_run)
 {
     const mw_bindings *bindings = self->options->bindings;
-    MW_TRY(mw_plan_test(trial, self->document, bindings ? bindings : &(mw_bindings){0}));
-    MW_TRY(add_expectations(trial));
-    MW_TRY(run_dry(self, trial));
-    MW_EACH (expectation, &trial->expectations)
-        MW_TRY(mw_check_expectation(trial, expectation));
-    return mw_check_test_rejects(trial);
+    MW_TRY(mw_plan_test(test_run, self->document, bindings ? bindings : &(mw_bindings){0}));
+    MW_TRY(add_expectations(test_run));
+    MW_TRY(run_dry(self, test_run));
+    MW_EACH (expectation, &test_run->expectations)
+        MW_TRY(mw_check_expectation(test_run, expectation));
+    return mw_check_test_rejects(test_run);
 }
 
 static void run_test(tester *self, const mw_element *test)
@@ -161,23 +162,23 @@ static void run_test(tester *self, const mw_element *test)
     mw_test_report *report = self->report;
     mw_test_result result = {.name = mw_strdup(&report->arena, mw_name(test)), .line = test->line};
     const char *null = mw_given(test, "null");
-    mw_test_trial trial = {
+    mw_test_run test_run = {
         .arena = &report->arena, .test = test, .null = null && *null ? null : NULL, .result = &result};
     if (self->options->updates)
-        trial.updated = mw_document_copy(report->updated ? report->updated : self->document);
-    if (try_test(self, &trial) != MW_OK) {
+        test_run.updated = mw_document_copy(report->updated ? report->updated : self->document);
+    if (try_test(self, &test_run) != MW_OK) {
         result.verdict = MW_TEST_ERROR;
-        result.error = mw_strdup(&report->arena, trial.error.text);
-    } else if (result.failures.count && !trial.updated) {
+        result.error = mw_strdup(&report->arena, test_run.error.text);
+    } else if (result.failures.count && !test_run.updated) {
         result.verdict = MW_TEST_FAILED;
     }
     if (result.verdict == MW_TEST_UPDATED) {
         mw_document *earlier = report->updated;
-        report->updated = trial.updated;
-        trial.updated = earlier;
+        report->updated = test_run.updated;
+        test_run.updated = earlier;
     }
-    mw_document_release(trial.updated);
-    mw_plan_free(trial.plan);
+    mw_document_release(test_run.updated);
+    mw_plan_free(test_run.plan);
     report->counts[result.verdict]++;
     MW_PUSH(&report->arena, &report->results, result);
 }

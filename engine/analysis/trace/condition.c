@@ -42,7 +42,7 @@ static const char *text_of(mw_arena *arena, const mw_expr *expr)
 
 static void set_value(mw_arena *arena, mw_part *part, const mw_value *value)
 {
-    part->value = mw_show(arena, NULL, value);
+    part->value = mw_display(arena, NULL, value);
     part->is_known = true;
     part->is_true = mw_is_true(value);
 }
@@ -92,7 +92,7 @@ static void fill_in(explainer *self, const mw_expr *expr, mw_part *part, unsigne
         mw_part *child = evaluate(self, operand);
         if (child->is_known) {
             mw_add_on_one_line(&filled, mw_span_text(expr->text, (mw_span){written, operand->span.start}));
-            mw_buf_add_text(&filled, mw_shown_text(self->arena, &child->value, MW_SHOWN_BRIEFLY));
+            mw_buf_add_text(&filled, mw_display_text(self->arena, &child->value, MW_BRIEF_LENGTH));
             written = operand->span.end;
         }
         if (operand->child_count)
@@ -112,7 +112,7 @@ static void describe(explainer *self, const mw_expr *expr, mw_part *part, unsign
         for (size_t i = 0; i < expr->child_count; i++)
             add_part(self, part, written_out(expr->children[i]), NULL, depth);
     } else if (!expr->child_count && part->is_test && !is_spelt_out(expr) && part->is_known) {
-        part->filled = mw_shown_text(self->arena, &part->value, MW_SHOWN_BRIEFLY);
+        part->filled = mw_display_text(self->arena, &part->value, MW_BRIEF_LENGTH);
     } else if (!takes_secret(expr)) {
         fill_in(self, expr, part, depth);
     }

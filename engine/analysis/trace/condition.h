@@ -8,7 +8,7 @@ enum { MW_MOST_TRACED_PARTS = 300, MW_DEEPEST_TRACED_PART = 24 };
 typedef struct mw_part {
     const char *text;
     const char *filled; /* the text with its operands' values in their place; NULL when that says nothing more */
-    mw_shown value;
+    mw_display_value value;
     bool is_known; /* false when it fails, or remembers earlier rows and so cannot be evaluated again */
     bool is_test, is_true;
     const char *error; /* why it fails, or NULL */

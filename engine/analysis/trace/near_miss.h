@@ -5,13 +5,13 @@
 
 typedef struct mw_near_miss {
     const char *kind; /* "space", "case" or "null" */
-    mw_shown value, instead;
+    mw_display_value value, instead;
     const char *message; /* a full sentence */
 } mw_near_miss;
 
 typedef MW_VEC(const mw_expr *) mw_exprs;
 
-typedef struct mw_trial {
+typedef struct mw_near_miss_request {
     mw_arena *arena;
     const mw_expr *condition;
     const mw_settings *settings;
@@ -21,9 +21,9 @@ typedef struct mw_trial {
     const char *subject, *goal; /* "Row 7", "match France" */
     bool (*holds)(void *context);
     void *context;
-} mw_trial;
+} mw_near_miss_request;
 
 /* NULL when there is none. */
-const mw_near_miss *mw_find_near_miss(const mw_trial *trial);
+const mw_near_miss *mw_find_near_miss(const mw_near_miss_request *request);
 /* One mention of each port that the condition reads, apart from those of `table`, which may be NULL. */
 mw_exprs mw_ports_read(mw_arena *arena, const mw_expr *condition, const mw_ports *table);

@@ -28,7 +28,7 @@ static void add_part(mw_outline *outline, const mw_part *part, int depth, bool i
     else if (!part->is_known)
         result = "  (depends on earlier rows)";
     else if (!verdict)
-        result = mw_printf(arena, "  ->  %s", mw_shown_text(arena, &part->value, MW_SHOWN_BRIEFLY));
+        result = mw_printf(arena, "  ->  %s", mw_display_text(arena, &part->value, MW_BRIEF_LENGTH));
     if (part->error && is_needed) {
         verdict = "ERROR";
         tone = MW_TONE_BAD;
@@ -49,20 +49,20 @@ static void add_near_miss(mw_outline *outline, const mw_near_miss *miss)
         mw_outline_add(outline, MW_TONE_NOTABLE, "    ! ", "%s", miss->message);
 }
 
-static void add_values(mw_outline *outline, const char *label, const mw_shown_row *row)
+static void add_values(mw_outline *outline, const char *label, const mw_display_row *row)
 {
     if (row->count)
-        mw_outline_add(outline, MW_TONE_PLAIN, label, "%s", mw_shown_list(outline->arena, row, MW_SHOWN_BRIEFLY));
+        mw_outline_add(outline, MW_TONE_PLAIN, label, "%s", mw_display_list(outline->arena, row, MW_BRIEF_LENGTH));
 }
 
-static void add_sighting(mw_outline *outline, const mw_sighting *sighting)
+static void add_copy(mw_outline *outline, const mw_traced_copy *traced)
 {
-    const mw_traced_search *search = sighting->search;
-    add_values(outline, "  ", &sighting->ports);
-    if (sighting->group)
-        add_values(outline, "  group: ", sighting->group);
-    add_values(outline, "  gives: ", &sighting->made);
-    MW_EACH (condition, &sighting->conditions) {
+    const mw_traced_search *search = traced->search;
+    add_values(outline, "  ", &traced->ports);
+    if (traced->group)
+        add_values(outline, "  group: ", traced->group);
+    add_values(outline, "  gives: ", &traced->made);
+    MW_EACH (condition, &traced->conditions) {
         if (condition->group)
             mw_outline_add(outline, MW_TONE_PLAIN, "  ", "%s:", condition->group);
         add_part(outline, condition->tree, 0, true);
@@ -84,10 +84,10 @@ static void add_stop(mw_outline *outline, const mw_stop *stop)
     mw_arena *arena = outline->arena;
     const char *label = mw_printf(arena, "%s (%s): ", stop->node->name, stop->node->kind->schema.label);
     mw_outline_add(outline, MW_TONE_HEADING, label, "%s", stop->summary);
-    MW_EACH (sighting, &stop->sightings)
-        add_sighting(outline, *sighting);
-    if (stop->unshown)
-        mw_outline_add(outline, MW_TONE_PLAIN, "  ", "and %" PRIu64 " more, not shown", stop->unshown);
+    MW_EACH (traced, &stop->copies)
+        add_copy(outline, *traced);
+    if (stop->unlisted)
+        mw_outline_add(outline, MW_TONE_PLAIN, "  ", "and %" PRIu64 " more, not shown", stop->unlisted);
     MW_EACH (rejection, &stop->rejections) {
         if (stop->node->kind->role == MW_SOURCE)
             mw_outline_add(outline, MW_TONE_PLAIN, "  ", "%s", shortened(arena, rejection->row.data));
@@ -115,7 +115,7 @@ static void part_json(mw_json *json, const char *key, const mw_part *part)
     mw_json_text(json, "text", part->text);
     mw_json_text(json, "filled", part->filled);
     mw_json_bool(json, "known", part->is_known);
-    mw_shown_json(json, "value", &part->value);
+    mw_display_json(json, "value", &part->value);
     mw_json_text(json, "result", mw_part_verdict(part));
     mw_json_text(json, "error", part->error);
     mw_json_open(json, "parts", '[');
@@ -135,8 +135,8 @@ static void near_miss_json(mw_json *json, const mw_near_miss *miss)
     mw_json_open(json, "near_miss", '{');
     mw_json_text(json, "kind", miss->kind);
     mw_json_text(json, "port", miss->value.name);
-    mw_shown_json(json, "value", &miss->value);
-    mw_shown_json(json, "instead", &miss->instead);
+    mw_display_json(json, "value", &miss->value);
+    mw_display_json(json, "instead", &miss->instead);
     mw_json_text(json, "message", miss->message);
     mw_json_close(json, '}');
 }
@@ -145,19 +145,19 @@ static void search_json(mw_json *json, const mw_traced_search *search)
 {
     mw_json_open(json, "search", '{');
     mw_json_text(json, "condition", search->condition);
-    mw_shown_row_json(json, "sought", &search->sought);
+    mw_display_row_json(json, "sought", &search->sought);
     mw_json_count(json, "matches", search->matches);
-    mw_shown_row_json(json, "found", &search->found);
+    mw_display_row_json(json, "found", &search->found);
     near_miss_json(json, search->near_miss);
     mw_json_close(json, '}');
 }
 
-static void sighting_json(mw_json *json, const mw_sighting *sighting)
+static void copy_json(mw_json *json, const mw_traced_copy *traced)
 {
     mw_json_open(json, NULL, '{');
-    mw_shown_row_json(json, "ports", &sighting->ports);
+    mw_display_row_json(json, "ports", &traced->ports);
     mw_json_open(json, "conditions", '[');
-    MW_EACH (condition, &sighting->conditions) {
+    MW_EACH (condition, &traced->conditions) {
         mw_json_open(json, NULL, '{');
         mw_json_text(json, "group", condition->group);
         part_json(json, "tree", condition->tree);
@@ -165,12 +165,12 @@ static void sighting_json(mw_json *json, const mw_sighting *sighting)
         mw_json_close(json, '}');
     }
     mw_json_close(json, ']');
-    if (sighting->search)
-        search_json(json, sighting->search);
-    if (sighting->made.count)
-        mw_shown_row_json(json, "made", &sighting->made);
-    if (sighting->group)
-        mw_shown_row_json(json, "key", sighting->group);
+    if (traced->search)
+        search_json(json, traced->search);
+    if (traced->made.count)
+        mw_display_row_json(json, "made", &traced->made);
+    if (traced->group)
+        mw_display_row_json(json, "key", traced->group);
     mw_json_close(json, '}');
 }
 
@@ -213,8 +213,8 @@ void mw_trace_json(const mw_trace *trace, mw_json *json)
         mw_json_text(json, "summary", stop->summary);
         fate_json(json, stop);
         mw_json_open(json, "details", '[');
-        MW_EACH (sighting, &stop->sightings)
-            sighting_json(json, *sighting);
+        MW_EACH (traced, &stop->copies)
+            copy_json(json, *traced);
         mw_json_close(json, ']');
         mw_json_close(json, '}');
     }

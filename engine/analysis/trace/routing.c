@@ -42,16 +42,17 @@ const mw_near_miss *mw_near_miss_at(mw_arena *arena, const mw_output *output, mw
 {
     if (takes_row(output, slots))
         return NULL;
-    return mw_find_near_miss(&(mw_trial){.arena = arena,
-                                         .condition = output->condition,
-                                         .settings = eval->settings,
-                                         .slots = slots,
-                                         .is_null = mw_is_null(&slots[output->condition_slot]),
-                                         .subject = subject,
-                                         .goal = mw_printf(arena, output->name ? "match %s" : "pass %s",
-                                                           output->name ? output->name : output->node->name),
-                                         .holds = condition_holds,
-                                         .context = &(attempt){output->condition, eval}});
+    return mw_find_near_miss(
+        &(mw_near_miss_request){.arena = arena,
+                                .condition = output->condition,
+                                .settings = eval->settings,
+                                .slots = slots,
+                                .is_null = mw_is_null(&slots[output->condition_slot]),
+                                .subject = subject,
+                                .goal = mw_printf(arena, output->name ? "match %s" : "pass %s",
+                                                  output->name ? output->name : output->node->name),
+                                .holds = condition_holds,
+                                .context = &(attempt){output->condition, eval}});
 }
 
 static bool reads_only(const mw_expr *expr, const bool *is_known)

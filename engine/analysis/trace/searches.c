@@ -25,12 +25,12 @@ static bool finds_match(void *context)
     return mw_search_start(tried->op, tried->row) == MW_OK && next_match(tried->op, tried->row);
 }
 
-static mw_shown_row table_values(mw_arena *arena, const mw_match *match, const mw_value *values)
+static mw_display_row table_values(mw_arena *arena, const mw_match *match, const mw_value *values)
 {
-    mw_shown_row row = {0};
+    mw_display_row row = {0};
     MW_EACH (port, &match->held)
         if ((*port)->passes)
-            MW_PUSH(arena, &row, mw_show_port(arena, *port, &values[(*port)->slot]));
+            MW_PUSH(arena, &row, mw_display_port(arena, *port, &values[(*port)->slot]));
     return row;
 }
 
@@ -44,20 +44,21 @@ const mw_traced_search *mw_trace_search(mw_tracer *tracer, const mw_visit *visit
     search->condition = mw_on_one_line(arena, mw_expr_source(match->condition));
     mw_exprs ports = mw_ports_read(arena, match->condition, &match->held);
     MW_EACH (port, &ports)
-        MW_PUSH(arena, &search->sought, mw_show(arena, (*port)->name, &row->values[(*port)->slot]));
+        MW_PUSH(arena, &search->sought, mw_display(arena, (*port)->name, &row->values[(*port)->slot]));
     for (bool is_found = finds_match(&(attempt){op, row}); is_found; is_found = next_match(op, row))
         if (!search->matches++)
             search->found = table_values(arena, match, row->values);
     if (!search->matches)
-        search->near_miss = mw_find_near_miss(&(mw_trial){.arena = arena,
-                                                          .condition = match->condition,
-                                                          .settings = tracer->eval.settings,
-                                                          .slots = row->values,
-                                                          .table = &match->held,
-                                                          .subject = mw_traced_subject(tracer, row),
-                                                          .goal = mw_printf(arena, "find a match in %s", node->name),
-                                                          .holds = finds_match,
-                                                          .context = &(attempt){op, row}});
+        search->near_miss =
+            mw_find_near_miss(&(mw_near_miss_request){.arena = arena,
+                                                      .condition = match->condition,
+                                                      .settings = tracer->eval.settings,
+                                                      .slots = row->values,
+                                                      .table = &match->held,
+                                                      .subject = mw_traced_subject(tracer, row),
+                                                      .goal = mw_printf(arena, "find a match in %s", node->name),
+                                                      .holds = finds_match,
+                                                      .context = &(attempt){op, row}});
     MW_EACH (slot, &match->stored)
         row->values[*slot] = visit->row->values[*slot];
     return search;
@@ -76,7 +77,7 @@ static void note_partner(mw_tracer *tracer, const mw_node *node, const mw_row_ta
         MW_PUSH(tracer->arena, &stop->partners, {tag->source, tag->ordinal});
 }
 
-/* A joined row is as much the table's as the other input's, so it is followed on under the table row's tag. */
+/* A joined row also comes from the table's row, so the trace follows it under that row's tag. */
 void mw_trace_found(void *context, const mw_node *node, uint64_t ordinal, mw_row *joined)
 {
     mw_tracer *tracer = context;

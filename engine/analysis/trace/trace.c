@@ -18,9 +18,9 @@ static bool is_followed(const mw_tracer *self, const mw_row_tag *tag)
 
 static void follow_group(mw_tracer *self, const mw_row *row)
 {
-    mw_merger made = mw_merger_of(&self->numbering, row->tag.source, row, self->copy.values);
+    mw_merged_group made = mw_merged_group_of(&self->numbering, row->tag.source, row, self->copy.values);
     MW_EACH (group, &self->groups)
-        if (mw_mergers_meet(group, &made) && !is_followed(self, &row->tag))
+        if (mw_is_same_group(group, &made) && !is_followed(self, &row->tag))
             MW_PUSH(self->arena, &self->followed, {row->tag.source, row->tag.ordinal});
 }
 
@@ -35,7 +35,7 @@ static void note_origin(mw_tracer *self, const mw_row_tag *tag)
     }
 }
 
-/* When its origin gives a later row, all that can happen to it at once has happened. */
+/* Once its source gives a later row, nothing more can happen to the traced row, unless a node or a spool holds it. */
 static bool is_over(const mw_tracer *self, const mw_visit *visit)
 {
     return self->is_found && !self->is_held && !visit->stream->leader &&
@@ -113,7 +113,7 @@ mw_trace *mw_trace_row(mw_row_id row, mw_run_options options)
                       .plan = plan,
                       .arena = arena,
                       .stops = MW_NEW_ARRAY(arena, mw_stop *, plan->nodes.count),
-                      .latest = MW_NEW_ARRAY(arena, struct mw_latest_sighting, plan->nodes.count),
+                      .latest = MW_NEW_ARRAY(arena, struct mw_latest_copy, plan->nodes.count),
                       .numbering = mw_numbering_new(arena, plan),
                       .copy.values = MW_NEW_ARRAY(arena, mw_value, plan->slot_count)};
     self.eval = (mw_eval){.slots = self.copy.values, .scratch = &self.scratch, .settings = &plan->environment.settings};

@@ -19,19 +19,19 @@ typedef struct mw_traced_condition {
 /* A search of a node's table. */
 typedef struct mw_traced_search {
     const char *condition;
-    mw_shown_row sought, found; /* the row's ports that the condition reads, and those of the first match */
+    mw_display_row sought, found; /* the row's ports that the condition reads, and those of the first match */
     uint64_t matches;
     const mw_near_miss *near_miss; /* or NULL */
 } mw_traced_search;
 
-/* What a node made of one copy of the row. */
-typedef struct mw_sighting {
-    mw_shown_row ports; /* those that the node read, computed or wrote */
+/* What a node did with one copy of the row. */
+typedef struct mw_traced_copy {
+    mw_display_row ports; /* those that the node read, computed or wrote */
     MW_VEC(mw_traced_condition) conditions;
     const mw_traced_search *search; /* or NULL */
-    mw_shown_row made;              /* the row that it made of this one and others */
-    const mw_shown_row *group;      /* the key of the group that it joined, or NULL */
-} mw_sighting;
+    mw_display_row made;            /* the row that it made of this one and others */
+    const mw_display_row *group;    /* the key of the group that it joined, or NULL */
+} mw_traced_copy;
 
 typedef struct mw_traced_rejection {
     const char *reason;
@@ -42,11 +42,11 @@ typedef struct mw_stop {
     const mw_node *node;
     const char *outcome; /* one word, as docs/checks.md lists them */
     const char *summary;
-    MW_VEC(mw_sighting *) sightings;
+    MW_VEC(mw_traced_copy *) copies;
     MW_VEC(mw_traced_rejection) rejections;
     uint64_t *exits; /* copies that left by each of node->outputs */
     uint64_t arrived, rejected, dropped;
-    uint64_t unshown;           /* sightings past the limit */
+    uint64_t unlisted;          /* copies past the limit */
     uint64_t searched, matched; /* copies that searched its table, and those that found a row */
     uint64_t tabled, partnered; /* copies that joined its table, and rows that found one of them */
     MW_VEC(mw_row_id) partners;

@@ -19,16 +19,16 @@ typedef struct mw_tracer {
     const mw_plan *plan;
     mw_arena *arena;
     mw_stop **stops; /* by node; NULL until the row gets there */
-    struct mw_latest_sighting {
+    struct mw_latest_copy {
         uint64_t visit;
-        mw_sighting *sighting;
+        mw_traced_copy *traced;
     } * latest;                          /* by node */
     uint64_t visits;                     /* of the followed rows */
     mw_outputs *passive_outputs;         /* by stream */
     const mw_output **condition_outputs; /* by the slot of their conditions */
     mw_numbering numbering;
-    MW_VEC(mw_row_id) followed; /* the row, and those of its groups */
-    MW_VEC(mw_merger) groups;   /* that it joined */
+    MW_VEC(mw_row_id) followed;     /* the row, and those of its groups */
+    MW_VEC(mw_merged_group) groups; /* that it joined */
     MW_VEC(mw_table_entry) entries;
     uint64_t rows_read;
     bool is_found, is_held;
@@ -38,7 +38,7 @@ typedef struct mw_tracer {
     mw_eval eval;
 } mw_tracer;
 
-/* sighting.c */
+/* visits.c */
 mw_stop *mw_stop_at(mw_tracer *tracer, const mw_node *node);
 /* Notes all that the stream's nodes make of a row that is being followed. */
 void mw_record_visit(mw_tracer *tracer, const mw_visit *visit);

@@ -10,7 +10,7 @@ typedef struct recorder {
     mw_tracer *tracer;
     const mw_visit *visit;
     const mw_value *values;
-    const mw_node *router; /* the last that was asked for its first taker */
+    const mw_node *router; /* the node that `first_taker` is for */
     size_t first_taker;
 } recorder;
 
@@ -31,22 +31,22 @@ const char *mw_traced_subject(const mw_tracer *tracer, const mw_row *row)
                                                         : "Its group";
 }
 
-/* This visit's. NULL once the node has had its share. */
-static mw_sighting *sighting_at(recorder *self, const mw_node *node)
+/* The record of this visit at the node. NULL once the node has MW_MOST_TRACED_COPIES of them. */
+static mw_traced_copy *traced_copy_at(recorder *self, const mw_node *node)
 {
     mw_tracer *tracer = self->tracer;
-    struct mw_latest_sighting *latest = &tracer->latest[node->index];
+    struct mw_latest_copy *latest = &tracer->latest[node->index];
     if (latest->visit == tracer->visits)
-        return latest->sighting;
+        return latest->traced;
     mw_stop *stop = mw_stop_at(tracer, node);
-    *latest = (struct mw_latest_sighting){.visit = tracer->visits};
-    if (stop->sightings.count == MW_MOST_TRACED_COPIES) {
-        stop->unshown++;
+    *latest = (struct mw_latest_copy){.visit = tracer->visits};
+    if (stop->copies.count == MW_MOST_TRACED_COPIES) {
+        stop->unlisted++;
     } else {
-        latest->sighting = MW_NEW(tracer->arena, mw_sighting);
-        MW_PUSH(tracer->arena, &stop->sightings, latest->sighting);
+        latest->traced = MW_NEW(tracer->arena, mw_traced_copy);
+        MW_PUSH(tracer->arena, &stop->copies, latest->traced);
     }
-    return latest->sighting;
+    return latest->traced;
 }
 
 static bool shows_whole_rows(const mw_node *node)
@@ -63,10 +63,10 @@ static void record_exit(recorder *self, const mw_output *output)
         stop->place = self->tracer->numbering.rows[self->visit->stream->id];
         stop->flag = self->visit->row->tag.flag;
     }
-    mw_sighting *sighting = shows_whole_rows(node) ? sighting_at(self, node) : NULL;
-    if (sighting)
-        *(node->merges_rows ? &sighting->made : &sighting->ports) =
-            mw_show_row(self->tracer->arena, &output->ports, self->values);
+    mw_traced_copy *traced = shows_whole_rows(node) ? traced_copy_at(self, node) : NULL;
+    if (traced)
+        *(node->merges_rows ? &traced->made : &traced->ports) =
+            mw_display_ports(self->tracer->arena, &output->ports, self->values);
 }
 
 static const mw_port *port_filled_by(const mw_step *step)
@@ -99,10 +99,10 @@ static void record_condition(recorder *self, const mw_step *step, bool has_faile
     const mw_output *output = self->tracer->condition_outputs[step->slot];
     bool is_offered = output && is_offered_row(self, output);
     bool is_unasked = output && output->is_default && !has_failed && !is_offered;
-    mw_sighting *sighting = is_unasked ? NULL : sighting_at(self, step->node);
+    mw_traced_copy *traced = is_unasked ? NULL : traced_copy_at(self, step->node);
     mw_tracer *tracer = self->tracer;
-    if (sighting)
-        MW_PUSH(tracer->arena, &sighting->conditions,
+    if (traced)
+        MW_PUSH(tracer->arena, &traced->conditions,
                 {.group = output ? output->name : NULL,
                  .tree = mw_explain(tracer->arena, step->expr, output != NULL,
                                     has_failed ? NULL : &self->values[step->slot], &tracer->eval),
@@ -112,12 +112,12 @@ static void record_condition(recorder *self, const mw_step *step, bool has_faile
 static void record_search(recorder *self, const mw_node *node)
 {
     const mw_traced_search *search = mw_trace_search(self->tracer, self->visit, node);
-    mw_sighting *sighting = sighting_at(self, node);
+    mw_traced_copy *traced = traced_copy_at(self, node);
     mw_stop *stop = mw_stop_at(self->tracer, node);
     stop->searched++;
     stop->matched += search->matches > 0;
-    if (sighting)
-        sighting->search = search;
+    if (traced)
+        traced->search = search;
 }
 
 static void record_step(recorder *self, const mw_step *step, bool has_failed)
@@ -133,10 +133,10 @@ static void record_step(recorder *self, const mw_step *step, bool has_failed)
         record_condition(self, step, has_failed);
     } else if (step->name && !step->recalls && !has_failed && !is_shown_already) {
         const mw_value *value = &self->values[step->slot];
-        mw_sighting *sighting = sighting_at(self, node);
-        if (sighting)
-            MW_PUSH(arena, &sighting->ports,
-                    port ? mw_show_port(arena, port, value) : mw_show(arena, step->name, value));
+        mw_traced_copy *traced = traced_copy_at(self, node);
+        if (traced)
+            MW_PUSH(arena, &traced->ports,
+                    port ? mw_display_port(arena, port, value) : mw_display(arena, step->name, value));
     }
 }
 
@@ -144,17 +144,17 @@ static void record_group(recorder *self, const mw_node *node)
 {
     mw_tracer *tracer = self->tracer;
     mw_arena *arena = tracer->arena;
-    mw_sighting *sighting = sighting_at(self, node);
-    if (!sighting)
+    mw_traced_copy *traced = traced_copy_at(self, node);
+    if (!traced)
         return;
     mw_value *room = MW_NEW_ARRAY(&tracer->scratch, mw_value, node->group_keys ? node->group_keys->count : 0);
     MW_PUSH(arena, &tracer->groups,
-            mw_merger_copy(arena, mw_merger_of(&tracer->numbering, node, self->visit->row, room)));
+            mw_merged_group_copy(arena, mw_merged_group_of(&tracer->numbering, node, self->visit->row, room)));
     if (!node->group_keys)
         return;
-    mw_shown_row *group = MW_NEW(arena, mw_shown_row);
-    *group = mw_show_row(arena, node->group_keys, self->values);
-    sighting->group = group;
+    mw_display_row *group = MW_NEW(arena, mw_display_row);
+    *group = mw_display_ports(arena, node->group_keys, self->values);
+    traced->group = group;
 }
 
 static void record_arrival(recorder *self, const mw_input *input)

@@ -69,7 +69,7 @@ static mw_status settle_results(mw_preparation *preparation, series results, ser
 {
     MW_TRY(unify(preparation, results, &preparation->type, "give results"));
     MW_TRY(unify(preparation, otherwise, &preparation->type, "give results"));
-    /* Under double arithmetic a literal is a double, which must not cost a decimal beside it its digits. */
+    /* Under double arithmetic a literal is a double. A decimal beside it must not become one, and so lose digits. */
     bool has_decimal = false;
     if (preparation->settings->arithmetic == MW_FLOATING && !computes_double(preparation, results, &has_decimal) &&
         !computes_double(preparation, otherwise, &has_decimal) && has_decimal)

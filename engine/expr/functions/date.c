@@ -230,7 +230,7 @@ static mw_status fn_systimestamp(const mw_call *call, mw_value *result)
 }
 
 #define DAY(text) "TO_DATE('" text "', 'YYYY-MM-DD')"
-#define MOMENT(text) "TO_DATE('" text "', 'YYYY-MM-DD HH24:MI')"
+#define DAY_AND_TIME(text) "TO_DATE('" text "', 'YYYY-MM-DD HH24:MI')"
 #define PARTS " The part is 'YYYY', 'MM', 'DD', 'HH', 'MI', 'SS', 'MS', 'US' or 'NS'."
 #define ROUNDING_PARTS " The part is 'YYYY', 'MM', 'DD', 'HH', 'MI', 'SS', 'MS' or 'US', and the day if left out."
 
@@ -260,7 +260,7 @@ static const mw_function functions[] = {
      .prepare = prepare_difference,
      .help = "The first date minus the second, counted in a part, with a fraction." PARTS,
      .unconfirmed = "Part of a month is measured by the month of the later date, and a year is 12 months.",
-     .examples = {{"DATE_DIFF(" MOMENT("2024-03-01 12:00") ", " DAY("2024-02-01") ", 'DD')", "29.5", NULL}}},
+     .examples = {{"DATE_DIFF(" DAY_AND_TIME("2024-03-01 12:00") ", " DAY("2024-02-01") ", 'DD')", "29.5", NULL}}},
     {.name = "GET_DATE_PART",
      .params = {{"date", MW_TAKES_DATE, 0}, {"part", MW_TAKES_STRING, 0}},
      .result = MW_INTEGER,
@@ -328,7 +328,8 @@ static const mw_function functions[] = {
      .call = fn_trunc,
      .prepare = prepare_rounding,
      .help = "The start of the date's year, month, day or smaller part." ROUNDING_PARTS,
-     .examples = {{"TO_CHAR(TRUNC(" MOMENT("2024-02-29 23:59") ", 'MM'), 'DD MON HH24:MI')", "'01 Feb 00:00'", NULL}}},
+     .examples = {{"TO_CHAR(TRUNC(" DAY_AND_TIME("2024-02-29 23:59") ", 'MM'), 'DD MON HH24:MI')", "'01 Feb 00:00'",
+                   NULL}}},
 };
 
 const mw_family mw_date_functions = {"Dates", functions, MW_COUNT(functions)};

@@ -36,8 +36,8 @@ static mw_status prepare_cume(mw_preparation *preparation)
     return MW_OK;
 }
 
-/* Taking the oldest number off a total would leave a double's rounding behind for good. So numbers arrive in batches as
- * long as the window, whose sum is then a tail of the last batch plus the head of this one. */
+/* Subtracting the oldest number from a total of doubles would keep its rounding error for good. So numbers are kept in
+ * batches as long as the window, and the sum is the tail of the last batch plus the head of this one. */
 typedef struct window {
     MW_VEC(mw_value) batch;
     mw_value head;   /* the sum of `batch` */

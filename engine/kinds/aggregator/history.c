@@ -168,7 +168,7 @@ static bool names_history(const mw_plan *plan, void *context)
     return false;
 }
 
-/* Two mappings that feed one history each count the other's rows, and either could reset it. */
+/* Two mappings must not share a history: each would count the other's rows, and either could reset it. */
 static mw_status claim(mw_agg_history *history, mw_op *op)
 {
     mw_arena *arena = &history->arena;
@@ -180,12 +180,12 @@ static mw_status claim(mw_agg_history *history, mw_op *op)
     if (ownership == MW_FOREIGN)
         return mw_fail(op->error, "the history %s belongs to %s; name another file in incremental", history->path,
                        history->owner);
-    const char *rival = mw_find_neighbour(arena, mw_saved_document(op->node->plan), names_history, history);
-    if (rival)
+    const char *other_user = mw_find_neighbour(arena, mw_saved_document(op->node->plan), names_history, history);
+    if (other_user)
         return mw_fail(op->error,
                        "the history %s could belong to %s as well; name another file in incremental, in "
                        "whichever of the two is the copy",
-                       history->path, rival);
+                       history->path, other_user);
     if (history->owner)
         mw_notice(op, "%s is gone, so this mapping takes over its history %s", history->owner, history->path);
     return MW_OK;

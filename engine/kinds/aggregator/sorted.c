@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Each is 0 until it is known, and then the sign of a step along the input. */
+/* The sort order of one key, as the input shows it: 1 or -1, and 0 until it is known. */
 typedef struct direction {
     int among_values, towards_null;
 } direction;

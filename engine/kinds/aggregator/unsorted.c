@@ -70,8 +70,8 @@ static mw_status hold_row(mw_op *op, const mw_row *row)
     return MW_OK;
 }
 
-/* For the FETCHED_TOGETHER rows from `soon`, asks for their totals; and for as many after those, for the index entries
- * that lead to theirs. Each loop does one thing, so that nothing stands between the waits that should overlap. */
+/* Prefetches the totals of the FETCHED_TOGETHER rows from `soon`, and the index entries of as many rows after those.
+ * Each loop does only one of these, so that their cache misses overlap. */
 static inline __attribute__((always_inline)) void fetch_ahead(const mw_group_table *table, const char *soon,
                                                               size_t size)
 {

@@ -35,8 +35,8 @@ typedef struct mw_match {
     mw_terms on_row;   /* nor does a row that fails one of these */
     mw_terms on_pair;  /* tested on each candidate */
     MW_VEC(mw_match_key) equal;
-    /* Each holds only when the table's side, in its order, is at most the row's. They narrow the search, and stand in
-     * `on_pair` as well. */
+    /* Comparisons by order, each turned to "the table's side is at most the row's". They narrow the search, and are
+     * also in `on_pair`. */
     mw_match_key ranges[MW_MOST_RANGES];
     size_t range_count;
 } mw_match;

@@ -189,7 +189,7 @@ _Static_assert((int)MW_PREFETCH_ROWS <= (int)MW_PREFETCH_POSITIONS, "a row has t
 
 void mw_search_prefetch(mw_op *op, const mw_row *row)
 {
-    /* When few rows come this far, as after a strict Filter, it costs more than it saves. */
+    /* Prefetching costs more than it saves when few rows come this far, as after a strict Filter. */
     enum { LONGEST_GAP = 8 };
     const mw_match *match = op->node->data;
     mw_search *search = op->local;
@@ -198,7 +198,8 @@ void mw_search_prefetch(mw_op *op, const mw_row *row)
     search->key.size = 0;
     MW_EACH (key, &match->equal)
         mw_key_pack(&search->key, &row->values[key->row->slot], key->order);
-    mw_table_prefetch(((mw_search_state *)op->state)->table, &search->cursor, mw_buf_str(&search->key), row->ring_index);
+    mw_table_prefetch(((mw_search_state *)op->state)->table, &search->cursor, mw_buf_str(&search->key),
+                      row->ring_index);
 }
 
 mw_status mw_search_start(mw_op *op, const mw_row *row)

@@ -90,24 +90,6 @@ static void check_node_bindings(mw_builder *builder, const mw_binding_list *list
     }
 }
 
-/* `is_used` is by node index: its rows reach a target, or an expression whose rows do calls it. */
-static void mark_what_reaches_targets(mw_plan *plan, bool *is_used)
-{
-    for (size_t i = plan->nodes.count; i-- > 0;) {
-        const mw_node *node = plan->nodes.items[i];
-        bool is_end = node->kind->role == MW_TARGET || (node->kind->is_exit && !node->owner);
-        MW_EACH (output, &node->outputs)
-            is_used[i] |= (*output)->reaches_target |= is_end;
-        if (!(is_used[i] |= is_end))
-            continue;
-        MW_EACH (input, &node->inputs)
-            MW_EACH (link, &(*input)->links)
-                ((mw_output *)*link)->reaches_target = true;
-        MW_EACH (callee, &node->callees)
-            is_used[(*callee)->index] = true;
-    }
-}
-
 static const bool *find_linked_slots(mw_plan *plan)
 {
     bool *is_linked = MW_NEW_ARRAY(&plan->arena, bool, plan->slot_count);
@@ -130,11 +112,11 @@ static const bool *find_called_nodes(mw_plan *plan)
 }
 
 /* Only the end of each dead branch is reported. */
-static void report_unconnected(mw_builder *builder, const mw_node *node, bool is_used)
+static void report_unconnected(mw_builder *builder, const mw_node *node)
 {
     if (node->owner || node->kind->role == MW_TARGET || node->kind->is_exit || !node->is_valid)
         return;
-    if (!node->outputs.count && !is_used)
+    if (!node->outputs.count)
         mw_diags_warning(builder->diags, "unconnected", mw_at(builder, node->element, NULL), "%s",
                          node->kind->has_default_group ? "it has no groups yet, so its rows reach no target"
                                                        : "nothing uses it, so its rows reach no target");
@@ -180,14 +162,12 @@ mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_p
     check_node_bindings(&builder, &plan->bindings.sources, MW_SOURCE, "source");
     check_node_bindings(&builder, &plan->bindings.targets, MW_TARGET, "target");
 
-    bool *is_used = MW_NEW_ARRAY(&plan->arena, bool, plan->nodes.count);
-    mark_what_reaches_targets(plan, is_used);
     const bool *is_called = find_called_nodes(plan);
     /* After a bad link, or an element that may be a misspelt target, dead ends are only consequences. */
     if (!graph->has_bad_link && !mw_diags_find(&plan->diags, "unknown-element"))
         MW_EACH (node, &plan->nodes)
             if (!is_called[(*node)->index])
-                report_unconnected(&builder, *node, is_used[(*node)->index]);
+                report_unconnected(&builder, *node);
 
     plan->environment.context = NULL;
     mw_diags_sort(&plan->diags);

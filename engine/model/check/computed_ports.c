@@ -61,9 +61,8 @@ static mw_step filling_step(mw_builder *builder, mw_port *port)
     return step;
 }
 
-/* Earlier expressions may read a variable, so its run-time type is chosen before its own is compiled. Under double
- * arithmetic one that does sums is a double, and one that only carries a value, as when filling down, keeps every
- * digit. */
+/* Earlier expressions may read a variable, so its run-time type is chosen before its expression is compiled. Under
+ * double arithmetic it is a double if the expression has arithmetic, and otherwise keeps every digit. */
 static mw_type expected_result(const mw_element *element)
 {
     mw_lexer lexer = {.text = mw_str_of(mw_get(element, "expression") ?: "")};

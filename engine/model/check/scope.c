@@ -116,7 +116,7 @@ mw_scope *mw_input_scope(mw_builder *builder)
     return scope;
 }
 
-/* A name that is not found is no news when the scope is known to lack some. */
+/* When an earlier fault has left the scope incomplete, its unknown names are not reported as well. */
 static void drop_unknown_ports(mw_diags *diags, size_t first)
 {
     size_t kept = first;

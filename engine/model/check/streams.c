@@ -177,7 +177,6 @@ void mw_finish_streams(mw_builder *builder)
     uint32_t *owner = MW_NEW_ARRAY(builder->arena, uint32_t, builder->plan->slot_count);
     MW_EACH (each, &builder->plan->streams) {
         mw_stream *stream = *each;
-        stream->is_sound = mw_output_is_sound(stream->origin);
         if (!stream->followers.count)
             continue;
         mw_slots carried = {0};

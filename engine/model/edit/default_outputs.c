@@ -127,8 +127,8 @@ static bool is_free(settling *s, const char *file, unsigned claims)
     return !claims && (lstat(place, &status) != 0 || (s->memory && lists(&s->memory->written, place)));
 }
 
-/* A mapping that was not read may write anything in out/, but hardly in this one's own folder. A pattern that covers
- * that folder covers every name in it, so it cannot count there. */
+/* When not every mapping of the folder could be read, any name in out/ may be taken, but hardly one in this mapping's
+ * own folder. Patterns do not count there, as one that covers the folder would leave no name free. */
 static unsigned claims_on(settling *s, const char *file)
 {
     unsigned claims = mw_folder_claims_on(&s->claims, file);

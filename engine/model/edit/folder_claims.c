@@ -13,7 +13,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* The designer looks while a key is being answered. */
+/* Limits on the search, which the designer makes between two keys. */
 enum { MOST_ENTRIES = 20000, MOST_XML_FILES = 1000, MOST_BYTES = 512 << 10 };
 
 /* The parameter that `*at` starts, which it moves past. Its value if the mapping gives one, and otherwise *. */

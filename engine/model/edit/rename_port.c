@@ -57,7 +57,7 @@ static const mw_port *input_port_named(const mw_node *node, const char *name)
     return NULL;
 }
 
-/* Not a group's own, which only that group knows. */
+/* A port that the node itself declares. Those inside its groups do not count. */
 static const mw_element *child_port_named(const mw_element *node, const char *name)
 {
     MW_EACH (child, &node->children)

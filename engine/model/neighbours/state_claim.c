@@ -36,8 +36,8 @@ static const mw_state_key *key_in_common(const mw_state *state, const mw_state_k
     return NULL;
 }
 
-/* Renaming the file of a mapping that has no name attribute changes both of the things that lead to its state. What is
- * left may as well be that of a mapping which was removed, so it is not adopted. */
+/* A mapping with no name attribute loses track of its state when its file is renamed. But an orphaned state may also be
+ * that of a deleted mapping, so the run asks the user and does not adopt it. */
 static const char *suspect_renaming(const mw_state_search *self, const mw_state_keys *keys)
 {
     MW_EACH (other, &self->others) {

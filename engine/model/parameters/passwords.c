@@ -103,8 +103,9 @@ static void search_if_connection(password_search *self, const mw_element *elemen
         search(self, &whole, 1);
 }
 
-/* A connection that nothing uses yet, or that stands under the wrong attribute, is known by its start. */
-static void search_strays(password_search *self, const mw_element *element)
+/* Finds connections by how they start, wherever they stand: in a parameter that nothing uses yet, or under the wrong
+ * attribute. */
+static void search_stray_connections(password_search *self, const mw_element *element)
 {
     const mw_element *declared = mw_element_is(element, "parameter") && element->schema
                                      ? mw_indexed_child(self->root, &self->parameters, mw_name(element)) ?: element
@@ -117,13 +118,13 @@ static void search_strays(password_search *self, const mw_element *element)
         if (element->tag && strcmp(attribute->key, "connection") != 0)
             search_if_connection(self, element, attribute->key, mw_has_connection_scheme);
     MW_EACH (child, &element->children)
-        search_strays(self, *child);
+        search_stray_connections(self, *child);
 }
 
 static void search_document(password_search *self)
 {
     self->parameters = mw_index_children(&self->arena, self->root, "parameter");
-    search_strays(self, self->root);
+    search_stray_connections(self, self->root);
     MW_EACH (node, &self->root->children) {
         if (!*text_of(self, *node, "connection"))
             continue;

@@ -66,7 +66,6 @@ typedef struct mw_output {
     bool is_open;             /* a dynamic source may bring more ports than are listed */
     bool is_broken;           /* its ports could not all be worked out */
     bool lacks_rows;          /* a fault in a node that runs all the same leaves its rows unknown */
-    bool reaches_target;
     MW_VEC(const mw_node *) readers;
 } mw_output;
 
@@ -118,7 +117,6 @@ struct mw_stream {
     const mw_ports *whole_row;          /* what the reject file shows of a row, if not its origin's ports */
     mw_stream *entry; /* where its origin sends rows: itself, or the first of the streams that it follows */
     bool needs_order;
-    bool is_sound; /* nothing wrong lies before it, so that it can be previewed */
 };
 
 struct mw_node {

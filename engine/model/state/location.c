@@ -78,7 +78,8 @@ static mw_state_home refuse_foreign(const mw_state_search *self, const mw_state_
 static mw_state_home take_renamed(const mw_state_search *self, const mw_state_file *file)
 {
     mw_state_home home = staying_in(file);
-    /* A link gives a mapping with no name attribute a second name, and the first still holds. */
+    /* A mapping with no name attribute is named after its file, so a link gives it a second name. Its state stays under
+     * the first. */
     bool is_through_link = strcmp(self->file, mw_path_base(mw_owner_file(self->document))) != 0;
     if (!free_path(self) || (is_through_link && !*mw_name(self->document->root)))
         return home;

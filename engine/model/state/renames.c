@@ -25,7 +25,7 @@ static const char *new_name(const mw_document *from, const mw_document *to, cons
     const char *renamed = name_in(to, from, kind, name);
     if (renamed)
         return renamed;
-    /* The count ends a circle among elements that share a name. */
+    /* The count stops an endless loop among elements that share a name. */
     for (size_t left = to->root->children.count; left && (renamed = name_in(from, to, kind, name)); left--)
         name = renamed;
     return name;
@@ -64,8 +64,8 @@ static mw_elements missing_from(mw_arena *arena, const mw_document *other, const
     return missing;
 }
 
-static const mw_element *forerunner(mw_arena *arena, const mw_document *document, const mw_document *earlier,
-                                    const mw_element *element)
+static const mw_element *earlier_self(mw_arena *arena, const mw_document *document, const mw_document *earlier,
+                                      const mw_element *element)
 {
     if (mw_child_named(document->root, element->tag, mw_name(element)) != element)
         return NULL;
@@ -86,7 +86,7 @@ void mw_document_inherit_ids(mw_document *document, const mw_document *earlier)
     document->next_id = MW_MAX(document->next_id, earlier->next_id);
     MW_EACH (child, &document->root->children) {
         give_new_ids(document, *child);
-        const mw_element *same = (*child)->tag ? forerunner(&arena, document, earlier, *child) : NULL;
+        const mw_element *same = (*child)->tag ? earlier_self(&arena, document, earlier, *child) : NULL;
         if (same)
             (*child)->id = same->id;
     }

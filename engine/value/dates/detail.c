@@ -1,7 +1,7 @@
 /* How much of a date a format keeps. */
 #include "engine/value/dates/tokens.h"
 
-/* The parts of a date, one bit each. A year that lacks its century counts as absent. */
+/* Which parts of a date a format keeps, one bit each. A year that lacks its century counts as absent. */
 enum { YEAR = 1, MONTH = 2, DAY = 4, HOUR_OF_12 = 8, HALF_DAY = 16, MINUTE = 32, SECOND = 64, MILLISECOND = 128 };
 enum { MICROSECOND = 256, NANOSECOND = 512, WHOLE_DATE = YEAR | MONTH | DAY, HOUR = HOUR_OF_12 | HALF_DAY };
 enum { YEAR_DIGITS = 4, MILLI_DIGITS = 3, MICRO_DIGITS = 6 };

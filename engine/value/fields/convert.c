@@ -117,7 +117,7 @@ mw_status mw_fit_text(mw_value *value, const mw_datatype *to, mw_loss *loss, mw_
     return MW_OK;
 }
 
-/* A mapping that chose its own date-format has said what to leave out. */
+/* A mapping with its own date-format has chosen which parts of a date to drop. */
 static bool loses_nanoseconds(const mw_value *value, const mw_settings *settings)
 {
     enum { NANOS_PER_MICROSECOND = 1000 };
@@ -140,7 +140,7 @@ static mw_status to_bytes(mw_value *value, const mw_datatype *to, const mw_setti
     return mw_fit_text(value, to, loss, error);
 }
 
-/* The digits that the port keeps after the point. Under double arithmetic, a scale waits for the target. */
+/* The digits that the port keeps after the point. Under double arithmetic, only a target applies a scale. */
 static int places_of(const mw_datatype *to, const mw_settings *settings)
 {
     return to->type == MW_INTEGER ? 0 : mw_applies_scale(to, settings) ? to->scale : MW_DECIMAL_DIGITS;
@@ -207,7 +207,8 @@ static __attribute__((cold, noinline)) mw_status loses_digits(const mw_value *va
                         to == MW_DOUBLE ? "decimal" : "double, or give the port a scale");
 }
 
-/* A double is known to be near rather than exact, but a number of more than 15 whole digits is likely a key. */
+/* Doubles are approximate by nature, but a number of more than 15 whole digits is likely a key, which must not change.
+ */
 static mw_status to_double(mw_value *value, const mw_datatype *to, mw_error *error)
 {
     mw_value real = mw_widen(value, MW_DOUBLE);

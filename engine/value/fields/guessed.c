@@ -1,5 +1,4 @@
-/* Tells numbers and dates as programs write them from text that only reads as one. The SQL export spells the same rules
- * as patterns, in convert/sql/values/guessed.c. */
+/* Tells real numbers and dates from codes that merely parse as one. The SQL export has the same rules as patterns. */
 #include "engine/value/fields/guessed.h"
 
 #include "engine/value/dates/tokens.h"
@@ -47,7 +46,7 @@ static size_t take_letters(mw_str *text)
     return count;
 }
 
-/* Where it is a space, spreadsheets write a no-break one. */
+/* Where the thousands separator is a space, spreadsheets write a no-break space. */
 static bool take_thousands(mw_str *text, char thousands)
 {
     return take_byte(text, thousands) ||

@@ -4,7 +4,7 @@
 #include "engine/value/fields/field.h"
 
 /* Ends the reason why a guessed type rejects a row, in place of the advice for a declared type. */
-static inline mw_status mw_blame_guess(mw_error *error)
+static inline mw_status mw_explain_guessed_type(mw_error *error)
 {
     error->fault.code = MW_WRONG_GUESS;
     return mw_advise(error, "type", "the type was a guess, so set type by hand");

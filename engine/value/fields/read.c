@@ -299,7 +299,7 @@ static __attribute__((noinline)) mw_status read_any(const mw_field *field, const
         return status;
     if (status == MW_OK)
         mw_row_error(error, "%s would change as %s", mw_quote(text).text, mw_type_name(type));
-    return mw_blame_guess(error);
+    return mw_explain_guessed_type(error);
 }
 
 mw_status mw_field_read(const mw_field *field, const mw_settings *settings, mw_str text, mw_arena *arena,

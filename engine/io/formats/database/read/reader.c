@@ -275,7 +275,7 @@ static mw_status convert(const mw_field *field, mw_op *op, mw_value *value, mw_l
     mw_type common;
     if (field->is_guessed && !mw_type_common(type, value->type, &common)) {
         mw_row_error(op->error, "%s would change as %s", mw_quote_value(value).text, mw_type_name(type));
-        return mw_blame_guess(op->error);
+        return mw_explain_guessed_type(op->error);
     }
     mw_arena *scratch = op->eval->scratch;
     if (type == MW_BINARY && mw_type_has_bytes(value->type)) {
