@@ -153,8 +153,9 @@ static void a_failed_run_changes_nothing(void **state)
 {
     (void)state;
     static const char *const failures[][2] = {
-        {WRITES_PARTS "echo 'WARN x'; echo '[USER_RAISED_EXCEPTION] mapwright: r: select: no (line 2 of s) SQLSTATE: "
-                      "P0001' >&2; exit 1",
+        {WRITES_PARTS
+         "echo 'WARN x'; echo '[USER_RAISED_EXCEPTION] mapwright failure 1 select: no (line 2 of s) SQLSTATE: "
+         "P0001' >&2; exit 1",
          "mapwright: r: select: no (line 2 of s)\n"},
         {"echo 'Error: Unrecognized option: --x' >&2; echo Usage; exit 3", "status 3: Error: Unrecognized option: --x"},
         {WRITES_PARTS, "without giving the row counts"},

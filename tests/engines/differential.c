@@ -49,7 +49,7 @@ static trial translate(const char *path, const char *engine)
     if (made.plan->diags.errors)
         fail_msg("%s", shell("mapwright validate %s", path).out);
     mw_sql_options options = {
-        .dialect = mw_sql_dialect_named(engine), .reports_counts = true, .computes_constants = true};
+        .dialect = mw_sql_dialect_named(engine), .reports_back = true, .computes_constants = true};
     made.script = mw_sql_translate(made.plan, &options, &made.refusals);
     return made;
 }

@@ -92,25 +92,22 @@ static mw_status stage_files(job *j)
     return MW_OK;
 }
 
-/* `message` is "NODE: reason", as the script raised it. */
-static void blame(job *j, const char *message)
+/* Spark logs what a script raised as "[CLASS] TEXT SQLSTATE: CODE". Gives that text, or "". */
+static const char *raised_in(job *j, const char *line)
 {
-    const char *end = strstr(message, " SQLSTATE");
-    message = mw_str_copy(j->arena, mw_str_trim((mw_str){message, end ? (size_t)(end - message) : strlen(message)}));
-    MW_EACH (node, &j->plan->nodes) {
-        const char *start = mw_printf(j->arena, "%s: ", (*node)->name);
-        if (!j->report->failed_node && strncmp(message, start, strlen(start)) == 0) {
-            j->report->failed_node = *node;
-            message += strlen(start);
-        }
-    }
-    mw_fail(&j->report->error, "%s", message);
+    const char *start = strstr(line, "] " MW_SQL_REPORTED_FAILURE), *end = NULL;
+    if (!start)
+        return "";
+    start += strlen("] ");
+    for (const char *at = start; (at = strstr(at, " SQLSTATE")); at++)
+        end = at;
+    return mw_str_copy(j->arena, (mw_str){start, end ? (size_t)(end - start) : strlen(start)});
 }
 
 /* How well a line of the log says why Spark failed. Its own errors start with their class, as [PATH_NOT_FOUND]. */
 static int worth_of(const char *line)
 {
-    if (strstr(line, "] " MW_SQL_FAILURE))
+    if (strstr(line, "] " MW_SQL_REPORTED_FAILURE))
         return 4;
     if (strstr(line, "SQLSTATE"))
         return 3;
@@ -141,17 +138,15 @@ static mw_status read_log(job *j, const char *path, int exit_status)
     fclose(log);
     if (!exit_status && counts == j->script->counts.count)
         return MW_OK;
-    const char *own = strstr(reason, "] " MW_SQL_FAILURE);
-    j->keeps_log = !own;
-    if (own)
-        blame(j, own + strlen("] " MW_SQL_FAILURE));
-    else if (exit_status)
+    if (mw_sql_take_failure(j->plan, raised_in(j, reason), j->report))
+        return MW_FAILED;
+    if (exit_status)
         mw_fail(&j->report->error, "Spark failed with status %d: %s", exit_status, reason);
     else
         mw_fail(&j->report->error, "Spark ended without giving the row counts");
-    if (j->keeps_log)
-        MW_PUSH(&j->report->arena, &j->report->notices,
-                mw_printf(&j->report->arena, "the script and Spark's log are kept in %s", j->folder));
+    j->keeps_log = true;
+    MW_PUSH(&j->report->arena, &j->report->notices,
+            mw_printf(&j->report->arena, "the script and Spark's log are kept in %s", j->folder));
     return MW_FAILED;
 }
 
@@ -276,7 +271,7 @@ mw_report *mw_spark_execute(const mw_plan *plan, const mw_strings *arguments, co
              .staged = MW_NEW_ARRAY(diags->arena, mw_staged *, plan->nodes.count + 1)};
     name_parts(&j, &start);
     mw_sql_options translation = {
-        .dialect = mw_sql_dialect_named("spark"), .destinations = j.parts, .reports_counts = true};
+        .dialect = mw_sql_dialect_named("spark"), .destinations = j.parts, .reports_back = true};
     if (!(j.script = mw_sql_translate(plan, &translation, diags)))
         return NULL;
     j.report = mw_sql_report_new(plan);

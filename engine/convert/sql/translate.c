@@ -1,49 +1,12 @@
-/* Translates a plan, stream by stream, through the table of kinds. */
+/* Translates a plan, stream by stream, through the translator of each kind. */
 #include "engine/convert/sql/sql.h"
 
 #include "engine/convert/sql/functions/functions.h"
 #include "engine/convert/sql/nodes/nodes.h"
 
-typedef struct sql_kind {
-    const char *tag;
-    void (*start)(mw_sql *g, const mw_output *output); /* of an active node */
-    void (*run)(mw_sql *g, const mw_step *step);
-    const char *limits;
-} sql_kind;
-
-static const sql_kind kinds[] = {
-    {.tag = "source", .start = mw_sql_source, .limits = "delimited files"},
-    {.tag = "target", .start = mw_sql_target, .limits = "delimited files"},
-    {.tag = "router", .start = mw_sql_group},
-    {.tag = "filter", .start = mw_sql_group},
-    {.tag = "expression", .limits = "no variable that reads the previous row"},
-    {.tag = "map", .start = mw_sql_group, .run = mw_sql_test_left_row},
-    {.tag = "aggregator", .start = mw_sql_aggregator, .limits = "not `incremental`"},
-    {.tag = "joiner", .start = mw_sql_join},
-    {.tag = "lookup", .start = mw_sql_join, .run = mw_sql_look_up},
-    {.tag = "union", .start = mw_sql_union},
-    {.tag = "sorter", .start = mw_sql_sorter},
-    {.tag = "rank", .start = mw_sql_rank},
-    {.tag = "sequence",
-     .run = mw_sql_draw_number,
-     .limits = "with `reset`, one link, and no `end`, `cycle` or `CURRVAL`"},
-    {.tag = "update-strategy", .start = mw_sql_strategy},
-    {.tag = "mapplet"},
-    {.tag = "mapplet-input"},
-    {.tag = "mapplet-output"},
-};
-
-static const sql_kind *find_kind(const mw_kind *kind)
-{
-    for (size_t i = 0; i < MW_COUNT(kinds); i++)
-        if (strcmp(kinds[i].tag, kind->schema.tag) == 0)
-            return &kinds[i];
-    return NULL;
-}
-
 mw_sql_support mw_sql_kind_support(const mw_kind *kind)
 {
-    const sql_kind *found = find_kind(kind);
+    const mw_sql_kind *found = mw_sql_kind_for(kind);
     return (mw_sql_support){found != NULL, found ? found->limits : NULL};
 }
 
@@ -52,14 +15,14 @@ static void translate_stream(mw_sql *g, const mw_stream *stream);
 static void translate_input(mw_sql *g, const mw_input *input)
 {
     translate_stream(g, input->stream);
-    if (input->is_table && !g->held[input->node->index] && find_kind(input->node->kind))
+    if (input->is_table && !g->nodes[input->node->index].held && mw_sql_kind_for(input->node->kind))
         mw_sql_hold(g, input);
 }
 
 static void start_stream(mw_sql *g, const mw_stream *stream)
 {
     const mw_node *node = stream->origin->node;
-    const sql_kind *kind = find_kind(node->kind);
+    const mw_sql_kind *kind = mw_sql_kind_for(node->kind);
     if (stream->leader) {
         translate_stream(g, stream->leader);
         g->from = g->relations[stream->leader->id];
@@ -69,7 +32,7 @@ static void start_stream(mw_sql *g, const mw_stream *stream)
         translate_input(g, *input);
     mw_sql_turn_to(g, node);
     g->from = mw_sql_rows_of(g, node->inputs.count ? node->inputs.items[0] : NULL);
-    if (kind && kind->start)
+    if (kind && kind->start && !g->nodes[node->index].is_skipped)
         kind->start(g, stream->origin);
 }
 
@@ -81,7 +44,7 @@ static void translate_stream(mw_sql *g, const mw_stream *stream)
         translate_input(g, *input);
     start_stream(g, stream);
     MW_EACH (step, &stream->steps) {
-        const sql_kind *kind = find_kind(step->node->kind);
+        const mw_sql_kind *kind = mw_sql_kind_for(step->node->kind);
         mw_sql_turn_to(g, step->node);
         g->subject = step->name;
         if (step->expr)
@@ -119,18 +82,38 @@ static void translate_node(mw_sql *g, const mw_node *node)
     }
 }
 
+/* A source or a target that is refused goes no further. A transformation does, so that all its refusals are listed. */
+static void check_node(mw_sql *g, const mw_node *node)
+{
+    const mw_sql_kind *kind = mw_sql_kind_for(node->kind);
+    const char *reason = !kind           ? mw_printf(g->arena, "%s has no translation", node->kind->schema.label)
+                         : kind->why_not ? kind->why_not(g, node)
+                                         : NULL;
+    if (reason)
+        mw_sql_refuse(g, "%s", reason);
+    bool is_refused = reason || !mw_sql_check_properties(g, node->element, &kind->element);
+    g->nodes[node->index].is_skipped = is_refused && node->kind->role != MW_TRANSFORMATION;
+}
+
 /* What needs no rows is settled before any relation is in hand. */
 static void prepare_nodes(mw_sql *g)
 {
-    MW_EACH (node, &g->plan->nodes) {
-        g->node = *node;
-        if (!find_kind((*node)->kind))
-            mw_sql_refuse(g, "%s has no translation", (*node)->kind->schema.label);
-        g->node = NULL;
-        MW_EACH (input, &(*node)->inputs)
-            if (!(*input)->stream)
-                translate_input(g, *input);
+    mw_name_index files = {0}; /* the mapping's and its mapplets', by the name of the node that uses each */
+    MW_EACH (each, &g->plan->nodes) {
+        const mw_node *node = g->node = *each;
+        if (mw_name_index_add(g->arena, &files, node->owner ? node->owner->name : "", 0))
+            mw_sql_check_properties(g, node->element->parent, &mw_sql_mapping);
+        check_node(g, node);
+        MW_EACH (output, &node->outputs)
+            g->is_condition[(*output)->condition_slot] |= (*output)->condition != NULL;
     }
+    g->node = NULL;
+    MW_EACH (node, &g->plan->nodes)
+        MW_EACH (input, &(*node)->inputs)
+            if (!(*input)->stream) {
+                g->node = NULL;
+                translate_input(g, *input);
+            }
 }
 
 static const char *assemble(mw_sql *g)
@@ -165,7 +148,10 @@ const mw_sql_script *mw_sql_translate(const mw_plan *plan, const mw_sql_options 
                 .script = MW_NEW(arena, mw_sql_script),
                 .slots = MW_NEW_ARRAY(arena, mw_sql_term, plan->slot_count + 1),
                 .relations = MW_NEW_ARRAY(arena, const char *, plan->streams.count + 1),
-                .held = MW_NEW_ARRAY(arena, struct mw_sql_held *, plan->nodes.count + 1)};
+                .is_condition = MW_NEW_ARRAY(arena, bool, plan->slot_count + 1),
+                .nodes = MW_NEW_ARRAY(arena, mw_sql_node, plan->nodes.count + 1),
+                .column_names.separator = "_",
+                .relation_names.separator = "_"};
     for (size_t i = 0; i < MW_COUNT(own_columns); i++)
         mw_sql_column_name(&g, own_columns[i]);
     mw_sql_place_tables(&g);

@@ -60,7 +60,7 @@ mw_sql_term mw_sql_concatenation(mw_sql *g, const mw_expr *expr)
 static mw_sql_term logic(mw_sql *g, const mw_expr *expr)
 {
     bool is_and = expr->op == MW_OP_AND;
-    const char *outer = g->where;
+    mw_sql_where *outer = g->where;
     mw_strings tests = {0};
     for (size_t i = 0; i < expr->child_count; i++) {
         const char *test = mw_sql_truth(g, mw_sql_expression(g, expr->operands[i]));

@@ -2,7 +2,7 @@
 #include "engine/convert/sql/functions/functions.h"
 
 typedef struct branches {
-    const char *outer_where;
+    mw_sql_where *outer_where;
     mw_strings tests;
     MW_VEC(mw_sql_term) results;
 } branches;
@@ -10,7 +10,7 @@ typedef struct branches {
 /* What follows is then evaluated only where the test is not true. */
 static void add_branch(mw_sql *g, branches *all, const char *test, const mw_expr *call, size_t result)
 {
-    const char *untaken = mw_sql_only_where(g, MW_SQL(g, "($1 IS TRUE)", test));
+    mw_sql_where *untaken = mw_sql_only_where(g, MW_SQL(g, "($1 IS TRUE)", test));
     MW_PUSH(g->arena, &all->tests, test);
     MW_PUSH(g->arena, &all->results, mw_sql_operand(g, call, result));
     g->where = untaken;
@@ -93,7 +93,7 @@ static bool ignores_case(mw_sql *g, const mw_expr *call)
 static mw_strings test_items(mw_sql *g, const mw_expr *call, const char **value)
 {
     sought wanted = {.term = mw_sql_bound(g, mw_sql_operand(g, call, 0)), .ignores_case = ignores_case(g, call)};
-    const char *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", wanted.term.sql));
+    mw_sql_where *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", wanted.term.sql));
     mw_strings tests = {0};
     for (size_t i = 1; i < call->child_count - mw_has_case_flag(call); i++) {
         MW_PUSH(g->arena, &tests, is_same(g, &wanted, call, i));

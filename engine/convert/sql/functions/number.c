@@ -135,7 +135,7 @@ static mw_sql_term logarithm(mw_sql *g, const mw_expr *call)
         return mw_sql_refuse(g, "the last digit of LOG may differ; put it inside ROUND");
     g->is_inexact = true;
     const char *base = mw_sql_argument(g, call, 0, NULL), *number = mw_sql_argument(g, call, 1, NULL);
-    const char *outer = mw_sql_only_where(g, MW_SQL(g, "$1 IS NOT NULL AND $2 IS NOT NULL", base, number));
+    mw_sql_where *outer = mw_sql_only_where(g, MW_SQL(g, "$1 IS NOT NULL AND $2 IS NOT NULL", base, number));
     base = in_domain(g, base, "$1 > 0 AND $1 <> 1", "is no base for a logarithm");
     number = logarithm_of(g, number);
     g->where = outer;

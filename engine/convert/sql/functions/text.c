@@ -169,9 +169,11 @@ static mw_sql_term replace_strings(mw_sql *g, const mw_expr *call)
     const size_t last = call->child_count - 1;
     const char *text = mw_sql_argument(g, call, 1, NULL), *new = argument_or_empty(g, call, last);
     bool is_caseless = ignores_case(g, call);
-    for (size_t i = 2; i < last; i++)
+    for (size_t i = 2; i < last; i++) {
+        text = mw_sql_shorten(g, text);
         text = is_caseless ? replace_in_any_case(g, text, constant_text(g, call, i), constant_text(g, call, last))
                            : MW_SQL(g, "replace($1, $2, $3)", text, argument_or_empty(g, call, i), new);
+    }
     return text_of(text);
 }
 

@@ -75,11 +75,10 @@ static void number_groups(mw_sql *g, const mw_aggregation *aggregation, const ch
     mw_sql_renumber(g, &columns, order);
 }
 
-void mw_sql_aggregator(mw_sql *g, const mw_output *output)
+static void aggregate(mw_sql *g, const mw_output *output)
 {
     const mw_aggregation *aggregation = output->node->data;
-    if (aggregation->history)
-        mw_sql_refuse(g, "incremental aggregation needs its saved history");
+
     mw_strings keys = {0}, order = {0};
     MW_EACH (port, &aggregation->keys) {
         mw_sql_term key = mw_sql_slot(g, (*port)->slot);
@@ -98,3 +97,16 @@ void mw_sql_aggregator(mw_sql *g, const mw_output *output)
     group(g, &(mw_strings){0}, &aggregation->outer, &aggregation->restored);
     number_groups(g, aggregation, as_they_came);
 }
+
+const mw_sql_kind mw_sql_aggregator = {
+    .element = {.tag = "aggregator",
+                .translated = "group-by sorted-input",
+                .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY,
+                                          {"data-cache-size index-cache-size", "the engine manages its own memory"},
+                                          {"tracing", "it only adds to the summary of a local run"},
+                                          {"scope", "it differs only after a Transaction Control, which is refused"}),
+                .refused = MW_SQL_REASONS({"incremental", "incremental aggregation needs its saved history"}),
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic, &mw_sql_variable, &mw_sql_output)},
+    .limits = "not `incremental`",
+    .start = aggregate,
+};

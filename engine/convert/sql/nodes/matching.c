@@ -38,7 +38,7 @@ static const mw_match_key *key_at(const mw_match *match, size_t index)
 
 static side work_out_side(mw_sql *g, const mw_match *match, bool is_table)
 {
-    const char *outer = g->where;
+    mw_sql_where *outer = g->where;
     side own = {.is_eligible = test_terms(g, match, is_table ? &match->on_table : &match->on_row)};
     for (size_t i = 0; i < match->equal.count + match->range_count; i++) {
         const mw_match_key *key = key_at(match, i);
@@ -120,7 +120,7 @@ static void restore(mw_sql *g, const mw_match *match, const held_table *held)
 void mw_sql_hold(mw_sql *g, const mw_input *table)
 {
     const mw_match *match = table->node->data;
-    held_table *held = g->held[table->node->index] = MW_NEW(g->arena, held_table);
+    held_table *held = g->nodes[table->node->index].held = MW_NEW(g->arena, held_table);
     mw_sql_turn_to(g, table->node);
     g->from = mw_sql_rows_of(g, table);
     mw_sql_comment(g, mw_get(table->node->element, "condition"));
@@ -142,7 +142,7 @@ void mw_sql_hold(mw_sql *g, const mw_input *table)
 static const held_table *use_table(mw_sql *g, const mw_node *node)
 {
     const mw_match *match = node->data;
-    held_table *held = g->held[node->index];
+    held_table *held = g->nodes[node->index].held;
     if (held->is_used) {
         mw_strings columns = rename_columns(g, match, held);
         held->relation = MW_SQL(g, "(SELECT $1 FROM $2)", mw_sql_list(g, &columns, ", "), held->relation);
@@ -181,7 +181,7 @@ static void join(mw_sql *g, const char *name, const char *how, const char *table
 static const char *pick_candidate(mw_sql *g, const mw_match *match, const held_table *held)
 {
     const char *window = MW_SQL_FIXED(g, "PARTITION BY `_row`");
-    const char *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", held->row));
+    mw_sql_where *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", held->row));
     size_t first_check = g->checks.count;
     const char *is_match = MW_SQL(g, "($1 AND $2 IS NOT NULL)", test_terms(g, match, &match->on_pair), held->row);
     g->where = outer;
@@ -214,7 +214,7 @@ static void find_one_match(mw_sql *g, const mw_node *node)
         mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 > 1", matches), NULL, "more than one table row matches");
 }
 
-void mw_sql_look_up(mw_sql *g, const mw_step *step)
+static void look_up(mw_sql *g, const mw_step *step)
 {
     find_one_match(g, step->node);
     mw_sql_settle_checks(g, false);
@@ -228,7 +228,7 @@ mw_sql_term mw_sql_call_lookup(mw_sql *g, const mw_expr *call)
         arguments[i] = mw_sql_bound(g, mw_sql_convert(g, mw_sql_operand(g, call, i), call->callee->arguments[i], NULL));
     for (size_t i = 0; i < call->child_count; i++)
         g->slots[node->own_ports.items[i]->slot] = arguments[i];
-    if (!g->held[node->index])
+    if (!g->nodes[node->index].held)
         return mw_sql_refuse(g, ":LKP.%s cannot be called from here", node->name);
     find_one_match(g, node);
     return mw_sql_slot(g, ((const mw_match *)node->data)->returned->slot);
@@ -254,7 +254,7 @@ static void count_unmatched(mw_sql *g, const char *all, const char *row)
     mw_sql_count_dropped(g, g->from, MW_SQL(g, "count(DISTINCT $1)", row), true);
 }
 
-void mw_sql_join(mw_sql *g, const mw_output *output)
+static void join_inputs(mw_sql *g, const mw_output *output)
 {
     static const char *const joins[2][2] = {{"INNER", "RIGHT"}, {"LEFT", "FULL"}};
     const mw_node *node = output->node;
@@ -288,3 +288,21 @@ void mw_sql_join(mw_sql *g, const mw_output *output)
     if (match->counts_dropped_table && !match->keeps_unmatched_table)
         count_unmatched(g, held->relation, held->row);
 }
+
+const mw_sql_kind mw_sql_joiner = {
+    .element = {.tag = "joiner",
+                .translated = "condition type case-sensitive",
+                .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY),
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic)},
+    .start = join_inputs,
+};
+
+const mw_sql_kind mw_sql_lookup = {
+    .element = {.tag = "lookup",
+                .translated = "condition on-multiple return case-sensitive",
+                .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY),
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic,
+                                &(const mw_sql_element){.tag = "argument", .translated = MW_SQL_DATATYPE " convert"})},
+    .start = join_inputs,
+    .run = look_up,
+};

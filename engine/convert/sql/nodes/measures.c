@@ -13,7 +13,7 @@ static const char *add_total(mw_sql *g, mw_sql_grouping *grouping, const mw_meas
 static mw_sql_term value_of(mw_sql *g, const mw_measure *measure)
 {
     const char *filter = measure->filter ? mw_sql_truth(g, mw_sql_expression(g, measure->filter)) : NULL;
-    g->where = filter ? MW_SQL(g, "($1 IS TRUE)", filter) : NULL;
+    mw_sql_only_where(g, filter ? MW_SQL(g, "($1 IS TRUE)", filter) : NULL);
     mw_sql_term value =
         measure->value ? mw_sql_value(g, mw_sql_expression(g, measure->value)) : mw_sql_of(MW_INTEGER, "1");
     g->where = NULL;

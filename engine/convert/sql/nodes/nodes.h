@@ -2,9 +2,29 @@
 #pragma once
 
 #include "engine/convert/sql/expressions/expression.h"
+#include "engine/convert/sql/nodes/properties.h"
 #include "engine/io/endpoint/endpoint.h"
 
 #define MW_SQL_ROW "`_row`"
+
+/* The translator of one kind. Any of its functions may be NULL. */
+typedef struct mw_sql_kind {
+    mw_sql_element element;
+    const char *limits; /* for the manual: what is refused even so, or NULL */
+    /* Why the node as a whole is refused, or NULL. It is asked before the node's properties are looked at. */
+    const char *(*why_not)(mw_sql *g, const mw_node *node);
+    /* For an active node: takes in hand the relation of the rows that leave by the output. */
+    void (*start)(mw_sql *g, const mw_output *output);
+    /* For a step that the kind runs itself. */
+    void (*run)(mw_sql *g, const mw_step *step);
+} mw_sql_kind;
+
+extern const mw_sql_kind mw_sql_source, mw_sql_target, mw_sql_router, mw_sql_filter, mw_sql_expression_kind, mw_sql_map,
+    mw_sql_aggregator, mw_sql_joiner, mw_sql_lookup, mw_sql_union, mw_sql_sorter, mw_sql_rank, mw_sql_sequence,
+    mw_sql_update_strategy, mw_sql_mapplet, mw_sql_mapplet_input, mw_sql_mapplet_output;
+
+/* NULL when it has none. */
+const mw_sql_kind *mw_sql_kind_for(const mw_kind *kind);
 
 /* relations.c */
 
@@ -31,23 +51,7 @@ const char *mw_sql_target_path(mw_sql *g, const char *path);
 /* Sets g->database and g->work_folder. */
 void mw_sql_place_tables(mw_sql *g);
 
-/* Each takes in hand the relation of the rows that leave by an output. */
-
-void mw_sql_source(mw_sql *g, const mw_output *output);
-void mw_sql_group(mw_sql *g, const mw_output *output);
-void mw_sql_strategy(mw_sql *g, const mw_output *output);
-void mw_sql_union(mw_sql *g, const mw_output *output);
-void mw_sql_sorter(mw_sql *g, const mw_output *output);
-void mw_sql_rank(mw_sql *g, const mw_output *output);
-void mw_sql_aggregator(mw_sql *g, const mw_output *output);
-void mw_sql_join(mw_sql *g, const mw_output *output);
-void mw_sql_target(mw_sql *g, const mw_output *output);
-
-/* Each is a step that a kind runs itself. */
-
-void mw_sql_test_left_row(mw_sql *g, const mw_step *step);
-void mw_sql_draw_number(mw_sql *g, const mw_step *step);
-void mw_sql_look_up(mw_sql *g, const mw_step *step);
+/* matching.c */
 
 mw_sql_term mw_sql_call_lookup(mw_sql *g, const mw_expr *call);
 /* Makes a table of a Joiner's master or a Lookup's table, with its keys. No relation may be in hand. */

@@ -43,7 +43,7 @@ static void finish(mw_sql *g, const mw_output *output, const char *order)
     mw_sql_count_dropped(g, mw_sql_renumber(g, &columns, order), "count(*)", true);
 }
 
-void mw_sql_sorter(mw_sql *g, const mw_output *output)
+static void sort(mw_sql *g, const mw_output *output)
 {
     const mw_element *element = output->node->element;
     ordering by = {.ignores_case = !mw_get_bool(element, "case-sensitive")};
@@ -65,7 +65,7 @@ static const mw_port *ranked_port(const mw_node *node, const char *name)
     return port ? port : mw_ports_find(&node->own_ports, name);
 }
 
-void mw_sql_rank(mw_sql *g, const mw_output *output)
+static void keep_ranks(mw_sql *g, const mw_output *output)
 {
     const mw_node *node = output->node;
     bool is_top = mw_given(node->element, "top");
@@ -83,3 +83,19 @@ void mw_sql_rank(mw_sql *g, const mw_output *output)
     MW_PUSH(g->arena, &groups.order, g->slots[index->slot].sql);
     finish(g, output, then_by_row(g, &groups));
 }
+
+const mw_sql_kind mw_sql_sorter = {
+    .element = {.tag = "sorter",
+                .translated = "distinct case-sensitive nulls",
+                .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY),
+                MW_SQL_CHILDREN(&mw_sql_input, &(const mw_sql_element){.tag = "key", .translated = "port order"})},
+    .start = sort,
+};
+
+const mw_sql_kind mw_sql_rank = {
+    .element = {.tag = "rank",
+                .translated = "port top bottom group-by case-sensitive",
+                .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY),
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic, &mw_sql_variable, &mw_sql_output)},
+    .start = keep_ranks,
+};

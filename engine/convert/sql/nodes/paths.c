@@ -102,9 +102,13 @@ static void protect_reads(mw_sql *g, const char *path)
     if (mw_path_is_stream(path))
         return;
     const char *inside = mw_printf(g->arena, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    mw_reads reads = mw_plan_reads(g->arena, g->plan);
-    const mw_read *spoilt = mw_sql_address_in(path) ? NULL : mw_reads_find(&reads, path);
-    MW_EACH (read, &reads) {
+    if (!g->reads) {
+        mw_reads *listed = MW_NEW(g->arena, mw_reads);
+        *listed = mw_plan_reads(g->arena, g->plan);
+        g->reads = listed;
+    }
+    const mw_read *spoilt = mw_sql_address_in(path) ? NULL : mw_reads_find(g->reads, path);
+    MW_EACH (read, g->reads) {
         const char *named = read->path ? read->path : read->pattern->shown, *file = mw_sql_address_in(named) ?: named;
         if (!spoilt && (strcmp(file, path) == 0 || strncmp(file, inside, strlen(inside)) == 0))
             spoilt = read;

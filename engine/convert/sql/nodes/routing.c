@@ -1,6 +1,9 @@
 /* The nodes that pick rows or put them together: Filter, Router, map, Update Strategy and Union. */
 #include "engine/convert/sql/nodes/nodes.h"
 
+/* Past this, a Router that stops at the first group numbers that once, and does not test all the earlier for each. */
+enum { MOST_GROUPS_TESTED = 16 };
+
 static const char *is_met(mw_sql *g, const mw_output *group)
 {
     return group->condition ? MW_SQL(g, "$1 IS TRUE", mw_sql_truth(g, mw_sql_slot(g, group->condition_slot))) : "TRUE";
@@ -16,9 +19,35 @@ static const char *is_left(mw_sql *g, const mw_node *node, const mw_output *end)
     return tests.count ? MW_SQL(g, "NOT ($1)", mw_sql_list(g, &tests, " OR ")) : NULL;
 }
 
+/* A group's slot serves as its number. */
+static void number_first_group(mw_sql *g, const mw_node *node)
+{
+    mw_sql_node *state = &g->nodes[node->index];
+    mw_strings cases = {0};
+    MW_EACH (group, &node->outputs)
+        if ((*group)->condition)
+            MW_PUSH(g->arena, &cases,
+                    MW_SQL(g, "WHEN $1 THEN $2", is_met(g, *group), mw_sql_number(g, (*group)->condition_slot)));
+    state->first_group = mw_sql_add_column(g, "_group", MW_SQL(g, "CASE $1 ELSE -1 END", mw_sql_list(g, &cases, " ")));
+    mw_strings all = {0};
+    MW_PUSH(g->arena, &all, "*");
+    state->routed = mw_sql_table(g, mw_sql_part(g, "routed"), &all);
+}
+
+static bool is_wide(const mw_node *node)
+{
+    bool is_so = node->stops_at_first && node->outputs.count > MOST_GROUPS_TESTED;
+    for (size_t i = 0; is_so && i < node->outputs.count; i++)
+        is_so = (node->outputs.items[i]->condition != NULL) != node->outputs.items[i]->is_default;
+    return is_so;
+}
+
 static const char *takes(mw_sql *g, const mw_output *group)
 {
     const mw_node *node = group->node;
+    if (g->nodes[node->index].first_group)
+        return MW_SQL(g, "$1 = $2", g->nodes[node->index].first_group,
+                      mw_sql_number(g, group->is_default ? -1 : (int64_t)group->condition_slot));
     const char *left =
         group->is_default || node->stops_at_first ? is_left(g, node, group->is_default ? NULL : group) : NULL;
     if (!left)
@@ -43,16 +72,21 @@ static void select_where(mw_sql *g, const mw_output *output, const char *test)
                 MW_SQL(g, "SELECT `_row`, $1\nFROM $2\nWHERE $3", mw_sql_list(g, &columns, ", "), g->from, test));
 }
 
-void mw_sql_group(mw_sql *g, const mw_output *output)
+static void select_group(mw_sql *g, const mw_output *output)
 {
-    if (output == output->node->outputs.items[0])
-        count_undelivered(g, output->node);
+    const mw_node *node = output->node;
+    bool is_first = output == node->outputs.items[0];
+    if (is_first && is_wide(node))
+        number_first_group(g, node);
+    g->from = g->nodes[node->index].routed ?: g->from;
+    if (is_first)
+        count_undelivered(g, node);
     select_where(g, output, takes(g, output));
 }
 
-void mw_sql_test_left_row(mw_sql *g, const mw_step *step)
+static void test_left_row(mw_sql *g, const mw_step *step)
 {
-    g->where = is_left(g, step->node, NULL);
+    mw_sql_only_where(g, is_left(g, step->node, NULL));
     mw_sql_term test = mw_sql_test(mw_sql_truth(g, mw_sql_expression(g, step->expr)));
     g->where = NULL;
     mw_sql_settle_checks(g, false);
@@ -60,7 +94,7 @@ void mw_sql_test_left_row(mw_sql *g, const mw_step *step)
 }
 
 /* Files take every row that is not rejected, whatever its flag. */
-void mw_sql_strategy(mw_sql *g, const mw_output *output)
+static void drop_rejected(mw_sql *g, const mw_output *output)
 {
     const mw_stream *stream = output->node->inputs.items[0]->stream;
     mw_sql_term flag = mw_sql_of(MW_NULL, "NULL");
@@ -79,7 +113,7 @@ void mw_sql_strategy(mw_sql *g, const mw_output *output)
     select_where(g, output, MW_SQL(g, "NOT $1", is_rejected));
 }
 
-void mw_sql_union(mw_sql *g, const mw_output *output)
+static void append_groups(mw_sql *g, const mw_output *output)
 {
     const mw_node *node = output->node;
     const size_t count = node->inputs.count;
@@ -107,3 +141,37 @@ void mw_sql_union(mw_sql *g, const mw_output *output)
     mw_strings kept = mw_sql_columns_of(g, &output->stream->entry->carried);
     mw_sql_renumber(g, &kept, MW_SQL(g, "$1, $2", group, place));
 }
+
+const mw_sql_kind mw_sql_router = {
+    .element = {.tag = "router",
+                .translated = "match",
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic,
+                                &(const mw_sql_element){.tag = "group", .translated = "condition"})},
+    .start = select_group,
+};
+
+const mw_sql_kind mw_sql_filter = {
+    .element = {.tag = "filter", .translated = "condition", MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic)},
+    .start = select_group,
+};
+
+static const mw_sql_element map_group = {
+    .tag = "group", .translated = "condition rejects", MW_SQL_CHILDREN(&mw_sql_output)};
+
+const mw_sql_kind mw_sql_map = {
+    .element = {.tag = "map", MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic, &mw_sql_variable, &map_group)},
+    .start = select_group,
+    .run = test_left_row,
+};
+
+const mw_sql_kind mw_sql_update_strategy = {
+    .element = {.tag = "update-strategy",
+                .translated = "condition on-reject",
+                MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic)},
+    .start = drop_rejected,
+};
+
+const mw_sql_kind mw_sql_union = {
+    .element = {.tag = "union", MW_SQL_CHILDREN(&mw_sql_input)},
+    .start = append_groups,
+};

@@ -2,6 +2,7 @@
  * script still finds each column by its heading, so it serves other files of the kind, and fails on one that differs.
  */
 #include "engine/base/utf8.h"
+#include "engine/convert/names/multimap.h"
 #include "engine/convert/sql/nodes/records.h"
 #include "engine/io/files/file_list.h"
 
@@ -11,6 +12,7 @@ typedef struct source {
     const mw_endpoint *endpoint;
     const mw_csv_source *csv;
     const mw_csv_layout *layout; /* NULL when no file is at hand */
+    mw_multimap headings;        /* of that layout */
     mw_dialect dialect;
     int64_t skip;
     const char *width;
@@ -47,19 +49,14 @@ static void look_at_files(mw_sql *g, source *s)
             mw_sql_refuse(g, "%s has another delimiter than %s, or its header on another line", *path, paths.items[0]);
         s->layout = s->layout ? s->layout : layout;
     }
+    if (s->layout)
+        MW_EACH (heading, &s->layout->headings)
+            mw_multimap_add(g->arena, &s->headings, *heading, heading);
 }
 
 static const char *comparable(mw_sql *g, const char *heading)
 {
     return MW_SQL(g, "lower(trim(BOTH $1 FROM $2))", mw_sql_string(g, " \t\r\n\u00a0\u200b\ufeff"), heading);
-}
-
-static bool is_repeated(const mw_strings *headings, const char *heading)
-{
-    size_t count = 0;
-    MW_EACH (other, headings)
-        count += mw_name_equal(*other, heading);
-    return count > 1;
 }
 
 static const char *find_column(mw_sql *g, const source *s, size_t index, const char *headings)
@@ -70,7 +67,7 @@ static const char *find_column(mw_sql *g, const source *s, size_t index, const c
     if (want->position) {
         place = mw_sql_number(g, (int64_t)want->position);
         is_missing = MW_SQL(g, "@size($1) < $2", headings, place);
-    } else if (s->layout && is_repeated(&s->layout->headings, spelt)) {
+    } else if (s->layout && mw_multimap_find(&s->headings, spelt).count > 1) {
         place = mw_sql_number(g, s->layout->columns[index] + 1);
         is_missing = MW_SQL(g, "@item($1, $2) IS DISTINCT FROM $3", headings, place, heading);
     } else {
@@ -268,38 +265,25 @@ static void read_port(mw_sql *g, const source *s, size_t index)
     mw_sql_settle_checks(g, false);
 }
 
-static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
+static const char *why_not(mw_sql *g, const mw_node *node)
 {
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
     if (endpoint->format != &mw_format_delimited)
         return mw_printf(g->arena, "only delimited files are read, not %s", endpoint->format->name);
     if (endpoint->is_list || !endpoint->path)
         return "a list of files is not read; give a pattern such as in/*.csv";
-    const mw_csv_source *csv = endpoint->data;
-    const mw_csv_settings *settings = &csv->settings;
+    const mw_csv_settings *settings = endpoint->data;
     if (settings->dialect.escape)
         return "a file with an escape character is not read";
     if (!settings->has_header && settings->skip > 0 && !settings->is_firm[MW_KEY_SKIP])
         return "skip is a guess, which a script cannot check; take it out of guessed";
-    const char *key = settings->dialect.others.size ? "other-delimiters"
-                      : settings->other_nulls.count ? "other-nulls"
-                                                    : NULL;
-    static const mw_layout_key unread[] = {MW_KEY_MERGE_DELIMITERS, MW_KEY_TRIM,   MW_KEY_COMMENT,
-                                           MW_KEY_HEADER_ROWS,      MW_KEY_FOOTER, MW_KEY_FIELDS};
-    for (size_t i = 0; i < MW_COUNT(unread); i++)
-        key = mw_csv_spell_setting(g->arena, settings, unread[i]) ? mw_layout_keys[unread[i]].key : key;
-    MW_EACH (want, &csv->wants)
-        key = want->is_optional ? "an optional port" : key;
-    return key ? mw_printf(g->arena, "a source with %s is not read", key) : NULL;
+    return NULL;
 }
 
-void mw_sql_source(mw_sql *g, const mw_output *output)
+static void read_source(mw_sql *g, const mw_output *output)
 {
     source s = {.endpoint = mw_endpoint_of(output->node)};
-    const char *reason = why_not(g, s.endpoint);
-    if (reason) {
-        mw_sql_refuse(g, "%s", reason);
-        return;
-    }
+
     s.csv = s.endpoint->data;
     look_at_files(g, &s);
     s.dialect = s.layout ? s.layout->dialect : s.csv->settings.dialect;
@@ -318,3 +302,28 @@ void mw_sql_source(mw_sql *g, const mw_output *output)
         read_port(g, &s, i);
     g->has_work = true;
 }
+
+static const mw_sql_element source_port = {
+    .tag = "port",
+    .translated = MW_SQL_DATATYPE " guessed column format position decimal-mark thousands currency",
+    .refused = MW_SQL_REASONS({"optional", NULL}),
+};
+
+const mw_sql_kind mw_sql_source = {
+    .element =
+        {.tag = "source",
+         .translated = "file list format delimiter quote escape header skip encoding null too-long decimal-mark "
+                       "thousands currency dynamic "
+                       "extra-fields missing-fields empty-strings null-rows repeated-header guessed columns",
+         .ignored = MW_SQL_REASONS({"missing-headings", "it goes with fields, which is refused"},
+                                   {"connection table distinct order-by", MW_SQL_STOOD_IN}),
+         .refused = MW_SQL_REASONS(
+             {"file-name-port other-delimiters merge-delimiters footer comment other-nulls trim header-rows fields",
+              NULL}),
+         MW_SQL_CHILDREN(&source_port, &(const mw_sql_element){.tag = "query", .ignored_because = MW_SQL_STOOD_IN},
+                         &(const mw_sql_element){.tag = "source-filter", .ignored_because = MW_SQL_STOOD_IN},
+                         &mw_sql_pre_sql, &mw_sql_post_sql)},
+    .limits = "delimited files",
+    .why_not = why_not,
+    .start = read_source,
+};

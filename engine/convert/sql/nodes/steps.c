@@ -15,7 +15,7 @@ static mw_sql_term converted(mw_sql *g, const mw_step *step, mw_sql_term term)
 /* The value of `other` where the test holds, and otherwise the term. */
 static mw_sql_term replaced(mw_sql *g, const mw_step *step, mw_sql_term term, const char *test, const mw_expr *other)
 {
-    g->where = test;
+    mw_sql_only_where(g, test);
     mw_sql_term terms[] = {term, converted(g, step, mw_sql_expression(g, other))};
     g->where = NULL;
     term = mw_sql_unify(g, terms, MW_COUNT(terms), step->convert_to->type);
@@ -31,14 +31,6 @@ static const char *test_for_row_errors(mw_sql *g)
         if (check->fault == MW_SQL_ROW_ERROR)
             MW_PUSH(g->arena, &conditions, MW_SQL(g, "($1)", check->condition));
     return conditions.count ? MW_SQL_BIND(g, "(($1) IS TRUE)", mw_sql_list(g, &conditions, " OR ")) : NULL;
-}
-
-static bool is_condition(const mw_step *step)
-{
-    MW_EACH (output, &step->node->outputs)
-        if ((*output)->condition && (*output)->condition_slot == step->slot)
-            return true;
-    return false;
 }
 
 static mw_sql_term value_of(mw_sql *g, const mw_step *step)
@@ -68,10 +60,10 @@ void mw_sql_step(mw_sql *g, const mw_step *step)
     }
     mw_sql_settle_checks(g, false);
     mw_sql_fill(g, step->slot, step->name,
-                is_condition(step) ? mw_sql_test(mw_sql_truth(g, term)) : mw_sql_value(g, term));
+                g->is_condition[step->slot] ? mw_sql_test(mw_sql_truth(g, term)) : mw_sql_value(g, term));
 }
 
-void mw_sql_draw_number(mw_sql *g, const mw_step *step)
+static void draw_number(mw_sql *g, const mw_step *step)
 {
     const mw_element *element = step->node->element;
     size_t links = 0;
@@ -88,3 +80,31 @@ void mw_sql_draw_number(mw_sql *g, const mw_step *step)
                                              mw_sql_number(g, mw_get_int(element, "start")),
                                              mw_sql_number(g, mw_get_int(element, "increment")))));
 }
+
+const mw_sql_kind mw_sql_expression_kind = {
+    .element = {.tag = "expression", MW_SQL_CHILDREN(&mw_sql_input, &mw_sql_dynamic, &mw_sql_variable, &mw_sql_output)},
+    .limits = "no variable that reads the previous row",
+};
+
+const mw_sql_kind mw_sql_sequence = {
+    .element = {.tag = "sequence",
+                .translated = "start increment end cycle reset ports",
+                .ignored = MW_SQL_REASONS({"cycle-start", "it goes with cycle, which is refused"})},
+    .limits = "with `reset`, one link, and no `end`, `cycle` or `CURRVAL`",
+    .run = draw_number,
+};
+
+/* The plan has a mapplet's nodes in its place, and steps that convert at its edges. */
+const mw_sql_kind mw_sql_mapplet = {
+    .element = {.tag = "mapplet", .translated = "file", MW_SQL_CHILDREN(&mw_sql_input)},
+};
+
+const mw_sql_kind mw_sql_mapplet_input = {
+    .element = {.tag = "mapplet-input",
+                MW_SQL_CHILDREN(
+                    &(const mw_sql_element){.tag = "port", .translated = MW_SQL_DATATYPE " convert required"})},
+};
+
+const mw_sql_kind mw_sql_mapplet_output = {
+    .element = {.tag = "mapplet-output", MW_SQL_CHILDREN(&mw_sql_input)},
+};

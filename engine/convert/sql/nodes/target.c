@@ -121,8 +121,9 @@ static const char *header_line(mw_sql *g, const mw_csv_target *t)
     return line;
 }
 
-static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
+static const char *why_not(mw_sql *g, const mw_node *node)
 {
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
     if (endpoint->format != &mw_format_delimited)
         return mw_printf(g->arena, "only delimited files are written, not %s", endpoint->format->name);
     const mw_csv_target *t = endpoint->data;
@@ -134,19 +135,15 @@ static const char *why_not(mw_sql *g, const mw_endpoint *endpoint)
            : mw_str_equal(t->line_end, mw_str_of("\r")) ? "lines cannot end in CR alone"
            : dialect->escape && !dialect->quote         ? "an escape character is written only within quotes"
            : t->has_mark && !t->settings.has_header     ? "a byte-order mark is written only before a header"
-                                                        : NULL;
+           : node->op != endpoint->format->writer
+               ? "rows are not rejected by their flags; remove allow-insert, allow-update and allow-delete"
+               : NULL;
 }
 
-void mw_sql_target(mw_sql *g, const mw_output *output)
+static void write_target(mw_sql *g, const mw_output *output)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(output->node);
-    const char *reason = why_not(g, endpoint);
-    if (!reason && output->node->op != endpoint->format->writer)
-        reason = "rows are not rejected by their flags; remove allow-insert, allow-update and allow-delete";
-    if (reason) {
-        mw_sql_refuse(g, "%s", reason);
-        return;
-    }
+
     const mw_csv_target *t = endpoint->data;
     const char *line = row_line(g, t);
     if (t->line_end.size > 1)
@@ -167,3 +164,25 @@ void mw_sql_target(mw_sql *g, const mw_output *output)
     mw_buf_add_text(&g->writes, MW_SQL(g, "@write($1, $2, $3)", path, query,
                                        mw_path_is_gzip(endpoint->path) ? "'gzip'" : "'none'"));
 }
+
+static const mw_sql_element target_port = {
+    .tag = "port",
+    .translated = MW_SQL_DATATYPE " convert column format decimal-mark thousands",
+    .ignored = MW_SQL_REASONS({"key", MW_SQL_STOOD_IN}),
+};
+
+const mw_sql_kind mw_sql_target = {
+    .element = {.tag = "target",
+                .translated =
+                    "file format file-name-port append shared delimiter quote escape quoting header header-style "
+                    "line-end encoding "
+                    "byte-order-mark null too-long convert decimal-mark thousands spreadsheet empty-strings null-rows "
+                    "allow-insert allow-update allow-delete",
+                .ignored = MW_SQL_REASONS(
+                    {"skip dynamic", "it has no effect on a local run either"},
+                    {"connection table treat-rows-as on-update create truncate load-order", MW_SQL_STOOD_IN}),
+                MW_SQL_CHILDREN(&mw_sql_input, &target_port, &mw_sql_pre_sql, &mw_sql_post_sql)},
+    .limits = "delimited files",
+    .why_not = why_not,
+    .start = write_target,
+};

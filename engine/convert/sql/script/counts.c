@@ -1,4 +1,5 @@
-/* Row counts: asking the engine for them, and reading its answer into a report. */
+/* Asks the engine for row counts, and reads its counts or its failure into a report. */
+#include "engine/convert/names/multimap.h"
 #include "engine/convert/sql/script/generator.h"
 
 #include <stdlib.h>
@@ -7,16 +8,15 @@ enum { DECIMAL_BASE = 10 };
 
 void mw_sql_count_up(mw_sql *g, mw_sql_count count)
 {
-    if (g->options->reports_counts)
+    if (g->options->reports_back)
         MW_PUSH(g->arena, &g->script->counts, count);
 }
 
 void mw_sql_count_loss(mw_sql *g, const mw_port *port, mw_loss loss, const char *condition)
 {
-    if (!port || !g->options->reports_counts)
+    if (!port || !g->options->reports_back)
         return;
-    const char *column =
-        mw_sql_add_column(g, NULL, g->where ? MW_SQL(g, "$1 AND ($2)", g->where, condition) : condition);
+    const char *column = mw_sql_add_column(g, NULL, mw_sql_within_where(g, condition));
     MW_PUSH(g->arena, &g->extras, column);
     mw_sql_count_up(g, (mw_sql_count){.port = port, .loss = loss, .aggregate = MW_SQL(g, "count_if($1)", column)});
 }
@@ -24,22 +24,23 @@ void mw_sql_count_loss(mw_sql *g, const mw_port *port, mw_loss loss, const char 
 /* A row for each relation, so that each is scanned once. */
 void mw_sql_print_counts(mw_sql *g)
 {
-    const size_t total = g->script->counts.count;
-    const mw_sql_count *counts = g->script->counts.items;
-    bool *is_asked = MW_NEW_ARRAY(g->arena, bool, total + 1);
+    mw_multimap by_relation = {0};
+    MW_EACH (count, &g->script->counts) /* by the address, since letter case counts inside a subquery */
+        mw_multimap_add(g->arena, &by_relation, mw_printf(g->arena, "%p", (const void *)count->relation), count);
     mw_strings queries = {0};
-    for (size_t first = 0; first < total; first++) {
+    MW_EACH (counts, &by_relation.lists) {
         mw_strings parts = {0};
-        for (size_t i = first; i < total; i++)
-            if (!is_asked[i] && counts[i].relation == counts[first].relation) {
-                is_asked[i] = true;
-                MW_PUSH(g->arena, &parts,
-                        MW_SQL(g, "$1, coalesce($2, 0)", mw_sql_number(g, (int64_t)i), counts[i].aggregate));
-            }
-        if (parts.count)
+        const mw_sql_count *count = NULL;
+        for (size_t i = 0; i < counts->count; i++) {
+            count = counts->items[i];
+            MW_PUSH(
+                g->arena, &parts,
+                MW_SQL(g, "$1, coalesce($2, 0)", mw_sql_number(g, count - g->script->counts.items), count->aggregate));
+        }
+        if (count)
             MW_PUSH(g->arena, &queries,
                     MW_SQL(g, "SELECT concat_ws(' ', $1, $2) FROM $3", mw_sql_string(g, MW_SQL_COUNTS),
-                           mw_sql_list(g, &parts, ", "), counts[first].relation));
+                           mw_sql_list(g, &parts, ", "), count->relation));
     }
     if (queries.count)
         mw_buf_printf(&g->writes, "\n-- row counts\n%s;\n", mw_sql_list(g, &queries, "\nUNION ALL "));
@@ -100,4 +101,18 @@ size_t mw_sql_take_counts(const mw_sql_script *script, const char *line, mw_repo
         at = number_end;
     }
     return taken;
+}
+
+bool mw_sql_take_failure(const mw_plan *plan, const char *text, mw_report *report)
+{
+    if (strncmp(text, MW_SQL_REPORTED_FAILURE, strlen(MW_SQL_REPORTED_FAILURE)) != 0)
+        return false;
+    const char *field = text + strlen(MW_SQL_REPORTED_FAILURE);
+    char *end;
+    uint64_t index = strtoull(field, &end, DECIMAL_BASE);
+    if (end == field || *end != ' ' || index >= plan->nodes.count)
+        return false;
+    report->failed_node = plan->nodes.items[index];
+    mw_fail(&report->error, "%s", end + 1);
+    return true;
 }

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { LONGEST_REPEATED = 40, LONGEST_WHERE = 200, LONGEST_SHOWN = 60 };
+enum { LONGEST_REPEATED = 40, LONGEST_WHERE = 200, LONGEST_WRAPPED = 2000, LONGEST_SHOWN = 60 };
 
 const char *mw_sql_str(mw_sql *g, mw_str text)
 {
@@ -22,12 +22,9 @@ const char *mw_sql_string(mw_sql *g, const char *text)
 }
 
 /* A valid name holds no quote of any dialect. */
-static const char *new_name(mw_sql *g, mw_name_index *taken, const char *wanted)
+static const char *new_name(mw_sql *g, mw_unique_names *taken, const char *wanted)
 {
-    const char *stem = mw_name_from_text(g->arena, mw_str_of(wanted)), *name = stem;
-    for (unsigned number = 2; !mw_name_index_add(g->arena, taken, name, 0); number++)
-        name = mw_printf(g->arena, "%s_%u", stem, number);
-    return MW_SQL(g, "`$1`", name);
+    return MW_SQL(g, "`$1`", mw_take_unique_name(g->arena, taken, mw_name_from_text(g->arena, mw_str_of(wanted))));
 }
 
 const char *mw_sql_column_name(mw_sql *g, const char *wanted)
@@ -79,11 +76,7 @@ mw_sql_term mw_sql_refuse(mw_sql *g, const char *format, ...)
                       .path = g->subject ? mw_printf(g->arena, "%s.%s", g->node->name, g->subject) : g->node->name,
                       .node = written->element->id,
                       .element = written->element->id};
-    bool is_known = false;
-    MW_EACH (diag, &g->diags->list)
-        is_known |= (*diag)->place.path && strcmp((*diag)->place.path, place.path) == 0 &&
-                    strcmp((*diag)->message, message) == 0;
-    if (!is_known)
+    if (mw_name_index_add(g->arena, &g->refusals, mw_printf(g->arena, "%s %s", place.path, message), 0))
         mw_diags_error(g->diags, "untranslatable", place, "%s", message);
     return (mw_sql_term){.sql = "NULL"};
 }
@@ -164,26 +157,55 @@ const char *mw_sql_bind(mw_sql *g, const char *sql)
     return g->is_in_lambda ? variable_for(g, sql) : column_for(g, sql);
 }
 
+const char *mw_sql_shorten(mw_sql *g, const char *sql)
+{
+    return strlen(sql) > LONGEST_WRAPPED ? mw_sql_bind(g, sql) : sql;
+}
+
 mw_sql_term mw_sql_bound(mw_sql *g, mw_sql_term term)
 {
     term.sql = mw_sql_bind(g, term.sql);
     return term;
 }
 
+/* Most chains meet no check, and are never spelt out. A long one is cut into columns, which then stand for its start.
+ */
+static const char *spell_where(mw_sql *g)
+{
+    MW_VEC(mw_sql_where *) chain = {0};
+    for (mw_sql_where *link = g->where; link; link = link->outer)
+        MW_PUSH(g->arena, &chain, link);
+    mw_buf text = {0};
+    for (size_t i = chain.count; i-- > 0;) {
+        mw_buf_printf(&text, "%s%s", text.size ? " AND " : "", chain.items[i]->condition);
+        if (text.size > LONGEST_WRAPPED) {
+            *chain.items[i] = (mw_sql_where){.condition = mw_sql_bind(g, mw_buf_finish(&text, g->arena))};
+            mw_buf_add_text(&text, chain.items[i]->condition);
+        }
+    }
+    return mw_buf_finish(&text, g->arena);
+}
+
+const char *mw_sql_within_where(mw_sql *g, const char *condition)
+{
+    return g->where ? MW_SQL(g, "$1 AND ($2)", spell_where(g), condition) : condition;
+}
+
 void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, const char *value, const char *reason)
 {
     if (g->is_in_lambda)
         return;
-    if (g->where && strlen(g->where) > LONGEST_WHERE)
-        g->where = mw_sql_bind(g, g->where);
+    const char *where = spell_where(g);
+    if (strlen(where) > LONGEST_WHERE) {
+        g->where = NULL;
+        mw_sql_only_where(g, mw_sql_bind(g, where));
+    }
     const char *message = mw_sql_string(g, reason);
     if (value && *reason)
         message = MW_SQL(g, "concat_ws(' ', left($1, $2), $3)", value, mw_sql_number(g, LONGEST_SHOWN), message);
     else if (value)
         message = MW_SQL(g, "coalesce($1, '')", value);
-    if (g->where)
-        condition = MW_SQL(g, "$1 AND ($2)", g->where, condition);
-    MW_PUSH(g->arena, &g->checks, {fault, condition, message});
+    MW_PUSH(g->arena, &g->checks, {fault, mw_sql_within_where(g, condition), message});
 }
 
 void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const char *reason)
@@ -192,10 +214,13 @@ void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const cha
                       mw_printf(g->arena, "%s on %s; run the mapping locally", reason, g->dialect->title));
 }
 
-const char *mw_sql_only_where(mw_sql *g, const char *condition)
+mw_sql_where *mw_sql_only_where(mw_sql *g, const char *condition)
 {
-    const char *outer = g->where;
-    g->where = outer ? MW_SQL(g, "$1 AND $2", outer, condition) : condition;
+    mw_sql_where *outer = g->where;
+    if (condition) {
+        g->where = MW_NEW(g->arena, mw_sql_where);
+        *g->where = (mw_sql_where){outer, condition};
+    }
     return outer;
 }
 
@@ -212,8 +237,9 @@ void mw_sql_settle_checks(mw_sql *g, bool forgives)
     g->checks.count = 0;
     if (!can_fail)
         return;
-    const char *start = g->subject ? mw_printf(g->arena, "%s: %s: ", g->node->name, g->subject)
-                                   : mw_printf(g->arena, "%s: ", g->node->name);
+    const char *node = g->options->reports_back ? mw_printf(g->arena, "%zu ", g->node->index)
+                                                : mw_printf(g->arena, "%s: ", g->node->name);
+    const char *start = g->subject ? mw_printf(g->arena, "%s%s: ", node, g->subject) : node;
     const char *message = MW_SQL(g, "$1 || CASE $2 END", mw_sql_string(g, start), mw_sql_list(g, &cases, "\n        "));
     MW_PUSH(g->arena, &g->faults,
             mw_sql_add_column(g, mw_printf(g->arena, "%s_fault", g->subject ? g->subject : g->node->name), message));
@@ -285,11 +311,14 @@ const char *mw_sql_table(mw_sql *g, const char *wanted, const mw_strings *column
         kept = MW_SQL(g,
                       "$1,\n    CASE WHEN coalesce($2) IS NOT NULL THEN @fail($3 || coalesce($2) || "
                       "coalesce(' (' || `_origin` || ')', '')) END AS $4",
-                      kept, mw_sql_list(g, &g->faults, ", "), mw_sql_string(g, MW_SQL_FAILURE),
+                      kept, mw_sql_list(g, &g->faults, ", "),
+                      mw_sql_string(g, g->options->reports_back ? MW_SQL_REPORTED_FAILURE : MW_SQL_FAILURE),
                       mw_sql_column_name(g, "_checked"));
     mw_sql_keep(g, wanted, MW_SQL(g, "SELECT $1\nFROM $2", kept, from));
-    MW_EACH (count, &g->script->counts)
-        count->relation = count->relation ? count->relation : g->from;
+    for (; g->placed_counts < g->script->counts.count; g->placed_counts++) {
+        mw_sql_count *count = &g->script->counts.items[g->placed_counts];
+        count->relation = count->relation ?: g->from;
+    }
     g->faults.count = g->extras.count = 0;
     return g->from;
 }

@@ -6,7 +6,7 @@
  * skip one that nothing reads. */
 #pragma once
 
-#include "engine/base/name.h"
+#include "engine/convert/names/unique.h"
 #include "engine/convert/sql/script/dialect.h"
 
 /* The scale of a decimal whose values each have their own. Such a decimal is held as its text, as in '1.50'. */
@@ -36,6 +36,19 @@ typedef struct mw_sql_layer {
     mw_strings columns;
 } mw_sql_layer;
 
+/* The rows for which the expression in hand is evaluated at all: those that meet each condition of a chain. */
+typedef struct mw_sql_where {
+    struct mw_sql_where *outer; /* or NULL */
+    const char *condition;
+} mw_sql_where;
+
+/* What is kept for a node while it is translated. */
+typedef struct mw_sql_node {
+    bool is_skipped;                  /* a source or a target that is refused */
+    struct mw_sql_held *held;         /* a Joiner's master or a Lookup's table, once it is translated */
+    const char *routed, *first_group; /* a wide Router's rows, and their column that numbers the first group met */
+} mw_sql_node;
+
 typedef struct mw_sql {
     mw_arena *arena;
     const mw_plan *plan;
@@ -45,11 +58,15 @@ typedef struct mw_sql {
     mw_diags *diags;
     mw_buf text;
     mw_sql_script *script;
-    mw_name_index column_names, relation_names;
+    mw_unique_names column_names, relation_names;
+    mw_name_index refusals; /* that are reported already */
+    size_t placed_counts;   /* those before it have a relation */
     size_t helper_count;
     mw_sql_term *slots;
-    const char **relations;             /* by stream, once it is translated */
-    struct mw_sql_held **held;          /* by node: a Joiner's master or a Lookup's table, once it is translated */
+    const char **relations; /* by stream, once it is translated */
+    bool *is_condition;     /* by slot: it picks the rows of a group */
+    mw_sql_node *nodes;
+    const mw_reads *reads;              /* the plan's, once they are listed */
     mw_buf writes;                      /* come last, so that a job which fails has written nothing */
     mw_strings folders;                 /* that the script makes */
     const char *database, *work_folder; /* for the tables, where the dialect keeps them in files; or "" */
@@ -58,7 +75,7 @@ typedef struct mw_sql {
     /* What is being translated. */
     const mw_node *node;
     const char *subject; /* its port or group, or NULL */
-    const char *where;   /* true where the expression in hand is evaluated at all; NULL: everywhere */
+    mw_sql_where *where; /* NULL: every row */
     MW_VEC(mw_sql_check) checks;
     bool is_inline;  /* there is no relation to add a column to */
     bool is_rounded; /* the result is rounded, so the last bit of a double does not count */
@@ -99,6 +116,8 @@ const char *mw_sql_add_column(mw_sql *g, const char *wanted, const char *sql);
 bool mw_sql_is_column(const mw_sql *g, const char *sql);
 /* For what is read several times: a column that holds it, unless it is short. */
 const char *mw_sql_bind(mw_sql *g, const char *sql);
+/* For what is wrapped again and again: a column that holds it, once it is very long. */
+const char *mw_sql_shorten(mw_sql *g, const char *sql);
 mw_sql_term mw_sql_bound(mw_sql *g, mw_sql_term term);
 #define MW_SQL_BIND(g, ...) mw_sql_bind(g, MW_SQL(g, __VA_ARGS__))
 
@@ -112,8 +131,10 @@ const char *mw_sql_end_lambda(mw_sql *g, const char *body);
 void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, const char *value, const char *reason);
 /* For a value that only a local run can work out. */
 void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const char *reason);
-/* Narrows `where`, and returns the one to restore. */
-const char *mw_sql_only_where(mw_sql *g, const char *condition);
+/* Narrows `where`, unless the condition is NULL, and returns the one to restore. */
+mw_sql_where *mw_sql_only_where(mw_sql *g, const char *condition);
+/* The condition, for the rows of `where` alone. */
+const char *mw_sql_within_where(mw_sql *g, const char *condition);
 /* Turns the checks so far into a column. With `forgives`, row errors are no fault. */
 void mw_sql_settle_checks(mw_sql *g, bool forgives);
 

@@ -6,8 +6,10 @@
 typedef struct mw_sql_dialect mw_sql_dialect;
 
 #define MW_SQL_DIALECTS "spark", "duckdb"
-/* Starts the text of each failure that the script raises itself. The node's name and ": " follow. */
+/* Starts the text of each failure that an exported script raises itself. */
 #define MW_SQL_FAILURE "mapwright: "
+/* The same in a script that reports to this program. The node's index, a space and the reason follow. */
+#define MW_SQL_REPORTED_FAILURE "mapwright failure "
 /* Starts each row that holds counts. */
 #define MW_SQL_COUNTS "mapwright counts"
 
@@ -17,7 +19,7 @@ const mw_sql_dialect *mw_sql_dialect_named(const char *name);
 typedef struct mw_sql_options {
     const mw_sql_dialect *dialect;
     const char *const *destinations; /* by node->index: where a target writes instead. It, or an item, may be NULL */
-    bool reports_counts;             /* the script prints rows for mw_sql_take_counts */
+    bool reports_back;               /* the script is for mw_sql_take_counts and mw_sql_take_failure to follow */
     bool only_checks;                /* the script is not wanted, so no file is opened */
     bool runs_later;                 /* so SYSDATE is the engine's clock, unless the bindings fix it */
     bool computes_constants;         /* a constant expression is translated where it can be, instead of its value */
@@ -44,6 +46,9 @@ typedef struct mw_sql_script {
 mw_report *mw_sql_report_new(const mw_plan *plan);
 /* Adds the counts in a line that the engine printed. Returns how many there were. */
 size_t mw_sql_take_counts(const mw_sql_script *script, const char *line, mw_report *report);
+
+/* Takes the node and the reason from a failure that the script raised. False if the text is no such failure. */
+bool mw_sql_take_failure(const mw_plan *plan, const char *text, mw_report *report);
 
 /* The address that a path stands for, as in s3a://bucket/a.csv, without the folder that was put before it. NULL for a
  * file on this machine. */
