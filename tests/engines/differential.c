@@ -31,16 +31,16 @@ enum { LEAST_SAMPLES = 8 };
 static mw_arena arena;
 
 /* One mapping on one engine. */
-typedef struct trial {
+typedef struct translation {
     const char *path, *folder;
     mw_plan *plan;
     const mw_sql_script *script; /* NULL when it is refused */
     mw_diags refusals;
-} trial;
+} translation;
 
-static trial translate(const char *path, const char *engine)
+static translation translate(const char *path, const char *engine)
 {
-    trial made = {
+    translation made = {
         .path = path, .folder = text_of("%s/%s", engine, mw_path_stem(&arena, path)), .refusals.arena = &arena};
     mw_document *document = mw_document_load(path, &made.refusals);
     assert_non_null(document);
@@ -61,22 +61,22 @@ static const char *rendered(const mw_plan *plan, const mw_report *report)
     return mw_buf_finish(&text, &arena);
 }
 
-static void compare(const trial *tried, const char *printed)
+static void compare(const translation *translated, const char *printed)
 {
-    assert_exits(0, "rm -rf local && mapwright run %s --out-dir local --reset", tried->path);
+    assert_exits(0, "rm -rf local && mapwright run %s --out-dir local --reset", translated->path);
     /* A field to a line shows which differ. Spark's target is a folder of parts. */
     assert_exits(0,
                  "for file in local/*; do find \"%s/${file#local/}\" -type f ! -name '[._]*' | sort | xargs -d '\\n' "
                  "cat > theirs; "
                  "cmp \"$file\" theirs && continue; echo %s; tr , '\\n' < \"$file\" > fields; tr , '\\n' < theirs | "
                  "diff fields -; exit 1; done",
-                 tried->folder, tried->path);
-    mw_report *ours = mw_execute(tried->plan, &(mw_run_options){0}), *theirs = mw_sql_report_new(tried->plan);
+                 translated->folder, translated->path);
+    mw_report *ours = mw_execute(translated->plan, &(mw_run_options){0}), *theirs = mw_sql_report_new(translated->plan);
     size_t counts = 0;
     for (char *rest = mw_strdup(&arena, printed), *line; (line = strsep(&rest, "\n"));)
-        counts += mw_sql_take_counts(tried->script, line, theirs);
-    assert_int_equal(counts, tried->script->counts.count);
-    assert_string_equal(rendered(tried->plan, theirs), rendered(tried->plan, ours));
+        counts += mw_sql_take_counts(translated->script, line, theirs);
+    assert_int_equal(counts, translated->script->counts.count);
+    assert_string_equal(rendered(translated->plan, theirs), rendered(translated->plan, ours));
     mw_report_free(ours);
     mw_report_free(theirs);
 }
@@ -102,7 +102,7 @@ static const char *output(size_t number, const char *expression, const char *att
  * expression is refused. */
 static const char *output_with_default(size_t number, const char *expression, const char *engine)
 {
-    trial alone = translate(write_expressions("alone", "", output(number, expression, "")), engine);
+    translation alone = translate(write_expressions("alone", "", output(number, expression, "")), engine);
     bool is_date = mw_type_is_date(mw_plan_node(alone.plan, "e")->own_ports.items[0]->type);
     mw_plan_free(alone.plan);
     return alone.script ? output(number, expression, is_date ? "default=\"TO_DATE('1111', 'YYYY')\"" : "default='-999'")
@@ -169,25 +169,25 @@ static const char *function_examples(const char *engine)
     return write_expressions("examples", "", mw_buf_finish(&outputs, &arena));
 }
 
-typedef MW_VEC(trial) trials;
+typedef MW_VEC(translation) translations;
 
-static void add_trial(trials *all, const char *path, const char *engine)
+static void add_translation(translations *all, const char *path, const char *engine)
 {
-    trial made = translate(path, engine);
+    translation made = translate(path, engine);
     if (!made.script)
         fail_msg("%s: %s", path, made.refusals.list.items[0]->message);
     MW_PUSH(&arena, all, made);
 }
 
-static trials all_trials(const char *engine)
+static translations translate_all(const char *engine)
 {
-    trials all = {0};
+    translations all = {0};
     glob_t found;
     assert_exits(0, "cp -r '%s'/* '%s' .", project_path("tests/engines"), project_path("samples"));
     assert_int_equal(glob("samples/*/expected", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *folder = mw_path_folder(&arena, found.gl_pathv[i]);
-        trial sample = translate(text_of("%s/%s.xml", folder, mw_path_base(folder)), engine);
+        translation sample = translate(text_of("%s/%s.xml", folder, mw_path_base(folder)), engine);
         if (sample.script)
             MW_PUSH(&arena, &all, sample);
         else
@@ -196,14 +196,14 @@ static trials all_trials(const char *engine)
     print_message("%s: %zu of %zu samples are translated\n", engine, all.count, found.gl_pathc);
     assert_true(all.count >= LEAST_SAMPLES);
     globfree(&found);
-    add_trial(&all, "mappings/grouping.xml", engine);
-    add_trial(&all, "mappings/matching.xml", engine);
-    add_trial(&all, "mappings/spellings.xml", engine);
-    add_trial(&all, "mappings/texts.xml", engine);
-    add_trial(&all, "mappings/long_keys.xml", engine);
-    add_trial(&all, function_examples(engine), engine);
-    add_trial(&all, aggregate_examples(), engine);
-    add_trial(&all, listed_expressions(engine, "exact"), engine);
+    add_translation(&all, "mappings/grouping.xml", engine);
+    add_translation(&all, "mappings/matching.xml", engine);
+    add_translation(&all, "mappings/spellings.xml", engine);
+    add_translation(&all, "mappings/texts.xml", engine);
+    add_translation(&all, "mappings/long_keys.xml", engine);
+    add_translation(&all, function_examples(engine), engine);
+    add_translation(&all, aggregate_examples(), engine);
+    add_translation(&all, listed_expressions(engine, "exact"), engine);
     return all;
 }
 
@@ -212,9 +212,9 @@ static trials all_trials(const char *engine)
 static void duckdb_agrees(void **state)
 {
     (void)state;
-    trials all = all_trials("duckdb");
-    add_trial(&all, listed_expressions("duckdb", "double"), "duckdb");
-    add_trial(&all, "mappings/cluster.xml", "duckdb");
+    translations all = translate_all("duckdb");
+    add_translation(&all, listed_expressions("duckdb", "double"), "duckdb");
+    add_translation(&all, "mappings/cluster.xml", "duckdb");
     MW_EACH (each, &all) {
         write_file("job.sql", each->script->text);
         compare(each, assert_exits(0, "duckdb -bail -list -noheader < job.sql").out);
@@ -285,7 +285,7 @@ static void duckdb_neither_passes_over_a_row_nor_takes_a_header_for_one(void **s
 static void spark_agrees(void **state)
 {
     (void)state;
-    trials all = all_trials("spark");
+    translations all = translate_all("spark");
     mw_buf batch = {0};
     MW_EACH (each, &all)
         mw_buf_printf(&batch, "%sSELECT 'end of script';\n", each->script->text);

@@ -14,6 +14,18 @@ mw_sql_term mw_sql_operand(mw_sql *g, const mw_expr *expr, size_t index)
     return mw_sql_value(g, mw_sql_expression(g, expr->operands[index]));
 }
 
+/* An engine's own overflow would fail a row whose branch is not taken, and pass one whose result nothing reads. */
+static mw_sql_term integer_arithmetic(mw_sql *g, const char *a, const char *sign, const char *b)
+{
+    a = mw_sql_shorten(g, a);
+    b = mw_sql_shorten(g, b);
+    const char *exact = MW_SQL(g, "CAST($1 AS DECIMAL(19, 0)) $2 CAST($3 AS DECIMAL(19, 0))", a, sign, b);
+    mw_sql_check_that(g, MW_SQL_ROW_ERROR,
+                      MW_SQL(g, "$1 NOT BETWEEN -9223372036854775807 - 1 AND 9223372036854775807", exact), NULL,
+                      "overflow: the result is too large for an integer");
+    return mw_sql_of(MW_INTEGER, MW_SQL(g, "try_cast($1 AS BIGINT)", exact));
+}
+
 static mw_sql_term inexact_arithmetic(mw_sql *g, mw_operator op, const char *a, const char *b, mw_type type)
 {
     static const char *const signs[] = {
@@ -28,7 +40,7 @@ static mw_sql_term inexact_arithmetic(mw_sql *g, mw_operator op, const char *a, 
         return mw_sql_of(type, MW_SQL(g, type == MW_DOUBLE ? "($1 % $2)" : "CAST(@remainder($1, $2) AS BIGINT)", a, b));
     if (type == MW_DOUBLE)
         return mw_sql_finite(g, MW_SQL(g, "($1 $2 $3)", a, signs[op], b));
-    return mw_sql_of(type, MW_SQL(g, "(CAST($1 AS BIGINT) $2 $3)", a, signs[op], b));
+    return integer_arithmetic(g, a, signs[op], b);
 }
 
 mw_sql_term mw_sql_arithmetic(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b, mw_type type)
@@ -97,16 +109,14 @@ static mw_sql_term binary(mw_sql *g, const mw_expr *expr)
 
 mw_sql_term mw_sql_negate(mw_sql *g, mw_sql_term term)
 {
+    if (term.type == MW_INTEGER)
+        return integer_arithmetic(g, "0", "-", term.sql);
     if (mw_sql_has_own_scale(term))
         term.sql = MW_SQL(
             g, "CASE WHEN $1 LIKE '-%' THEN substr($1, 2) WHEN translate($1, '0.', '') = '' THEN $1 ELSE '-' || $1 END",
             mw_sql_bind(g, term.sql));
     else
-        term.sql = MW_SQL(g,
-                          term.type == MW_INTEGER   ? "(-CAST($1 AS BIGINT))"
-                          : term.type == MW_DECIMAL ? "(0 - $1)"
-                                                    : "(-$1)",
-                          term.sql);
+        term.sql = MW_SQL(g, term.type == MW_DECIMAL ? "(0 - $1)" : "(-$1)", term.sql);
     return term;
 }
 
@@ -144,7 +154,7 @@ mw_sql_term mw_sql_clock(mw_sql *g)
 static mw_sql_term constant(mw_sql *g, const mw_expr *expr)
 {
     mw_value value = *expr->constant;
-    /* Nobody can tell the time at which the run started from one less than a microsecond before it. */
+    /* The engines hold microseconds, so the run's start time loses its nanoseconds instead of being refused. */
     if (value.type == MW_DATETIME && expr->varies_by_run && !g->plan->bindings.now &&
         value.date.nanos % NANOS_PER_MICRO == g->plan->environment.settings.now.nanos % NANOS_PER_MICRO)
         value.date.nanos -= value.date.nanos % NANOS_PER_MICRO;

@@ -10,8 +10,12 @@ static mw_sql_term absolute(mw_sql *g, const mw_expr *call)
         term.sql = MW_SQL(g, "replace($1, '-', '')", term.sql);
     else if (term.type == MW_DECIMAL)
         term.sql = MW_SQL(g, "greatest($1, 0 - $1)", mw_sql_bind(g, term.sql));
-    else if (term.type != MW_NULL)
-        term.sql = MW_SQL(g, term.type == MW_INTEGER ? "abs(CAST($1 AS BIGINT))" : "abs($1)", term.sql);
+    else if (term.type == MW_DOUBLE)
+        term.sql = MW_SQL(g, "abs($1)", term.sql);
+    else if (term.type == MW_INTEGER) {
+        term = mw_sql_bound(g, term);
+        term.sql = MW_SQL(g, "greatest($1, $2)", term.sql, mw_sql_negate(g, term).sql);
+    }
     return term;
 }
 
@@ -35,6 +39,12 @@ static mw_sql_term round_real(mw_sql *g, const char *real, const char *places, m
         return mw_sql_of(MW_DOUBLE,
                          MW_SQL(g, "CASE WHEN abs($1) < 4503599627370496e0 THEN CAST($2($1) AS DOUBLE) ELSE $1 END",
                                 real, rounding == MW_UPWARDS ? "ceil" : "floor"));
+    int64_t known;
+    if (!mw_parse_int(places, &known) || known < 0) {
+        const char *is_beyond = MW_SQL(g, "(abs($1) >= 1e37 AND $2 < 0)", real, places);
+        mw_sql_limit(g, is_beyond, MW_SQL(g, "CAST($1 AS @text)", real), "is too large to be rounded");
+        real = MW_SQL_BIND(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, real);
+    }
     const char *text = mw_sql_real_shortest(g, real);
     if (rounding == MW_HALF_AWAY) {
         const char *seen =

@@ -243,6 +243,15 @@ static bool find_reciprocal(mw_sql *g, mw_sql_term term, mw_sql_term *reciprocal
     return false;
 }
 
+/* The engine fails on an overflow only if something reads the result, so a check finds those that a local run rejects.
+ */
+static void limit_size(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b)
+{
+    const char *size =
+        MW_SQL(g, "abs(CAST($1 AS DOUBLE)) $2 abs(CAST($3 AS DOUBLE))", a.sql, op == MW_OP_MULTIPLY ? "*" : "+", b.sql);
+    mw_sql_limit(g, MW_SQL(g, "$1 > 9.9e37", size), NULL, "a result of 38 digits or more cannot be worked out");
+}
+
 mw_sql_term mw_sql_decimal_operation(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b)
 {
     if (op == MW_OP_DIVIDE && find_reciprocal(g, b, &b)) {
@@ -250,6 +259,11 @@ mw_sql_term mw_sql_decimal_operation(mw_sql *g, mw_operator op, mw_sql_term a, m
         product.sql = mw_sql_strip_zeros(g, mw_sql_decimal_text(g, product));
         product.scale = MW_SQL_OWN_SCALE;
         return product;
+    }
+    if (op != MW_OP_DIVIDE && op != MW_OP_REMAINDER && !a.is_long && !b.is_long) {
+        a.sql = mw_sql_shorten(g, a.sql);
+        b.sql = mw_sql_shorten(g, b.sql);
+        limit_size(g, op, a, b);
     }
     int scale = op == MW_OP_MULTIPLY ? a.scale + b.scale : MW_MAX(a.scale, b.scale);
     if (!is_native(a) || !is_native(b) || op == MW_OP_DIVIDE || op == MW_OP_REMAINDER || scale > MW_SQL_MOST_SCALE) {
