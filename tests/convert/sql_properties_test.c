@@ -1,38 +1,24 @@
 /* Holds the SQL export's declarations to the schemas, so that a new property needs a decision. */
 #include "engine/convert/sql/nodes/nodes.h"
+#include "engine/io/formats/database/database.h"
+#include "engine/io/formats/delimited/delimited.h"
 #include "engine/model/plan/kind.h"
 #include "tests/support/documents.h"
 
-/* Whether the property applies on a source or a target with this setting, or on its port of some type. */
-static bool applies_with(const char *node, const char *setting, const char *tag, const char *key)
+/* Only delimited files are translated, and those that stand in for a database. Other formats are refused whole. */
+static bool needs_declaring(const mw_schema *schema, const char *key)
 {
-    static const char *const types[] = {MW_TYPE_NAMES};
-    bool applies = false;
-    for (size_t i = 0; i < MW_COUNT(types); i++) {
-        mw_document *document = document_of(text_of("<mapping format='1'><%s name='n' %s><port name='p' type='%s' "
-                                                    "precision='9'/></%s></mapping>",
-                                                    node, setting, types[i], node));
-        const mw_element *element = mw_child(document->root, node);
-        element = strcmp(tag, node) == 0 ? element : mw_child(element, "port");
-        const mw_prop *prop = mw_schema_prop(element->schema, key);
-        applies |= prop && (!prop->applies || prop->applies(element));
-        mw_document_release(document);
-    }
-    return applies;
-}
-
-/* Only delimited files are translated, and those that stand in for a database. */
-static bool is_of_a_refused_format(const mw_schema *node, const mw_schema *schema, const char *key)
-{
-    const mw_prop *format = mw_schema_prop(node, "format");
-    if (!format || !format->choices || (schema != node && strcmp(schema->tag, "port") != 0) ||
-        applies_with(node->tag, "file='f'", schema->tag, key) ||
-        applies_with(node->tag, "connection='c' table='t'", schema->tag, key))
-        return false;
-    bool applies = false;
-    for (const char *const *name = format->choices; *name; name++)
-        applies |= applies_with(node->tag, text_of("format='%s'", *name), schema->tag, key);
-    return applies;
+    const mw_format *const formats[] = {&mw_format_delimited, &mw_format_database};
+    bool does = mw_listed_prop(schema, key) != NULL;
+    const mw_schema *variant;
+    for (size_t i = 0; schema->variants && (variant = schema->variants->at(i)); i++)
+        for (size_t k = 0; k < MW_COUNT(formats); k++) {
+            const mw_format *format = formats[k];
+            bool is_own = variant == &format->source || variant == &format->source_port || variant == &format->target ||
+                          variant == &format->target_port;
+            does |= is_own && mw_listed_prop(variant, key);
+        }
+    return does;
 }
 
 static void check_keys_exist(const mw_schema *schema, const char *keys)
@@ -47,9 +33,8 @@ static void audit(const mw_schema *node, const mw_schema *schema, const mw_sql_e
 {
     if (declared->ignored_because)
         return;
-    for (const mw_prop *prop = schema->props; prop < schema->props + schema->prop_count; prop++)
-        if (mw_sql_handling_of(declared, prop->key) == MW_SQL_UNDECLARED &&
-            !is_of_a_refused_format(node, schema, prop->key))
+    MW_EACH_SCHEMA_PROP (prop, schema)
+        if (mw_sql_handling_of(declared, prop->key) == MW_SQL_UNDECLARED && needs_declaring(schema, prop->key))
             fail_msg("declare in engine/convert/sql/nodes whether %s of <%s> in <%s> is translated, ignored or refused",
                      prop->key, schema->tag, node->tag);
     check_keys_exist(schema, declared->translated);

@@ -40,15 +40,14 @@ static bool carries_exact_number(const mw_port *port, const bool *has_changed)
     return type == MW_DECIMAL || type == MW_INTEGER;
 }
 
-static bool keep_digits_in(mw_pc_conversion *c, const mw_pc_elements *elements, const mw_ports *ports,
-                           bool *has_changed)
+static bool keep_digits_in(mw_pc_conversion *c, const mw_ports *ports, bool *has_changed)
 {
     bool is_any = false;
     MW_EACH (each, ports) {
         const mw_port *port = *each;
         if (!is_declared_double(port->element) || !carries_exact_number(port, has_changed))
             continue;
-        mw_pc_set(c, mw_pc_element(elements, port->element->id), "type", "decimal");
+        mw_pc_set(c, mw_document_find(c->document, port->element->id), "type", "decimal");
         is_any = has_changed[port->slot] = true;
     }
     return is_any;
@@ -57,7 +56,6 @@ static bool keep_digits_in(mw_pc_conversion *c, const mw_pc_elements *elements, 
 void mw_pc_keep_digits(mw_pc_conversion *c)
 {
     keep_digits_at_edges(c);
-    mw_pc_elements elements = mw_pc_list_elements(c);
     bool is_any = true;
     for (int round = 0; is_any && round < MOST_ROUNDS; round++) {
         mw_plan *plan = mw_pc_check(c);
@@ -67,8 +65,8 @@ void mw_pc_keep_digits(mw_pc_conversion *c)
             if ((*node)->owner)
                 continue;
             MW_EACH (input, &(*node)->inputs)
-                is_any |= keep_digits_in(c, &elements, &(*input)->ports, has_changed);
-            is_any |= keep_digits_in(c, &elements, &(*node)->own_ports, has_changed);
+                is_any |= keep_digits_in(c, &(*input)->ports, has_changed);
+            is_any |= keep_digits_in(c, &(*node)->own_ports, has_changed);
         }
         mw_plan_free(plan);
     }

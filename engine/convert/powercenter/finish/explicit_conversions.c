@@ -9,9 +9,10 @@
 /* Each round mends one fault of every expression, which may uncover another around it. */
 enum { MOST_ROUNDS = 100 };
 
-static bool apply(mw_pc_conversion *c, const mw_pc_elements *elements, const mw_diag *diag)
+static bool apply(mw_pc_conversion *c, const mw_diag *diag)
 {
-    mw_element *element = diag->remedy && diag->place.property ? mw_pc_element(elements, diag->place.element) : NULL;
+    mw_element *element =
+        diag->remedy && diag->place.property ? mw_document_find(c->document, diag->place.element) : NULL;
     const char *text = element ? mw_given(element, diag->place.property) : NULL;
     if (!text || strcmp(text, diag->expression) != 0)
         return false;
@@ -36,13 +37,12 @@ static void report(mw_pc_conversion *c, const mw_diag *diag)
 
 void mw_pc_add_explicit_conversions(mw_pc_conversion *c)
 {
-    mw_pc_elements elements = mw_pc_list_elements(c);
     bool has_changed = true;
     for (int round = 0; has_changed; round++) {
         mw_plan *plan = mw_pc_check(c);
         has_changed = false;
         MW_EACH (diag, &plan->diags.list)
-            has_changed |= round < MOST_ROUNDS && apply(c, &elements, *diag);
+            has_changed |= round < MOST_ROUNDS && apply(c, *diag);
         MW_EACH (diag, &plan->diags.list)
             if (!has_changed && (*diag)->level == MW_ERROR)
                 report(c, *diag);

@@ -7,7 +7,6 @@
 
 void mw_pc_settle_shared_files(mw_pc_conversion *c)
 {
-    mw_pc_elements elements = mw_pc_list_elements(c);
     mw_plan *plan = mw_pc_check(c);
     MW_EACH (each, &plan->nodes) {
         const mw_node *node = *each;
@@ -15,7 +14,7 @@ void mw_pc_settle_shared_files(mw_pc_conversion *c)
         const mw_node *other = endpoint ? mw_target_sharing(node) : NULL;
         if (!other || endpoint->appends || strcmp(endpoint->path, "/dev/null") == 0)
             continue;
-        mw_pc_set_flag(c, mw_pc_element(&elements, node->element->id), "shared", true);
+        mw_pc_set_flag(c, mw_document_find(c->document, node->element->id), "shared", true);
         mw_diags_note(c->notes, "mended",
                       (mw_place){.line = node->element->line, .path = mw_strdup(c->notes->arena, node->name)},
                       "it shares its file with %s, so a run replaces that once, with the rows of both", other->name);

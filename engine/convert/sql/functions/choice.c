@@ -95,7 +95,7 @@ static mw_strings test_items(mw_sql *g, const mw_expr *call, const char **value)
     sought wanted = {.term = mw_sql_bound(g, mw_sql_operand(g, call, 0)), .ignores_case = ignores_case(g, call)};
     mw_sql_where *outer = mw_sql_only_where(g, MW_SQL(g, "($1 IS NOT NULL)", wanted.term.sql));
     mw_strings tests = {0};
-    for (size_t i = 1; i < call->child_count - mw_has_case_flag(call); i++) {
+    for (size_t i = 1, end = call->child_count - mw_has_case_flag(call); i < end; i++) {
         MW_PUSH(g->arena, &tests, is_same(g, &wanted, call, i));
         mw_sql_only_where(g, MW_SQL(g, "(NOT $1)", tests.items[i - 1]));
     }
@@ -127,7 +127,7 @@ static mw_sql_term extreme(mw_sql *g, const mw_expr *call)
     const char *beats = strcmp(call->function->name, "GREATEST") == 0 ? ">" : "<";
     bool is_caseless = ignores_case(g, call);
     mw_sql_term best = mw_sql_operand(g, call, 0);
-    for (size_t i = 1; i < call->child_count - mw_has_case_flag(call); i++) {
+    for (size_t i = 1, end = call->child_count - mw_has_case_flag(call); i < end; i++) {
         mw_sql_term pair[] = {mw_sql_bound(g, best), mw_sql_bound(g, mw_sql_operand(g, call, i))};
         const char *keys[2];
         mw_sql_key_pair(g, pair[0], pair[1], is_caseless, keys);

@@ -1,11 +1,13 @@
 /* The paths of sources and targets, as an engine takes them. */
 #include "engine/base/file.h"
+#include "engine/convert/names/multimap.h"
 #include "engine/convert/sql/nodes/nodes.h"
 #include "engine/io/bytes/encoding.h"
 #include "engine/io/bytes/inflow.h"
 #include "engine/io/files/file_list.h"
 
 #include <dirent.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -97,22 +99,80 @@ static bool holds_other_files(const char *path)
     return has_other;
 }
 
+/* What the plan reads, sorted so that a target need not be compared with all of it. */
+typedef struct mw_sql_reads {
+    mw_multimap files;   /* by real path, and by device and inode */
+    mw_reads others;     /* patterns, and standard input */
+    mw_multimap spelled; /* by the path as it is spelt, and by each folder in that */
+} read_index;
+
+/* "" for a file that is not there. */
+static const char *identity_of(mw_sql *g, const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 ? mw_printf(g->arena, "%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino) : "";
+}
+
+static const char *spelling_of(const mw_read *read)
+{
+    const char *named = read->path ? read->path : read->pattern->shown;
+    return mw_sql_address_in(named) ?: named;
+}
+
+static read_index *index_reads(mw_sql *g)
+{
+    read_index *index = MW_NEW(g->arena, read_index);
+    mw_reads reads = mw_plan_reads(g->arena, g->plan);
+    MW_EACH (read, &reads) {
+        const char *spelt = spelling_of(read);
+        mw_multimap_add(g->arena, &index->spelled, spelt, read);
+        for (const char *slash = spelt; (slash = strchr(slash, '/')); slash++)
+            mw_multimap_add(g->arena, &index->spelled,
+                            mw_str_copy(g->arena, (mw_str){spelt, (size_t)(slash + 1 - spelt)}), read);
+        if (!read->path || strcmp(read->path, "-") == 0) {
+            MW_PUSH(g->arena, &index->others, *read);
+            continue;
+        }
+        const char *identity = identity_of(g, read->path);
+        mw_multimap_add(g->arena, &index->files, mw_real_path(g->arena, read->path), read);
+        if (*identity)
+            mw_multimap_add(g->arena, &index->files, identity, read);
+    }
+    return index;
+}
+
+/* As mw_reads_find. */
+static const mw_read *read_at(mw_sql *g, const char *path)
+{
+    const char *const keys[] = {identity_of(g, path), mw_real_path(g->arena, path)};
+    for (size_t i = 0; i < MW_COUNT(keys); i++) {
+        mw_pointers likely = mw_multimap_find(&g->reads->files, keys[i]);
+        MW_EACH (read, &likely)
+            if (mw_reads_find(&(mw_reads){.items = *read, .count = 1}, path))
+                return *read;
+    }
+    return mw_reads_find(&g->reads->others, path);
+}
+
+/* One that is spelt as the path, or as a file inside it, since a target may be a folder or an address. */
+static const mw_read *read_within(mw_sql *g, const char *path)
+{
+    const char *const keys[] = {path, mw_printf(g->arena, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/")};
+    for (size_t i = 0; i < MW_COUNT(keys); i++) {
+        mw_pointers likely = mw_multimap_find(&g->reads->spelled, keys[i]);
+        MW_EACH (read, &likely)
+            if (strncmp(spelling_of(*read), keys[i], strlen(keys[i])) == 0)
+                return *read;
+    }
+    return NULL;
+}
+
 static void protect_reads(mw_sql *g, const char *path)
 {
     if (mw_path_is_stream(path))
         return;
-    const char *inside = mw_printf(g->arena, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    if (!g->reads) {
-        mw_reads *listed = MW_NEW(g->arena, mw_reads);
-        *listed = mw_plan_reads(g->arena, g->plan);
-        g->reads = listed;
-    }
-    const mw_read *spoilt = mw_sql_address_in(path) ? NULL : mw_reads_find(g->reads, path);
-    MW_EACH (read, g->reads) {
-        const char *named = read->path ? read->path : read->pattern->shown, *file = mw_sql_address_in(named) ?: named;
-        if (!spoilt && (strcmp(file, path) == 0 || strncmp(file, inside, strlen(inside)) == 0))
-            spoilt = read;
-    }
+    g->reads = g->reads ?: index_reads(g);
+    const mw_read *spoilt = (mw_sql_address_in(path) ? NULL : read_at(g, path)) ?: read_within(g, path);
     if (spoilt)
         mw_sql_refuse(g, "writing %s would %s %s, %s", path, spoilt->path ? "replace" : "add to",
                       spoilt->path ? spoilt->path : spoilt->pattern->shown, spoilt->role);

@@ -59,17 +59,16 @@ const mw_sql_element *mw_sql_child(const mw_sql_element *declared, const char *t
 }
 
 /* A local run passes over a property that does not apply, too. */
-static bool has_effect(const mw_element *element, const char *key)
+static bool has_effect(const mw_element *element, const mw_prop *prop)
 {
-    const mw_prop *prop = mw_schema_prop(element->schema, key);
-    const char *value = prop ? mw_given(element, key) : NULL;
-    return value && !mw_name_equal(value, prop->initial ?: "") && (!prop->applies || prop->applies(element));
+    const char *value = mw_given(element, prop->key);
+    return value && !mw_name_equal(value, prop->initial ?: "") && mw_prop_applies(element, prop->key);
 }
 
 static bool check_property(mw_sql *g, const mw_element *element, const mw_sql_element *declared, const char *key)
 {
     mw_sql_handling handling = mw_sql_handling_of(declared, key);
-    if (handling == MW_SQL_TRANSLATED || handling == MW_SQL_IGNORED || !has_effect(element, key))
+    if (handling == MW_SQL_TRANSLATED || handling == MW_SQL_IGNORED)
         return true;
     const mw_sql_reason *refusal = reason_for(declared->refused, key);
     if (refusal && refusal->reason)
@@ -92,12 +91,9 @@ bool mw_sql_check_properties(mw_sql *g, const mw_element *element, const mw_sql_
     if (declared->ignored_because)
         return true;
     bool is_handled = true;
-    for (const mw_prop *prop = element->schema->props; prop < element->schema->props + element->schema->prop_count;
-         prop++)
-        if (prop->home != MW_IN_ATTRIBUTE)
+    MW_EACH_PROP (prop, element)
+        if (has_effect(element, prop))
             is_handled &= check_property(g, element, declared, prop->key);
-    MW_EACH (attribute, &element->attributes)
-        is_handled &= check_property(g, element, declared, attribute->key);
     MW_EACH (child, &element->children)
         if ((*child)->schema && !mw_kind_of(*child))
             is_handled &= check_child(g, *child, declared);

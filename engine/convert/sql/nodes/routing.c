@@ -1,7 +1,7 @@
 /* The nodes that pick rows or put them together: Filter, Router, map, Update Strategy and Union. */
 #include "engine/convert/sql/nodes/nodes.h"
 
-/* Past this, a Router that stops at the first group numbers that once, and does not test all the earlier for each. */
+/* Past this, the first group that takes a row is found once, and not again for each group that depends on it. */
 enum { MOST_GROUPS_TESTED = 16 };
 
 static const char *is_met(mw_sql *g, const mw_output *group)
@@ -19,16 +19,16 @@ static const char *is_left(mw_sql *g, const mw_node *node, const mw_output *end)
     return tests.count ? MW_SQL(g, "NOT ($1)", mw_sql_list(g, &tests, " OR ")) : NULL;
 }
 
-/* A group's slot serves as its number. */
 static void number_first_group(mw_sql *g, const mw_node *node)
 {
     mw_sql_node *state = &g->nodes[node->index];
     mw_strings cases = {0};
     MW_EACH (group, &node->outputs)
-        if ((*group)->condition)
+        if (!(*group)->is_default)
             MW_PUSH(g->arena, &cases,
-                    MW_SQL(g, "WHEN $1 THEN $2", is_met(g, *group), mw_sql_number(g, (*group)->condition_slot)));
-    state->first_group = mw_sql_add_column(g, "_group", MW_SQL(g, "CASE $1 ELSE -1 END", mw_sql_list(g, &cases, " ")));
+                    MW_SQL(g, "WHEN $1 THEN $2", is_met(g, *group), mw_sql_number(g, (int64_t)(*group)->index)));
+    state->first_group = mw_sql_add_column(
+        g, "_group", cases.count ? MW_SQL(g, "CASE $1 ELSE -1 END", mw_sql_list(g, &cases, " ")) : "-1");
     mw_strings all = {0};
     MW_PUSH(g->arena, &all, "*");
     state->routed = mw_sql_table(g, mw_sql_part(g, "routed"), &all);
@@ -36,20 +36,20 @@ static void number_first_group(mw_sql *g, const mw_node *node)
 
 static bool is_wide(const mw_node *node)
 {
-    bool is_so = node->stops_at_first && node->outputs.count > MOST_GROUPS_TESTED;
-    for (size_t i = 0; is_so && i < node->outputs.count; i++)
-        is_so = (node->outputs.items[i]->condition != NULL) != node->outputs.items[i]->is_default;
-    return is_so;
+    size_t dependent = 0;
+    MW_EACH (group, &node->outputs)
+        dependent += node->stops_at_first || (*group)->is_default;
+    return dependent > MOST_GROUPS_TESTED;
 }
 
 static const char *takes(mw_sql *g, const mw_output *group)
 {
     const mw_node *node = group->node;
-    if (g->nodes[node->index].first_group)
-        return MW_SQL(g, "$1 = $2", g->nodes[node->index].first_group,
-                      mw_sql_number(g, group->is_default ? -1 : (int64_t)group->condition_slot));
-    const char *left =
-        group->is_default || node->stops_at_first ? is_left(g, node, group->is_default ? NULL : group) : NULL;
+    const char *first = g->nodes[node->index].first_group, *left = NULL;
+    if (first && (group->is_default || node->stops_at_first))
+        left = MW_SQL(g, "$1 = $2", first, mw_sql_number(g, group->is_default ? -1 : (int64_t)group->index));
+    else if (group->is_default || node->stops_at_first)
+        left = is_left(g, node, group->is_default ? NULL : group);
     if (!left)
         return is_met(g, group);
     return group->condition ? MW_SQL(g, "$1 AND $2", is_met(g, group), left) : left;
@@ -86,7 +86,13 @@ static void select_group(mw_sql *g, const mw_output *output)
 
 static void test_left_row(mw_sql *g, const mw_step *step)
 {
-    mw_sql_only_where(g, is_left(g, step->node, NULL));
+    mw_sql_node *state = &g->nodes[step->node->index];
+    if (state->left_in != g->from) {
+        const char *left = is_left(g, step->node, NULL);
+        state->is_left = left ? mw_sql_shorten(g, left) : NULL;
+        state->left_in = g->from;
+    }
+    mw_sql_only_where(g, state->is_left);
     mw_sql_term test = mw_sql_test(mw_sql_truth(g, mw_sql_expression(g, step->expr)));
     g->where = NULL;
     mw_sql_settle_checks(g, false);

@@ -283,7 +283,6 @@ static const char *why_not(mw_sql *g, const mw_node *node)
 static void read_source(mw_sql *g, const mw_output *output)
 {
     source s = {.endpoint = mw_endpoint_of(output->node)};
-
     s.csv = s.endpoint->data;
     look_at_files(g, &s);
     s.dialect = s.layout ? s.layout->dialect : s.csv->settings.dialect;
@@ -312,9 +311,9 @@ static const mw_sql_element source_port = {
 const mw_sql_kind mw_sql_source = {
     .element =
         {.tag = "source",
-         .translated = "file list format delimiter quote escape header skip encoding null too-long decimal-mark "
-                       "thousands currency dynamic "
-                       "extra-fields missing-fields empty-strings null-rows repeated-header guessed columns",
+         .translated =
+             "file list format delimiter quote escape header skip encoding null too-long decimal-mark thousands "
+             "currency dynamic extra-fields missing-fields empty-strings null-rows repeated-header guessed columns",
          .ignored = MW_SQL_REASONS({"missing-headings", "it goes with fields, which is refused"},
                                    {"connection table distinct order-by", MW_SQL_STOOD_IN}),
          .refused = MW_SQL_REASONS(

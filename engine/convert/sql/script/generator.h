@@ -46,7 +46,8 @@ typedef struct mw_sql_where {
 typedef struct mw_sql_node {
     bool is_skipped;                  /* a source or a target that is refused */
     struct mw_sql_held *held;         /* a Joiner's master or a Lookup's table, once it is translated */
-    const char *routed, *first_group; /* a wide Router's rows, and their column that numbers the first group met */
+    const char *routed, *first_group; /* of many groups: the rows, and their column for the first group met */
+    const char *is_left, *left_in;    /* of a map: that no regular group takes the row, and the relation it holds in */
 } mw_sql_node;
 
 typedef struct mw_sql {
@@ -66,7 +67,7 @@ typedef struct mw_sql {
     const char **relations; /* by stream, once it is translated */
     bool *is_condition;     /* by slot: it picks the rows of a group */
     mw_sql_node *nodes;
-    const mw_reads *reads;              /* the plan's, once they are listed */
+    struct mw_sql_reads *reads;         /* the plan's, once they are listed */
     mw_buf writes;                      /* come last, so that a job which fails has written nothing */
     mw_strings folders;                 /* that the script makes */
     const char *database, *work_folder; /* for the tables, where the dialect keeps them in files; or "" */
