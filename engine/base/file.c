@@ -51,6 +51,21 @@ const char *mw_temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
+int mw_open_nameless(const char *folder)
+{
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+        return fd;
+    /* NFS and some other file systems have no O_TMPFILE. */
+    mw_buf path = {0};
+    mw_buf_printf(&path, "%s/.mapwright-spill-XXXXXX", folder);
+    fd = mkostemp(path.data, O_CLOEXEC);
+    if (fd >= 0)
+        unlink(path.data);
+    mw_buf_free(&path);
+    return fd;
+}
+
 bool mw_is_same_file(const char *a, const char *b)
 {
     struct stat first, second;

@@ -14,6 +14,8 @@ const char *mw_path_base(const char *path);
 const char *mw_path_stem(mw_arena *arena, const char *path);
 /* $TMPDIR, or /tmp. */
 const char *mw_temporary_folder(void);
+/* A new file in the folder, to read and write, of which nothing is left even after a kill. Or -1, with errno. */
+int mw_open_nameless(const char *folder);
 /* False when either is NULL or is not there. */
 bool mw_is_same_file(const char *a, const char *b);
 /* Absolute and through no link, also where the file or its folders do not exist yet. */

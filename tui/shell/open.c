@@ -2,6 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/convert/powercenter/read/files.h"
+#include "engine/io/bytes/peek.h"
 #include "engine/io/formats/xml/format.h"
 #include "engine/model/edit/edit.h"
 #include "engine/model/xml/xml.h"

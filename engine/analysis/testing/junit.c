@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/io/bytes/inflow.h"
+#include "engine/io/bytes/peek.h"
 
 /* Characters that XML cannot hold are spelt out, as on a terminal. */
 static void add_line(mw_buf *out, mw_str line)

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -18,7 +19,6 @@
 #include <zlib.h>
 
 enum { POLL_MILLISECONDS = 50, PACKED_STEP = 64 << 10, LARGEST_STEP = 1 << 30, GZIP_ONLY = MAX_WBITS + 16 };
-enum { TELLING_SIZE = 64 << 10 };
 
 static const char gzip_magic[] = "\x1f\x8b";
 
@@ -27,6 +27,8 @@ struct mw_inflow {
     int fd;
     struct stat opened; /* the file as it was then */
     bool can_block, has_ended, is_known_to_run;
+    bool is_plain; /* the descriptor holds just the bytes to give, from its offset 0 */
+    bool is_copy;  /* it is that of the temporary file */
     bool has_started, has_passed_mark;
     bool is_gzip, is_in_member;
     mw_buf packed; /* read to look for the magic number, or not yet inflated */
@@ -68,7 +70,7 @@ static mw_status check_unchanged(mw_inflow *in, const mw_op *op, mw_error *error
     if (is_protected && !in->is_known_to_run)
         MW_TRY(mw_check_protected(op, in->options.path, &in->opened, error));
     in->is_known_to_run |= is_protected;
-    if (in->can_block)
+    if (in->can_block || in->is_copy)
         return MW_OK;
     if (fstat(in->fd, &now) != 0)
         return mw_fail_errno(error, "cannot read the file");
@@ -82,7 +84,7 @@ static mw_status read_raw(mw_inflow *in, mw_op *op, size_t size, mw_buf *out, mw
 {
     if (in->has_ended)
         return MW_END;
-    if (in->options.path) {
+    if (in->fd >= 0) {
         MW_TRY(read_descriptor(in, op, mw_buf_reserve(out, size), &size, error));
         MW_TRY(check_unchanged(in, op, error));
         out->size += size;
@@ -92,7 +94,7 @@ static mw_status read_raw(mw_inflow *in, mw_op *op, size_t size, mw_buf *out, mw
         mw_buf_add(out, text->data, size);
         *text = size ? (mw_str){text->data + size, text->size - size} : *text;
     }
-    if (op)
+    if (op && !in->is_copy)
         mw_took_bytes(op, size);
     in->has_ended = !size;
     return size ? MW_OK : MW_END;
@@ -161,6 +163,81 @@ static mw_status read_unpacked(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *
         return read_raw(in, op, wanted, out, error);
     mw_buf_add_str(out, mw_buf_str(&in->packed));
     in->packed.size = 0;
+    return MW_OK;
+}
+
+static mw_status copy_rest(mw_inflow *in, mw_op *op, int copy, mw_error *error)
+{
+    mw_buf bytes = {0};
+    mw_status status;
+    while ((status = read_unpacked(in, op, PACKED_STEP, &bytes, error)) == MW_OK &&
+           (status = mw_write_all(copy, mw_buf_str(&bytes), "a copy of it in $TMPDIR", error)) == MW_OK)
+        bytes.size = 0;
+    mw_buf_free(&bytes);
+    if (status != MW_END)
+        return status;
+    return lseek(copy, 0, SEEK_SET) == 0 && fstat(copy, &in->opened) == 0
+               ? MW_OK
+               : mw_fail_errno(error, "cannot read a copy of the file");
+}
+
+/* From then on the copy is read in place of the file. */
+static mw_status copy_if_needed(mw_inflow *in, mw_op *op, mw_error *error)
+{
+    if (in->is_plain || !in->options.needs_seek)
+        return MW_OK;
+    int copy = mw_open_nameless(mw_temporary_folder());
+    if (copy < 0)
+        return mw_fail_errno(error, "cannot copy the file to %s", mw_temporary_folder());
+    mw_status status = copy_rest(in, op, copy, error);
+    if (status != MW_OK) {
+        close(copy);
+        return status;
+    }
+    if (in->fd >= 0)
+        close(in->fd);
+    if (in->is_gzip)
+        inflateEnd(&in->zlib);
+    in->fd = copy;
+    in->packed.size = 0;
+    in->is_plain = in->is_copy = true;
+    in->is_gzip = in->can_block = in->has_ended = false;
+    return MW_OK;
+}
+
+bool mw_inflow_can_seek(const mw_inflow *inflow)
+{
+    return inflow->is_plain || inflow->options.needs_seek;
+}
+
+mw_status mw_inflow_size(mw_inflow *inflow, mw_op *op, uint64_t *size, mw_error *error)
+{
+    MW_TRY(copy_if_needed(inflow, op, error));
+    *size = (uint64_t)inflow->opened.st_size;
+    return inflow->is_plain ? MW_OK : mw_fail(error, "the file can be read only from its start");
+}
+
+mw_status mw_inflow_read_at(mw_inflow *inflow, mw_op *op, uint64_t offset, size_t size, mw_buf *out, mw_error *error)
+{
+    uint64_t length;
+    MW_TRY(mw_inflow_size(inflow, op, &length, error));
+    if (offset > length || size > length - offset)
+        return mw_fail(error, "the file is cut short: it has only %" PRIu64 " bytes", length);
+    char *room = mw_buf_reserve(out, size);
+    for (size_t done = 0; done < size;) {
+        if (is_cancelled(inflow, op))
+            return MW_CANCELLED;
+        ssize_t got = pread(inflow->fd, room + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return mw_fail_errno(error, "cannot read the file");
+        MW_TRY(check_unchanged(inflow, op, error));
+        if (!got)
+            return mw_fail(error, "the file is shorter than its size says");
+        done += (size_t)MW_MAX(got, 0);
+    }
+    out->size += size;
+    if (op && !inflow->is_copy)
+        mw_took_bytes(op, size);
     return MW_OK;
 }
 
@@ -234,6 +311,7 @@ static mw_status read_decoded(mw_inflow *in, mw_op *op, size_t wanted, mw_buf *o
 mw_status mw_inflow_read(mw_inflow *inflow, mw_op *op, size_t wanted, mw_buf *out, mw_error *error)
 {
     wanted = MW_MIN(MW_MAX(wanted, 1), LARGEST_STEP);
+    MW_TRY(copy_if_needed(inflow, op, error));
     if (!inflow->has_passed_mark && !inflow->options.is_binary)
         MW_TRY(pass_mark(inflow, op, wanted, error));
     if (inflow->decoder.encoding)
@@ -258,6 +336,14 @@ mw_status mw_fail_to_open(mw_error *error, const char *path)
     return MW_FAILED;
 }
 
+static bool may_be_compressed(const mw_inflow *in)
+{
+    char start[sizeof gzip_magic] = "";
+    return mw_path_is_gzip(in->options.path) ||
+           (!in->options.is_binary && pread(in->fd, start, strlen(gzip_magic), 0) > 0 &&
+            strcmp(start, gzip_magic) == 0);
+}
+
 static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
 {
     if ((strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) && mw_descriptor_is_closed(STDIN_FILENO))
@@ -271,6 +357,8 @@ static mw_status open_path(mw_inflow *in, const char *path, mw_error *error)
         return mw_fail_with(error, &(mw_fault){.code = MW_CANNOT_OPEN, .property = "file"},
                             "%s is a folder; name a file, or a pattern such as %s/*.csv", path, path);
     in->can_block = !S_ISREG(in->opened.st_mode);
+    /* Standard input may be a file of which some is read already. */
+    in->is_plain = !in->can_block && lseek(in->fd, 0, SEEK_CUR) == 0 && !may_be_compressed(in);
     return MW_OK;
 }
 
@@ -305,53 +393,4 @@ void mw_inflow_close(mw_inflow *inflow)
     mw_buf_free(&inflow->packed);
     mw_buf_free(&inflow->undecoded);
     free(inflow);
-}
-
-/* A named pipe is not even opened, as closing it would end its writer. */
-static mw_status read_start(const mw_inflow_options *options, size_t size, mw_buf *start, const char **marked,
-                            mw_error *error)
-{
-    mw_inflow *inflow;
-    mw_error ignored;
-    if (mw_path_is_stream(options->path))
-        return MW_OK;
-    MW_TRY(mw_inflow_open(options, &inflow, error));
-    for (mw_status status = MW_OK; status == MW_OK && start->size < size;)
-        status = mw_inflow_read(inflow, NULL, size - start->size, start, &ignored);
-    if (marked)
-        *marked = inflow->marked;
-    mw_inflow_close(inflow);
-    return MW_OK;
-}
-
-mw_status mw_read_binary_start(const char *path, mw_buf *start, mw_error *error)
-{
-    return read_start(&(mw_inflow_options){.path = path, .is_binary = true}, TELLING_SIZE, start, NULL, error);
-}
-
-mw_status mw_read_start(const char *path, mw_buf *start, mw_error *error)
-{
-    MW_TRY(read_start(&(mw_inflow_options){.path = path}, TELLING_SIZE, start, NULL, error));
-    return start->size ? MW_OK : mw_read_binary_start(path, start, error);
-}
-
-const char *mw_marked_encoding_of(const char *path)
-{
-    const char *marked = NULL;
-    mw_buf start = {0};
-    mw_error ignored;
-    read_start(&(mw_inflow_options){.path = path}, MW_LONGEST_MARK, &start, &marked, &ignored);
-    mw_buf_free(&start);
-    return marked;
-}
-
-void mw_read_end(const char *path, size_t size, mw_buf *end)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    off_t length = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
-    size = MW_MIN(size, (size_t)MW_MAX(length, 0));
-    if (size && pread(fd, mw_buf_reserve(end, size), size, length - (off_t)size) == (ssize_t)size)
-        end->size += size;
-    if (fd >= 0)
-        close(fd);
 }

@@ -17,6 +17,7 @@ typedef struct mw_inflow_options {
     bool is_binary;            /* keeps a byte-order mark, and is decompressed only when its name ends in .gz */
     bool has_widths;           /* which count in `encoding`, so a mark that contradicts it is a fault */
     bool checks_zeros;         /* the reader itself refuses UTF-16 that has no mark */
+    bool needs_seek;           /* what cannot seek is first copied, decompressed, to a nameless file in $TMPDIR */
     const atomic_bool *cancel; /* for reads outside a run; or NULL */
 } mw_inflow_options;
 
@@ -28,19 +29,17 @@ mw_status mw_inflow_open(const mw_inflow_options *options, mw_inflow **inflow, m
  * a fault is delivered first, and a change to the file is a fault. Messages name no file, so that the reader can put
  * its name and line in front. `op`, which may be NULL, is told of the progress and can cancel the wait. */
 mw_status mw_inflow_read(mw_inflow *inflow, struct mw_op *op, size_t wanted, mw_buf *out, mw_error *error);
+/* Whether the two below work: it is a plain file that is not compressed, or it has `needs_seek`. They go by the bytes
+ * before any decoding, and leave the place of mw_inflow_read as it is. */
+bool mw_inflow_can_seek(const mw_inflow *inflow);
+mw_status mw_inflow_size(mw_inflow *inflow, struct mw_op *op, uint64_t *size, mw_error *error);
+/* Appends exactly `size` bytes. A file that ends before them is cut short, which is a fault. */
+mw_status mw_inflow_read_at(mw_inflow *inflow, struct mw_op *op, uint64_t offset, size_t size, mw_buf *out,
+                            mw_error *error);
+
 /* After the first read: the encoding that the byte-order mark named, or NULL. */
 const char *mw_inflow_marked_encoding(const mw_inflow *inflow);
-/* Appends up to `size` of a plain file's last bytes, just as they are; nothing where they cannot be read. */
-void mw_read_end(const char *path, size_t size, mw_buf *end);
 /* For messages: the path, "standard input" or "the given text". */
 const char *mw_inflow_name(const mw_inflow *inflow);
 /* Accepts NULL. */
 void mw_inflow_close(mw_inflow *inflow);
-
-/* Fills an empty buffer with a file's first text or, when it is no text, its first bytes, to tell what it is. Fails
- * only when it cannot be opened. A pipe gives none. */
-mw_status mw_read_start(const char *path, mw_buf *start, mw_error *error);
-/* The same, as `is_binary` reads. */
-mw_status mw_read_binary_start(const char *path, mw_buf *start, mw_error *error);
-/* The encoding that a file's byte-order mark names. NULL with no mark, for a pipe, or when it cannot be read. */
-const char *mw_marked_encoding_of(const char *path);

@@ -42,7 +42,7 @@ typedef struct mw_format {
     mw_schema source, source_port, target, target_port;
 
     bool uses_connection;     /* a node has this format by giving a `connection`, in place of `file` and `format` */
-    bool needs_seek;          /* its reader uses mw_inflow_size and mw_inflow_read_at */
+    bool needs_seek;          /* it reads at offsets. For mw_inflow_options; records/ passes it on */
     bool has_file_name_port;  /* its reader fills endpoint->file_name */
     bool writes_file_per_row; /* its writer names the files itself */
     bool has_ruler;           /* the designer can draw its ports' `offset` and `width` over the lines */

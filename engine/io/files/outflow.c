@@ -3,8 +3,8 @@
 
 #include "engine/base/file.h"
 #include "engine/io/bytes/encoding.h"
-#include "engine/io/bytes/inflow.h"
 #include "engine/io/bytes/paths.h"
+#include "engine/io/bytes/peek.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run.h"
 

@@ -16,6 +16,7 @@ void mw_record_source_check(mw_builder *builder, mw_endpoint *endpoint, const mw
 {
     *source = (mw_record_source){
         .syntax = syntax,
+        .needs_seek = endpoint->format->needs_seek,
         .ports = &endpoint->ports,
         .fields = mw_endpoint_fields(builder, builder->node, endpoint),
         .encoding = mw_endpoint_encoding(builder, builder->node, endpoint),
@@ -49,6 +50,7 @@ mw_status mw_records_open_next(mw_record_files *files, mw_error *error)
                                  .encoding = files->source->encoding,
                                  .is_binary = files->source->is_binary,
                                  .has_widths = files->source->has_widths,
+                                 .needs_seek = files->source->needs_seek,
                                  .cancel = files->cancel};
     MW_TRY(mw_inflow_open(&options, &files->inflow, error));
     files->name = mw_inflow_name(files->inflow);

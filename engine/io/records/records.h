@@ -74,7 +74,7 @@ typedef struct mw_record_source {
     const mw_ports *ports;
     mw_field *fields;
     const char *encoding;
-    bool is_binary, has_widths; /* as in mw_inflow_options */
+    bool is_binary, has_widths, needs_seek; /* as in mw_inflow_options */
     uint64_t skip;
 } mw_record_source;
 

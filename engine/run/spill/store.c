@@ -3,9 +3,6 @@
 #include "engine/base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *folder_of(const mw_store *store)
@@ -18,18 +15,6 @@ static mw_status cannot_spill(const mw_store *store, mw_error *error)
     mw_fail_errno(error, "cannot spill rows to %s", folder_of(store));
     return mw_fail(error, "%s; raise --memory, or %s", error->text,
                    store->folder ? "choose a cache directory with room" : "set TMPDIR to a folder with room");
-}
-
-/* NFS and some other file systems have no O_TMPFILE. */
-static int open_and_unlink(const char *folder)
-{
-    mw_buf path = {0};
-    mw_buf_printf(&path, "%s/.mapwright-spill-XXXXXX", folder);
-    int fd = mkostemp(path.data, O_CLOEXEC);
-    if (fd >= 0)
-        unlink(path.data);
-    mw_buf_free(&path);
-    return fd;
 }
 
 static mw_status write_held(mw_store *store, mw_error *error)
@@ -49,9 +34,7 @@ mw_status mw_store_evict(mw_store *store, mw_error *error)
 {
     if (store->is_on_disk)
         return MW_OK;
-    store->fd = open(folder_of(store), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (store->fd < 0 && (errno == EOPNOTSUPP || errno == EISDIR))
-        store->fd = open_and_unlink(folder_of(store));
+    store->fd = mw_open_nameless(folder_of(store));
     if (store->fd < 0)
         return cannot_spill(store, error);
     store->is_on_disk = true;

@@ -3,7 +3,7 @@
 #include "engine/convert/names/multimap.h"
 #include "engine/convert/sql/nodes/nodes.h"
 #include "engine/io/bytes/encoding.h"
-#include "engine/io/bytes/inflow.h"
+#include "engine/io/bytes/peek.h"
 #include "engine/io/files/file_list.h"
 
 #include <dirent.h>

@@ -1,5 +1,6 @@
 /* Finds a file's copybook, and how its records were copied. */
 #include "engine/base/file.h"
+#include "engine/io/bytes/peek.h"
 #include "engine/io/files/file_list.h"
 #include "engine/io/formats/mainframe/copybook.h"
 #include "engine/io/formats/mainframe/mainframe.h"

@@ -1,6 +1,7 @@
 #include "engine/io/formats/delimited/survey/pass.h"
 
 #include "engine/io/bytes/paths.h"
+#include "engine/io/bytes/peek.h"
 #include "engine/io/formats/delimited/likeness/footer.h"
 #include "engine/io/formats/delimited/survey/notes.h"
 
