@@ -147,7 +147,7 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
              .is_rehearsable = !holds_real_rows});
 }
 
-/* A rehearsal must not join two files that the real run keeps apart. */
+/* With --out-dir, two targets must not share a file unless they do so without it. */
 static bool meets_only_in_out_dir(mw_builder *builder, const mw_node *node, const mw_node *other)
 {
     const mw_bindings *bindings = &builder->plan->bindings;

@@ -21,7 +21,7 @@ bool mw_is_layout_setting(const mw_element *element, const char *key)
     return mw_element_is(element, "source") && is_among(mw_format_of(element)->guessable, mw_str_of(key));
 }
 
-/* A port's `guessed` is another thing. */
+/* Only a source has the list. A port's `guessed` is true or false. */
 static const char *list_of(const mw_element *element)
 {
     return (mw_element_is(element, "source") ? mw_given(element, "guessed") : NULL) ?: "";

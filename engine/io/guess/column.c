@@ -6,8 +6,8 @@
 #include "engine/value/dates/tokens.h"
 #include "engine/value/numbers/real.h"
 
-/* Oddities are text, and not slips, when they set so many of the 64 bits in `oddity_hashes`, which takes some 44
- * different ones; or when there are so many of them, and too many different ones to list. */
+/* A column is text once its values that are no number or date set TEXT_HASHES of the 64 bits in `oddity_hashes`, which
+ * takes some 44 different ones; or once it has TEXT_ODDITIES of them, and too many different ones to list. */
 enum { TEXT_HASHES = 32, TEXT_ODDITIES = 10000 };
 enum { LONGEST_VALUE = 80, GROUP_DIGITS = 3 };
 

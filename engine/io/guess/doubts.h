@@ -3,7 +3,7 @@
 
 #include "engine/io/guess/guesser.h"
 
-/* Of numbers that only a declared port reads, with a choice for each of the one or two `styles`. */
+/* For numbers that a guessed type would not read, with a choice for each of the one or two `styles`. */
 const mw_doubt *mw_doubt_of_numbers(mw_arena *arena, const mw_guesser *guesser, const mw_column_guess *column,
                                     unsigned styles, bool are_marks_sure);
 const mw_doubt *mw_doubt_of_currencies(mw_arena *arena, const mw_column_guess *column);

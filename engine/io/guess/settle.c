@@ -27,8 +27,8 @@ static unsigned readings_of(const mw_column_guess *column)
     return (left & COMMA_EITHER_WAY) == COMMA_EITHER_WAY ? COMMA_EITHER_WAY : left & -left;
 }
 
-/* The bit of the style that a column bears out by itself, or 0. Without a fraction or a currency, 10.200.100.100 may be
- * an address. Where commas part the fields, 1,2 may be a list. */
+/* The bit of the style that the column's own values prove, or 0. Without a fraction or a currency, 10.200.100.100 may
+ * be an address. Where commas part the fields, 1,2 may be a list. */
 static unsigned sure_style(const mw_guesser *guesser, const mw_column_guess *column)
 {
     unsigned readings = readings_of(column);
@@ -75,7 +75,7 @@ static unsigned style_in_file(const mw_guesser *guesser, const mw_column_guess *
     return shown == MW_BIT(MW_COMMA) && guesser->delimiter == ',' ? 0 : shown;
 }
 
-/* +44, or 40 digits, of which nobody need be asked whether it is a number. */
+/* Values such as +44, or of 40 digits, are surely codes, so they raise no doubt. */
 static bool looks_like_code(const mw_column_guess *column)
 {
     unsigned traits = column->spelling.traits;

@@ -1,5 +1,5 @@
 /* What one value's text shows about the type of its column. Every field only gains bits, so the spellings of many
- * values join in any order. A port with a spelling that is not ruled out reads the value, as a test holds it to. */
+ * values join in any order. A port with any spelling that is not ruled out can read the value; a test checks that. */
 #pragma once
 
 #include "engine/value/value.h"

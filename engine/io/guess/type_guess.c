@@ -1,4 +1,4 @@
-/* Gives a guessed type to a port or a field. guess/ has how it is found. */
+/* Gives a guessed type to a port or a field. settle.c chooses it. */
 #include "engine/io/guess/guesser.h"
 
 static void set_mark(mw_document *document, mw_element *port, const char *key, char mark)

@@ -75,7 +75,8 @@ static size_t count_spelt_so(const spelling *sorted, size_t count, const char *t
     return equal;
 }
 
-/* Of columns with one heading, a port takes the one spelt as it is; as many ports as columns take them in order. */
+/* Where several columns match, a port takes the one that is spelt exactly as it is. If as many ports match as columns,
+ * they pair in order. */
 static int32_t *bind_by_spelling(mw_arena *arena, const directory *from, const mw_csv_wants *wants)
 {
     int32_t *bound = MW_NEW_ARRAY(arena, int32_t, wants->count);

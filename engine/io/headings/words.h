@@ -1,5 +1,5 @@
-/* The words that people use in headings, titles and small print. They only tip the scales where a line's shape leaves
- * doubt. No text here has padding. */
+/* The words that people use in headings, titles and small print. They decide only where a line's shape does not. No
+ * text here has padding. */
 #pragma once
 
 #include "engine/io/headings/cell_kind.h"

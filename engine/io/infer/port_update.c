@@ -141,7 +141,7 @@ static void move_after(mw_element *port, const mw_element *before)
     mw_move(port, position + (position < mw_position(port)));
 }
 
-/* A port that says nothing follows the one before it, so those which do not must say where they start. */
+/* A port with no offset or position starts where the one before it ends. Any other must be given one. */
 static void pin(merge *m, mw_element *port, mw_port_span span, size_t *next)
 {
     const char *key = m->way == MW_PAIR_BY_PLACE ? "offset" : "position";
@@ -176,7 +176,8 @@ static void add_missing_ports(merge *m)
     }
 }
 
-/* A width, a path or a position may well have been chosen so that it reads what inference does not offer. */
+/* Whether the port's column is gone. One with its own width, path or position may read what inference does not offer,
+ * and stays. */
 static bool is_gone(const merge *m, size_t own)
 {
     const mw_element *port = m->own.items[own];
@@ -228,7 +229,7 @@ static void note_kept(merge *m, const mw_element *port, const mw_element *fresh)
                           mw_describe_port_type(arena, fresh)));
 }
 
-/* A type that was chosen under another value of the setting that it comes from says nothing now. */
+/* When the setting that a port's type comes from has changed, even a type that was set by hand is replaced. */
 static void follow_type_setting(merge *m, mw_element *port, const mw_element *fresh)
 {
     const char *key = mw_format_of(port)->type_setting;
@@ -245,7 +246,7 @@ static void update_port(merge *m, mw_element *port, const mw_element *fresh)
         MW_EACH_PROP (prop, fresh)
             if (mw_is_always_inferred(fresh, prop->key))
                 mw_set(m->document, port, prop->key, mw_given(fresh, prop->key));
-    /* A marked type may come from more rows than were read now, so only a value that misfits changes it. */
+    /* A guessed type may come from more rows than were read now, so only a value that does not fit it changes it. */
     if (fresh && mw_has_guessed_type(port))
         return;
     if (fresh && was_inferred(m, port))

@@ -10,7 +10,7 @@ typedef struct mw_port_update {
     const mw_bindings *bindings;
     uint64_t rows;
     const atomic_bool *cancel;
-    /* Ports that were inferred a moment ago. Their types count as guesses though they bear no mark, as no string does.
+    /* Ports that were inferred a moment ago. Their types count as guesses, even plain strings, which have no `guessed`.
      */
     mw_element_ids inferred;
     mw_strings kept; /* a result: for each port that was left other than the data suggests, a sentence that says how */

@@ -1,4 +1,4 @@
-/* The settings of records whose fields stand at offsets: fixed width in characters, and a mainframe's in bytes. */
+/* The settings of records whose fields stand at offsets, which count characters or bytes as the format has it. */
 #pragma once
 
 #include "engine/io/records/records.h"

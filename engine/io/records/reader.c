@@ -132,7 +132,7 @@ static mw_status open_source(mw_op *op)
     return mw_records_open_next(&r->files, op->error);
 }
 
-/* A path that finds nothing is no fault in one row, but in all of them it is likely a slip. */
+/* A path may find nothing in some rows. One that finds nothing in any row is probably misspelt. */
 static void mention_empty_ports(mw_op *op, reader *r)
 {
     mw_buf names = {0};

@@ -1,5 +1,6 @@
-/* What the fixed-width, mainframe, JSON Lines and XML sources share. Lanes cut records off the files in turn; side by
- * side they split each record into a text for every port, and convert those. A format supplies only the two steps. */
+/* A reader for any format whose files are cut into records of text fields. Lanes cut records off the files in turn;
+ * side by side they split each record into a text for every port, and convert those. A format supplies only the two
+ * steps. */
 #pragma once
 
 #include "engine/io/bytes/inflow.h"
@@ -34,7 +35,7 @@ typedef struct mw_record_files {
     mw_buf rest; /* read, and in no block yet */
     uint64_t line;
     bool has_ended;
-    size_t block_left; /* of a mainframe's block */
+    size_t block_left; /* where records stand in blocks with a length of their own */
     void *parser;      /* the format's own, for one file */
 } mw_record_files;
 

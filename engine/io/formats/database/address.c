@@ -95,7 +95,7 @@ static mw_db_address named_address(mw_builder *builder, const mw_node *node, con
     return (mw_db_address){.text = name, .unset = name, .why_unset = mw_strdup(builder->arena, error.text)};
 }
 
-/* An empty value that a run gives is more likely a script's slip than a wish for some other database. */
+/* An empty value that a run gives is probably a mistake in a script, and must not select a default database. */
 static bool takes_own_name(const mw_plan *plan, const char *typed, const char *parameter)
 {
     return *typed == '$' && !typed[mw_reference_at(plan, typed).size] &&

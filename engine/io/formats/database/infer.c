@@ -46,7 +46,7 @@ static mw_status learn_types(mw_db_statement *query, uint64_t rows, bool *is_unt
     return MW_OK;
 }
 
-/* A target's port is better off with the type of its input than with a guess. */
+/* A target's port takes the type of its input rather than a guess. */
 static void set_guessed_type(mw_document *document, mw_element *port, mw_type type)
 {
     if (mw_kind_of(port->parent)->role != MW_SOURCE)

@@ -317,7 +317,7 @@ MW_QUICK bool convert_all(const mw_fast_plan *plan, bool has_null_text, const ch
     return true;
 }
 
-/* They were converted with their quotes still doubled, which only a string can be mended of. */
+/* These fields were converted with their quotes still doubled. Only a string can be corrected afterwards. */
 static __attribute__((noinline)) bool mend_odd_fields(const mw_fast_place *place, mw_row *row)
 {
     const odd_field *odd = (const odd_field *)place->odd_fields.data;

@@ -1,4 +1,4 @@
-/* Reads the usual record in one pass, from the scan's marks straight to a row's slots. It declines any record that
+/* Reads a well-formed record in one pass, from the scan's marks straight to a row's slots. It declines any record that
  * needs a message, a count or a second look, and leaves that to the splitter, which defines what every record means. */
 #pragma once
 

@@ -41,7 +41,7 @@ typedef struct block {
     mw_fast_place place;
 } block;
 
-/* A column that only a later file has would be dropped without a word. */
+/* A column that only a later file has would otherwise be dropped silently. */
 static mw_status check_no_column_is_new(reader *r, const mw_csv_layout *layout, mw_error *error)
 {
     bool *is_read = MW_NEW_ARRAY(&r->arena, bool, layout->width);
@@ -55,7 +55,7 @@ static mw_status check_no_column_is_new(reader *r, const mw_csv_layout *layout, 
     return MW_OK;
 }
 
-/* Nobody has seen today's file, so the summary shows what a guess skipped in it. */
+/* A guessed setting was made for an earlier file, so the summary shows what it skips in this one. */
 static void tell_of_skipped(reader *r, mw_op *op, uint64_t line, const char *role, const char *text)
 {
     enum { MOST_TOLD = 5 };

@@ -194,8 +194,8 @@ static mw_status remove_leftover(mw_op *op, const char *name, leftovers *found)
     return status == MW_ROW_ERROR || status == MW_END ? MW_OK : status;
 }
 
-/* Whoever reads the folder counts on from today's last number, so any file that carries on the sequence would pass for
- * today's. Past a gap, only those that this target wrote are its business. */
+/* An old file whose number follows this run's last would be taken for this run's. After a gap in the numbers, only
+ * files that this target wrote count. */
 static mw_status find_leftovers(mw_op *op, mw_arena *arena, leftovers *found)
 {
     const state *s = op->state;

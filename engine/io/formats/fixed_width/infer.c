@@ -5,7 +5,8 @@
 #include "engine/io/formats/fixed_width/headings.h"
 #include "engine/io/records/layout.h"
 
-/* One long value moves a column, so a sample for columns is so many times that for types. */
+/* One long value moves a column's edge, so columns are found from a sample this many times as large as that for types.
+ */
 enum { LARGER_SAMPLE = 100 };
 
 typedef struct scan {
@@ -109,8 +110,8 @@ bool mw_fixed_recognises(const char *path, mw_str start)
     return is_fixed;
 }
 
-/* A longer number in another file would lose its first digits to the column before, and nothing would show it; longer
- * text spoils the number, which shows. So a number takes the blanks before it: all if it is ragged there, else half. */
+/* Gives a number's column the blanks before it: all if its left edge is ragged, else half. In another file, a longer
+ * number would otherwise lose digits silently, whereas longer text that runs into a number rejects its row. */
 static void make_room_for_numbers(const scan *s, mw_document *document, mw_element *source, size_t ports)
 {
     mw_element *before = NULL;

@@ -153,6 +153,11 @@ static mw_status split_record(const mw_record_source *base, mw_str record, mw_sp
     return MW_OK;
 }
 
+static bool has_binary_records(const mw_format *format)
+{
+    return mw_listed_prop(&format->source, "records") && !mw_listed_prop(&format->source, "encoding");
+}
+
 void mw_fixed_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
     static const mw_record_syntax by_lines = {.frame = frame_by_line, .split = split_record},
@@ -165,7 +170,8 @@ void mw_fixed_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endp
     source->columns = mw_fixed_columns(builder, endpoint, source->base.fields, &source->layout);
     if (source->layout.framing > MW_BY_LENGTH)
         mw_error_at(builder, node->element, "records", "bad-value",
-                    "length words are for format=\"mainframe\"; here records is lines or fixed");
+                    "length words are for format=\"%s\"; here records is lines or fixed",
+                    mw_format_names(builder->arena, has_binary_records));
     if (mw_given(node->element, "header") && mw_get_bool(node->element, "header"))
         mw_error_at(builder, node->element, "header", "conflicting-properties",
                     "a fixed-width source finds its columns by their widths; pass over a header with skip=\"1\"");

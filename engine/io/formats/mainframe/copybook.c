@@ -173,7 +173,7 @@ static mw_status parse_clause(parser *p, mw_cobol_item *item)
     return TAKE(p, "OCCURS") ? parse_occurs(p, item) : parse_sign(p, item);
 }
 
-/* An entry that describes no bytes of the record. A picture too many shows that it has run into the next. */
+/* An entry that describes no bytes of the record. A second picture shows that it has run into the next entry. */
 static mw_status pass_entry(parser *p, int pictures)
 {
     for (; !at_end(p); p->at++)

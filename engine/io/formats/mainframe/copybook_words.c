@@ -26,7 +26,7 @@ static void spell_columns(mw_str line, mw_cobol_form form, mw_buf *out)
     }
 }
 
-/* Whether a level number and a name start within the sequence area, which is then no such thing. */
+/* Whether a level number and a name start within the first columns, which then hold code and not sequence numbers. */
 static bool starts_with_entry(const char *line)
 {
     size_t indent = strspn(line, " "), digits = strspn(line + indent, "0123456789");

@@ -199,7 +199,7 @@ static bool comes_too_late(const maker *m, const mw_outline *field, const mw_out
            (field->position > inner->position || !is_always_whole(field));
 }
 
-/* Such an element is a row that happens to stand alone, and no field of the others. */
+/* Whether it holds an element named like the rows. That is a row in another place, not a field of these rows. */
 static bool holds_namesake(const mw_outline *element, const mw_outline *row)
 {
     MW_EACH (child, &element->children)
@@ -269,7 +269,7 @@ static void add_all_ports(maker *m)
                           "the path @xsi:type.");
 }
 
-/* Whether each port reads just one kind of the outline, so that what was seen of that kind holds for the port. */
+/* Whether each port reads just one entry of the outline, so that the type guessed for that entry is the port's. */
 static bool ports_follow_outline(const maker *m)
 {
     return !m->outliner.has_namesakes && !strpbrk(mw_get(m->source, "row-path"), "*[");

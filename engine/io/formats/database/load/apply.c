@@ -1,5 +1,5 @@
 /* Turns rows into statements, with as many rows in each as give the same table. Every count that the database gives is
- * checked, since a trigger or a rule can ignore a row without a word. */
+ * checked, since a trigger or a rule can silently ignore a row. */
 #include "engine/io/formats/database/load/batch.h"
 
 #include "engine/io/formats/database/catalogue.h"
@@ -261,7 +261,7 @@ static bool have_same_key(const mw_db_load *load, const mw_db_row *a, const mw_d
 /* When a row's turn comes, if the others of its group are regrouped. */
 typedef enum turn { WAS_THERE, IS_NEW, FOLLOWS_INSERT, TURNS } turn;
 
-/* A row with the very key of an earlier one finds what that has left. */
+/* A row with the same key as an earlier one in the batch sees the table as that row left it. */
 static turn follow_earlier(const mw_db_load *load, mw_db_row **rows, const turn *turns, size_t place)
 {
     mw_db_row *row = rows[place];

@@ -1,4 +1,4 @@
-/* A database refuses some values that do not fit a column, and changes others without a word. This finds the others. */
+/* Finds the values that a database would silently change to fit a column, rather than refuse. */
 #pragma once
 
 #include "engine/io/bytes/encoding.h"

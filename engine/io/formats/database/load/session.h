@@ -66,7 +66,7 @@ mw_status mw_db_run_script(mw_db_session *self, mw_op *op, const mw_db_script *s
 
 /* session.c */
 
-/* One node's op does the work of all, so a failure says whose it was. Returns `status`. */
+/* One node's op does the work of all the session's nodes, so this names the node that failed. Returns `status`. */
 mw_status mw_db_blame(mw_op *op, const mw_node *node, mw_status status);
 /* Before a statement that may commit by itself: does what must come before any commit. */
 mw_status mw_db_expect_commit(mw_db_session *self, mw_op *op);

@@ -1,5 +1,5 @@
-/* Rejected rows usually cost only themselves. This finds those that would leave a table wrong as a whole, unless the
- * mapping states max-errors and so answers for that itself. */
+/* Finds rejected rows that would leave a table wrong as a whole, rather than only lacking those rows. A mapping that
+ * states max-errors has accepted that, and is not checked. */
 #pragma once
 
 #include "engine/io/formats/database/load/load.h"

@@ -84,8 +84,8 @@ static bool add_literals(mw_db_sql_draft *draft, const char *value, mw_db_sql_pl
     return true;
 }
 
-/* A database compares a number with a word and finds one the greater, so a word is a string only where nothing else
- * can be meant. */
+/* A database compares a number with a string without any error, so a bare word is bound as a string only where nothing
+ * else can be meant. */
 static bool is_surely_string(const mw_db_sql_draft *draft, const char *value, mw_db_sql_place place)
 {
     if (!draft->is_negated && (place == MW_SQL_MATCHED || place == MW_SQL_IN_LIST))

@@ -130,7 +130,7 @@ static void inspect(verifier *self, const mw_node *node)
         hang_up(self);
 }
 
-/* What the others lack has been reported by the mapping's own check. */
+/* NULL for a node with no connection, table or query, since the mapping's own check has reported that. */
 static const mw_db_address *address_to_check(const mw_node *node)
 {
     const mw_db_endpoint *settings = mw_db_endpoint_of(node);

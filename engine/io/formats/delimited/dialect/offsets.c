@@ -1,4 +1,4 @@
-/* Each way writes past a chunk's last offset rather than test for it, since no branch predicts how many it has. */
+/* Each version writes past a chunk's last offset rather than test for it, since that branch could not be predicted. */
 #include "engine/io/formats/delimited/dialect/offsets.h"
 
 #ifdef __x86_64__

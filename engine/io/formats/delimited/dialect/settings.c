@@ -29,14 +29,15 @@ const mw_guessable mw_layout_keys[MW_LAYOUT_KEYS + 1] = {
     [MW_KEY_MISSING_FIELDS] = {.key = "missing-fields"},
 };
 
-const char *mw_csv_given(const mw_node *node, const char *key)
+/* NULL where a plain file stands in for the node's own. */
+static const char *given_setting(const mw_node *node, const char *key)
 {
     return mw_endpoint_of(node)->is_plain_csv ? NULL : mw_given(node->element, key);
 }
 
 bool mw_csv_is_set_to(const mw_node *node, const char *key, const char *value)
 {
-    const char *given = mw_csv_given(node, key);
+    const char *given = given_setting(node, key);
     return given && mw_name_equal(given, value);
 }
 
@@ -153,7 +154,7 @@ static bool holds(mw_str text, char byte)
 
 static char read_character(mw_builder *builder, const mw_node *node, const char *key, char initial)
 {
-    const char *given = mw_csv_given(node, key);
+    const char *given = given_setting(node, key);
     mw_str text = given ? unspell(builder->arena, given) : (mw_str){&initial, 1};
     if (text.size <= 1 && !holds(text, '\n') && !holds(text, '\r'))
         return text.size ? text.data[0] : '\0';
@@ -170,7 +171,7 @@ static bool is_taken(const mw_dialect *dialect, mw_str text)
 
 static void read_other_delimiters(mw_builder *builder, const mw_node *node, mw_dialect *dialect)
 {
-    const char *given = mw_csv_given(node, "other-delimiters");
+    const char *given = given_setting(node, "other-delimiters");
     mw_str others = unspell(builder->arena, given ?: "");
     if (others.size &&
         (dialect->delimiter.size != 1 || mw_utf8_length(others) != others.size || is_taken(dialect, others)))
@@ -187,7 +188,7 @@ static mw_dialect read_dialect(mw_builder *builder, const mw_node *node)
                           .escape = read_character(builder, node, "escape", '\0')};
     if (dialect.escape == dialect.quote) /* as other tools say that quotes are doubled */
         dialect.escape = '\0';
-    const char *given = mw_csv_given(node, "delimiter");
+    const char *given = given_setting(node, "delimiter");
     if (!given)
         return dialect;
     mw_str delimiter = unspell(builder->arena, given);
@@ -204,7 +205,7 @@ static mw_dialect read_dialect(mw_builder *builder, const mw_node *node)
 
 static void read_comment(mw_builder *builder, const mw_node *node, mw_dialect *dialect)
 {
-    mw_str comment = unspell(builder->arena, mw_csv_given(node, "comment") ?: "");
+    mw_str comment = unspell(builder->arena, given_setting(node, "comment") ?: "");
     if (is_taken(dialect, comment) || (comment.size && mw_str_equal(comment, dialect->delimiter)))
         mw_error_at(builder, node->element, "comment", "bad-value",
                     "the start of a comment cannot be the delimiter, or hold the quote, the escape or a line break");
@@ -214,7 +215,7 @@ static void read_comment(mw_builder *builder, const mw_node *node, mw_dialect *d
 
 static void read_other_nulls(mw_arena *arena, const mw_node *node, mw_csv_settings *settings)
 {
-    for (const char *rest = mw_csv_given(node, "other-nulls") ?: ""; *rest; rest += *rest == '|') {
+    for (const char *rest = given_setting(node, "other-nulls") ?: ""; *rest; rest += *rest == '|') {
         mw_str marker = {rest, strcspn(rest, "|")};
         MW_PUSH(arena, &settings->other_nulls, marker);
         rest += marker.size;
@@ -254,7 +255,7 @@ static bool is_firm(const mw_node *node, const mw_endpoint *endpoint, mw_layout_
 
 mw_csv_settings mw_csv_read_settings(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint)
 {
-    const char *null = endpoint->text ? builder->plan->bindings.text_null : mw_csv_given(node, "null");
+    const char *null = endpoint->text ? builder->plan->bindings.text_null : given_setting(node, "null");
     mw_csv_settings settings = {
         .dialect = read_dialect(builder, node),
         .stands_for_query =

@@ -54,8 +54,6 @@ typedef struct mw_csv_settings {
 
 /* Reports bad ones, and leaves their defaults. */
 mw_csv_settings mw_csv_read_settings(mw_builder *builder, const mw_node *node, const mw_endpoint *endpoint);
-/* The setting's value, or NULL where a plain file stands in for the node's own. */
-const char *mw_csv_given(const mw_node *node, const char *key);
 /* Whether a setting has this value, in any letter case. */
 bool mw_csv_is_set_to(const mw_node *node, const char *key, const char *value);
 /* A layout setting's value as a mapping spells it; NULL where it has its default. */

@@ -179,7 +179,7 @@ static bool may_split(const mw_file_start *start, const mw_csv_settings *setting
     return mw_str_holds(start->text, delimiter->text) && is_free(&settings->dialect, delimiter->text);
 }
 
-/* Against a table with no flaw, a delimiter that its header lacks has no chance. */
+/* Once a delimiter gives a flawless table, one that is not in that table's header need not be tried. */
 static bool cannot_win(const mw_parse *best, const candidate *delimiter)
 {
     return best->score > 1 + BEST_HEADER - 2 * CLOSE && best->table.profile.width > 1 &&
@@ -204,7 +204,7 @@ static void weigh_unlikely(mw_arena *arena, const mw_file_start *start, const mw
     }
 }
 
-/* Where one column wins, any table is worth a mention. A part of a longer delimiter is no rival to it. */
+/* If one column wins, any reading with several is kept as the rival. A part of the winning delimiter never is. */
 static bool is_close(const mw_parse *best, const mw_parse *rival)
 {
     mw_str whole = best->dialect.delimiter, part = rival->dialect.delimiter;

@@ -17,7 +17,7 @@ bool mw_is_too_short_to_guess(mw_str start)
     return lines <= wanted;
 }
 
-/* What is no text has no layout, and a guess at one would only mislead. */
+/* A file that is not text is refused here, since a guess at its layout would mislead. */
 static mw_status check_is_text(const mw_file_start *start, const mw_csv_settings *settings, mw_error *error)
 {
     mw_str rest = start->text, line = mw_take_line(&rest);

@@ -1,4 +1,4 @@
-/* Of the quotings that could apply, the one that leaves fewest lines in trouble wins. */
+/* Of the quotings that could apply, the one that leaves the fewest malformed lines wins. */
 #include "engine/io/formats/delimited/guess/quotes.h"
 
 enum { SAMPLED_LINES = 1200 };
@@ -54,7 +54,7 @@ static quoting_signs find_quoting_signs(mw_arena *arena, const mw_lines *lines, 
     return found;
 }
 
-/* Another quoting changes values, so it needs more than a chance gain. */
+/* Another quoting changes values, so it must do clearly better than the present one. */
 static bool is_better_quoting(mw_arena *arena, const mw_parse *tried, const mw_parse *best)
 {
     enum { MOSTLY = 4 };

@@ -22,7 +22,7 @@ static double cost_as_row(const mw_profile *profile, const mw_line *line, mw_lik
     return likeness == MW_LIKE_A_ROW ? 0 : ODD_ROW;
 }
 
-/* A line that would make a whole header, and has rows right below it, is a costly title. */
+/* Skipping a line as a title costs more if it could be a whole header, with rows right below it. */
 static double cost_as_title(const mw_profile *profile, const mw_line *line, mw_likeness likeness, double strength)
 {
     if (likeness == MW_UNLIKE_A_ROW)

@@ -1,4 +1,5 @@
-/* Counts the rows that are wider or narrower than their header, to tell a writer's habit from damage. */
+/* Counts the rows that are wider or narrower than their header, to tell a file that is written that way from a damaged
+ * one. */
 #pragma once
 
 #include "engine/io/formats/delimited/likeness/likeness.h"

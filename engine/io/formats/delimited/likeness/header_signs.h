@@ -15,7 +15,7 @@ bool mw_is_known_heading(const mw_line *lines, size_t count, size_t column);
 /* Above 0, the first of these lines is likelier a header than a row. One that shows nothing either way has 1, since
  * most files have a header. When it `must_be_one`, its figures are not held against it. */
 double mw_header_strength(const mw_profile *profile, const mw_line *lines, size_t count, bool must_be_one);
-/* What to take off that, because its cells come again in their columns, as values do. Reads many lines. */
+/* What to subtract from that score when the line's cells recur in their columns, as values do. Reads many lines. */
 double mw_recurrence(const mw_line *lines, size_t count);
 /* For a header with fewer cells than the rows below it. Above 0, its first headings are missing; below 0, its last. 0
  * when nothing tells. */

@@ -201,7 +201,7 @@ size_t mw_count_title_lines(const mw_profile *profile, const mw_line *lines, siz
             title += title == i;
         else if (!is_sparse)
             break;
-        /* Any other that may be a title needs a gap below it. */
+        /* Any other line that may be a title counts as one only with a blank line below it. */
         if (i + 1 < count && line[1].follows_gap)
             title = i + 1;
     }

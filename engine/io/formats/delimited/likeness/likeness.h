@@ -3,16 +3,16 @@
 
 #include "engine/io/formats/delimited/likeness/profile.h"
 
-/* Only a header that is sure lets lines above it be skipped that are perhaps rows. */
+/* A line that may be a row is skipped only if it stands above a header that is certain. */
 typedef enum mw_likeness { MW_UNLIKE_A_ROW, MW_PERHAPS_A_ROW, MW_LIKE_A_ROW } mw_likeness;
 
 mw_likeness mw_row_likeness(const mw_profile *profile, const mw_line *line);
-/* Whether a line has some sign that people wrote it for people. */
+/* Whether a line has some sign of being a title or a remark. */
 bool mw_may_be_remark(const mw_profile *profile, const mw_line *line);
 /* Whether the signs are such as no row would have, not even a damaged one. */
 bool mw_is_remark(const mw_profile *profile, const mw_line *line);
 
-/* So many lines that are alike are rows, whatever they hold. */
+/* This many lines that are alike count as rows, whatever they hold. */
 enum { MW_LONGEST_ROW_PATTERN = 8 };
 
 /* The first of these lines that looks like a row, of this table or of another; or `count`. When they `touch_header`, no

@@ -43,7 +43,7 @@ static bool may_be_in_body(const mw_line *line, size_t width, bool takes_odd)
            (!is_odd(line) || (takes_odd && (line->filled > 1 || !mw_announces_remark(line))));
 }
 
-/* Odd lines are the rows where there are as many of them as of any other, with no gap to set them apart. */
+/* Lines shaped like titles are the rows if they are as many as the others, and no blank line sets them apart. */
 static bool are_odd_lines_rows(const mw_line *lines, size_t count, size_t width)
 {
     size_t plain = 0, above = 0, below = 0, past_gap = 0;

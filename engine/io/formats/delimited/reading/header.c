@@ -23,7 +23,7 @@ static mw_status accept(mw_header_search *s, mw_header_candidate *header, bool h
         MW_TRY(mw_check_surroundings(s, header));
     *layout = header->layout;
     layout->skipped = header->start.line - 1;
-    /* One column shows no delimiter, but decimal commas rule out the comma. */
+    /* A header of one column has no delimiter to find, and with decimal commas it cannot be the comma. */
     if (layout->width == 1 && !s->delimiter.size && s->settings->has_decimal_comma)
         layout->dialect.delimiter = mw_str_of(";");
     mw_csv_file_pass(s->file, header->ends[layout->header.texts.count - 1].offset);
@@ -50,7 +50,7 @@ static bool bind_in_order(mw_header_search *s, mw_header_candidate *tried)
     return true;
 }
 
-/* A total is the header only of a file that has no other, and then only if it has no figures. */
+/* A line that looks like a total counts as the header only if no other line matches, and it has no numbers. */
 static mw_status accept_total(mw_header_search *s, mw_header_candidate *total, mw_csv_layout *layout)
 {
     const mw_fault fault = mw_header_fault(total->start.line, total->start.line);
@@ -99,7 +99,7 @@ static mw_status find_header(mw_header_search *s, mw_file_place place, bool is_h
     return total.layout.width ? accept_total(s, &total, layout) : mw_refuse_header(s, &closest);
 }
 
-/* A guess says where to look first. */
+/* Tries the line after a guessed `skip` first, and then searches from the top. */
 static mw_status find_header_near(mw_header_search *s, mw_file_place top, bool has_names, mw_csv_layout *layout)
 {
     mw_file_place place = top;
@@ -172,7 +172,7 @@ static mw_status read_layout(mw_header_search *s, mw_csv_layout *layout)
     const mw_csv_settings *settings = s->settings;
     const bool is_placed = settings->is_firm[MW_KEY_SKIP];
     mw_file_place top = {0, s->file->line};
-    /* Rows that need no look are not waited for, as their pipe may have no writer yet. */
+    /* Nothing is read unless the layout needs it, since a pipe may have no writer yet. */
     if (settings->has_header || (s->delimiter.size ? !settings->is_firm[MW_KEY_DELIMITER] : s->wants->count != 1))
         MW_TRY(take_named_delimiter(s, &top));
     mw_status status = MW_OK;

@@ -77,7 +77,7 @@ mw_repeat mw_compare_with_header(const mw_header_lines *header, const mw_csv_rec
     MW_EACH (line, &header->texts)
         if (mw_str_equal(mw_utf8_skip_mark(record->text), *line))
             return MW_EXACT_REPEAT;
-    /* Headings of one letter would be met by chance. */
+    /* A row could match headings of one letter by chance. */
     size_t width = header->cells.count;
     if (record->count != width || header->least_size < 2 * width + 2)
         return MW_NO_REPEAT;

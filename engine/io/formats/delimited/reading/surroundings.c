@@ -81,7 +81,7 @@ static uint64_t last_line_of(const mw_line *line)
     return line->number + mw_count_line_breaks(line->text);
 }
 
-/* So that a run can tell of it. */
+/* Keeps a skipped title line that could be a row, so that the run's summary can show it. */
 static void keep_doubtful_title(mw_arena *arena, const surroundings *seen, size_t title, mw_csv_layout *layout)
 {
     for (const mw_line *line = seen->lines.items; title && !layout->doubtful_title; title--, line++)
@@ -93,7 +93,7 @@ static void keep_doubtful_title(mw_arena *arena, const surroundings *seen, size_
         }
 }
 
-/* Ports that all go by position take any line for their header. */
+/* Ports that all go by position accept any line as the header, so check that it is no row. */
 static bool takes_row_for_header(const mw_header_search *s, const surroundings *seen)
 {
     if (!s->wants->count || mw_wants_have_names(s->wants) || !seen->first || seen->first == seen->lines.count)

@@ -56,8 +56,8 @@ static bool is_unused(const mw_survey *survey, size_t index)
            !survey->rows.guesses.items[index].values;
 }
 
-/* A header that is found by its names shows its own commas and its line. Ports with no header give the width of a row.
- */
+/* Leaves out what a run finds by itself: the comma and the line of a header with names, and the width of a row where
+ * there is no header. */
 static void set_source_settings(mw_document *document, mw_element *source, const mw_survey *survey)
 {
     const mw_csv_settings *settings = &survey->settings;

@@ -10,7 +10,7 @@
 
 enum { MOST_PASSES = 4 };
 
-/* Until the rows have been read, any footer and any header among them is looked for. */
+/* Applies the guess, and looks for any footer and repeated header unless the source has settled those. */
 static void try_guess(mw_survey *survey, const mw_layout_guess *guess)
 {
     mw_csv_settings *settings = &survey->settings;
@@ -88,7 +88,7 @@ static void conclude(mw_survey_pass *p, mw_inference *inference)
         settings->footer = p->footer;
     if (!found->roles[MW_RECORD_HEADER].count)
         settings->repeated_header = p->guess->settings.repeated_header;
-    /* Whether a target can write a row of NULLs is left to a dry run, where there can be one. */
+    /* Only a dry run can tell whether a target would reject a row of NULLs, and none is made of a sample or a pipe. */
     inference->has_noted_rejects = !found->has_row_of_nulls || p->rows || mw_path_is_stream(p->paths.items[0]);
     if (!inference->arena)
         return;
