@@ -1,6 +1,7 @@
 /* Lists the differences between two versions of a source or target. */
 #include "tui/sources/port_changes.h"
 
+#include "engine/io/endpoint/format.h"
 #include "engine/io/guess/port_type.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
@@ -48,11 +49,11 @@ static void list_port(listing *all, const mw_element *old, const mw_element *now
     list_settings(all, old, now);
 }
 
-static const char *tables_of(designer *app, const mw_element *node)
+static const char *settings_of_children(designer *app, const mw_element *node, const char *tag)
 {
     mw_buf text = {0};
-    MW_EACH_CHILD (table, node, "occurs")
-        MW_EACH (attribute, &table->attributes)
+    MW_EACH_CHILD (child, node, tag)
+        MW_EACH (attribute, &child->attributes)
             mw_buf_printf(&text, "%s ", attribute->value);
     return mw_buf_finish(&text, &app->scratch);
 }
@@ -61,8 +62,12 @@ static listing list_changes(designer *app, const mw_element *node, const mw_elem
 {
     listing all = {.app = app};
     list_settings(&all, node, changed);
-    if (strcmp(tables_of(app, node), tables_of(app, changed)) != 0)
-        MW_PUSH(&app->scratch, &all.changes, scratch_text(app, "%s: its tables of varying length", mw_name(node)));
+    const mw_schema *child;
+    for (size_t i = 0; (child = mw_own_child_schema_at(node, i)); i++)
+        if (mw_is_always_inferred(node, child->tag) &&
+            strcmp(settings_of_children(app, node, child->tag), settings_of_children(app, changed, child->tag)) != 0)
+            MW_PUSH(&app->scratch, &all.changes,
+                    scratch_text(app, "%s: each %s", mw_name(node), lower_text(app, child->label)));
     MW_EACH_CHILD (port, node, "port")
         list_port(&all, port, same_child(changed, port));
     MW_EACH_CHILD (port, changed, "port")
