@@ -121,7 +121,7 @@ static void check(mw_builder *builder, mw_node *node)
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
     node->data = self;
-    node->holds_rows = true;
+    node->holds_rows = node->emits_at_end = true;
 }
 
 static void start(mw_document *document, mw_element *element)

@@ -93,7 +93,7 @@ static void check(mw_builder *builder, mw_node *node)
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
     node->data = self;
-    node->holds_rows = true;
+    node->holds_rows = node->emits_at_end = true;
 }
 
 static mw_status open_sorter(mw_op *op)

@@ -2,6 +2,7 @@
 #include "engine/run/lanes.h"
 
 #include "engine/model/plan/kind.h"
+#include "engine/run/agenda.h"
 #include "engine/run/commit/commit.h"
 #include "engine/run/run_files.h"
 
@@ -52,85 +53,68 @@ static mw_status call_all(mw_run *run, phase *function)
     return MW_OK;
 }
 
-static mw_status finish(mw_run *run, const mw_node *node)
+/* After a call in which the node may have sent rows on, or rejected some. */
+static mw_status pass_on_results(mw_run *run, const mw_node *node)
 {
-    MW_TRY(call(run, node, node->op ? node->op->finish : NULL));
-    run->nodes[node->index].has_finished = true;
-    return mw_lane_commit(run->lanes[0]);
+    mw_lane *lane = run->lanes[0];
+    const mw_stream *stream = node->outputs.count ? node->outputs.items[0]->stream : NULL;
+    if (node->kind->role != MW_TARGET && stream && stream->origin->node == node)
+        return mw_lane_commit(lane);
+    return mw_is_cancelled(lane->ops) ? MW_CANCELLED : mw_flush_rejects(lane);
 }
 
-static bool may_stop_waiting(const mw_run *run, const mw_flow *flow)
+static mw_status finish(mw_run *run, mw_agenda *agenda, const mw_node *node)
 {
-    MW_EACH (input, &flow->stream->waits_for)
-        if (!run->input_ended[(*input)->id] && run->nodes[(*input)->node->index].is_needed)
-            return false;
-    return true;
+    op_call function = node->op ? node->op->finish : NULL;
+    MW_TRY(call(run, node, function));
+    mw_agenda_finish_node(agenda, node);
+    return function ? pass_on_results(run, node) : MW_OK;
 }
 
-static mw_status advance_flow(mw_run *run, mw_flow *flow, bool *moved)
+static mw_status advance_flow(mw_run *run, mw_agenda *agenda, mw_flow *flow)
 {
-    if (flow->is_waiting && may_stop_waiting(run, flow)) {
-        *moved = true;
+    if (flow->is_waiting && !mw_agenda_must_wait(agenda, flow))
         MW_TRY(mw_drain(run, flow));
-    }
     const mw_stream *stream = flow->stream;
     bool is_fed_no_more = stream->leader ? run->flows[stream->leader->id].has_ended
                                          : run->nodes[stream->origin->node->index].has_finished;
-    if (!flow->is_waiting && is_fed_no_more)
-        *moved = flow->has_ended = true;
+    if (!flow->has_ended && !flow->is_waiting && is_fed_no_more)
+        mw_agenda_end_flow(agenda, flow);
     return MW_OK;
 }
 
-static bool is_consumed(const mw_input *input)
-{
-    MW_EACH (consumer, &input->stream->consumers)
-        if (*consumer == input)
-            return true;
-    return false;
-}
-
-static mw_status advance_node(mw_run *run, const mw_node *node, bool *moved)
+static mw_status advance_node(mw_run *run, mw_agenda *agenda, const mw_node *node)
 {
     mw_lane *lane = run->lanes[0];
-    bool all_ended = true;
-    MW_EACH (each, &node->inputs) {
-        const mw_input *input = *each;
-        if (!run->input_ended[input->id] && (!input->stream || run->flows[input->stream->id].has_ended)) {
-            *moved = run->input_ended[input->id] = true;
-            if (node->op && node->op->end_input && input->stream && is_consumed(input))
-                MW_TRY(mw_blame(lane, node, node->op->end_input(&lane->ops[node->index], input)));
-            MW_TRY(mw_lane_commit(lane));
+    for (const mw_input *input; (input = mw_agenda_take_input(agenda, node));)
+        if (input->is_consumed && node->op && node->op->end_input) {
+            MW_TRY(mw_blame(lane, node, node->op->end_input(&lane->ops[node->index], input)));
+            MW_TRY(pass_on_results(run, node));
         }
-        all_ended &= run->input_ended[input->id];
-    }
-    *moved |= all_ended;
-    return all_ended ? finish(run, node) : MW_OK;
+    return mw_agenda_has_open_inputs(agenda, node) ? MW_OK : finish(run, agenda, node);
 }
 
-/* Does all that can be done without reading another source. */
-static mw_status settle(mw_run *run)
+/* Does all that can be done without reading another source. Flows come first, so that a stream that one node frees
+ * stops waiting before the next node sends rows there. */
+static mw_status settle(mw_run *run, mw_agenda *agenda)
 {
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (size_t i = 0; i < run->plan->streams.count; i++)
-            if (run->flows[i].is_needed && !run->flows[i].has_ended)
-                MW_TRY(advance_flow(run, &run->flows[i], &moved));
-        /* One node at a time, so that a stream that it frees stops waiting before the next node sends rows there. */
-        MW_EACH (node, &run->plan->nodes) {
-            const mw_node_run *state = &run->nodes[(*node)->index];
-            if (!moved && state->is_needed && !state->has_finished && (*node)->kind->role != MW_SOURCE)
-                MW_TRY(advance_node(run, *node, &moved));
-        }
+    for (;;) {
+        for (mw_flow *flow; (flow = mw_agenda_take_flow(agenda));)
+            MW_TRY(advance_flow(run, agenda, flow));
+        const mw_node *node = mw_agenda_next_node(agenda);
+        if (!node)
+            return MW_OK;
+        MW_TRY(advance_node(run, agenda, node));
     }
-    return MW_OK;
 }
 
 static mw_status move_all_rows(mw_run *run)
 {
-    MW_TRY(settle(run));
+    mw_agenda *agenda = mw_agenda_new(run);
+    MW_TRY(settle(run, agenda));
     for (const mw_node *source; (source = mw_next_source(run));) {
-        MW_TRY(finish(run, source));
-        MW_TRY(settle(run));
+        MW_TRY(finish(run, agenda, source));
+        MW_TRY(settle(run, agenda));
     }
     MW_EACH (node, &run->plan->nodes)
         if (run->nodes[(*node)->index].is_needed && !run->nodes[(*node)->index].has_finished)

@@ -107,41 +107,45 @@ void mw_select(mw_run *run)
                 mark_feeders(run, (*input)->stream);
 }
 
-struct search {
-    const mw_run *run;
-    bool (*test)(const mw_flow *flow);
-    bool *is_seen;
-};
+typedef struct search {
+    mw_arena arena;
+    MW_VEC(const mw_flow *) found;
+    bool *is_found; /* by stream */
+} search;
 
-/* Whether the test holds for the flow, or for one that its rows can reach while they are being pushed. */
-static bool reaches(const struct search *search, const mw_flow *flow)
+static void find(search *self, const mw_flow *flow)
 {
-    if (search->is_seen[flow->stream->id])
-        return false;
-    search->is_seen[flow->stream->id] = true;
-    if (search->test(flow))
-        return true;
-    MW_EACH (follower, &flow->followers)
-        if (reaches(search, *follower))
-            return true;
-    MW_EACH (input, &flow->consumers) {
-        if ((*input)->is_table || (*input)->node->emits_at_end)
-            continue;
-        MW_EACH (output, &(*input)->node->outputs) {
-            const mw_stream *stream = (*output)->stream;
-            if (stream && stream->origin == *output && reaches(search, &search->run->flows[stream->entry->id]))
-                return true;
-        }
-    }
-    return false;
+    if (!self->is_found[flow->stream->id])
+        MW_PUSH(&self->arena, &self->found, flow);
+    self->is_found[flow->stream->id] = true;
 }
 
-static bool holds_downstream(const mw_run *run, const mw_flow *flow, bool (*test)(const mw_flow *flow))
+typedef enum reach {
+    WHILE_PUSHED, /* before the row's `push` returns */
+    AT_ITS_END,   /* or as soon as the flow ends, as through a Sorter */
+} reach;
+
+/* Whether the test holds for the flow, or for one that its rows reach. The nearest are tried first. */
+static bool holds_downstream(const mw_run *run, const mw_flow *start, reach how, bool (*test)(const mw_flow *flow))
 {
-    struct search search = {run, test, mw_calloc(run->plan->streams.count, sizeof(bool))};
-    bool holds = reaches(&search, flow);
-    free(search.is_seen);
-    return holds;
+    search self = {.is_found = mw_calloc(run->plan->streams.count, sizeof(bool))};
+    find(&self, start);
+    size_t tried = 0;
+    for (; tried < self.found.count && !test(self.found.items[tried]); tried++) {
+        const mw_flow *flow = self.found.items[tried];
+        MW_EACH (follower, &flow->followers)
+            find(&self, *follower);
+        MW_EACH (input, &flow->consumers) {
+            if ((*input)->is_table || (how == WHILE_PUSHED && (*input)->node->emits_at_end))
+                continue;
+            MW_EACH (output, &(*input)->node->outputs)
+                if ((*output)->stream && (*output)->stream->origin == *output)
+                    find(&self, &run->flows[(*output)->stream->entry->id]);
+        }
+    }
+    free(self.is_found);
+    mw_arena_free(&self.arena);
+    return tried < self.found.count;
 }
 
 static bool is_waiting(const mw_flow *flow)
@@ -159,7 +163,7 @@ static bool is_ordered(const mw_flow *flow)
 
 bool mw_flow_needs_order(const mw_run *run, const mw_flow *flow)
 {
-    return holds_downstream(run, flow, is_ordered);
+    return holds_downstream(run, flow, WHILE_PUSHED, is_ordered);
 }
 
 const mw_node *mw_next_source(const mw_run *run)
@@ -171,7 +175,7 @@ const mw_node *mw_next_source(const mw_run *run)
         if (node->kind->role != MW_SOURCE || !state->is_needed || state->has_finished)
             continue;
         const mw_stream *stream = node->outputs.count ? node->outputs.items[0]->stream : NULL;
-        if (!stream || !holds_downstream(run, &run->flows[stream->id], is_waiting))
+        if (!stream || !holds_downstream(run, &run->flows[stream->id], AT_ITS_END, is_waiting))
             return node;
         if (!best || (state->feeds_table && !run->nodes[best->index].feeds_table))
             best = node;

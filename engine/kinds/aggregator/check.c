@@ -297,7 +297,8 @@ void mw_aggregator_check(mw_builder *builder, mw_node *node)
     node->group_keys = c.nested ? MW_NEW(builder->arena, mw_ports) : &c.aggregation->keys;
     node->holds_rows = !c.aggregation->is_sorted || c.aggregation->inner.has_ranks;
     node->keeps_transactions = c.aggregation->is_by_transaction;
-    node->needs_order |= c.aggregation->is_sorted || c.aggregation->is_by_transaction;
+    node->emits_at_end = !c.aggregation->is_sorted && !c.aggregation->is_by_transaction;
+    node->needs_order |= !node->emits_at_end;
     if (c.aggregation->is_sorted)
         node->op = &mw_op_aggregate_sorted;
     mw_consume(builder, c.input);

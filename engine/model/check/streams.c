@@ -123,6 +123,7 @@ void mw_consume(mw_builder *builder, mw_input *input)
     if (!input->stream)
         return;
     wait_for_called_lookups(builder, &input->stream);
+    input->is_consumed = true;
     MW_PUSH(builder->arena, &input->stream->consumers, input);
 }
 

@@ -78,9 +78,10 @@ typedef struct mw_input {
     MW_VEC(const mw_output *) links;
     mw_stream *stream; /* NULL when nothing feeds it */
     bool is_open;
-    bool is_broken; /* its ports could not all be worked out, for a reason already reported */
-    bool is_table;  /* it is held whole, so a sample never cuts it short */
-    uint32_t id;    /* counts through the plan */
+    bool is_broken;   /* its ports could not all be worked out, for a reason already reported */
+    bool is_consumed; /* its rows go to the node's `push` */
+    bool is_table;    /* it is held whole, so a sample never cuts it short */
+    uint32_t id;      /* counts through the plan */
 } mw_input;
 
 /* Fills a slot from an expression or another slot, or calls `run`. */
@@ -149,7 +150,7 @@ struct mw_node {
     bool stores_doubles;     /* under double arithmetic, all its decimals travel as doubles */
     bool keeps_transactions; /* it gathers rows, but only within each transaction */
     bool stops_at_first;     /* a row leaves only by the first output whose condition it meets */
-    bool emits_at_end;       /* its `push` never emits */
+    bool emits_at_end;       /* its `push` never emits, so the nodes after it do not make its input need order */
     bool survives_errors;    /* it can be previewed although invalid, apart from outputs that lack rows */
     mw_effects effects;
     MW_VEC(const mw_node *) callees; /* the lookups that its expressions call; a mapplet's Outputs */
