@@ -1,14 +1,17 @@
 /* Times the designer through a pseudo-terminal: `make bench-designer`. */
 #include "tests/support/terminal.h"
 
-#include "engine/base/basics.h"
+#include "engine/base/buffer.h"
 #include "tests/bench/timing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { SMALL_ROWS = 1000, LARGE_ROWS = 2000000, SAMPLE = 10000, STARTS = 21, KEYS_MAX = 400, KEYS_PER_START = 20 };
+enum { FRAME_MS = 16, SHORTEST_PAUSE_MS = 20, LONG_MAPPING_NODES = 1200 };
 enum { PROVED_GROUPS = 50, PROVED_PORTS = 20 };
+
+#define REAL_MAPPING "m_CPM_CDC_Load_CPM_CDC_Data_File.xml"
 
 static double wait_for_text(const char *text, double start)
 {
@@ -16,6 +19,12 @@ static double wait_for_text(const char *text, double start)
         if (!terminal_read(5000))
             fail_msg("the screen never showed \"%s\":\n%s", text, terminal_text());
     return now_ms() - start;
+}
+
+/* The top line changes by itself, as counts come in. */
+static const char *screen_below_header(void)
+{
+    return strchr(terminal_text(), '\n');
 }
 
 static void time_first_rows(void)
@@ -110,6 +119,76 @@ static void time_proofs(const char *match)
            PROVED_GROUPS, PROVED_PORTS, match, percentile(times, KEYS_MAX, 50), percentile(times, KEYS_MAX, 95));
 }
 
+/* From a key to the first change on the screen. A key that is held up by the answer to the one before counts too, so
+ * the pauses between them vary. Returns whether the 95th percentile is within a frame. */
+static bool time_echoes(const char *what, const char *const *keys)
+{
+    double times[KEYS_MAX];
+    uint64_t seed = 1;
+    const char *const *key = keys;
+    for (size_t i = 0; i < KEYS_MAX; i++, key = key[1] ? key + 1 : keys) {
+        double resume = now_ms() + (double)(SHORTEST_PAUSE_MS + random_below(&seed, SHORTEST_PAUSE_MS));
+        while (now_ms() < resume)
+            terminal_read(1);
+        const char *before = text_of("%s", screen_below_header());
+        double start = now_ms();
+        terminal_send(*key);
+        while (strcmp(before, screen_below_header()) == 0)
+            if (!terminal_read(5000))
+                fail_msg("a key changed nothing:\n%s", terminal_text());
+        times[i] = now_ms() - start;
+    }
+    double slow = percentile(times, KEYS_MAX, 95);
+    printf("key to echo, %s: median %.1f ms, 95th percentile %.1f ms\n", what, percentile(times, KEYS_MAX, 50), slow);
+    return slow <= FRAME_MS;
+}
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Its source is a table, for which a file of empty rows stands in, so that counts and previews go on meanwhile. */
+static bool time_real_mapping(const char *export)
+{
+    assert_exits(0, "mapwright import '%s' -o real; test -f real/" REAL_MAPPING, export);
+    assert_exits(0,
+                 "sed -n '/<source /,/<\\/source>/s/.*<port name=\"\\([^\"]*\\).*/\\1/p' real/" REAL_MAPPING
+                 " | paste -sd, >wide.csv; yes $(tr -cd , <wide.csv) | head -n %d >>wide.csv",
+                 SAMPLE);
+    shell("rm -rf state");
+    terminal_start("mapwright real/" REAL_MAPPING " --source CPM_NEWPAY_TBL=wide.csv");
+    bool is_quick = time_echoes("real mapping, from node to node", KEYS("]", "]", "]", "[", "[", "["));
+    terminal_hang_up();
+    terminal_start("mapwright real/" REAL_MAPPING " --source CPM_NEWPAY_TBL=wide.csv");
+    terminal_keys("/exp_Convert<Enter>1G");
+    is_quick &= time_echoes("real mapping, on the Ports tab", KEYS("k", "k", "j", "j"));
+    terminal_keys("<Enter>");
+    wait_for_text("On the sample", 0);
+    terminal_keys(" /* ");
+    is_quick &= time_echoes("real mapping, typing an invalid expression", KEYS("x", "\177"));
+    terminal_keys("<C-u>'a' || 'b'<Left>");
+    is_quick &= time_echoes("real mapping, typing a valid expression", KEYS("x", "\177"));
+    terminal_keys("<Enter>");
+    is_quick &= time_echoes("real mapping, undo and redo", KEYS("u", "U"));
+    terminal_hang_up();
+    return is_quick;
+}
+
+static bool time_long_mapping(void)
+{
+    mw_buf xml = {0};
+    mw_buf_add_text(&xml,
+                    "<mapping format='1'><source name='n0' file='small.csv'><port name='id' type='integer'/></source>");
+    for (int i = 1; i <= LONG_MAPPING_NODES; i++)
+        mw_buf_printf(&xml, "<filter name='n%d'><input from='n%d'/><condition>id > 0</condition></filter>", i, i - 1);
+    write_file("m.xml", text_of("%s</mapping>", mw_buf_text(&xml)));
+    mw_buf_free(&xml);
+    shell("rm -rf state");
+    terminal_start("mapwright m.xml");
+    wait_for_text("n0", 0);
+    bool is_quick = time_echoes(text_of("%d nodes, from node to node", LONG_MAPPING_NODES), KEYS("]", "["));
+    terminal_hang_up();
+    return is_quick;
+}
+
 static void measure_moves(const char *pane, const char *prepare, const char *moves)
 {
     terminal_keys(prepare);
@@ -135,12 +214,20 @@ static void measure(void **state)
     time_keys("large.csv", true);
     time_proofs("all");
     time_proofs("first");
+    bool is_quick = time_long_mapping();
+    const char *export = getenv("REAL_EXPORT");
+    if (export && file_exists(export))
+        is_quick &= time_real_mapping(export);
+    else
+        printf("no real mapping was timed: set REAL_EXPORT to CPM_CDC.xml, as docs/performance.md says\n");
 
     terminal_start(text_of("mapwright '%s'", project_path("samples/customers/customers.xml")));
     assert_shows("all [0-9,]+ rows");
     measure_moves("Groups tab", "", "jjkk");
     measure_moves("preview", "G<Tab>", "jjjjjjjjjjllhk");
     measure_moves("diagram", "<Tab>", "hlljjh");
+    if (!is_quick)
+        fail_msg("some keys took over %d ms at the 95th percentile", FRAME_MS);
 }
 
 int main(void)
