@@ -125,6 +125,7 @@ static void check(mw_builder *builder, mw_node *node)
     plan->keeps_key = plan->key && !mw_get_bool(node->element, "reset");
     plan->first_key = first_key(builder, node, plan->keeps_key);
     plan->skips_nulls = mw_get_bool(node->element, "skip-nulls") && plan->repeats.count;
+    mw_ports_index(builder->arena, &repeated);
     MW_EACH (port, &input->ports)
         if ((*port)->passes && !mw_ports_find(&repeated, (*port)->name))
             MW_PUSH(builder->arena, &ports, *port);

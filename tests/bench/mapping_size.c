@@ -93,6 +93,7 @@ static void ten_times_the_mapping(void **state)
         {"run", {.words = {program, "run", "m.xml", "--threads", "2"}}},
         {"preview", {.words = {program, "preview", "m.xml"}}},
         {"trace", {.words = {program, "trace", "m.xml", "--row", "in:1"}}},
+        {"diff", {.words = {program, "diff", "m.xml", "m.xml"}}},
         {"edit", {.words = {"/proc/self/exe", "edit"}}},
     };
     printf("| Shape | N | Command | CPU and memory at N | At 10 N | Times the CPU | Times the memory |\n"

@@ -2,6 +2,8 @@
 #include "engine/model/edit/undo.h"
 #include "tests/support/documents.h"
 
+#include <malloc.h>
+
 static bool describe(mw_undo_stack *stack, uint32_t id, const char *text)
 {
     mw_document *copy = mw_document_copy(mw_undo_current(stack));
@@ -56,6 +58,13 @@ static void every_revision_follows_the_file_to_another_folder(void **state)
     mw_undo_free(stack);
 }
 
+/* A sanitizer's allocator reports none. */
+static size_t heap_in_use(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
 static void a_thousand_edits_of_a_wide_mapping_stay_small(void **state)
 {
     (void)state;
@@ -68,10 +77,11 @@ static void a_thousand_edits_of_a_wide_mapping_stay_small(void **state)
     }
     uint32_t first_port = node->id + 1;
     const char *first = xml_of(wide);
+    size_t before = heap_in_use();
     mw_undo_stack *stack = mw_undo_new(wide, true);
     for (uint32_t i = 0; i < 1000; i++)
         assert_true(describe(stack, first_port + i % 900, text_of("edit %u", i)));
-    assert_in_range(mw_undo_size(stack), 1, 10 << 20);
+    assert_true(heap_in_use() <= before + (10 << 20));
     while (mw_undo_is_modified(stack))
         assert_non_null(mw_undo(stack));
     assert_string_equal(xml_of(mw_undo_current(stack)), first);

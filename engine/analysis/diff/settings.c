@@ -1,7 +1,10 @@
 /* The settings that differ between two documents. Comments, layout and the order of nodes are no settings. */
 #include "engine/analysis/diff/differ.h"
 
+#include "engine/analysis/diff/unpaired.h"
 #include "engine/base/name.h"
+
+#define NO_PARTNER SIZE_MAX
 
 typedef struct comparer {
     mw_arena *arena;
@@ -57,24 +60,36 @@ static void compare_properties(comparer *self, const mw_element *old, const mw_e
     }
 }
 
-/* By label or else, as after a rename, by position. Returns each new child's old one, or NULL. */
-static const mw_element **pair_children(comparer *self, const mw_element *old, const mw_element *new, bool *is_taken)
+static const char *key_of(mw_arena *arena, const mw_element *element)
 {
-    const mw_element **partners = MW_NEW_ARRAY(self->arena, const mw_element *, new->children.count);
-    for (int by_label = 1; by_label >= 0; by_label--)
-        for (size_t n = 0; n < new->children.count; n++)
-            for (size_t o = 0; o < old->children.count && !partners[n]; o++) {
-                const mw_element *before = old->children.items[o], *after = new->children.items[n];
-                if (is_taken[o] || !after->schema || before->schema != after->schema ||
-                    !(by_label ? mw_name_equal(label_of(before), label_of(after)) : o == n))
-                    continue;
-                partners[n] = before;
-                is_taken[o] = true;
-            }
+    return mw_printf(arena, "%s %s", element->tag, label_of(element));
+}
+
+/* By label or else, as after a rename, by position. Returns the position of each new child's old one, or NO_PARTNER. */
+static size_t *pair_children(comparer *self, const mw_element *old, const mw_element *new, bool *is_taken)
+{
+    size_t *partners = MW_NEW_ARRAY(self->arena, size_t, new->children.count);
+    mw_arena scratch = {0};
+    mw_unpaired unpaired = {.arena = &scratch};
+    for (size_t o = 0; o < old->children.count; o++)
+        if (old->children.items[o]->schema)
+            mw_unpaired_add(&unpaired, key_of(&scratch, old->children.items[o]), o);
+    for (size_t n = 0; n < new->children.count; n++) {
+        const mw_element *child = new->children.items[n];
+        partners[n] = NO_PARTNER;
+        if (child->schema && mw_unpaired_take(&unpaired, key_of(&scratch, child), &partners[n]))
+            is_taken[partners[n]] = true;
+    }
+    for (size_t n = 0; n < MW_MIN(new->children.count, old->children.count); n++) {
+        const mw_schema *schema = new->children.items[n]->schema;
+        if (partners[n] == NO_PARTNER && !is_taken[n] && schema && schema == old->children.items[n]->schema)
+            is_taken[partners[n] = n] = true;
+    }
+    mw_arena_free(&scratch);
     return partners;
 }
 
-static void compare_order(comparer *self, const mw_element *old, const mw_element *new, const mw_element **partners)
+static void compare_order(comparer *self, const mw_element *old, const mw_element *new, const size_t *partners)
 {
     const mw_schema *schema;
     for (size_t i = 0; (schema = mw_own_child_schema_at(new, i)); i++) {
@@ -82,9 +97,9 @@ static void compare_order(comparer *self, const mw_element *old, const mw_elemen
         size_t last = 0;
         bool has_moved = false;
         for (size_t n = 0; n < new->children.count; n++)
-            if (partners[n] && partners[n]->schema == schema) {
-                has_moved |= mw_position(partners[n]) < last;
-                last = mw_position(partners[n]);
+            if (partners[n] != NO_PARTNER && new->children.items[n]->schema == schema) {
+                has_moved |= partners[n] < last;
+                last = partners[n];
             }
         if (!has_moved)
             continue;
@@ -103,7 +118,7 @@ static void compare_order(comparer *self, const mw_element *old, const mw_elemen
 static void compare_elements(comparer *self, const mw_element *old, const mw_element *new)
 {
     bool *is_taken = MW_NEW_ARRAY(self->arena, bool, old->children.count);
-    const mw_element **partners = pair_children(self, old, new, is_taken);
+    const size_t *partners = pair_children(self, old, new, is_taken);
     compare_properties(self, old, new);
     if (new->parent)
         compare_order(self, old, new, partners);
@@ -115,11 +130,12 @@ static void compare_elements(comparer *self, const mw_element *old, const mw_ele
     for (size_t n = 0; n < new->children.count; n++) {
         const mw_element *child = new->children.items[n];
         size_t before = self->changes.count;
-        if (partners[n])
-            compare_elements(self, partners[n], child);
+        const mw_element *partner = partners[n] == NO_PARTNER ? NULL : old->children.items[partners[n]];
+        if (partner)
+            compare_elements(self, partner, child);
         else if (child->schema)
             add(self, child, (mw_setting_change){.change = "added", .values[MW_NEW] = describe(self->arena, child)});
-        if (partners[n] && child->schema == &mw_schema_test && self->changes.count > before) {
+        if (partner && child->schema == &mw_schema_test && self->changes.count > before) {
             self->changes.count = before; /* its rows would bury the rest */
             add(self, child, (mw_setting_change){.change = "changed"});
         }
@@ -129,10 +145,8 @@ static void compare_elements(comparer *self, const mw_element *old, const mw_ele
 /* The root of the file that a mapplet's nodes come from; NULL for any other node, or for none. */
 static const mw_element *inner_root(const mw_node *node)
 {
-    for (size_t i = 0; node && i < node->plan->nodes.count; i++)
-        if (node->plan->nodes.items[i]->owner == node)
-            return node->plan->nodes.items[i]->element->parent;
-    return NULL;
+    const mw_node *inner = node ? mw_last_inner_node(node) : NULL;
+    return inner ? inner->element->parent : NULL;
 }
 
 void mw_compare_settings(mw_differ *differ)

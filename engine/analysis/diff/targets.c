@@ -1,6 +1,7 @@
 /* Which target of one version is which of the other, and the same for their columns. */
 #include "engine/analysis/diff/differ.h"
 
+#include "engine/analysis/diff/unpaired.h"
 #include "engine/base/name.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/model/plan/kind.h"
@@ -86,19 +87,23 @@ static void pair_columns(mw_arena *arena, mw_target_diff *target, mw_diff_side *
     bool has_action = may_not_insert(arena, target->nodes[MW_OLD]) || may_not_insert(arena, target->nodes[MW_NEW]);
     columns all[MW_VERSIONS] = {columns_of(arena, target->nodes[MW_OLD], has_action),
                                 columns_of(arena, target->nodes[MW_NEW], has_action)};
-    mw_diff_column *last = NULL;
-    MW_EACH (new, &all[MW_NEW])
-        MW_EACH (old, &all[MW_OLD])
-            if (new->name && old->name &&strcmp(old->name, new->name) == 0) {
-                target->has_moved_columns |= last && old < last;
-                last = old;
-                old->is_key = new->is_key;
-                sides[MW_OLD].has_key = sides[MW_NEW].has_key |= new->is_key;
-                MW_PUSH(arena, &target->columns, {.name = new->name});
-                MW_PUSH(arena, &sides[MW_OLD].columns, *old);
-                MW_PUSH(arena, &sides[MW_NEW].columns, *new);
-                old->name = new->name = NULL;
-            }
+    mw_unpaired unpaired = {.arena = arena};
+    for (size_t i = 0; i < all[MW_OLD].count; i++)
+        mw_unpaired_add(&unpaired, mw_exact_key(arena, mw_str_of(all[MW_OLD].items[i].name)), i);
+    size_t last = 0, at;
+    MW_EACH (new, &all[MW_NEW]) {
+        if (!mw_unpaired_take(&unpaired, mw_exact_key(arena, mw_str_of(new->name)), &at))
+            continue;
+        mw_diff_column *old = &all[MW_OLD].items[at];
+        target->has_moved_columns |= at < last;
+        last = at;
+        old->is_key = new->is_key;
+        sides[MW_OLD].has_key = sides[MW_NEW].has_key |= new->is_key;
+        MW_PUSH(arena, &target->columns, {.name = new->name});
+        MW_PUSH(arena, &sides[MW_OLD].columns, *old);
+        MW_PUSH(arena, &sides[MW_NEW].columns, *new);
+        old->name = new->name = NULL;
+    }
     for (mw_version version = 0; version < MW_VERSIONS; version++)
         MW_EACH (column, &all[version]) {
             column->is_key = false;

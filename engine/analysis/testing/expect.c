@@ -37,8 +37,7 @@ static const mw_port *port_at(const comparison *self, size_t column)
 static bool find_column(const comparison *self, const char *heading, size_t *column)
 {
     const mw_port *port = mw_port_headed(self->ports, heading);
-    for (*column = 0; port_at(self, *column) != port;)
-        ++*column;
+    *column = port ? mw_ports_position(self->ports, port->name) : self->ports->count;
     return port || mw_name_equal(heading, MW_ACTION_COLUMN);
 }
 

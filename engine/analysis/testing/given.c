@@ -73,6 +73,7 @@ static mw_status fit_to_source(mw_test_run *test_run, const mw_output *source, m
         respell_dates(arena, table, i, port);
         MW_PUSH(arena, &given, port);
     }
+    mw_ports_index(arena, &given);
     MW_EACH (port, &source->ports)
         if (!mw_ports_find(&given, (*port)->name))
             MW_PUSH(arena, &table->header, (*port)->name);

@@ -134,9 +134,9 @@ const char *mw_test_table_indented(mw_arena *arena, const mw_test_table *table, 
 const mw_port *mw_port_headed(const mw_ports *ports, const char *heading)
 {
     const mw_port *found = mw_ports_find(ports, heading);
-    MW_EACH (port, ports)
-        if (!found && (*port)->column && mw_name_equal((*port)->column, heading))
-            found = *port;
+    for (size_t i = 0; !found && i < ports->count; i++)
+        if (ports->items[i]->column && mw_name_equal(ports->items[i]->column, heading))
+            found = ports->items[i];
     return found;
 }
 

@@ -110,6 +110,7 @@ typedef struct definitions {
 static void need_port(definitions *needed, uint32_t slot)
 {
     const mw_port *port = mw_port_in_slot(&needed->builder->node->own_ports, slot);
+    mw_ports_index(needed->builder->arena, &needed->ports);
     if (port && port->expr && !mw_port_in_slot(&needed->ports, slot))
         MW_PUSH(needed->builder->arena, &needed->ports, port);
 }

@@ -146,10 +146,9 @@ static mw_status read_header(mw_agg_history *history, mw_error *error)
     for (size_t i = 0; i < ports->count; i++)
         history->sources[i] = -1;
     for (size_t saved = 0; saved < history->saved_count; saved++) {
-        mw_str name = take_value(history).text;
-        for (size_t i = 0; i < ports->count; i++)
-            if (mw_name_equal_str(name, mw_str_of(ports->items[i]->name)))
-                history->sources[i] = (ptrdiff_t)saved;
+        size_t at = mw_ports_position(ports, mw_str_copy(&history->arena, take_value(history).text));
+        if (at < ports->count)
+            history->sources[at] = (ptrdiff_t)saved;
     }
     return MW_OK;
 }

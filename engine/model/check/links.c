@@ -77,6 +77,11 @@ static const mw_output *resolve(mw_builder *builder, const mw_element *element, 
                     node->kind->schema.label);
         return NULL;
     }
+    if (dot && !mw_can_afford_suggestion(builder->diags->errors, node->outputs.count) &&
+        !mw_node_output(node, dot + 1)) {
+        mw_error_at(builder, element, "from", "unknown-group", "\"%s\" has no group named \"%s\"", node->name, dot + 1);
+        return NULL;
+    }
     mw_error error;
     const mw_output *output = mw_node_need_output(node, dot ? dot + 1 : NULL, &error);
     if (!output && (node->is_valid || node->outputs.count))

@@ -211,8 +211,7 @@ static const char *flowing_name(const renamer *self, const mw_port *port)
 /* Another file knows the ports that enter or leave a mapplet by their names. */
 static bool meets_other_file(const mw_node *node)
 {
-    bool is_mapplet = node->index && node->plan->nodes.items[node->index - 1]->owner == node; /* it follows its nodes */
-    return is_mapplet || node->kind->is_exit;
+    return mw_last_inner_node(node) || node->kind->is_exit;
 }
 
 static bool can_flow(const renamer *self, const mw_port *port, const char *name)

@@ -196,8 +196,3 @@ bool mw_undo_is_modified(const mw_undo_stack *stack)
 {
     return stack->at != stack->saved_at;
 }
-
-size_t mw_undo_size(const mw_undo_stack *stack)
-{
-    return stack->trees.held + stack->own.held;
-}

@@ -21,5 +21,3 @@ const char *mw_redo(mw_undo_stack *stack);
  * are void unless retained. */
 void mw_undo_mark_saved(mw_undo_stack *stack, const char *path);
 bool mw_undo_is_modified(const mw_undo_stack *stack);
-/* The bytes that its revisions take, beside the current document. */
-size_t mw_undo_size(const mw_undo_stack *stack);

@@ -47,8 +47,10 @@ typedef MW_VEC(uint32_t) mw_slots;
 /* The first with this name or slot, or NULL. Quick for the lists of a plan's inputs, outputs and nodes. */
 const mw_port *mw_ports_find(const mw_ports *ports, const char *name);
 const mw_port *mw_port_in_slot(const mw_ports *ports, uint32_t slot);
-/* Makes those two quick for the ports that the list has now, whose names and slots must not change afterwards. Calling
- * it after each push costs no more than calling it once. */
+/* From 0, or the count when there is none. */
+size_t mw_ports_position(const mw_ports *ports, const char *name);
+/* Makes those three quick for the ports that the list has now, whose names and slots must not change afterwards.
+ * Calling it after each push costs no more than calling it once. */
 void mw_ports_index(mw_arena *arena, mw_ports *ports);
 mw_slots mw_ports_slots(mw_arena *arena, const mw_ports *ports);
 
@@ -206,6 +208,12 @@ const mw_output *mw_plan_output(const mw_plan *plan, const char *link, mw_error 
 static inline const mw_element *mw_own_element(const mw_node *node, const mw_port *port)
 {
     return port->element && port->element->parent == node->element ? port->element : NULL;
+}
+/* A mapplet comes straight after its own nodes. NULL for any other node. */
+static inline const mw_node *mw_last_inner_node(const mw_node *node)
+{
+    const mw_node *before = node->index ? node->plan->nodes.items[node->index - 1] : NULL;
+    return before && before->owner == node ? before : NULL;
 }
 /* The mapping as its file has it, which is what saved state and histories go by. */
 static inline const mw_document *mw_saved_document(const mw_plan *plan)

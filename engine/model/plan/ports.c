@@ -62,15 +62,20 @@ void mw_ports_index(mw_arena *arena, mw_ports *ports)
     }
 }
 
+size_t mw_ports_position(const mw_ports *ports, const char *name)
+{
+    size_t at = indexed_count(ports), position = at ? *name_cell(ports->index, name) : 0;
+    if (position && position <= at)
+        return position - 1;
+    while (at < ports->count && !mw_name_equal(ports->items[at]->name, name))
+        at++;
+    return at;
+}
+
 const mw_port *mw_ports_find(const mw_ports *ports, const char *name)
 {
-    size_t indexed = indexed_count(ports), position = indexed ? *name_cell(ports->index, name) : 0;
-    if (position && position <= indexed)
-        return ports->items[position - 1];
-    for (size_t i = indexed; i < ports->count; i++)
-        if (mw_name_equal(ports->items[i]->name, name))
-            return ports->items[i];
-    return NULL;
+    size_t at = mw_ports_position(ports, name);
+    return at < ports->count ? ports->items[at] : NULL;
 }
 
 const mw_port *mw_port_in_slot(const mw_ports *ports, uint32_t slot)

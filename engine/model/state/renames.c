@@ -45,6 +45,7 @@ size_t mw_state_follow_renames(mw_state *state, const mw_document *from, const m
         entry->name = mw_printf(state->arena, "%s%s", renamed, inner);
         count++;
     }
+    mw_state_reindex(state);
     return count;
 }
 

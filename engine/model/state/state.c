@@ -4,7 +4,6 @@
 
 #include "engine/base/file.h"
 #include "engine/base/line_file.h"
-#include "engine/base/name.h"
 #include "engine/base/text_file.h"
 
 #include <errno.h>
@@ -19,6 +18,21 @@ mw_state *mw_state_new(mw_arena *arena)
     return state;
 }
 
+static void add_entry(mw_state *state, const char *kind, const char *name, const char *value)
+{
+    mw_arena *arena = state->arena;
+    mw_state_entry entry = {mw_strdup(arena, kind), mw_strdup(arena, name), mw_strdup(arena, value)};
+    mw_name_index_add(arena, &state->names, entry.name, state->entries.count);
+    MW_PUSH(arena, &state->entries, entry);
+}
+
+void mw_state_reindex(mw_state *state)
+{
+    state->names = (mw_name_index){0};
+    for (size_t i = 0; i < state->entries.count; i++)
+        mw_name_index_add(state->arena, &state->names, state->entries.items[i].name, i);
+}
+
 static bool parse_line(mw_state *state, mw_str line)
 {
     mw_arena *arena = state->arena;
@@ -29,7 +43,7 @@ static bool parse_line(mw_state *state, mw_str line)
         state->mapping = mw_line_unescape(arena, line);
     } else if (memchr(line.data, '=', line.size)) {
         const char *name = mw_line_unescape(arena, mw_line_take_field(&line, '='));
-        MW_PUSH(arena, &state->entries, {kind, name, mw_line_unescape(arena, line)});
+        add_entry(state, kind, name, mw_line_unescape(arena, line));
     } else {
         return false;
     }
@@ -65,15 +79,10 @@ mw_state *mw_state_load(mw_arena *arena, const char *path)
     if (status != MW_OK || parse(state, mw_buf_str(&text), path, &error) != MW_OK) {
         state->damage = mw_strdup(arena, error.text);
         state->entries.count = 0;
+        mw_state_reindex(state);
     }
     mw_buf_free(&text);
     return state;
-}
-
-static void add_entry(mw_state *state, const char *kind, const char *name, const char *value)
-{
-    mw_arena *arena = state->arena;
-    MW_PUSH(arena, &state->entries, {mw_strdup(arena, kind), mw_strdup(arena, name), mw_strdup(arena, value)});
 }
 
 mw_state *mw_state_copy(mw_arena *arena, const mw_state *state)
@@ -89,9 +98,14 @@ mw_state *mw_state_copy(mw_arena *arena, const mw_state *state)
 
 static mw_state_entry *find(const mw_state *state, const char *kind, const char *name)
 {
-    MW_EACH (kept, &state->entries)
+    size_t at;
+    if (!mw_name_index_find(&state->names, mw_str_of(name), &at))
+        return NULL;
+    for (; at < state->entries.count; at++) { /* a variable and a sequence may share a name */
+        mw_state_entry *kept = &state->entries.items[at];
         if (strcmp(kept->kind, kind) == 0 && mw_name_equal(kept->name, name))
             return kept;
+    }
     return NULL;
 }
 

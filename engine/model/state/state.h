@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/buffer.h"
+#include "engine/base/name.h"
 
 enum { MW_MOST_STATE_BYTES = 128 << 20 };
 
@@ -21,8 +22,9 @@ typedef struct mw_state {
     const char *owner;   /* the mapping's file, in the same folder; NULL in format 1 */
     const char *mapping; /* its name; NULL in format 1 */
     MW_VEC(mw_state_entry) entries;
-    const char *damage; /* why the file could not be read to its end, or NULL */
-    bool is_changed;    /* by mw_state_set, since it was loaded or copied */
+    mw_name_index names; /* to the first entry with each */
+    const char *damage;  /* why the file could not be read to its end, or NULL */
+    bool is_changed;     /* by mw_state_set, since it was loaded or copied */
 } mw_state;
 
 mw_state *mw_state_new(mw_arena *arena);
@@ -33,6 +35,8 @@ mw_state *mw_state_copy(mw_arena *arena, const mw_state *state);
 /* Values are in their plain spelling. NULL when there is none. */
 const char *mw_state_get(const mw_state *state, const char *kind, const char *name);
 void mw_state_set(mw_state *state, const char *kind, const char *name, const char *value);
+/* After the names of entries have been changed. */
+void mw_state_reindex(mw_state *state);
 /* Whether the two have the same values, whoever owns them. */
 bool mw_state_equal(const mw_state *a, const mw_state *b);
 /* It must have an owner. */
