@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { SMALL_ROWS = 1000, LARGE_ROWS = 2000000, SAMPLE = 10000, STARTS = 21, KEYS_MAX = 400, KEYS_PER_START = 20 };
-enum { FRAME_MS = 16, SHORTEST_PAUSE_MS = 20, LONG_MAPPING_NODES = 1200 };
+enum { FRAME_MS = 16, SETTLE_MS = 1000, SHORTEST_PAUSE_MS = 20, LONG_MAPPING_NODES = 1200 };
 enum { PROVED_GROUPS = 50, PROVED_PORTS = 20 };
 
 #define REAL_MAPPING "m_CPM_CDC_Load_CPM_CDC_Data_File.xml"
@@ -21,10 +21,12 @@ static double wait_for_text(const char *text, double start)
     return now_ms() - start;
 }
 
-/* The top line changes by itself, as counts come in. */
-static const char *screen_below_header(void)
+/* The first line on screen that holds the text, or "". */
+static const char *line_with(const char *text)
 {
-    return strchr(terminal_text(), '\n');
+    const char *screen = terminal_text(), *found = strstr(screen, text);
+    const char *before = found ? memrchr(screen, '\n', (size_t)(found - screen)) : NULL;
+    return before ? text_of("%.*s", (int)strcspn(before + 1, "\n"), before + 1) : "";
 }
 
 static void time_first_rows(void)
@@ -119,21 +121,22 @@ static void time_proofs(const char *match)
            PROVED_GROUPS, PROVED_PORTS, match, percentile(times, KEYS_MAX, 50), percentile(times, KEYS_MAX, 95));
 }
 
-/* From a key to the first change on the screen. A key that is held up by the answer to the one before counts too, so
- * the pauses between them vary. Returns whether the 95th percentile is within a frame. */
-static bool time_echoes(const char *what, const char *const *keys)
+/* From a key to the change that it makes in the line with this mark. The pauses between keys vary, so that some fall
+ * while the answer to the one before is drawn. Returns whether the 95th percentile is within a frame. */
+static bool time_echoes(const char *what, const char *mark, const char *const *keys)
 {
     double times[KEYS_MAX];
     uint64_t seed = 1;
     const char *const *key = keys;
+    terminal_settle(SETTLE_MS);
     for (size_t i = 0; i < KEYS_MAX; i++, key = key[1] ? key + 1 : keys) {
         double resume = now_ms() + (double)(SHORTEST_PAUSE_MS + random_below(&seed, SHORTEST_PAUSE_MS));
         while (now_ms() < resume)
             terminal_read(1);
-        const char *before = text_of("%s", screen_below_header());
+        const char *before = line_with(mark);
         double start = now_ms();
         terminal_send(*key);
-        while (strcmp(before, screen_below_header()) == 0)
+        while (strcmp(before, line_with(mark)) == 0)
             if (!terminal_read(5000))
                 fail_msg("a key changed nothing:\n%s", terminal_text());
         times[i] = now_ms() - start;
@@ -145,29 +148,30 @@ static bool time_echoes(const char *what, const char *const *keys)
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Its source is a table, for which a file of empty rows stands in, so that counts and previews go on meanwhile. */
+/* Its source is a table, for which a file of rows that are nearly empty stands in, so that counts and previews go on
+ * meanwhile. */
 static bool time_real_mapping(const char *export)
 {
     assert_exits(0, "mapwright import '%s' -o real; test -f real/" REAL_MAPPING, export);
     assert_exits(0,
                  "sed -n '/<source /,/<\\/source>/s/.*<port name=\"\\([^\"]*\\).*/\\1/p' real/" REAL_MAPPING
-                 " | paste -sd, >wide.csv; yes $(tr -cd , <wide.csv) | head -n %d >>wide.csv",
+                 " | paste -sd, >wide.csv; yes 1$(tr -cd , <wide.csv) | head -n %d >>wide.csv",
                  SAMPLE);
     shell("rm -rf state");
     terminal_start("mapwright real/" REAL_MAPPING " --source CPM_NEWPAY_TBL=wide.csv");
-    bool is_quick = time_echoes("real mapping, from node to node", KEYS("]", "]", "]", "[", "[", "["));
+    bool is_quick = time_echoes("real mapping, from node to node", "Validate ]", KEYS("]", "]", "]", "[", "[", "["));
     terminal_hang_up();
     terminal_start("mapwright real/" REAL_MAPPING " --source CPM_NEWPAY_TBL=wide.csv");
     terminal_keys("/exp_Convert<Enter>1G");
-    is_quick &= time_echoes("real mapping, on the Ports tab", KEYS("k", "k", "j", "j"));
+    is_quick &= time_echoes("real mapping, on the Ports tab", "▸", KEYS("k", "k", "j", "j"));
     terminal_keys("<Enter>");
     wait_for_text("On the sample", 0);
-    terminal_keys(" /* ");
-    is_quick &= time_echoes("real mapping, typing an invalid expression", KEYS("x", "\177"));
+    terminal_keys("<C-u>'open");
+    is_quick &= time_echoes("real mapping, typing an invalid expression", "'open", KEYS("x", "\177"));
     terminal_keys("<C-u>'a' || 'b'<Left>");
-    is_quick &= time_echoes("real mapping, typing a valid expression", KEYS("x", "\177"));
+    is_quick &= time_echoes("real mapping, typing a valid expression", "'a' ||", KEYS("x", "\177"));
     terminal_keys("<Enter>");
-    is_quick &= time_echoes("real mapping, undo and redo", KEYS("u", "U"));
+    is_quick &= time_echoes("real mapping, undo and redo", "did:", KEYS("u", "U"));
     terminal_hang_up();
     return is_quick;
 }
@@ -184,7 +188,8 @@ static bool time_long_mapping(void)
     shell("rm -rf state");
     terminal_start("mapwright m.xml");
     wait_for_text("n0", 0);
-    bool is_quick = time_echoes(text_of("%d nodes, from node to node", LONG_MAPPING_NODES), KEYS("]", "["));
+    bool is_quick =
+        time_echoes(text_of("%d nodes, from node to node", LONG_MAPPING_NODES), "Validate ]", KEYS("]", "["));
     terminal_hang_up();
     return is_quick;
 }

@@ -98,6 +98,15 @@ static bool is_of(const dry_run *window, const designer *app, const mw_output *o
     return window && window->checked == designer_shown(app) && window->output == output;
 }
 
+/* Rows that come quickly are drawn with the key that asked for them, so that the pane does not flicker. Where the last
+ * ones were slow, waiting would only hold up the key. */
+static int patience_after(const dry_run *last)
+{
+    enum { MILLIS_PER_SECOND = 1000 };
+    int patience = wg_patience_ms();
+    return last && last->report && last->report->seconds * MILLIS_PER_SECOND > patience ? 0 : patience;
+}
+
 void preview_update(designer *app)
 {
     preview_pane *preview = preview_of(app);
@@ -120,7 +129,7 @@ void preview_update(designer *app)
     /* A count fails for any source; these rows may need only sound ones. */
     if (!is_of(shown, app, output) || (shown->failure && shown->job.parent)) {
         load(app, output, true);
-        dry_run_collect(&preview->loading, &preview->shown, wg_patience_ms());
+        dry_run_collect(&preview->loading, &preview->shown, patience_after(shown));
     } else if (!shown->failure &&
                (!covers(shown, &preview->grid.rows, !is_full(shown)) || (dry_run_is_partial(shown) && !app->draft))) {
         load(app, output, false);
