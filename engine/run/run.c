@@ -222,9 +222,5 @@ void mw_report_free(mw_report *report)
 
 uint64_t mw_report_rows(const mw_report *report, const mw_output *output)
 {
-    const mw_node *node = output->node;
-    for (size_t i = 0; i < node->outputs.count; i++)
-        if (node->outputs.items[i] == output)
-            return report->nodes[node->index].outputs[i];
-    return 0;
+    return report->nodes[output->node->index].outputs[output->index];
 }

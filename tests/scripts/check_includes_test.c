@@ -62,6 +62,19 @@ static void a_layer_may_use_only_those_below_it(void **state)
     assert_contains(said, "../run/run.h: spell the path from the root");
 }
 
+static void only_the_shell_may_include_a_pane(void **state)
+{
+    (void)state;
+    include("tui/shell/panes.c", "tui/tabs/tabs.h");
+    include("tui/tabs/rows.c", "tui/tabs/state.h");
+    assert_string_equal(check_tree(0).err, "");
+    include("tui/diagram/diagram.c", "tui/tabs/tabs.h");
+    include("tui/shell/loop.c", "tui/sources/state.h");
+    const char *said = check_tree(1).err;
+    assert_contains(said, "tui/diagram/diagram.c includes tui/tabs/tabs.h: only the shell knows the panes");
+    assert_contains(said, "tui/shell/loop.c includes tui/sources/state.h: that is for its own folder");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +82,7 @@ int main(void)
         folder_test(a_cycle_of_folders_is_named_with_its_includes),
         folder_test(a_cycle_of_headers_is_found_within_a_folder),
         folder_test(a_layer_may_use_only_those_below_it),
+        folder_test(only_the_shell_may_include_a_pane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

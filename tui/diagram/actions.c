@@ -125,9 +125,9 @@ static void point_to_next_step(designer *app)
             if (child->tab == MW_TAB_PROPERTIES)
                 next = scratch_text(app, "a adds a %s", lower_text(app, child->label));
     }
-    const mw_diag *problem = problem_at(designer_plan(app), element, NULL);
+    const mw_diag *problem = problem_at(designer_shown(app), element, NULL);
     bool is_elsewhere =
-        problem && problem->level == MW_ERROR && !(prop && problem_at(designer_plan(app), element, prop->key));
+        problem && problem->level == MW_ERROR && !(prop && problem_at(designer_shown(app), element, prop->key));
     if (is_elsewhere && !problem->place.property && schema_lists_on(element->schema, MW_TAB_PORTS) &&
         !missing_input(element)) {
         select_tab(app, MW_TAB_PORTS);

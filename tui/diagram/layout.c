@@ -83,7 +83,7 @@ static const char *caption_of(planner *state, const mw_node *node)
 
 static const mw_diag *group_problem(planner *state, const mw_output *output)
 {
-    return output->element ? problem_at(state->plan, output->element, NULL) : NULL;
+    return output->element ? problem_at(designer_shown(state->app), output->element, NULL) : NULL;
 }
 
 /* Records the node's links at their sources, and moves it right of them all. */
@@ -97,10 +97,7 @@ static void gather_links(planner *state, const mw_node *node)
         if (!from)
             continue;
         placement *source = &state->places[from->index];
-        outlet *way_out = &source->outlets[0];
-        for (size_t i = 0; i < from->outputs.count; i++)
-            if (from->outputs.items[i] == output)
-                way_out = &source->outlets[i];
+        outlet *way_out = &source->outlets[output ? output->index : 0];
         edge added = {node, mw_given(input, "group"), input == main && from->index < node->index};
         MW_PUSH(&state->app->scratch, &way_out->links, added);
         place->has_parent |= added.is_main;

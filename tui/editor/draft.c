@@ -1,7 +1,6 @@
 /* What is known of an expression while it is typed. */
 #include "tui/editor/draft.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/shell_calls.h"
@@ -124,7 +123,7 @@ static void collect_check(draft *state)
     checked_release(state->latest);
     state->latest = fresh;
     const mw_element *element = mw_document_find(fresh->plan->document, state->element->id);
-    state->problem = problem_at(fresh->plan, element, state->prop->key);
+    state->problem = problem_at(fresh, element, state->prop->key);
 
     const mw_node *node = draft_node(state, state->latest);
     const mw_input *input = NULL;

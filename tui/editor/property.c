@@ -44,7 +44,7 @@ static const char *refuse_value(void *context, const char *text)
     if (!shared)
         return CHECK_CANCELLED;
     const mw_diag *problem = problem_of_password(shared->plan, asked->element, asked->prop->key);
-    const mw_diag *any = problem_at(shared->plan, asked->element, asked->prop->key);
+    const mw_diag *any = problem_at(shared, asked->element, asked->prop->key);
     if (!problem && is_connection(asked->prop) && any && strcmp(any->code, "bad-value") == 0)
         problem = any;
     const char *refusal = problem ? problem_text(asked->app, problem) : NULL;

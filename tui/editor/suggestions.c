@@ -1,5 +1,4 @@
 /* What could come next in an expression: names, functions, and values from the data. */
-#include "engine/analysis/diff/diff.h"
 #include "engine/value/order/compare.h"
 #include "tui/editor/draft.h"
 #include "tui/jobs/dry_run.h"

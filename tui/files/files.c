@@ -1,6 +1,5 @@
 #include "tui/files/files.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "tui/files/state.h"
 
 void files_start(designer *app)

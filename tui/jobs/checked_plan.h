@@ -5,6 +5,7 @@
 
 typedef struct checked_plan {
     mw_plan *plan;
+    const mw_diag **gravest; /* by element id: its gravest problem or that of a part of it, or NULL */
     atomic_uint references;
 } checked_plan;
 

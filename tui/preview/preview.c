@@ -172,7 +172,7 @@ static const char *why_empty(designer *app, wg_style *style)
                : dry_run_is_partial(shown) ? "No rows in the sample."
                : shown->rejects            ? "No row is rejected."
                                            : "No rows come this way.";
-    const mw_diag *problem = node ? problem_at(designer_plan(app), node->element, NULL) : NULL;
+    const mw_diag *problem = node ? problem_at(designer_shown(app), node->element, NULL) : NULL;
     return !node     ? "Select a node to see its rows."
            : problem ? problem_text(app, problem)
                      : "No rows reach this node yet.";

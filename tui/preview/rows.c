@@ -1,7 +1,6 @@
 /* Fetching the preview's rows. */
 #include "tui/preview/rows.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/value/fields/field.h"
 #include "tui/preview/state.h"
 #include "tui/workspace/counts.h"

@@ -1,6 +1,5 @@
 #include "tui/preview/values.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/base/utf8.h"
 #include "engine/model/edit/edit.h"
 #include "engine/value/fields/field.h"

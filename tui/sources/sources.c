@@ -1,7 +1,6 @@
 /* Adding sources, and keeping their ports true to the data. */
 #include "tui/sources/sources.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/io/infer/infer.h"
 #include "engine/model/edit/edit.h"
 #include "tui/files/picker.h"

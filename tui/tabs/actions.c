@@ -227,7 +227,7 @@ static void link_port(designer *app)
 static void mark(designer *app)
 {
     const tab_row *row = rows_current(app);
-    row_set_mark(app, row, !row_is_marked(app, row));
+    row_toggle_mark(app, row);
     tabs_of(app)->grid.rows.cursor++;
     rows_follow_cursor(app);
 }
@@ -236,7 +236,7 @@ static void invert_marks(designer *app)
 {
     tab_rows rows = rows_of_tab(app);
     MW_EACH (row, &rows)
-        row_set_mark(app, row, !row_is_marked(app, row));
+        row_toggle_mark(app, row);
 }
 
 const wg_action tab_actions[] = {

@@ -1,7 +1,6 @@
 /* The lines of the Ports, Groups and Properties tabs. */
 #include "tui/tabs/rows.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/model/edit/edit.h"
 #include "tui/tabs/state.h"
 #include "tui/workspace/elements.h"
@@ -77,13 +76,14 @@ static tab_rows port_rows(designer *app, const mw_node *node)
 static tab_rows group_rows(designer *app, const mw_node *node)
 {
     tab_rows rows = {0};
+    const mw_output **output_of = MW_NEW_ARRAY(&app->scratch, const mw_output *, node->plan->document->next_id + 1);
+    MW_EACH (output, &node->outputs)
+        if ((*output)->element && (*output)->element->parent == node->element)
+            output_of[(*output)->element->id] = *output;
     MW_EACH (child, &node->element->children) {
         if (!(*child)->schema || (*child)->schema->tab != MW_TAB_GROUPS)
             continue;
-        tab_row row = {.element = *child};
-        MW_EACH (output, &node->outputs)
-            if ((*output)->element == *child)
-                row.output = *output;
+        tab_row row = {.element = *child, .output = output_of[(*child)->id]};
         MW_PUSH(&app->scratch, &rows, row);
     }
     MW_EACH (output, &node->outputs)
@@ -136,18 +136,47 @@ static tab_rows property_rows(designer *app, const mw_element *element)
     return rows;
 }
 
-tab_rows rows_of_tab(designer *app)
+/* Every action in the key bar asks for them in each frame, so those of the long tabs are kept while they hold. */
+static tab_rows borrow_rows(designer *app)
 {
     const mw_node *node = selected_node(app);
-    if (app->tab == MW_TAB_PROPERTIES)
-        return property_rows(app, selected_element(app));
-    return !node ? (tab_rows){0} : app->tab == MW_TAB_PORTS ? port_rows(app, node) : group_rows(app, node);
+    if (app->tab == MW_TAB_PROPERTIES || !node)
+        return app->tab == MW_TAB_PROPERTIES ? property_rows(app, selected_element(app)) : (tab_rows){0};
+    kept_rows *kept = &tabs_of(app)->kept;
+    if (kept->checked != designer_shown(app) || kept->node != node || kept->tab != app->tab) {
+        tab_rows rows = app->tab == MW_TAB_PORTS ? port_rows(app, node) : group_rows(app, node);
+        rows_forget(app);
+        *kept = (kept_rows){.checked = checked_retain(designer_shown(app)), .node = node, .tab = app->tab};
+        MW_EACH (row, &rows)
+            MW_PUSH(&kept->arena, &kept->rows, *row);
+    }
+    return kept->rows;
+}
+
+void rows_forget(designer *app)
+{
+    kept_rows *kept = &tabs_of(app)->kept;
+    checked_release(kept->checked);
+    mw_arena_free(&kept->arena);
+    *kept = (kept_rows){0};
+}
+
+tab_rows rows_of_tab(designer *app)
+{
+    tab_rows borrowed = borrow_rows(app), rows = {0};
+    MW_EACH (row, &borrowed)
+        MW_PUSH(&app->scratch, &rows, *row);
+    return rows;
 }
 
 const tab_row *rows_current(designer *app)
 {
-    tab_rows rows = rows_of_tab(app);
-    return rows.count ? &rows.items[MW_MIN(tabs_of(app)->grid.rows.cursor, rows.count - 1)] : NULL;
+    tab_rows rows = borrow_rows(app);
+    if (!rows.count)
+        return NULL;
+    tab_row *current = MW_NEW(&app->scratch, tab_row);
+    *current = rows.items[MW_MIN(tabs_of(app)->grid.rows.cursor, rows.count - 1)];
+    return current;
 }
 
 tab_rows rows_chosen(designer *app)
@@ -169,9 +198,8 @@ void rows_follow_cursor(designer *app)
     if (rows.count && rows.items[list->cursor].port && app->focus == PANE_TABS)
         notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = rows.items[list->cursor].port->name});
     const mw_output *output = rows.count ? rows.items[list->cursor].output : NULL;
-    for (size_t i = 0; output && i < output->node->outputs.count; i++)
-        if (output->node->outputs.items[i] == output)
-            app->output = i;
+    if (output)
+        app->output = output->index;
 }
 
 const char *row_name(const tab_row *row)
@@ -190,25 +218,40 @@ static uint64_t mark_of(const tab_row *row)
     return row->element && !row->prop ? row->element->id : 0;
 }
 
-bool row_is_marked(const designer *app, const tab_row *row)
+/* Where the mark is among the others, which are in order, or would go. */
+static size_t place_of_mark(const tabs_pane *tabs, uint64_t mark)
 {
-    uint64_t wanted = mark_of(row);
-    MW_EACH (mark, &tabs_of(app)->marks)
-        if (*mark == wanted)
-            return true;
-    return false;
+    size_t low = 0, high = tabs->marks.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (tabs->marks.items[middle] < mark)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
-void row_set_mark(designer *app, const tab_row *row, bool marked)
+bool row_is_marked(const designer *app, const tab_row *row)
 {
-    uint64_t own = mark_of(row);
-    size_t kept = 0;
-    for (size_t i = 0; i < tabs_of(app)->marks.count; i++)
-        if (tabs_of(app)->marks.items[i] != own)
-            tabs_of(app)->marks.items[kept++] = tabs_of(app)->marks.items[i];
-    tabs_of(app)->marks.count = kept;
-    if (marked && own)
-        MW_PUSH(&app->arena, &tabs_of(app)->marks, own);
+    const tabs_pane *tabs = tabs_of(app);
+    size_t place = place_of_mark(tabs, mark_of(row));
+    return place < tabs->marks.count && tabs->marks.items[place] == mark_of(row);
+}
+
+void row_toggle_mark(designer *app, const tab_row *row)
+{
+    tabs_pane *tabs = tabs_of(app);
+    uint64_t mark = mark_of(row);
+    size_t place = place_of_mark(tabs, mark), later = tabs->marks.count - place;
+    if (row_is_marked(app, row)) {
+        memmove(&tabs->marks.items[place], &tabs->marks.items[place + 1], (later - 1) * sizeof mark);
+        tabs->marks.count--;
+    } else if (mark) {
+        MW_PUSH(&app->arena, &tabs->marks, mark);
+        memmove(&tabs->marks.items[place + 1], &tabs->marks.items[place], later * sizeof mark);
+        tabs->marks.items[place] = mark;
+    }
 }
 
 mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row)

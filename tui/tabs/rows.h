@@ -13,6 +13,16 @@ typedef struct tab_row {
 
 typedef MW_VEC(tab_row) tab_rows;
 
+typedef struct kept_rows {
+    checked_plan *checked; /* that they point into, or NULL */
+    const mw_node *node;
+    mw_tab tab;
+    tab_rows rows;
+    mw_arena arena;
+} kept_rows;
+
+void rows_forget(designer *app);
+
 /* They last for the action or the frame. */
 tab_rows rows_of_tab(designer *app);
 tab_rows rows_of_properties(designer *app, const mw_element *element);
@@ -25,7 +35,7 @@ void rows_follow_cursor(designer *app);
 
 const char *row_name(const tab_row *row);
 bool row_is_marked(const designer *app, const tab_row *row);
-void row_set_mark(designer *app, const tab_row *row, bool marked);
+void row_toggle_mark(designer *app, const tab_row *row);
 /* The row's element in a copy of the document. A port that a whole link brings gets one. NULL when it can have none. */
 mw_element *row_element_in(designer *app, mw_document *copy, const tab_row *row);
 /* Whether the selected node is a target with no ports of its own, which writes those of its input. */

@@ -1,13 +1,15 @@
 /* The tabs pane's state, for the files of this folder. */
 #pragma once
 
+#include "tui/tabs/rows.h"
 #include "tui/workspace/pane.h"
 #include "widgets/grid.h"
 
 typedef struct tabs_pane {
     pane base;
     wg_grid grid;
-    MW_VEC(uint64_t) marks; /* in the designer's arena */
+    kept_rows kept;
+    MW_VEC(uint64_t) marks; /* in order, and in the designer's arena */
 } tabs_pane;
 
 static inline tabs_pane *tabs_of(const designer *app)

@@ -157,6 +157,7 @@ static void go_to_element(designer *app, uint32_t id, const char *key)
 
 static void release(designer *app)
 {
+    rows_forget(app);
     wg_grid_free(&tabs_of(app)->grid);
     tabs_of(app)->marks.count = 0;
 }

@@ -1,7 +1,6 @@
 /* Row counts: a sample's at once, then the whole input's from behind. */
 #include "tui/workspace/counts.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "tui/workspace/text.h"
 
 typedef struct counts {

@@ -1,7 +1,6 @@
 /* The plan's problems. */
 #include "tui/workspace/problems.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/unseen_values.h"
@@ -33,15 +32,17 @@ static const mw_diag *gravest_at(const mw_diags *diags, const mw_element *elemen
     return gravest;
 }
 
-const mw_diag *problem_at(const mw_plan *plan, const mw_element *element, const char *key)
+const mw_diag *problem_at(const checked_plan *checked, const mw_element *element, const char *key)
 {
-    return gravest_at(&plan->diags, element, key);
+    if (key)
+        return gravest_at(&checked->plan->diags, element, key);
+    return element->id <= checked->plan->document->next_id ? checked->gravest[element->id] : NULL;
 }
 
 const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key)
 {
     mw_diags of_tables = table_checks_problems(app);
-    const mw_diag *planned = problem_at(designer_plan(app), element, key),
+    const mw_diag *planned = problem_at(designer_shown(app), element, key),
                   *found = gravest_at(&of_tables, element, key);
     return found && (!planned || found->level > planned->level) ? found : planned;
 }
@@ -76,7 +77,7 @@ const mw_diag *problem_caused_elsewhere(const designer *app)
         if (strcmp(problem->code, "shadowed") != 0 && strcmp(problem->code, "never-true") != 0)
             continue;
         const mw_element *before = mw_document_find(app->current->plan->document, problem->place.element);
-        const mw_diag *known = before ? problem_at(app->current->plan, before, NULL) : NULL;
+        const mw_diag *known = before ? problem_at(app->current, before, NULL) : NULL;
         if (!known || known->level == MW_NOTE || strcmp(known->code, "unconnected") == 0)
             return problem;
     }

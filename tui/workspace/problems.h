@@ -4,7 +4,7 @@
 #include "tui/workspace/designer.h"
 
 /* The gravest at this element or below it, or NULL. `key` narrows it to one of the element's own properties. */
-const mw_diag *problem_at(const mw_plan *plan, const mw_element *element, const char *key);
+const mw_diag *problem_at(const checked_plan *checked, const mw_element *element, const char *key);
 /* Likewise in the plan on screen, with what was found in its tables. */
 const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key);
 /* And with the notes from its sample too. */

@@ -1,6 +1,5 @@
 #include "tui/workspace/revisions.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/model/parameters/passwords.h"
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/table_checks.h"

@@ -1,6 +1,5 @@
 #include "tui/workspace/table_checks.h"
 
-#include "engine/analysis/diff/diff.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/io/formats/database/verify/verify.h"
 
