@@ -36,8 +36,8 @@ struct mw_row {
     /* NULL, or slots whose plain spellings, with nothing for NULL and `delimiter` between them, are exactly `record`.
      * Rows of one file have the same pointer, which lasts for the run. */
     const mw_slots *verbatim;
-    char delimiter; /* the source's, or 0 */
-    uint8_t ring_index;   /* below MW_PREFETCH_ROWS; it tells apart the rows that are read early at one time */
+    char delimiter;     /* the source's, or 0 */
+    uint8_t ring_index; /* below MW_PREFETCH_ROWS; it tells apart the rows that are read early at one time */
 };
 
 struct mw_op {

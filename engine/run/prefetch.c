@@ -101,15 +101,15 @@ static void free_block(void *taken)
 }
 
 const mw_feed *mw_prefetch_feed(mw_prefetcher *prefetcher, const mw_feed *inner, const mw_op *op,
-                                 const mw_stream *stream)
+                                const mw_stream *stream)
 {
     *prefetcher = (mw_prefetcher){.inner = inner,
-                                .feed = {.self = prefetcher,
-                                         .block_size = sizeof(early_block) + inner->block_size,
-                                         .take = take,
-                                         .read = read_row,
-                                         .free_block = free_block,
-                                         .sets_spelling = inner->sets_spelling}};
+                                  .feed = {.self = prefetcher,
+                                           .block_size = sizeof(early_block) + inner->block_size,
+                                           .take = take,
+                                           .read = read_row,
+                                           .free_block = free_block,
+                                           .sets_spelling = inner->sets_spelling}};
     MW_EACH (each, &op->node->plan->nodes) {
         const mw_node *node = *each;
         if (prefetcher->node_count < MW_MOST_PREFETCHING_NODES && node->op && node->op->can_prefetch &&

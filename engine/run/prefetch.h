@@ -15,4 +15,4 @@ typedef struct mw_prefetcher {
 
 /* The feed to read a stream's rows from: one kept in `prefetcher`, or `inner` when no node would gain. */
 const mw_feed *mw_prefetch_feed(mw_prefetcher *prefetcher, const mw_feed *inner, const mw_op *op,
-                                 const mw_stream *stream);
+                                const mw_stream *stream);

@@ -19,7 +19,8 @@ static bool find_prefilter(const mw_step *step, mw_prefilter *prefilter)
     if (port->kind != MW_EXPR_PORT || !constant || constant->type != port->type ||
         (port->type != MW_INTEGER && port->type != MW_STRING))
         return false;
-    *prefilter = (mw_prefilter){.fingerprint = mw_fingerprint(constant), .result = step->slot, .port = port->slot, .count = 1};
+    *prefilter =
+        (mw_prefilter){.fingerprint = mw_fingerprint(constant), .result = step->slot, .port = port->slot, .count = 1};
     return true;
 }
 

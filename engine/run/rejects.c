@@ -204,7 +204,7 @@ static bool may_have_committed_rows(const mw_report *report)
     return false;
 }
 
-/* Nobody will load a committed transaction's input again, so its rejected rows outlive a failure. */
+/* Rows that were rejected from a committed transaction are kept even if the run fails, as nobody loads them again. */
 void mw_report_rejects(mw_run *run)
 {
     mw_report *report = run->report;

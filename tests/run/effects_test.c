@@ -113,8 +113,9 @@ static void write_mapping_with_missing(const char *missing_source)
 static void a_preview_opens_only_what_feeds_it(void **state)
 {
     (void)state;
-    static const char *const sources[] = {"<source name='gone' file='gone.csv'><port name='k'/></source>",
-                                          "<source name='gone' file='gone.csv' dynamic='true'><port name='k'/></source>"};
+    static const char *const sources[] = {
+        "<source name='gone' file='gone.csv'><port name='k'/></source>",
+        "<source name='gone' file='gone.csv' dynamic='true'><port name='k'/></source>"};
     for (size_t i = 0; i < MW_COUNT(sources); i++) {
         write_mapping_with_missing(sources[i]);
         assert_string_equal(assert_exits(0, "mapwright preview m.xml e --format csv").out, "id,n,q\n1,1,1\n");

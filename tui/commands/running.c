@@ -1,4 +1,3 @@
-/* Running the mapping for real. */
 #include "tui/commands/running.h"
 
 #include "engine/io/formats/database/database.h"

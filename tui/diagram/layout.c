@@ -1,4 +1,3 @@
-/* Where the diagram's words and lines go. */
 #include "tui/diagram/layout.h"
 
 #include "tui/workspace/counts.h"
@@ -248,7 +247,7 @@ static size_t tree_size(const planner *state, const mw_node *node)
     return size;
 }
 
-/* One that feeds what is drawn, so that it stands near; otherwise the one with most behind it. */
+/* One that feeds what is drawn, so that it stands near; otherwise the one with the most nodes downstream. */
 static const mw_node *next_root(const planner *state)
 {
     const mw_node *largest = NULL;

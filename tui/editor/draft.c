@@ -1,4 +1,3 @@
-/* What is known of an expression while it is typed. */
 #include "tui/editor/draft.h"
 
 #include "tui/workspace/counts.h"

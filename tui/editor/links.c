@@ -1,4 +1,3 @@
-/* Connecting nodes and linking ports. */
 #include "tui/editor/links.h"
 
 #include "engine/model/edit/edit.h"

@@ -1,4 +1,3 @@
-/* Asking for properties. */
 #include "tui/editor/property.h"
 
 #include "engine/model/edit/edit.h"

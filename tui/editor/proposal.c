@@ -1,4 +1,3 @@
-/* What a dialog offers for a property that has no value yet. */
 #include "tui/editor/proposal.h"
 
 #include "tui/workspace/elements.h"

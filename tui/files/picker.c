@@ -1,4 +1,3 @@
-/* Choosing a file. */
 #include "tui/files/picker.h"
 
 #include "engine/base/file.h"

@@ -1,4 +1,3 @@
-/* Saving, and leaving. */
 #include "tui/files/saving.h"
 
 #include "engine/base/file.h"

@@ -1,4 +1,3 @@
-/* A dry run in the background. */
 #include "tui/jobs/dry_run.h"
 
 #include "engine/run/feeders.h"

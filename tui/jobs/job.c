@@ -1,4 +1,3 @@
-/* Work on a thread of its own. */
 #include "tui/jobs/job.h"
 
 #include "engine/base/basics.h"

@@ -118,7 +118,7 @@ static const char *subject(designer *app)
     return scratch_text(app, "Preview: %s, before %s", mw_output_link(&app->scratch, output), node->name);
 }
 
-/* Behind a node that holds rows, a sample gives wrong totals rather than just fewer rows. */
+/* After a node that holds rows, a sample gives wrong totals rather than just fewer rows. */
 static bool follows_holder(designer *app, const mw_node *node)
 {
     bool *follows = MW_NEW_ARRAY(&app->scratch, bool, node->plan->nodes.count);

@@ -92,7 +92,7 @@ static void collect(designer *app)
     plan_collect(app);
     if (!plan_is_behind(app))
         sources_mention_doubt_if_due(app);
-    widening_update(app); /* last, since a count may end behind their dialogs */
+    widening_update(app); /* last, since a count may end while their dialogs are open */
 }
 
 void loop_run(designer *app)

@@ -1,4 +1,3 @@
-/* Reading a source's data for its ports. */
 #include "tui/sources/inference.h"
 
 #include "engine/io/infer/infer.h"

@@ -1,4 +1,3 @@
-/* The ruler: setting a fixed-width source's or target's columns over its first rows. */
 #include "tui/sources/ruler.h"
 
 #include "engine/base/utf8.h"

@@ -1,4 +1,3 @@
-/* Adding sources, and keeping their ports true to the data. */
 #include "tui/sources/sources.h"
 
 #include "engine/io/infer/infer.h"

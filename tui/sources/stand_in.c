@@ -1,4 +1,3 @@
-/* A file that stands in for a source which is a stream or out of reach. */
 #include "tui/sources/stand_in.h"
 
 #include "engine/base/file.h"

@@ -1,4 +1,3 @@
-/* Choosing a database and one of its tables. */
 #include "tui/sources/tables.h"
 
 #include "engine/base/file.h"

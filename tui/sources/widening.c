@@ -1,4 +1,4 @@
-/* A source with guessed types and rejected rows is read whole, behind, for the types that hold all its values. */
+/* A source with guessed types and rejected rows is read whole in the background, for types that fit every value. */
 #include "tui/sources/widening.h"
 
 #include "engine/io/endpoint/endpoint.h"

@@ -1,4 +1,3 @@
-/* Adding a port, group, key or parameter on the tabs. */
 #include "tui/tabs/adding.h"
 
 #include "engine/model/edit/edit.h"

@@ -1,4 +1,3 @@
-/* The lines of the Ports, Groups and Properties tabs. */
 #include "tui/tabs/rows.h"
 
 #include "engine/model/edit/edit.h"

@@ -1,4 +1,3 @@
-/* Row counts: a sample's at once, then the whole input's from behind. */
 #include "tui/workspace/counts.h"
 
 #include "tui/workspace/text.h"

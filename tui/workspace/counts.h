@@ -1,4 +1,4 @@
-/* Row counts: a sample's at once, then the whole input's from behind. */
+/* Row counts: a sample's at once, then the whole input's in the background. */
 #pragma once
 
 #include "tui/workspace/designer.h"

@@ -1,4 +1,3 @@
-/* The plan's problems. */
 #include "tui/workspace/problems.h"
 
 #include "tui/workspace/table_checks.h"

@@ -1,4 +1,3 @@
-/* What the designer needs to know of an expression's text. */
 #include "tui/workspace/syntax.h"
 
 #include "engine/base/utf8.h"

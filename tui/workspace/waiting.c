@@ -1,4 +1,3 @@
-/* A dialog for work that the user is waiting for. */
 #include "tui/workspace/waiting.h"
 
 #include "tui/workspace/text.h"

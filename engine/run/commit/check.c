@@ -61,7 +61,7 @@ static mw_status check_rename(const mw_staged *staged, mw_error *error)
                  : MW_OK;
 }
 
-/* A pipe takes bytes that nobody will read, as long as its reader leaves only afterwards. */
+/* A write to a pipe succeeds even if its reader then exits without reading, so look for unread bytes. */
 static mw_status check_pipe(const mw_staged *staged, mw_error *error)
 {
     struct pollfd end = {.fd = staged->fd, .events = POLLOUT};

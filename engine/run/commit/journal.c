@@ -154,7 +154,8 @@ mw_status mw_journal_note_done(mw_journal *journal, mw_error *error)
     MW_TRY(sync_folders(journal, error));
     size_t before = journal->size;
     MW_TRY(append(journal, mw_str_of("done\n"), error));
-    /* A word that cannot be taken back stands: undoing under it would leave a mixed set after a kill. */
+    /* If "done" cannot be removed again, the run counts as done. A kill while undoing would otherwise mix old and new.
+     */
     journal->is_done = sync_journal(journal, error) == MW_OK || ftruncate(journal->fd, (off_t)before) != 0;
     return journal->is_done ? MW_OK : MW_FAILED;
 }

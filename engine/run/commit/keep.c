@@ -54,6 +54,6 @@ mw_status mw_keep_aside(const char *path, const char *dated, bool has_successor,
         return mw_fail(error, "cannot keep the earlier %s, since %s has just appeared", path, dated);
     if (!(has_successor && link(path, dated) == 0) && rename(path, dated) != 0)
         return mw_fail_errno(error, "cannot keep the earlier %s as %s", path, dated);
-    chmod(dated, S_IRUSR | S_IWUSR); /* which fails only where it is not ours to say */
+    chmod(dated, S_IRUSR | S_IWUSR); /* this fails only for another user's file */
     return MW_OK;
 }

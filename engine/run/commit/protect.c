@@ -108,7 +108,7 @@ static const mw_read *spoilt_read(const mw_staged *staged)
     return NULL;
 }
 
-/* No file target writes one, and SQL may reach it by ways that the plan cannot see: ATTACH, or an ODBC source. */
+/* No file target may replace a SQLite database. SQL may use it in ways that the plan cannot see, such as ATTACH. */
 static bool is_database(const mw_staged *staged)
 {
     return staged->existed && !staged->is_stream && mw_file_starts_with(staged->path, MW_SQLITE_SIGNATURE);

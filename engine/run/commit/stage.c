@@ -136,7 +136,7 @@ static mw_status take_place(mw_staged *staged, mw_error *error)
     return MW_OK;
 }
 
-/* Bytes that must wait for a stream have no folder of their own. */
+/* A stream has no folder, so a second writer's bytes wait in a temporary file. */
 static mw_status open_spool(mw_staged *staged, mw_error *error)
 {
     char *path = mw_printf(staged->commit->arena, "%s/mapwright-XXXXXX", mw_temporary_folder());

@@ -104,7 +104,7 @@ static mw_status load_lines(mw_written_list *list, mw_str text, mw_error *error)
 static mw_status load(mw_written_list *list, mw_error *error)
 {
     if (access(list->path, F_OK) != 0) {
-        /* Even a run with no rows starts one, so that files can be handed over before any row is at stake. */
+        /* Even a run with no rows creates the list, so that a user can add "take" lines before the first load. */
         list->has_changed = access(list->folder, W_OK) == 0;
         return MW_OK;
     }
