@@ -39,7 +39,7 @@ static reading_question about_failure(designer *app, const dry_run *failed)
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
     if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
         return about_stand_in(app, failed == app->shell->previewed_rows(app) ? "" : failure, culprit);
-    if (!sources_is_file(culprit))
+    if (!culprit || !sources_is_file(culprit))
         return (reading_question){.text = failure, .style = WG_BAD};
     return reading_about_error(&failed->report->error, culprit->element, culprit->plan->document);
 }
