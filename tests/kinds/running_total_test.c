@@ -21,8 +21,8 @@ static void gives_the_same_rows_and_rejects_on_any_number_of_threads(void **stat
     static const char *const holders[] = {
         "<aggregator name='h' group-by='k'><input from='e'/><output name='y'>SUM(x / 3)</output></aggregator>",
         "<aggregator name='h' group-by='k'><input from='e'/><output name='y'>SUM(CUME(x))</output></aggregator>",
-        "<aggregator name='h' group-by='t' sorted-input='true'><input from='e'/><output name='y'>SUM(x)</output>"
-        "</aggregator>",
+        ("<aggregator name='h' group-by='t' sorted-input='true'><input from='e'/><output name='y'>SUM(x)</output>"
+         "</aggregator>"),
         "<sorter name='h'><input from='e' rest='true'><port name='y' from='x'/></input><key port='k'/></sorter>",
         "<rank name='h' port='x' top='3' group-by='k'><input from='e'/><output name='y'>x</output></rank>",
     };

@@ -31,14 +31,16 @@ const mw_node *mw_plan_node_of(const mw_plan *plan, uint32_t element_id)
 const mw_input *mw_node_input(const mw_node *node, const char *group)
 {
     size_t at;
-    return mw_name_index_find(&node->input_names, mw_str_of(mw_key_of_group_name(group)), &at) ? node->inputs.items[at] : NULL;
+    return mw_name_index_find(&node->input_names, mw_str_of(mw_key_of_group_name(group)), &at) ? node->inputs.items[at]
+                                                                                               : NULL;
 }
 
 const mw_output *mw_node_output(const mw_node *node, const char *group)
 {
     size_t at;
-    return mw_name_index_find(&node->output_names, mw_str_of(mw_key_of_group_name(group)), &at) ? node->outputs.items[at]
-                                                                                        : NULL;
+    return mw_name_index_find(&node->output_names, mw_str_of(mw_key_of_group_name(group)), &at)
+               ? node->outputs.items[at]
+               : NULL;
 }
 
 const mw_output *mw_node_need_output(const mw_node *node, const char *group, mw_error *error)
