@@ -94,6 +94,7 @@ static void ten_times_the_mapping(void **state)
         {"preview", {.words = {program, "preview", "m.xml"}}},
         {"trace", {.words = {program, "trace", "m.xml", "--row", "in:1"}}},
         {"diff", {.words = {program, "diff", "m.xml", "m.xml"}}},
+        {"export", {.words = {program, "export", "m.xml", "--to", "duckdb"}}},
         {"edit", {.words = {"/proc/self/exe", "edit"}}},
     };
     printf("| Shape | N | Command | CPU and memory at N | At 10 N | Times the CPU | Times the memory |\n"

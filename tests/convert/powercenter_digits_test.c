@@ -41,6 +41,18 @@ static void assert_keys_leave(const char *node, const char *port)
     assert_string_equal(assert_exits(0, "sort -nu t.out").out, KEYS);
 }
 
+static void through_a_long_chain(void)
+{
+    const char *last = "SQ_S", *link = "K";
+    for (int i = 0; i < 120; i++, link = "COPY>K") {
+        const char *name = text_of("e%d", i);
+        add_node(name, "Expression", "K @" IN "; COPY @" OUT("K"), "");
+        export_link(last, name, link);
+        last = name;
+    }
+    assert_keys_leave(last, "COPY");
+}
+
 static void through_expressions(void)
 {
     add_node("e", "Expression", "K @" IN "; V @" VARIABLE("K") "; COPY @" OUT("V") "; TEXT string:30" OUT("TO_CHAR(K)"),
@@ -143,15 +155,10 @@ static void define_mapplet(void)
 static void keys_keep_every_digit(void **state)
 {
     (void)state;
-    void (*const ways[])(void) = {through_expressions,
-                                  through_a_router_and_a_union,
-                                  through_sorting_grouping_and_ranking,
-                                  through_a_joiner,
-                                  through_a_lookup,
-                                  through_an_unconnected_lookup,
-                                  through_a_choice,
-                                  through_a_normalizer,
-                                  through_a_mapplet};
+    void (*const ways[])(void) = {
+        through_expressions,  through_a_long_chain, through_a_router_and_a_union,  through_sorting_grouping_and_ranking,
+        through_a_joiner,     through_a_lookup,     through_an_unconnected_lookup, through_a_choice,
+        through_a_normalizer, through_a_mapplet};
     sqlite_sql("CREATE TABLE S (K TEXT); INSERT INTO S VALUES ('9007199254740992'), ('9007199254740993'),"
                "('1234567890123456789012345678'), ('1234567890123456789012345679'); CREATE TABLE L AS SELECT * FROM S");
     for (int variant = 0; variant < 4; variant++)

@@ -52,6 +52,13 @@ static void a_copy_reads_like_one_written_here(void **state)
     assert_lacks(read_file("m.xml"), "SQ_");
 }
 
+static void a_file_of_too_many_elements_is_refused(void **state)
+{
+    (void)state;
+    assert_exits(0, "(echo '<POWERMART>'; yes '<a/>' | head -n 4000000) > big.xml");
+    assert_contains(assert_exits(1, "mapwright import big.xml -o .").err, "past the limit of 4000000 elements");
+}
+
 static void the_delimited_writer_rounds_cuts_and_quotes(void **state)
 {
     (void)state;
@@ -663,6 +670,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(a_copy_reads_like_one_written_here),
+        folder_test(a_file_of_too_many_elements_is_refused),
         folder_test(the_delimited_writer_rounds_cuts_and_quotes),
         folder_test(a_session_turns_a_table_into_a_fixed_width_file),
         folder_test(sources_split_as_their_flat_file_says),

@@ -100,6 +100,40 @@ static void ports_that_only_a_file_can_bring_are_not_refused(void **state)
     assert_lacks(assert_exits(0, "rm s.csv && mapwright validate m.xml --engine spark").out, "untranslatable");
 }
 
+/* `term` has its number as %1$zu. */
+static size_t script_size(const char *start, const char *term, size_t count, const char *end)
+{
+    mw_buf terms = {0};
+    for (size_t i = 0; i < count; i++)
+        mw_buf_printf(&terms, term, i);
+    write_mapping(text_of("%s%s%s", start, mw_buf_text(&terms), end));
+    mw_buf_free(&terms);
+    return strlen(assert_exits(0, "mapwright export m.xml --to duckdb").out);
+}
+
+static void a_script_grows_in_proportion(void **state)
+{
+    (void)state;
+#define OUTPUT(start, term, end)                                                                                       \
+    {                                                                                                                  \
+        SOURCE "<expression name='e'><input from='s'/><output name='o'>" start, term,                                  \
+            end "</output></expression>" TARGET("e")                                                                   \
+    }
+    static const char *const shapes[][3] = {
+        OUTPUT("DECODE(n", ", %1$zu, %1$zu %% n", ")"),
+        OUTPUT("FALSE", " OR %1$zu %% n = 1", ""),
+        {SOURCE "<router name='r' match='first'><input from='s'/>",
+         "<group name='g%1$zu'><condition>n = %1$zu</condition></group>", "</router>" TARGET("r.g1")},
+        {SOURCE "<map name='p'><input from='s'/>",
+         "<group name='g%1$zu'><condition>n = %1$zu</condition></group><group name='h%1$zu' rejects='true'>"
+         "<condition>1 %% n = %1$zu</condition></group>",
+         "</map>" TARGET("p.g1")},
+    };
+    for (size_t i = 0; i < MW_COUNT(shapes); i++)
+        assert_in_range(script_size(shapes[i][0], shapes[i][1], 2000, shapes[i][2]), 1,
+                        12 * script_size(shapes[i][0], shapes[i][1], 200, shapes[i][2]));
+}
+
 /* `body` follows lines that set $parts to the folder for the target, and $counts to lines that make each count 7. */
 static void mock_spark(const char *body)
 {
@@ -247,6 +281,7 @@ int main(void)
         folder_test(the_clock_is_the_engines_unless_it_is_fixed),
         folder_test(a_refusal_names_the_node_and_the_reason),
         folder_test(ports_that_only_a_file_can_bring_are_not_refused),
+        folder_test(a_script_grows_in_proportion),
         folder_test(a_run_joins_the_parts_and_reports_the_counts),
         folder_test(an_address_is_left_to_spark),
         folder_test(a_failed_run_changes_nothing),

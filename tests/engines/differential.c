@@ -169,6 +169,37 @@ static const char *function_examples(const char *engine)
     return write_expressions("examples", "", mw_buf_finish(&outputs, &arena));
 }
 
+/* `format` has the number as %1$zu. */
+static const char *repeated(const char *format, size_t count)
+{
+    mw_buf text = {0};
+    for (size_t i = 0; i < count; i++)
+        mw_buf_printf(&text, format, i);
+    return mw_buf_finish(&text, &arena);
+}
+
+/* So many groups and terms that the export finds a row's group once, and cuts long conditions into columns. */
+static const char *wide_mapping(void)
+{
+    static const char *const outputs[] = {"r.g0", "r.g3", "r.g15", "r.DEFAULT", "p.g7", "p.h0", "p.h19", "e"};
+    mw_buf targets = {0};
+    for (size_t i = 0; i < MW_COUNT(outputs); i++)
+        mw_buf_printf(&targets, "<target name='t%zu' file='t%zu.csv' null-rows='keep'><input from='%s'/></target>", i,
+                      i, outputs[i]);
+    write_file(
+        "wide.xml",
+        text_of("<mapping format='1' name='m'>" VALUES "<router name='r' match='first'><input from='v'/>%s</router>"
+                "<map name='p'><input from='v'/>%s%s</map><expression name='e'><input "
+                "from='v'/>%s%s</expression>%s</mapping>",
+                repeated("<group name='g%1$zu'><condition>i &lt;= %1$zu</condition></group>", 20),
+                repeated("<group name='g%1$zu'><condition>i = %1$zu</condition></group>", 20),
+                repeated("<group name='h%1$zu' rejects='true'><condition>100 %% i > %1$zu - 9</condition></group>", 20),
+                output(1, text_of("DECODE(i, %s-1)", repeated("%1$zu, 7 %% j, ", 110)), "default='-999'"),
+                output(2, text_of("REPLACESTR(1, s, %s'n')", repeated("'%1$zu', ", 120)), ""),
+                mw_buf_finish(&targets, &arena)));
+    return "wide.xml";
+}
+
 typedef MW_VEC(translation) translations;
 
 static void add_translation(translations *all, const char *path, const char *engine)
@@ -215,6 +246,7 @@ static void duckdb_agrees(void **state)
     translations all = translate_all("duckdb");
     add_translation(&all, listed_expressions("duckdb", "double"), "duckdb");
     add_translation(&all, "mappings/cluster.xml", "duckdb");
+    add_translation(&all, wide_mapping(), "duckdb");
     MW_EACH (each, &all) {
         write_file("job.sql", each->script->text);
         compare(each, assert_exits(0, "duckdb -bail -list -noheader < job.sql").out);

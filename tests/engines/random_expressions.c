@@ -136,11 +136,10 @@ static void compare_rows(mw_arena *arena, size_t number, const char *about, tall
     }
 }
 
-/* `error` is the first that DuckDB itself raised. */
+/* `error` is the first that DuckDB itself raised. Only a decimal may overflow there. */
 static bool is_overflow(const char *error)
 {
-    return strstr(error, "Out of Range Error: Overflow") ||
-           (strstr(error, "Conversion Error") && strstr(error, "DECIMAL(38,"));
+    return (strstr(error, "Out of Range Error") || strstr(error, "Conversion Error")) && strstr(error, "DECIMAL(38");
 }
 
 static void try_seed(uint64_t seed, tally *counts)
@@ -148,7 +147,7 @@ static void try_seed(uint64_t seed, tally *counts)
     mw_arena arena = {0};
     randomiser r = {
         .seed = seed, .arena = &arena, .dialect = mw_sql_dialect_named("duckdb"), .has_extremes = seed % 2 == 0};
-    const char *arithmetic = seed % 4 < 3 && seed % 8 ? "exact" : "double";
+    const char *arithmetic = seed % 3 ? "exact" : "double";
     write_file("v.csv", random_rows(&r, ROWS));
     test_case cases[EXPRESSIONS] = {0};
     for (size_t i = 0; i < EXPRESSIONS; i++)
@@ -170,8 +169,6 @@ static void try_seed(uint64_t seed, tally *counts)
         if (!*error || strstr(error, NEXT_CASE)) {
             compare_rows(&arena, i, about, counts);
         } else if (is_overflow(error)) {
-            if (getenv("SHOW"))
-                print_error("OVER %s\n  %.200s\n", about, error);
             counts->overflows++;
         } else {
             print_error("%s\n  DuckDB %.200s\n", about, error);
