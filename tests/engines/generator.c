@@ -71,10 +71,12 @@ static bool one_in(randomiser *r, uint64_t count)
 
 static const char *pick(randomiser *r, const char *list)
 {
-    mw_strings items = {0};
-    for (char *rest = mw_strdup(r->arena, list), *item; (item = strsep(&rest, "|"));)
-        MW_PUSH(r->arena, &items, item);
-    return items.items[random_below(&r->seed, items.count)];
+    size_t count = 1;
+    for (const char *at = list; *at; at++)
+        count += *at == '|';
+    for (uint64_t passed = random_below(&r->seed, count); passed; passed--)
+        list += strcspn(list, "|") + 1;
+    return mw_str_copy(r->arena, (mw_str){list, strcspn(list, "|")});
 }
 
 const char *random_ports(randomiser *r)

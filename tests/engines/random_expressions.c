@@ -12,12 +12,12 @@
 
 #include <stdlib.h>
 
-enum { ROWS = 60, EXPRESSIONS = 60, USUAL_SEEDS = 8, DECIMAL_BASE = 10 };
+enum { ROWS = 60, EXPRESSIONS = 60, DEFAULT_SEEDS = 8, DECIMAL_BASE = 10 };
 
 #define OWN_PART "\n-- expression e\n"
 #define NEXT_CASE "the next case"
 
-static uint64_t first_seed = 1, seed_count = USUAL_SEEDS;
+static uint64_t first_seed = 1, seed_count = DEFAULT_SEEDS;
 
 typedef struct tally {
     size_t expressions, overflows, values, rejections, only_local, differences;

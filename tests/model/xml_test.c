@@ -309,6 +309,7 @@ static void a_fault_is_the_same_wherever_a_block_ends(void **state)
         {"R & D</a>", "2: a bare & stands in the text"},
         {"<b c='\n&d'/></a>", "3: a bare & stands in the text"},
         {"<![CDAT[b]]></a>", "2: a bare < stands in the text, or <!-- or <![CDATA[ is misspelt"},
+        {"b]]></a>", "2: ]]> stands in the text"},
         {"&euro;</a>", "2: the entity &euro; is not one of XML's own"},
         {"\n\xe2\x82</a>", "3: byte 0xE2 is not UTF-8 text"},
         {"<b c='d>\n<e/></a>", "3: an attribute's value holds a bare <, or lacks its closing quote"},
@@ -321,6 +322,7 @@ static void a_fault_is_the_same_wherever_a_block_ends(void **state)
         for (size_t cut = 0; cut <= bytes.size; cut++)
             assert_string_equal(found_in(bytes, cut), faults[i][1]);
     }
+    assert_string_equal(found_in(mw_str_of("<?xml version='1.0' encoding='latin-1'?><a>\xe9</a>"), 0), "<a@1>é");
     assert_contains(found_in(mw_str_of("<?xml version='1.0' encoding='UTF-16'?><a/>"), 0), "but is not in it");
     assert_contains(found_in(mw_str_of("<?xml version='1.0' encoding='runes'?><a/>"), 0), "\"runes\" is not one");
 }

@@ -16,7 +16,7 @@ static void translate_input(mw_sql *g, const mw_input *input)
 {
     translate_stream(g, input->stream);
     if (input->is_table && !g->nodes[input->node->index].held && mw_sql_kind_for(input->node->kind))
-        mw_sql_hold(g, input);
+        mw_sql_make_match_table(g, input);
 }
 
 static void start_stream(mw_sql *g, const mw_stream *stream)
@@ -30,7 +30,7 @@ static void start_stream(mw_sql *g, const mw_stream *stream)
     }
     MW_EACH (input, &node->inputs)
         translate_input(g, *input);
-    mw_sql_turn_to(g, node);
+    mw_sql_begin_node(g, node);
     g->from = mw_sql_rows_of(g, node->inputs.count ? node->inputs.items[0] : NULL);
     if (kind && kind->start && !g->nodes[node->index].is_skipped)
         kind->start(g, stream->origin);
@@ -45,7 +45,7 @@ static void translate_stream(mw_sql *g, const mw_stream *stream)
     start_stream(g, stream);
     MW_EACH (step, &stream->steps) {
         const mw_sql_kind *kind = mw_sql_kind_for(step->node->kind);
-        mw_sql_turn_to(g, step->node);
+        mw_sql_begin_node(g, step->node);
         g->subject = step->name;
         if (step->expr)
             mw_sql_comment(g, mw_printf(g->arena, "%s: %s", step->name, step->expr->text));
@@ -78,7 +78,7 @@ static void translate_node(mw_sql *g, const mw_node *node)
             count.node = node;
             count.tally = node->kind->role == MW_SOURCE ? MW_TALLY_READ : MW_TALLY_WRITTEN;
         }
-        mw_sql_count_up(g, count);
+        mw_sql_add_count(g, count);
     }
 }
 

@@ -27,10 +27,23 @@ static bool convert(iconv_t converter, mw_str *bytes, mw_buf *out)
     return result != (size_t)-1 || errno == EINVAL;
 }
 
+/* Python declares an encoding as its caller spelt it, such as latin-1 or utf_8, which iconv knows only unpunctuated. */
+static iconv_t converter_from(const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter != -1)
+        return converter;
+    char bare[MW_XML_LONGEST_ENCODING + 1] = "", *to = bare;
+    for (; *encoding; encoding++)
+        if (*encoding != '-' && *encoding != '_')
+            *to++ = *encoding;
+    return *bare ? iconv_open("UTF-8", bare) : converter;
+}
+
 /* Appends the first bytes as `encoding` reads them. */
 static void add_start(mw_str bytes, const char *encoding, mw_buf *out)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = converter_from(encoding);
     if ((intptr_t)converter == -1)
         return;
     convert(converter, &(mw_str){bytes.data, MW_MIN(bytes.size, LONGEST_DECLARATION)}, out);
@@ -77,7 +90,7 @@ static void find_encoding(mw_xml_decoder *decoder, mw_str bytes)
 
 static mw_status open_converter(mw_xml_decoder *decoder, mw_str bytes, mw_error *error)
 {
-    decoder->converter = iconv_open("UTF-8", decoder->encoding);
+    decoder->converter = converter_from(decoder->encoding);
     decoder->converts = (intptr_t)decoder->converter != -1;
     if (!decoder->converts)
         return mw_fail(error, "the encoding \"%s\" is not one that iconv -l lists", decoder->encoding);

@@ -55,7 +55,12 @@ static mw_markup measure_text(const char *start)
         }
         text.line_breaks += *at == '\n';
     }
+    /* libxml2 finds a stray ]]> only within one piece, so a start of that waits for what follows. */
+    for (const char *end = at; !*end && at > start && at[-1] == ']' && end - at < 2;)
+        at--;
     text.size = (size_t)(at - start);
+    if (!text.size && text.end == MW_MARKUP_WHOLE)
+        text.end = MW_MARKUP_UNFINISHED;
     return text;
 }
 

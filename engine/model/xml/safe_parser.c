@@ -65,6 +65,7 @@ static const struct mistake {
     {XML_ERR_GT_REQUIRED, "a tag is not closed by >, or a bare < stands in the text", less_than_hint},
     {XML_ERR_SPACE_REQUIRED, "a space is missing between attributes, or a value holds its own quote",
      "Inside a value, write \" as &quot;."},
+    {XML_ERR_MISPLACED_CDATA_END, "]]> stands in the text", "Write its > as &gt;."},
     {XML_ERR_HYPHEN_IN_COMMENT, "an XML comment cannot hold --", "Put a space between the hyphens."},
     {XML_ERR_RESERVED_XML_NAME, "<?xml ...?> is not at the very start of the file", "Remove what stands before it."},
     {XML_ERR_DOCUMENT_EMPTY, "the text is empty, or is not XML", NULL},

@@ -35,7 +35,7 @@ static bool limits_text(const mw_element *element, const void *unused)
            (mw_given(element, "precision") || mw_given(element, "width"));
 }
 
-/* The plan's ports do not show what arrives at these. */
+/* Whether the element may convert a value in a way that the plan's ports do not show. */
 static bool converts_unseen(const mw_element *element, const void *unused)
 {
     (void)unused;

@@ -106,7 +106,8 @@ static void list_consumers(routes *all, const mw_pc_node *node)
         if (brings_rows(*port))
             mw_multimap_add(
                 arena, &inputs,
-                mw_printf(arena, "%d %s", mw_pc_has_flag(*port, "MASTER"), mw_pc_get((*port)->item, "GROUP")), *port);
+                mw_printf(arena, "%d %s", mw_pc_has_port_type(*port, "MASTER"), mw_pc_get((*port)->item, "GROUP")),
+                *port);
     MW_EACH (ports, &inputs.lists) {
         consumer *input = MW_NEW(arena, consumer);
         *input = (consumer){node, MW_NEW_ARRAY(arena, uint64_t, all->words)};

@@ -30,7 +30,7 @@ static mw_element *declare(parameter_scan *self, const mw_reference *reference)
     return mw_pc_need_parameter(self->c, reference->name, NULL, NULL);
 }
 
-/* A number or a date can be no SQL, and a number may stand anywhere. */
+/* Only a text parameter can hold SQL. */
 static bool holds_text(const mw_element *parameter)
 {
     return parameter && (mw_name_equal(mw_get(parameter, "type"), "string") ||
@@ -40,10 +40,11 @@ static bool holds_text(const mw_element *parameter)
 static bool has_several_ports(const mw_element *source)
 {
     size_t at = 0;
-    return mw_next_child(source, "port", &at) && mw_next_child(source, "port", &at);
+    mw_next_child(source, "port", &at);
+    return mw_next_child(source, "port", &at) != NULL;
 }
 
-/* Where a column is as likely as a value, only the export's own evidence makes it SQL. */
+/* Where either a column or a value could stand, it is SQL only if its default value or its name suggests so. */
 static bool is_sql_at(const parameter_scan *self, const mw_element *parameter, mw_db_sql_place place)
 {
     if (place != MW_SQL_DOUBTFUL && place != MW_SQL_COLUMNS)

@@ -13,9 +13,9 @@ static mw_pc_port *add_port(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_i
     mw_pc_port *port = MW_NEW(c->arena, mw_pc_port);
     *port = (mw_pc_port){.item = item, .node = node, .original = original, .datatype = mw_pc_datatype(item)};
     port->written_type = port->datatype;
-    port->is_variable = mw_pc_has_flag(port, "VARIABLE");
-    port->is_input = node->role == MW_PC_TARGET || mw_pc_has_flag(port, "INPUT");
-    port->is_output = node->role == MW_PC_SOURCE || mw_pc_has_flag(port, "OUTPUT");
+    port->is_variable = mw_pc_has_port_type(port, "VARIABLE");
+    port->is_input = node->role == MW_PC_TARGET || mw_pc_has_port_type(port, "INPUT");
+    port->is_output = node->role == MW_PC_SOURCE || mw_pc_has_port_type(port, "OUTPUT");
     mw_name_index_add(c->arena, &node->port_index, original, node->ports.count);
     MW_PUSH(c->arena, &node->ports, port);
     return port;

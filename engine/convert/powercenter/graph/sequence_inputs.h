@@ -1,5 +1,5 @@
-/* In PowerCenter an Expression that only a Sequence feeds works once for each row that its ports later join. Here it
- * needs those rows as an input, so it gets one port of them, which goes no further. */
+/* In PowerCenter an Expression that only a Sequence feeds runs once for each row of the pipeline that it later joins.
+ * Here an Expression needs input rows, so it gets one port from that pipeline, which it does not pass on. */
 #pragma once
 
 #include "engine/convert/powercenter/state/conversion.h"

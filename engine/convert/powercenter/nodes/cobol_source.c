@@ -81,7 +81,7 @@ typedef struct cobol {
 static mw_element *need_normalizer(mw_pc_conversion *c, mw_pc_node *node, cobol *made)
 {
     if (!made->normalizer) {
-        made->normalizer = mw_pc_start(c, node, "normalizer");
+        made->normalizer = mw_pc_add_node_element(c, node, "normalizer");
         mw_pc_set(c, mw_pc_add(c, made->normalizer, "input", NULL), "from", mw_name(made->source));
     }
     return made->normalizer;
@@ -128,12 +128,12 @@ void mw_pc_write_cobol_source(mw_pc_conversion *c, mw_pc_node *node)
     MW_EACH (port, &node->ports)
         if ((*port)->is_read && (*port)->from) {
             add_field(c, &made, *port);
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
         }
     if (length != made.end)
         mw_pc_set_number(c, made.source, "record-length", length);
     MW_EACH (port, &node->ports)
-        if ((*port)->is_read && mw_pc_has_flag(*port, "GENERATED"))
+        if ((*port)->is_read && mw_pc_has_port_type(*port, "GENERATED"))
             need_normalizer(c, node, &made);
     if (made.normalizer)
         mw_pc_add_generated_ports(c, node, outlet);

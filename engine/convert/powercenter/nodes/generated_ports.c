@@ -54,10 +54,10 @@ void mw_pc_add_generated_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outl
     mw_multimap repeats = repeats_by_field(c, node);
     MW_EACH (each, &node->ports) {
         mw_pc_port *port = *each;
-        bool is_key = mw_pc_has_flag(port, "KEY");
-        mw_element *holder = !mw_pc_has_flag(port, "GENERATED") || !port->is_read ? NULL
-                             : is_key                                             ? node->element
-                                                                                  : repeat_counted_by(&repeats, port);
+        bool is_key = mw_pc_has_port_type(port, "KEY");
+        mw_element *holder = !mw_pc_has_port_type(port, "GENERATED") || !port->is_read ? NULL
+                             : is_key                                                  ? node->element
+                                      : repeat_counted_by(&repeats, port);
         if (!holder)
             continue;
         const char *key = is_key ? "key" : "index", *given = mw_given(holder, key);
@@ -67,7 +67,7 @@ void mw_pc_add_generated_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outl
             continue;
         }
         mw_pc_set(c, holder, key, port->name);
-        mw_pc_offer(c, outlet, port);
+        mw_pc_add_to_outlet(c, outlet, port);
         if (is_key)
             set_key(c, node, port);
     }

@@ -27,7 +27,7 @@ static void offer_group(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc
     MW_EACH (input, inputs) {
         mw_pc_port *copy = MW_NEW(c->arena, mw_pc_port);
         *copy = **input;
-        mw_pc_offer(c, outlet, copy);
+        mw_pc_add_to_outlet(c, outlet, copy);
         mw_pc_ports outputs = mw_pc_ports_with(c, &by_input, copy->original);
         MW_EACH (port, &outputs)
             (*port)->stands_for = copy;
@@ -36,7 +36,7 @@ static void offer_group(mw_pc_conversion *c, const mw_pc_node *node, const mw_pc
 
 void mw_pc_write_router(mw_pc_conversion *c, mw_pc_node *node)
 {
-    mw_element *element = mw_pc_start(c, node, "router");
+    mw_element *element = mw_pc_add_node_element(c, node, "router");
     mw_pc_ports inputs = mw_pc_input_ports(c, node);
     MW_EACH (port, &inputs)
         (*port)->is_output = true;
@@ -83,10 +83,10 @@ static void add_union_group(mw_pc_conversion *c, const mw_pc_node *node, const m
 
 void mw_pc_write_union(mw_pc_conversion *c, mw_pc_node *node)
 {
-    mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(mw_pc_start(c, node, "union")));
+    mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(mw_pc_add_node_element(c, node, "union")));
     MW_EACH (port, &node->ports)
         if (!(*port)->is_input)
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
     mw_unique_names taken = {0};
     mw_pc_ports inputs = mw_pc_input_ports(c, node);
     mw_multimap by_group = mw_pc_ports_by(c, &inputs, "GROUP");
@@ -100,11 +100,11 @@ void mw_pc_write_joiner(mw_pc_conversion *c, mw_pc_node *node)
     static const struct {
         const char *theirs, *ours;
     } types[] = {{"Master Outer", "master-outer"}, {"Detail Outer", "detail-outer"}, {"Full Outer", "full-outer"}};
-    mw_element *element = mw_pc_start(c, node, "joiner");
+    mw_element *element = mw_pc_add_node_element(c, node, "joiner");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     mw_pc_ports master = {0}, detail = {0};
     MW_EACH (port, &node->ports)
-        if (mw_pc_has_flag(*port, "MASTER"))
+        if (mw_pc_has_port_type(*port, "MASTER"))
             MW_PUSH(c->arena, &master, *port);
         else
             MW_PUSH(c->arena, &detail, *port);
@@ -130,7 +130,7 @@ static mw_pc_ports ports_of_edge(mw_pc_conversion *c, const mw_multimap *by_edge
 
 void mw_pc_write_mapplet(mw_pc_conversion *c, mw_pc_node *node)
 {
-    mw_element *element = mw_pc_start(c, node, "mapplet");
+    mw_element *element = mw_pc_add_node_element(c, node, "mapplet");
     mw_pc_set(c, element, "file", mw_spell_path(c->arena, node->mapplet_file));
     mw_multimap by_edge = mw_pc_ports_by(c, &node->ports, "MAPPLETGROUP");
     MW_PC_EACH (edge, node->definition, "INSTANCE") {
@@ -145,7 +145,7 @@ void mw_pc_write_mapplet(mw_pc_conversion *c, mw_pc_node *node)
         mw_pc_outlet *outlet =
             mw_pc_new_outlet(c, has_several ? mw_printf(c->arena, "%s.%s", node->name, name) : node->name);
         MW_EACH (port, &ports)
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
     }
 }
 
@@ -156,10 +156,10 @@ void mw_pc_write_mapplet_input(mw_pc_conversion *c, mw_pc_node *node)
         mw_pc_write_expression(c, node);
         return;
     }
-    mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(mw_pc_start(c, node, "mapplet-input")));
+    mw_pc_outlet *outlet = mw_pc_new_outlet(c, mw_name(mw_pc_add_node_element(c, node, "mapplet-input")));
     MW_EACH (port, &node->ports) {
         mw_pc_add_column(c, node->element, *port, (*port)->name, (*port)->datatype);
-        mw_pc_offer(c, outlet, *port);
+        mw_pc_add_to_outlet(c, outlet, *port);
     }
 }
 
@@ -171,6 +171,6 @@ void mw_pc_write_mapplet_output(mw_pc_conversion *c, mw_pc_node *node)
         if ((*port)->is_read || !node->owner)
             MW_PUSH(c->arena, &used, *port);
     }
-    mw_pc_add_inputs(c, mw_pc_start(c, node, node->owner ? "expression" : "mapplet-output"), &used, NULL,
+    mw_pc_add_inputs(c, mw_pc_add_node_element(c, node, node->owner ? "expression" : "mapplet-output"), &used, NULL,
                      mw_pc_new_outlet(c, node->name));
 }

@@ -18,7 +18,8 @@ static mw_pc_port *return_port(const mw_pc_node *node)
 {
     mw_pc_port *found = NULL;
     MW_EACH (port, &node->ports)
-        if (mw_pc_has_flag(*port, "RETURN") || (!found && mw_pc_has_flag(*port, "LOOKUP") && (*port)->is_output))
+        if (mw_pc_has_port_type(*port, "RETURN") ||
+            (!found && mw_pc_has_port_type(*port, "LOOKUP") && (*port)->is_output))
             found = *port;
     return found;
 }
@@ -37,7 +38,7 @@ static bool is_needed(const table *t, const mw_pc_port *port)
     return port->is_read || port == t->returned || mw_pc_has_word(&t->condition, port->name);
 }
 
-/* An override that does not name its columns after the ports lists one for each output or compared port. */
+/* If an override lacks the name of a port that is needed, its columns go to the ports by position. */
 static bool binds_by_position(mw_pc_conversion *c, const mw_pc_node *node, const table *t)
 {
     if (!t->query || strstr(t->query, " * ") || strstr(t->query, ".*") || strstr(t->query, " *\r") ||
@@ -45,7 +46,7 @@ static bool binds_by_position(mw_pc_conversion *c, const mw_pc_node *node, const
         return false;
     mw_pc_words query = mw_pc_words_of(c, t->query);
     MW_EACH (port, &node->ports)
-        if (mw_pc_has_flag(*port, "LOOKUP") && is_needed(t, *port) && !mw_pc_has_word(&query, (*port)->original))
+        if (mw_pc_has_port_type(*port, "LOOKUP") && is_needed(t, *port) && !mw_pc_has_word(&query, (*port)->original))
             return true;
     return false;
 }
@@ -55,7 +56,7 @@ static void choose_columns(mw_pc_conversion *c, const mw_pc_node *node, table *t
     MW_EACH (each, &node->ports) {
         mw_pc_port *port = *each;
         bool is_used = is_needed(t, port);
-        if (!mw_pc_has_flag(port, "LOOKUP") || !(is_used || t->is_file || (t->is_by_position && port->is_output)))
+        if (!mw_pc_has_port_type(port, "LOOKUP") || !(is_used || t->is_file || (t->is_by_position && port->is_output)))
             continue;
         mw_pc_port *column = MW_NEW(c->arena, mw_pc_port);
         *column = *port;
@@ -129,7 +130,7 @@ static void write_table(mw_pc_conversion *c, const mw_pc_node *node, table *t)
     mw_pc_outlet *outlet =
         mw_pc_new_outlet(c, order_counts ? add_sorter(c, node, t, mw_name(source)) : mw_name(source));
     MW_EACH (column, &t->columns)
-        mw_pc_offer(c, outlet, *column);
+        mw_pc_add_to_outlet(c, outlet, *column);
 }
 
 static void warn_if_uncached(mw_pc_conversion *c, const mw_pc_node *node)
@@ -161,7 +162,7 @@ void mw_pc_write_lookup(mw_pc_conversion *c, mw_pc_node *node)
     write_table(c, node, &t);
     warn_if_uncached(c, node);
 
-    mw_element *element = mw_pc_start(c, node, "lookup");
+    mw_element *element = mw_pc_add_node_element(c, node, "lookup");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     if (t.returned)
         mw_pc_set(c, element, "return", t.returned->name);

@@ -20,20 +20,21 @@ void mw_pc_write_normalizer(mw_pc_conversion *c, mw_pc_node *node)
         mw_pc_write_cobol_source(c, node);
         return;
     }
-    mw_element *element = mw_pc_start(c, node, "normalizer");
+    mw_element *element = mw_pc_add_node_element(c, node, "normalizer");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     mw_pc_ports repeated = {0}, inputs = mw_pc_input_ports(c, node);
     mw_multimap by_field = mw_pc_ports_by(c, &inputs, "REF_SOURCE_FIELD");
     MW_EACH (each, &node->ports) {
         mw_pc_port *output = *each;
-        mw_pc_ports own = output->is_input || mw_pc_has_flag(output, "GENERATED") ? (mw_pc_ports){0}
-                                                                                  : inputs_of(c, &by_field, output);
+        mw_pc_ports own = output->is_input || mw_pc_has_port_type(output, "GENERATED")
+                              ? (mw_pc_ports){0}
+                              : inputs_of(c, &by_field, output);
         if (own.count == 1)
             own.items[0]->name = output->name;
         if (own.count > 1)
             MW_PUSH(c->arena, &repeated, output);
         if (own.count)
-            mw_pc_offer(c, outlet, output);
+            mw_pc_add_to_outlet(c, outlet, output);
     }
     MW_EACH (port, &inputs)
         (*port)->is_output = true;

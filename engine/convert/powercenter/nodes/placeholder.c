@@ -41,7 +41,7 @@ static void add_grouped_inputs(mw_pc_conversion *c, mw_pc_node *node)
 
 void mw_pc_write_placeholder(mw_pc_conversion *c, mw_pc_node *node, const char *what)
 {
-    mw_element *element = mw_pc_start(c, node, "placeholder");
+    mw_element *element = mw_pc_add_node_element(c, node, "placeholder");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     mw_pc_set(c, element, "for", what);
     MW_EACH (port, &node->ports) /* a qualifier's placeholder stands for its sources too */
@@ -52,7 +52,7 @@ void mw_pc_write_placeholder(mw_pc_conversion *c, mw_pc_node *node, const char *
         if ((*port)->is_output || !(*port)->is_input) {
             mw_pc_add_column(c, element, *port, (*port)->name, (*port)->datatype);
             (*port)->written_type = (*port)->datatype;
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
         }
     keep_settings(c, node);
 }

@@ -49,8 +49,8 @@ mw_pc_node *mw_pc_source_of(mw_pc_conversion *c, const mw_pc_node *qualifier)
 mw_element *mw_pc_start_source(mw_pc_conversion *c, mw_pc_node *qualifier, mw_pc_node *source)
 {
     if (!source || source->element)
-        return mw_pc_start(c, qualifier, "source");
-    mw_pc_start(c, source, "source");
+        return mw_pc_add_node_element(c, qualifier, "source");
+    mw_pc_add_node_element(c, source, "source");
     mw_pc_describe(c, source->element, qualifier->definition);
     return source->element;
 }
@@ -139,7 +139,7 @@ static void write_file_source(mw_pc_conversion *c, mw_pc_node *qualifier, mw_pc_
             mw_pc_set(c, element, "file-name-port", field->name);
         else
             MW_PUSH(c->arena, &fields, field);
-        mw_pc_offer(c, outlet, field);
+        mw_pc_add_to_outlet(c, outlet, field);
     }
     mw_pc_read_flat_file(c, source, element, &fields);
     if (folds)
@@ -256,7 +256,7 @@ static void write_database_source(mw_pc_conversion *c, mw_pc_node *qualifier, co
         if (port->from && port->from->datatype.type == MW_DOUBLE)
             MW_PUSH(c->arena, &c->floating_columns, column);
         is_table &= port->from != NULL;
-        mw_pc_offer(c, outlet, port);
+        mw_pc_add_to_outlet(c, outlet, port);
     }
     mw_pc_set_connection(
         c, qualifier, element,

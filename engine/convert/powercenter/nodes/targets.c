@@ -218,7 +218,7 @@ void mw_pc_write_target(mw_pc_conversion *c, mw_pc_node *node)
             c, node, mw_printf(c->arena, "a target of type %s", mw_pc_get(node->definition, "DATABASETYPE")));
         return;
     }
-    mw_pc_add_inputs(c, mw_pc_start(c, node, "target"), &node->ports, NULL, NULL);
+    mw_pc_add_inputs(c, mw_pc_add_node_element(c, node, "target"), &node->ports, NULL, NULL);
     if (is_file)
         write_file(c, node);
     else if (is_table)

@@ -12,7 +12,7 @@ static mw_pc_outlet *start_with_inputs(mw_pc_conversion *c, mw_pc_node *node, co
 {
     mw_pc_ports inputs = mw_pc_input_ports(c, node);
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
-    mw_pc_add_inputs(c, mw_pc_start(c, node, tag), &inputs, NULL, outlet);
+    mw_pc_add_inputs(c, mw_pc_add_node_element(c, node, tag), &inputs, NULL, outlet);
     return outlet;
 }
 
@@ -135,7 +135,7 @@ void mw_pc_write_rank(mw_pc_conversion *c, mw_pc_node *node)
             index = *port;
     index->name = "RANKINDEX";
     index->written_type = (mw_datatype){.type = MW_INTEGER};
-    mw_pc_offer(c, outlet, index);
+    mw_pc_add_to_outlet(c, outlet, index);
     mw_pc_set(c, node->element, mw_pc_setting_is(c, node, "Top/Bottom", "Bottom") ? "bottom" : "top",
               number_of_ranks(c, node));
     set_group_by(c, node);
@@ -146,7 +146,7 @@ void mw_pc_write_rank(mw_pc_conversion *c, mw_pc_node *node)
 
 void mw_pc_write_sequence(mw_pc_conversion *c, mw_pc_node *node)
 {
-    mw_element *element = mw_pc_start(c, node, "sequence");
+    mw_element *element = mw_pc_add_node_element(c, node, "sequence");
     mw_pc_outlet *outlet = mw_pc_new_outlet(c, node->name);
     mw_pc_port *next = mw_pc_find_port(node, "NEXTVAL"), *current = mw_pc_find_port(node, "CURRVAL");
     bool gives_current = current && current->is_read, gives_next = next && (next->is_read || !gives_current);
@@ -161,9 +161,9 @@ void mw_pc_write_sequence(mw_pc_conversion *c, mw_pc_node *node)
     mw_pc_set_flag(c, element, "reset", mw_pc_setting_is(c, node, "Reset", "YES"));
     mw_pc_set(c, element, "ports", !gives_current ? "nextval" : gives_next ? "both" : "currval");
     if (gives_next)
-        mw_pc_offer(c, outlet, next);
+        mw_pc_add_to_outlet(c, outlet, next);
     if (gives_current)
-        mw_pc_offer(c, outlet, current);
+        mw_pc_add_to_outlet(c, outlet, current);
     MW_EACH (port, &outlet->ports)
         (*port)->written_type = (mw_datatype){.type = MW_INTEGER};
     if (mw_pc_is(node->instance, "REUSABLE", "YES"))

@@ -43,7 +43,7 @@ void mw_pc_write_xml_source(mw_pc_conversion *c, mw_pc_node *qualifier)
             mw_element *column = mw_pc_add_column(c, element, *port, (*port)->name, (*port)->datatype);
             if (strcmp((*port)->from->original, (*port)->name) != 0)
                 mw_pc_set(c, column, "path", (*port)->from->original);
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
         }
     mw_pc_note(c, MW_WARNING, source,
                "rows are taken to be the root's <%s> elements, and ports their children; check row-path and each path",

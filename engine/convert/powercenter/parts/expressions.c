@@ -153,7 +153,7 @@ static bool has_effects(const char *text)
     return false;
 }
 
-/* An Expression's unlinked output stays for people to read and preview, with a default that absorbs its errors. */
+/* An Expression's unlinked output is kept, so that it can be previewed. Its default of NULL stops it rejecting rows. */
 static mw_element *add_computed_port(mw_pc_conversion *c, mw_pc_node *node, const mw_pc_port *port)
 {
     const char *original = mw_pc_get(port->item, "EXPRESSION");
@@ -191,7 +191,7 @@ void mw_pc_add_computed_ports(mw_pc_conversion *c, mw_pc_node *node, mw_pc_outle
         if (port->is_variable || port->is_input || mw_pc_is(port->item, "EXPRESSIONTYPE", "RANKINDEX") ||
             !add_computed_port(c, node, port))
             continue;
-        mw_pc_offer(c, outlet, port);
+        mw_pc_add_to_outlet(c, outlet, port);
         if (!mw_pc_is_evaluated(port))
             mw_buf_printf(&idle, "%s%s", idle.size ? ", " : "", port->name);
     }

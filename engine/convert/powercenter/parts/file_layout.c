@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#define USUAL_DATE "MM/DD/YYYY HH24:MI:SS"
+#define DEFAULT_DATE "MM/DD/YYYY HH24:MI:SS"
 
 enum { OCTAL = 8, OCTAL_DIGITS = 3, CARRIAGE_RETURN = 13, LINE_FEED = 10 };
 
@@ -59,7 +59,7 @@ static mw_strings characters_of(mw_pc_conversion *c, const char *text)
     return characters;
 }
 
-/* Several characters are one delimiter, or each is one. A target then writes the first. */
+/* Several characters form one delimiter, or are alternatives, of which a target writes the first. */
 static void set_delimiter(mw_pc_conversion *c, const mw_pc_node *node, mw_element *element, const mw_pc_item *file)
 {
     mw_strings characters = characters_of(c, mw_pc_get(file, "DELIMITERS"));
@@ -182,7 +182,7 @@ uint32_t mw_pc_set_date_format(mw_pc_conversion *c, const mw_pc_node *node, cons
         text += strspn(text, "0123456789");
         text += strspn(text, " ");
     }
-    mw_pc_set(c, port, "format", *text ? text : USUAL_DATE);
+    mw_pc_set(c, port, "format", *text ? text : DEFAULT_DATE);
     return width ?: *text ? (uint32_t)strlen(text) : (uint32_t)strlen("06/17/2003 00:00:00");
 }
 

@@ -22,8 +22,8 @@ static bool has_drive(const char *path)
     return (isalpha((unsigned char)path[0]) && path[1] == ':') || (path[0] == '/' && path[1] == '/');
 }
 
-/* A parameter with no value would turn the path into another, so one that starts it or ends it gets a value. */
-static void declare_in_path(mw_pc_conversion *c, const char *path, const char *usual_file)
+/* An empty folder or file parameter would make the path mean another file, so each gets a default value. */
+static void declare_in_path(mw_pc_conversion *c, const char *path, const char *default_file)
 {
     for (const char *at = path; (at = strchr(at, '$'));) {
         mw_str name = mw_pc_leading_name(at + strspn(at, "$"));
@@ -31,7 +31,7 @@ static void declare_in_path(mw_pc_conversion *c, const char *path, const char *u
         bool is_folder = at == path && *end == '/', is_file = !*end && (at == path || at[-1] == '/');
         mw_element *parameter = name.size ? mw_pc_need_parameter(c, name,
                                                                  is_folder ? "."
-                                                                 : is_file ? usual_file
+                                                                 : is_file ? default_file
                                                                            : NULL,
                                                                  NULL)
                                           : NULL;
@@ -49,7 +49,7 @@ static bool is_undeclared(mw_pc_conversion *c, const char *name)
     return *name == '$' && !parameter.data[parameter.size] && !mw_pc_find_parameter(c, parameter.data);
 }
 
-/* PowerCenter reads no patterns. */
+/* PowerCenter takes * ? and [ as plain characters, so they are escaped. */
 static const char *without_wildcards(mw_pc_conversion *c, const char *path)
 {
     mw_buf spelt = {0};
@@ -64,24 +64,24 @@ void mw_pc_set_file(mw_pc_conversion *c, const mw_pc_node *node, mw_element *ele
     char *lowered = mw_printf(c->arena, "%s%s", node->name, settings->extension);
     for (char *at = lowered; *at; at++)
         *at = *at == '$' ? '_' : (char)tolower((unsigned char)*at);
-    const char *given = mw_pc_setting(c, node, settings->file), *usual_file = lowered;
+    const char *given = mw_pc_setting(c, node, settings->file), *default_file = lowered;
     if (node->role == MW_PC_TARGET && (!given || is_undeclared(c, mw_path_base(with_slashes(c, given)))))
-        usual_file = mw_pc_free_output_name(c, node, usual_file);
-    const char *file = with_slashes(c, given ?: usual_file);
+        default_file = mw_pc_unclaimed_output_name(c, node, default_file);
+    const char *file = with_slashes(c, given ?: default_file);
     const char *folder = with_slashes(c, mw_pc_setting(c, node, settings->folder)
                                              ?: given ? ""
-                                                      : settings->usual_folder);
+                                                      : settings->default_folder);
     const char *joint = !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
     const char *path = *file == '/' && !*folder ? file : mw_printf(c->arena, "%s%s%s", folder, joint, file);
     if (has_drive(path)) {
         const char *slash = strrchr(path, '/');
-        mw_pc_note(c, MW_NOTE, node, "%s is a Windows path, so the folder is now %s", path, settings->usual_folder);
+        mw_pc_note(c, MW_NOTE, node, "%s is a Windows path, so the folder is now %s", path, settings->default_folder);
         if (node->role == MW_PC_TARGET && strcasestr(mw_pc_setting(c, node, "Line Endings") ?: "default", "default"))
             mw_pc_note(c, MW_WARNING, node,
                        "lines end in LF here, and in CRLF on Windows; to match that, set line-end=\"crlf\"");
-        path = mw_printf(c->arena, "%s/%s", settings->usual_folder, slash ? slash + 1 : path + strlen("C:"));
+        path = mw_printf(c->arena, "%s/%s", settings->default_folder, slash ? slash + 1 : path + strlen("C:"));
     }
-    declare_in_path(c, path, usual_file);
+    declare_in_path(c, path, default_file);
     mw_pc_set(c, element, "file", strcmp(path, "-") == 0 ? "./-" : without_wildcards(c, path));
 }
 

@@ -40,7 +40,7 @@ static arrival arrival_of(mw_pc_conversion *c, mw_pc_port *port)
     return made;
 }
 
-/* A port that was never offered, as in a cycle, is named all the same, and the checker says what is wrong. */
+/* In a cycle, a port's node is not written yet. The link names that node anyway, and the checker reports the cycle. */
 static const char *link_of(const arrival *one)
 {
     return !one->from ? NULL : one->from->outlet ? one->from->outlet->link : one->from->node->name;
@@ -122,7 +122,7 @@ void mw_pc_add_inputs(mw_pc_conversion *c, mw_element *element, const mw_pc_port
         add_input(c, element, arrivals, group);
     MW_EACH (port, ports)
         if (outlet && (*port)->is_output)
-            mw_pc_offer(c, outlet, *port);
+            mw_pc_add_to_outlet(c, outlet, *port);
 }
 
 static bool travels_as_double(const mw_pc_conversion *c, mw_type type)

@@ -33,7 +33,7 @@ static mw_folder_claims claims_of_others(mw_pc_conversion *c)
     return claims;
 }
 
-const char *mw_pc_free_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *usual)
+const char *mw_pc_unclaimed_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *default_name)
 {
     if (!c->claims) {
         c->claims = MW_NEW(c->arena, mw_folder_claims);
@@ -43,11 +43,12 @@ const char *mw_pc_free_output_name(mw_pc_conversion *c, const mw_pc_node *target
     char *prefix = mw_strdup(c->arena, mw_name(c->document->root));
     for (char *sign; (sign = strchr(prefix, '$'));)
         *sign = '_';
-    const char *file = usual;
+    const char *file = default_name;
     for (; is_taken || mw_folder_claims_on(c->claims, file) & MW_CLAIM_WRITES || is_named_in_another_session(c, file);
          is_taken = false)
         file = mw_printf(c->arena, "%s.%s", prefix, file);
-    if (file != usual)
-        mw_pc_note(c, MW_WARNING, target, "another mapping may write %s, so this target's file is %s", usual, file);
+    if (file != default_name)
+        mw_pc_note(c, MW_WARNING, target, "another mapping may write %s, so this target's file is %s", default_name,
+                   file);
     return file;
 }

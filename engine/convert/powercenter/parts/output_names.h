@@ -3,5 +3,5 @@
 
 #include "engine/convert/powercenter/state/conversion.h"
 
-/* The name for a file that no session names: `usual`, unless another mapping writes that. */
-const char *mw_pc_free_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *usual);
+/* The name for a file that no session names: `default_name`, unless another mapping writes that. */
+const char *mw_pc_unclaimed_output_name(mw_pc_conversion *c, const mw_pc_node *target, const char *default_name);

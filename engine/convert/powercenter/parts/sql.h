@@ -5,5 +5,6 @@
 
 /* Adds a child such as <query>, unless `sql` is NULL. */
 void mw_pc_add_sql(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *sql);
-/* An override as it is or, when it is one parameter, such that `otherwise` stands while that is empty. */
+/* The override, or `otherwise` if it is NULL. One that is a single parameter falls back to `otherwise` when it is
+ * empty. */
 const char *mw_pc_override(mw_pc_conversion *c, const char *override, const char *otherwise);

@@ -48,7 +48,7 @@ void mw_pc_describe(mw_pc_conversion *c, mw_element *element, const mw_pc_item *
     element->line = item ? item->line : element->line;
 }
 
-mw_element *mw_pc_start(mw_pc_conversion *c, mw_pc_node *node, const char *tag)
+mw_element *mw_pc_add_node_element(mw_pc_conversion *c, mw_pc_node *node, const char *tag)
 {
     node->element = mw_pc_add(c, c->document->root, tag, node->name);
     mw_pc_describe(c, node->element, node->definition);

@@ -9,9 +9,10 @@ void mw_pc_set_flag(mw_pc_conversion *c, mw_element *element, const char *key, b
 /* Sets a list of ports, unless it is empty. */
 void mw_pc_set_list(mw_pc_conversion *c, mw_element *element, const char *key, const mw_strings *names);
 mw_element *mw_pc_add(mw_pc_conversion *c, mw_element *parent, const char *tag, const char *name);
+/* Gives the element the item's description and line. */
 void mw_pc_describe(mw_pc_conversion *c, mw_element *element, const mw_pc_item *item);
 /* Adds the node's element, with its name and description. */
-mw_element *mw_pc_start(mw_pc_conversion *c, mw_pc_node *node, const char *tag);
+mw_element *mw_pc_add_node_element(mw_pc_conversion *c, mw_pc_node *node, const char *tag);
 void mw_pc_comment(mw_pc_conversion *c, mw_element *parent, const char *format, ...) MW_PRINTF(3);
 /* `node` may be NULL. An error names a part that is left out, and leaves a placeholder for it. */
 void mw_pc_note(mw_pc_conversion *c, mw_level level, const mw_pc_node *node, const char *format, ...) MW_PRINTF(4);

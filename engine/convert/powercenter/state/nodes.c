@@ -1,6 +1,6 @@
 #include "engine/convert/powercenter/state/nodes.h"
 
-bool mw_pc_has_flag(const mw_pc_port *port, const char *flag)
+bool mw_pc_has_port_type(const mw_pc_port *port, const char *flag)
 {
     return strcasestr(mw_pc_get(port->item, "PORTTYPE"), flag) != NULL;
 }
@@ -8,7 +8,7 @@ bool mw_pc_has_flag(const mw_pc_port *port, const char *flag)
 bool mw_pc_share_input(const mw_pc_port *a, const mw_pc_port *b)
 {
     return mw_pc_is(a->item, "GROUP", mw_pc_get(b->item, "GROUP")) &&
-           mw_pc_has_flag(a, "MASTER") == mw_pc_has_flag(b, "MASTER");
+           mw_pc_has_port_type(a, "MASTER") == mw_pc_has_port_type(b, "MASTER");
 }
 
 bool mw_pc_has_type(const mw_pc_node *node, const char *type)

@@ -7,7 +7,7 @@ mw_pc_outlet *mw_pc_new_outlet(mw_pc_conversion *c, const char *link)
     return outlet;
 }
 
-void mw_pc_offer(mw_pc_conversion *c, mw_pc_outlet *outlet, mw_pc_port *port)
+void mw_pc_add_to_outlet(mw_pc_conversion *c, mw_pc_outlet *outlet, mw_pc_port *port)
 {
     port->outlet = outlet;
     MW_PUSH(c->arena, &outlet->ports, port);

@@ -215,7 +215,8 @@ mw_sql_term mw_sql_to_be_rounded(mw_sql *g, const mw_expr *expr, int places)
         term = mw_sql_bound(g, term);
         const char *is_beyond = mw_printf(g->arena, "greatest(abs(%s), 1) > 1e%d AND %s IS NOT NULL", term.sql,
                                           SURE_DIGITS - places, term.sql);
-        mw_sql_limit(g, is_beyond, NULL, "so many digits of a power, a logarithm or an angle cannot be relied on");
+        mw_sql_fail_job_where(g, is_beyond, NULL,
+                              "so many digits of a power, a logarithm or an angle cannot be relied on");
     }
     g->is_rounded = was_rounded;
     g->is_inexact = was_inexact;

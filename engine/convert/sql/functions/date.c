@@ -126,8 +126,8 @@ static mw_sql_term make(mw_sql *g, const char *const parts[CIVIL_PARTS], const c
         parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[FRACTION]);
     mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 IS NULL AND $2", date, has_all), NULL,
                       "there is no such date");
-    mw_sql_limit(g, MW_SQL(g, "$1 IS NOT NULL AND $2 % 1000 <> 0", date, parts[FRACTION]), NULL,
-                 "a time cannot be finer than a microsecond");
+    mw_sql_fail_job_where(g, MW_SQL(g, "$1 IS NOT NULL AND $2 % 1000 <> 0", date, parts[FRACTION]), NULL,
+                          "a time cannot be finer than a microsecond");
     return mw_sql_of(type, date);
 }
 

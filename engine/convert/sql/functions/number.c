@@ -31,7 +31,7 @@ static mw_sql_term mod(mw_sql *g, const mw_expr *call)
     return mw_sql_arithmetic(g, MW_OP_REMAINDER, number, divisor, call->type);
 }
 
-/* A double is rounded as its 15 digits read, unless those are too few. */
+/* A double is rounded from its first 15 digits, unless the place to round at lies beyond them. */
 static mw_sql_term round_real(mw_sql *g, const char *real, const char *places, mw_rounding rounding)
 {
     real = mw_sql_bind(g, real);
@@ -42,7 +42,7 @@ static mw_sql_term round_real(mw_sql *g, const char *real, const char *places, m
     int64_t known;
     if (!mw_parse_int(places, &known) || known < 0) {
         const char *is_beyond = MW_SQL(g, "(abs($1) >= 1e37 AND $2 < 0)", real, places);
-        mw_sql_limit(g, is_beyond, MW_SQL(g, "CAST($1 AS @text)", real), "is too large to be rounded");
+        mw_sql_fail_job_where(g, is_beyond, MW_SQL(g, "CAST($1 AS @text)", real), "is too large to be rounded");
         real = MW_SQL_BIND(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, real);
     }
     const char *text = mw_sql_real_shortest(g, real);
@@ -59,8 +59,8 @@ static mw_sql_term round_real(mw_sql *g, const char *real, const char *places, m
 
 static mw_sql_term round_by_port(mw_sql *g, mw_sql_term term, const char *given, mw_rounding rounding)
 {
-    mw_sql_limit(g, MW_SQL(g, "$1 NOT BETWEEN -38 AND 38", given), NULL,
-                 "a number cannot be rounded to so many places");
+    mw_sql_fail_job_where(g, MW_SQL(g, "$1 NOT BETWEEN -38 AND 38", given), NULL,
+                          "a number cannot be rounded to so many places");
     const char *places = MW_SQL_BIND(g, "CAST(CASE WHEN $1 BETWEEN -38 AND 38 THEN $1 ELSE 0 END AS INT)", given);
     term.sql = MW_SQL(g, "CASE WHEN $1 IS NOT NULL THEN $2 END", given, term.sql);
     if (term.type == MW_DOUBLE)
@@ -169,10 +169,10 @@ static mw_sql_term power(mw_sql *g, const mw_expr *call)
     mw_sql_term result = mw_sql_finite(g, MW_SQL(g, "power($1, $2)", base, exponent));
     g->is_inexact |= !g->dialect->has_c_maths && g->is_rounded;
     if (!g->dialect->has_c_maths && !g->is_rounded)
-        mw_sql_limit(g,
-                     MW_SQL(g, "$1 % 1 <> 0 OR $2 % 1 <> 0 OR (abs($1) <> 2 AND ($2 < 0 OR abs($3) > 9e15))", base,
-                            exponent, result.sql),
-                     NULL, "outside ROUND, POWER gives only whole numbers up to 9e15");
+        mw_sql_fail_job_where(g,
+                              MW_SQL(g, "$1 % 1 <> 0 OR $2 % 1 <> 0 OR (abs($1) <> 2 AND ($2 < 0 OR abs($3) > 9e15))",
+                                     base, exponent, result.sql),
+                              NULL, "outside ROUND, POWER gives only whole numbers up to 9e15");
     return result;
 }
 

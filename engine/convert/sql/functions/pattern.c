@@ -16,10 +16,11 @@ static const char *prepare(mw_sql *g, const mw_expr *call, mw_sql_pattern *patte
         !mw_sql_translate_pattern(g, call->operands[PATTERN]->constant->text, pattern))
         return NULL;
     if (pattern->needs_ascii)
-        mw_sql_limit(g, MW_SQL(g, "NOT @is_ascii($1)", text), text, "is not ASCII, so \\b cannot be found in it");
+        mw_sql_fail_job_where(g, MW_SQL(g, "NOT @is_ascii($1)", text), text,
+                              "is not ASCII, so \\b cannot be found in it");
     if (pattern->ignores_case)
-        mw_sql_limit(g, MW_SQL(g, "@matches($1, $2)", text, mw_sql_string(g, "[\u0130\u0131]")), text,
-                     "has a Turkish i, whose case cannot be ignored");
+        mw_sql_fail_job_where(g, MW_SQL(g, "@matches($1, $2)", text, mw_sql_string(g, "[\u0130\u0131]")), text,
+                              "has a Turkish i, whose case cannot be ignored");
     return text;
 }
 

@@ -74,7 +74,7 @@ static mw_sql_term pad(mw_sql *g, const mw_expr *call)
     const char *text = mw_sql_argument(g, call, 0, NULL), *length = mw_sql_argument(g, call, 1, NULL);
     const char *filler = mw_sql_argument(g, call, 2, "' '");
     if (!mw_sql_is_at_least(call, 1, 0)) {
-        mw_sql_limit(g, MW_SQL(g, "$1 > 1000000", length), NULL, "text cannot be padded so far");
+        mw_sql_fail_job_where(g, MW_SQL(g, "$1 > 1000000", length), NULL, "text cannot be padded so far");
         length = MW_SQL(g, "CAST(CASE WHEN $1 BETWEEN 0 AND 1000000 THEN $1 END AS INT)", length);
     }
     return text_of(MW_SQL(g, "$1($2, $3, nullif($4, ''))", call->function->name[0] == 'L' ? "lpad" : "rpad", text,

@@ -69,7 +69,7 @@ static const char *is_picked(mw_sql *g, const mw_match *match, const char *parti
         g, NULL, MW_SQL(g, "@nth($1 ORDER BY $2 $3) = 1", partition, row, match->is_reversed ? "DESC" : "ASC"));
 }
 
-/* With nothing but equal keys, the row that a key finds is known before any search. */
+/* Where the condition only compares keys for equality, the table keeps just the row that each key would find. */
 static void keep_one_for_each_key(mw_sql *g, const mw_match *match, held_table *held)
 {
     mw_strings keys = {0};
@@ -96,7 +96,7 @@ static void rename_column(mw_sql *g, const char **column, const char *wanted, mw
     *column = name;
 }
 
-/* Names of its own let a table meet the rows that it came from, or the same rows twice. */
+/* The table's columns get new names, so that it can be joined with the rows that it came from, or joined twice. */
 static mw_strings rename_columns(mw_sql *g, const mw_match *match, held_table *held)
 {
     mw_strings list = {0};
@@ -117,11 +117,11 @@ static void restore(mw_sql *g, const mw_match *match, const held_table *held)
         g->slots[match->held.items[i]->slot] = held->ports[i];
 }
 
-void mw_sql_hold(mw_sql *g, const mw_input *table)
+void mw_sql_make_match_table(mw_sql *g, const mw_input *table)
 {
     const mw_match *match = table->node->data;
     held_table *held = g->nodes[table->node->index].held = MW_NEW(g->arena, held_table);
-    mw_sql_turn_to(g, table->node);
+    mw_sql_begin_node(g, table->node);
     g->from = mw_sql_rows_of(g, table);
     mw_sql_comment(g, mw_get(table->node->element, "condition"));
     *held = (held_table){.row = MW_SQL_FIXED(g, MW_SQL_ROW),

@@ -43,8 +43,8 @@ static void gather_sum(mw_sql *g, mw_sql_measure *sum, mw_sql_grouping *grouping
         const char *size = MW_SQL_BIND(g, "sum(abs(CAST($1 AS DOUBLE))) OVER ($2)", value, grouping->partition);
         const char *is_exact = MW_SQL(g, "($1 < 0.99 * power(10, 38 - $2))", size, scale);
         const char *is_beyond = sum->value.is_long ? MW_SQL(g, "$1 > 1e33", size) : MW_SQL(g, "NOT $1", is_exact);
-        mw_sql_limit(g, MW_SQL(g, "$1 AND $2 IS NOT NULL", is_beyond, value), value,
-                     "has too many digits to be added up");
+        mw_sql_fail_job_where(g, MW_SQL(g, "$1 AND $2 IS NOT NULL", is_beyond, value), value,
+                              "has too many digits to be added up");
         if (sum->value.is_long)
             sum->addends = add_total(
                 g, grouping, sum->measure,
@@ -172,8 +172,8 @@ static mw_sql_term percentile_of(mw_sql *g, const mw_sql_measure *ranked)
                                                 mw_sql_decimal_text(g, ends[0]), mw_sql_decimal_text(g, between),
                                                 mw_sql_string(g, "\\.00\\z|00?\\z")));
     if (between.is_long)
-        mw_sql_limit(g, MW_SQL(g, "NOT ($1) AND length($2) > 37", is_low, between.sql), between.sql,
-                     "has too many digits for a percentile");
+        mw_sql_fail_job_where(g, MW_SQL(g, "NOT ($1) AND length($2) > 37", is_low, between.sql), between.sql,
+                              "has too many digits for a percentile");
     result.is_long = between.is_long;
     return result;
 }

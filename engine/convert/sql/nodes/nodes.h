@@ -55,4 +55,4 @@ void mw_sql_place_tables(mw_sql *g);
 
 mw_sql_term mw_sql_call_lookup(mw_sql *g, const mw_expr *call);
 /* Makes a table of a Joiner's master or a Lookup's table, with its keys. No relation may be in hand. */
-void mw_sql_hold(mw_sql *g, const mw_input *table);
+void mw_sql_make_match_table(mw_sql *g, const mw_input *table);

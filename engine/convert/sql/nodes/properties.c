@@ -50,7 +50,7 @@ mw_sql_handling mw_sql_handling_of(const mw_sql_element *declared, const char *k
     return lists(declared->translated, key) || lists("name description", key) ? MW_SQL_TRANSLATED : MW_SQL_UNDECLARED;
 }
 
-const mw_sql_element *mw_sql_child(const mw_sql_element *declared, const char *tag)
+static const mw_sql_element *declared_child(const mw_sql_element *declared, const char *tag)
 {
     for (const mw_sql_element *const *child = declared->children; child && *child; child++)
         if (strcmp((*child)->tag, tag) == 0)
@@ -80,7 +80,7 @@ static bool check_property(mw_sql *g, const mw_element *element, const mw_sql_el
 
 static bool check_child(mw_sql *g, const mw_element *child, const mw_sql_element *declared)
 {
-    const mw_sql_element *own = mw_sql_child(declared, child->tag);
+    const mw_sql_element *own = declared_child(declared, child->tag);
     if (!own)
         mw_sql_refuse(g, "<%s> with <%s> is not translated", declared->tag, child->tag);
     return own && mw_sql_check_properties(g, child, own);

@@ -35,7 +35,6 @@ extern const mw_sql_element mw_sql_input, mw_sql_dynamic, mw_sql_variable, mw_sq
 typedef enum mw_sql_handling { MW_SQL_UNDECLARED, MW_SQL_TRANSLATED, MW_SQL_IGNORED, MW_SQL_REFUSED } mw_sql_handling;
 
 mw_sql_handling mw_sql_handling_of(const mw_sql_element *declared, const char *key);
-/* NULL when there is none. */
-const mw_sql_element *mw_sql_child(const mw_sql_element *declared, const char *tag);
+
 /* Refuses, for the node in hand, whatever is set and not handled in the element and its children. False if any is. */
 bool mw_sql_check_properties(mw_sql *g, const mw_element *element, const mw_sql_element *declared);

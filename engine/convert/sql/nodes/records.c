@@ -117,7 +117,8 @@ static void split_records(mw_sql *g, const mw_dialect *dialect, const char *enco
     mw_sql_check_that(g, MW_SQL_FATAL, is_garbled, NULL,
                       mw_printf(g->arena, "the row is not %s", encoding ? encoding : "UTF-8"));
     if (needs_stand_in(dialect))
-        mw_sql_limit(g, MW_SQL(g, "contains(`_text`, $1)", mw_sql_string(g, STAND_IN)), NULL, "U+FDD0 cannot be read");
+        mw_sql_fail_job_where(g, MW_SQL(g, "contains(`_text`, $1)", mw_sql_string(g, STAND_IN)), NULL,
+                              "U+FDD0 cannot be read");
     mw_sql_check_that(
         g, MW_SQL_ROW_ERROR, MW_SQL(g, "@glue($1, $2) <> $3", fields, delimiter, text), NULL,
         "the row has text after a closing quote, a quote that is never closed, or a line that ends in CR alone");

@@ -22,15 +22,15 @@ mw_strings mw_sql_columns_of(mw_sql *g, const mw_slots *slots)
 const char *mw_sql_renumber(mw_sql *g, const mw_strings *columns, const char *order)
 {
     const char *from = mw_sql_flush_steps(g);
-    return mw_sql_keep(g, g->node->name,
-                       MW_SQL(g, "@numbered($1, $2, $3)", mw_sql_list(g, columns, ", "), from, order));
+    return mw_sql_bare_table(g, g->node->name,
+                             MW_SQL(g, "@numbered($1, $2, $3)", mw_sql_list(g, columns, ", "), from, order));
 }
 
 void mw_sql_count_dropped(mw_sql *g, const char *relation, const char *aggregate, bool is_subtracted)
 {
-    mw_sql_count_up(g, (mw_sql_count){.node = g->node,
-                                      .tally = MW_TALLY_DROPPED,
-                                      .is_subtracted = is_subtracted,
-                                      .relation = relation,
-                                      .aggregate = aggregate});
+    mw_sql_add_count(g, (mw_sql_count){.node = g->node,
+                                       .tally = MW_TALLY_DROPPED,
+                                       .is_subtracted = is_subtracted,
+                                       .relation = relation,
+                                       .aggregate = aggregate});
 }

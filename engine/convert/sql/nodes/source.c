@@ -181,12 +181,12 @@ static void check_for_hidden_rows(mw_sql *g, const source *s)
     const char *delimiter = mw_sql_str(g, s->dialect.delimiter), *line_break = mw_sql_string(g, "\n");
     const char *lines = MW_SQL(g, "(1 + length(`_text`) - length(replace(`_text`, $1, '')))", line_break);
     const char *delimiters = MW_SQL(g, "(length(`_text`) - length(replace(`_text`, $1, '')))", delimiter);
-    mw_sql_limit(g,
-                 MW_SQL(g,
-                        "CASE WHEN contains(`_text`, $1) THEN $2 > 1 AND $2 + $3 > 4 AND $4 = $3 * ($2 - 1) * "
-                        "length($5) AND NOT contains(`_text`, $5 || ' ') ELSE FALSE END",
-                        line_break, s->width, lines, delimiters, delimiter),
-                 NULL, "a quoted field holds lines that may be rows; set quote to say what it is");
+    mw_sql_fail_job_where(g,
+                          MW_SQL(g,
+                                 "CASE WHEN contains(`_text`, $1) THEN $2 > 1 AND $2 + $3 > 4 AND $4 = $3 * ($2 - 1) * "
+                                 "length($5) AND NOT contains(`_text`, $5 || ' ') ELSE FALSE END",
+                                 line_break, s->width, lines, delimiters, delimiter),
+                          NULL, "a quoted field holds lines that may be rows; set quote to say what it is");
 }
 
 static void take_data(mw_sql *g, const source *s, const char *records, const char *files)
@@ -202,10 +202,10 @@ static void take_data(mw_sql *g, const source *s, const char *records, const cha
     const char *after_header = MW_SQL(g, "$1 JOIN $2 USING (`_file`)\nWHERE `_line` > `_first`", records, files);
     mw_sql_count skipped = {.node = g->node, .tally = MW_TALLY_SKIPPED, .relation = after_header};
     skipped.aggregate = MW_SQL(g, "count_if(NOT ($1))", is_row);
-    mw_sql_count_up(g, skipped);
+    mw_sql_add_count(g, skipped);
     skipped.relation = files;
     skipped.aggregate = MW_SQL(g, "sum(`_first` - $1)", s->csv->settings.has_header ? "1" : "0");
-    mw_sql_count_up(g, skipped);
+    mw_sql_add_count(g, skipped);
     mw_sql_view(
         g, mw_sql_part(g, "data"),
         MW_SQL(g, "SELECT *, `_number` * 1099511627776 + `_line` AS `_row`\nFROM $1 AND $2", after_header, is_row));
@@ -289,7 +289,8 @@ static void read_source(mw_sql *g, const mw_output *output)
     if (!s.dialect.delimiter.size)
         s.dialect.delimiter = mw_str_of(s.csv->settings.has_decimal_comma ? ";" : ",");
     s.skip = s.layout && s.layout->has_header ? (int64_t)s.layout->skipped : MW_MAX(s.csv->settings.skip, 0);
-    /* A row above the header then stands in its place, and fails the job as it would a local run. */
+    /* Unless skip is set, a line above the header that looks like a row is not skipped. It fails the job, as locally.
+     */
     bool may_pass_rows = s.layout && s.layout->has_header && !s.csv->settings.is_firm[MW_KEY_SKIP];
     mw_sql_read_records(g, s.endpoint, &s.dialect, s.skip, may_pass_rows ? s.layout->width : 0);
     const char *records = g->from;

@@ -114,10 +114,10 @@ static const char *header_line(mw_sql *g, const mw_csv_target *t)
     mw_csv_lines_free(&lines);
     for (const mw_csv_column *column = t->columns; column < t->columns + t->column_count; column++)
         if (mw_csv_needs_mark(t, mw_str_of(column->heading)))
-            mw_sql_count_up(g, (mw_sql_count){.port = column->counter,
-                                              .loss = MW_LOSS_MARKED,
-                                              .relation = "(SELECT 1)",
-                                              .aggregate = "count(*)"});
+            mw_sql_add_count(g, (mw_sql_count){.port = column->counter,
+                                               .loss = MW_LOSS_MARKED,
+                                               .relation = "(SELECT 1)",
+                                               .aggregate = "count(*)"});
     return line;
 }
 

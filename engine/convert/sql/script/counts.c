@@ -6,7 +6,7 @@
 
 enum { DECIMAL_BASE = 10 };
 
-void mw_sql_count_up(mw_sql *g, mw_sql_count count)
+void mw_sql_add_count(mw_sql *g, mw_sql_count count)
 {
     if (g->options->reports_back)
         MW_PUSH(g->arena, &g->script->counts, count);
@@ -18,7 +18,7 @@ void mw_sql_count_loss(mw_sql *g, const mw_port *port, mw_loss loss, const char 
         return;
     const char *column = mw_sql_add_column(g, NULL, mw_sql_within_where(g, condition));
     MW_PUSH(g->arena, &g->extras, column);
-    mw_sql_count_up(g, (mw_sql_count){.port = port, .loss = loss, .aggregate = MW_SQL(g, "count_if($1)", column)});
+    mw_sql_add_count(g, (mw_sql_count){.port = port, .loss = loss, .aggregate = MW_SQL(g, "count_if($1)", column)});
 }
 
 /* A row for each relation, so that each is scanned once. */

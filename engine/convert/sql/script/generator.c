@@ -208,7 +208,7 @@ void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, con
     MW_PUSH(g->arena, &g->checks, {fault, mw_sql_within_where(g, condition), message});
 }
 
-void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const char *reason)
+void mw_sql_fail_job_where(mw_sql *g, const char *condition, const char *value, const char *reason)
 {
     mw_sql_check_that(g, MW_SQL_FATAL, condition, value,
                       mw_printf(g->arena, "%s on %s; run the mapping locally", reason, g->dialect->title));
@@ -252,7 +252,7 @@ const char *mw_sql_view(mw_sql *g, const char *wanted, const char *query)
     return g->from;
 }
 
-const char *mw_sql_keep(mw_sql *g, const char *wanted, const char *query)
+const char *mw_sql_bare_table(mw_sql *g, const char *wanted, const char *query)
 {
     g->from = table_name(g, wanted);
     mw_buf_add_text(&g->text, MW_SQL(g, "@table($1, $2)", g->from, query));
@@ -314,7 +314,7 @@ const char *mw_sql_table(mw_sql *g, const char *wanted, const mw_strings *column
                       kept, mw_sql_list(g, &g->faults, ", "),
                       mw_sql_string(g, g->options->reports_back ? MW_SQL_REPORTED_FAILURE : MW_SQL_FAILURE),
                       mw_sql_column_name(g, "_checked"));
-    mw_sql_keep(g, wanted, MW_SQL(g, "SELECT $1\nFROM $2", kept, from));
+    mw_sql_bare_table(g, wanted, MW_SQL(g, "SELECT $1\nFROM $2", kept, from));
     for (; g->placed_counts < g->script->counts.count; g->placed_counts++) {
         mw_sql_count *count = &g->script->counts.items[g->placed_counts];
         count->relation = count->relation ?: g->from;
@@ -323,7 +323,7 @@ const char *mw_sql_table(mw_sql *g, const char *wanted, const mw_strings *column
     return g->from;
 }
 
-void mw_sql_turn_to(mw_sql *g, const mw_node *node)
+void mw_sql_begin_node(mw_sql *g, const mw_node *node)
 {
     g->subject = NULL;
     if (g->node == node)

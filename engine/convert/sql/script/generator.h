@@ -50,6 +50,7 @@ typedef struct mw_sql_node {
     const char *is_left, *left_in;    /* of a map: that no regular group takes the row, and the relation it holds in */
 } mw_sql_node;
 
+/* "In hand" is what is being translated now: a node, an expression, or the relation that columns are added to. */
 typedef struct mw_sql {
     mw_arena *arena;
     const mw_plan *plan;
@@ -115,9 +116,9 @@ mw_sql_term mw_sql_refuse(mw_sql *g, const char *format, ...) MW_PRINTF(2);
 /* Adds a column to the relation in hand, and gives its name. */
 const char *mw_sql_add_column(mw_sql *g, const char *wanted, const char *sql);
 bool mw_sql_is_column(const mw_sql *g, const char *sql);
-/* For what is read several times: a column that holds it, unless it is short. */
+/* Gives a column that holds the SQL, so that it can be read several times. Short SQL comes back as it is. */
 const char *mw_sql_bind(mw_sql *g, const char *sql);
-/* For what is wrapped again and again: a column that holds it, once it is very long. */
+/* The same, but only for very long SQL, so that nesting it again and again does not copy it each time. */
 const char *mw_sql_shorten(mw_sql *g, const char *sql);
 mw_sql_term mw_sql_bound(mw_sql *g, mw_sql_term term);
 #define MW_SQL_BIND(g, ...) mw_sql_bind(g, MW_SQL(g, __VA_ARGS__))
@@ -130,8 +131,8 @@ const char *mw_sql_end_lambda(mw_sql *g, const char *body);
 /* Where `condition` holds, the job fails for this reason. `value` is text in SQL that the message starts with, or
  * NULL. */
 void mw_sql_check_that(mw_sql *g, mw_sql_fault fault, const char *condition, const char *value, const char *reason);
-/* For a value that only a local run can work out. */
-void mw_sql_limit(mw_sql *g, const char *condition, const char *value, const char *reason);
+/* Fails the job where the condition holds, for a value that only a local run can work out. */
+void mw_sql_fail_job_where(mw_sql *g, const char *condition, const char *value, const char *reason);
 /* Narrows `where`, unless the condition is NULL, and returns the one to restore. */
 mw_sql_where *mw_sql_only_where(mw_sql *g, const char *condition);
 /* The condition, for the rows of `where` alone. */
@@ -145,17 +146,18 @@ const char *mw_sql_flush(mw_sql *g);
 const char *mw_sql_flush_steps(mw_sql *g);
 /* Users' text as a line of comment. */
 void mw_sql_comment(mw_sql *g, const char *text);
-/* Each takes a new relation in hand. mw_sql_table also raises the pending faults; mw_sql_keep is a bare table. */
+/* Each makes a relation, which becomes the one in hand. mw_sql_table also raises the pending faults; mw_sql_bare_table
+ * is a bare table. */
 const char *mw_sql_view(mw_sql *g, const char *wanted, const char *query);
 const char *mw_sql_table(mw_sql *g, const char *wanted, const mw_strings *columns);
-const char *mw_sql_keep(mw_sql *g, const char *wanted, const char *query);
+const char *mw_sql_bare_table(mw_sql *g, const char *wanted, const char *query);
 /* The name of the node in hand, with this after it. */
 const char *mw_sql_part(mw_sql *g, const char *part);
 /* Starts work on a node, after finishing the one before. */
-void mw_sql_turn_to(mw_sql *g, const mw_node *node);
+void mw_sql_begin_node(mw_sql *g, const mw_node *node);
 
 /* Counts `aggregate` over `relation`, or with none over the next table. */
-void mw_sql_count_up(mw_sql *g, mw_sql_count count);
+void mw_sql_add_count(mw_sql *g, mw_sql_count count);
 void mw_sql_count_loss(mw_sql *g, const mw_port *port, mw_loss loss, const char *condition);
 /* Adds the statement that prints them all. */
 void mw_sql_print_counts(mw_sql *g);

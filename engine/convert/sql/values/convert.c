@@ -18,7 +18,8 @@ static const char *type_name(mw_sql *g, mw_sql_term term)
     return MW_SQL(g, mw_sql_has_own_scale(term) ? "@text" : names[term.type], mw_sql_number(g, term.scale));
 }
 
-mw_sql_term mw_sql_null(mw_sql *g, mw_sql_term like)
+/* A NULL of the same SQL type as `like`. */
+static mw_sql_term null_like(mw_sql *g, mw_sql_term like)
 {
     like.sql = MW_SQL(g, "CAST(NULL AS $1)", type_name(g, like));
     like.is_test = false;
@@ -68,7 +69,7 @@ mw_sql_term mw_sql_widen(mw_sql *g, mw_sql_term term, mw_type type)
     if (term.type == type || type == MW_NULL)
         return term;
     if (term.type == MW_NULL)
-        return mw_sql_null(g, (mw_sql_term){.type = type});
+        return null_like(g, (mw_sql_term){.type = type});
     if (type == MW_DECIMAL)
         return mw_sql_at_scale(g, term, 0);
     /* Through its text, a decimal gives the nearest double in both engines. */
@@ -92,7 +93,7 @@ mw_sql_term mw_sql_unify(mw_sql *g, mw_sql_term *terms, size_t count, mw_type ty
     }
     for (mw_sql_term *term = terms; term < terms + count; term++) {
         if (term->type == MW_NULL)
-            *term = mw_sql_null(g, common);
+            *term = null_like(g, common);
         else if (mw_sql_has_own_scale(common))
             *term = mw_sql_of(MW_DECIMAL, mw_sql_decimal_text(g, *term));
     }
@@ -154,17 +155,17 @@ mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *p
 {
     const char *number = mw_sql_bind(g, mw_sql_tidy_number(g, leading_number(g, text, false, port)));
     const char *is_beyond = MW_SQL(g, "length(translate($1, '-.', '')) > 38", number);
-    mw_sql_limit(g, is_beyond, number, "has too many digits");
+    mw_sql_fail_job_where(g, is_beyond, number, "has too many digits");
     return mw_sql_of(MW_DECIMAL, MW_SQL(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, number));
 }
 
-void mw_sql_limit_to_double(mw_sql *g, const char *text)
+void mw_sql_check_double_digits(mw_sql *g, const char *text)
 {
     text = mw_sql_bind(g, text);
-    mw_sql_limit(g,
-                 MW_SQL(g, "@matches($1, $2) AND length(trim(BOTH '0' FROM translate($1, '+-.', ''))) > 15", text,
-                        mw_sql_string(g, "\\A[-+]?0*[1-9][0-9]{15}[0-9.]*\\z")),
-                 text, "may have more digits than a double holds");
+    mw_sql_fail_job_where(g,
+                          MW_SQL(g, "@matches($1, $2) AND length(trim(BOTH '0' FROM translate($1, '+-.', ''))) > 15",
+                                 text, mw_sql_string(g, "\\A[-+]?0*[1-9][0-9]{15}[0-9.]*\\z")),
+                          text, "may have more digits than a double holds");
 }
 
 /* A double that only passes through keeps every digit. */
@@ -201,7 +202,7 @@ static mw_sql_term to_string(mw_sql *g, mw_sql_term term, mw_datatype to, const 
     text = mw_sql_bind(g, text);
     const char *is_longer = MW_SQL(g, "length($1) > $2", text, most);
     if (to.cuts && mw_type_is_numeric(term.type))
-        mw_sql_limit(g, is_longer, text, "is longer than its port, and cannot be rounded to fit");
+        mw_sql_fail_job_where(g, is_longer, text, "is longer than its port, and cannot be rounded to fit");
     else
         lose(g, to.cuts, port, MW_LOSS_CUT, is_longer, text,
              mw_printf(g->arena, "is too long for %s", mw_datatype_describe(g->arena, to)));
@@ -268,7 +269,7 @@ static mw_sql_term to_double(mw_sql *g, mw_sql_term term, mw_datatype to, const 
                              MW_SQL(g, "CAST($1 AS DOUBLE)", leading_number(g, term.sql, to.type == MW_DOUBLE, port)));
     if (term.type != MW_DOUBLE && to.strictness != MW_COMPUTED) {
         term = mw_sql_bound(g, term);
-        mw_sql_limit_to_double(g, mw_sql_decimal_text(g, term));
+        mw_sql_check_double_digits(g, mw_sql_decimal_text(g, term));
     }
     return mw_sql_widen(g, term, MW_DOUBLE);
 }
@@ -282,7 +283,7 @@ static mw_sql_term real_to_exact(mw_sql *g, const char *real, mw_datatype to, co
     if (!keeps_every_digit(g, to))
         return computed;
     const char *whole = mw_sql_bind(g, mw_sql_real_shortest(g, real));
-    mw_sql_limit(g, MW_SQL(g, "$1 > 38", mw_sql_places(g, whole)), whole, "has too many digits");
+    mw_sql_fail_job_where(g, MW_SQL(g, "$1 > 38", mw_sql_places(g, whole)), whole, "has too many digits");
     if (to.type == MW_DECIMAL && to.has_scale && to.scale < MW_REAL_DIGITS)
         whole = MW_SQL(g, "CASE WHEN $1 > $2 THEN $3 ELSE $4 END", mw_sql_places(g, whole), mw_sql_number(g, to.scale),
                        computed.sql, whole);

@@ -105,8 +105,8 @@ static const char *assemble(mw_sql *g, const char *text, const char *fits, const
     const char *second = mw_sql_bind(g, number_in(g, parts, MW_TOKEN_SECOND, 0));
     const char *fraction = parts->texts[MW_TOKEN_FRACTION] ? mw_sql_bind(g, parts->texts[MW_TOKEN_FRACTION]) : "''";
     if (parts->texts[MW_TOKEN_FRACTION])
-        mw_sql_limit(g, MW_SQL(g, "length(trim(TRAILING '0' FROM $1)) > 6", fraction), text,
-                     "is finer than the microseconds that a time has");
+        mw_sql_fail_job_where(g, MW_SQL(g, "length(trim(TRAILING '0' FROM $1)) > 6", fraction), text,
+                              "is finer than the microseconds that a time has");
     const char *spelt =
         MW_SQL(g,
                "lpad(CAST($1 AS @text), 4, '0') || concat_ws('-', '', $2, $3) || ' ' || "

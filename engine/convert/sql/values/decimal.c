@@ -80,7 +80,7 @@ const char *mw_sql_plain_number(mw_sql *g, const char *text)
     const char *given =
         MW_SQL(g, "($1 - coalesce(try_cast(split_part($2, 'e', 2) AS DOUBLE), 0))", mw_sql_places(g, start), text);
     const char *scale = MW_SQL_BIND(g, "CAST(greatest(least($1, 39), -39) AS INT)", given);
-    mw_sql_limit(g, MW_SQL(g, "abs($1) > 38 AND $2 IS NOT NULL", scale, text), text, "has too many digits");
+    mw_sql_fail_job_where(g, MW_SQL(g, "abs($1) > 38 AND $2 IS NOT NULL", scale, text), text, "has too many digits");
     return mw_sql_bind(
         g, mw_sql_spell_figures(g, is_negative(g, text),
                                 MW_SQL(g, "translate($1, '+-.', '') || repeat('0', greatest(-$2, 0))", start, scale),
@@ -118,7 +118,7 @@ static const char *add_long(mw_sql *g, const char *const texts[2], const char *s
     for (size_t i = 0; i < 2; i++) {
         const char *figures =
             MW_SQL_BIND(g, "$1 || repeat('0', $2 - $3)", figures_of(g, texts[i]), scale, mw_sql_places(g, texts[i]));
-        mw_sql_limit(g, MW_SQL(g, "length($1) > 73", figures), texts[i], "has too many digits to be added");
+        mw_sql_fail_job_where(g, MW_SQL(g, "length($1) > 73", figures), texts[i], "has too many digits to be added");
         const char *minus = MW_SQL(g, "CASE WHEN $1 THEN '-' ELSE '' END", is_negative(g, texts[i]));
         high[i] = MW_SQL(g, "CAST($1 || left(lpad($2, 74, '0'), 37) AS DECIMAL(38, 0))", minus, figures);
         low[i] = MW_SQL(g, "CAST($1 || right($2, 37) AS DECIMAL(38, 0))", minus, figures);
@@ -209,7 +209,7 @@ static const char *operate_on_texts(mw_sql *g, mw_operator op, mw_sql_term a, mw
     if (op == MW_OP_MULTIPLY && is_long)
         return multiply_long(g, texts, scale);
     if (op == MW_OP_MULTIPLY) {
-        mw_sql_limit(g, MW_SQL(g, "$1 > 38", scale), texts[0], "has too many digits to be multiplied");
+        mw_sql_fail_job_where(g, MW_SQL(g, "$1 > 38", scale), texts[0], "has too many digits to be multiplied");
         return mw_sql_spell_digits(
             g,
             MW_SQL(g, "CAST(replace($1, '.', '') AS DECIMAL(38, 0)) * CAST(replace($2, '.', '') AS DECIMAL(38, 0))",
@@ -249,7 +249,8 @@ static void limit_size(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b)
 {
     const char *size =
         MW_SQL(g, "abs(CAST($1 AS DOUBLE)) $2 abs(CAST($3 AS DOUBLE))", a.sql, op == MW_OP_MULTIPLY ? "*" : "+", b.sql);
-    mw_sql_limit(g, MW_SQL(g, "$1 > 9.9e37", size), NULL, "a result of 38 digits or more cannot be worked out");
+    mw_sql_fail_job_where(g, MW_SQL(g, "$1 > 9.9e37", size), NULL,
+                          "a result of 38 digits or more cannot be worked out");
 }
 
 mw_sql_term mw_sql_decimal_operation(mw_sql *g, mw_operator op, mw_sql_term a, mw_sql_term b)

@@ -40,8 +40,8 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
     const char *fits =
         MW_SQL(g, "@matches($1, $2)", plain, mw_sql_string(g, number_pattern(g, field, is_real || has_own_scale)));
     /* A local run may read it, so no default must take its place. */
-    mw_sql_limit(g, MW_SQL(g, "NOT $1 AND @matches($2, $3)", fits, text, mw_sql_string(g, RARE_NUMBER)), text,
-                 mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
+    mw_sql_fail_job_where(g, MW_SQL(g, "NOT $1 AND @matches($2, $3)", fits, text, mw_sql_string(g, RARE_NUMBER)), text,
+                          mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
     if (field->thousands)
         plain = MW_SQL(g, "replace($1, $2, '')", plain, character(g, field->thousands));
     if (field->decimal_mark && field->decimal_mark != '.')
@@ -55,13 +55,13 @@ static mw_sql_term read_number(mw_sql *g, const char *text, const mw_field *fiel
     mw_sql_check_that(g, MW_SQL_ROW_ERROR, MW_SQL(g, "$1 IS NULL AND $2 IS NOT NULL", number, text), text,
                       mw_printf(g->arena, "is not a plainly spelt %s", mw_type_name(type.type)));
     if (is_real) {
-        mw_sql_limit_to_double(g, number);
+        mw_sql_check_double_digits(g, number);
         return mw_sql_finite(g, MW_SQL(g, "CAST($1 AS DOUBLE)", number));
     }
     if (has_own_scale) {
         number = mw_sql_plain_number(g, number);
-        mw_sql_limit(g, MW_SQL(g, "length(trim(LEADING '-0' FROM replace($1, '.', ''))) > 38", number), text,
-                     "has too many digits");
+        mw_sql_fail_job_where(g, MW_SQL(g, "length(trim(LEADING '-0' FROM replace($1, '.', ''))) > 38", number), text,
+                              "has too many digits");
     }
     return mw_sql_convert(g, mw_sql_of(type.type, number), type, port);
 }

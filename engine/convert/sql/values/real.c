@@ -83,8 +83,8 @@ static numeral significant(mw_sql *g, const char *real)
 {
     scaled s = scale(g, real);
     if (!g->dialect->has_c_maths)
-        mw_sql_limit(g, MW_SQL(g, "$1 IS NULL AND right($2, 2) = '50'", s.whole, figures_of(g, s.printed)), s.printed,
-                     "cannot be rounded to 15 digits");
+        mw_sql_fail_job_where(g, MW_SQL(g, "$1 IS NULL AND right($2, 2) = '50'", s.whole, figures_of(g, s.printed)),
+                              s.printed, "cannot be rounded to 15 digits");
     return numeral_of(g, &s, rounded(g, &s, 0));
 }
 
@@ -94,11 +94,11 @@ static numeral shortest(mw_sql *g, const char *real)
     const char *short_one = rounded(g, &s, 0), *middle = rounded(g, &s, 1), *long_one = rounded(g, &s, 2);
     /* Java's digits for a large whole number are not always the nearest. */
     if (!g->dialect->has_c_maths)
-        mw_sql_limit(g,
-                     MW_SQL(g,
-                            "$1 BETWEEN 1e15 AND 1e25 AND try_cast($2 AS DOUBLE) <> $1 AND ($1 > 9e15 OR $1 % 1 <> 0)",
-                            s.magnitude, short_one),
-                     s.printed, "cannot be written with all its digits");
+        mw_sql_fail_job_where(
+            g,
+            MW_SQL(g, "$1 BETWEEN 1e15 AND 1e25 AND try_cast($2 AS DOUBLE) <> $1 AND ($1 > 9e15 OR $1 % 1 <> 0)",
+                   s.magnitude, short_one),
+            s.printed, "cannot be written with all its digits");
     return numeral_of(
         g, &s,
         MW_SQL_BIND(
@@ -131,7 +131,8 @@ mw_sql_term mw_sql_real_as_decimal(mw_sql *g, const char *real)
 {
     real = mw_sql_bind(g, real);
     const char *is_beyond = MW_SQL(g, "(abs($1) >= 1e15 OR ($1 <> 0 AND abs($1) < 1e-23))", real);
-    mw_sql_limit(g, is_beyond, MW_SQL(g, "CAST($1 AS @text)", real), "is too large or small to become a decimal");
+    mw_sql_fail_job_where(g, is_beyond, MW_SQL(g, "CAST($1 AS @text)", real),
+                          "is too large or small to become a decimal");
     return mw_sql_of(MW_DECIMAL,
                      mw_sql_real_significant(g, MW_SQL(g, "CASE WHEN NOT $1 THEN $2 END", is_beyond, real)));
 }

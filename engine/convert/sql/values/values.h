@@ -27,8 +27,7 @@ static inline bool mw_sql_has_own_scale(mw_sql_term term)
 /* convert.c */
 
 mw_sql_term mw_sql_literal(mw_sql *g, const mw_value *value);
-/* A NULL that is held as `like` is. */
-mw_sql_term mw_sql_null(mw_sql *g, mw_sql_term like);
+
 /* A test as 1, 0 or NULL; anything else as it is. */
 mw_sql_term mw_sql_value(mw_sql *g, mw_sql_term term);
 /* A number as TRUE, FALSE or NULL. */
@@ -48,7 +47,7 @@ static inline mw_sql_term mw_sql_cast(mw_sql *g, mw_sql_term term, mw_datatype t
     return mw_sql_convert(g, term, to, NULL);
 }
 /* Fails the job for a number, as text, whose whole digits a double may not hold. */
-void mw_sql_limit_to_double(mw_sql *g, const char *text);
+void mw_sql_check_double_digits(mw_sql *g, const char *text);
 /* The number that text starts with, as a decimal. */
 mw_sql_term mw_sql_leading_decimal(mw_sql *g, const char *text, const mw_port *port);
 /* What sorts and compares as the value does. */
