@@ -57,3 +57,14 @@ const char *mw_expr_expanded(mw_arena *arena, const mw_expr *expr)
     mw_buf_free(&out);
     return NULL;
 }
+
+bool mw_has_case_flag(const mw_expr *call)
+{
+    size_t last = call->child_count - 1;
+    if (last < 2 || !mw_type_is_numeric(call->children[last]->type))
+        return false;
+    for (size_t i = 0; i < last; i++)
+        if (call->children[i]->type == MW_STRING)
+            return true;
+    return false;
+}

@@ -259,17 +259,6 @@ static const mw_value *run_in(const mw_expr *expr, mw_eval *eval, mw_value *room
     return !index || mw_is_null(index) ? index : &mw_truth[index->integer != NOT_FOUND];
 }
 
-bool mw_has_case_flag(const mw_expr *call)
-{
-    size_t last = call->child_count - 1;
-    if (last < 2 || !mw_type_is_numeric(call->children[last]->type))
-        return false;
-    for (size_t i = 0; i < last; i++)
-        if (call->children[i]->type == MW_STRING)
-            return true;
-    return false;
-}
-
 static search list_search(const mw_preparation *preparation)
 {
     bool has_flag = mw_has_case_flag(preparation->node);
