@@ -186,11 +186,26 @@ static __attribute__((noinline)) mw_status run_steps(mw_lane *lane, const mw_flo
     return MW_OK;
 }
 
+static __attribute__((cold, noinline)) void add_committers(mw_lane *lane, const mw_flow *flow)
+{
+    MW_EACH (input, &flow->consumers) {
+        const mw_node *node = (*input)->node;
+        size_t at = lane->committers.count;
+        if (!node->op->commit)
+            continue;
+        while (at && lane->committers.items[at - 1]->index > node->index)
+            at--;
+        if (!at || lane->committers.items[at - 1] != node)
+            MW_INSERT(&lane->memory, &lane->committers, at, node);
+    }
+}
+
 static inline __attribute__((always_inline)) mw_status deliver(mw_lane *lane, mw_flow *flow, mw_row *row)
 {
     if (MW_UNLIKELY(flow->is_waiting))
         return wait_in_spool(lane, flow, row);
-    lane->entered[flow->stream->id]++;
+    if (MW_UNLIKELY(!lane->entered[flow->stream->id]++))
+        add_committers(lane, flow);
     lane->eval.slots = row->values;
     lane->eval.flag = row->tag.flag;
     if (flow->steps.count) {

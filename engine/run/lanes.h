@@ -49,6 +49,7 @@ struct mw_lane {
     bool *reject_places;            /* where it has rejected rows, or NULL */
     mw_buf text;                    /* for one call's use */
     size_t held;
+    MW_VEC(const mw_node *) committers; /* in the plan's order: those with a `commit` that this lane has given rows */
     uint64_t ticket;
     bool has_turn;
     const mw_node *failed_node;

@@ -84,11 +84,13 @@ mw_status mw_lane_commit(mw_lane *lane)
     if (mw_is_cancelled(lane->ops))
         return MW_CANCELLED;
     lane->held = 0;
-    MW_EACH (each, &lane->run->plan->nodes) {
-        const mw_node *node = *each;
-        if (node->op && node->op->commit && takes_rows(lane->run, node))
-            MW_TRY(mw_blame(lane, node, node->op->commit(&lane->ops[node->index])));
-    }
+    size_t kept = 0;
+    MW_EACH (node, &lane->committers)
+        if (takes_rows(lane->run, *node))
+            lane->committers.items[kept++] = *node;
+    lane->committers.count = kept;
+    MW_EACH (node, &lane->committers)
+        MW_TRY(mw_blame(lane, *node, (*node)->op->commit(&lane->ops[(*node)->index])));
     return mw_flush_rejects(lane);
 }
 
