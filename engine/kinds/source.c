@@ -125,6 +125,9 @@ static void locate(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
     else
         node->location = endpoint->path = mw_get_path_and_glob(builder, element, "file", &endpoint->glob);
     endpoint->is_list = !has_connection && mw_get_bool(element, "list");
+    endpoint->copy_of = mw_binding_find(&builder->plan->bindings.copied_paths, node->name);
+    if (endpoint->copy_of)
+        node->location = endpoint->copy_of;
 }
 
 static void check_standard_input(mw_builder *builder, const mw_node *node, const char *path)

@@ -124,6 +124,10 @@ static void both_versions_get_the_same_pipe_time_and_state(void **state)
                     "the same 4 rows");
     assert_exits(0, "cat then/old.xml | mapwright diff /dev/stdin m.xml");
     assert_contains(assert_exits(1, "echo k | mapwright diff m.xml m.xml --source s=-").err, "standard input:1");
+    write_file("j.xml",
+               "<mapping format='1'><source name='s' file='-' format='json-lines'><port name='k'/></source>" TO(
+                   "o", "s") "</mapping>");
+    assert_contains(assert_exits(1, "printf '\\37\\213\\10' | mapwright diff j.xml j.xml").err, "standard input");
     assert_string_equal(read_file("m.state"), saved);
     assert_false(file_exists("o.csv"));
     diff(4, KEEP("n > 1"), "<parameter name='Min' type='integer'>1</parameter>" KEEP("n > $$Min"), "-p Min=2");

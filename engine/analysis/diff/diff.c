@@ -46,19 +46,6 @@ static mw_status compare_rows(mw_differ *differ)
     return MW_OK;
 }
 
-/* A message names the pipe, and not the file that stood in for it. */
-static const char *reworded(const mw_differ *differ, const char *message)
-{
-    MW_EACH (stream, &differ->streams) {
-        const char *at = strstr(message, stream->stand_in);
-        if (at)
-            return mw_printf(differ->arena, "%.*s%s%s", (int)(at - message), message,
-                             strcmp(stream->path, "-") == 0 ? "standard input" : stream->path,
-                             at + strlen(stream->stand_in));
-    }
-    return mw_strdup(differ->arena, message);
-}
-
 mw_diff *mw_compare_versions(const mw_diff_options *options)
 {
     mw_diff *diff = mw_calloc(1, sizeof *diff);
@@ -73,10 +60,7 @@ mw_diff *mw_compare_versions(const mw_diff_options *options)
         diff->targets.count = 0;
     if (diff->status != MW_OK && diff->is_valid)
         diff->error =
-            diff->status == MW_CANCELLED ? "the comparison was cancelled" : reworded(&differ, differ.error.text);
-    for (mw_version version = 0; version < MW_VERSIONS; version++)
-        MW_EACH (diag, &diff->plans[version]->diags.list)
-            (*diag)->message = reworded(&differ, (*diag)->message);
+            diff->status == MW_CANCELLED ? "the comparison was cancelled" : mw_strdup(differ.arena, differ.error.text);
     MW_EACH (stream, &differ.streams)
         mw_store_clear(&stream->file);
     mw_sort_free(differ.sort);

@@ -110,6 +110,8 @@ static mw_status plan_to_run(mw_differ *differ, mw_plan **plan)
             continue;
         MW_TRY(keep_stream(differ, endpoint, &binding.value));
         MW_PUSH(differ->arena, &bindings.sources, binding);
+        if (!endpoint->is_list) /* the files that a list names are read under their own names */
+            MW_PUSH(differ->arena, &bindings.copied_paths, {binding.name, mw_strdup(differ->arena, endpoint->path)});
     }
     mw_plan *runnable = mw_check((*plan)->document, &bindings, MW_TO_RUN);
     mw_plan_free(*plan);

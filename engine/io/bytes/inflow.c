@@ -377,7 +377,7 @@ mw_status mw_inflow_open(const mw_inflow_options *options, mw_inflow **inflow, m
 
 const char *mw_inflow_name(const mw_inflow *inflow)
 {
-    const char *path = inflow->options.path;
+    const char *path = inflow->options.copy_of ?: inflow->options.path;
     return !path ? "the given text" : strcmp(path, "-") == 0 ? "standard input" : path;
 }
 

@@ -11,7 +11,8 @@ typedef struct mw_inflow mw_inflow;
 
 /* The strings must outlive the inflow. */
 typedef struct mw_inflow_options {
-    const char *path; /* "-" is standard input; NULL: the bytes are `text` */
+    const char *path;    /* "-" is standard input; NULL: the bytes are `text` */
+    const char *copy_of; /* the path by which messages name it, if not `path` */
     mw_str text;
     const char *encoding;      /* NULL: UTF-8, which the reader must check, as it knows the line: mw_fail_encoding */
     bool is_binary;            /* keeps a byte-order mark, and is decompressed only when its name ends in .gz */

@@ -9,8 +9,9 @@ enum { MW_MAX_COLUMNS = 20000, MW_MOST_HEADER_ROWS = 10, MW_MAX_RECORD_SIZE = MW
 /* The start of a source's or target's node->data. */
 struct mw_endpoint {
     const mw_format *format;
-    const char *path; /* after parameters and overrides; NULL for a database, or for text given in its place */
-    const char *glob; /* a source's path as mw_pattern_of takes it, or NULL */
+    const char *path;    /* after parameters and overrides; NULL for a database, or for text given in its place */
+    const char *copy_of; /* the pipe that a source's `path` is a copy of, or NULL */
+    const char *glob;    /* a source's path as mw_pattern_of takes it, or NULL */
     mw_ports ports; /* the columns, in order; a target's unfed ones read NULL slots. port->element has their settings */
     const mw_port *file_name; /* a further port of a source, which its reader fills with the path; or NULL */
     const void *data;         /* the format's own */

@@ -37,6 +37,7 @@ void mw_records_close(mw_record_files *files)
     mw_buf_free(&files->rest);
     *files = (mw_record_files){.source = files->source,
                                .paths = files->paths,
+                               .copy_of = files->copy_of,
                                .skip = files->skip,
                                .cancel = files->cancel,
                                .opened = files->opened,
@@ -47,6 +48,7 @@ mw_status mw_records_open_next(mw_record_files *files, mw_error *error)
 {
     mw_records_close(files);
     mw_inflow_options options = {.path = files->paths.items[files->opened++],
+                                 .copy_of = files->copy_of,
                                  .encoding = files->source->encoding,
                                  .is_binary = files->source->is_binary,
                                  .has_widths = files->source->has_widths,

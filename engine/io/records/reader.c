@@ -125,6 +125,7 @@ static mw_status open_source(mw_op *op)
 {
     reader *r = op->state;
     r->source = r->files.source = mw_endpoint_of(op->node)->data;
+    r->files.copy_of = mw_endpoint_of(op->node)->copy_of;
     r->file_name = mw_endpoint_of(op->node)->file_name;
     r->files.skip = r->source->skip;
     r->has_value = MW_NEW_ARRAY(&r->arena, atomic_bool, r->source->ports->count);

@@ -35,8 +35,9 @@ typedef struct mw_record_files {
     mw_buf rest; /* read, and in no block yet */
     uint64_t line;
     bool has_ended;
-    size_t block_left; /* where records stand in blocks with a length of their own */
-    void *parser;      /* the format's own, for one file */
+    size_t block_left;   /* where records stand in blocks with a length of their own */
+    void *parser;        /* the format's own, for one file */
+    const char *copy_of; /* as in mw_endpoint */
 } mw_record_files;
 
 /* What stands at the start of some bytes. */

@@ -23,6 +23,7 @@ static mw_status open_files(const mw_record_survey *survey, const mw_record_sour
     *files = (mw_record_files){
         .source = source, .skip = survey->skip ? *survey->skip : source->skip, .cancel = survey->cancel};
     MW_TRY(mw_survey_paths(survey, arena, &files->paths));
+    files->copy_of = mw_endpoint_of(survey->node)->copy_of;
     return mw_records_open_next(files, survey->error);
 }
 

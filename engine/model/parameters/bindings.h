@@ -17,10 +17,11 @@ typedef struct mw_bindings {
     mw_binding_list file_parameters; /* --param-file: unknown names are ignored, as such files serve many mappings */
     mw_strings parameter_files;      /* that those came from */
     mw_binding_list sources;         /* --source NAME=FILE */
-    mw_binding_list targets;         /* --target NAME=FILE */
-    mw_binding_list source_texts;    /* CSV, headed by port names, that stands for a source, as in a test */
-    const char *text_null;           /* what spells NULL in those; NULL for an empty field */
-    mw_binding_list unopened;        /* by name only: dynamic sources that a check need not look into */
+    mw_binding_list copied_paths; /* for a source whose file in `sources` is a copy of a pipe: the pipe, for messages */
+    mw_binding_list targets;      /* --target NAME=FILE */
+    mw_binding_list source_texts; /* CSV, headed by port names, that stands for a source, as in a test */
+    const char *text_null;        /* what spells NULL in those; NULL for an empty field */
+    mw_binding_list unopened;     /* by name only: dynamic sources that a check need not look into */
     const char *out_dir;
     const struct mw_connections *connections; /* --connections; NULL for the usual files */
     const struct mw_state *state; /* that stands for the mapping's own, in a plan that saves none; or NULL */

@@ -286,6 +286,7 @@ mw_inflow_options mw_csv_inflow(const mw_endpoint *endpoint, const char *path, c
     const mw_csv_settings *settings = endpoint->data;
     return (mw_inflow_options){
         .path = path,
+        .copy_of = endpoint->copy_of,
         .text = mw_str_of(endpoint->text ? endpoint->text : ""),
         .encoding = settings->encoding,
         .cancel = cancel,
