@@ -2,6 +2,8 @@
 
 #include "engine/base/utf8.h"
 
+#include <stdlib.h>
+
 /* A long line is shown as a window of this many bytes on each side of the fault's start. */
 enum { CONTEXT = 60 };
 
@@ -55,16 +57,29 @@ const mw_diag *mw_diags_find(const mw_diags *diags, const char *code)
     return NULL;
 }
 
+typedef struct numbered_diag {
+    mw_diag *diag;
+    size_t number;
+} numbered_diag;
+
+static int order_by_line(const void *left, const void *right)
+{
+    const numbered_diag *a = left, *b = right;
+    if (a->diag->place.line != b->diag->place.line)
+        return a->diag->place.line < b->diag->place.line ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
 void mw_diags_sort(mw_diags *diags)
 {
-    mw_diag **list = diags->list.items;
-    for (size_t i = 1; i < diags->list.count; i++) {
-        mw_diag *moved = list[i];
-        size_t at = i;
-        for (; at > 0 && list[at - 1]->place.line > moved->place.line; at--)
-            list[at] = list[at - 1];
-        list[at] = moved;
-    }
+    size_t count = diags->list.count;
+    numbered_diag *sorted = mw_calloc(count + 1, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (numbered_diag){diags->list.items[i], i};
+    qsort(sorted, count, sizeof *sorted, order_by_line);
+    for (size_t i = 0; i < count; i++)
+        diags->list.items[i] = sorted[i].diag;
+    free(sorted);
 }
 
 const char *mw_level_name(mw_level level)
