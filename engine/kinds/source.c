@@ -97,12 +97,18 @@ static bool feeds_table_of(mw_arena *arena, const mw_element *source, const mw_e
 
 static const char *find_override(mw_builder *builder, const mw_node *node, const mw_binding_list *list)
 {
+    if (!list->count)
+        return NULL;
+    mw_name_index names = {0};
+    mw_name_index_add(builder->arena, &names, node->name, 0);
+    MW_EACH (other, &builder->plan->document->root->children)
+        if (mw_child(*other, "input") && mw_binding_find(list, mw_name(*other)) &&
+            feeds_table_of(builder->arena, node->element, *other))
+            mw_name_index_add(builder->arena, &names, mw_name(*other), 0);
     const char *value = NULL;
-    MW_EACH (binding, list) {
-        const mw_element *named = mw_document_node(builder->plan->document, binding->name);
-        if (mw_name_equal(binding->name, node->name) || (named && feeds_table_of(builder->arena, node->element, named)))
+    MW_EACH (binding, list)
+        if (mw_name_index_find(&names, mw_str_of(binding->name), &(size_t){0}))
             value = binding->value;
-    }
     return value;
 }
 

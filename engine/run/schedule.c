@@ -57,9 +57,9 @@ static mw_status call_all(mw_run *run, phase *function)
 static mw_status pass_on_results(mw_run *run, const mw_node *node)
 {
     mw_lane *lane = run->lanes[0];
-    const mw_stream *stream = node->outputs.count ? node->outputs.items[0]->stream : NULL;
-    if (node->kind->role != MW_TARGET && stream && stream->origin->node == node)
-        return mw_lane_commit(lane);
+    MW_EACH (output, &node->outputs)
+        if (node->kind->role != MW_TARGET && (*output)->stream && (*output)->stream->origin->node == node)
+            return mw_lane_commit(lane);
     return mw_is_cancelled(lane->ops) ? MW_CANCELLED : mw_flush_rejects(lane);
 }
 
