@@ -38,8 +38,12 @@ const char *mw_sql_argument(mw_sql *g, const mw_expr *call, size_t index, const 
     if (index >= call->child_count)
         return otherwise;
     mw_sql_term term = mw_sql_operand(g, call, index);
-    if (term.type == MW_NULL)
+    if (term.type == MW_NULL) {
         term = mw_sql_widen(g, term, null_as[mw_function_param(call->function, index, call->child_count)->takes]);
+        /* DuckDB gives no type to text that is joined with a constant NULL, but does where that is a column. */
+        if (term.type != MW_NULL)
+            return mw_sql_add_column(g, NULL, term.sql);
+    }
     bool is_literal = call->operands[index]->constant && term.sql[0] == '\'' && !g->options->computes_constants;
     return is_literal ? term.sql : mw_sql_bind(g, term.sql);
 }

@@ -62,7 +62,7 @@ static mw_sql_term add_to_date(mw_sql *g, const mw_expr *call)
 
 static const char *start_of(mw_sql *g, const char *date, mw_date_part part)
 {
-    return MW_SQL(g, "@truncate_date('$1', $2)", part_names[part], date);
+    return MW_SQL(g, "@start_of('$1', $2)", part_names[part], date);
 }
 
 static const char *micros_into(mw_sql *g, const char *date, mw_date_part part)

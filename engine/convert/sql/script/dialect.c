@@ -95,6 +95,7 @@ static const mw_sql_word spark_words[] = {
     {"printf", "format_string($1, $2)"},
     {"date_text", "date_format($1, $2)"},
     {"truncate_date", "CAST(date_trunc($1, $2) AS TIMESTAMP_NTZ)"},
+    {"start_of", "@truncate_date($1, $2)"},
     {"weekday", "dayofweek($1)"},
     {"micros", "unix_micros(CAST($1 AS TIMESTAMP))"},
     {"of_micros", "CAST(timestamp_micros($1) AS TIMESTAMP_NTZ)"},
@@ -158,6 +159,8 @@ static const mw_sql_word duckdb_words[] = {
     {"printf", "printf($1, $2)"},
     {"date_text", "strftime($1, $3)"},
     {"truncate_date", "CAST(date_trunc($1, $2) AS TIMESTAMP)"},
+    /* DuckDB 1.5 rewrites a comparison of date_trunc() with a constant, and then gives FALSE for NULL. */
+    {"start_of", "make_timestamp(epoch_us(@truncate_date($1, $2)))"},
     {"weekday", "(dayofweek($1) + 1)"},
     {"micros", "epoch_us($1)"},
     {"of_micros", "make_timestamp(CAST($1 AS BIGINT))"},

@@ -314,7 +314,7 @@ static mw_sql_term to_date(mw_sql *g, mw_sql_term term, mw_datatype to, const mw
     if (to.type == MW_DATETIME || term.type == MW_DATE)
         return mw_sql_of(to.type, term.sql);
     term = mw_sql_bound(g, term);
-    const char *day = MW_SQL(g, "@truncate_date('day', $1)", term.sql);
+    const char *day = MW_SQL(g, "@start_of('day', $1)", term.sql);
     lose(g, to.strictness != MW_STRICT, port, MW_LOSS_CUT, MW_SQL(g, "$1 <> $2", day, term.sql),
          MW_SQL(g, "CAST($1 AS @text)", term.sql), "has a time, and the port is a date");
     return mw_sql_of(to.type, day);

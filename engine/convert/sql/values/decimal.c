@@ -261,7 +261,8 @@ mw_sql_term mw_sql_decimal_operation(mw_sql *g, mw_operator op, mw_sql_term a, m
         product.scale = MW_SQL_OWN_SCALE;
         return product;
     }
-    if (op != MW_OP_DIVIDE && op != MW_OP_REMAINDER && !a.is_long && !b.is_long) {
+    bool always_fits = a.type == MW_INTEGER && b.type == MW_INTEGER;
+    if (op != MW_OP_DIVIDE && op != MW_OP_REMAINDER && !a.is_long && !b.is_long && !always_fits) {
         a.sql = mw_sql_shorten(g, a.sql);
         b.sql = mw_sql_shorten(g, b.sql);
         limit_size(g, op, a, b);
