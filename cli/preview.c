@@ -1,10 +1,12 @@
 #include "cli/mapping.h"
 #include "cli/rows.h"
+#include "engine/base/file.h"
 #include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
 #include "engine/run/feeders.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { DEFAULT_ROWS = 20 };
 
@@ -130,11 +132,18 @@ static int show(const cli_arguments *arguments, const mw_plan *plan)
     else if (status == CLI_DONE)
         add_tables(&preview, cli_chose(arguments, &format, "csv"), &text);
     cli_print(&text);
+    if (status == CLI_DONE && report->unread_source)
+        cli_fail("%s was not read, so a run may reject some of these rows on its branch", report->unread_source->name);
     if (status == CLI_DONE && report->rejected)
         cli_fail("a run would reject %" PRIu64 " of the rows read; the first at %s", report->rejected,
                  report->first_reject.text);
     mw_report_free(report);
     return status;
+}
+
+static bool is_readable_file(const char *path)
+{
+    return path && !mw_path_is_stream(path) && access(path, R_OK) == 0;
 }
 
 /* A dynamic source is opened as the mapping is checked, so those that do not feed the node are left out first. */
@@ -145,9 +154,13 @@ static void leave_other_sources(const cli_arguments *arguments, cli_mapping *map
     mw_error said_later;
     if (choose_outputs(&preview, plan, link_of(arguments), &said_later) == MW_OK) {
         const bool *feeders = mw_find_feeders(preview.arena, plan, preview.outputs.items, preview.outputs.count);
-        MW_EACH (node, &plan->nodes)
-            if ((*node)->kind->role == MW_SOURCE && !feeders[(*node)->index])
-                MW_PUSH(preview.arena, &mapping->bindings.unopened, {mw_strdup(preview.arena, (*node)->name), ""});
+        const bool *deciders = mw_find_deciders(preview.arena, plan, preview.outputs.items, preview.outputs.count);
+        MW_EACH (each, &plan->nodes) {
+            const mw_node *node = *each;
+            bool is_wanted = feeders[node->index] || (deciders[node->index] && is_readable_file(node->location));
+            if (node->kind->role == MW_SOURCE && !is_wanted)
+                MW_PUSH(preview.arena, &mapping->bindings.unopened, {mw_strdup(preview.arena, node->name), ""});
+        }
     }
     mw_plan_free(plan);
 }

@@ -169,6 +169,16 @@ void wg_decoder_feed(wg_decoder *decoder, const char *bytes, size_t size)
     wg_string_add(&decoder->bytes, bytes, size);
 }
 
+bool wg_decoder_skip_past(wg_decoder *decoder, char byte)
+{
+    for (size_t at = decoder->used; at < decoder->bytes.size; at++)
+        if (decoder->bytes.data[at] == byte) {
+            decoder->used = at + 1;
+            return true;
+        }
+    return false;
+}
+
 bool wg_decoder_next(wg_decoder *decoder, bool timed_out, wg_event *event)
 {
     while (decoder->used < decoder->bytes.size) {

@@ -68,6 +68,8 @@ typedef struct wg_decoder {
 void wg_decoder_feed(wg_decoder *decoder, const char *bytes, size_t size);
 /* False when more bytes are needed. With `timed_out`, none are coming, and what is held is taken as it is. */
 bool wg_decoder_next(wg_decoder *decoder, bool timed_out, wg_event *event);
+/* If the byte is held, discards all up to it and the byte itself. Returns whether it was. */
+bool wg_decoder_skip_past(wg_decoder *decoder, char byte);
 /* How many milliseconds to wait for the rest of what is held, or -1 when nothing is. */
 int wg_decoder_patience(const wg_decoder *decoder);
 void wg_decoder_free(wg_decoder *decoder);

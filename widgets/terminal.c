@@ -232,6 +232,14 @@ bool wg_terminal_typed_ahead(wg_event *event)
     return decode(false, event) || (read_input(0) && decode(false, event));
 }
 
+bool wg_terminal_interrupted(void)
+{
+    read_input(0);
+    if (atomic_exchange(&terminal.resized, false))
+        follow_size();
+    return terminal.ended || wg_decoder_skip_past(&terminal.decoder, (char)WG_CTRL('C'));
+}
+
 wg_event wg_terminal_wait(void)
 {
     wg_event event;

@@ -13,6 +13,9 @@ void wg_terminal_abandon(void);
 wg_event wg_terminal_wait(void);
 /* A key that has arrived already, if there is one; drawing can wait until there is none. */
 bool wg_terminal_typed_ahead(wg_event *event);
+/* For work that leaves the keys unread: whether the terminal is gone, or Ctrl-C is among them. That key and those
+ * before it are then discarded. */
+bool wg_terminal_interrupted(void);
 /* Makes wg_terminal_wait return WG_WAKE. Any thread may call it. */
 void wg_terminal_wake(void);
 /* Makes the next wait, and only that, end in WG_WAKE after this long: for showing progress. */

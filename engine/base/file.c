@@ -319,3 +319,10 @@ mw_strings mw_files_ending(mw_arena *arena, const char *folder, const char *endi
     free(entries);
     return files;
 }
+
+bool mw_path_is_stream(const char *path)
+{
+    struct stat about;
+    return path &&
+           (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode)));
+}

@@ -58,3 +58,5 @@ mw_status mw_write_all(int fd, mw_str bytes, const char *name, mw_error *error);
 mw_status mw_make_folders(const char *folder, mw_error *error);
 /* The plain files of the folder whose names end so, in any letter case; in order, and with the folder in front. */
 mw_strings mw_files_ending(mw_arena *arena, const char *folder, const char *ending);
+/* Whether what is read from it is gone: standard input, a pipe or a device. False for NULL. */
+bool mw_path_is_stream(const char *path);

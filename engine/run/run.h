@@ -45,7 +45,7 @@ typedef struct mw_observer {
     void (*found)(void *context, const mw_node *node, uint64_t ordinal, mw_row *joined);
     /* What a target would put in its file next: encoded, and not yet compressed. */
     void (*bytes)(void *context, const mw_node *target, mw_str bytes);
-    bool only_these; /* open only the sources that feed the watched outputs */
+    bool only_these; /* open only the sources that decide the watched outputs' rows: see feeders.h */
 } mw_observer;
 
 /* Another thread may read these during the run. */
@@ -112,6 +112,8 @@ typedef struct mw_report {
     uint64_t rejected;
     mw_error first_reject;    /* where and why, when `rejected` is not 0 */
     const char *rejects_path; /* when that file was written */
+    /* Under `only_these`: the first that could not be read, on a branch that might have rejected some of the rows. */
+    const mw_node *unread_source;
     bool is_sampled;
     double seconds;
 } mw_report;

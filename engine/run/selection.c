@@ -1,6 +1,7 @@
 /* Which nodes and streams a run uses, and in what order it reads its sources. */
 #include "engine/run/lanes.h"
 
+#include "engine/base/file.h"
 #include "engine/model/plan/kind.h"
 #include "engine/run/feeders.h"
 #include "engine/run/prefilter.h"
@@ -70,10 +71,40 @@ static void mark_feeders(mw_run *run, const mw_stream *stream)
         mark_feeders(run, (*input)->stream);
 }
 
+static mw_status stop_at_once(void *context, const mw_output *output, const mw_row *row)
+{
+    (void)context, (void)output, (void)row;
+    return MW_END;
+}
+
+/* Tries it in a run of its own. A pipe is never tried, as that would use up its rows. */
+static bool can_be_read(const mw_run *run, const mw_node *source)
+{
+    const mw_output *output = source->outputs.count ? source->outputs.items[0] : NULL;
+    if (!output || !mw_output_is_sound(output) || mw_path_is_stream(source->location))
+        return false;
+    mw_observer observer = {.outputs = &output, .output_count = 1, .row = stop_at_once, .only_these = true};
+    mw_report *report =
+        mw_execute(run->plan, &(mw_run_options){.sample = 1, .observer = &observer, .cancel = run->options.cancel});
+    bool is_read = report->status == MW_OK;
+    mw_report_free(report);
+    return is_read;
+}
+
+/* A source that could only keep rows away is opened where it can be, and otherwise named in the report. */
 static void mark_starved(mw_run *run, const mw_observer *observer)
 {
-    const bool *feeders = mw_find_feeders(&run->arena, run->plan, observer->outputs, observer->output_count);
-    const bool *starved = mw_find_starved(&run->arena, run->plan, feeders);
+    const mw_plan *plan = run->plan;
+    const bool *feeders = mw_find_feeders(&run->arena, plan, observer->outputs, observer->output_count);
+    bool *opened = mw_find_deciders(&run->arena, plan, observer->outputs, observer->output_count);
+    MW_EACH (each, &plan->nodes) {
+        const mw_node *node = *each;
+        if (node->kind->role != MW_SOURCE || !opened[node->index] || feeders[node->index] || can_be_read(run, node))
+            continue;
+        opened[node->index] = false;
+        run->report->unread_source = run->report->unread_source ?: node;
+    }
+    const bool *starved = mw_find_starved(&run->arena, plan, opened);
     for (size_t i = 0; i < run->plan->nodes.count; i++)
         run->nodes[i].is_starved = starved[i];
 }

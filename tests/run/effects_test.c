@@ -126,6 +126,32 @@ static void a_preview_opens_only_what_feeds_it(void **state)
     }
 }
 
+static void a_lookup_on_another_branch_counts_where_it_can_be_read(void **state)
+{
+    (void)state;
+    static const char *const settings[] = {"", "dynamic='true'"};
+    write_file("in.csv", "k\na\nb\n");
+    for (size_t i = 0; i < MW_COUNT(settings); i++) {
+        write_file("m.xml", text_of("<mapping format='1'><source name='in' file='in.csv'><port name='k'/></source>"
+                                    "<source name='t' file='t.csv' %s><port name='j'/></source>"
+                                    "<lookup name='l' on-multiple='error'><input from='in'/>"
+                                    "<input from='t' group='table'/><condition>j = k</condition></lookup>"
+                                    "<target name='copy' file='copy.csv'><input from='in'/></target></mapping>",
+                                    settings[i]));
+        write_file("t.csv", "j\nb\nb\n");
+        outcome seen = assert_exits(0, "mapwright preview m.xml copy --format csv");
+        assert_string_equal(seen.out, "k\na\n");
+        assert_contains(seen.err, "would reject 1");
+        for (int is_pipe = 0; is_pipe < 2; is_pipe++) {
+            assert_exits(0, "rm -f t.csv; %s", is_pipe ? "mkfifo t.csv" : "");
+            seen = assert_exits(0, "timeout 20 mapwright preview m.xml copy --format csv");
+            assert_string_equal(seen.out, "k\na\nb\n");
+            assert_contains(seen.err, "t was not read");
+        }
+        unlink("t.csv");
+    }
+}
+
 static void a_failed_run_gives_its_fault_as_data(void **state)
 {
     (void)state;
@@ -139,6 +165,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(only_declared_effects_of_a_real_run_happen),
         folder_test(a_preview_opens_only_what_feeds_it),
+        folder_test(a_lookup_on_another_branch_counts_where_it_can_be_read),
         folder_test(a_failed_run_gives_its_fault_as_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,13 +96,45 @@ static void keys_after_a_deletion_act_on_the_new_rows(void **state)
     int lease = hold("part.xml");
     terminal_keys("d");
     assert_shows("Deleted A");
-    terminal_keys("jds");
-    terminal_settle(50);
+    terminal_keys("j");
+    assert_shows("Checking the mapping");
+    terminal_keys("ds");
+    terminal_settle(300);
     let_go(lease);
     assert_shows("Saved m.xml");
     assert_contains(read_file("m.xml"), "name=\"B\"");
     assert_lacks(read_file("m.xml"), "name=\"A\"");
     assert_lacks(read_file("m.xml"), "name=\"C\"");
+}
+
+static void a_waiting_save_can_be_taken_back(void **state)
+{
+    (void)state;
+    start_with_mapplet();
+    int lease = hold("part.xml");
+    terminal_keys("dsd");
+    assert_shows("Checking the mapping");
+    terminal_keys("<C-c>");
+    assert_shows("Cancelled the keys that waited");
+    terminal_keys("u");
+    assert_shows("Undid: delete A");
+    let_go(lease);
+    assert_hides("checking…");
+    assert_shows("m.xml  ");
+    assert_contains(read_file("m.xml"), "name='A'");
+}
+
+static void moves_wait_after_a_setting_that_changes_other_rows(void **state)
+{
+    (void)state;
+    start_with_mapplet();
+    int lease = hold("part.xml");
+    terminal_keys("3/match<Enter><Enter>first<Enter>");
+    assert_shows("checking…");
+    terminal_keys("g");
+    assert_shows("Checking the mapping");
+    let_go(lease);
+    assert_shows("▸ Name ");
 }
 
 static void an_action_chosen_by_name_may_have_lapsed(void **state)
@@ -144,6 +176,8 @@ static void a_stream_blocks_only_the_previews_that_it_feeds(void **state)
                         "<source name='other' file='pipe'><port name='x'/></source></mapping>");
     terminal_start("mapwright m.xml");
     assert_shows("BRUNO");
+    terminal_keys("<S-Tab>w");
+    assert_shows("other is a stream, and following a row");
     terminal_keys("]");
     assert_shows("looking would use up its rows");
 }
@@ -190,6 +224,8 @@ int main(void)
         screen_test(enter_judges_the_text_as_it_stands),
         screen_test(moves_and_undo_go_on_with_the_last_plan),
         screen_test(keys_after_a_deletion_act_on_the_new_rows),
+        screen_test(a_waiting_save_can_be_taken_back),
+        screen_test(moves_wait_after_a_setting_that_changes_other_rows),
         screen_test(an_action_chosen_by_name_may_have_lapsed),
         screen_test(a_run_tells_of_the_killed_one_before_it),
         screen_test(a_stream_blocks_only_the_previews_that_it_feeds),

@@ -46,8 +46,10 @@ static wg_key ask(const char *title, const char *text, const wg_button *buttons)
 
 static bool write_to(designer *app, const char *path)
 {
-    if (!plan_await(app))
+    if (!plan_await(app)) {
+        say(app, WG_BAD, "Not saved: the mapping is still being checked.");
         return false;
+    }
     mw_document *moved = edit_begin(app);
     mw_edit_relocate(moved, path);
     const char *remarks = outputs_settle_for_saving(app, moved);
@@ -59,7 +61,7 @@ static bool write_to(designer *app, const char *path)
         say(app, WG_BAD, "Not saved: %s.%s", error.text, status == MW_FAILED ? " S saves under another name." : "");
         return false;
     }
-    bool is_renamed = strcmp(path, designer_document(app)->path) != 0;
+    bool is_renamed = strcmp(path, mw_undo_current(app->undo)->path) != 0;
     mw_undo_mark_saved(app->undo, path);
     bool has_moved_outputs = mw_undo_commit(app->undo, moved, "move outputs");
     mw_undo_mark_saved(app->undo, path);
@@ -97,7 +99,7 @@ static bool save_as(designer *app)
 {
     wg_string answer = {0};
     wg_prompt prompt = {.title = "Save the mapping as",
-                        .initial = designer_document(app)->path,
+                        .initial = mw_undo_current(app->undo)->path,
                         .refuse = refuse,
                         .complete = complete,
                         .context = app};
@@ -117,7 +119,7 @@ static bool save(designer *app)
 {
     if (!app->has_file)
         return save_as(app);
-    const char *path = mw_strdup(&app->scratch, designer_document(app)->path);
+    const char *path = mw_strdup(&app->scratch, mw_undo_current(app->undo)->path);
     uint64_t now = fingerprint(path);
     wg_key answer = 'o';
     if (now && now != app->files->fingerprint)
@@ -145,7 +147,7 @@ bool saving_allows_quitting(designer *app)
         return false;
     if (mw_undo_is_modified(app->undo)) {
         wg_key answer = ask("Save before quitting?",
-                            scratch_text(app, "%s has unsaved edits.", mw_path_base(designer_document(app)->path)),
+                            scratch_text(app, "%s has unsaved edits.", mw_path_base(mw_undo_current(app->undo)->path)),
                             (wg_button[]){{"Save", 's'}, {"Discard them", 'd'}, {"Cancel", 'c'}, {0}});
         if (answer != 'd' && (answer != 's' || !save(app)))
             return false;

@@ -1,18 +1,14 @@
 #include "tui/jobs/dry_run.h"
 
+#include "engine/base/file.h"
 #include "engine/run/feeders.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool node_is_stream(const mw_node *node)
 {
-    struct stat status;
-    if (!node->location)
-        return false;
-    return strcmp(node->location, "-") == 0 ||
-           (stat(node->location, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
+    return mw_path_is_stream(node->location);
 }
 
 static mw_value keep_value(dry_run *own, mw_value value)

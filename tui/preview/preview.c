@@ -138,6 +138,8 @@ static void draw_title(designer *app, wg_rect box, bool focused)
         wg_put(&pen, WG_WARNING,
                shown->output && follows_holder(app, shown->output->node) ? " from a sample: not the real totals "
                                                                          : " from a sample ");
+    if (shown && shown->report && shown->report->unread_source)
+        wg_putf(&pen, WG_WARNING, " %s is not read, and may reject some ", shown->report->unread_source->name);
     const kept_row *row = preview_row(app, preview->grid.rows.cursor);
     if (!focused || !row)
         return;

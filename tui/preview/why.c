@@ -4,6 +4,7 @@
 #include "engine/analysis/trace/trace.h"
 #include "tui/preview/rows.h"
 #include "tui/preview/state.h"
+#include "tui/sources/identity.h"
 #include "tui/workspace/analysis.h"
 #include "tui/workspace/text.h"
 
@@ -34,6 +35,12 @@ static void follow(job *base)
 
 void why_show(designer *app)
 {
+    const mw_node *stream = first_stream(app); /* a trace reads every source */
+    if (stream) {
+        say(app, WG_WARNING,
+            "%s is a stream, and following a row would use up its rows. F lets a file stand in for it.", stream->name);
+        return;
+    }
     const dry_run *window = preview_window_at_cursor(app);
     if (!window)
         return;

@@ -125,8 +125,13 @@ static void go_back(designer *app)
         previous_pane(app);
 }
 
-static void step_revision(designer *app, const char *label, const char *done, const char *nothing)
+/* It waits so that the selection passes through every revision, however quickly the keys come. Once the user has given
+ * up on a check it does not, so that the edit which is stuck can be undone. */
+static void step_revision(designer *app, const char *(*step)(mw_undo_stack *), const char *done, const char *nothing)
 {
+    if (app->is_reshaped && !app->has_given_up_check && !plan_await(app))
+        return;
+    const char *label = step(app->undo);
     if (!label) {
         say(app, WG_FAINT, "%s", nothing);
         return;
@@ -137,12 +142,12 @@ static void step_revision(designer *app, const char *label, const char *done, co
 
 static void undo(designer *app)
 {
-    step_revision(app, mw_undo(app->undo), "Undid", "There is nothing to undo.");
+    step_revision(app, mw_undo, "Undid", "There is nothing to undo.");
 }
 
 static void redo(designer *app)
 {
-    step_revision(app, mw_redo(app->undo), "Redid", "There is nothing to redo.");
+    step_revision(app, mw_redo, "Redid", "There is nothing to redo.");
 }
 
 static void find_next(designer *app)

@@ -54,6 +54,16 @@ static void focus_under_pointer(designer *app, const wg_event *event)
     }
 }
 
+/* For a click on a picture that is out of date: it goes to what is there in the new one. */
+static bool point_again(designer *app, wg_event *event)
+{
+    if (!plan_await(app))
+        return false;
+    wg_redraw();
+    event->spot = wg_spot_at(event->x, event->y);
+    return true;
+}
+
 static void dispatch(designer *app, const wg_event *event)
 {
     const wg_action *action = wg_action_for_key(screen_scopes(app), event->key, app);
@@ -69,7 +79,7 @@ static void handle(designer *app, wg_event event)
 {
     wg_string_set(&app->message, "");
     if (is_pointing(&event)) {
-        if (app->is_reshaped) /* what it points at may be gone */
+        if (app->is_reshaped && !point_again(app, &event))
             return;
         focus_under_pointer(app, &event);
         const pane_type *focused = pane_of(app->focus);

@@ -1,5 +1,6 @@
 #include "tui/workspace/counts.h"
 
+#include "engine/run/feeders.h"
 #include "tui/workspace/text.h"
 
 typedef struct counts {
@@ -40,12 +41,25 @@ void counts_update(designer *app)
     }
 }
 
+/* Otherwise the count's run may lack rows that a later lookup rejects, and the preview would differ from one by itself.
+ */
+static bool needs_every_source(designer *app, const mw_output *output)
+{
+    const mw_plan *plan = output->node->plan;
+    const bool *deciders = mw_find_deciders(&app->scratch, plan, &output, 1);
+    MW_EACH (node, &plan->nodes)
+        if ((*node)->kind->role == MW_SOURCE && !deciders[(*node)->index])
+            return false;
+    return true;
+}
+
 void counts_share_run(designer *app, dry_run *child)
 {
     counts_state *counts = app->counts;
     checked_plan *shown = designer_shown(app);
     bool is_due = !app->has_stopped_reading && !is_of(counts->sample, shown) && !is_of(counts->sampling, shown);
-    if (!is_due || !is_of(child, shown) || !child->sample || !child->output) {
+    if (!is_due || !is_of(child, shown) || !child->sample || !child->output ||
+        !needs_every_source(app, child->output)) {
         dry_run_start(child);
         return;
     }

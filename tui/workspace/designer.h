@@ -17,7 +17,8 @@ typedef struct wg_app {
     checked_plan *current; /* the last plan. While `checker` is busy, it is that of an earlier revision */
     checked_plan *draft;   /* what a dialog's text would make of the document, or NULL */
     checker checker;
-    bool is_reshaped;         /* since `current`, elements have come, gone or moved, or names or links have changed */
+    bool is_reshaped;         /* since `current`, more has changed than expressions and descriptions */
+    bool has_given_up_check;  /* the user has cancelled a wait for the next plan */
     bool has_file;            /* false until a new mapping is saved; its document then has the path that it would get */
     bool has_stopped_reading; /* the user has cancelled all background reading, until the next plan */
 

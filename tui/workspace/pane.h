@@ -36,7 +36,7 @@ typedef struct pane_type {
 /* For wg_action's `flags`. While the document is being checked, an action with neither waits for the new plan. */
 enum {
     ONLY_LOOKS = 1,    /* the last plan will do, unless the document has been reshaped */
-    NEEDS_NO_PLAN = 2, /* it never waits */
+    NEEDS_NO_PLAN = 2, /* it always runs */
 };
 
 static inline wg_style pane_title_style(bool focused)

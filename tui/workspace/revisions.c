@@ -19,21 +19,25 @@ static const char *attribute_of(const mw_element *element, const char *key)
     return NULL;
 }
 
-static bool has_same_links(const mw_element *a, const mw_element *b)
+static bool has_attributes_of(const mw_element *a, const mw_element *b, const char *ignored)
 {
-    static const char *const keys[] = {"name", "from", "group"};
-    for (size_t i = 0; i < MW_COUNT(keys); i++)
-        if (!is_same_text(attribute_of(a, keys[i]), attribute_of(b, keys[i])))
+    MW_EACH (attribute, &b->attributes)
+        if (!is_same_text(attribute->key, ignored) && !is_same_text(attribute->value, attribute_of(a, attribute->key)))
             return false;
     return true;
 }
 
+/* An expression or a description adds no node, port or row. Nearly any other property can, as can a parameter. */
+static bool has_same_shape(const mw_element *a, const mw_element *b)
+{
+    return has_attributes_of(a, b, "description") && has_attributes_of(b, a, "description") &&
+           (a->schema != &mw_schema_parameter || is_same_text(a->text, b->text));
+}
+
 static bool has_same_settings(const mw_element *a, const mw_element *b)
 {
-    MW_EACH (attribute, &a->attributes)
-        if (!is_same_text(attribute->value, attribute_of(b, attribute->key)))
-            return false;
-    return a->attributes.count == b->attributes.count && is_same_text(a->text, b->text);
+    return a->attributes.count == b->attributes.count && has_attributes_of(a, b, NULL) &&
+           is_same_text(a->text, b->text);
 }
 
 /* Whether both have the same elements in the same places, and each pair passes the test. */
@@ -59,14 +63,17 @@ void plan_collect(designer *app)
         return;
     checked_release(app->current);
     app->current = fresh;
-    app->is_reshaped = app->has_stopped_reading = false;
+    app->is_reshaped = app->has_given_up_check = app->has_stopped_reading = false;
     notify_shell(app, (notice){.kind = NOTICE_NEW_PLAN});
 }
 
 bool plan_await(designer *app)
 {
-    if (!wait_for_check(app, &app->checker))
+    if (!wait_for_check(app, &app->checker)) {
+        say(app, WG_WARNING, "Cancelled the keys that waited for the check. u undoes the edit.");
+        app->has_given_up_check = true;
         return false;
+    }
     plan_collect(app);
     return true;
 }
@@ -89,7 +96,7 @@ void designer_revised(designer *app)
 {
     const mw_document *document = mw_undo_current(app->undo);
     checker_ask(&app->checker, (check_request){.document = document, .bindings = app->bindings, .proofs = PROVE_ALL});
-    app->is_reshaped = !trees_agree(document->root, app->current->plan->document->root, has_same_links);
+    app->is_reshaped = !trees_agree(document->root, app->current->plan->document->root, has_same_shape);
     notify_shell(app, (notice){.kind = NOTICE_EDITED});
 }
 

@@ -5,8 +5,6 @@
 #include "widgets/layer.h"
 #include "widgets/terminal.h"
 
-/* Keys that are typed ahead are kept this long for a check. The dialog that then opens discards them. */
-enum { CHECK_PATIENCE_MS = 3000 };
 enum { UNNOTICED_MS = 200, TICK_MS = 100, DIALOG_WIDTH = 50, PERCENT = 100, PERCENT_WIDTH = 5 };
 
 typedef struct waiter {
@@ -45,46 +43,38 @@ static void draw(void *context, wg_rect screen)
     mw_arena_rewind(&state->app->scratch, mark);
 }
 
-/* Returns the last event, which cancels unless the work is done. */
-static wg_event show_until(waiter *state, bool (*is_done)(void *work), void *work)
-{
-    wg_layer layer = {.draw = draw, .context = state};
-    wg_push_layer(&layer);
-    wg_event event = {0};
-    while (!wg_cancels(&event) && !is_done(work)) {
-        wg_terminal_wake_in(TICK_MS);
-        event = wg_next_event();
-    }
-    wg_pop_layer();
-    return event;
-}
-
-static bool is_checked(void *work)
-{
-    return checker_wait(work, 0);
-}
-
+/* It reads no key but Ctrl-C, so those that are typed ahead take effect afterwards, in their order. */
 bool wait_for_check(designer *app, checker *awaited)
 {
     if (checker_wait(awaited, wg_patience_ms()))
         return true;
     wg_redraw();
-    if (checker_wait(awaited, CHECK_PATIENCE_MS))
+    if (checker_wait(awaited, UNNOTICED_MS))
         return true;
-    wg_event event = show_until(&(waiter){.app = app, .title = "Checking the mapping"}, is_checked, awaited);
-    return !wg_cancels(&event);
-}
-
-static bool has_ended(void *work)
-{
-    return ((job *)work)->done;
+    wg_layer layer = {.draw = draw, .context = &(waiter){.app = app, .title = "Checking the mapping"}};
+    wg_push_layer(&layer);
+    bool is_done = false;
+    while (!is_done && !wg_terminal_interrupted()) {
+        wg_redraw();
+        is_done = checker_wait(awaited, TICK_MS);
+    }
+    wg_pop_layer();
+    return is_done;
 }
 
 wait_outcome wait_for(designer *app, job *awaited, const char *title, const mw_progress *progress, bool may_hide)
 {
     if (job_wait(awaited, UNNOTICED_MS))
         return WAIT_DONE;
-    wg_event event = show_until(&(waiter){app, title, progress, may_hide}, has_ended, awaited);
+    waiter state = {app, title, progress, may_hide};
+    wg_layer layer = {.draw = draw, .context = &state};
+    wg_push_layer(&layer);
+    wg_event event = {0};
+    while (!awaited->done && !wg_cancels(&event)) {
+        wg_terminal_wake_in(TICK_MS);
+        event = wg_next_event();
+    }
+    wg_pop_layer();
     if (!wg_cancels(&event))
         return WAIT_DONE;
     if (may_hide && event.key == WG_ESCAPE)

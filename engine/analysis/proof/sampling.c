@@ -1,5 +1,6 @@
 #include "engine/analysis/proof/sampling.h"
 
+#include "engine/base/file.h"
 #include "engine/io/files/file_list.h"
 #include "engine/model/plan/kind.h"
 

@@ -2,19 +2,11 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 bool mw_path_is_gzip(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, ".gz") == 0;
-}
-
-bool mw_path_is_stream(const char *path)
-{
-    struct stat about;
-    return path &&
-           (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode)));
 }
 
 bool mw_has_extension(const char *path, const char *const *extensions)

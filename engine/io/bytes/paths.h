@@ -4,7 +4,5 @@
 #include <stdbool.h>
 
 bool mw_path_is_gzip(const char *path);
-/* Whether what is read from it is gone: standard input, a pipe or a device. False for NULL. */
-bool mw_path_is_stream(const char *path);
 /* Whether the path ends in one of the extensions, in any letter case, before any .gz. The list ends in NULL. */
 bool mw_has_extension(const char *path, const char *const *extensions);

@@ -1,5 +1,6 @@
 #include "engine/io/bytes/peek.h"
 
+#include "engine/base/file.h"
 #include "engine/base/text_file.h"
 #include "engine/io/bytes/inflow.h"
 #include "engine/io/bytes/paths.h"

@@ -1,6 +1,7 @@
 /* The settings that formats share. */
 #include "engine/io/endpoint/endpoint.h"
 
+#include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/io/bytes/encoding.h"
 #include "engine/io/bytes/paths.h"

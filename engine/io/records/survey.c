@@ -1,6 +1,7 @@
 /* Reading a source of records outside a run, to find its ports. */
 #include "engine/io/records/survey.h"
 
+#include "engine/base/file.h"
 #include "engine/base/turns.h"
 #include "engine/io/files/file_list.h"
 

@@ -1,6 +1,7 @@
 /* A delimited source. Where its files are at hand, they show the delimiter and how each port's heading is spelt. The
  * script still finds each column by its heading, so it serves other files of the kind, and fails on one that differs.
  */
+#include "engine/base/file.h"
 #include "engine/base/utf8.h"
 #include "engine/convert/names/multimap.h"
 #include "engine/convert/sql/nodes/records.h"

@@ -1,6 +1,7 @@
 /* Checks a delimited target's settings, and decides how each column is written. */
 #include "engine/io/formats/delimited/lines.h"
 
+#include "engine/base/file.h"
 #include "engine/base/formula.h"
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"

@@ -1,6 +1,7 @@
 /* The delimited target: lanes format their rows side by side, and write them in turn. */
 #include "engine/io/formats/delimited/lines.h"
 
+#include "engine/base/file.h"
 #include "engine/base/formula.h"
 #include "engine/base/utf8.h"
 #include "engine/io/bytes/paths.h"

@@ -1,6 +1,7 @@
 /* From a node's ports and first rows to a ruler, and from the ruler back to ports. */
 #include "engine/io/formats/fixed_width/ruler.h"
 
+#include "engine/base/file.h"
 #include "engine/base/utf8.h"
 #include "engine/io/bytes/paths.h"
 #include "engine/io/formats/fixed_width/fixed_width.h"

@@ -1,6 +1,7 @@
 /* Reads XML files into their outline, in one pass that also guesses types. */
 #include "engine/io/formats/xml/outline.h"
 
+#include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/io/bytes/paths.h"
 #include "engine/io/formats/xml/format.h"

@@ -1,5 +1,6 @@
 #include "engine/io/formats/delimited/survey/pass.h"
 
+#include "engine/base/file.h"
 #include "engine/io/bytes/paths.h"
 #include "engine/io/bytes/peek.h"
 #include "engine/io/formats/delimited/likeness/footer.h"

@@ -1,5 +1,6 @@
 #include "engine/io/formats/delimited/survey/ports.h"
 
+#include "engine/base/file.h"
 #include "engine/base/name.h"
 #include "engine/io/endpoint/guessed_settings.h"
 #include "engine/io/files/file_list.h"

@@ -2,6 +2,7 @@
  * Where they show that the guess fell short, it is revised and they are read again. */
 #include "engine/io/formats/delimited/survey/survey.h"
 
+#include "engine/base/file.h"
 #include "engine/io/files/file_list.h"
 #include "engine/io/formats/delimited/guess/doubts.h"
 #include "engine/io/formats/delimited/guess/revise.h"
