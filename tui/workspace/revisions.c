@@ -11,18 +11,11 @@ static bool is_same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static const char *attribute_of(const mw_element *element, const char *key)
-{
-    MW_EACH (attribute, &element->attributes)
-        if (strcmp(attribute->key, key) == 0)
-            return attribute->value;
-    return NULL;
-}
-
 static bool has_attributes_of(const mw_element *a, const mw_element *b, const char *ignored)
 {
     MW_EACH (attribute, &b->attributes)
-        if (!is_same_text(attribute->key, ignored) && !is_same_text(attribute->value, attribute_of(a, attribute->key)))
+        if (!is_same_text(attribute->key, ignored) &&
+            !is_same_text(attribute->value, mw_attribute_of(a, attribute->key)))
             return false;
     return true;
 }
@@ -95,9 +88,9 @@ checked_plan *plan_of_copy(designer *app, const mw_document *copy)
 void designer_revised(designer *app)
 {
     const mw_document *document = mw_undo_current(app->undo);
-    checker_ask(&app->checker, (check_request){.document = document, .bindings = app->bindings, .proofs = PROVE_ALL});
     app->is_reshaped = !trees_agree(document->root, app->current->plan->document->root, has_same_shape);
     notify_shell(app, (notice){.kind = NOTICE_EDITED});
+    checker_ask(&app->checker, (check_request){.document = document, .bindings = app->bindings, .proofs = PROVE_ALL});
 }
 
 void designer_read_again(designer *app)

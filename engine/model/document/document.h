@@ -87,6 +87,8 @@ bool mw_prop_applies(const mw_element *element, const char *key);
 /* What may be added to it under its own variant, nodes apart, by index; NULL past the last. */
 const mw_schema *mw_own_child_schema_at(const mw_element *element, size_t index);
 
+/* Whatever the schema says; NULL when there is none. */
+const char *mw_attribute_of(const mw_element *element, const char *key);
 /* A property, wherever its schema keeps it, or a plain attribute. mw_given is NULL when it is left out; mw_get then
  * gives its initial value, which may be NULL too. The typed forms give the initial value, or 0, for one that does not
  * parse. */

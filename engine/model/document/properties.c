@@ -10,6 +10,12 @@ static mw_attribute *find_attribute(const mw_element *element, const char *key)
     return NULL;
 }
 
+const char *mw_attribute_of(const mw_element *element, const char *key)
+{
+    const mw_attribute *attribute = find_attribute(element, key);
+    return attribute ? attribute->value : NULL;
+}
+
 const char *mw_given(const mw_element *element, const char *key)
 {
     const mw_prop *prop = mw_listed_prop(element->schema, key); /* a variant has only attributes */
@@ -19,8 +25,7 @@ const char *mw_given(const mw_element *element, const char *key)
         const mw_element *child = mw_child(element, key);
         return !child ? NULL : child->text ? child->text : "";
     }
-    const mw_attribute *attribute = find_attribute(element, key);
-    return attribute ? attribute->value : NULL;
+    return mw_attribute_of(element, key);
 }
 
 const char *mw_get(const mw_element *element, const char *key)

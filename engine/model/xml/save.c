@@ -48,9 +48,20 @@ static const char *escape_of(const mw_buf *out, int32_t character, mw_str rest, 
     }
 }
 
+/* Takes off the bytes that stand for themselves anywhere. The designer writes the whole mapping after each edit. */
+static mw_str take_plain(mw_str *text)
+{
+    size_t size = 0;
+    for (char byte; size < text->size && (byte = text->data[size]) >= ' ' && byte <= '~'; size++)
+        if (byte == '&' || byte == '<' || byte == '>' || byte == '"' || byte == '-')
+            break;
+    *text = (mw_str){text->data + size, text->size - size};
+    return (mw_str){text->data - size, size};
+}
+
 static void write_text(writer *to, const mw_element *owner, mw_str text, context where)
 {
-    while (text.size) {
+    for (mw_buf_add_str(to->out, take_plain(&text)); text.size; mw_buf_add_str(to->out, take_plain(&text))) {
         const char *start = text.data;
         int32_t character = mw_utf8_take(&text);
         if (!fits_xml(character) && !to->unfit) {
@@ -64,7 +75,9 @@ static void write_text(writer *to, const mw_element *owner, mw_str text, context
 
 static void write_attribute(writer *to, const mw_element *element, const char *key, const char *value)
 {
-    mw_buf_printf(to->out, " %s=\"", key);
+    mw_buf_add_byte(to->out, ' ');
+    mw_buf_add_text(to->out, key);
+    mw_buf_add_text(to->out, "=\"");
     write_text(to, element, mw_str_of(value), IN_ATTRIBUTE);
     mw_buf_add_byte(to->out, '"');
 }
@@ -72,7 +85,7 @@ static void write_attribute(writer *to, const mw_element *element, const char *k
 static void write_attributes(writer *to, const mw_element *element)
 {
     MW_EACH_PROP (prop, element) {
-        const char *value = prop->home == MW_IN_ATTRIBUTE ? mw_given(element, prop->key) : NULL;
+        const char *value = prop->home == MW_IN_ATTRIBUTE ? mw_attribute_of(element, prop->key) : NULL;
         if (value && (prop->is_spelt_out || !prop->initial || strcmp(value, prop->initial) != 0))
             write_attribute(to, element, prop->key, value);
     }
