@@ -1,4 +1,4 @@
-# make test-other-systems   builds with the latest GCC and libxml2, against RHEL 9's glibc and other libraries, with
+# make test-other-systems   builds with a recent GCC and libxml2, against RHEL 9's glibc and other libraries, with
 # warnings as errors, and runs the tests that depend on those libraries. It needs micromamba.
 OTHER_SYSTEMS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mapwright-other-systems
 OTHER_SYSTEMS_TESTS := model/xml io/formats io/xml_inference kinds/xml_generator convert/powercenter \

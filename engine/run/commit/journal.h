@@ -64,7 +64,7 @@ typedef enum mw_version { MW_NEW_VERSION, MW_OLD_VERSION } mw_version;
 
 const char *mw_journal_hidden_path(mw_journal *journal, const char *path, size_t number, mw_version version);
 
-/* commit_keep.c */
+/* keep.c */
 /* A free name for the file at `path`, with its date. NULL when there is no such file, or when the same bytes are in
  * another dated file or in `successor`, which may be NULL. */
 const char *mw_dated_path(mw_arena *arena, const char *path, const char *successor);

@@ -62,27 +62,27 @@ mw_status mw_staged_create(mw_staged *staged, bool with_contents, mw_error *erro
 mw_status mw_staged_open_stream(mw_staged *staged, mw_error *error);
 mw_status mw_commit_check_cancel(const mw_commit *commit, mw_error *error);
 
-/* commit_check.c */
+/* check.c */
 /* Locks the file's folder until the commit ends, so that no other mapping's run lands between a look and the swap. */
 void mw_commit_lock_folder(mw_commit *commit, const char *path);
 /* Fails if putting the file in place would. */
 mw_status mw_staged_check(mw_staged *staged, mw_error *error);
 mw_status mw_staged_check_unchanged(const mw_staged *staged, mw_error *error);
 
-/* commit_protect.c */
+/* protect.c */
 /* Fails if changing the file would spoil something that the run reads. */
 mw_status mw_staged_check_protection(const mw_staged *staged, mw_error *error);
 /* Fails if a source's file has been written to since it was protected. */
 mw_status mw_commit_check_sources(const mw_commit *commit, mw_error *error);
 
-/* commit_stage.c */
+/* stage.c */
 /* Fails if another writer has the file, unless both append to it or share it. */
 mw_status mw_staged_check_rivals(const mw_staged *staged, mw_error *error);
 /* The removal is discarded from the start if there is no plain file, or if the run writes one there. */
 mw_status mw_commit_stage_removal(mw_commit *commit, const char *path, mw_stage_mode mode, mw_staged **removal,
                                   mw_error *error);
 
-/* written.c */
+/* written_files.c */
 /* Once every listed file has all its bytes. */
 mw_status mw_written_stage(struct mw_written_list *list, mw_error *error);
 void mw_written_free(struct mw_written_list *list);
