@@ -68,6 +68,21 @@ static void enter_judges_the_text_as_it_stands(void **state)
     assert_shows("Enter again keeps it");
 }
 
+static void invalid_text_before_the_first_check_leaves_the_rows(void **state)
+{
+    (void)state;
+    start_with_mapplet();
+    int lease = hold("part.xml");
+    terminal_keys("j<Enter>");
+    assert_shows("On the sample");
+    terminal_keys(" AND");
+    assert_shows("DEPTNO = 20 AND");
+    let_go(lease);
+    assert_shows("Results show once it is valid");
+    assert_shows("Preview: B");
+    assert_hides("1 error");
+}
+
 static void moves_and_undo_go_on_with_the_last_plan(void **state)
 {
     (void)state;
@@ -222,6 +237,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         screen_test(typing_is_echoed_while_the_check_is_held_up),
         screen_test(enter_judges_the_text_as_it_stands),
+        screen_test(invalid_text_before_the_first_check_leaves_the_rows),
         screen_test(moves_and_undo_go_on_with_the_last_plan),
         screen_test(keys_after_a_deletion_act_on_the_new_rows),
         screen_test(a_waiting_save_can_be_taken_back),

@@ -128,7 +128,9 @@ static void collect_check(draft *state)
     const mw_input *input = NULL;
     if (node && !state->inputs && draft_feeder(node, &input))
         dry_run_start(state->inputs = run_for_rows(state->latest, draft_feeder(node, &input)));
-    if (app->draft && !draft_is_valid(state))
+    /* Invalid text leaves the last rows on screen. Only a new element has none, and needs a draft to be shown at all.
+     */
+    if (!draft_is_valid(state) && (app->draft || mw_document_find(app->current->plan->document, element->id)))
         return;
     checked_release(app->draft);
     app->draft = checked_retain(state->latest);

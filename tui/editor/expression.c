@@ -15,7 +15,8 @@ typedef enum verdict { GO_ON, ACCEPTED, CANCELLED } verdict;
 static suggestions candidates(expression_editor *editor, const syntax_context *context, mw_str prefix)
 {
     draft *state = &editor->draft;
-    if (!state->app->draft) /* the names are the same for any text, so only the first check is needed */
+    if (state->latest ==
+        state->app->current) /* the names are the same for any text, so only the first check is needed */
         draft_await(state);
     if (context->wants_value && state->inputs)
         job_wait(&state->inputs->job, TYPED_AHEAD_PATIENCE_MS);
