@@ -15,6 +15,7 @@
 #include "tui/sources/doubts.h"
 #include "tui/sources/sources.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/node_marks.h"
 #include "tui/workspace/table_checks.h"
 #include "widgets/terminal.h"
 
@@ -42,6 +43,7 @@ static void start_rooms(designer *app)
     files_start(app);
     sources_start(app);
     counts_start(app);
+    node_marks_start(app);
     table_checks_start(app);
     panes_start(app);
 }
@@ -65,6 +67,7 @@ static void stop_rooms(designer *app)
 {
     panes_free(app);
     table_checks_free(app);
+    node_marks_free(app);
     counts_free(app);
     sources_free(app);
     job_drop((job *)app->unseen);

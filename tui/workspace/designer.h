@@ -41,6 +41,7 @@ typedef struct wg_app {
     struct file_state *files;
     struct source_state *sources;
     struct counts *counts;
+    struct node_marks *marks;
     struct table_checks *table_checks;
     struct unseen_search *unseen; /* or NULL */
     struct run_job *run;          /* NULL unless a real run is going on */
