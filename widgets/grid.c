@@ -113,6 +113,15 @@ static size_t first_shown(const wg_grid *grid)
     return grid->first_column ? 0 : grid->left;
 }
 
+/* Brings back columns from the left while there is room for them after the last, as when the table has shrunk. */
+static void fill_from_left(wg_grid *grid, const wg_table *table, int room, int gap)
+{
+    for (size_t column = grid->left; grid->left > table->frozen && column < table->columns && room > 0; column++)
+        room -= measure(grid, table, column) + gap;
+    while (grid->left > table->frozen && (room -= measure(grid, table, grid->left - 1) + gap) >= 0)
+        grid->left--;
+}
+
 /* Scrolls sideways to the cursor, measures what is then in view, and gives the spare room to the stretching column. */
 static void lay_out(wg_grid *grid, const wg_table *table, int width, int gap)
 {
@@ -125,6 +134,7 @@ static void lay_out(wg_grid *grid, const wg_table *table, int width, int gap)
         if (left_over < 0)
             grid->left = WG_MIN(column + 1, grid->column);
     }
+    fill_from_left(grid, table, room, gap);
     int *stretching = NULL;
     for (size_t column = grid->left; column < table->columns && room > gap; column++) {
         int measured = measure(grid, table, column);

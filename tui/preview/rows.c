@@ -113,6 +113,7 @@ void preview_update(designer *app)
     if (place_of(output, preview->rejects) != preview->place) {
         preview->place = place_of(output, preview->rejects);
         preview->grid.rows.cursor = preview->sought = 0;
+        preview->grid.column = preview->grid.left = 0;
         preview->stopped = false;
         wg_grid_remeasure(&preview->grid);
     }
