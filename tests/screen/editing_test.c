@@ -117,10 +117,10 @@ static void ports_are_marked_moved_deleted_and_linked(void **state)
     assert_shows("# │ +SAL │ +COMM │ ENAME +│ JOB");
     terminal_keys("d");
     assert_shows("# │ +SAL │ +COMM │ +YEARLY");
-    terminal_keys("gc<Enter>");
-    assert_shows("SAL +decimal .*not linked");
-    terminal_keys("Lr.Rich<Enter>");
-    assert_shows("Linked 1 port from r.Rich");
+    terminal_keys("gcunlink<Enter>");
+    assert_shows("SAL +decimal +nothing");
+    terminal_keys("Lr.Rich<Enter><Enter>");
+    assert_shows("Linked 1 column by name from r.Rich");
     terminal_keys("/COMM<Enter>cr.Rich.YEARLY<Enter>");
     assert_shows("COMM .*← r.Rich.YEARLY");
 }

@@ -49,7 +49,7 @@ static void an_upsert_with_no_key_takes_the_tables(void **state)
     assert_shows("Add +id: integer, a key");
     terminal_keys("<Enter>");
     assert_shows("✓ valid");
-    assert_shows("id .*key: true");
+    assert_shows("id .* key");
 }
 
 static void a_sorted_source_takes_its_ports_again(void **state)

@@ -1,7 +1,6 @@
 #include "tui/editor/links.h"
 
 #include "engine/model/edit/edit.h"
-#include "tui/editor/property.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/selection.h"
@@ -11,7 +10,6 @@
 /* What one line of a menu would do. */
 typedef struct offer {
     const mw_output *from;
-    const mw_port *port;
     const mw_node *to;
     const char *group;
     const mw_element *input; /* to disconnect */
@@ -34,8 +32,7 @@ static const offer *choose(const offers *all, const char *title)
     return wg_choose(&menu) ? &all->list.items[menu.cursor] : NULL;
 }
 
-/* By node index: whether rows get there from `start`, or with `upstream`, from there to `start`. */
-static bool *reach(designer *app, const mw_node *start, bool upstream)
+bool *links_reach(designer *app, const mw_node *start, bool upstream)
 {
     const mw_plan *plan = designer_plan(app);
     bool *reached = MW_NEW_ARRAY(&app->scratch, bool, plan->nodes.count);
@@ -51,13 +48,10 @@ static bool *reach(designer *app, const mw_node *start, bool upstream)
     return reached;
 }
 
-typedef MW_VEC(const mw_output *) outputs;
-
-/* Those that could feed the node without making a cycle. */
-static outputs possible_sources(designer *app, const mw_node *to)
+output_list links_possible_sources(designer *app, const mw_node *to)
 {
-    outputs found = {0};
-    const bool *below = reach(app, to, false);
+    output_list found = {0};
+    const bool *below = links_reach(app, to, false);
     MW_EACH (node, &designer_plan(app)->nodes)
         MW_EACH (output, &(*node)->outputs)
             if (!below[(*node)->index] && !(*node)->owner && (*node)->kind->role != MW_TARGET)
@@ -103,12 +97,12 @@ static void offer_connection(designer *app, offers *all, const mw_output *from, 
 static void offer_connections(designer *app, offers *all, bool fed)
 {
     const mw_node *node = selected_node(app);
-    outputs sources = possible_sources(app, node);
+    output_list sources = links_possible_sources(app, node);
     for (int is_read = 0; is_read < 2; is_read++)
         MW_EACH (from, &sources)
             if (((*from)->readers.count > 0) == is_read)
                 offer_connection(app, all, *from, node, fed);
-    const bool *above = reach(app, node, true);
+    const bool *above = links_reach(app, node, true);
     MW_EACH (to, &designer_plan(app)->nodes)
         if (selected_output(app) && node->kind->role != MW_TARGET && !above[(*to)->index] && !(*to)->owner)
             offer_connection(app, all, selected_output(app), *to, fed);
@@ -165,15 +159,18 @@ void links_connect(designer *app)
 {
     offers all = {0};
     offer_connections(app, &all, false);
+    bool is_all_fed = !all.list.count;
+    if (is_all_fed) /* so that a hasty Enter disconnects nothing */
+        add_offer(app, &all, (offer){0}, "(leave it as it is)", NULL);
     offer_disconnections(app, &all);
     offer_connections(app, &all, true);
-    if (!all.list.count) {
+    if (is_all_fed && all.list.count == 1) {
         say(app, WG_WARNING, "No node could take the rows of %s, or feed it. a on the diagram adds one.",
             selected_node(app)->name);
         return;
     }
     const offer *chosen = choose(&all, scratch_text(app, "Connect or disconnect %s", selected_node(app)->name));
-    if (!chosen)
+    if (!chosen || !chosen->to)
         return;
     mw_document *copy = edit_begin(app);
     if (chosen->input) {
@@ -191,125 +188,4 @@ void links_connect(designer *app)
     edit_commit(app, copy, "connect %s to %s", link, chosen->to->name);
     if (*renamed)
         say(app, WG_PLAIN, "Connected. Ports whose names were taken came in as %s.", renamed);
-}
-
-/* Those of the node's present links first. */
-static void offer_ports(designer *app, offers *all, const char *group)
-{
-    const mw_node *node = selected_node(app);
-    outputs sources = possible_sources(app, node);
-    for (int pass = 0; pass < 2; pass++)
-        MW_EACH (from, &sources) {
-            const char *link = mw_output_link(&app->scratch, *from);
-            if ((find_input(node->element, group, link, false) != NULL) != (pass == 0))
-                continue;
-            MW_EACH (port, &(*from)->ports)
-                add_offer(app, all, (offer){.from = *from, .port = *port},
-                          scratch_text(app, "%s.%s", link, (*port)->name),
-                          mw_datatype_describe(&app->scratch, (*port)->datatype));
-        }
-}
-
-/* Adds a port to the input that the offer names. `old`, which may be NULL, gives it its settings. */
-static mw_element *link_port(designer *app, mw_document *copy, const char *group, const offer *chosen, const char *name,
-                             const mw_element *old)
-{
-    mw_element *node = mw_document_find(copy, app->node);
-    const char *link = chosen->from ? mw_output_link(&app->scratch, chosen->from) : NULL;
-    mw_element *input = find_input(node, group, link, false);
-    if (input && link) {
-        mw_edit_list_ports(copy, app->current->plan, input);
-    } else if (!input) {
-        size_t place = 0;
-        MW_EACH_CHILD (earlier, node, "input")
-            place = mw_position(earlier) + 1;
-        input = mw_add_child(copy, node, "input");
-        mw_move(input, place);
-        mw_set(copy, input, "group", group);
-        mw_set(copy, input, "from", link);
-    }
-    mw_element *port = old ? mw_add_copy(copy, input, old) : mw_add_child(copy, input, "port");
-    mw_set(copy, port, "name", name);
-    mw_set(copy, port, "from", chosen->port && !mw_name_equal(chosen->port->name, name) ? chosen->port->name : NULL);
-    return port;
-}
-
-static const char *group_of(designer *app, const mw_input *input)
-{
-    const mw_node *node = selected_node(app);
-    return input ? input->name : node->inputs.count ? node->inputs.items[0]->name : NULL;
-}
-
-void links_connect_port(designer *app, const mw_port *linked, const mw_input *entry)
-{
-    const char *group = group_of(app, entry), *name = linked->name;
-    offers all = {0};
-    if (entry && linked->from)
-        add_offer(app, &all, (offer){0}, "(unlink)", "it stays, and is NULL");
-    offer_ports(app, &all, group);
-    const offer *chosen = choose(&all, scratch_text(app, "Link %s from", name));
-    if (!chosen)
-        return;
-    mw_document *copy = edit_begin(app);
-    const mw_input *input = mw_node_input(selected_node(app), group);
-    const mw_port *present = entry ? linked : input ? mw_ports_find(&input->ports, name) : NULL;
-    mw_element *old_input = present && present->input ? mw_document_find(copy, present->input->id) : NULL;
-    if (old_input)
-        mw_edit_list_ports(copy, app->current->plan, old_input);
-    mw_element *old = old_input ? mw_child_named(old_input, "port", name) : NULL;
-    mw_element *port = link_port(app, copy, group, chosen, name, old);
-    if (!chosen->from && !mw_given(port, "type"))
-        mw_set(copy, port, "type", mw_type_name(linked->is_broken ? MW_STRING : linked->datatype.type));
-    if (old && port->parent == old_input)
-        mw_move(port, mw_position(old));
-    if (old)
-        mw_remove(old);
-    if (old && !mw_child(old_input, "port"))
-        mw_remove(old_input);
-    uint32_t id = port->id;
-    edit_commit(app, copy, "%s %s", chosen->from ? "link" : "unlink", name);
-    select_element(app, id, NULL);
-}
-
-void links_add_port(designer *app, const mw_input *beside)
-{
-    const char *group = group_of(app, beside);
-    offers all = {0};
-    offer_ports(app, &all, group);
-    add_offer(app, &all, (offer){0}, "(not linked yet)", "it is NULL until c or L links it");
-    const offer *chosen = choose(&all, "New input port from");
-    const char *name = chosen ? ask_new_name(app, selected_element(app), &mw_schema_input_port,
-                                             chosen->port ? chosen->port->name : NULL)
-                              : NULL;
-    if (!name)
-        return;
-    mw_document *copy = edit_begin(app);
-    mw_element *port = link_port(app, copy, group, chosen, name, NULL);
-    uint32_t id = port->id;
-    if (!chosen->from && !ask_essentials(app, copy, port)) {
-        mw_document_release(copy);
-        return;
-    }
-    edit_commit(app, copy, "add input port %s", name);
-    select_element(app, id, NULL);
-}
-
-void links_by_name(designer *app)
-{
-    offers all = {0};
-    outputs sources = possible_sources(app, selected_node(app));
-    MW_EACH (from, &sources)
-        add_offer(app, &all, (offer){.from = *from}, mw_output_link(&app->scratch, *from),
-                  plural_text(app, (*from)->ports.count, "port"));
-    const offer *chosen = choose(&all, "Link ports by name from");
-    if (!chosen)
-        return;
-    const char *link = mw_output_link(&app->scratch, chosen->from);
-    mw_document *copy = edit_begin(app);
-    size_t linked = mw_edit_link_by_name(copy, app->current->plan, mw_document_find(copy, app->node), link);
-    edit_commit(app, copy, "link by name from %s", link);
-    if (linked)
-        say(app, WG_GOOD, "Linked %s from %s.", plural_text(app, linked, "port"), link);
-    else
-        say(app, WG_WARNING, "No unlinked port here has a namesake in %s.", link);
 }

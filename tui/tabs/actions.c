@@ -4,6 +4,8 @@
 #include "tui/sources/settings.h"
 #include "tui/sources/sources.h"
 #include "tui/tabs/adding.h"
+#include "tui/tabs/column_links.h"
+#include "tui/tabs/columns.h"
 #include "tui/tabs/form.h"
 #include "tui/tabs/lineage.h"
 #include "tui/tabs/rows.h"
@@ -32,7 +34,8 @@ static bool on_port(designer *app)
 
 static bool on_linkable_port(designer *app)
 {
-    return on_port(app) && (rows_current(app)->input || selected_node(app)->kind->role == MW_TARGET);
+    const tab_row *row = rows_current(app);
+    return row && (row->port || row->is_column);
 }
 
 static bool on_ports_with_inputs(designer *app)
@@ -55,9 +58,11 @@ static mw_element *open_row(designer *app, mw_document **copy)
         return element;
     mw_document_release(*copy);
     say(app, WG_WARNING,
-        element       ? "%s is no element of a mapping; d deletes it."
-        : row->output ? "%s takes the rows that match no group, and cannot be edited."
-                      : "%s comes with the node, and cannot be edited.",
+        element          ? "%s is no element of a mapping; d deletes it."
+        : row->unwritten ? "%s stands for ports; Enter shows them."
+        : row->is_column ? "Only the table has %s. c links it, which makes it a column here."
+        : !row->port     ? "%s takes the rows that match no group, and cannot be edited."
+                         : "%s comes with the node, and cannot be edited.",
         row_name(row));
     return NULL;
 }
@@ -75,17 +80,25 @@ static const mw_prop *main_property(const mw_schema *schema)
 static void edit_column(designer *app, const char *name)
 {
     mw_document *copy = edit_begin(app);
-    target_fix_columns(app, copy);
-    edit_in_form(app, copy, mw_child_named(mw_document_find(copy, app->node), "port", name)->id);
-    if (plan_await(app) && !target_writes_input(app))
-        say(app, WG_PLAIN, "%s now lists its columns, so a port that is added upstream needs one too.",
-            selected_node(app)->name);
+    mw_element *target = mw_document_find(copy, app->node);
+    columns_list(app, copy);
+    edit_in_form(app, copy, mw_child_named(target, "port", name)->id);
+    columns_mention_listing(app);
 }
 
 static void edit(designer *app)
 {
     const tab_row *row = rows_current(app);
-    if (row->input && row->port->passes && *row->port->name && target_writes_input(app)) {
+    if (row->unwritten) {
+        rows_show_unwritten(app, !tabs_of(app)->shows_unwritten);
+        tabs_of(app)->grid.rows.cursor += tabs_of(app)->shows_unwritten;
+        return;
+    }
+    if (row->is_column && !row->port) {
+        column_link_by_hand(app);
+        return;
+    }
+    if (row->is_column && row->input && *row->port->name) {
         edit_column(app, row->port->name);
         return;
     }
@@ -129,6 +142,12 @@ static void delete_rows(designer *app)
         reset_property(app, chosen.items[0].element, chosen.items[0].prop);
         return;
     }
+    if (chosen.count == 1 && columns_are_shown(app) && !chosen.items[0].port && !chosen.items[0].element) {
+        say(app, WG_WARNING,
+            chosen.items[0].unwritten ? "Enter shows these ports, and d then deletes each."
+                                      : "Only the table has this column.");
+        return;
+    }
     mw_document *copy = edit_begin(app);
     MW_VEC(uint32_t) doomed = {0};
     MW_EACH (row, &chosen) {
@@ -143,8 +162,11 @@ static void delete_rows(designer *app)
             mw_edit_delete(copy, app->current->plan, mw_document_find(copy, *id));
     const char *what = chosen.count == 1 ? row_name(chosen.items) : plural_text(app, doomed.count, "row");
     tabs_of(app)->marks.count = 0;
+    bool lost_columns =
+        columns_are_shown(app) && !target_writes_input(app) && !mw_child(mw_document_find(copy, app->node), "port");
     if (edit_commit(app, copy, "delete %s", what))
-        say(app, WG_PLAIN, "Deleted %s. u undoes it.", what);
+        say(app, lost_columns ? WG_WARNING : WG_PLAIN, "Deleted %s. %su undoes it.", what,
+            lost_columns ? "With no column, it writes all that reaches it. " : "");
     else
         say(app, WG_WARNING, "%s comes with the node, and cannot be deleted.", what);
 }
@@ -202,9 +224,32 @@ static bool on_input_port(designer *app)
     return on_port(app) && rows_current(app)->input;
 }
 
+/* Where a target lists its columns, only they say what is written. */
+static void write_ports(designer *app, const tab_rows *chosen)
+{
+    mw_document *copy = edit_begin(app);
+    uint32_t added = 0;
+    MW_EACH (row, chosen)
+        if (row->input)
+            added = mw_edit_add_column(copy, mw_document_find(copy, app->node), row->port)->id;
+    tabs_of(app)->marks.count = 0;
+    if (edit_commit(app, copy, "write %s", row_name(chosen->items)))
+        select_element(app, added, NULL);
+}
+
 static void toggle_passing(designer *app)
 {
     tab_rows chosen = rows_chosen(app);
+    const mw_port *current = rows_current(app)->port;
+    if (columns_are_shown(app) && !target_writes_input(app)) {
+        write_ports(app, &chosen);
+        return;
+    }
+    if (current->passes && !port_passes_on(app, current)) {
+        say(app, WG_WARNING, "%s makes its own outputs, and %s is not among them.", selected_node(app)->name,
+            current->name);
+        return;
+    }
     mw_document *copy = edit_begin(app);
     bool passes = true;
     MW_EACH (row, &chosen)
@@ -221,7 +266,22 @@ static void toggle_passing(designer *app)
 static void link_port(designer *app)
 {
     const tab_row *row = rows_current(app);
-    links_connect_port(app, row->port, row->input);
+    if (row->is_column)
+        column_link_by_hand(app);
+    else if (row->input && columns_are_shown(app))
+        say(app, WG_PLAIN, "o makes %s a column, and c on a column links it to any port.", row->port->name);
+    else if (row->input)
+        links_connect_input_port(app, row->input, row->port);
+    else
+        links_connect_output_port(app, row->port);
+}
+
+static void link_many(designer *app)
+{
+    if (columns_are_shown(app))
+        columns_link_many(app);
+    else
+        links_by_name(app);
 }
 
 static void mark(designer *app)
@@ -294,9 +354,9 @@ const wg_action tab_actions[] = {
      .run = link_port},
     {.name = "link-by-name",
      .keys = {'L'},
-     .help = "Link unlinked ports to those of the same name",
+     .help = "Link unlinked ports by name, or a target's columns by name or position",
      .enabled = on_ports_with_inputs,
-     .run = links_by_name},
+     .run = link_many},
     {.name = "import-ports",
      .keys = {'I'},
      .help = "Take the ports from the file, table or query",

@@ -4,6 +4,7 @@
 #include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
+#include "tui/tabs/columns.h"
 #include "tui/tabs/form.h"
 #include "tui/tabs/rows.h"
 #include "tui/workspace/elements.h"
@@ -20,26 +21,6 @@ typedef struct addition {
 } addition;
 
 typedef MW_VEC(addition) additions;
-
-/* A target's own port inherits only its type. */
-static void add_column(mw_document *copy, mw_element *target, const mw_port *port)
-{
-    mw_element *column = mw_add_child(copy, target, "port");
-    mw_set(copy, column, "name", port->name);
-    if (mw_given(target, "connection"))
-        return;
-    mw_set(copy, column, "column", port->column);
-    mw_set(copy, column, "format", port->format ? mw_date_format_text(port->format) : NULL);
-}
-
-void target_fix_columns(const designer *app, mw_document *copy)
-{
-    mw_element *target = mw_document_find(copy, app->node);
-    MW_EACH (input, &selected_node(app)->inputs)
-        MW_EACH (port, &(*input)->ports)
-            if ((*port)->passes)
-                add_column(copy, target, *port);
-}
 
 static bool is_group_port(const addition *one)
 {
@@ -91,6 +72,9 @@ static const addition *choose_addition(designer *app)
             (wg_choice){.label = nested ? scratch_text(app, "%s of %s", one->schema->label, mw_name(one->parent))
                                         : one->schema->label,
                         .detail = one->schema->summary};
+        if (one->schema == &mw_schema_input_port && selected_node(app)->kind->role == MW_TARGET)
+            menu.choices[i] =
+                (wg_choice){.label = "Column from a port", .detail = "A new column, and the link that feeds it."};
         if (one->copies)
             menu.choices[i] = (wg_choice){.label = scratch_text(app, "Copies in %s", mw_name(one->parent)),
                                           .detail = "Input ports that the group passes on as they are."};
@@ -148,7 +132,7 @@ void adding_ask(designer *app)
     mw_element *parent = mw_document_find(copy, chosen->parent->id), *element = NULL;
     mw_error error;
     if (target_writes_input(app) && strcmp(schema->tag, "port") == 0) {
-        target_fix_columns(app, copy);
+        columns_list(app, copy);
         element = mw_child_named(parent, schema->tag, name);
     }
     if (strcmp(schema->tag, "group") != 0) {

@@ -1,6 +1,7 @@
 #include "tui/tabs/cells.h"
 
 #include "tui/sources/doubts.h"
+#include "tui/tabs/columns.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
@@ -9,15 +10,18 @@
 #include "tui/workspace/text.h"
 
 enum { PORT_NAME, PORT_TYPE, PORT_ROLE, PORT_ORIGIN, PORT_STATE, PORT_COLUMNS };
+enum { COLUMN_FEED = PORT_ROLE, COLUMN_RULES = PORT_ORIGIN }; /* a target has these in their places */
 enum { GROUP_NAME, GROUP_CONDITION, GROUP_ROWS, GROUP_BAR, GROUP_STATE, GROUP_COLUMNS };
 enum { PROPERTY_LABEL, PROPERTY_VALUE, PROPERTY_STATE, PROPERTY_COLUMNS };
 enum { BAR_WIDTH = 10 };
 
 static const mw_diag *row_problem(designer *app, const tab_row *row)
 {
-    if (row->element)
-        return problem_shown_at(app, row->element, row->prop ? row->prop->key : NULL);
-    return row->output ? problem_of_default(app, row->output) : NULL;
+    if (!row->element && !row->feed)
+        return row->output && !row->port ? problem_of_default(app, row->output) : NULL;
+    const mw_diag *own = row->element ? problem_shown_at(app, row->element, row->prop ? row->prop->key : NULL) : NULL;
+    const mw_diag *of_link = row->feed && row->feed->element ? problem_shown_at(app, row->feed->element, NULL) : NULL;
+    return of_link && (!own || of_link->level > own->level) ? of_link : own;
 }
 
 static wg_cell state_cell(designer *app, const tab_row *row)
@@ -47,12 +51,11 @@ static bool is_marked(void *context, size_t row)
 static const char *port_role(designer *app, const tab_row *row)
 {
     const mw_element *element = row->element;
-    if (row->input && selected_node(app)->kind->role == MW_TARGET)
-        return row->port->passes && target_writes_input(app) ? "written" : "in";
     if (row->input)
-        return row->input->name ? row->input->name : row->port->passes ? "in, out" : "in";
+        return row->input->name ? row->input->name : port_passes_on(app, row->port) ? "in, out" : "in";
     if (!element)
-        return "out";
+        return row->output && selected_node(app)->outputs.count > 1 ? scratch_text(app, "out: %s", row->output->name)
+                                                                    : "out";
     if (element->schema == &mw_schema_input_port)
         return "in";
     if (element->parent->parent->parent)
@@ -140,6 +143,34 @@ static wg_cell port_cell(void *context, size_t index, size_t column)
     default:
         return state_cell(app, row);
     }
+}
+
+static wg_column target_column(void *context, size_t column)
+{
+    static const wg_column columns[PORT_COLUMNS] = {
+        [PORT_NAME] = {.title = "Column"},
+        [PORT_TYPE] = {.title = "Type"},
+        [COLUMN_FEED] = {.title = "Fed by", .stretch = true},
+        [PORT_STATE] = {.width = 1},
+    };
+    (void)context;
+    return columns[column];
+}
+
+static wg_cell target_cell(void *context, size_t index, size_t column)
+{
+    const tab_view *view = context;
+    const tab_row *row = &view->rows.items[index];
+    if (column == COLUMN_FEED)
+        return columns_feed_cell(view->app, row);
+    if (column == COLUMN_RULES)
+        return columns_rules_cell(view->app, row);
+    wg_cell cell = port_cell(context, index, column);
+    if (column == PORT_TYPE && !row->port && !row->element)
+        cell.text = row->unwritten ? plural_text(view->app, row->unwritten, "port") : row->in_table.declared;
+    if (column != PORT_STATE && !(row->is_column && row->port))
+        cell.style = WG_FAINT;
+    return cell;
 }
 
 static wg_column group_column(void *context, size_t column)
@@ -246,6 +277,10 @@ wg_table tabs_table(tab_view *view)
         table.columns = tab == MW_TAB_PORTS ? PORT_COLUMNS : GROUP_COLUMNS;
         table.column = tab == MW_TAB_PORTS ? port_column : group_column;
         table.cell = tab == MW_TAB_PORTS ? port_cell : group_cell;
+    }
+    if (columns_are_shown(view->app)) {
+        table.column = target_column;
+        table.cell = target_cell;
     }
     return table;
 }

@@ -1,10 +1,12 @@
 #include "tui/tabs/rows.h"
 
 #include "engine/model/edit/edit.h"
+#include "tui/tabs/columns.h"
 #include "tui/tabs/state.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/shell_calls.h"
+#include "tui/workspace/table_checks.h"
 
 /* Elements and ports come in the same order, so each search starts where the last ended. */
 static const mw_port *port_declared_by(const mw_ports *ports, const mw_element *element, size_t *start)
@@ -46,7 +48,7 @@ static void add_duplicate_ports(designer *app, const mw_node *node, tab_rows *ro
         const mw_element *element = mw_document_find(node->plan->document, place->element);
         bool is_wanted = element && element->schema == &mw_schema_input_port;
         MW_EACH (row, rows)
-            is_wanted &= row->element != element;
+            is_wanted &= row->element != element && !(row->feed && row->feed->element == element);
         if (is_wanted)
             MW_PUSH(&app->scratch, rows, {.element = element});
     }
@@ -55,12 +57,24 @@ static void add_duplicate_ports(designer *app, const mw_node *node, tab_rows *ro
 static tab_rows port_rows(designer *app, const mw_node *node)
 {
     tab_rows rows = {0};
+    if (node->kind->role == MW_TARGET) {
+        rows = columns_rows(app, node, tabs_of(app)->shows_unwritten);
+        add_duplicate_ports(app, node, &rows);
+        return rows;
+    }
     MW_EACH (input, &node->inputs)
         MW_EACH (port, &(*input)->ports)
             MW_PUSH(&app->scratch, &rows, {.element = (*port)->element, .port = *port, .input = *input});
     add_duplicate_ports(app, node, &rows);
     add_declared_ports(app, node, node->element, &rows);
 
+    /* A mapplet's outputs are its file's, whatever its inputs are called. */
+    if (mw_last_inner_node(node)) {
+        MW_EACH (output, &node->outputs)
+            MW_EACH (port, &(*output)->ports)
+                MW_PUSH(&app->scratch, &rows, {.port = *port, .output = *output});
+        return rows;
+    }
     /* What the kind itself adds, such as NEXTVAL or the columns of a dynamic source. */
     mw_name_index listed = {0};
     MW_EACH (row, &rows)
@@ -135,6 +149,17 @@ static tab_rows property_rows(designer *app, const mw_element *element)
     return rows;
 }
 
+/* A table's facts can go at any frame, so a row takes their text along. */
+static tab_row copy_row(mw_arena *arena, tab_row row)
+{
+    row.in_table.port = NULL;
+    if (row.in_table.name) {
+        row.in_table.name = mw_strdup(arena, row.in_table.name);
+        row.in_table.declared = mw_strdup(arena, row.in_table.declared);
+    }
+    return row;
+}
+
 /* Every action in the key bar asks for them in each frame, so those of the long tabs are kept while they hold. */
 static tab_rows borrow_rows(designer *app)
 {
@@ -142,12 +167,16 @@ static tab_rows borrow_rows(designer *app)
     if (app->tab == MW_TAB_PROPERTIES || !node)
         return app->tab == MW_TAB_PROPERTIES ? property_rows(app, selected_element(app)) : (tab_rows){0};
     kept_rows *kept = &tabs_of(app)->kept;
-    if (kept->checked != designer_shown(app) || kept->node != node || kept->tab != app->tab) {
+    if (kept->checked != designer_shown(app) || kept->node != node || kept->tab != app->tab ||
+        kept->table_revision != table_checks_revision(app)) {
         tab_rows rows = app->tab == MW_TAB_PORTS ? port_rows(app, node) : group_rows(app, node);
         rows_forget(app);
-        *kept = (kept_rows){.checked = checked_retain(designer_shown(app)), .node = node, .tab = app->tab};
+        *kept = (kept_rows){.checked = checked_retain(designer_shown(app)),
+                            .node = node,
+                            .tab = app->tab,
+                            .table_revision = table_checks_revision(app)};
         MW_EACH (row, &rows)
-            MW_PUSH(&kept->arena, &kept->rows, *row);
+            MW_PUSH(&kept->arena, &kept->rows, copy_row(&kept->arena, *row));
     }
     return kept->rows;
 }
@@ -160,11 +189,17 @@ void rows_forget(designer *app)
     *kept = (kept_rows){0};
 }
 
+void rows_show_unwritten(designer *app, bool shows)
+{
+    tabs_of(app)->shows_unwritten = shows;
+    rows_forget(app);
+}
+
 tab_rows rows_of_tab(designer *app)
 {
     tab_rows borrowed = borrow_rows(app), rows = {0};
     MW_EACH (row, &borrowed)
-        MW_PUSH(&app->scratch, &rows, *row);
+        MW_PUSH(&app->scratch, &rows, copy_row(&app->scratch, *row));
     return rows;
 }
 
@@ -174,7 +209,7 @@ const tab_row *rows_current(designer *app)
     if (!rows.count)
         return NULL;
     tab_row *current = MW_NEW(&app->scratch, tab_row);
-    *current = rows.items[MW_MIN(tabs_of(app)->grid.rows.cursor, rows.count - 1)];
+    *current = copy_row(&app->scratch, rows.items[MW_MIN(tabs_of(app)->grid.rows.cursor, rows.count - 1)]);
     return current;
 }
 
@@ -206,12 +241,14 @@ const char *row_name(const tab_row *row)
     return row->prop      ? row->prop->label
            : row->port    ? row->port->name
            : row->element ? element_title(row->element)
-                          : row->output->name;
+                          : row->output ? row->output->name : row->in_table.name ?: "(not written)";
 }
 
 /* A linked port is known by its name, which stays the same when it gains an element. */
 static uint64_t mark_of(const tab_row *row)
 {
+    if (row->is_column && !row->element)
+        return mw_name_hash(mw_str_of(row_name(row)));
     if (row->input)
         return mw_name_hash(mw_str_of(row->port->name)) + row->input->index;
     return row->element && !row->prop ? row->element->id : 0;
@@ -271,4 +308,15 @@ bool target_writes_input(const designer *app)
 {
     const mw_node *node = selected_node(app);
     return node && node->kind->role == MW_TARGET && !mw_child(node->element, "port");
+}
+
+bool port_passes_on(const designer *app, const mw_port *port)
+{
+    const mw_node *node = selected_node(app);
+    if (!port->passes || mw_last_inner_node(node))
+        return false;
+    MW_EACH (output, &node->outputs)
+        if (mw_ports_find(&(*output)->ports, port->name))
+            return true;
+    return !node->outputs.count && !node->kind->takes_any_groups; /* as a Router's will, once it has a group */
 }

@@ -9,6 +9,7 @@ typedef struct tabs_pane {
     pane base;
     wg_grid grid;
     kept_rows kept;
+    bool shows_unwritten;   /* of a target's ports */
     MW_VEC(uint64_t) marks; /* in order, and in the designer's arena */
 } tabs_pane;
 

@@ -1,6 +1,7 @@
 #include "tui/tabs/tabs.h"
 
 #include "tui/tabs/cells.h"
+#include "tui/tabs/columns.h"
 #include "tui/tabs/rows.h"
 #include "tui/tabs/state.h"
 #include "tui/workspace/elements.h"
@@ -95,6 +96,9 @@ static bool find(designer *app, const char *text)
 static const char *explain(designer *app, wg_style *style)
 {
     const tab_row *row = rows_current(app);
+    if (tabs_of(app)->marks.count && row && row->is_column)
+        return scratch_text(app, "%zu marked: d deletes, J and K move, L links, Esc unmarks.",
+                            tabs_of(app)->marks.count);
     if (tabs_of(app)->marks.count)
         return scratch_text(app, "%zu marked: d deletes, J and K move,%s Esc unmarks.", tabs_of(app)->marks.count,
                             row && row->input ? " o switches output," : "");
@@ -107,6 +111,8 @@ static const char *explain(designer *app, wg_style *style)
     }
     if (explained || !row || row->prop)
         return explained;
+    if (columns_are_shown(app))
+        return columns_explain(app, row);
     if (!row->port)
         return row->element ? "p properties · J K move · Space mark" : NULL;
     return row->input ? "i lineage · c link · L link by name · J K move · Space mark · / search"
@@ -127,13 +133,14 @@ static void go_to_selected_group(designer *app)
             tabs_of(app)->grid.rows.cursor = i;
 }
 
-static bool go_to_row(designer *app, mw_tab tab, uint32_t id, const char *key)
+static bool go_to_listed_row(designer *app, uint32_t id, const char *key)
 {
-    select_tab(app, tab);
     tab_rows rows = rows_of_tab(app);
     for (size_t i = 0; i < rows.count; i++) {
         const tab_row *row = &rows.items[i];
-        if (row->element && row->element->id == id && (!row->prop || (key && strcmp(key, row->prop->key) == 0))) {
+        bool is_it = (row->element && row->element->id == id) ||
+                     (row->feed && row->feed->element && row->feed->element->id == id);
+        if (is_it && (!row->prop || (key && strcmp(key, row->prop->key) == 0))) {
             tabs_of(app)->grid.rows.cursor = i;
             rows_follow_cursor(app);
             return true;
@@ -142,13 +149,24 @@ static bool go_to_row(designer *app, mw_tab tab, uint32_t id, const char *key)
     return false;
 }
 
+static bool go_to_row(designer *app, mw_tab tab, const mw_element *element, const char *key)
+{
+    select_tab(app, tab);
+    if (go_to_listed_row(app, element->id, key))
+        return true;
+    if (!columns_are_shown(app) || element->schema != &mw_schema_input_port)
+        return false;
+    rows_show_unwritten(app, true);
+    return go_to_listed_row(app, element->id, key);
+}
+
 /* An element that no tab lists is stood for by the nearest parent that one does. */
 static void go_to_element(designer *app, uint32_t id, const char *key)
 {
     mw_tab before = app->tab;
     for (const mw_element *element = mw_document_find(designer_document(app), id); element; element = element->parent) {
         for (mw_tab tab = MW_TAB_PORTS; tab <= MW_TAB_PROPERTIES; tab++)
-            if (go_to_row(app, tab, element->id, key))
+            if (go_to_row(app, tab, element, key))
                 return;
         key = NULL;
     }
@@ -157,7 +175,7 @@ static void go_to_element(designer *app, uint32_t id, const char *key)
 
 static void release(designer *app)
 {
-    rows_forget(app);
+    rows_show_unwritten(app, false);
     wg_grid_free(&tabs_of(app)->grid);
     tabs_of(app)->marks.count = 0;
 }
@@ -199,7 +217,7 @@ static int lines_wanted(designer *app)
 port_cursor tabs_port_under_cursor(designer *app)
 {
     const tab_row *row = app->tab == MW_TAB_PORTS ? rows_current(app) : NULL;
-    return row ? (port_cursor){row->element, row->input ? row->port : NULL} : (port_cursor){0};
+    return row ? (port_cursor){row->element, row->input ? row->port : row->feed} : (port_cursor){0};
 }
 
 const pane_type tabs_pane_type = {

@@ -1,7 +1,6 @@
 #include "tui/workspace/table_checks.h"
 
 #include "engine/io/formats/database/database.h"
-#include "engine/io/formats/database/verify/verify.h"
 
 typedef struct table_check {
     job job;
@@ -14,6 +13,7 @@ typedef struct table_check {
 
 typedef struct table_checks {
     table_check *shown, *pending;
+    unsigned revision;
     bool retries; /* the next one tries the connections that have failed */
 } table_checks_state;
 
@@ -73,6 +73,7 @@ static table_check *start(designer *app)
 static void show(table_checks_state *state, table_check *finished)
 {
     job_drop((job *)state->shown);
+    state->revision += state->shown || finished;
     state->shown = finished;
 }
 
@@ -99,4 +100,18 @@ void table_checks_update(designer *app)
 mw_diags table_checks_problems(const designer *app)
 {
     return app->table_checks->shown ? app->table_checks->shown->problems : (mw_diags){0};
+}
+
+const mw_db_table_facts *table_checks_facts(const designer *app, const mw_node *target)
+{
+    const table_check *shown = app->table_checks->shown;
+    for (size_t i = 0; shown && mw_db_endpoint_of(target) && i < shown->verification.tables.count; i++)
+        if (shown->verification.tables.items[i].target == target->element->id)
+            return &shown->verification.tables.items[i];
+    return NULL;
+}
+
+unsigned table_checks_revision(const designer *app)
+{
+    return app->table_checks->revision;
 }

@@ -1,6 +1,7 @@
 /* Checking the mapping against its real tables, in the background. */
 #pragma once
 
+#include "engine/io/formats/database/verify/verify.h"
 #include "tui/workspace/designer.h"
 
 void table_checks_start(designer *app);
@@ -10,3 +11,7 @@ void table_checks_retry(designer *app);
 void table_checks_update(designer *app);
 /* What the last check found. It stays until the next has ended, so that marks do not blink at each edit. */
 mw_diags table_checks_problems(const designer *app);
+/* What it found in a target's table, or NULL. Valid until the next update. */
+const mw_db_table_facts *table_checks_facts(const designer *app, const mw_node *target);
+/* Grows whenever those two change. */
+unsigned table_checks_revision(const designer *app);

@@ -3,6 +3,7 @@
 
 #include "engine/io/formats/database/database.h"
 #include "engine/io/formats/database/table.h"
+#include "engine/io/formats/database/verify/verify.h"
 
 /* The check of one source or target. */
 typedef struct mw_db_inspection {
@@ -34,8 +35,8 @@ typedef struct mw_db_reshaping {
 /* The pre-SQL that runs before the node starts, and may make or change its table or, for a query, any. */
 mw_db_reshaping mw_db_find_reshaping(const mw_node *node);
 
-/* target.c */
-void mw_db_inspect_target(const mw_db_inspection *self, const mw_db_table *table);
+/* target.c. The facts are in the arena of `diags`. */
+mw_db_table_facts mw_db_inspect_target(const mw_db_inspection *self, const mw_db_table *table);
 
 /* source.c. These two report what fails, but the connection is then of no more use. */
 mw_status mw_db_inspect_source(const mw_db_inspection *self, const mw_db_table *table);

@@ -112,7 +112,28 @@ static void inspect_keys(const writing *self, bool knows_inputs)
                       describe_key(self));
 }
 
-void mw_db_inspect_target(const mw_db_inspection *self, const mw_db_table *table)
+static mw_db_table_facts gather_facts(const writing *self)
+{
+    mw_arena *arena = self->inspection->diags->arena;
+    mw_db_table_facts facts = {.target = self->inspection->node->element->id};
+    for (size_t i = 0; i < self->table->columns.count; i++) {
+        const mw_db_column *column = &self->table->columns.items[i];
+        MW_PUSH(arena, &facts.columns,
+                {.name = mw_strdup(arena, column->name),
+                 .declared = mw_strdup(arena, column->declared ?: ""),
+                 .port = self->ports[i] ? mw_strdup(arena, self->ports[i]->name) : NULL,
+                 .position = i,
+                 .is_required = column->is_required,
+                 .has_default = column->has_default,
+                 .is_generated = column->is_generated});
+    }
+    MW_EACH (key, &self->table->keys)
+        for (size_t i = 0; key->is_primary && facts.columns.items && i < key->columns.count; i++)
+            facts.columns.items[key->columns.items[i]].is_key = true;
+    return facts;
+}
+
+mw_db_table_facts mw_db_inspect_target(const mw_db_inspection *self, const mw_db_table *table)
 {
     size_t count = table->columns.count;
     writing target = {.inspection = self,
@@ -131,4 +152,5 @@ void mw_db_inspect_target(const mw_db_inspection *self, const mw_db_table *table
     if (knows_inputs)
         inspect_unfed_columns(&target);
     inspect_keys(&target, knows_inputs);
+    return gather_facts(&target);
 }

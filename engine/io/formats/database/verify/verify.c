@@ -106,7 +106,7 @@ static mw_status inspect_table(verifier *self, mw_db_inspection *inspection, boo
     else if (inspection->node->kind->role == MW_SOURCE)
         return mw_db_inspect_source(inspection, &table);
     else
-        mw_db_inspect_target(inspection, &table);
+        MW_PUSH(self->options->diags->arena, &self->options->tables, mw_db_inspect_target(inspection, &table));
     return status == MW_END ? MW_OK : status;
 }
 
