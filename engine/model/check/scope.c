@@ -1,5 +1,6 @@
 /* What a node's expressions may name, and compiling them. */
 #include "engine/expr/tree.h"
+#include "engine/model/check/dynamic_rules.h"
 #include "engine/model/check/graph.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -16,14 +17,20 @@ void mw_scope_add(mw_builder *builder, mw_scope *scope, const mw_port *port, mw_
     mw_scope_define(builder->arena, scope, symbol_of(port, role));
 }
 
+/* NULL for a pattern that is left out, or does not compile. */
+static pcre2_code *name_pattern(const char *text, int *code, PCRE2_SIZE *offset)
+{
+    uint32_t options = PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_ANCHORED | PCRE2_ENDANCHORED;
+    return text ? pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, code, offset, NULL) : NULL;
+}
+
 /* False after reporting a pattern that does not compile. */
 static bool compile_pattern(mw_builder *builder, const mw_element *element, const char *key, pcre2_code **pattern)
 {
     const char *text = mw_given(element, key);
-    int code;
-    PCRE2_SIZE offset;
-    uint32_t options = PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_ANCHORED | PCRE2_ENDANCHORED;
-    *pattern = text ? pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &code, &offset, NULL) : NULL;
+    int code = 0;
+    PCRE2_SIZE offset = 0;
+    *pattern = name_pattern(text, &code, &offset);
     if (*pattern || !text)
         return true;
     PCRE2_UCHAR reason[256];
@@ -45,6 +52,23 @@ static bool covers(const pcre2_code *pattern, const char *name, bool *is_decided
     return result >= 0;
 }
 
+static bool meets_patterns(const pcre2_code *match, const pcre2_code *except, const char *name, bool *is_decided)
+{
+    return (!match || covers(match, name, is_decided)) && !(except && covers(except, name, is_decided));
+}
+
+bool mw_dynamic_port_takes(const mw_element *dynamic, const char *name, mw_type type)
+{
+    if (mw_given(dynamic, "type") && !mw_name_equal(mw_given(dynamic, "type"), mw_type_name(type)))
+        return false;
+    pcre2_code *match = name_pattern(mw_given(dynamic, "match"), &(int){0}, &(PCRE2_SIZE){0});
+    pcre2_code *except = name_pattern(mw_given(dynamic, "except"), &(int){0}, &(PCRE2_SIZE){0});
+    bool takes = meets_patterns(match, except, name, &(bool){true});
+    pcre2_code_free(match);
+    pcre2_code_free(except);
+    return takes;
+}
+
 /* False after reporting a fault in the rules. */
 static bool find_members(mw_builder *builder, const mw_element *element, mw_symbol *symbol)
 {
@@ -57,8 +81,7 @@ static bool find_members(mw_builder *builder, const mw_element *element, mw_symb
     MW_EACH (input, &builder->node->inputs)
         MW_EACH (port, &(*input)->ports)
             if (is_decided && (!type || (*port)->datatype.type == type) &&
-                (!match || covers(match, (*port)->name, &is_decided)) &&
-                !(except && covers(except, (*port)->name, &is_decided))) {
+                meets_patterns(match, except, (*port)->name, &is_decided)) {
                 is_sound &= !(*port)->is_broken;
                 MW_PUSH(builder->arena, &members, symbol_of(*port, MW_SYMBOL_PORT));
             }

@@ -105,7 +105,7 @@ mw_status mw_edit_connect(mw_document *document, const char *from, mw_element *n
     return MW_OK;
 }
 
-static void spell_out_type(mw_document *document, mw_element *element, const mw_port *port)
+void mw_spell_out_type(mw_document *document, mw_element *element, const mw_port *port)
 {
     mw_datatype datatype = port->datatype;
     if (!element || port->is_broken || !datatype.type)
@@ -135,7 +135,7 @@ void mw_edit_disconnect(mw_document *document, const mw_plan *plan, mw_element *
     mw_ports brought = mw_ports_brought(&document->arena, plan, input);
     mw_name_index listed = mw_index_children(&document->arena, input, mw_schema_input_port.tag);
     MW_EACH (port, &brought)
-        spell_out_type(document, mw_indexed_child(input, &listed, (*port)->name), *port);
+        mw_spell_out_type(document, mw_indexed_child(input, &listed, (*port)->name), *port);
     mw_set(document, input, "from", NULL);
     if (!input->children.count && !holds_place(input))
         mw_remove(input);

@@ -38,6 +38,9 @@ mw_element *mw_list_port(mw_document *document, const mw_plan *plan, const mw_po
 /* Sets a listed port's name and upstream port, leaving `from` out when they are the same. */
 void mw_name_listed_port(mw_document *document, mw_element *port, const char *name, const char *from);
 
+/* Gives the element, which may be NULL, the port's type. */
+void mw_spell_out_type(mw_document *document, mw_element *element, const mw_port *port);
+
 mw_status mw_rename_port(mw_document *document, const mw_plan *plan, mw_element *port, const char *name,
                          mw_error *error);
 
