@@ -34,5 +34,11 @@ const char *mw_counter_text(mw_arena *arena, const mw_counter *counter);
 /* Draws up to `count` numbers, but only a small share of those left, so that a gap never uses up a range. */
 void mw_counter_skip(mw_counter *counter, uint64_t count);
 
+/* For a kind that has `attach`. Its state is its counter, and its output, which has no rows, counts the numbers. */
+static inline uint64_t mw_numbers_drawn(const mw_op *op)
+{
+    return ((const mw_counter *)op->state)->drawn;
+}
+
 /* From `open`: has the run save the counter under the node's name. Draw from it only in the lane's turn. */
 void mw_keep_counter(mw_op *op, const mw_counter *counter);

@@ -59,12 +59,14 @@ static void add_transformation(struct table *table, const mw_node *node, const m
     for (size_t i = 0; i < node->outputs.count; i++) {
         const mw_output *output = node->outputs.items[i];
         mw_buf text = {0};
-        mw_buf_add_text(&text, output->readers.count ? "passed on" : "not connected");
+        mw_buf_add_text(&text, !output->readers.count ? "not connected"
+                               : output->stream       ? "passed on"
+                                                      : "numbers given");
         if (has_one_line)
             add_tallies(&text, counts, MW_TALLY_KINDS);
         struct line line = {mw_output_link(&table->arena, output), counts->outputs[i],
                             mw_buf_finish(&text, &table->arena)};
-        if (output->stream)
+        if (output->stream || node->kind->attach)
             MW_PUSH(&table->arena, &table->lines, line);
     }
     for (mw_tally tally = 0; tally < MW_TALLY_KINDS && !has_one_line; tally++)

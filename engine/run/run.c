@@ -1,4 +1,5 @@
 /* Sets a run up, and gathers its report. */
+#include "engine/run/counter.h"
 #include "engine/run/lanes.h"
 
 #include "engine/base/turns.h"
@@ -138,6 +139,8 @@ static void count_node(mw_run *run, const mw_node *node)
         for (size_t output = 0; output < node->outputs.count; output++)
             counts->outputs[output] += rows_from(run->lanes[i], node->outputs.items[output]);
     }
+    if (counts->ran && node->kind->attach)
+        counts->outputs[0] = mw_numbers_drawn(&run->lanes[0]->ops[node->index]);
     if (run->options.commit && mw_is_left_alone(node)) {
         counts->unwritten = counts->tally[MW_TALLY_WRITTEN];
         counts->tally[MW_TALLY_WRITTEN] = 0;

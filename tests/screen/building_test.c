@@ -21,14 +21,12 @@ static void a_joiner_an_aggregator_and_a_map(void **state)
     terminal_start("mapwright m.xml");
     assert_shows("The mapping is empty");
     terminal_keys("asource<Enter>dept<Enter>asource<Enter>emp<Enter>ajoin<Enter>");
-    assert_shows("c connects its master input");
-    terminal_keys("c<Enter>");
-    assert_shows("came in as dept_DEPTNO");
-    assert_shows("dept ─+ master ─+┘");
+    assert_shows("The master input of joiner");
     terminal_keys("<Enter>");
     assert_shows("│ dept_DEPTNO = DEPTNO");
     assert_shows("joiner gives 6 rows");
     terminal_keys("<Enter>");
+    assert_shows("came in as dept_DEPTNO");
     assert_shows("LAB .* ADA");
 
     terminal_keys("<Esc>aagg<Enter><Enter>/DNAME<Tab><Enter>1a<Enter>PAY<Enter>SUM(SAL)");
@@ -224,7 +222,7 @@ static void every_transformation_can_be_added(void **state)
     for (size_t i = 0; (kind = mw_kind_at(i)); i++) {
         if (kind->role != MW_TRANSFORMATION)
             continue;
-        terminal_keys(text_of("a%s<Enter>3g", kind->schema.label));
+        terminal_keys(text_of("a%s<Enter>%s3g", kind->schema.label, kind->input_group_count == 2 ? "<Esc>" : ""));
         assert_shows(text_of("· %.12s", kind->schema.label));
         assert_shows("▸ Name");
         terminal_keys("1u<Esc>");

@@ -1,5 +1,7 @@
 #include "tui/adding/add_node.h"
 #include "engine/model/edit/edit.h"
+#include "engine/model/edit/second_input.h"
+#include "tui/adding/second_source.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
 #include "tui/sources/sources.h"
@@ -83,18 +85,8 @@ static const mw_prop *leading_property(const mw_element *element)
 
 static const char *missing_input(const mw_element *element)
 {
-    const mw_kind *kind = mw_kind_of(element);
-    for (size_t i = 0; i < kind->input_group_count; i++) {
-        const char *name = kind->input_groups[i].name;
-        bool fed = kind->input_groups[i].is_optional;
-        MW_EACH_CHILD (input, element, "input") {
-            const char *group = mw_given(input, "group");
-            fed |= mw_given(input, "from") && (group && name ? strcmp(group, name) == 0 : group == name);
-        }
-        if (!fed)
-            return name ? name : "main";
-    }
-    return NULL;
+    const mw_input_group *group = mw_unfed_input_group(element);
+    return group ? group->name ?: "main" : NULL;
 }
 
 /* Puts the cursor where the work on a new transformation goes on, and says what to press. */
@@ -150,16 +142,15 @@ static bool ask_location(designer *app, mw_document *copy, mw_element *target, b
     return true;
 }
 
-/* A node with neither input nor ports to declare, as a Sequence is, goes into the selected one. Returns that, or NULL.
- */
-static const mw_node *feed_selection(designer *app, mw_document *copy, const mw_element *element)
+/* A node with neither input nor ports to declare, as a Sequence is, joins the selected rows. Returns the name of the
+ * node that it feeds, or NULL. */
+static const char *feed_selection(designer *app, mw_document *copy, const mw_element *element)
 {
-    const mw_node *node = selected_node(app);
-    mw_error error;
-    bool fits = node && node->kind->input_group_count == 1 && !schema_lists_on(element->schema, MW_TAB_PORTS);
-    return fits && mw_edit_connect(copy, mw_name(element), mw_document_find(copy, app->node), NULL, &error) == MW_OK
-               ? node
-               : NULL;
+    const mw_output *branch = selected_output(app) ?: feeding_output(app);
+    const mw_element *fed = branch && mw_kind_of(element)->attach && !branch->node->kind->attach
+                                ? mw_edit_feed_branch(copy, element, branch)
+                                : NULL;
+    return fed ? mw_strdup(&app->scratch, mw_name(fed)) : NULL;
 }
 
 void add_node(designer *app)
@@ -189,13 +180,15 @@ void add_node(designer *app)
         return;
     }
     uint32_t id = element->id;
-    const mw_node *fed = is_fed ? NULL : feed_selection(app, copy, element);
+    if (lacks_second_source(element) && second_source_add(app, copy, id))
+        return;
+    const char *fed = feed_selection(app, copy, element);
     edit_commit(app, copy, "add %s", mw_name(element));
     if (!plan_await(app))
         return;
     select_node(app, id);
     if (fed)
-        say(app, WG_PLAIN, "Added %s, which feeds %s. c connects it elsewhere.", selected_node(app)->name, fed->name);
+        say(app, WG_PLAIN, "Added %s, which feeds %s. c connects it elsewhere.", selected_node(app)->name, fed);
     else if (kind->role == MW_TRANSFORMATION)
         point_to_next_step(app);
     else if (chosen->is_table && !mw_get_bool(selected_element(app), "create"))

@@ -1,8 +1,8 @@
 /* What can be done on the diagram: adding, deleting and renaming nodes. */
 #include "engine/model/edit/edit.h"
 #include "tui/adding/add_node.h"
+#include "tui/adding/second_source.h"
 #include "tui/diagram/state.h"
-#include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/sources/settings.h"
 #include "tui/workspace/elements.h"
@@ -68,7 +68,7 @@ const wg_action diagram_actions[] = {
      .footer = "Connect",
      .help = "Connect or disconnect the node",
      .enabled = has_node,
-     .run = links_connect},
+     .run = connect_node},
     {.name = "delete-node",
      .keys = {'d', WG_DELETE},
      .footer = "Delete",

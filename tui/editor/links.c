@@ -1,6 +1,7 @@
 #include "tui/editor/links.h"
 
 #include "engine/model/edit/edit.h"
+#include "engine/model/edit/second_input.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/selection.h"
@@ -122,39 +123,6 @@ static void offer_disconnections(designer *app, offers *all)
         }
 }
 
-static const mw_port *input_port_named(const mw_node *node, const char *name)
-{
-    MW_EACH (input, &node->inputs)
-        if (mw_ports_find(&(*input)->ports, name))
-            return mw_ports_find(&(*input)->ports, name);
-    return NULL;
-}
-
-/* Two inputs often share a name, as a join's keys do. The new link's port is left out when it is the very same value,
- * and otherwise takes its source's name as a prefix. Returns the new names. */
-static const char *settle_clashes(designer *app, mw_document *copy, const offer *made, const char *link)
-{
-    mw_element *input = find_input(mw_document_find(copy, made->to->element->id), made->group, link, false);
-    bool clashes = false;
-    MW_EACH (port, &made->from->ports)
-        clashes |= input_port_named(made->to, (*port)->name) != NULL;
-    if (!clashes || made->to->kind->takes_any_groups || mw_child(input, "port"))
-        return "";
-    mw_buf renamed = {0};
-    MW_EACH (each, &made->from->ports) {
-        const mw_port *port = *each, *other = input_port_named(made->to, port->name);
-        const mw_input *beside = mw_node_input(made->to, made->group);
-        if (other && other->slot == port->slot && beside && mw_ports_find(&beside->ports, port->name))
-            continue;
-        mw_element *element = mw_add_child(copy, input, "port");
-        mw_set(copy, element, "name", other ? scratch_text(app, "%s_%s", port->node->name, port->name) : port->name);
-        mw_set(copy, element, "from", other ? port->name : NULL);
-        if (other)
-            mw_buf_printf(&renamed, "%s%s", renamed.size ? ", " : "", mw_name(element));
-    }
-    return mw_buf_finish(&renamed, &app->scratch);
-}
-
 void links_connect(designer *app)
 {
     offers all = {0};
@@ -178,14 +146,14 @@ void links_connect(designer *app)
         edit_commit(app, copy, "disconnect %s from %s", mw_given(chosen->input, "from"), chosen->to->name);
         return;
     }
-    const char *link = mw_output_link(&app->scratch, chosen->from);
+    const char *renamed = NULL;
     mw_error error;
-    if (mw_edit_connect(copy, link, mw_document_find(copy, chosen->to->element->id), chosen->group, &error) != MW_OK) {
+    if (mw_edit_connect_beside(copy, chosen->from, chosen->to, chosen->group, &renamed, &error) != MW_OK) {
         edit_refuse(app, copy, &error);
         return;
     }
-    const char *renamed = settle_clashes(app, copy, chosen, link);
-    edit_commit(app, copy, "connect %s to %s", link, chosen->to->name);
+    renamed = mw_strdup(&app->scratch, renamed);
+    edit_commit(app, copy, "connect %s to %s", mw_output_link(&app->scratch, chosen->from), chosen->to->name);
     if (*renamed)
         say(app, WG_PLAIN, "Connected. Ports whose names were taken came in as %s.", renamed);
 }

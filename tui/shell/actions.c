@@ -1,10 +1,10 @@
 #include "tui/shell/actions.h"
 
+#include "tui/adding/second_source.h"
 #include "tui/commands/comparing.h"
 #include "tui/commands/problem_list.h"
 #include "tui/commands/running.h"
 #include "tui/commands/testing.h"
-#include "tui/editor/links.h"
 #include "tui/files/saving.h"
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
@@ -171,6 +171,11 @@ static void find(designer *app)
     wg_string_free(&answer);
 }
 
+static void find_anywhere(designer *app)
+{
+    search_everything(app, &app->screen->whole_search);
+}
+
 static bool stop_reading(designer *app)
 {
     bool was_counting = counts_stop(app), was_previewing = preview_stop(app);
@@ -307,7 +312,7 @@ const wg_action global_actions[] = {
      .keys = {'c'},
      .help = "Connect or disconnect the node",
      .enabled = has_node,
-     .run = links_connect},
+     .run = connect_node},
     {.name = "run",
      .keys = {'R', WG_F(5)},
      .footer = "Run",
@@ -363,6 +368,10 @@ const wg_action global_actions[] = {
      .run = reading_settle},
     {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},
     {.name = "search-again", .keys = {'n'}, .help = "Go to the next match", .run = find_next},
+    {.name = "search-everything",
+     .keys = {WG_CTRL('F')},
+     .help = "Find text in any name, expression, SQL or other property",
+     .run = find_anywhere},
     {.name = "back",
      .keys = {WG_ESCAPE},
      .help = "Unmark, leave a view, or go up a pane",

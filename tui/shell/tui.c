@@ -78,6 +78,7 @@ static void stop_rooms(designer *app)
     wg_string_free(&app->message);
     wg_string_free(&app->cancelled_text);
     wg_string_free(&app->screen->search);
+    wg_string_free(&app->screen->whole_search.text);
     mw_arena_free(&app->scratch);
 }
 

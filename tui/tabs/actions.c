@@ -1,5 +1,6 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
 #include "engine/model/edit/edit.h"
+#include "engine/model/edit/passing.h"
 #include "tui/editor/links.h"
 #include "tui/sources/settings.h"
 #include "tui/sources/sources.h"
@@ -254,11 +255,9 @@ static void toggle_passing(designer *app)
     bool passes = true;
     MW_EACH (row, &chosen)
         passes &= !(row->input && row->port->passes);
-    MW_EACH (row, &chosen) {
-        mw_element *port = row->input ? row_element_in(app, copy, row) : NULL;
-        if (port)
-            mw_set(copy, port, "pass", passes ? "true" : "false");
-    }
+    MW_EACH (row, &chosen)
+        if (row->input && row->port->input)
+            mw_edit_pass_port(copy, app->current->plan, row->port, passes);
     tabs_of(app)->marks.count = 0;
     edit_commit(app, copy, passes ? "pass ports on" : "stop passing ports on");
 }

@@ -173,6 +173,16 @@ static void go_to_element(designer *app, uint32_t id, const char *key)
     select_tab(app, before);
 }
 
+static void go_to_port(designer *app, const char *name)
+{
+    select_tab(app, MW_TAB_PORTS);
+    tab_rows rows = rows_of_tab(app);
+    for (size_t i = rows.count; i-- > 0;)
+        if (rows.items[i].port && mw_name_equal(rows.items[i].port->name, name))
+            tabs_of(app)->grid.rows.cursor = i;
+    rows_follow_cursor(app);
+}
+
 static void release(designer *app)
 {
     rows_show_unwritten(app, false);
@@ -186,6 +196,8 @@ static void on_notice(designer *app, const notice *what)
         release(app);
     } else if (what->kind == NOTICE_OUTPUT_CHOSEN) {
         go_to_selected_group(app);
+    } else if (what->kind == NOTICE_SHOW_ELEMENT && what->port) {
+        go_to_port(app, what->port);
     } else if (what->kind == NOTICE_SHOW_ELEMENT) {
         go_to_element(app, what->element, what->key);
     } else if (what->kind == NOTICE_NEW_PLAN) {

@@ -11,7 +11,7 @@ typedef enum notice_kind {
     NOTICE_OUTPUT_CHOSEN,   /* app->output was set */
     NOTICE_NEW_COLUMNS,     /* the draft reads its source in another way */
     NOTICE_READING_STOPPED, /* by the user */
-    NOTICE_SHOW_ELEMENT,    /* the tabs go to `element`, or to its property `key` */
+    NOTICE_SHOW_ELEMENT,    /* the tabs go to `element`, or to its property `key` or its `port` */
     NOTICE_SHOW_PORT,       /* the preview brings the column `port` into view, once it has one */
     NOTICE_SHOW_ROW,        /* the preview goes to `row` */
     NOTICE_SHOW_ACCEPTED,   /* the preview leaves the rejected rows */

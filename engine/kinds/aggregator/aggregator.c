@@ -2,6 +2,11 @@
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/model/plan/used_slots.h"
 
+static bool passes_only_keys(const mw_element *element)
+{
+    return mw_name_equal(mw_get(element, "passes"), "keys");
+}
+
 static const mw_prop props[] = {
     MW_NAME_PROP,
     MW_DESCRIPTION_PROP,
@@ -9,6 +14,16 @@ static const mw_prop props[] = {
      .label = "Group by",
      .type = MW_PROP_PORTS,
      .help = "Input, variable or output ports. With none, all rows form one group."},
+    {.key = "passes",
+     .label = "Passes on",
+     MW_CHOICES("all", "keys"),
+     .initial = "all",
+     .help = "Which input ports are outputs too. One that is no key holds the value of its group's last row."},
+    {.key = "also-passes",
+     .label = "Also passes on",
+     .type = MW_PROP_PORTS,
+     .applies = passes_only_keys,
+     .help = "Input ports that pass beside the keys, with the value of their group's last row."},
     {.key = "sorted-input",
      .label = "Sorted input",
      .type = MW_PROP_BOOL,
@@ -62,6 +77,12 @@ static void mark_uses(const mw_node *node, bool *is_used)
         mw_use_ports(is_used, &node->inputs.items[0]->ports);
 }
 
+/* One row's salary beside a department's total is more often a slip than meant. */
+static void start(mw_document *document, mw_element *element)
+{
+    mw_set(document, element, "passes", "keys");
+}
+
 const mw_kind mw_kind_aggregator = {
     .schema = {.tag = "aggregator",
                .label = "Aggregator",
@@ -71,6 +92,7 @@ const mw_kind mw_kind_aggregator = {
     .role = MW_TRANSFORMATION,
     MW_ONE_INPUT,
     .check = mw_aggregator_check,
+    .start = start,
     .mark_uses = mark_uses,
     .op = &mw_op_aggregate,
 };

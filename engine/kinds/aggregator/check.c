@@ -247,6 +247,21 @@ static void read_settings(checker *c)
         aggregation->fingerprint = mw_aggregation_fingerprint(c->builder, aggregation);
 }
 
+static void pass_only_keys(const checker *c)
+{
+    mw_builder *builder = c->builder;
+    mw_strings others = mw_get_names(builder->arena, c->node->element, "also-passes");
+    mw_name_index passing = {0};
+    MW_EACH (name, &others)
+        if (mw_need_port(builder, &c->input->ports, *name, c->node->element, "also-passes"))
+            mw_name_index_add(builder->arena, &passing, *name, 0);
+    MW_EACH (name, &c->key_names)
+        mw_name_index_add(builder->arena, &passing, *name, 0);
+    size_t unused;
+    MW_EACH (port, &c->input->ports)
+        ((mw_port *)*port)->passes &= mw_name_index_find(&passing, mw_str_of((*port)->name), &unused);
+}
+
 static void add_node_output(checker *c)
 {
     mw_ports ports = {0};
@@ -296,6 +311,8 @@ void mw_aggregator_check(mw_builder *builder, mw_node *node)
                  .calls = {.slot_count = &builder->plan->slot_count}};
     MW_EACH (name, &c.key_names)
         mw_name_index_add(builder->arena, &c.keys_by_name, *name, 0);
+    if (mw_prop_applies(node->element, "also-passes"))
+        pass_only_keys(&c);
     mw_branch_off(builder, c.input);
     if (builder->settings->arithmetic == MW_FLOATING && mw_given(node->element, "incremental"))
         take_decimals_as_doubles(builder, c.input);

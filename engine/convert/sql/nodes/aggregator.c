@@ -100,7 +100,7 @@ static void aggregate(mw_sql *g, const mw_output *output)
 
 const mw_sql_kind mw_sql_aggregator = {
     .element = {.tag = "aggregator",
-                .translated = "group-by sorted-input",
+                .translated = "group-by passes also-passes sorted-input",
                 .ignored = MW_SQL_REASONS(MW_SQL_CACHE_DIRECTORY,
                                           {"data-cache-size index-cache-size", "the engine manages its own memory"},
                                           {"tracing", "it only adds to the summary of a local run"},
