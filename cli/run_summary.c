@@ -3,6 +3,15 @@
 #include "engine/model/plan/kind.h"
 #include "engine/run/effects.h"
 
+static void add_tally(mw_json *json, mw_tally tally, uint64_t count)
+{
+    mw_buf key = {0};
+    for (const char *at = mw_tally_name(tally); *at; at++)
+        mw_buf_add_byte(&key, (char)(*at == ' ' ? '_' : *at));
+    mw_json_count(json, mw_buf_text(&key), count);
+    mw_buf_free(&key);
+}
+
 static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *counts)
 {
     mw_json_open(json, NULL, '{');
@@ -10,7 +19,7 @@ static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *c
     mw_json_text(json, "kind", node->kind->schema.tag);
     mw_json_text(json, "location", node->location);
     for (mw_tally tally = 0; tally < MW_TALLY_KINDS; tally++)
-        mw_json_count(json, mw_tally_name(tally), counts->tally[tally]);
+        add_tally(json, tally, counts->tally[tally]);
     mw_json_bool(json, "left_alone", mw_is_left_alone(node));
     mw_json_count(json, "unwritten", counts->unwritten);
     mw_json_open(json, "outputs", '[');

@@ -101,8 +101,10 @@ static mw_status look_up(const mw_step *step, mw_op *op, mw_row *row)
 {
     (void)step;
     mw_status status = find_match(op, row);
+    mw_count(op, MW_TALLY_MATCHED, status == MW_OK);
     if (status != MW_END)
         return status;
+    mw_count(op, MW_TALLY_MISSED, 1);
     mw_search_clear(op->node->data, row);
     return MW_OK;
 }

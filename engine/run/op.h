@@ -124,6 +124,10 @@ typedef enum mw_tally {
     MW_TALLY_UPDATED,
     MW_TALLY_DELETED,
     MW_TALLY_SPILLED, /* rows that went to disk */
+    MW_TALLY_MATCHED, /* a Lookup's rows or calls, or a Joiner's detail rows */
+    MW_TALLY_MISSED,
+    MW_TALLY_MASTER_MATCHED,
+    MW_TALLY_MASTER_MISSED,
     MW_TALLY_KINDS
 } mw_tally;
 

@@ -25,9 +25,18 @@ const char mw_rehearsal_notice[] = "this was a rehearsal, as a file stood in for
 const char *mw_tally_name(mw_tally tally)
 {
     static const char *const names[MW_TALLY_KINDS] = {
-        [MW_TALLY_READ] = "read",         [MW_TALLY_SKIPPED] = "skipped", [MW_TALLY_DROPPED] = "dropped",
-        [MW_TALLY_REJECTED] = "rejected", [MW_TALLY_WRITTEN] = "written", [MW_TALLY_UPDATED] = "updated",
-        [MW_TALLY_DELETED] = "deleted",   [MW_TALLY_SPILLED] = "spilled",
+        [MW_TALLY_READ] = "read",
+        [MW_TALLY_SKIPPED] = "skipped",
+        [MW_TALLY_DROPPED] = "dropped",
+        [MW_TALLY_REJECTED] = "rejected",
+        [MW_TALLY_WRITTEN] = "written",
+        [MW_TALLY_UPDATED] = "updated",
+        [MW_TALLY_DELETED] = "deleted",
+        [MW_TALLY_SPILLED] = "spilled",
+        [MW_TALLY_MATCHED] = "matched",
+        [MW_TALLY_MISSED] = "missed",
+        [MW_TALLY_MASTER_MATCHED] = "matched in master",
+        [MW_TALLY_MASTER_MISSED] = "missed in master",
     };
     return names[tally];
 }

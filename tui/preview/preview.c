@@ -2,6 +2,7 @@
 
 #include "engine/value/fields/field.h"
 #include "tui/preview/keep_test.h"
+#include "tui/preview/matches.h"
 #include "tui/preview/state.h"
 #include "tui/preview/values.h"
 #include "tui/preview/why.h"
@@ -196,6 +197,11 @@ static void draw(designer *app, wg_rect box, bool focused)
     preview_pane *preview = preview_of(app);
     show_wanted_port(app);
     wg_rect inside = wg_inset(box, 2, 1);
+    const char *matches = preview->rejects ? NULL : matches_text(app);
+    if (matches) {
+        wg_rect lines = wg_take_top(&inside, MW_MIN(wg_paragraph_height(matches, inside.width), 2));
+        wg_paragraph(lines, WG_ACCENT, matches);
+    }
     wg_table table = row_table(app);
     table.quiet = !focused && !preview->grid.rows.cursor;
     if (!table.rows) {

@@ -50,6 +50,7 @@ static mw_status end_input(mw_op *op, const mw_input *input)
 static mw_status emit_unmatched_row(mw_op *op, mw_row *row)
 {
     const mw_match *match = op->node->data;
+    mw_count(op, MW_TALLY_MISSED, 1);
     if (!match->keeps_unmatched_rows) {
         mw_count(op, MW_TALLY_DROPPED, 1);
         return MW_OK;
@@ -94,6 +95,7 @@ static mw_status emit_matches(mw_op *op, mw_row *row)
             first_error = *op->error;
         }
     }
+    mw_count(op, MW_TALLY_MATCHED, has_match);
     if (has_error)
         return mw_row_error(op->error, "%s", first_error.text);
     return has_match ? MW_OK : emit_unmatched_row(op, row);
@@ -128,13 +130,17 @@ static mw_status emit_unmatched_table(mw_op *op)
     return status == MW_END && is_complete ? MW_OK : status;
 }
 
-static void count_unmatched_table(mw_op *op)
+static void count_table(mw_op *op)
 {
+    const mw_match *match = op->node->data;
     const join *state = op->state;
     uint64_t count = mw_table_count(state->search.table), matched = 0;
     for (uint64_t word = 0; word <= count / WORD_BITS; word++)
         matched += (uint64_t)__builtin_popcountll(state->matched[word]);
-    mw_count(op, MW_TALLY_DROPPED, count - matched);
+    mw_count(op, MW_TALLY_MASTER_MATCHED, matched);
+    mw_count(op, MW_TALLY_MASTER_MISSED, count - matched);
+    if (!match->keeps_unmatched_table)
+        mw_count(op, MW_TALLY_DROPPED, count - matched);
 }
 
 static mw_status finish(mw_op *op)
@@ -142,8 +148,8 @@ static mw_status finish(mw_op *op)
     const mw_match *match = op->node->data;
     if (match->keeps_unmatched_table)
         MW_TRY(emit_unmatched_table(op));
-    else if (match->counts_dropped_table)
-        count_unmatched_table(op);
+    if (match->counts_dropped_table)
+        count_table(op);
     mw_search_close(op);
     return MW_OK;
 }

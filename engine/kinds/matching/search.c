@@ -129,6 +129,7 @@ mw_status mw_search_hold(mw_op *op, const mw_input *input, mw_row *row)
         return status;
     if (status == MW_END && !match->keeps_unmatched_table) {
         mw_count(op, MW_TALLY_DROPPED, match->counts_dropped_table);
+        mw_count(op, MW_TALLY_MASTER_MISSED, match->counts_dropped_table);
         return MW_OK;
     }
     if (status == MW_END)
