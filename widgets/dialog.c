@@ -100,14 +100,12 @@ static void draw_text_question(void *context, wg_rect screen)
     text_question *asked = context;
     const wg_prompt *prompt = asked->prompt;
     const char *note = asked->refusal.size ? asked->refusal.data : prompt->help ? prompt->help : "";
-    int width = WG_MIN(prompt->multiline ? PAGE_WIDTH_MAX : PROMPT_WIDTH, screen.width - 2 * MARGIN);
+    int width = WG_MIN(PROMPT_WIDTH, screen.width - 2 * MARGIN);
     int lines = WG_MIN(wg_editor_height(&asked->editor, width - 2), PROMPT_LINES_MAX);
     wg_rect inside = wg_dialog_frame(screen, prompt->title, width, lines + wg_paragraph_height(note, width));
 
     wg_pen hints = wg_dialog_hints(inside);
     wg_put_hint(&hints, WG_ENTER, "OK");
-    if (prompt->multiline)
-        wg_put_hint(&hints, WG_CTRL('J'), "New line");
     if (prompt->complete)
         wg_put_hint(&hints, WG_TAB, "Complete");
     wg_put_hint(&hints, WG_ESCAPE, "Cancel");
@@ -123,7 +121,7 @@ static bool accepts(text_question *asked, const wg_event *event)
 {
     const wg_prompt *prompt = asked->prompt;
     const char *text = wg_editor_text(&asked->editor);
-    if (event->key == WG_ENTER || (event->key == WG_CTRL('J') && !prompt->multiline)) {
+    if (event->key == WG_ENTER || event->key == WG_CTRL('J')) {
         const char *refusal = wg_editor_refusal(&asked->editor);
         if (!refusal && prompt->refuse)
             refusal = prompt->refuse(prompt->context, text);
@@ -140,9 +138,9 @@ static bool accepts(text_question *asked, const wg_event *event)
 
 bool wg_ask_text(const wg_prompt *prompt, wg_string *answer)
 {
-    text_question asked = {.prompt = prompt, .editor.multiline = prompt->multiline};
+    text_question asked = {.prompt = prompt};
     wg_editor_set(&asked.editor, prompt->initial ? prompt->initial : "");
-    asked.editor.selected = !prompt->multiline;
+    asked.editor.selected = true;
     wg_layer layer = {.draw = draw_text_question, .context = &asked};
     wg_push_layer(&layer);
     wg_event event;

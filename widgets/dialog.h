@@ -21,7 +21,6 @@ typedef struct wg_prompt {
     /* Optional: the text that Tab makes of it, or NULL. */
     const char *(*complete)(void *context, const char *text);
     void *context;
-    bool multiline;
 } wg_prompt;
 
 /* The caller frees `answer`. */

@@ -187,7 +187,7 @@ static size_t offset_at(const wg_editor *editor, wg_position position)
     return at;
 }
 
-static bool move_lines(wg_editor *editor, int lines)
+bool wg_editor_move_lines(wg_editor *editor, int lines)
 {
     wg_position position = wg_editor_position(editor, editor->cursor);
     int line_number = WG_MAX(WG_MIN(position.line + lines, wg_editor_height(editor, editor->width) - 1), 0);
@@ -224,10 +224,10 @@ static bool move(wg_editor *editor, wg_key key)
         return true;
     case WG_UP:
     case WG_CTRL('P'):
-        return move_lines(editor, -1);
+        return wg_editor_move_lines(editor, -1);
     case WG_DOWN:
     case WG_CTRL('N'):
-        return move_lines(editor, 1);
+        return wg_editor_move_lines(editor, 1);
     default:
         return false;
     }
@@ -248,7 +248,12 @@ static void undo(wg_editor *editor)
     wg_string now = editor->text;
     editor->text = editor->before;
     editor->before = now;
-    editor->cursor = editor->text.size;
+    size_t at = editor->text.size; /* the cursor goes to the end of what changed */
+    for (size_t other = now.size; at && other && editor->text.data[at - 1] == now.data[other - 1]; other--)
+        at--;
+    while (at < editor->text.size && (editor->text.data[at] & CONTINUATION_MASK) == CONTINUATION)
+        at++;
+    editor->cursor = at;
     editor->revision++;
 }
 

@@ -38,6 +38,8 @@ void wg_editor_replace(wg_editor *editor, size_t start, size_t end, const char *
 const char *wg_editor_text(const wg_editor *editor);
 /* False for an event that means nothing here, such as Enter, or Up on the first line. */
 bool wg_editor_handle(wg_editor *editor, const wg_event *event);
+/* Up, when `lines` is below 0. False when the cursor can go no further. */
+bool wg_editor_move_lines(wg_editor *editor, int lines);
 
 int wg_editor_height(const wg_editor *editor, int width);
 /* `styles` is NULL, or holds a style for each byte. */

@@ -134,8 +134,8 @@ static void a_table_and_a_query_give_their_ports(void **state)
     terminal_keys("<Enter>");
     assert_shows("Imported the ports of copy");
     terminal_keys("G");
-    assert_shows("note +string +column");
-    terminal_keys("<Esc>asource in<Enter><Enter>query<Enter>SELECT n * 2 AS twice<C-j>FROM items<Enter>");
+    assert_shows("note +string +nothing");
+    terminal_keys("<Esc>asource in<Enter><Enter>query<Enter>SELECT n * 2 AS twice<Enter>FROM items<C-s>");
     assert_shows("1 │ +8");
     terminal_keys("R<Enter>");
     assert_shows("1 written");

@@ -12,6 +12,7 @@
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
+#include "widgets/text_screen.h"
 
 #define CHECK_CANCELLED "the check was cancelled; Enter tries again"
 
@@ -78,6 +79,17 @@ static const char *complete_connection(void *context, const char *text)
     return NULL;
 }
 
+static bool is_long_text(const question *asked)
+{
+    enum { LONGEST_SHORT_TEXT = 240 };
+    const mw_prop *prop = asked->prop;
+    const char *text = property_text(asked->element, prop);
+    bool is_sql = prop->home == MW_IN_TEXT && mw_name_equal(mw_given(asked->element, "type") ?: "", "sql");
+    bool is_prose = prop->type == MW_PROP_TEXT && !connections_fit(asked->element, prop);
+    return prop->type == MW_PROP_LONG_TEXT || is_sql ||
+           (is_prose && (strchr(text, '\n') || strlen(text) > LONGEST_SHORT_TEXT));
+}
+
 /* `proposal` may be NULL. */
 static bool ask_text_from(question *asked, const char *proposal)
 {
@@ -90,11 +102,10 @@ static bool ask_text_from(question *asked, const char *proposal)
                         .complete = prop->type == MW_PROP_PATH              ? complete_path
                                     : connections_fit(asked->element, prop) ? complete_connection
                                                                             : NULL,
-                        .context = asked,
-                        .multiline = prop->type == MW_PROP_LONG_TEXT};
+                        .context = asked};
     typed_property typed = {asked->element, prop->key};
     wg_secret_mask outer = wg_set_secret_mask(secrets_mask_of(&typed));
-    bool answered = wg_ask_text(&prompt, &answer);
+    bool answered = (is_long_text(asked) ? wg_ask_long_text : wg_ask_text)(&prompt, &answer);
     wg_set_secret_mask(outer);
     if (answered)
         mw_set(asked->copy, asked->element, prop->key, answer.size ? answer.data : NULL);

@@ -1,6 +1,7 @@
 #include "tui/preview/preview.h"
 
 #include "engine/value/fields/field.h"
+#include "tui/editor/cleaning.h"
 #include "tui/preview/keep_test.h"
 #include "tui/preview/matches.h"
 #include "tui/preview/state.h"
@@ -280,6 +281,13 @@ static void toggle_record(designer *app)
     preview_of(app)->by_record = !preview_of(app)->by_record;
 }
 
+static void clean_column(designer *app)
+{
+    const mw_ports *ports = &preview_output(app)->ports;
+    size_t column = MW_MAX(preview_of(app)->grid.column, NUMBER_COLUMNS) - NUMBER_COLUMNS;
+    cleaning_ask(app, ports->items[MW_MIN(column, ports->count - 1)]);
+}
+
 static const wg_action preview_actions[] = {
     {.name = "why",
      .keys = {'w'},
@@ -292,6 +300,11 @@ static const wg_action preview_actions[] = {
      .help = "List the column's values with their counts, and make groups of them",
      .enabled = shows_output,
      .run = values_show},
+    {.name = "clean-column",
+     .keys = {'='},
+     .help = "Clean the column with an expression, keeping its name and position",
+     .enabled = shows_output,
+     .run = clean_column},
     {.name = "one-row",
      .keys = {WG_ENTER},
      .footer = "Row",

@@ -2,6 +2,7 @@
 
 #include "engine/io/bytes/paths.h"
 #include "engine/io/endpoint/format.h"
+#include "engine/model/edit/places.h"
 #include "tui/editor/property.h"
 #include "tui/sources/doubts.h"
 #include "tui/sources/setting_preview.h"
@@ -40,6 +41,23 @@ static void follow_extension(mw_document *copy, mw_element *target, const char *
         mw_set(copy, target, "format", named->name);
 }
 
+/* A node has a file or a table. Returns the settings that it has lost, which may be none, or NULL when the user backs
+ * out. */
+static const char *change_place(designer *app, mw_document *copy, mw_element *node, const mw_prop *prop)
+{
+    mw_strings dropped = mw_edit_keep_one_place(copy, node, prop->key);
+    const char *file = mw_given(node, "file");
+    if (dropped.count && file && mw_kind_of(node)->role == MW_SOURCE)
+        mw_set(copy, node, "format", mw_format_for_file(file, mw_str_of(""))->name);
+    if (dropped.count && !file && !mw_given(node, "table") && !mw_child(node, "query") &&
+        !tables_choose(app, copy, node))
+        return NULL;
+    mw_buf keys = {0};
+    MW_EACH (key, &dropped)
+        mw_buf_printf(&keys, "%s%s", keys.size ? ", " : "", *key);
+    return mw_buf_finish(&keys, &app->scratch);
+}
+
 bool edit_property(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop)
 {
     if (setting_preview_suits(app, element, prop)) {
@@ -50,10 +68,14 @@ bool edit_property(designer *app, mw_document *copy, mw_element *element, const 
     const char *title = mw_strdup(&app->scratch, element_title(element));
     bool is_table = strcmp(prop->key, "table") == 0 && mw_given(element, "connection");
     const char *old_file = mw_given(element, "file");
-    if (!(is_table ? tables_choose(app, copy, element) : ask_beside_doubt(app, copy, element, prop))) {
+    bool is_answered = is_table ? tables_choose(app, copy, element) : ask_beside_doubt(app, copy, element, prop);
+    const char *lost = is_answered ? change_place(app, copy, element, prop) : NULL;
+    if (!lost) {
         mw_document_release(copy);
         return false;
     }
+    if (*lost)
+        say(app, WG_PLAIN, "%s now has a %s, in place of its %s. u undoes it.", title, prop->key, lost);
     if (mw_element_is(element, "target") && strcmp(prop->key, "file") == 0)
         follow_extension(copy, element, old_file);
     if (prop->type == MW_PROP_NAME)

@@ -1,6 +1,7 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
 #include "engine/model/edit/edit.h"
 #include "engine/model/edit/passing.h"
+#include "tui/editor/cleaning.h"
 #include "tui/editor/links.h"
 #include "tui/sources/settings.h"
 #include "tui/sources/sources.h"
@@ -246,6 +247,11 @@ static void toggle_passing(designer *app)
         write_ports(app, &chosen);
         return;
     }
+    const mw_element *output = mw_child_named(selected_element(app), "output", current->name);
+    if (output && mw_get_bool(output, "in-place")) {
+        say(app, WG_WARNING, "The output %s takes its place. d on that brings it back.", current->name);
+        return;
+    }
     if (current->passes && !port_passes_on(app, current)) {
         say(app, WG_WARNING, "%s makes its own outputs, and %s is not among them.", selected_node(app)->name,
             current->name);
@@ -281,6 +287,11 @@ static void link_many(designer *app)
         columns_link_many(app);
     else
         links_by_name(app);
+}
+
+static void clean(designer *app)
+{
+    cleaning_ask(app, rows_current(app)->port);
 }
 
 static void mark(designer *app)
@@ -346,6 +357,11 @@ const wg_action tab_actions[] = {
      .help = "Show where the port comes from and what uses it",
      .enabled = on_port,
      .run = lineage_show},
+    {.name = "clean",
+     .keys = {'='},
+     .help = "Clean the port with an expression, keeping its name and position",
+     .enabled = on_port,
+     .run = clean},
     {.name = "link-port",
      .keys = {'c'},
      .help = "Link the port to another, or unlink it",

@@ -60,6 +60,8 @@ static const char *port_role(designer *app, const tab_row *row)
         return "in";
     if (element->parent->parent->parent)
         return scratch_text(app, "%s of %s", element->tag, element_title(element->parent));
+    if (mw_get_bool(element, "in-place"))
+        return "in place";
     return mw_element_is(element, "port") ? "column" : element->tag;
 }
 

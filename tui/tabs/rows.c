@@ -110,8 +110,9 @@ tab_rows rows_of_properties(designer *app, const mw_element *element)
     tab_rows rows = {0};
     MW_EACH_PROP (prop, element) {
         bool is_version = !element->parent && strcmp(prop->key, "format") == 0;
+        bool is_way_to_file = strcmp(prop->key, "file") == 0; /* setting it takes the connection away */
         if (!is_version && !is_guess_mark(prop) &&
-            (mw_prop_applies(element, prop->key) || mw_given(element, prop->key)))
+            (is_way_to_file || mw_prop_applies(element, prop->key) || mw_given(element, prop->key)))
             MW_PUSH(&app->scratch, &rows, {.element = element, .prop = prop});
     }
     MW_EACH (attribute, &element->attributes) {

@@ -115,8 +115,8 @@ static const char *explain(designer *app, wg_style *style)
         return columns_explain(app, row);
     if (!row->port)
         return row->element ? "p properties · J K move · Space mark" : NULL;
-    return row->input ? "i lineage · c link · L link by name · J K move · Space mark · / search"
-                      : "i lineage · p properties · J K move · Space mark · / search";
+    return row->input ? "i lineage · c link · L link by name · = clean · J K move · Space mark"
+                      : "i lineage · c link · = clean · p properties · J K move · Space mark";
 }
 
 static bool clicks_enter(designer *app, const wg_event *event)

@@ -163,8 +163,19 @@ const mw_schema mw_schema_variable = {
     .declares_port = true,
 };
 
+static bool can_be_in_place(const mw_element *output)
+{
+    return output->parent && mw_element_is(output->parent, "expression");
+}
+
 static const mw_prop output_props[] = {
     MW_NAME_PROP,
+    {.key = "in-place",
+     .label = "In place",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .applies = can_be_in_place,
+     .help = "In an Expression, it takes the position and the heading of the input port of its name."},
     MW_TYPE_PROP(NULL, "By default, its expression's."),
     MW_PRECISION_PROP,
     MW_SCALE_PROP,

@@ -171,6 +171,13 @@ static void rename_keeping_column(renamer *self, mw_element *port, const char *n
     mw_set(self->document, port, "name", name);
 }
 
+/* It and the input port have one name, and are renamed together. NULL when there is none. */
+static const mw_element *output_in_place_of(const mw_node *node, const char *name)
+{
+    const mw_element *output = mw_child_named(node->element, mw_schema_output.tag, name);
+    return output && mw_get_bool(output, "in-place") && input_port_named(node, name) ? output : NULL;
+}
+
 static void take_input_name(renamer *self, const mw_node *node, const char *old, const char *name)
 {
     respell_node(self, node, old, name, true);
@@ -178,7 +185,10 @@ static void take_input_name(renamer *self, const mw_node *node, const char *old,
     if (column && column->element)
         rename_keeping_column(self, editable(self, column->element), name,
                               column->column ? column->column : column->name);
-    send_on(self, node, NULL, old, name);
+    const mw_element *in_place = output_in_place_of(node, old);
+    if (in_place)
+        mw_set(self->document, editable(self, in_place), "name", name);
+    send_on(self, node, in_place, old, name);
 }
 
 static const char *upstream_name(const mw_port *port)
@@ -352,6 +362,11 @@ static mw_status start_at_own_port(renamer *self, const mw_node *node, mw_elemen
 {
     const char *old = mw_name(port);
     bool is_in_group = !mw_kind_of(port->parent);
+    if (!is_in_group && mw_get_bool(port, "in-place") && output_in_place_of(node, old)) {
+        MW_TRY(rename_input_ports(self, node, old, name, error));
+        take_input_name(self, node, old, name);
+        return MW_OK;
+    }
     if (!is_in_group && !mw_name_equal(old, name) &&
         (input_port_named(node, name) || child_port_named(node->element, name) || has_made_port(node, name)))
         return refuse_taken(node, name, error);

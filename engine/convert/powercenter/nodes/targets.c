@@ -191,9 +191,11 @@ static void write_table(mw_pc_conversion *c, const mw_pc_node *node)
     set_treatment(c, node);
     mw_pc_set_flag(c, element, "truncate", mw_pc_setting_is(c, node, "Truncate target table option", "YES"));
     mw_pc_set_number(c, element, "load-order", node->load_order);
-    MW_EACH (port, &node->ports)
-        mw_pc_set_flag(c, add_column(c, node, *port, false), "key",
-                       strcasestr(mw_pc_get((*port)->item, "KEYTYPE"), "PRIMARY") != NULL);
+    MW_EACH (port, &node->ports) {
+        mw_element *column = add_column(c, node, *port, false);
+        mw_pc_set_flag(c, column, "key", strcasestr(mw_pc_get((*port)->item, "KEYTYPE"), "PRIMARY") != NULL);
+        mw_pc_set_flag(c, column, "not-null", mw_name_equal(mw_pc_get((*port)->item, "NULLABLE"), "NOTNULL"));
+    }
     mw_pc_add_sql(c, element, "pre-sql", mw_pc_setting(c, node, "Pre SQL"));
     mw_pc_add_sql(c, element, "post-sql", mw_pc_setting(c, node, "Post SQL"));
     const char *override = mw_pc_setting(c, node, "Update Override");

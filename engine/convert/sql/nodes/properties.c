@@ -20,7 +20,8 @@ const mw_sql_element mw_sql_input = {.tag = "input",
                                          .tag = "port", .translated = MW_SQL_DATATYPE " convert from default pass"})};
 const mw_sql_element mw_sql_dynamic = {.tag = "dynamic", .translated = "type match except"};
 const mw_sql_element mw_sql_variable = {.tag = "variable", .translated = MW_SQL_DATATYPE " convert expression"};
-const mw_sql_element mw_sql_output = {.tag = "output", .translated = MW_SQL_DATATYPE " convert default expression"};
+const mw_sql_element mw_sql_output = {.tag = "output",
+                                      .translated = MW_SQL_DATATYPE " convert default expression in-place"};
 const mw_sql_element mw_sql_pre_sql = {.tag = "pre-sql", .ignored_because = MW_SQL_STOOD_IN};
 const mw_sql_element mw_sql_post_sql = {.tag = "post-sql", .ignored_because = MW_SQL_STOOD_IN};
 

@@ -172,7 +172,7 @@ static void write_target(mw_sql *g, const mw_output *output)
 static const mw_sql_element target_port = {
     .tag = "port",
     .translated = MW_SQL_DATATYPE " convert column format decimal-mark thousands",
-    .ignored = MW_SQL_REASONS({"key", MW_SQL_STOOD_IN}),
+    .ignored = MW_SQL_REASONS({"key not-null", MW_SQL_STOOD_IN}),
 };
 
 const mw_sql_kind mw_sql_target = {

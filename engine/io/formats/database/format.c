@@ -110,6 +110,11 @@ static const mw_prop target_port_props[] = {
      .type = MW_PROP_BOOL,
      .initial = "false",
      .help = "Updates and deletes find their rows by the key ports."},
+    {.key = "not-null",
+     .label = "Not NULL",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "A table that the run creates has this column NOT NULL. One that exists keeps its own rules."},
     MW_COLUMN_PROPS,
 };
 

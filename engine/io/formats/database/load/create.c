@@ -108,7 +108,8 @@ mw_status mw_db_write_create(mw_db_load *load, const char **statement, mw_error 
         add_column_name(load, i, &sql);
         mw_buf_add_byte(&sql, ' ');
         status = add_type(load, i, &sql, error);
-        mw_buf_add_text(&sql, settings->is_key[i] ? " NOT NULL" : "");
+        const mw_element *port = load->ports->items[i]->element;
+        mw_buf_add_text(&sql, settings->is_key[i] || (port && mw_get_bool(port, "not-null")) ? " NOT NULL" : "");
     }
     for (size_t i = 0, keys = 0; i < load->ports->count; i++) {
         if (settings->is_key[i]) {
