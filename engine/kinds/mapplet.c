@@ -2,6 +2,7 @@
  * only pass slots along, so a mapplet costs nothing at run time and is passive whenever its contents are. */
 #include "engine/base/file.h"
 #include "engine/model/check/graph.h"
+#include "engine/model/check/in_caller.h"
 #include "engine/model/check/structure.h"
 #include "engine/model/xml/xml.h"
 
@@ -94,6 +95,30 @@ static void add_outputs(mw_builder *builder, mw_node *node, const mw_graph *grap
     }
 }
 
+static mw_document *load(mw_builder *builder, const mw_node *node)
+{
+    for (const mw_edited_mapplet *each = builder->plan->bindings.edited_mapplets; each; each = each->next)
+        if (mw_name_equal(each->call, node->name) || mw_is_same_file(each->document->path, node->location))
+            return mw_document_retain(each->document);
+    return mw_document_load(node->location, builder->diags);
+}
+
+/* Whoever edits the mapplet needs its problems at their own places. */
+static void share_problems(const mw_builder *builder, const mw_node *node, size_t first)
+{
+    const mw_edited_mapplet *edited = builder->plan->bindings.edited_mapplets;
+    if (!edited || !edited->problems || !mw_name_equal(edited->call, node->name))
+        return;
+    mw_diags *shared = edited->problems;
+    for (size_t i = first; i < builder->diags->list.count; i++) {
+        mw_diag *copy = MW_NEW(shared->arena, mw_diag);
+        *copy = *builder->diags->list.items[i];
+        MW_PUSH(shared->arena, &shared->list, copy);
+        shared->errors += copy->level == MW_ERROR;
+        shared->warnings += copy->level == MW_WARNING;
+    }
+}
+
 static void check_mapplet(mw_builder *builder, mw_node *node)
 {
     const char *path = node->location = mw_get_path(builder, node->element, "file");
@@ -102,7 +127,7 @@ static void check_mapplet(mw_builder *builder, mw_node *node)
     if (!path || !may_nest(builder, node, path))
         return;
     size_t first = builder->diags->list.count;
-    mw_document *document = mw_document_load(path, builder->diags);
+    mw_document *document = load(builder, node);
     const mw_graph *graph = NULL;
     if (document) {
         mw_on_plan_free(builder, release_document, document);
@@ -110,6 +135,7 @@ static void check_mapplet(mw_builder *builder, mw_node *node)
         mw_add_parameters(builder, document);
         graph = mw_check_graph(builder, document, node);
     }
+    share_problems(builder, node, first);
     claim_problems(builder, node, path, first);
     if (!graph)
         return;
@@ -175,20 +201,42 @@ static mw_input *continue_input(mw_builder *builder, const mw_input *outside)
     return input;
 }
 
-static void check_input(mw_builder *builder, mw_node *node)
+static void declare_ports(mw_builder *builder, mw_node *node, mw_input *input)
 {
-    mw_input *input = node->owner ? continue_input(builder, feeding_input(node->owner, node->element)) : NULL;
     MW_EACH_CHILD (element, node->element, "port") {
         mw_port *port = mw_new_port(builder, mw_name(element), mw_get_datatype(builder, element), element);
         if (input)
             feed_port(builder, input, port);
         mw_add_port(builder, &node->own_ports, port);
     }
+}
+
+static void take_fed_ports(mw_builder *builder, mw_node *node, const mw_input *input)
+{
+    mw_name_index listed = mw_index_children(builder->arena, node->element, "port");
+    MW_EACH (fed, &input->ports) {
+        if (!(*fed)->passes)
+            continue;
+        mw_port *port = mw_pass_port(builder, *fed);
+        port->element = mw_indexed_child(node->element, &listed, port->name);
+        MW_PUSH(builder->arena, &node->own_ports, port);
+    }
+}
+
+static void check_input(mw_builder *builder, mw_node *node)
+{
+    mw_input *input = node->owner ? continue_input(builder, feeding_input(node->owner, node->element)) : NULL;
+    bool takes_fed_ports = input && input->stream && mw_name_equal(mw_get(node->element, "ports"), "fed");
+    if (takes_fed_ports)
+        take_fed_ports(builder, node, input);
+    else
+        declare_ports(builder, node, input);
     if (!node->owner && builder->purpose == MW_TO_RUN)
         mw_error_at(builder, node->element, NULL, "mapplet", "this file is a mapplet; run a mapping that uses it");
     mw_output *output = input ? mw_add_passive_output(builder, input, node->own_ports)
                               : mw_add_output(builder, NULL, NULL, node->own_ports);
-    output->is_broken = output->is_open = false;
+    output->is_broken &= takes_fed_ports;
+    output->is_open &= takes_fed_ports;
 }
 
 static const mw_prop port_props[] = {
@@ -215,13 +263,22 @@ static const mw_schema port_schema = {
     .declares_port = true,
 };
 
-static const mw_prop plain_props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
+static const mw_prop input_props[] = {
+    MW_NAME_PROP,
+    MW_DESCRIPTION_PROP,
+    {.key = "ports",
+     .label = "Ports",
+     MW_CHOICES("listed", "fed"),
+     .initial = "listed",
+     .help = "With fed, it has whatever ports the using mapping feeds it, with their own types, headings and date "
+             "formats. The listed ones then only stand in when this file is checked alone."},
+};
 
 const mw_kind mw_kind_mapplet_input = {
     .schema = {.tag = INPUT_TAG,
                .label = "Mapplet Input",
                .summary = "Where rows enter this file, used as a mapplet.",
-               MW_PROPS(plain_props),
+               MW_PROPS(input_props),
                MW_CHILDREN(&port_schema)},
     .role = MW_TRANSFORMATION,
     .reads_only_in_steps = true,
@@ -235,11 +292,13 @@ static void check_output(mw_builder *builder, mw_node *node)
     mw_add_passive_output(builder, node->inputs.items[0], ports);
 }
 
+static const mw_prop output_props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
+
 const mw_kind mw_kind_mapplet_output = {
     .schema = {.tag = OUTPUT_TAG,
                .label = "Mapplet Output",
                .summary = "Where rows leave this file, used as a mapplet.",
-               MW_PROPS(plain_props),
+               MW_PROPS(output_props),
                MW_CHILDREN(&mw_schema_input)},
     .role = MW_TRANSFORMATION,
     .reads_only_in_steps = true,

@@ -102,6 +102,10 @@ static bool confirm(designer *app)
 
 static bool can_run(designer *app)
 {
+    if (app->bindings->caller) {
+        say(app, WG_WARNING, "A mapplet runs with the mapping that uses it. b goes back there.");
+        return false;
+    }
     if (app->current->plan->diags.errors) {
         problems_show(app);
         return false;

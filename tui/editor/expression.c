@@ -1,6 +1,7 @@
 /* The expression editor's keys. */
 #include "tui/editor/expression.h"
 
+#include "engine/model/edit/edit.h"
 #include "tui/editor/draft.h"
 #include "tui/editor/expression_view.h"
 #include "tui/editor/property.h"
@@ -83,7 +84,7 @@ static void add_parameter(expression_editor *editor)
         return;
     bool is_used = named && mw_name_equal(named, name);
     mw_element *parameter = mw_add_child(copy, copy->root, mw_schema_parameter.tag);
-    place_parameter(parameter);
+    mw_place_parameter(parameter);
     mw_set(copy, parameter, "name", name);
     mw_set(copy, parameter, "type", is_used ? "string" : "expression");
     bool answered = ask_property(app, copy, parameter, mw_schema_prop(&mw_schema_parameter, "type"));

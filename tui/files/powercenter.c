@@ -8,7 +8,7 @@
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
-static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path)
+static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path, bool *wants_file)
 {
     MW_VEC(wg_choice) list = {0};
     for (const mw_import_entry *entry; (entry = mw_import_entry_at(files, list.count));)
@@ -16,14 +16,20 @@ static const mw_import_entry *choose(designer *app, const mw_import_files *files
                 {.label = entry->name,
                  .note = scratch_text(app, "%s%s", entry->is_mapplet ? "mapplet, " : "",
                                       plural_text(app, entry->node_count, "node"))});
+    if (wants_file)
+        MW_PUSH(&app->scratch, &list, {.label = "(another file)", .style = WG_FAINT});
     wg_menu menu = {.title = scratch_text(app, "Mappings in %s", mw_path_base(path)),
                     .accept = "Open",
                     .choices = list.items,
                     .count = list.count};
-    return wg_choose(&menu) ? mw_import_entry_at(files, menu.cursor) : NULL;
+    if (!wg_choose(&menu))
+        return NULL;
+    if (wants_file)
+        *wants_file = menu.cursor == list.count - 1;
+    return mw_import_entry_at(files, menu.cursor);
 }
 
-mw_document *powercenter_open(designer *app, const char *path, const char *wanted, mw_buf *complaint)
+mw_document *powercenter_open(designer *app, const char *path, const char *wanted, bool *wants_file, mw_buf *complaint)
 {
     mw_diags diags = {.arena = &app->scratch}, notes = {.arena = &app->scratch};
     mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
@@ -33,7 +39,8 @@ mw_document *powercenter_open(designer *app, const char *path, const char *wante
         return NULL;
     }
     mw_error error;
-    const mw_import_entry *entry = wanted ? mw_import_find(files, wanted, &error) : choose(app, files, path);
+    const mw_import_entry *entry =
+        wanted ? mw_import_find(files, wanted, &error) : choose(app, files, path, wants_file);
     if (wanted && !entry)
         mw_buf_printf(complaint, "%s\n", error.text);
     mw_document *document = entry ? mw_import_convert(files, entry, &(mw_import_options){0}, &notes) : NULL;

@@ -39,6 +39,12 @@ void recovery_set_origin(designer *app, const char *path)
     free(folder);
 }
 
+bool recovery_has_same_origin(const designer *a, const designer *b)
+{
+    const char *first = wg_string_text(&a->files->origin), *second = wg_string_text(&b->files->origin);
+    return strcmp(first, second) == 0 || mw_is_same_file(first, second);
+}
+
 void recovery_discard(designer *app)
 {
     if (!app->files->recovery.size)

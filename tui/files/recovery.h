@@ -5,6 +5,7 @@
 
 /* Names the file that was opened or saved; it need not exist. */
 void recovery_set_origin(designer *app, const char *path);
+bool recovery_has_same_origin(const designer *a, const designer *b);
 /* Keeps the current revision, or removes what was kept when nothing is unsaved. */
 void recovery_update(designer *app);
 void recovery_discard(designer *app);

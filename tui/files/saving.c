@@ -140,13 +140,15 @@ void saving_save_as(designer *app)
     save_as(app);
 }
 
-bool saving_allows_quitting(designer *app)
+bool saving_allows_leaving(designer *app, way_of_leaving way)
 {
-    if (app->run && ask("A run is in progress", "Quitting cancels it.",
-                        (wg_button[]){{"Stay", 's'}, {"Cancel it and quit", 'c'}, {0}}) != 'c')
+    bool quits = way == LEAVE_BY_QUITTING;
+    if (app->run &&
+        ask("A run is in progress", quits ? "Quitting cancels it." : "Going back cancels it.",
+            (wg_button[]){{"Stay", 's'}, {quits ? "Cancel it and quit" : "Cancel it and go back", 'c'}, {0}}) != 'c')
         return false;
     if (mw_undo_is_modified(app->undo)) {
-        wg_key answer = ask("Save before quitting?",
+        wg_key answer = ask(quits ? "Save before quitting?" : "Save before going back?",
                             scratch_text(app, "%s has unsaved edits.", mw_path_base(mw_undo_current(app->undo)->path)),
                             (wg_button[]){{"Save", 's'}, {"Discard them", 'd'}, {"Cancel", 'c'}, {0}});
         if (answer != 'd' && (answer != 's' || !save(app)))

@@ -7,5 +7,8 @@
 void saving_note_file(designer *app, const char *path);
 void saving_save(designer *app);
 void saving_save_as(designer *app);
+
+typedef enum way_of_leaving { LEAVE_BY_QUITTING, LEAVE_BY_GOING_BACK } way_of_leaving;
+
 /* Asks about a run that is going on and about unsaved edits. */
-bool saving_allows_quitting(designer *app);
+bool saving_allows_leaving(designer *app, way_of_leaving way);

@@ -1,7 +1,7 @@
 #include "tui/jobs/checked_plan.h"
 
 #include "engine/analysis/proof/proof.h"
-#include "engine/model/check/check.h"
+#include "engine/model/check/in_caller.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static const mw_diag **index_problems(mw_plan *plan)
 checked_plan *checked_new(const check_request *request)
 {
     checked_plan *shared = mw_calloc(1, sizeof *shared);
-    shared->plan = mw_check(request->document, request->bindings, MW_TO_DESIGN);
+    shared->plan = mw_check_in_caller(request->document, request->bindings);
     if (request->proofs == PROVE_ALL)
         mw_prove(shared->plan, MW_NOTE);
     else if (request->proofs == PROVE_EDITED)

@@ -8,8 +8,11 @@
 #include "tui/files/saving.h"
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
+#include "tui/reuse/copying.h"
+#include "tui/reuse/new_mapplet.h"
 #include "tui/shell/panes.h"
 #include "tui/shell/screen.h"
+#include "tui/shell/travel.h"
 #include "tui/sources/ruler.h"
 #include "tui/sources/settle.h"
 #include "tui/workspace/analysis.h"
@@ -270,9 +273,14 @@ static void run_by_name(designer *app)
     say(app, WG_WARNING, "%s no longer applies here.", chosen->name);
 }
 
-static void quit(designer *app)
+static bool has_mapplet_to_enter_or_make(designer *app)
 {
-    app->screen->quitting = saving_allows_quitting(app);
+    return is_on_mapplet(app) || has_marked_nodes(app);
+}
+
+static void enter_or_make_mapplet(designer *app)
+{
+    (has_marked_nodes(app) ? new_mapplet_ask : travel_into_mapplet)(app);
 }
 
 /* The key bar follows this order, and drops from the end when it is short. */
@@ -283,6 +291,19 @@ const wg_action global_actions[] = {
      .help = "Set a fixed-width file's columns on a ruler",
      .enabled = ruler_suits,
      .run = ruler_open},
+    {.name = "go-back",
+     .keys = {'b'},
+     .footer = "Back",
+     .help = "Go back to the mapping that this one was opened from",
+     .enabled = travel_can_go_back,
+     .flags = NEEDS_NO_PLAN,
+     .run = travel_back},
+    {.name = "mapplet",
+     .keys = {'M'},
+     .footer = "Mapplet",
+     .help = "Step into the mapplet, or turn the marked nodes into one",
+     .enabled = has_mapplet_to_enter_or_make,
+     .run = enter_or_make_mapplet},
     {.name = "next-pane",
      .keys = {WG_TAB},
      .footer = "Pane",
@@ -320,6 +341,11 @@ const wg_action global_actions[] = {
      .run = running_start},
     {.name = "save", .keys = {'s', WG_CTRL('S')}, .footer = "Save", .help = "Save the mapping", .run = saving_save},
     {.name = "save-as", .keys = {'S'}, .help = "Save it under another name", .run = saving_save_as},
+    {.name = "open",
+     .keys = {'O'},
+     .help = "Open another mapping of the folder or export",
+     .flags = NEEDS_NO_PLAN,
+     .run = travel_to_another},
     {.name = "previous-group",
      .keys = {'<'},
      .footer = "Group",
@@ -341,6 +367,8 @@ const wg_action global_actions[] = {
      .flags = NEEDS_NO_PLAN,
      .run = undo},
     {.name = "redo", .keys = {'U'}, .help = "Redo it", .flags = NEEDS_NO_PLAN, .run = redo},
+    {.name = "copy", .keys = {'y'}, .help = "Copy what is marked, or what the cursor is on", .run = copying_copy},
+    {.name = "paste", .keys = {'P'}, .help = "Paste it, also in another designer", .run = copying_paste},
     {.name = "zoom",
      .keys = {'z'},
      .footer = "Zoom",
@@ -394,6 +422,6 @@ const wg_action global_actions[] = {
      .help = "Show these keys",
      .flags = NEEDS_NO_PLAN,
      .run = show_help},
-    {.name = "quit", .keys = {'q'}, .footer = "Quit", .help = "Quit", .flags = NEEDS_NO_PLAN, .run = quit},
+    {.name = "quit", .keys = {'q'}, .footer = "Quit", .help = "Quit", .flags = NEEDS_NO_PLAN, .run = travel_quit},
     {0},
 };

@@ -1,7 +1,7 @@
 #include "tui/shell/header.h"
 
-#include "engine/base/file.h"
 #include "tui/commands/running.h"
+#include "tui/shell/visits.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/revisions.h"
@@ -23,7 +23,7 @@ void header_draw(designer *app, wg_rect line)
     wg_pen pen = wg_pen_at(wg_inset(line, 1, 0), 0), name = pen;
     pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s · %s%s", verdict, rows, rejected)), line.width / 4);
     name.right = pen.x - (int)strlen(" * ");
-    wg_put(&name, WG_BOLD, mw_path_base(mw_undo_current(app->undo)->path));
+    wg_put(&name, WG_BOLD, visit_title(app, name.right - name.x));
     name.right = pen.x;
     wg_put(&name, WG_WARNING | WG_BOLD, mw_undo_is_modified(app->undo) || !app->has_file ? " *" : "");
     wg_put_key(&pen,

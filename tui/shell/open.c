@@ -76,7 +76,7 @@ static mw_document *open_file(designer *app, const char *path, const char *mappi
         return NULL;
     }
     if (mw_is_powercenter_file(path))
-        return powercenter_open(app, path, mapping, complaint);
+        return powercenter_open(app, path, mapping, NULL, complaint);
     if (!is_mapping(path) || mw_is_xml_data(path))
         return start_from_data(app, path, complaint);
     mw_diags diags = {.arena = &app->scratch};
@@ -95,11 +95,18 @@ static void draw_backdrop(void *context, wg_rect screen)
     wg_put(&pen, WG_BOLD, " Mapwright");
 }
 
+static void tell_complaint(mw_buf *complaint)
+{
+    wg_page page = {0};
+    wg_page_add(&page, WG_BAD, "%s", mw_buf_text(complaint));
+    if (complaint->size)
+        wg_tell("It cannot be opened", &page);
+    wg_page_free(&page);
+}
+
 /* NULL when the user leaves instead. */
 static mw_document *pick_file(designer *app, const char *folder)
 {
-    wg_layer backdrop = {.draw = draw_backdrop, .opaque = true};
-    wg_push_layer(&backdrop);
     mw_document *document = NULL;
     const char *path = NULL;
     while (!document &&
@@ -109,18 +116,32 @@ static mw_document *pick_file(designer *app, const char *folder)
         if (!*path)
             recovery_set_origin(app, untitled);
         document = *path ? open_file(app, path, NULL, &complaint) : new_document(app, untitled);
-        wg_page page = {0};
-        wg_page_add(&page, WG_BAD, "%s", mw_buf_text(&complaint));
-        if (!document && complaint.size)
-            wg_tell("It cannot be opened", &page);
-        wg_page_free(&page);
+        if (!document)
+            tell_complaint(&complaint);
         mw_buf_free(&complaint);
     }
-    wg_pop_layer();
     return document;
+}
+
+mw_document *open_another(designer *app, const char *folder, const char *export)
+{
+    if (!export)
+        return pick_file(app, folder);
+    mw_buf complaint = {0};
+    bool wants_file = false;
+    mw_document *document = powercenter_open(app, export, NULL, &wants_file, &complaint);
+    tell_complaint(&complaint);
+    mw_buf_free(&complaint);
+    return wants_file ? pick_file(app, folder) : document;
 }
 
 mw_document *open_path(designer *app, const char *path, const char *mapping, mw_buf *complaint)
 {
-    return is_folder(path) ? pick_file(app, path) : open_file(app, path, mapping, complaint);
+    if (!is_folder(path))
+        return open_file(app, path, mapping, complaint);
+    wg_layer backdrop = {.draw = draw_backdrop, .opaque = true};
+    wg_push_layer(&backdrop);
+    mw_document *document = pick_file(app, path);
+    wg_pop_layer();
+    return document;
 }

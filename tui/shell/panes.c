@@ -85,9 +85,16 @@ static int lines_wanted(designer *app, pane_id id)
     return pane_of(id)->lines_wanted(app);
 }
 
+static mw_copied_list chosen_parts(designer *app)
+{
+    const pane_type *focused = pane_of(app->focus);
+    return focused->chosen_parts ? focused->chosen_parts(app) : (mw_copied_list){0};
+}
+
 const shell_calls panes_shell_calls = {
     .notify = notify,
     .port_under_cursor = tabs_port_under_cursor,
+    .chosen_parts = chosen_parts,
     .previewed_rows = preview_window,
     .update = update,
     .draw_header = header_draw,

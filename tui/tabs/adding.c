@@ -145,7 +145,7 @@ void adding_ask(designer *app)
         outputs_settle(app, copy);
     }
     if (schema == &mw_schema_parameter)
-        place_parameter(element);
+        mw_place_parameter(element);
     uint32_t id = element->id;
     if (!ask_essentials(app, copy, element)) {
         mw_document_release(copy);

@@ -232,7 +232,18 @@ port_cursor tabs_port_under_cursor(designer *app)
     return row ? (port_cursor){row->element, row->input ? row->port : row->feed} : (port_cursor){0};
 }
 
+static mw_copied_list chosen_parts(designer *app)
+{
+    mw_copied_list parts = {0};
+    tab_rows rows = rows_chosen(app);
+    MW_EACH (row, &rows)
+        if (!row->prop)
+            MW_PUSH(&app->scratch, &parts, {row->element, row->port});
+    return parts;
+}
+
 const pane_type tabs_pane_type = {
+    .chosen_parts = chosen_parts,
     .name = "Ports, Groups and Properties",
     .size = sizeof(tabs_pane),
     .actions = tab_actions,

@@ -63,15 +63,6 @@ const char *element_summary(designer *app, const mw_element *element, bool with_
     return mw_buf_finish(&text, &app->scratch);
 }
 
-void place_parameter(mw_element *parameter)
-{
-    size_t place = 0;
-    MW_EACH_CHILD (other, parameter->parent, parameter->tag)
-        if (other != parameter)
-            place = mw_position(other) + 1;
-    mw_move(parameter, place);
-}
-
 const mw_kind *router_kind(void)
 {
     size_t index = 0;

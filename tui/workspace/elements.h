@@ -14,8 +14,6 @@ const char *element_title(const mw_element *element);
 const char *element_summary(designer *app, const mw_element *element, bool with_type);
 /* Empty when it has no value. */
 const char *property_text(const mw_element *element, const mw_prop *prop);
-/* Moves a new parameter up to the others, before the first node. */
-void place_parameter(mw_element *parameter);
 
 /* The kind that splits rows into groups and the rest. */
 const mw_kind *router_kind(void);

@@ -30,6 +30,8 @@ typedef struct pane_type {
     bool (*clicks_enter)(designer *app, const wg_event *event);
     /* For Esc: leaves a mode, and says whether it had one. */
     bool (*go_back)(designer *app);
+    /* As in shell_calls. */
+    mw_copied_list (*chosen_parts)(designer *app);
     void (*release)(designer *app);
 } pane_type;
 

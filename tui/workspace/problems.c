@@ -123,6 +123,10 @@ const char *problem_text(designer *app, const mw_diag *problem)
 
 bool is_testable(designer *app)
 {
+    if (app->bindings->caller) {
+        say(app, WG_WARNING, "A mapplet is tested with the mapping that uses it. b goes back there.");
+        return false;
+    }
     if (app->current->plan->diags.errors)
         say(app, WG_WARNING, "Only a valid mapping can be tested. e goes to its first problem.");
     return !app->current->plan->diags.errors;

@@ -1,6 +1,7 @@
 /* How a room reaches the panes and the rooms above it, none of which it may include: it tells the shell, or asks it. */
 #pragma once
 
+#include "engine/model/edit/reuse/clip.h"
 #include "tui/workspace/designer.h"
 
 typedef enum notice_kind {
@@ -33,6 +34,8 @@ typedef struct port_cursor {
 typedef struct shell_calls {
     void (*notify)(designer *app, const notice *what);
     port_cursor (*port_under_cursor)(designer *app);
+    /* The groups, ports or the like that the focused pane has marked or is on. None when it is on a whole node. */
+    mw_copied_list (*chosen_parts)(designer *app);
     /* The rows of the selected place, or why there are none. NULL until they have been read. */
     const dry_run *(*previewed_rows)(designer *app);
 

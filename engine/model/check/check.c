@@ -132,6 +132,14 @@ static void report_unconnected(mw_builder *builder, const mw_node *node)
     }
 }
 
+void mw_report_dead_ends(mw_builder *builder)
+{
+    const bool *is_called = find_called_nodes(builder->plan);
+    MW_EACH (node, &builder->plan->nodes)
+        if (!is_called[(*node)->index])
+            report_unconnected(builder, *node);
+}
+
 mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_purpose purpose)
 {
     mw_plan *plan = mw_calloc(1, sizeof *plan);
@@ -163,12 +171,9 @@ mw_plan *mw_check(const mw_document *document, const mw_bindings *bindings, mw_p
     check_node_bindings(&builder, &plan->bindings.sources, MW_SOURCE, "source");
     check_node_bindings(&builder, &plan->bindings.targets, MW_TARGET, "target");
 
-    const bool *is_called = find_called_nodes(plan);
     /* After a bad link, or an element that may be a misspelt target, dead ends are only consequences. */
     if (!graph->has_bad_link && !mw_diags_find(&plan->diags, "unknown-element"))
-        MW_EACH (node, &plan->nodes)
-            if (!is_called[(*node)->index])
-                report_unconnected(&builder, *node);
+        mw_report_dead_ends(&builder);
 
     plan->environment.context = NULL;
     mw_diags_sort(&plan->diags);

@@ -47,5 +47,9 @@ void mw_add_parameters(mw_builder *builder, const mw_document *document);
 void mw_add_built_in_parameters(mw_builder *builder);
 /* Reports -p values that no parameter took. */
 void mw_check_parameter_bindings(mw_builder *builder);
+/* Reports the outputs whose rows reach no target. */
+void mw_report_dead_ends(mw_builder *builder);
+/* Notes the parameters that SETVARIABLE and its kin set, in the element and below it. */
+void mw_find_variables(mw_arena *arena, const mw_element *element, mw_name_index *names);
 /* Settles what depends on all the steps being known. */
 void mw_finish_streams(mw_builder *builder);

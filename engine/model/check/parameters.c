@@ -27,8 +27,7 @@ static bool is_setter(mw_str function)
            mw_name_equal_str((mw_str){function.data + function.size - size, size}, mw_str_of(suffix));
 }
 
-/* Notes the first argument of each call of SETVARIABLE and its kin, here and below. */
-static void find_variables(mw_arena *arena, const mw_element *element, mw_name_index *names)
+void mw_find_variables(mw_arena *arena, const mw_element *element, mw_name_index *names)
 {
     const char *text = element->tag && element->text && strchr(element->text, '$') ? element->text : "";
     mw_lexer lexer = {.text = mw_str_of(text)};
@@ -40,7 +39,7 @@ static void find_variables(mw_arena *arena, const mw_element *element, mw_name_i
             is_first_argument = token.is_call && is_setter(mw_span_text(text, token.span));
     }
     MW_EACH (child, &element->children)
-        find_variables(arena, *child, names);
+        mw_find_variables(arena, *child, names);
 }
 
 static mw_status read_value(mw_builder *builder, mw_parameter *parameter, mw_str text, mw_error *error)
@@ -129,7 +128,7 @@ void mw_add_parameters(mw_builder *builder, const mw_document *document)
 {
     mw_name_index variables = {0}, declared = {0};
     size_t unused;
-    find_variables(builder->arena, document->root, &variables);
+    mw_find_variables(builder->arena, document->root, &variables);
     MW_EACH_CHILD (element, document->root, "parameter") {
         const char *name = mw_name(element);
         if (!mw_name_index_add(builder->arena, &declared, name, 0))

@@ -42,6 +42,9 @@ mw_status mw_edit_rename_made_port(mw_document *document, const mw_plan *plan, m
 /* Whether the name is well formed, not reserved, and free among the element's like. Renaming a port checks more. */
 mw_status mw_edit_check_name(const mw_element *element, const char *name, mw_error *error);
 
+/* Moves a new parameter up to the others, before the first node. */
+void mw_place_parameter(mw_element *parameter);
+
 /* Changes the document's path, and rewrites its relative paths so that they lead to the same files. Only default
  * outputs go along with the mapping. */
 void mw_edit_relocate(mw_document *document, const char *path);

@@ -110,3 +110,12 @@ mw_element *mw_list_port(mw_document *document, const mw_plan *plan, const mw_po
     mw_set(document, input, "rest", "true");
     return listed;
 }
+
+void mw_place_parameter(mw_element *parameter)
+{
+    size_t place = 0;
+    MW_EACH_CHILD (other, parameter->parent, parameter->tag)
+        if (other != parameter)
+            place = mw_position(other) + 1;
+    mw_move(parameter, place);
+}

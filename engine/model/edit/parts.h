@@ -56,5 +56,6 @@ const char *mw_respell_expression(mw_arena *arena, const char *text, mw_mention 
 const char *mw_respell_list(mw_arena *arena, const char *text, const char *end, const char *old, const char *name);
 /* The same for $$Name, $Name and ${Name} in a path or a query. */
 const char *mw_respell_parameter(mw_arena *arena, const char *text, const char *old, const char *name);
+bool mw_mentions_parameter(mw_arena *arena, const mw_setting *setting, const char *name);
 /* Does nothing when `value` is NULL. */
 void mw_update_setting(mw_document *document, const mw_setting *setting, const char *value);

@@ -71,6 +71,11 @@ static const char *after_parameter_rename(mw_arena *arena, const mw_setting *set
     return takes_parameters ? mw_respell_parameter(arena, setting->value, old, name) : NULL;
 }
 
+bool mw_mentions_parameter(mw_arena *arena, const mw_setting *setting, const char *name)
+{
+    return after_parameter_rename(arena, setting, name, name) != NULL;
+}
+
 static const char *after_rename(mw_arena *arena, const mw_setting *setting, const mw_element *renamed, const char *name)
 {
     const char *old = mw_name(renamed);

@@ -27,9 +27,11 @@ typedef struct mw_bindings {
     const struct mw_state *state; /* that stands for the mapping's own, in a plan that saves none; or NULL */
     /* The mapping as its file has it, while an edited copy is checked: state still goes by the names there. Or NULL. */
     const struct mw_document *saved;
-    const mw_date *now;        /* SYSDATE, or NULL for the time of checking */
-    const atomic_bool *cancel; /* ends a check that waits for a dynamic source's pipe; or NULL */
-    bool ignore_state;         /* variables, sequences and histories start as if the mapping had never run */
+    const struct mw_caller *caller; /* of a mapplet that is being designed; only mw_check_in_caller heeds it. Or NULL */
+    struct mw_edited_mapplet *edited_mapplets; /* that stand for their files; or NULL */
+    const mw_date *now;                        /* SYSDATE, or NULL for the time of checking */
+    const atomic_bool *cancel;                 /* ends a check that waits for a dynamic source's pipe; or NULL */
+    bool ignore_state; /* variables, sequences and histories start as if the mapping had never run */
 } mw_bindings;
 
 /* Names are compared without case and without leading dollar signs. NULL when there is none. */

@@ -101,6 +101,7 @@ const mw_sql_kind mw_sql_mapplet = {
 
 const mw_sql_kind mw_sql_mapplet_input = {
     .element = {.tag = "mapplet-input",
+                .translated = "ports",
                 MW_SQL_CHILDREN(
                     &(const mw_sql_element){.tag = "port", .translated = MW_SQL_DATATYPE " convert required"})},
 };

@@ -1,0 +1,99 @@
+#include "tui/shell/visits.h"
+
+#include "engine/base/file.h"
+#include "tui/files/files.h"
+#include "tui/files/saved_state.h"
+#include "tui/jobs/checked_plan.h"
+#include "tui/jobs/checker.h"
+#include "tui/shell/actions.h"
+#include "tui/shell/loop.h"
+#include "tui/shell/panes.h"
+#include "tui/shell/screen.h"
+#include "tui/sources/doubts.h"
+#include "tui/sources/sources.h"
+#include "tui/workspace/counts.h"
+#include "tui/workspace/node_marks.h"
+#include "tui/workspace/table_checks.h"
+#include "tui/workspace/text.h"
+
+#include <stdlib.h>
+
+visit *visit_start(visit *before, const mw_bindings *bindings)
+{
+    visit *self = mw_calloc(1, sizeof *self);
+    *self = (visit){.app = {.bindings = &self->bindings, .shell = &panes_shell_calls, .screen = &self->screen},
+                    .screen = {.global_actions = global_actions},
+                    .bindings = *bindings,
+                    .before = before};
+    designer *app = &self->app;
+    files_start(app);
+    sources_start(app);
+    counts_start(app);
+    node_marks_start(app);
+    table_checks_start(app);
+    panes_start(app);
+    return self;
+}
+
+/* No key is waiting yet, so the first check is made on this thread. */
+void visit_design(visit *self, mw_document *document)
+{
+    designer *app = &self->app;
+    app->undo = mw_undo_new(document, true);
+    saved_state_note_saved(app, mw_undo_current(app->undo));
+    app->current = checked_new(
+        &(check_request){.document = mw_undo_current(app->undo), .bindings = app->bindings, .proofs = PROVE_ALL});
+    doubts_update(app);
+    select_start(app);
+    sources_greet(app);
+    loop_run(app);
+    mw_undo_free(app->undo);
+}
+
+void visit_stop(visit *self)
+{
+    designer *app = &self->app;
+    panes_free(app);
+    table_checks_free(app);
+    node_marks_free(app);
+    counts_free(app);
+    sources_free(app);
+    job_drop((job *)app->unseen);
+    job_drop((job *)app->run);
+    job_drop((job *)app->analysis);
+    checker_clear(&app->checker);
+    checked_release(app->current);
+    wg_string_free(&app->message);
+    wg_string_free(&app->cancelled_text);
+    wg_string_free(&app->screen->search);
+    wg_string_free(&app->screen->whole_search.text);
+    mw_arena_free(&app->scratch);
+    if (self->before) {
+        self->sibling = self->before->closed;
+        self->before->closed = self;
+    }
+}
+
+void visit_free(visit *self)
+{
+    for (visit *closed; (closed = self->closed);) {
+        self->closed = closed->sibling;
+        visit_free(closed);
+    }
+    mw_document_release(self->caller.document);
+    files_free(&self->app);
+    mw_arena_free(&self->app.arena);
+    free(self);
+}
+
+const char *visit_title(designer *app, int width)
+{
+    const char *title = mw_path_base(mw_undo_current(app->undo)->path);
+    for (const mw_caller *caller = app->bindings->caller; caller; caller = caller->bindings->caller) {
+        const char *longer = scratch_text(app, "%s › %s", mw_path_base(caller->document->path), title);
+        if (wg_width(longer) > width)
+            return scratch_text(app, "… › %s", title);
+        title = longer;
+    }
+    return title;
+}
