@@ -78,7 +78,8 @@ static const char *without_secrets(const collector *self, const mw_element *elem
 static const char *label_of(const mw_element *element, const mw_prop *prop)
 {
     bool is_whole_element = prop->home == MW_IN_TEXT && prop->type != MW_PROP_EXPR && !*mw_name(element);
-    return is_whole_element ? element->schema->label : prop->label;
+    bool names_link = prop->type == MW_PROP_NAME && element->schema == &mw_schema_input_port;
+    return is_whole_element || names_link ? element->schema->label : prop->label;
 }
 
 static void add_element(collector *self, const mw_element *element, const char *above)

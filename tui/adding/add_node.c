@@ -1,6 +1,7 @@
 #include "tui/adding/add_node.h"
 #include "engine/model/edit/edit.h"
 #include "engine/model/edit/second_input.h"
+#include "tui/adding/dimension.h"
 #include "tui/adding/second_source.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
@@ -14,7 +15,7 @@
 #include "widgets/dialog.h"
 
 typedef struct addition {
-    const mw_kind *kind;
+    const mw_kind *kind; /* NULL for the nodes of a dimension */
     bool is_table;
 } addition;
 
@@ -46,6 +47,9 @@ static const addition *choose_kind(designer *app, const char *from)
                     {.label = scratch_text(app, "%s in a database", kind->schema.label),
                      .detail = "A table in SQLite, PostgreSQL or through ODBC."});
         }
+    MW_PUSH(&app->scratch, &list, {0});
+    MW_PUSH(&app->scratch, &choices,
+            {.label = "Slowly changing dimension", .detail = "All the nodes that load an SCD of type 1 or 2."});
     wg_menu menu = {.title = from ? scratch_text(app, "Add after %s", from) : "Add",
                     .accept = "Add",
                     .choices = choices.items,
@@ -161,6 +165,10 @@ void add_node(designer *app)
     if (!chosen)
         return;
     const mw_kind *kind = chosen->kind;
+    if (!kind) {
+        dimension_add(app, link);
+        return;
+    }
     if (kind->role == MW_SOURCE) {
         (chosen->is_table ? sources_add_table : sources_add_file)(app, kind);
         return;

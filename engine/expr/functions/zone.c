@@ -4,6 +4,8 @@
 #include "engine/value/fields/field.h"
 #include "engine/value/zones/catalog.h"
 
+#include <time.h>
+
 enum { FROM, TO, DATE, CHOICE };
 
 typedef enum choice { NEITHER, EARLIER, LATER } choice;
@@ -85,6 +87,19 @@ static mw_status fn_convert_timezone(const mw_call *call, mw_value *result)
     return MW_OK;
 }
 
+static mw_status fn_to_utc(const mw_call *call, mw_value *result)
+{
+    mw_date date = call->args[0].date;
+    time_t shown = mw_seconds_since_1970(date);
+    struct tm local;
+    gmtime_r(&shown, &local);
+    local.tm_isdst = -1;
+    if (!mw_date_add(date, MW_SECOND, mktime(&local) - shown, &date))
+        return mw_row_error(&call->eval->error, "the result is outside the years 1 to %d", MW_LAST_YEAR);
+    *result = mw_date_value(date, MW_DATETIME);
+    return MW_OK;
+}
+
 static const mw_function functions[] = {
     {.name = "CONVERT_TIMEZONE",
      .params = {{"from", MW_TAKES_STRING, 0},
@@ -104,6 +119,15 @@ static const mw_function functions[] = {
            "'06 Mar 05:15'", NULL},
           {"TO_CHAR(CONVERT_TIMEZONE('Europe/Paris', 'UTC', MAKE_DATE_TIME(2024, 10, 27, 2, 30), 'later'), 'HH24:MI')",
            "'01:30'", NULL}}},
+    {.name = "TO_UTC",
+     .params = {{"date", MW_TAKES_DATE, 0}},
+     .result = MW_DATETIME,
+     .flags = MW_FN_STRICT,
+     .call = fn_to_utc,
+     .help =
+         "The time in UTC when this machine's clocks show the date. TO_UTC(SYSDATE) suits a column that has a zone. "
+         "A time that they showed twice may be taken for either. PowerCenter has no such function.",
+     .examples = {{"ABS(DATE_DIFF(TO_UTC(SYSDATE), SYSDATE, 'HH')) <= 14", "1", NULL}}},
 };
 
 const mw_family mw_zone_functions = {"Time zones", functions, MW_COUNT(functions)};

@@ -1,0 +1,242 @@
+/* Slowly changing dimensions, built as the designer builds them and run again and again. */
+#include "tests/support/documents.h"
+#include "tests/support/products.h"
+
+#include "engine/io/formats/database/dimension_table.h"
+#include "engine/model/check/check.h"
+#include "engine/model/xml/xml.h"
+
+#define PEOPLE "id:integer name:string city:string"
+#define HISTORY "sk INTEGER PRIMARY KEY, id INTEGER, name TEXT, city TEXT, valid_from TIMESTAMP, valid_to TIMESTAMP"
+
+/* `ports` is NAME:TYPE between spaces, with * before each key. Writes m.xml, or gives why the roles are not sound. */
+static const char *try_to_build(int type, const char *ports, const char *attributes)
+{
+    mw_arena arena = {0};
+    mw_strings keys = {0};
+    const char *declared = "";
+    for (char *rest = mw_strdup(&arena, ports), *port; (port = strsep(&rest, " "));) {
+        bool is_key = *port == '*';
+        const char *name = strsep(&port, ":") + is_key, *datatype = strsep(&port, ":");
+        declared = text_of("%s<port name='%s' type='%s' %s/>", declared, name, datatype, port ?: "");
+        if (is_key)
+            MW_PUSH(&arena, &keys, name);
+    }
+    write_database_mapping(attributes, text_of("<source name='in' file='in.csv'>%s</source>"
+                                               "<target name='t' connection='$$DB' table='dim'/>",
+                                               declared));
+    mw_diags diags = {.arena = &arena};
+    mw_document *document = mw_document_load("m.xml", &diags), *copy = mw_document_copy(document);
+    mw_plan *plan = mw_check(document, NULL, MW_TO_DESIGN);
+    mw_error error;
+    mw_dimension dimension = {
+        .source = mw_plan_output(plan, "in", &error), .keeps_history = type == 2, .connection = "$$DB", .table = "dim"};
+    MW_EACH (key, &keys)
+        MW_PUSH(&arena, &dimension.keys, mw_ports_find(&dimension.source->ports, *key));
+    assert_int_equal(mw_db_describe_dimension(mw_plan_node(plan, "t"), NULL, &arena, &dimension, &error), MW_OK);
+    mw_dimension_propose(&arena, &dimension);
+    assert_int_equal(mw_db_read_dimension_marks(mw_plan_node(plan, "t"), NULL, &arena, &dimension, &error), MW_OK);
+    const char *refusal = mw_dimension_check(&dimension, &error) == MW_OK ? "" : text_of("%s", error.text);
+    if (!*refusal) {
+        assert_true(!mw_dimension_column_as(&dimension, MW_COLUMN_FLAG) || mw_dimension_recognise_flag(&dimension));
+        mw_remove(mw_document_node(copy, "t"));
+        mw_edit_add_dimension(copy, &dimension);
+        write_file("m.xml", xml_of(copy));
+        mw_plan *built = mw_check(copy, NULL, MW_TO_VALIDATE);
+        assert_lacks(diags_text(&built->diags), "error:");
+        assert_lacks(diags_text(&built->diags), "warning:");
+        mw_plan_free(built);
+    }
+    mw_plan_free(plan);
+    mw_document_release(copy);
+    mw_document_release(document);
+    mw_arena_free(&arena);
+    return refusal;
+}
+
+static void build(int type, const char *ports)
+{
+    assert_string_equal(try_to_build(type, ports, ""), "");
+}
+
+static const char *load(int status, const char *rows)
+{
+    write_file("in.csv", rows);
+    return run_database_mapping(status);
+}
+
+/* A second run of the same file must write nothing. */
+static void load_twice(int status, const char *rows)
+{
+    load(status, rows);
+    const char *before = database.sql("SELECT * FROM dim ORDER BY 1, 2");
+    assert_lacks(load(status, rows), "updated");
+    assert_rows("SELECT * FROM dim ORDER BY 1, 2", before);
+}
+
+static void a_new_table_keeps_every_version(void **state)
+{
+    (void)state;
+    build(2, "*" PEOPLE);
+    load_twice(0, "id,name,city\n1,Ada,\n2,Bo,Rome\n3,Cy,\n4,Di,Oslo\n");
+    load_twice(3, "id,name,city\n1,Ada,\"\"\n2,BO,Rome\n3,Cy,\n,Nobody,\n5,Ed,Bern\n,Nemo,\n5,Ed,Graz\n4,Di,\n");
+    assert_rows("SELECT dim_key, id, name, city, is_current FROM dim ORDER BY 1",
+                "1,1,Ada,-,0;2,2,Bo,Rome,0;3,3,Cy,-,1;4,4,Di,Oslo,0;5,1,Ada,,1;6,2,BO,Rome,1;7,4,Di,-,1;8,5,Ed,Graz,1");
+    assert_rows("SELECT count(*) FROM dim a JOIN dim b ON a.id = b.id AND a.valid_to = b.valid_from "
+                "AND a.valid_from < a.valid_to AND b.valid_to IS NULL",
+                "3");
+    assert_string_equal(shell("grep -c 'the key id is NULL' m.rejects.csv").out, "2\n");
+}
+
+static void type_1_overwrites_and_keeps_its_surrogate_keys(void **state)
+{
+    (void)state;
+    build(1, "*id:integer *name:string city:string");
+    load_twice(0, "id,name,city\n1,a,Rome\n1,A,Oslo\n");
+    load_twice(0, "id,name,city\n1,a,\n2,b,Bern\n");
+    assert_rows("SELECT * FROM dim ORDER BY 1", "1,1,A,Oslo;2,1,a,-;3,2,b,Bern");
+}
+
+static void a_table_keeps_its_own_conventions(void **state)
+{
+    (void)state;
+    database.sql(
+        "CREATE TABLE dim (cust_sk BIGINT NOT NULL, \"Customer ID\" INTEGER, name TEXT, contract_end_date DATE,"
+        "eff_date DATE NOT NULL, eff_end_date DATE, current_flag CHAR(3), etl_load_ts TIMESTAMP NOT NULL);"
+        "CREATE UNIQUE INDEX one_current ON dim (\"Customer ID\") WHERE current_flag = 'Yes';"
+        "INSERT INTO dim VALUES (70, 1, 'Ada', NULL, '2020-01-01', '2021-01-01', 'No', '2020-01-01'),"
+        "(40, 1, 'Ida', NULL, '2021-01-01', '2999-12-31', 'Yes', '2020-01-01')");
+    build(2, "*customer_id:integer name:string");
+    load_twice(0, "customer_id,name\n1,Eda\n");
+    load(0, "customer_id,name\n1,Oda\n");
+    assert_rows("SELECT cust_sk, name, contract_end_date, current_flag FROM dim WHERE eff_end_date = '2999-12-31'",
+                "72,Oda,-,Yes");
+    assert_rows("SELECT cust_sk FROM dim WHERE eff_end_date = (SELECT eff_date FROM dim WHERE cust_sk = 72) "
+                "AND current_flag = 'No' ORDER BY 1",
+                "40;71");
+}
+
+static void values_are_compared_as_the_table_stores_them(void **state)
+{
+    (void)state;
+    const char *ports = "*code:string pay:decimal rate:decimal n:string zip:integer born:date:format='DD/MM/YYYY' "
+                        "day:date seen:datetime joined:string ok:string raw:binary true:integer";
+    const char *rows =
+        "code,pay,rate,n,zip,born,day,seen,joined,ok,raw,true\n"
+        "a,1.005,0.10,7,75001,31/01/1990,2024-01-05,2024-01-05 10:00:00.987654321,2024-02-03,true,00ff,1\n"
+        "b,,,,,,,,,,,\n";
+    const char *const arithmetics[] = {"", "arithmetic='double'"};
+    for (size_t i = 0; i < MW_COUNT(arithmetics); i++) {
+        database.sql(
+            text_of("DROP TABLE IF EXISTS dim; CREATE TABLE dim (sk INTEGER PRIMARY KEY, code CHAR(5), "
+                    "pay NUMERIC(7,2), rate REAL, n INTEGER, zip VARCHAR(9), born TEXT, day TIMESTAMP, "
+                    "seen TIMESTAMP(2), joined DATE, ok BOOLEAN, raw %s, \"true\" INTEGER, is_current BOOLEAN)",
+                    product->binary_type));
+        assert_string_equal(try_to_build(2, ports, arithmetics[i]), "");
+        load_twice(0, rows);
+        assert_rows("SELECT n, zip, born, joined FROM dim WHERE is_current AND ok", "7,75001,1990-01-31,2024-02-03");
+    }
+}
+
+static void a_new_table_gets_true_dates_and_the_names_of_the_ports(void **state)
+{
+    (void)state;
+    build(2, "*id:integer:column='No.' born:date:format='DD/MM/YYYY' at:datetime valid_from:string");
+    load_twice(0, "No.,born,at,valid_from\n1,31/01/1990,2024-01-05 10:00:00.123456789,x\n");
+    assert_rows("SELECT id, born, valid_from FROM dim WHERE valid_from2 IS NOT NULL", "1,1990-01-31,x");
+}
+
+static void versions_may_only_be_numbered(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE dim (id INTEGER, pm_version_number INTEGER, name TEXT, city TEXT NOT NULL);"
+                 "INSERT INTO dim VALUES (1, 4, 'Ada', 'Rome'), (1, 3, 'Ada', 'Oslo')");
+    build(2, "*" PEOPLE);
+    load_twice(3, "id,name,city\n1,Ada,Oslo\n2,Bo,Bern\n3,Cy,\n");
+    assert_rows("SELECT id, pm_version_number, city FROM dim ORDER BY 1, 2", "1,3,Oslo;1,4,Rome;1,5,Oslo;2,1,Bern");
+}
+
+static void without_a_surrogate_key_a_version_is_known_by_its_start(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE dim (id INTEGER, start_date DATE, name TEXT, city TEXT, end_date DATE NOT NULL);"
+                 "INSERT INTO dim VALUES (1, '2020-01-01', 'Ada', 'Rome', '9999-12-31'),"
+                 "(2, '2090-01-01', 'Bo', 'Rome', '9999-12-31')");
+    build(2, "*" PEOPLE);
+    load_twice(3, "id,name,city\n1,Ada,Oslo\n2,Bo,Oslo\n");
+    assert_contains(read_file("m.rejects.csv"), "could not tell the two apart");
+    assert_rows("SELECT id, city FROM dim WHERE end_date = '9999-12-31' ORDER BY 1", "1,Oslo;2,Rome");
+}
+
+static void a_refused_version_undoes_the_whole_run(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE dim (" HISTORY ", CHECK (city <> 'bad'));"
+                 "INSERT INTO dim VALUES (1, 1, 'Ada', 'Rome', '2020-01-01', NULL)");
+    build(2, "*" PEOPLE);
+    load(1, "id,name,city\n1,Ada,bad\n2,Bo,Oslo\n");
+    assert_rows("SELECT id, city, valid_to FROM dim", "1,Rome,-");
+}
+
+static void a_stored_row_that_cannot_be_read_is_not_added_again(void **state)
+{
+    (void)state;
+    database.sql("CREATE TABLE dim (id INTEGER, born DATE); INSERT INTO dim VALUES (1, 'infinity')");
+    build(1, "*id:integer born:date");
+    assert_contains(load(1, "id,born\n1,2000-01-01\n"), "could add it a second time");
+    assert_rows("SELECT count(*) FROM dim", "1");
+}
+
+static void a_table_that_cannot_hold_the_load_is_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"id BIGINT PRIMARY KEY, is_current INTEGER", "only one version of a key"},
+        {"sk INTEGER PRIMARY KEY, is_current INTEGER", "no column takes the key id"},
+        {"id INTEGER, risk INTEGER, tax_number INTEGER UNIQUE, is_current INTEGER", "versions apart"},
+        {"sk INTEGER PRIMARY KEY, id INTEGER", "no column tells the current version"},
+        {HISTORY ", region TEXT NOT NULL", "region is NOT NULL"},
+        {"sk INTEGER PRIMARY KEY, id DATE, is_current INTEGER", "cannot go into the date column"}};
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        database.sql(text_of("DROP TABLE IF EXISTS dim; CREATE TABLE dim (%s)", cases[i][0]));
+        assert_contains(try_to_build(2, "*" PEOPLE, ""), cases[i][1]);
+    }
+}
+
+static void postgresql_numbers_and_respells_in_its_own_ways(void **state)
+{
+    (void)state;
+    database.sql(
+        "CREATE TABLE dim (sk INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY, id UUID, fee MONEY, "
+        "opens TIME, label VARCHAR(3), valid_from TIMESTAMPTZ(0), valid_to TIMESTAMPTZ(0) DEFAULT 'infinity')");
+    build(2, "*id:string fee:decimal opens:string label:string");
+    write_file("in.csv", "id,fee,opens,label\nA0EEBC999C0B4EF8BB6D6BB9BD380A11,1234.5,9:00,a\n");
+    assert_exits(0, "TZ=Asia/Kolkata mapwright run m.xml");
+    assert_rows("SELECT count(*) FROM dim WHERE valid_from BETWEEN now() - interval '1 hour' AND now()", "1");
+    load_twice(3, "id,fee,opens,label\nA0EEBC999C0B4EF8BB6D6BB9BD380A11,-1234.5,9:00,a\n"
+                  "B0EEBC999C0B4EF8BB6D6BB9BD380A11,1,9:00,long\n");
+    assert_rows("SELECT sk FROM dim WHERE valid_to = 'infinity'", "2");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        database_test(a_new_table_keeps_every_version),
+        database_test(type_1_overwrites_and_keeps_its_surrogate_keys),
+        database_test(a_table_keeps_its_own_conventions),
+        database_test(values_are_compared_as_the_table_stores_them),
+        database_test(a_new_table_gets_true_dates_and_the_names_of_the_ports),
+        database_test(versions_may_only_be_numbered),
+        database_test(without_a_surrogate_key_a_version_is_known_by_its_start),
+        database_test(a_refused_version_undoes_the_whole_run),
+        database_test(a_stored_row_that_cannot_be_read_is_not_added_again),
+        database_test(a_table_that_cannot_hold_the_load_is_refused),
+    };
+    const struct CMUnitTest postgresql_tests[] = {database_test(postgresql_numbers_and_respells_in_its_own_ways)};
+    start_product(SQLITE);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    start_product(POSTGRESQL);
+    failures += cmocka_run_group_tests(tests, NULL, NULL) + cmocka_run_group_tests(postgresql_tests, NULL, NULL);
+    remove_product();
+    return failures != 0;
+}
