@@ -64,6 +64,15 @@ static void a_targets_column_is_cleaned_for_it_alone(void **state)
     edit_end(&edit);
 }
 
+static void a_port_that_its_link_renames_is_cleaned_under_its_upstream_name(void **state)
+{
+    (void)state;
+    editing edit = edit_start(SOURCE "<target name='t' file='t.csv'><input from='s' prefix='x_'/></target>");
+    assert_string_equal(clean(&edit, "t", "x_b"), "clean_s.b");
+    assert_string_equal(columns(&edit, "t"), "x_a,x_b*,x_n,");
+    edit_end(&edit);
+}
+
 static void another_column_of_the_same_port_stays_raw(void **state)
 {
     (void)state;
@@ -127,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sources_column_is_cleaned_for_all_its_readers_in_one_expression),
         cmocka_unit_test(a_targets_column_is_cleaned_for_it_alone),
+        cmocka_unit_test(a_port_that_its_link_renames_is_cleaned_under_its_upstream_name),
         cmocka_unit_test(another_column_of_the_same_port_stays_raw),
         cmocka_unit_test(an_expression_that_computes_from_the_port_gets_it_clean),
         cmocka_unit_test(a_rename_takes_the_cleaning_along),

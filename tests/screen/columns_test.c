@@ -32,6 +32,17 @@ static void a_column_shows_its_feed_and_unwritten_ports_are_folded(void **state)
     assert_shows("▸ town +string +← in.city");
 }
 
+static void a_long_link_keeps_its_ports_name(void **state)
+{
+    (void)state;
+    const char *name = "a_node_whose_name_is_far_too_long_to_stand_before_the_name_of_a_port";
+    open_last_node(text_of("<expression name='%s'><input from='in'/></expression>"
+                           "<target name='t' file='t.csv'><input from='%s'/></target>",
+                           name, name));
+    terminal_keys("]");
+    assert_shows("city +string +← a_node_whose.*…\\.city");
+}
+
 static void linking_many_replaces_no_link_unasked(void **state)
 {
     (void)state;
@@ -92,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_column_shows_its_feed_and_unwritten_ports_are_folded),
+        screen_test(a_long_link_keeps_its_ports_name),
         screen_test(linking_many_replaces_no_link_unasked),
         screen_test(the_table_adds_its_rules_and_its_other_columns),
         screen_test(no_list_of_links_starts_on_a_loss),

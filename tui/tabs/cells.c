@@ -9,6 +9,8 @@
 #include "tui/workspace/syntax.h"
 #include "tui/workspace/text.h"
 
+#include <limits.h>
+
 enum { PORT_NAME, PORT_TYPE, PORT_ROLE, PORT_ORIGIN, PORT_STATE, PORT_COLUMNS };
 enum { COLUMN_FEED = PORT_ROLE, COLUMN_RULES = PORT_ORIGIN }; /* a target has these in their places */
 enum { GROUP_NAME, GROUP_CONDITION, GROUP_ROWS, GROUP_BAR, GROUP_STATE, GROUP_COLUMNS };
@@ -164,7 +166,7 @@ static wg_cell target_cell(void *context, size_t index, size_t column)
     const tab_view *view = context;
     const tab_row *row = &view->rows.items[index];
     if (column == COLUMN_FEED)
-        return columns_feed_cell(view->app, row);
+        return columns_feed_cell(view->app, row, view->grid ? view->grid->widths[column] : INT_MAX);
     if (column == COLUMN_RULES)
         return columns_rules_cell(view->app, row);
     wg_cell cell = port_cell(context, index, column);

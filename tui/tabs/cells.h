@@ -7,6 +7,7 @@
 typedef struct tab_view {
     designer *app;
     tab_rows rows;
+    const wg_grid *grid; /* that is drawing them, or NULL */
 } tab_view;
 
 /* Each table borrows the view. */

@@ -1,5 +1,6 @@
 #include "tui/tabs/columns.h"
 
+#include "engine/base/utf8.h"
 #include "engine/model/edit/port_links.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
@@ -127,7 +128,19 @@ static void add_settings(const mw_element *element, mw_buf *text)
     }
 }
 
-wg_cell columns_feed_cell(designer *app, const tab_row *row)
+/* The port's name says most, so it is the node's that gives way. */
+static const char *fit_feed(designer *app, const char *feed, int width)
+{
+    enum { LEAST_KEPT = 3 };
+    const char *port = strrchr(feed, '.');
+    int room = width - wg_width("← …") - wg_width(port);
+    if (wg_width("← ") + wg_width(feed) <= width || port - feed <= LEAST_KEPT)
+        return feed;
+    mw_str kept = mw_utf8_prefix((mw_str){feed, (size_t)(port - feed)}, (size_t)MW_MAX(room, LEAST_KEPT));
+    return scratch_text(app, "%.*s…%s", (int)kept.size, kept.data, port);
+}
+
+wg_cell columns_feed_cell(designer *app, const tab_row *row, int width)
 {
     if (row->unwritten)
         return (wg_cell){.text = unwritten_names(app), .style = WG_FAINT};
@@ -135,7 +148,7 @@ wg_cell columns_feed_cell(designer *app, const tab_row *row)
         return (wg_cell){0};
     const char *feed = columns_feed_text(app, row->feed);
     mw_buf text = {0};
-    mw_buf_printf(&text, "%s%s", feed ? "← " : "", feed ?: instead_of_feed(app, row));
+    mw_buf_printf(&text, "%s%s", feed ? "← " : "", feed ? fit_feed(app, feed, width) : instead_of_feed(app, row));
     if (row->feed && row->feed->element)
         add_settings(row->feed->element, &text);
     if (row->element && !row->input)

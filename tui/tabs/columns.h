@@ -12,7 +12,8 @@ tab_rows columns_rows(designer *app, const mw_node *target, bool is_unfolded);
 /* NODE.PORT or NODE.GROUP.PORT for an input port, which may be NULL. NULL when it is not linked. */
 const char *columns_feed_text(designer *app, const mw_port *input_port);
 
-wg_cell columns_feed_cell(designer *app, const tab_row *row);
+/* A long link is shortened to `width`. */
+wg_cell columns_feed_cell(designer *app, const tab_row *row, int width);
 /* Key and NOT NULL. */
 wg_cell columns_rules_cell(designer *app, const tab_row *row);
 const char *columns_explain(designer *app, const tab_row *row);

@@ -19,7 +19,7 @@ typedef struct form {
 
 static tab_view view_of(const form *state)
 {
-    return (tab_view){state->app, rows_of_properties(state->app, mw_document_find(state->document, state->id))};
+    return (tab_view){state->app, rows_of_properties(state->app, mw_document_find(state->document, state->id)), NULL};
 }
 
 static void draw(void *context, wg_rect screen)

@@ -51,7 +51,7 @@ static void draw_title(designer *app, wg_rect box, bool focused)
 static void draw(designer *app, wg_rect box, bool focused)
 {
     draw_title(app, box, focused);
-    tab_view view = {app, rows_of_tab(app)};
+    tab_view view = {app, rows_of_tab(app), &tabs_of(app)->grid};
     wg_table table = tabs_table(&view);
     if (view.rows.count)
         wg_grid_draw(&tabs_of(app)->grid, &table, wg_inset(box, 2, 1), focused);
@@ -61,7 +61,7 @@ static void draw(designer *app, wg_rect box, bool focused)
 
 static bool handle(designer *app, const wg_event *event)
 {
-    tab_view view = {app, rows_of_tab(app)};
+    tab_view view = {app, rows_of_tab(app), NULL};
     wg_table table = tabs_table(&view);
     wg_grid_fit(&tabs_of(app)->grid, &table);
     wg_key key = wg_arrow_for(event->key);
@@ -77,7 +77,7 @@ static bool handle(designer *app, const wg_event *event)
 
 static bool find(designer *app, const char *text)
 {
-    tab_view view = {app, rows_of_tab(app)};
+    tab_view view = {app, rows_of_tab(app), NULL};
     wg_table table = tabs_table(&view);
     for (size_t i = 1; i <= table.rows; i++) {
         size_t row = (tabs_of(app)->grid.rows.cursor + i) % table.rows;

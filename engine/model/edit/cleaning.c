@@ -20,6 +20,8 @@ static mw_element *add_output(mw_document *document, mw_element *node, const cha
     mw_element *output = mw_add_child(document, node, mw_schema_output.tag);
     mw_set(document, output, "name", name);
     mw_set(document, output, "in-place", mw_name_equal(name, raw->name) ? "true" : NULL);
+    if (raw->datatype.type == MW_DOUBLE && mw_name_equal(mw_get(document->root, "arithmetic"), "double"))
+        mw_set(document, output, "type", mw_type_name(MW_DOUBLE)); /* it would be taken for a decimal */
     mw_set(document, output, "expression",
            raw->datatype.type == MW_STRING ? mw_printf(&document->arena, "LTRIM(RTRIM(%s))", raw->name) : raw->name);
     return output;
@@ -52,12 +54,13 @@ static mw_element *refuse_rowless(const mw_port *port, mw_error *error)
     return NULL;
 }
 
-/* Whether another port or column of the node takes the same upstream port. */
+/* Whether another port or column of its link takes the same upstream port. */
 static bool shares_upstream(const mw_input *input, const mw_port *port)
 {
     const mw_ports *columns = input->node->kind->role == MW_TARGET ? &input->node->outputs.items[0]->ports : NULL;
     MW_EACH (other, &input->ports)
-        if (*other != port && (*other)->from == port->from && (!columns || mw_ports_find(columns, (*other)->name)))
+        if (*other != port && (*other)->from == port->from && (*other)->input == port->input &&
+            (!columns || mw_ports_find(columns, (*other)->name)))
             return true;
     return false;
 }
@@ -96,7 +99,8 @@ static mw_element *clean_before(mw_document *document, const mw_plan *plan, cons
         return clean_apart(document, plan, mw_document_find(document, from->node->element->id), port);
     mw_element *node = add_expression(document, from);
     mw_set(document, mw_document_find(document, port->input->id), "from", mw_name(node));
-    return is_shared ? clean_apart(document, plan, node, port) : add_output(document, node, port->name, port->from);
+    return is_shared ? clean_apart(document, plan, node, port)
+                     : add_output(document, node, port->from->name, port->from);
 }
 
 /* Its own expressions read the raw value, where all that follows should get the clean one. */
