@@ -417,7 +417,7 @@ static void sql_is_sent_as_written_and_rows_are_treated_as_the_session_says(void
     (void)state;
     export_in_mapping("<MAPPINGVARIABLE NAME ='$$Table' DATATYPE ='string' DEFAULTVALUE ='pay' ISPARAM ='YES'/>");
     export_source("s", "Oracle", "ID integer; SKIPPED string; PAY decimal", "");
-    export_target("pay", "Oracle", "ID integer KEYTYPE ='PRIMARY KEY'; PAY number(p,s):6:1", "");
+    export_target("pay", "Oracle", "ID integer KEYTYPE ='PRIMARY KEY' NULLABLE ='NOTNULL'; PAY number(p,s):6:1", "");
     export_link("SQ_s", "pay", "ID PAY");
     export_session(
         OVERRIDE("SQ_s",
@@ -427,6 +427,7 @@ static void sql_is_sent_as_written_and_rows_are_treated_as_the_session_says(void
             ATTRIBUTE("Treat source rows as", "Update") ATTRIBUTE("$Source connection value", "Relational:DW")
                 ATTRIBUTE("$Target connection value", "DW"));
     import(0);
+    assert_contains(read_file("m.xml"), "key=\"true\" not-null=\"true\"");
     assert_exits(0, "mapwright run m.xml -p DW=sqlite:dw.db");
     assert_string_equal(assert_exits(0, "mapwright preview m.xml s -p DW=sqlite:dw.db --format csv").out,
                         "ID,PAY\n1,10\n");

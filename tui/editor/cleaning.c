@@ -4,6 +4,7 @@
 #include "tui/editor/expression.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"
+#include "tui/workspace/shell_calls.h"
 #include "tui/workspace/text.h"
 
 /* The editor's preview is of the node that cleans, which only the copy may have. */
@@ -35,4 +36,5 @@ void cleaning_ask(designer *app, const mw_port *port)
         mw_document_release(copy);
     else if (edit_commit(app, copy, "clean %s", name))
         say(app, WG_GOOD, "%s now gives the clean value. = edits it again.", place);
+    notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = name});
 }

@@ -276,11 +276,16 @@ static question question_about(designer *app, mw_document *copy, mw_element *ele
 {
     const char *owner =
         *mw_name(element) ? mw_name(element) : scratch_text(app, "the %s", lower_text(app, element->schema->label));
+    const char *label = prop->label;
+    if (prop->type == MW_PROP_LONG_TEXT && !*mw_name(element) && *mw_name(element->parent)) { /* "Pre-SQL of orders" */
+        label = element->schema->label;
+        owner = mw_name(element->parent);
+    }
     return (question){.app = app,
                       .copy = copy,
                       .element = element,
                       .prop = prop,
-                      .title = scratch_text(app, "%s of %s", prop->label, owner)};
+                      .title = scratch_text(app, "%s of %s", label, owner)};
 }
 
 bool ask_advised_choice(designer *app, mw_document *copy, mw_element *element, const mw_prop *prop, const char *advised,

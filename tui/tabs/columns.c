@@ -134,9 +134,11 @@ static const char *fit_feed(designer *app, const char *feed, int width)
     enum { LEAST_KEPT = 3 };
     const char *port = strrchr(feed, '.');
     int room = width - wg_width("← …") - wg_width(port);
-    if (wg_width("← ") + wg_width(feed) <= width || port - feed <= LEAST_KEPT)
+    if (wg_width("← ") + wg_width(feed) <= width)
         return feed;
-    mw_str kept = mw_utf8_prefix((mw_str){feed, (size_t)(port - feed)}, (size_t)MW_MAX(room, LEAST_KEPT));
+    if (room < LEAST_KEPT)
+        return port + 1;
+    mw_str kept = mw_utf8_prefix((mw_str){feed, (size_t)(port - feed)}, (size_t)room);
     return scratch_text(app, "%.*s…%s", (int)kept.size, kept.data, port);
 }
 
