@@ -8,7 +8,8 @@
 
 enum { SPOTS_MAX = 8192, EIGHTHS = 8, BUTTON_GAP = 2, BUTTON_FRAME = 4 };
 /* Mid-tones of the 256, which can be read on black and on white. The usual yellow and cyan fade on white. */
-enum { GREY = 244, BLUE = 32, GREEN = 28, ORANGE = 166, RED = 196, PINK = 163, OLIVE = 64, VIOLET = 134, MANY = 256 };
+enum { GREY = 244, BLUE = 32, GREEN = 28, ORANGE = 166, RED = 196, PINK = 163, OLIVE = 64, VIOLET = 134, TEAL = 30 };
+enum { MANY = 256 };
 
 static struct {
     attr_t roles[WG_ROLE_COUNT];
@@ -35,6 +36,12 @@ void wg_start_styles(bool colour)
         [WG_SPECIAL] = {PINK, COLOR_MAGENTA, A_UNDERLINE},
         [WG_LITERAL] = {OLIVE, COLOR_GREEN, A_NORMAL},
         [WG_KEYWORD] = {VIOLET, COLOR_YELLOW, A_BOLD},
+        [WG_GREEN] = {GREEN, COLOR_GREEN, A_NORMAL},
+        [WG_BLUE] = {BLUE, COLOR_BLUE, A_NORMAL},
+        [WG_ORANGE] = {ORANGE, COLOR_YELLOW, A_NORMAL},
+        [WG_VIOLET] = {VIOLET, COLOR_MAGENTA, A_NORMAL},
+        [WG_TEAL] = {TEAL, COLOR_CYAN, A_NORMAL},
+        [WG_PINK] = {PINK, COLOR_RED, A_NORMAL},
     };
     colour = colour && has_colors() && start_color() == OK && use_default_colors() == OK;
     for (int role = WG_FAINT; role < WG_ROLE_COUNT; role++) {

@@ -16,6 +16,12 @@ enum {
     WG_SPECIAL, /* NULL, and characters that are spelt out */
     WG_LITERAL,
     WG_KEYWORD,
+    WG_GREEN, /* from here on, colours that mean nothing alone, and are plain text when colour is off */
+    WG_BLUE,
+    WG_ORANGE,
+    WG_VIOLET,
+    WG_TEAL,
+    WG_PINK,
     WG_ROLE_COUNT,
     WG_ROLE = 0xff,
     WG_BOLD = 1 << 8,

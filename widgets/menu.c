@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { LABEL, NOTE, DETAIL, COLUMN_COUNT };
-enum { NARROWEST = 52, WIDEST = 96, BAR_WIDTH = 16, TRIMMINGS = 6, FRAME = 4 };
+enum { NARROWEST = 52, TEXT_WIDTH_MAX = 1000, BAR_WIDTH = 16, TRIMMINGS = 6, NOTE_LINES_MAX = 6, FRAME = 4 };
 enum { BY_START, BY_LABEL, BY_DETAIL, RANK_COUNT };
 
 typedef struct chooser {
@@ -18,7 +18,8 @@ typedef struct chooser {
     wg_grid grid;
     wg_editor filter;
     bool filtering, has_details;
-    int width, detail_start, detail_width;
+    int widths[COLUMN_COUNT]; /* that the longest texts need */
+    int width, label_width;   /* that all of them need; that the labels get on this screen */
     unsigned last_mark;
 } chooser;
 
@@ -51,7 +52,9 @@ static wg_column column_of(void *context, size_t column)
     const chooser *state = context;
     return (wg_column){.right = column == NOTE,
                        .stretch = column == (state->has_details ? DETAIL : LABEL),
-                       .width = column == DETAIL && state->menu->bars ? BAR_WIDTH : 0};
+                       .width = column == LABEL                       ? state->label_width
+                                : column == NOTE || state->menu->bars ? state->widths[column]
+                                                                      : 0};
 }
 
 static wg_cell cell_of(void *context, size_t row, size_t column)
@@ -88,10 +91,13 @@ static void draw_filter(chooser *state, wg_rect line)
 static const char *note_of(const chooser *state, int width, int *lines)
 {
     const char *help = state->menu->help;
-    bool cuts = !help && state->has_details && state->detail_start + state->detail_width > width;
-    *lines = help ? wg_paragraph_height(help, width) : cuts ? 1 + state->detail_width / width : 0;
+    int room = width - state->label_width - state->widths[NOTE] - TRIMMINGS;
+    bool cuts = !help && state->has_details && state->widths[DETAIL] > room;
+    *lines = help   ? wg_paragraph_height(help, width)
+             : cuts ? WG_MIN(1 + state->widths[DETAIL] / width, NOTE_LINES_MAX)
+                    : 0;
     const char *detail = cuts && state->shown_count ? choice_at(state, state->grid.rows.cursor)->detail : NULL;
-    return detail && state->detail_start + wg_width(detail) > width ? detail : help;
+    return detail && wg_width(detail) > room ? detail : help;
 }
 
 static void draw(void *context, wg_rect screen)
@@ -99,6 +105,8 @@ static void draw(void *context, wg_rect screen)
     chooser *state = context;
     const wg_menu *menu = state->menu;
     int width = WG_MIN(state->width, screen.width - FRAME);
+    int shared = width - state->widths[NOTE] - TRIMMINGS; /* of which details may take half from the labels */
+    state->label_width = WG_MAX(WG_MIN(state->widths[LABEL], WG_MAX(shared - state->widths[DETAIL], shared / 2)), 1);
     int help_lines = 0;
     const char *help = note_of(state, width, &help_lines);
     int rows = (int)WG_MAX(WG_MIN(menu->count, (size_t)screen.height), 1);
@@ -187,20 +195,22 @@ static bool chooses(chooser *state, const wg_event *event)
 
 static void size_up(chooser *state)
 {
-    int widths[COLUMN_COUNT] = {[DETAIL] = state->menu->bars ? BAR_WIDTH : 0};
+    int *widths = state->widths;
+    widths[LABEL] = (int)strlen("''"); /* how an empty value is shown */
+    widths[NOTE] = 0;
+    widths[DETAIL] = state->menu->bars ? BAR_WIDTH : 0;
     for (size_t i = 0; i < state->menu->count; i++) {
         const wg_choice *choice = &state->menu->choices[i];
         const char *texts[COLUMN_COUNT] = {[LABEL] = choice->label, [NOTE] = choice->note, [DETAIL] = choice->detail};
         for (size_t column = 0; column < COLUMN_COUNT; column++) {
-            int width = texts[column] ? wg_width(texts[column]) : 0;
+            wg_reading reading = column == LABEL && choice->is_value ? WG_DATA : WG_PROSE;
+            int width = texts[column] ? wg_measure(texts[column], strlen(texts[column]), reading, TEXT_WIDTH_MAX) : 0;
             widths[column] = WG_MAX(widths[column], width);
         }
         state->has_details |= choice->detail != NULL;
         state->last_mark = WG_MAX(state->last_mark, choice->mark);
     }
-    state->detail_start = widths[LABEL] + widths[NOTE] + TRIMMINGS;
-    state->detail_width = widths[DETAIL];
-    state->width = WG_MAX(WG_MIN(widths[LABEL] + widths[NOTE] + widths[DETAIL] + TRIMMINGS, WIDEST), NARROWEST);
+    state->width = WG_MAX(widths[LABEL] + widths[NOTE] + widths[DETAIL] + TRIMMINGS, NARROWEST);
 }
 
 static void take_choices(chooser *state)

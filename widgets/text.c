@@ -16,9 +16,10 @@ static const struct {
     const wchar_t *characters;
     char stand_in;
 } stand_ins[] = {
-    {L"─", '-'},  {L"│", '|'},      {L"┌┐└┘├┤┬┴┼", '+'}, {L"▶▸→›", '>'}, {L"◀←‹", '<'}, {L"↑▲", '^'},
-    {L"↓▼", 'v'}, {L"┃█▉▊▋▌", '#'}, {L"▍▎▏", ':'},       {L"·░", '.'},   {L"…", '~'},   {L"✓", '+'},
-    {L"✗", 'x'},  {L"●", '*'},      {L"␣", '_'},         {L"–", '-'},
+    {L"─", '-'},  {L"│", '|'},  {L"┌┐└┘├┤┬┴┼", '+'}, {L"▶▸→›", '>'}, {L"◀←‹", '<'},
+    {L"↑▲", '^'}, {L"↓▼", 'v'}, {L"┃█▉▊▋▌", '#'},    {L"▍▎▏", ':'},  {L"·░", '.'},
+    {L"…", '~'},  {L"✓", '+'},  {L"✗", 'x'},         {L"●", '*'},    {L"␣", '_'},
+    {L"–", '-'},  {L"━", '='},  {L"┏┓┗┛┣┫┳┻╋", '#'}, {L"╌", '.'},    {L"╎", ':'},
 };
 
 static void (*out_of_memory_handler)(void);
@@ -80,6 +81,11 @@ void wg_string_free(wg_string *string)
 void wg_set_ascii(bool ascii)
 {
     ascii_only = ascii;
+}
+
+bool wg_is_ascii(void)
+{
+    return ascii_only;
 }
 
 static wg_glyph plain(char character, size_t size)

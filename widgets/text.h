@@ -31,6 +31,7 @@ void wg_string_free(wg_string *string);
 
 /* In ASCII mode lines and marks get plain stand-ins, and other characters are spelt out. */
 void wg_set_ascii(bool ascii);
+bool wg_is_ascii(void);
 
 typedef enum wg_reading {
     WG_PROSE, /* tabs and line ends are spaces */

@@ -64,6 +64,7 @@ const mw_kind mw_kind_expression = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic, &mw_schema_variable, &mw_schema_output)},
     .role = MW_TRANSFORMATION,
+    .look = {"ƒ", "E", MW_FAMILY_COMPUTES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .check = check,

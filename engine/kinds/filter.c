@@ -40,6 +40,7 @@ const mw_kind mw_kind_filter = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic)},
     .role = MW_TRANSFORMATION,
+    .look = {"▽", "F", MW_FAMILY_ROUTES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .check = check,

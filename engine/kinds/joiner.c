@@ -37,6 +37,7 @@ const mw_kind mw_kind_joiner = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic)},
     .role = MW_TRANSFORMATION,
+    .look = {"⋈", "J", MW_FAMILY_COMBINES},
     MW_INPUT_GROUPS({.name = "master"}, {.name = "detail"}),
     .check = check,
     .mark_uses = mw_match_mark_uses,

@@ -123,6 +123,7 @@ const mw_kind mw_kind_map = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic, &mw_schema_variable, &group_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"»", "M", MW_FAMILY_ROUTES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .check = check,

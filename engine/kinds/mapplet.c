@@ -163,6 +163,7 @@ const mw_kind mw_kind_mapplet = {
                MW_PROPS(mapplet_props),
                MW_CHILDREN(&mw_schema_input)},
     .role = MW_TRANSFORMATION,
+    .look = {"◈", "P", MW_FAMILY_COMPUTES},
     .reads_only_in_steps = true,
     .takes_any_groups = true,
     .check = check_mapplet,
@@ -281,6 +282,7 @@ const mw_kind mw_kind_mapplet_input = {
                MW_PROPS(input_props),
                MW_CHILDREN(&port_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"◧", "I", MW_FAMILY_READS},
     .reads_only_in_steps = true,
     .check = check_input,
 };
@@ -301,6 +303,7 @@ const mw_kind mw_kind_mapplet_output = {
                MW_PROPS(output_props),
                MW_CHILDREN(&mw_schema_input)},
     .role = MW_TRANSFORMATION,
+    .look = {"◨", "Z", MW_FAMILY_WRITES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .is_exit = true,

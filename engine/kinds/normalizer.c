@@ -194,6 +194,7 @@ const mw_kind mw_kind_normalizer = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &repeat_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"≡", "N", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
     .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_keys, .push = push},

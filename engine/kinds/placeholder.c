@@ -51,6 +51,7 @@ const mw_kind mw_kind_placeholder = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &port_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"∅", "%", MW_FAMILY_OTHER},
     .takes_any_groups = true,
     .check = check,
 };

@@ -320,6 +320,7 @@ const mw_kind mw_kind_rank = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic, &mw_schema_variable, &mw_schema_output)},
     .role = MW_TRANSFORMATION,
+    .look = {"△", "K", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
     .mark_uses = mark_uses,

@@ -95,6 +95,7 @@ const mw_kind mw_kind_router = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic, &group_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"◇", "R", MW_FAMILY_ROUTES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .has_default_group = true,

@@ -134,6 +134,7 @@ const mw_kind mw_kind_sequence = {
                .summary = "Number rows, through the port NEXTVAL.",
                MW_PROPS(props)},
     .role = MW_TRANSFORMATION,
+    .look = {"№", "Q", MW_FAMILY_COMPUTES},
     .check = check,
     .attach = attach,
     .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_counter},

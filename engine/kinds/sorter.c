@@ -171,6 +171,7 @@ const mw_kind mw_kind_sorter = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &key_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"↕", "O", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
     .mark_uses = mark_uses,

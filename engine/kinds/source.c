@@ -207,6 +207,7 @@ const mw_kind mw_kind_source = {
                MW_CHILDREN(&port_schema),
                .variants = &mw_source_variants},
     .role = MW_SOURCE,
+    .look = {"▤", "S", MW_FAMILY_READS},
     .check = check,
     .add_reads = mw_add_source_reads,
 };

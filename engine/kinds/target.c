@@ -316,6 +316,7 @@ const mw_kind mw_kind_target = {
                MW_CHILDREN(&mw_schema_input, &port_schema),
                .variants = &mw_target_variants},
     .role = MW_TARGET,
+    .look = {"■", "T", MW_FAMILY_WRITES},
     MW_ONE_INPUT,
     .check = check,
 };

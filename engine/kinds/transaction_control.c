@@ -179,6 +179,7 @@ const mw_kind mw_kind_transaction_control = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic)},
     .role = MW_TRANSFORMATION,
+    .look = {"§", "C", MW_FAMILY_WRITES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .numbers_transactions = true,

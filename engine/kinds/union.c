@@ -170,6 +170,7 @@ const mw_kind mw_kind_union = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input)},
     .role = MW_TRANSFORMATION,
+    .look = {"∪", "U", MW_FAMILY_COMBINES},
     .takes_any_groups = true,
     .check = check,
     .mark_uses = mark_uses,

@@ -61,6 +61,7 @@ const mw_kind mw_kind_update_strategy = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic)},
     .role = MW_TRANSFORMATION,
+    .look = {"±", "D", MW_FAMILY_WRITES},
     MW_ONE_INPUT,
     .flags_rows = true,
     .check = check,

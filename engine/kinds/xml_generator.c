@@ -260,6 +260,7 @@ const mw_kind mw_kind_xml_generator = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &namespace_schema, &node_schema)},
     .role = MW_TRANSFORMATION,
+    .look = {"⊃", "G", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
     .op = &op_type,

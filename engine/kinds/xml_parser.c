@@ -102,6 +102,7 @@ const mw_kind mw_kind_xml_parser = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &port_schema, &mw_schema_path_namespace)},
     .role = MW_TRANSFORMATION,
+    .look = {"⊂", "X", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
     .op = &(const mw_op_type){.local_size = sizeof(lane), .push = push, .close_local = close_lane},

@@ -167,7 +167,7 @@ static void nine_hundred_ports_and_sixty_nodes(void **state)
 
     terminal_start("mapwright m.xml");
     terminal_keys("/n59<Enter>");
-    assert_shows("\\[n59");
+    assert_shows("\\[ƒ n59");
     assert_shows("more ← ↑");
     terminal_keys("1/c899<Enter>");
     assert_shows("▸ c899 .*← n58.c899");

@@ -16,6 +16,7 @@ static void open_numbered(const char *attributes)
                                 attributes));
     assert_exits(0, "mapwright run m.xml");
     terminal_start("mapwright m.xml");
+    terminal_keys("[");
     assert_shows("NEXTVAL .* next number 2");
 }
 

@@ -156,7 +156,7 @@ static void any_size_will_do(void **state)
     terminal_resize(44, 12);
     assert_shows("Clerks");
     terminal_resize(160, 50);
-    assert_shows("^└─{158}┘$");
+    assert_shows("^└─{77}┴─{80}┘$");
 }
 
 static void suspending_gives_the_terminal_back(void **state)

@@ -1,277 +1,168 @@
 #include "tui/diagram/diagram.h"
 
-#include "tui/diagram/layout.h"
+#include "tui/diagram/captions.h"
+#include "tui/diagram/flow_view.h"
+#include "tui/diagram/layout/labels.h"
+#include "tui/diagram/overview_view.h"
+#include "tui/diagram/pictures.h"
 #include "tui/diagram/state.h"
 #include "tui/workspace/counts.h"
-#include "tui/workspace/elements.h"
+#include "tui/workspace/node_marks.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/text.h"
 #include "widgets/grid.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-enum { NORTH = 1, SOUTH = 2, WEST = 4, EAST = 8, LOOK_AHEAD = 24, LINE_COST = 1000 };
-
-static const char *const junctions[(NORTH | SOUTH | WEST | EAST) + 1] = {
-    [NORTH] = "│",
-    [SOUTH] = "│",
-    [NORTH | SOUTH] = "│",
-    [WEST] = "─",
-    [EAST] = "─",
-    [WEST | EAST] = "─",
-    [NORTH | WEST] = "┘",
-    [NORTH | EAST] = "└",
-    [SOUTH | WEST] = "┐",
-    [SOUTH | EAST] = "┌",
-    [NORTH | SOUTH | WEST] = "┤",
-    [NORTH | SOUTH | EAST] = "├",
-    [NORTH | WEST | EAST] = "┴",
-    [SOUTH | WEST | EAST] = "┬",
-    [NORTH | SOUTH | WEST | EAST] = "┼",
-};
+enum { LIST_LINES_MIN = 3 };
 
 static int lines_wanted(designer *app)
 {
-    return layout_diagram(app).height;
+    return flow_picture(app)->height;
 }
 
-static bool is_stop(const layout_item *item)
+static const picture *shown_picture(designer *app)
 {
-    return item->role == ITEM_NODE || item->role == ITEM_GROUP;
+    return shows_overview(app) ? overview_picture(app) : flow_picture(app);
 }
 
-static const layout_item *find_item(const layout *diagram, const mw_node *node, const mw_output *group)
+/* Leaves out what the line has no room for. */
+static void add_to_title(wg_pen *pen, wg_style style, const char *text)
 {
-    const layout_item *found = NULL;
-    MW_EACH (item, &diagram->items)
-        if (item->node == node &&
-            (item->role == ITEM_NODE || (item->role == ITEM_GROUP && node->outputs.items[item->output] == group)))
-            found = item;
-    return found;
+    if (wg_width(text) <= pen->right - pen->x)
+        wg_put(pen, style, text);
 }
 
-static const layout_item *cursor_item(const designer *app, const layout *diagram)
+static void draw_title(designer *app, wg_rect box, bool focused, const char *more)
 {
-    bool on_group = diagram_of(app)->on_group || (app->focus != PANE_DIAGRAM && app->tab == MW_TAB_GROUPS);
-    return find_item(diagram, selected_node(app), on_group ? selected_output(app) : NULL);
-}
-
-static void scroll_to(designer *app, const layout *diagram, const layout_item *item, wg_rect view)
-{
-    if (item) {
-        diagram_of(app)->left = MW_MAX(diagram_of(app)->left, item->x + item->width + LOOK_AHEAD - view.width);
-        diagram_of(app)->left = MW_MIN(diagram_of(app)->left, item->x - MW_MIN(LOOK_AHEAD, view.width / 4));
-        diagram_of(app)->top = MW_MIN(MW_MAX(diagram_of(app)->top, item->y + 2 - view.height), item->y);
+    bool is_overview = focused && shows_overview(app);
+    wg_pen title = wg_title(box, 0, pane_title_style(focused), is_overview ? "Overview" : "Mapping"), right = title;
+    const char *other_view = is_overview ? "o flow " : !*more ? "" : focused ? "o overview " : "o here: overview ";
+    const char *beyond = *more ? scratch_text(app, "more %s", more) : "";
+    int width = 1 + wg_width(beyond) + wg_width(other_view);
+    if (width > 1 && width <= right.right - right.x) {
+        title.right = right.x = right.right - width;
+        wg_putf(&right, WG_FAINT, " %s", beyond);
+        wg_put_key(&right, WG_ACCENT, other_view, 'o');
     }
-    int width = MW_MAX(diagram->width, item ? item->x + item->width : 0); /* with its closing bracket */
-    diagram_of(app)->left = MW_MAX(MW_MIN(diagram_of(app)->left, width - view.width), 0);
-    diagram_of(app)->top = MW_MAX(MW_MIN(diagram_of(app)->top, diagram->height - view.height), 0);
-}
-
-static wg_pen pen_in(const designer *app, wg_rect view, int x, int y)
-{
-    wg_pen pen = wg_pen_at(view, y - diagram_of(app)->top);
-    pen.x += x - diagram_of(app)->left;
-    return pen;
-}
-
-static void draw_lines(designer *app, const layout *diagram, wg_rect view)
-{
-    int left = diagram_of(app)->left, top = diagram_of(app)->top;
-    uint8_t *cells = MW_NEW_ARRAY(&app->scratch, uint8_t, (size_t)view.width * (size_t)view.height);
-    MW_EACH (line, &diagram->lines)
-        for (int y = MW_MAX(line->y1, top); y <= MW_MIN(line->y2, top + view.height - 1); y++)
-            for (int x = MW_MAX(line->x1, left); x <= MW_MIN(line->x2, left + view.width - 1); x++)
-                cells[(y - top) * view.width + x - left] |= (y > line->y1 ? NORTH : 0) | (y < line->y2 ? SOUTH : 0) |
-                                                            (x > line->x1 ? WEST : 0) | (x < line->x2 ? EAST : 0);
-    for (int i = 0; i < view.width * view.height; i++) {
-        wg_pen pen = pen_in(app, view, left + i % view.width, top + i / view.width);
-        if (cells[i])
-            wg_put(&pen, WG_FAINT, junctions[cells[i]]);
+    size_t marked = marked_nodes(app).count;
+    if (marked)
+        add_to_title(&title, WG_WARNING, scratch_text(app, " ● %zu marked ", marked));
+    if (path_title(app)) {
+        wg_putf(&title, WG_ACCENT | WG_BOLD, " %s ",
+                label_shorten(&app->scratch, path_title(app), MW_MAX(title.right - title.x - 2, 1)));
+        add_to_title(&title, WG_PLAIN, " = value  ? condition ");
     }
+    const dry_run *best = counts_best(app);
+    if (best && dry_run_is_partial(best))
+        add_to_title(&title, WG_WARNING, " counts from a sample ");
 }
 
-static void draw_item(designer *app, const layout_item *item, wg_rect view, bool has_cursor)
+/* The line under the panes may have more pressing things to say than the selected node's name. */
+static void draw_selection(designer *app, wg_rect box)
 {
-    wg_pen pen = pen_in(app, view, item->x, item->y);
-    if (item->y < diagram_of(app)->top || item->y >= diagram_of(app)->top + view.height)
+    const mw_node *node = selected_node(app);
+    if (!node)
         return;
-    int start = MW_MAX(pen.x, pen.left);
-    if (item->role != ITEM_NOTE)
-        wg_add_spot((wg_rect){start, pen.y, MW_MIN(pen.x + item->width, pen.right) - start, 1},
-                    (wg_spot){.owner = diagram_of(app),
-                              .row = item->node->index,
-                              .column = item->role == ITEM_GROUP ? item->output + 1 : 0});
-    if (!is_stop(item)) {
-        wg_put(&pen, item->style, item->text);
-        return;
-    }
-    bool selected = item->node == selected_node(app) &&
-                    (item->role == ITEM_NODE || item->node->outputs.items[item->output] == selected_output(app));
-    bool bracketed = selected && item->role == ITEM_NODE;
-    const char *sign = problem_sign(item->problem);
-    wg_style style = selected ? WG_ACCENT | WG_BOLD : WG_PLAIN;
-    int end = MW_MIN(pen.x + item->width, pen.right);
-    pen.flags = has_cursor ? WG_REVERSE : 0;
-    wg_put(&pen, style, bracketed ? "[" : " ");
-    pen.right = MW_MIN(pen.right, start + item->width - (*sign ? 3 : 1));
-    wg_put(&pen, style, item->text);
-    pen.right = end;
-    wg_putf(&pen, problem_style(item->problem), "%s%s", *sign ? " " : "", sign);
-    wg_put(&pen, style, bracketed ? "]" : " ");
+    wg_pen pen = wg_title(box, box.height - 1, WG_ACCENT | WG_BOLD, name_of_node(node));
+    wg_putf(&pen, WG_PLAIN, "· %s ", node_settings(app, node));
 }
 
 static void draw(designer *app, wg_rect box, bool focused)
 {
-    layout diagram = layout_diagram(app);
-    wg_rect view = wg_inset(box, 1, 1);
-    const layout_item *cursor = cursor_item(app, &diagram);
-    scroll_to(app, &diagram, cursor, view);
-
-    wg_pen title = wg_title(box, 0, pane_title_style(focused), "Mapping");
-    const dry_run *best = counts_best(app);
-    if (best && dry_run_is_partial(best))
-        wg_put(&title, WG_WARNING, " counts from a sample ");
-    const char *more =
-        scratch_text(app, "%s%s%s%s", diagram_of(app)->left ? "← " : "", diagram_of(app)->top ? "↑ " : "",
-                     diagram_of(app)->top + view.height < diagram.height ? "↓ " : "",
-                     diagram_of(app)->left + view.width < diagram.width ? "→ " : "");
-    title.x = title.right - wg_width(more) - (int)strlen(" more ");
-    if (*more)
-        wg_putf(&title, WG_FAINT, " more %s", more);
-
-    if (!diagram.items.count)
-        wg_paragraph(wg_inset(view, 1, 0), WG_FAINT, "The mapping is empty. Press a here to add a source.");
-    draw_lines(app, &diagram, view);
-    MW_EACH (item, &diagram.items)
-        draw_item(app, item, view, focused && item == cursor);
+    wg_rect area = wg_inset(box, 1, 1);
+    bool is_zoomed = focused && app->shell->is_zoomed(app), is_overview = focused && shows_overview(app);
+    int lines = is_zoomed && !is_overview ? lines_wanted(app) : 0;
+    if (lines && area.height - lines > LIST_LINES_MIN) {
+        wg_rect list = wg_take_bottom(&area, area.height - lines - 1);
+        wg_divide(box, lines + 1, WG_FAINT);
+        overview_draw_list(app, list);
+    }
+    draw_title(app, box, focused, is_overview ? overview_draw(app, area) : flow_draw(app, area, focused));
+    if (is_zoomed || is_overview)
+        draw_selection(app, box);
+    if (!designer_plan(app)->nodes.count)
+        wg_paragraph(wg_inset(area, 1, 0), WG_FAINT, "The mapping is empty. Press a here to add a source.");
 }
 
-static void go_to(designer *app, const layout_item *item)
+static void go_to(designer *app, const picture_item *item)
 {
     if (!item)
         return;
-    select_node(app, item->node->element->id);
-    diagram_of(app)->on_group = item->role == ITEM_GROUP;
+    picture_item chosen = *item; /* selecting may bring a new plan, and new pictures */
+    select_node(app, chosen.node->node->element->id);
+    diagram_of(app)->on_group = chosen.role == ITEM_GROUP;
     if (diagram_of(app)->on_group)
-        select_output(app, item->output);
+        select_output(app, chosen.outlet);
 }
 
-/* The nearest stop at least `lines` lines down, or up when that is negative; else the farthest there is. */
-static const layout_item *vertical_neighbour(const layout *diagram, const layout_item *from, int lines)
+static bool click(designer *app, const wg_spot *spot)
 {
-    const layout_item *best = NULL;
-    long best_cost = LONG_MAX;
-    MW_EACH (item, &diagram->items) {
-        long cost = labs((long)item->y - from->y - lines) * LINE_COST + abs(item->x - from->x);
-        if (is_stop(item) && (long)(item->y - from->y) * lines > 0 && cost < best_cost) {
-            best = item;
-            best_cost = cost;
-        }
-    }
-    return best;
-}
-
-static const layout_item *left_neighbour(designer *app, const layout *diagram, const layout_item *from)
-{
-    if (from->role == ITEM_GROUP)
-        return find_item(diagram, from->node, NULL);
-    const mw_element *input = main_link(from->node);
-    const mw_node *parent = NULL;
-    const mw_output *output = input ? link_source(app, input, &parent) : NULL;
-    return parent ? find_item(diagram, parent, output) : NULL;
-}
-
-static const layout_item *right_neighbour(designer *app, const layout *diagram, const layout_item *from)
-{
-    const mw_output *output = selected_output(app);
-    if (from->role == ITEM_NODE && output && output->name)
-        return find_item(diagram, from->node, output);
-    MW_EACH (item, &diagram->items)
-        if (item->node && item->y == from->y && item->x > from->x)
-            return find_item(diagram, item->node, NULL);
-    return output && output->readers.count ? find_item(diagram, output->readers.items[0], NULL) : NULL;
-}
-
-static bool click(designer *app, const layout *diagram, const wg_spot *spot)
-{
-    if (spot->owner != diagram_of(app))
+    const mw_node *node =
+        spot->owner == diagram_of(app) ? mw_plan_node_of(designer_plan(app), (uint32_t)spot->row) : NULL;
+    if (!node)
         return false;
-    const mw_node *node = designer_plan(app)->nodes.items[spot->row];
-    go_to(app, find_item(diagram, node, spot->column ? node->outputs.items[spot->column - 1] : NULL));
+    bool on_group = spot->column && spot->column <= node->outputs.count;
+    go_to(app, picture_find(shown_picture(app), node, on_group ? node->outputs.items[spot->column - 1] : NULL));
     return true;
+}
+
+static const picture_item *overview_neighbour(designer *app, const picture *drawn, const picture_item *from,
+                                              heading way)
+{
+    int lines = overview_column_lines(app), column = from->y / lines;
+    if (way == GO_UP || way == GO_DOWN)
+        return stop_lines_away(drawn, from, way == GO_UP ? -1 : 1);
+    bool has_column = way == GO_LEFT ? column > 0 : column < (drawn->height - 1) / lines;
+    return has_column ? stop_lines_away(drawn, from, way == GO_LEFT ? -lines : lines) : NULL;
+}
+
+static const picture_item *destination(designer *app, wg_key key)
+{
+    const picture *drawn = shown_picture(app);
+    const picture_item *from = cursor_item(app, drawn);
+    int page = MW_MAX(diagram_of(app)->base.area.height - 1, 1);
+    if (!from || key == WG_HOME)
+        return drawn->items.items;
+    if (key == WG_END || key == WG_PAGE_UP || key == WG_PAGE_DOWN)
+        return stop_lines_away(drawn, from, key == WG_END ? drawn->height : key == WG_PAGE_UP ? -page : page);
+    heading way = key == WG_LEFT ? GO_LEFT : key == WG_RIGHT ? GO_RIGHT : key == WG_UP ? GO_UP : GO_DOWN;
+    return drawn == &diagram_of(app)->pictures.overview ? overview_neighbour(app, drawn, from, way)
+                                                        : flow_neighbour(app, drawn, from, way);
 }
 
 static bool handle(designer *app, const wg_event *event)
 {
-    layout diagram = layout_diagram(app);
-    const layout_item *from = cursor_item(app, &diagram);
     wg_key key = wg_arrow_for(event->key);
-    int page = diagram_of(app)->base.area.height;
     if (event->type == WG_CLICK)
-        return click(app, &diagram, &event->spot);
-    if (key < WG_UP || key > WG_PAGE_DOWN || !diagram.items.count)
+        return click(app, &event->spot);
+    if (key < WG_UP || key > WG_PAGE_DOWN || !designer_plan(app)->nodes.count)
         return false;
-    if (!from || key == WG_HOME)
-        go_to(app, diagram.items.items);
-    else if (key == WG_LEFT || key == WG_RIGHT)
-        go_to(app, (key == WG_LEFT ? left_neighbour : right_neighbour)(app, &diagram, from));
-    else
-        go_to(app, vertical_neighbour(&diagram, from,
-                                      key == WG_UP          ? -1
-                                      : key == WG_DOWN      ? 1
-                                      : key == WG_PAGE_UP   ? -page
-                                      : key == WG_PAGE_DOWN ? page
-                                                            : diagram.height));
+    go_to(app, destination(app, key));
     return true;
+}
+
+static bool matches(const picture_item *item, const char *text)
+{
+    if (item->role != ITEM_NODE)
+        return item->role == ITEM_GROUP && wg_contains(item->text, text);
+    const mw_node *node = item->node->node;
+    const char *file = node->kind->role == MW_TARGET ? mw_given(node->element, "file") : NULL;
+    return wg_contains(name_of_node(node), text) || (file && wg_contains(file, text));
 }
 
 static bool find(designer *app, const char *text)
 {
-    layout diagram = layout_diagram(app);
-    const layout_item *from = cursor_item(app, &diagram);
-    size_t start = from ? (size_t)(from - diagram.items.items) : 0;
-    for (size_t i = 1; i <= diagram.items.count; i++) {
-        const layout_item *item = &diagram.items.items[(start + i) % diagram.items.count];
-        if (is_stop(item) &&
-            (wg_contains(item->text, text) || (item->role == ITEM_NODE && wg_contains(item->node->name, text)))) {
+    const picture *drawn = shown_picture(app);
+    const picture_item *from = cursor_item(app, drawn);
+    size_t start = from ? (size_t)(from - drawn->items.items) : 0;
+    for (size_t i = 1; i <= drawn->items.count; i++) {
+        const picture_item *item = &drawn->items.items[(start + i) % drawn->items.count];
+        if (matches(item, text)) {
             go_to(app, item);
             return true;
         }
     }
     return false;
-}
-
-/* NULL unless it has several, some of which may be drawn far away. */
-static const char *describe_inputs(designer *app, const mw_node *node)
-{
-    mw_buf text = {0};
-    size_t count = 0;
-    MW_EACH_CHILD (input, node->element, "input") {
-        const char *from = mw_given(input, "from"), *group = mw_given(input, "group");
-        if (from)
-            mw_buf_printf(&text, "%s %s%s%s", count++ ? "," : "Reads", from, group ? " as " : "", group ? group : "");
-    }
-    mw_buf_add_byte(&text, '.');
-    const char *described = mw_buf_finish(&text, &app->scratch);
-    return count > 1 ? described : NULL;
-}
-
-/* NULL when it has none. */
-static const char *describe_settings(designer *app, const mw_node *node)
-{
-    const mw_prop *expression = schema_main_expression(node->element->schema);
-    const char *condition = expression ? mw_given(node->element, expression->key) : NULL;
-    const char *settings = element_summary(app, node->element, true);
-    if (!condition && !*settings)
-        return NULL;
-    char *text = mw_printf(&app->scratch, "%s · %s%s%s", node->kind->schema.label, condition ? condition : "",
-                           condition && *settings ? " · " : "", settings);
-    for (char *end = text; (end = strchr(end, '\n'));)
-        *end = ' ';
-    return text;
 }
 
 static const char *explain(designer *app, wg_style *style)
@@ -287,12 +178,7 @@ static const char *explain(designer *app, wg_style *style)
         *style = problem_style(problem);
         return problem_text(app, problem);
     }
-    const char *description = mw_given(node->element, "description");
-    const char *inputs = describe_inputs(app, node);
-    description = description ? description : describe_settings(app, node);
-    if (inputs)
-        return scratch_text(app, "%s %s", inputs, description ? description : "");
-    return description ? description : node->kind->schema.summary;
+    return node_hint(app, node);
 }
 
 static void on_notice(designer *app, const notice *what)
@@ -301,10 +187,27 @@ static void on_notice(designer *app, const notice *what)
         diagram_of(app)->on_group = false;
 }
 
+static void update(designer *app)
+{
+    diagram_of(app)->zooms_flow &= app->shell->is_zoomed(app);
+}
+
+/* From another pane, Esc comes here first, so that the marks and the path can still be looked at. */
+static bool go_back(designer *app)
+{
+    if (app->focus != PANE_DIAGRAM)
+        return false;
+    if (unmark_nodes(app) || path_put_out(app))
+        return true;
+    bool had_screen = diagram_of(app)->base.wants_screen;
+    diagram_of(app)->base.wants_screen = false;
+    return had_screen;
+}
+
 const mw_node *diagram_first_node(designer *app)
 {
-    layout diagram = layout_diagram(app);
-    return diagram.items.count ? diagram.items.items[0].node : NULL;
+    const picture *drawn = flow_picture(app);
+    return drawn->items.count ? drawn->items.items[0].node->node : NULL;
 }
 
 const pane_type diagram_pane_type = {
@@ -317,4 +220,7 @@ const pane_type diagram_pane_type = {
     .explain = explain,
     .on_notice = on_notice,
     .lines_wanted = lines_wanted,
+    .update = update,
+    .go_back = go_back,
+    .release = pictures_free,
 };

@@ -5,6 +5,7 @@
 #include "tui/commands/problem_list.h"
 #include "tui/commands/running.h"
 #include "tui/commands/testing.h"
+#include "tui/diagram/looks.h"
 #include "tui/files/saving.h"
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
@@ -114,7 +115,9 @@ static void toggle_rejects(designer *app)
 
 static void zoom(designer *app)
 {
-    app->screen->zoomed = !app->screen->zoomed;
+    pane *focused = app->panes[app->focus];
+    app->screen->zoomed = !app->screen->zoomed && !focused->wants_screen;
+    focused->wants_screen = false;
 }
 
 static void go_back(designer *app)
@@ -232,6 +235,7 @@ static void show_help(designer *app)
     wg_page_add(&page, WG_BOLD, "\nExpression editor\n");
     for (size_t i = 0; i < MW_COUNT(editing); i++)
         wg_add_key_help(&page, editing[i].keys, editing[i].help);
+    looks_add_help(&page);
     wg_tell("Keys", &page);
     wg_page_free(&page);
 }

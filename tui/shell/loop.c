@@ -49,7 +49,8 @@ static void focus_under_pointer(designer *app, const wg_event *event)
 {
     for (pane_id id = 0; id < PANE_COUNT; id++) {
         wg_rect area = app->panes[id]->area;
-        if (event->y >= area.y && event->y < area.y + area.height)
+        if (event->y >= area.y && event->y < area.y + area.height && event->x >= area.x &&
+            event->x < area.x + area.width)
             app->focus = id;
     }
 }

@@ -5,6 +5,7 @@
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
 #include "tui/shell/header.h"
+#include "tui/shell/screen.h"
 #include "tui/sources/doubts.h"
 #include "tui/tabs/tabs.h"
 #include "tui/workspace/counts.h"
@@ -91,8 +92,14 @@ static mw_copied_list chosen_parts(designer *app)
     return focused->chosen_parts ? focused->chosen_parts(app) : (mw_copied_list){0};
 }
 
+static bool is_zoomed(const designer *app)
+{
+    return app->screen->zoomed;
+}
+
 const shell_calls panes_shell_calls = {
     .notify = notify,
+    .is_zoomed = is_zoomed,
     .port_under_cursor = tabs_port_under_cursor,
     .chosen_parts = chosen_parts,
     .previewed_rows = preview_window,

@@ -10,6 +10,9 @@ enum {
     MESSAGE_LINES_MAX = 4,
     DIAGRAM_LINES_MIN = 2,
     STACKED_HEIGHT_MIN = 13,
+    MAP_HINT_LINES_MAX = 2,
+    TABS_WIDTH_MIN = 78,
+    SIDE_BY_SIDE_FROM = 150,
 };
 
 const wg_scope *screen_scopes(designer *app)
@@ -19,19 +22,55 @@ const wg_scope *screen_scopes(designer *app)
     return memcpy(mw_alloc(&app->scratch, sizeof scopes), scopes, sizeof scopes);
 }
 
-/* A long message takes its lines from the last pane alone. */
+static bool fills_screen(designer *app)
+{
+    return app->screen->zoomed || app->panes[app->focus]->wants_screen;
+}
+
+/* The diagram is wide by nature, so it keeps the whole width; the tabs and the preview share the frame between them. */
+static void place_side_by_side(designer *app, wg_rect rest, int room)
+{
+    int diagram = MW_MAX(MW_MIN(pane_of(PANE_DIAGRAM)->lines_wanted(app), room / 2), DIAGRAM_LINES_MIN);
+    app->panes[PANE_DIAGRAM]->area = wg_take_top(&rest, diagram + 1);
+    app->panes[PANE_TABS]->area = wg_take_left(&rest, MW_MAX(TABS_WIDTH_MIN, rest.width * 9 / 20));
+    app->panes[PANE_TABS]->area.width++;
+    app->panes[PANE_PREVIEW]->area = rest;
+}
+
+/* A long message takes its lines from the bottom panes alone. */
 static void place_panes(designer *app, wg_rect box, int message_lines)
 {
     int room = box.height + message_lines - 1 - FRAME_LINES;
-    int diagram = pane_of(PANE_DIAGRAM)->lines_wanted(app), tabs = pane_of(PANE_TABS)->lines_wanted(app);
-    diagram = MW_MAX(MW_MIN(diagram, (room + 1) / 3), DIAGRAM_LINES_MIN);
-    tabs = MW_MIN(tabs, (room - diagram) / 2);
-    int lines[PANE_COUNT] = {[PANE_DIAGRAM] = diagram, [PANE_TABS] = tabs, [PANE_PREVIEW] = box.height};
-    bool alone = app->screen->zoomed || box.height < STACKED_HEIGHT_MIN;
+    bool alone = fills_screen(app) || box.height < STACKED_HEIGHT_MIN;
     wg_rect rest = box;
     rest.height--;
-    for (pane_id id = 0; id < PANE_COUNT; id++)
-        app->panes[id]->area = wg_take_top(&rest, !alone ? lines[id] + 1 : id == app->focus ? box.height : 0);
+    if (alone) {
+        for (pane_id id = 0; id < PANE_COUNT; id++)
+            app->panes[id]->area = id == app->focus ? rest : (wg_rect){0};
+    } else if (box.width >= SIDE_BY_SIDE_FROM) {
+        place_side_by_side(app, rest, room);
+    } else {
+        int diagram = MW_MAX(MW_MIN(pane_of(PANE_DIAGRAM)->lines_wanted(app), (room + 1) / 3), DIAGRAM_LINES_MIN);
+        int tabs = MW_MIN(pane_of(PANE_TABS)->lines_wanted(app), (room - diagram) / 2);
+        app->panes[PANE_DIAGRAM]->area = wg_take_top(&rest, diagram + 1);
+        app->panes[PANE_TABS]->area = wg_take_top(&rest, tabs + 1);
+        app->panes[PANE_PREVIEW]->area = rest;
+    }
+}
+
+static void draw_frame(designer *app, wg_rect screen)
+{
+    wg_box(screen, WG_FAINT);
+    for (pane_id id = 0; id < PANE_COUNT; id++) {
+        wg_rect area = app->panes[id]->area;
+        if (area.height && area.x == screen.x && area.y > screen.y)
+            wg_divide(screen, area.y - screen.y, WG_FAINT);
+        area.height++;
+        for (int line = 0; area.x > screen.x && line < area.height; line++) {
+            wg_pen pen = wg_pen_at(area, line);
+            wg_put(&pen, WG_FAINT, line == 0 ? "┬" : line == area.height - 1 ? "┴" : "│");
+        }
+    }
 }
 
 static const char *current_message(designer *app, wg_style *style)
@@ -61,18 +100,17 @@ void screen_draw(void *context, wg_rect screen)
     wg_style style = WG_PLAIN;
     const char *message = current_message(app, &style);
     int lines = wg_paragraph_height(message, screen.width - 2);
-    lines = MW_MAX(MW_MIN(lines, MESSAGE_LINES_MAX), 1);
+    bool shows_map = app->focus == PANE_DIAGRAM && fills_screen(app) && !app->message.size; /* it needs the lines */
+    lines = MW_MAX(MW_MIN(lines, shows_map ? MAP_HINT_LINES_MAX : MESSAGE_LINES_MAX), 1);
     wg_paragraph(wg_inset(wg_take_bottom(&screen, lines), 1, 0), style, message);
 
     place_panes(app, screen, lines);
-    wg_box(screen, WG_FAINT);
+    draw_frame(app, screen);
     for (pane_id id = 0; id < PANE_COUNT; id++) {
         wg_rect box = app->panes[id]->area;
         if (!box.height)
             continue;
         box.height++;
-        if (box.y > screen.y)
-            wg_divide(box, 0, WG_FAINT);
         pane_of(id)->draw(app, box, id == app->focus);
     }
     mw_arena_rewind(&app->scratch, mark);

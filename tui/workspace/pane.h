@@ -6,6 +6,7 @@
 /* The first member of a pane's state, which the shell keeps in app->panes. */
 typedef struct pane {
     wg_rect area;
+    bool wants_screen; /* set by the pane: it takes the whole screen while it has the focus */
 } pane;
 
 typedef struct pane_type {

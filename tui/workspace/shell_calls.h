@@ -33,6 +33,7 @@ typedef struct port_cursor {
 
 typedef struct shell_calls {
     void (*notify)(designer *app, const notice *what);
+    bool (*is_zoomed)(const designer *app);
     port_cursor (*port_under_cursor)(designer *app);
     /* The groups, ports or the like that the focused pane has marked or is on. None when it is on a whole node. */
     mw_copied_list (*chosen_parts)(designer *app);

@@ -90,6 +90,7 @@ const mw_kind mw_kind_aggregator = {
                MW_PROPS(props),
                MW_CHILDREN(&mw_schema_input, &mw_schema_dynamic, &mw_schema_variable, &mw_schema_output)},
     .role = MW_TRANSFORMATION,
+    .look = {"Σ", "A", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = mw_aggregator_check,
     .start = start,

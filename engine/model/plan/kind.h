@@ -10,7 +10,26 @@ typedef enum mw_role { MW_SOURCE, MW_TRANSFORMATION, MW_TARGET } mw_role;
 typedef struct mw_input_group {
     const char *name; /* NULL for the plain input */
     bool is_optional;
+    bool is_consulted; /* its rows are only looked into, so a diagram keeps it beside the main flow */
 } mw_input_group;
+
+/* What kinds that do like work have in common. A diagram gives each family a colour. */
+typedef enum mw_kind_family {
+    MW_FAMILY_OTHER,
+    MW_FAMILY_READS,
+    MW_FAMILY_COMPUTES,
+    MW_FAMILY_ROUTES,
+    MW_FAMILY_COMBINES,
+    MW_FAMILY_REGROUPS,
+    MW_FAMILY_WRITES,
+    MW_FAMILY_COUNT
+} mw_kind_family;
+
+/* How a diagram shows a kind. Each mark is one column wide, and no other kind has it. */
+typedef struct mw_look {
+    const char *mark, *ascii_mark;
+    mw_kind_family family;
+} mw_look;
 
 #define MW_INPUT_GROUPS(...)                                                                                           \
     .input_groups = ((const mw_input_group[]){__VA_ARGS__}),                                                           \
@@ -20,6 +39,7 @@ typedef struct mw_input_group {
 struct mw_kind {
     mw_schema schema;
     mw_role role;
+    mw_look look;
     bool reads_only_in_steps; /* the expressions of its steps read its ports, and the rest only pass on */
     /* node->inputs holds the groups that have an <input>, in the order that they first appear. */
     const mw_input_group *input_groups;
