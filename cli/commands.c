@@ -8,6 +8,8 @@
     COMMAND(preview) \
     COMMAND(run) \
     COMMAND(trace) \
+    COMMAND(lineage) \
+    COMMAND(describe) \
     COMMAND(test) \
     COMMAND(diff) \
     COMMAND(eval) \

@@ -32,10 +32,6 @@ void mw_display_row_json(mw_json *json, const char *key, const mw_display_row *r
 #define MW_ACTION_COLUMN "(action)"
 const char *mw_action_name(mw_row_flag flag);
 
-/* Appends a piece of an expression without its comments, and with one space for each gap. */
-void mw_add_on_one_line(mw_buf *out, mw_str expression);
-const char *mw_on_one_line(mw_arena *arena, mw_str expression);
-
 /* a, b, c */
 const char *mw_strings_list(mw_arena *arena, const mw_strings *strings);
 void mw_strings_json(mw_json *json, const char *key, const mw_strings *strings);

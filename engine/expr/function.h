@@ -23,6 +23,7 @@ enum {
     MW_OPTIONAL = 1 << 0,
     MW_REPEATED = 1 << 1, /* once or more; neighbours with this flag repeat together */
     MW_CONSTANT = 1 << 2, /* must be known before the first row */
+    MW_CHOOSES = 1 << 3,  /* it only decides which value is given, or which rows count */
 };
 
 typedef struct mw_param {
@@ -38,6 +39,7 @@ enum {
     MW_FN_NEEDS_ORDER = 1 << 3,      /* remembers earlier rows, through mw_call_state */
     MW_FN_AGGREGATE = 1 << 4,        /* has no `call`: the Aggregator works it out */
     MW_FN_SECRET = 1 << 5,           /* takes a key, so a row error shows none of its arguments */
+    MW_FN_REJECTS = 1 << 6,          /* is there to reject the row, or to fail the run */
     MW_FN_STRICT = MW_FN_PURE | MW_FN_NULL_IN_NULL_OUT,
 };
 

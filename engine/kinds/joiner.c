@@ -1,6 +1,7 @@
 /* The Joiner: holds its master input, and pairs each detail row with the master rows that meet the condition. */
 #include "engine/kinds/matching/search.h"
 #include "engine/kinds/shared_props.h"
+#include "engine/model/influence/influence.h"
 
 enum { NORMAL, MASTER_OUTER, DETAIL_OUTER, FULL_OUTER };
 
@@ -30,6 +31,11 @@ static void check(mw_builder *builder, mw_node *node)
     mw_match_join(builder, match, (mw_input *)mw_node_input(node, "detail"));
 }
 
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    mw_add_match_influences(graph, node);
+}
+
 const mw_kind mw_kind_joiner = {
     .schema = {.tag = "joiner",
                .label = "Joiner",
@@ -40,6 +46,6 @@ const mw_kind mw_kind_joiner = {
     .look = {"⋈", "J", MW_FAMILY_COMBINES},
     MW_INPUT_GROUPS({.name = "master"}, {.name = "detail"}),
     .check = check,
-    .mark_uses = mw_match_mark_uses,
+    .add_influences = add_influences,
     .op = &mw_join_op,
 };

@@ -135,5 +135,6 @@ const mw_kind mw_kind_json_parser = {
     .look = {"{", "{", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
+    .add_influences = mw_add_parsing_influences,
     .op = &(const mw_op_type){.local_size = sizeof(lane), .push = push, .close_local = close_lane},
 };

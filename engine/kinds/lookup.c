@@ -3,6 +3,7 @@
 #include "engine/base/name.h"
 #include "engine/kinds/matching/search.h"
 #include "engine/kinds/shared_props.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/run.h"
 
 enum { FIRST, LAST, ANY, ALL, ERROR };
@@ -246,6 +247,18 @@ static void check(mw_builder *builder, mw_node *node)
         check_unconnected(builder, self);
 }
 
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    const lookup *self = node->data;
+    const mw_input *input = mw_node_input(node, NULL);
+    mw_vertex *found = mw_add_match_influences(graph, node);
+    bool may_reject = self->must_be_unique || mw_asks_to_reject(graph, self->match.condition);
+    if (!input)
+        mw_offer_call_influences(graph, self->match.returned, found, may_reject);
+    else if (may_reject)
+        mw_add_edge(graph, found, mw_rows_vertex(graph, input->stream), MW_CHOOSES_ROWS);
+}
+
 static const mw_op_type op_type = {
     .state_size = sizeof(mw_search_state),
     .local_size = sizeof(lookup_lane),
@@ -269,6 +282,6 @@ const mw_kind mw_kind_lookup = {
     .look = {"◎", "L", MW_FAMILY_COMBINES},
     MW_INPUT_GROUPS({.name = NULL, .is_optional = true}, {.name = "table", .is_consulted = true}),
     .check = check,
-    .mark_uses = mw_match_mark_uses,
+    .add_influences = add_influences,
     .op = &op_type,
 };

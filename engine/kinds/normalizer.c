@@ -1,5 +1,6 @@
 /* The Normalizer: turns a row with repeated ports, such as four quarters, into a row for each occurrence. */
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/counter.h"
 
 static const mw_prop repeat_props[] = {
@@ -137,6 +138,24 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_output(builder, NULL, NULL, ports);
 }
 
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    const normalizer *plan = node->data;
+    mw_vertex *skipping =
+        plan->skips_nulls ? mw_row_condition_vertex(graph, "skip-nulls", "skips an occurrence that is all NULL") : NULL;
+    MW_EACH (each, &plan->repeats) {
+        const mw_element *element = each->value->element;
+        mw_vertex *value = mw_port_vertex(graph, each->value);
+        value->rule = mw_rule_from(graph, "is in turn", element, "ports");
+        mw_add_named_edges(graph, element, "ports", value, MW_GIVES_VALUE);
+        mw_add_edge(graph, value, skipping, MW_CHOOSES_ROWS);
+        if (each->index)
+            mw_port_vertex(graph, each->index)->rule = mw_rule_from(graph, "numbers the turns of", element, "ports");
+    }
+    if (plan->key)
+        mw_port_vertex(graph, plan->key)->rule = "numbers the input's rows";
+}
+
 /* Notes in `has_value` whether any repeated port has one. */
 static mw_status fill_occurrence(mw_op *op, size_t number, mw_value *values, bool *has_value)
 {
@@ -197,5 +216,6 @@ const mw_kind mw_kind_normalizer = {
     .look = {"≡", "N", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
+    .add_influences = add_influences,
     .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_keys, .push = push},
 };

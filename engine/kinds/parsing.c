@@ -1,4 +1,5 @@
 #include "engine/kinds/parsing.h"
+#include "engine/model/influence/influence.h"
 
 void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing)
 {
@@ -28,6 +29,18 @@ void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing)
     parsing->keeps_empty = mw_get_bool(node->element, "keep-empty");
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
+}
+
+void mw_add_parsing_influences(mw_influences *graph, const mw_node *node)
+{
+    const mw_element *element = node->element;
+    mw_add_row_keys(graph, "makes rows of the document in", "document");
+    MW_EACH (port, &node->own_ports) {
+        mw_vertex *parsed = mw_port_vertex(graph, *port);
+        parsed->rule = mw_printf(graph->arena, "is %s in %s", mw_given((*port)->element, "path") ?: (*port)->name,
+                                 mw_get(element, "document") ?: "the document");
+        mw_add_named_edges(graph, element, "document", parsed, MW_GIVES_VALUE);
+    }
 }
 
 mw_status mw_reject_document(mw_op *op, const mw_parsing *parsing, uint64_t line)

@@ -32,6 +32,7 @@ typedef struct mw_parsing {
 
 /* Makes the node's own ports and its output. */
 void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing);
+void mw_add_parsing_influences(mw_influences *graph, const mw_node *node);
 
 /* Puts the document's port and this line of it before op->error. Returns MW_ROW_ERROR. */
 mw_status mw_reject_document(mw_op *op, const mw_parsing *parsing, uint64_t line);

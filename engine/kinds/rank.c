@@ -3,6 +3,7 @@
 #include "engine/kinds/shared_props.h"
 #include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/pack.h"
 #include "engine/value/order/key.h"
 
@@ -124,11 +125,15 @@ static void check(mw_builder *builder, mw_node *node)
     node->holds_rows = node->emits_at_end = true;
 }
 
-static void mark_uses(const mw_node *node, bool *is_used)
+static void add_influences(mw_influences *graph, const mw_node *node)
 {
-    const rank *self = node->data;
-    mw_use_sort_keys(is_used, &self->groups);
-    mw_use_sort_keys(is_used, &self->value);
+    const mw_element *element = node->element;
+    mw_add_row_keys(graph, mw_given(element, "top") ? "keeps the top rows by" : "keeps the bottom rows by", "port");
+    mw_add_row_keys(graph, "ranks within each", "group-by");
+    mw_vertex *index = mw_port_vertex(graph, node->own_ports.items[node->own_ports.count - 1]);
+    index->rule = mw_rule_from(graph, "is the row's place by", element, "port");
+    mw_add_named_edges(graph, element, "port", index, MW_GIVES_VALUE);
+    mw_add_named_edges(graph, element, "group-by", index, MW_CHOOSES_VALUE);
 }
 
 static void start(mw_document *document, mw_element *element)
@@ -323,7 +328,7 @@ const mw_kind mw_kind_rank = {
     .look = {"△", "K", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
-    .mark_uses = mark_uses,
+    .add_influences = add_influences,
     .start = start,
     .op = &op_type,
 };

@@ -1,6 +1,7 @@
 /* The Sequence: numbers that join rows of any origin. Every link draws from the one counter, so no two get the same. */
 #include "engine/base/name.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/counter.h"
 
 #include <inttypes.h>
@@ -119,6 +120,23 @@ static mw_ports attach(mw_builder *builder, const mw_node *node, mw_stream *stre
     return ports;
 }
 
+/* Where several links draw from it, the numbers that one gets depend on the rows of the others. */
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    MW_VEC(const mw_stream *) drawers = {0};
+    MW_EACH (reader, &node->outputs.items[0]->readers)
+        MW_EACH (input, &(*reader)->inputs)
+            MW_EACH (link, &(*input)->links)
+                if ((*link)->node == node)
+                    MW_PUSH(graph->arena, &drawers, (*input)->stream);
+    MW_EACH (port, &node->own_ports) {
+        mw_vertex *number = mw_port_vertex(graph, *port);
+        number->rule = mw_rule_from(graph, "numbers the rows in steps of", node->element, "increment");
+        for (size_t i = 0; drawers.count > 1 && i < drawers.count; i++)
+            mw_add_edge(graph, mw_rows_vertex(graph, drawers.items[i]), number, MW_CHOOSES_ROWS);
+    }
+}
+
 static mw_status open_counter(mw_op *op)
 {
     const sequence *plan = op->node->data;
@@ -136,6 +154,7 @@ const mw_kind mw_kind_sequence = {
     .role = MW_TRANSFORMATION,
     .look = {"№", "Q", MW_FAMILY_COMPUTES},
     .check = check,
+    .add_influences = add_influences,
     .attach = attach,
     .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_counter},
 };

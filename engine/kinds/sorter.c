@@ -2,6 +2,7 @@
 #include "engine/kinds/shared_props.h"
 #include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/pack.h"
 #include "engine/value/order/key.h"
 
@@ -96,10 +97,18 @@ static void check(mw_builder *builder, mw_node *node)
     node->holds_rows = node->emits_at_end = true;
 }
 
-/* With distinct, every port that passes is a key. */
-static void mark_uses(const mw_node *node, bool *is_used)
+static void add_influences(mw_influences *graph, const mw_node *node)
 {
-    mw_use_sort_keys(is_used, &((const sorter *)node->data)->keys);
+    const sorter *self = node->data;
+    mw_buf rule = {0};
+    mw_buf_add_text(&rule, self->is_distinct ? "drops repeated rows, and sorts" : "sorts");
+    MW_EACH_CHILD (key, node->element, "key")
+        mw_buf_printf(&rule, "%s %s", key == mw_child(node->element, "key") ? " by" : ",", mw_get(key, "port") ?: "");
+    mw_vertex *order = mw_row_condition_vertex(graph, NULL, mw_buf_finish(&rule, graph->arena));
+    MW_EACH_CHILD (key, node->element, "key")
+        mw_add_named_edges(graph, key, "port", order, MW_CHOOSES_ROWS);
+    MW_EACH (port, &node->outputs.items[0]->ports)
+        mw_add_edge(graph, mw_port_vertex(graph, *port), self->is_distinct ? order : NULL, MW_CHOOSES_ROWS);
 }
 
 static mw_status open_sorter(mw_op *op)
@@ -174,6 +183,6 @@ const mw_kind mw_kind_sorter = {
     .look = {"↕", "O", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
-    .mark_uses = mark_uses,
+    .add_influences = add_influences,
     .op = &op_type,
 };

@@ -2,12 +2,6 @@
 
 #include "engine/run/run.h"
 
-void mw_use_sort_keys(bool *is_used, const mw_sort_keys *keys)
-{
-    MW_EACH (key, keys)
-        is_used[key->slot] = true;
-}
-
 void mw_sorting_open(mw_op *op, const char *folder, bool is_distinct)
 {
     mw_sorting *sorting = op->state;

@@ -28,8 +28,6 @@ static inline void mw_sort_keys_pack(mw_buf *out, const mw_sort_keys *keys, cons
         mw_key_pack(out, &row->values[key->slot], key->order);
 }
 
-void mw_use_sort_keys(bool *is_used, const mw_sort_keys *keys);
-
 void mw_sorting_open(mw_op *op, const char *folder, bool is_distinct);
 /* Holds the lane's key and payload as a record. */
 void mw_sorting_hold(mw_op *op);

@@ -5,6 +5,7 @@
 #include "engine/io/files/file_list.h"
 #include "engine/io/files/hidden_damage.h"
 #include "engine/io/guess/port_type.h"
+#include "engine/model/influence/influence.h"
 
 static const mw_prop port_props[] = {
     MW_NAME_PROP,
@@ -199,6 +200,58 @@ static void check(mw_builder *builder, mw_node *node)
     output->is_broken |= !endpoint->ports.count && !endpoint->is_open;
 }
 
+static bool has_word(const char *text, const char *word)
+{
+    size_t size = strlen(word);
+    for (const char *at = text; size && (at = strcasestr(at, word)); at++)
+        if ((at == text || !mw_name_continues_with((unsigned char)at[-1])) &&
+            !mw_name_continues_with((unsigned char)at[size]))
+            return true;
+    return false;
+}
+
+/* SQL is the database's to parse, so a filter counts as reading each column that it names. */
+static void add_database_influences(mw_influences *graph, const mw_node *node)
+{
+    const mw_element *filter = mw_child(node->element, "source-filter");
+    const char *sql = filter ? mw_get(filter, "sql") : NULL;
+    mw_vertex *filtering =
+        sql ? mw_row_condition_vertex(graph, NULL, mw_rule_from(graph, "where", filter, "sql")) : NULL;
+    mw_vertex *distinct = mw_get_bool(node->element, "distinct")
+                              ? mw_row_condition_vertex(graph, "distinct", "drops repeated rows")
+                              : NULL;
+    MW_EACH (port, &node->own_ports) {
+        mw_vertex *vertex = mw_port_vertex(graph, *port);
+        mw_add_edge(graph, vertex, distinct, MW_CHOOSES_ROWS);
+        if (sql && has_word(sql, (*port)->column ?: (*port)->name))
+            mw_add_edge(graph, vertex, filtering, MW_CHOOSES_ROWS);
+    }
+    mw_add_row_keys(graph, "sorts by", "order-by");
+}
+
+/* A format may have one port say how another is read, or how the whole record is. */
+static void add_layout_influences(mw_influences *graph, const mw_element *part)
+{
+    const mw_port *port = mw_element_is(part, "port") ? mw_ports_find(&graph->node->own_ports, mw_name(part)) : NULL;
+    MW_EACH_PROP (prop, part) {
+        if (prop->type != MW_PROP_PORT || !mw_given(part, prop->key))
+            continue;
+        mw_vertex *to =
+            port ? mw_port_vertex(graph, port)
+                 : mw_row_condition_vertex(graph, NULL, mw_rule_from(graph, "is laid out by", part, prop->key));
+        mw_add_named_edges(graph, part, prop->key, to, port ? MW_CHOOSES_VALUE : MW_CHOOSES_ROWS);
+    }
+}
+
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    if (mw_uses_connection(node->element))
+        add_database_influences(graph, node);
+    MW_EACH (part, &node->element->children)
+        if ((*part)->schema)
+            add_layout_influences(graph, *part);
+}
+
 const mw_kind mw_kind_source = {
     .schema = {.tag = "source",
                .label = "Source",
@@ -209,5 +262,6 @@ const mw_kind mw_kind_source = {
     .role = MW_SOURCE,
     .look = {"▤", "S", MW_FAMILY_READS},
     .check = check,
+    .add_influences = add_influences,
     .add_reads = mw_add_source_reads,
 };

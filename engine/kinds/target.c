@@ -6,6 +6,8 @@
 #include "engine/io/files/file_list.h"
 #include "engine/io/files/named_files.h"
 #include "engine/io/files/outflow.h"
+#include "engine/model/influence/influence.h"
+#include "engine/model/plan/row_flags.h"
 
 #include <unistd.h>
 
@@ -308,6 +310,30 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_output(builder, NULL, NULL, endpoint->ports)->is_open = input->is_open && !lists_columns;
 }
 
+static bool finds_rows_by_key(mw_arena *arena, const mw_node *node)
+{
+    if (!mw_uses_connection(node->element))
+        return false;
+    const char *treatment = mw_get(node->element, "treat-rows-as");
+    return mw_name_equal(treatment, "flag") ? mw_row_flags_at(arena, node) & (1U << MW_UPDATE | 1U << MW_DELETE)
+                                            : !mw_name_equal(treatment, "insert");
+}
+
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    mw_add_row_keys(graph, "names its files by", "file-name-port");
+    mw_vertex *finding = finds_rows_by_key(graph->arena, node)
+                             ? mw_row_condition_vertex(graph, NULL, "finds the rows to change by its key")
+                             : NULL;
+    MW_EACH (column, &node->own_ports) {
+        mw_vertex *vertex = mw_port_vertex(graph, *column);
+        if (!(*column)->from)
+            vertex->rule = "is fed by nothing";
+        if (finding && mw_get_bool((*column)->element, "key"))
+            mw_add_edge(graph, vertex, finding, MW_CHOOSES_ROWS);
+    }
+}
+
 const mw_kind mw_kind_target = {
     .schema = {.tag = "target",
                .label = "Target",
@@ -319,4 +345,5 @@ const mw_kind mw_kind_target = {
     .look = {"■", "T", MW_FAMILY_WRITES},
     MW_ONE_INPUT,
     .check = check,
+    .add_influences = add_influences,
 };

@@ -1,5 +1,6 @@
 /* Transaction Control: divides rows into transactions, and commits or rolls back each. It holds a transaction's rows
  * until it knows which, so rows that are rolled back reach nothing: no database, no file, no total and no preview. */
+#include "engine/model/influence/influence.h"
 #include "engine/run/pack.h"
 #include "engine/run/spill/spool.h"
 #include "engine/run/transactions.h"
@@ -16,6 +17,7 @@ static const mw_prop props[] = {
 };
 
 typedef struct control {
+    const mw_expr *condition;
     uint32_t slot; /* of the condition's result */
     mw_slots passed;
 } control;
@@ -45,9 +47,14 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_passing(builder, input, &ports);
     mw_add_output(builder, NULL, NULL, ports);
     self->passed = mw_ports_slots(builder->arena, &ports);
-    const mw_expr *condition = mw_compile_condition(builder, mw_input_scope(builder), node->element, "condition");
-    self->slot = mw_add_value(builder, &input->stream, "condition", condition);
+    self->condition = mw_compile_condition(builder, mw_input_scope(builder), node->element, "condition");
+    self->slot = mw_add_value(builder, &input->stream, "condition", self->condition);
     mw_consume(builder, input);
+}
+
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    mw_add_row_condition(graph, "commits or rolls back by", ((const control *)node->data)->condition);
 }
 
 static mw_status open_control(mw_op *op)
@@ -184,6 +191,7 @@ const mw_kind mw_kind_transaction_control = {
     MW_ONE_INPUT,
     .numbers_transactions = true,
     .check = check,
+    .add_influences = add_influences,
     .start = start,
     .op =
         &(const mw_op_type){

@@ -2,6 +2,7 @@
  * one before, so the Union itself holds no rows. */
 #include "engine/base/name.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/op.h"
 
 static const mw_prop props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
@@ -133,16 +134,13 @@ static void check(mw_builder *builder, mw_node *node)
     node->data = all;
 }
 
-/* A value that must be widened may reject its row. */
-static void mark_uses(const mw_node *node, bool *is_used)
+static void add_influences(mw_influences *graph, const mw_node *node)
 {
     const columns *all = node->data;
     MW_EACH (each, &all->list)
-        for (size_t i = 0; i < node->inputs.count; i++) {
-            const mw_port *feeder = each->feeders[i];
-            if (feeder && (is_used[each->port->slot] || feeder->type != each->port->type))
-                is_used[feeder->slot] = true;
-        }
+        for (size_t i = 0; i < node->inputs.count; i++)
+            if (each->feeders[i] != each->port->from)
+                mw_add_copy_edge(graph, each->feeders[i], each->port);
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -173,6 +171,6 @@ const mw_kind mw_kind_union = {
     .look = {"∪", "U", MW_FAMILY_COMBINES},
     .takes_any_groups = true,
     .check = check,
-    .mark_uses = mark_uses,
+    .add_influences = add_influences,
     .op = &op_type,
 };

@@ -1,6 +1,7 @@
 /* The Update Strategy: flags each row for database targets to insert, update or delete, or rejects it. */
 #include "engine/base/name.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/influence/influence.h"
 #include "engine/model/plan/row_flags.h"
 #include "engine/run/op.h"
 
@@ -16,6 +17,7 @@ static const mw_prop props[] = {
 };
 
 typedef struct strategy {
+    const mw_expr *condition;
     uint32_t slot; /* of the condition's result */
     bool drops;
 } strategy;
@@ -33,11 +35,16 @@ static void check(mw_builder *builder, mw_node *node)
     node->data = self;
     mw_add_passing(builder, input, &ports);
     mw_add_output(builder, NULL, NULL, ports);
-    const mw_expr *condition = mw_compile_condition(builder, mw_input_scope(builder), node->element, "condition");
-    self->slot = mw_add_value(builder, &input->stream, "condition", condition);
-    node->row_flags = mw_row_flags_of(condition);
+    self->condition = mw_compile_condition(builder, mw_input_scope(builder), node->element, "condition");
+    self->slot = mw_add_value(builder, &input->stream, "condition", self->condition);
+    node->row_flags = mw_row_flags_of(self->condition);
     self->drops = mw_name_equal(mw_get(node->element, "on-reject"), "drop");
     mw_consume(builder, input);
+}
+
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    mw_add_row_condition(graph, "flags rows by", ((const strategy *)node->data)->condition);
 }
 
 static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
@@ -65,6 +72,7 @@ const mw_kind mw_kind_update_strategy = {
     MW_ONE_INPUT,
     .flags_rows = true,
     .check = check,
+    .add_influences = add_influences,
     .start = start,
     .op = &(const mw_op_type){.push = push},
 };

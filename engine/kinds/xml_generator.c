@@ -1,6 +1,7 @@
 /* The XML generator, DataStage's XML Output: turns runs of adjacent rows into documents. */
 #include "engine/io/formats/document/document_target.h"
 #include "engine/io/formats/xml/writer.h"
+#include "engine/model/influence/influence.h"
 #include "engine/run/run.h"
 #include "engine/value/order/compare.h"
 
@@ -148,6 +149,23 @@ static void check(mw_builder *builder, mw_node *node)
     mw_add_output(builder, NULL, NULL, ports)->is_open = false;
 }
 
+static void add_influences(mw_influences *graph, const mw_node *node)
+{
+    const generator *g = node->data;
+    mw_vertex *document = mw_port_vertex(graph, g->document);
+    document->rule = "is a document of the rows";
+    MW_EACH_CHILD (place, node->element, "node")
+        mw_add_named_edges(graph, place, "port", document, MW_GIVES_VALUE);
+    if (g->is_single_row)
+        return;
+    mw_add_edge(graph, document,
+                mw_row_condition_vertex(graph, NULL, "starts a document where its root's values change"),
+                MW_CHOOSES_ROWS);
+    mw_add_row_keys(graph, "starts a document at each new", "passthrough");
+    if (has_trigger(node->element))
+        mw_add_row_keys(graph, "starts a document at each new", "trigger");
+}
+
 typedef struct state {
     mw_xml_writer writer;
     mw_row *row;           /* the open document's */
@@ -263,5 +281,6 @@ const mw_kind mw_kind_xml_generator = {
     .look = {"⊃", "G", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
     .check = check,
+    .add_influences = add_influences,
     .op = &op_type,
 };

@@ -1,6 +1,6 @@
 /* A source's port counts as used wherever leaving it unread could change a result. */
 #include "engine/io/endpoint/format.h"
-#include "engine/model/plan/used_slots.h"
+#include "engine/model/influence/used_slots.h"
 #include "engine/model/xml/xml.h"
 #include "tests/support/documents.h"
 #include "tests/support/small_mapping.h"
@@ -228,11 +228,11 @@ static void a_mapplet_uses_what_its_nodes_do(void **state)
     assert_uses("ac", "<mapplet name='n' file='p.xml'>" FROM("s") "</mapplet>" WRITES("a", "n.e"));
 }
 
-static void a_kind_that_says_nothing_uses_all_that_it_is_given(void **state)
+static void an_update_strategy_uses_what_its_condition_reads(void **state)
 {
     (void)state;
-    assert_uses("abc",
-                "<update-strategy name='n'>" FROM("s") CONDITION("DD_INSERT") "</update-strategy>" WRITES("a", "n"));
+    assert_uses("ab", "<update-strategy name='n'>" FROM("s")
+                          CONDITION("IIF(b = 1, DD_REJECT, DD_INSERT)") "</update-strategy>" WRITES("a", "n"));
 }
 
 static void no_sample_needs_a_port_that_counts_as_unused(void **state)
@@ -269,7 +269,7 @@ int main(void)
         folder_test(a_match_uses_its_condition_and_what_is_wanted_of_its_table),
         folder_test(a_union_uses_what_is_wanted_of_it_or_must_be_widened),
         folder_test(a_mapplet_uses_what_its_nodes_do),
-        folder_test(a_kind_that_says_nothing_uses_all_that_it_is_given),
+        folder_test(an_update_strategy_uses_what_its_condition_reads),
         folder_test(no_sample_needs_a_port_that_counts_as_unused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,11 +130,12 @@ static void lineage_goes_both_ways(void **state)
     (void)state;
     open_mapping();
     terminal_keys("1/YEARLY<Enter>i");
-    assert_shows("← calc.YEARLY += SAL \\* 12");
-    assert_shows("← emp.SAL +emp.csv");
-    assert_shows("→ r.Rich +condition: YEARLY > 15000");
-    assert_shows("→ t.YEARLY");
-    terminal_keys("emp.SAL<Enter>");
+    assert_shows("Its value comes from +emp.SAL");
+    assert_shows("- calc.YEARLY += SAL \\* 12");
+    assert_shows("  emp.SAL +in emp.csv");
+    assert_shows("- r.Rich +where YEARLY > 15000");
+    assert_shows("Its value goes to +t.YEARLY");
+    terminal_keys("in emp.csv<Enter>");
     assert_shows("▸ SAL +decimal +column");
 }
 

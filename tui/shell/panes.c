@@ -9,6 +9,7 @@
 #include "tui/sources/doubts.h"
 #include "tui/tabs/tabs.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/node_marks.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/unseen_values.h"
@@ -56,8 +57,10 @@ static void keep_a_node_selected(designer *app)
 
 static void notify(designer *app, const notice *what)
 {
-    if (what->kind == NOTICE_EDITED)
+    if (what->kind == NOTICE_EDITED) {
         recovery_update(app);
+        path_put_out(app);
+    }
     if (what->kind == NOTICE_NEW_PLAN) {
         doubts_update(app);
         keep_a_node_selected(app);

@@ -3,6 +3,7 @@
 
 #include "engine/analysis/diff/unpaired.h"
 #include "engine/base/name.h"
+#include "engine/expr/one_line.h"
 
 #define NO_PARTNER SIZE_MAX
 

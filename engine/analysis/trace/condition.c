@@ -1,6 +1,7 @@
 /* Each part is evaluated on its own by the real evaluator, also where the run had no need of it. */
 #include "engine/analysis/trace/condition.h"
 
+#include "engine/expr/one_line.h"
 #include "engine/expr/tree.h"
 
 typedef struct explainer {

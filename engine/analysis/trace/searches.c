@@ -1,6 +1,7 @@
 /* The row at a node that matches rows with a table: what it finds there, or what finds it. */
 #include "engine/analysis/trace/tracer.h"
 
+#include "engine/expr/one_line.h"
 #include "engine/expr/tree.h"
 #include "engine/kinds/matching/search.h"
 

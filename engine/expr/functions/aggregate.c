@@ -15,7 +15,7 @@ static mw_status type_as_mean(mw_preparation *preparation)
 
 #define FILTER                                                                                                         \
     {                                                                                                                  \
-        "filter", MW_TAKES_NUMBER, MW_OPTIONAL                                                                         \
+        "filter", MW_TAKES_NUMBER, MW_OPTIONAL | MW_CHOOSES                                                            \
     }
 #define OF_NUMBERS(kind) .params = {{"number", MW_TAKES_NUMBER}, FILTER}, .flags = MW_FN_AGGREGATE, .aggregate = kind
 #define OF_VALUES(kind, takes) .params = {{"value", takes}, FILTER}, .flags = MW_FN_AGGREGATE, .aggregate = kind

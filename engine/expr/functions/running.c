@@ -117,14 +117,14 @@ static mw_status prepare_moving_mean(mw_preparation *preparation)
     {                                                                                                                  \
         {"number", MW_TAKES_NUMBER}, {"rows", MW_TAKES_INTEGER, MW_CONSTANT},                                          \
         {                                                                                                              \
-            "filter", MW_TAKES_NUMBER, MW_OPTIONAL                                                                     \
+            "filter", MW_TAKES_NUMBER, MW_OPTIONAL | MW_CHOOSES                                                        \
         }                                                                                                              \
     }
 #define WINDOW_DOUBTS "A row that is NULL or filtered out takes no place in the window, and repeats the last result."
 
 static const mw_function functions[] = {
     {.name = "CUME",
-     .params = {{"number", MW_TAKES_NUMBER}, {"filter", MW_TAKES_NUMBER, MW_OPTIONAL}},
+     .params = {{"number", MW_TAKES_NUMBER}, {"filter", MW_TAKES_NUMBER, MW_OPTIONAL | MW_CHOOSES}},
      .flags = MW_FN_NEEDS_ORDER,
      .call = cume,
      .prepare = prepare_cume,

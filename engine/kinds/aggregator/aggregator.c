@@ -1,6 +1,6 @@
 /* The Aggregator transformation: one row for each group of rows with the same key. */
 #include "engine/kinds/aggregator/aggregation.h"
-#include "engine/model/plan/used_slots.h"
+#include "engine/model/influence/influence.h"
 
 static bool passes_only_keys(const mw_element *element)
 {
@@ -57,24 +57,10 @@ static const mw_prop props[] = {
      .help = "What a run's summary adds: nothing; the history's size; the caches too; the first groups too."},
 };
 
-static void use_measures(bool *is_used, const mw_measures *measures)
+static void add_influences(mw_influences *graph, const mw_node *node)
 {
-    MW_EACH (measure, &measures->list) {
-        mw_use_expr(is_used, measure->value);
-        mw_use_expr(is_used, measure->rank);
-        mw_use_expr(is_used, measure->filter);
-    }
-}
-
-/* A history keeps each group's last row, for whatever a later run may want of it. */
-static void mark_uses(const mw_node *node, bool *is_used)
-{
-    const mw_aggregation *aggregation = node->data;
-    mw_use_ports(is_used, &aggregation->keys);
-    use_measures(is_used, &aggregation->inner);
-    use_measures(is_used, &aggregation->outer);
-    if (mw_given(node->element, "incremental"))
-        mw_use_ports(is_used, &node->inputs.items[0]->ports);
+    (void)node;
+    mw_add_row_keys(graph, "groups by", "group-by");
 }
 
 /* One row's salary beside a department's total is more often a slip than meant. */
@@ -94,6 +80,6 @@ const mw_kind mw_kind_aggregator = {
     MW_ONE_INPUT,
     .check = mw_aggregator_check,
     .start = start,
-    .mark_uses = mark_uses,
+    .add_influences = add_influences,
     .op = &mw_op_aggregate,
 };

@@ -2,7 +2,7 @@
 
 #include "engine/expr/tree.h"
 #include "engine/kinds/matching/search.h"
-#include "engine/model/plan/used_slots.h"
+#include "engine/model/influence/influence.h"
 
 enum { READS_TABLE = 1, READS_ROW = 2 };
 
@@ -192,13 +192,19 @@ void mw_match_join(mw_builder *builder, const mw_match *match, mw_input *input)
     builder->node->op = &mw_join_op;
 }
 
-void mw_match_mark_uses(const mw_node *node, bool *is_used)
+mw_vertex *mw_add_match_influences(mw_influences *graph, const mw_node *node)
 {
     const mw_match *match = node->match;
-    mw_use_expr(is_used, match->condition);
-    if (match->returned)
-        is_used[match->returned->slot] = true;
-    for (size_t i = 0; i < match->held.count; i++)
-        if (is_used[match->held.items[i]->slot])
-            is_used[match->table->ports.items[i]->slot] = true;
+    if (node->op == &mw_join_op) {
+        mw_add_row_condition(graph, "joins on", match->condition);
+        return NULL;
+    }
+    mw_vertex *found = mw_condition_vertex(graph, node->element, "condition",
+                                           mw_rule_from(graph, "looks up", node->element, "condition"));
+    mw_add_expr_edges(graph, match->condition, found, MW_CHOOSES_VALUE);
+    mw_add_edge(graph, mw_rows_vertex(graph, match->table->stream), found, MW_CHOOSES_VALUE);
+    MW_EACH (port, &match->held)
+        if (match->returned ? *port == match->returned : (*port)->passes)
+            mw_add_edge(graph, found, mw_port_vertex(graph, *port), MW_CHOOSES_VALUE);
+    return found;
 }

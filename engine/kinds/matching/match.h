@@ -49,8 +49,8 @@ const mw_expr *mw_match_compile(mw_builder *builder, mw_match *match, const mw_s
 mw_ports mw_match_ports(mw_builder *builder, const mw_match *match);
 /* Makes the node active: each row of `input` leaves once for each match. */
 void mw_match_join(mw_builder *builder, const mw_match *match, mw_input *input);
-/* The kind's `mark_uses`. */
-void mw_match_mark_uses(const mw_node *node, bool *is_used);
+/* For the kind's `add_influences`. Returns the condition that chooses the held ports' values; NULL for a join. */
+struct mw_vertex *mw_add_match_influences(mw_influences *graph, const mw_node *node);
 
 /* A comparison of two strings, which `ignores_case` changes. */
 bool mw_compares_strings(const mw_expr *term);

@@ -4,6 +4,7 @@
 #include "engine/model/plan/plan.h"
 
 typedef struct mw_builder mw_builder;
+typedef struct mw_influences mw_influences;
 
 typedef enum mw_role { MW_SOURCE, MW_TRANSFORMATION, MW_TARGET } mw_role;
 
@@ -61,10 +62,10 @@ struct mw_kind {
     void (*start)(mw_document *document, mw_element *element);
     /* Appends the files that the node reads, beyond those that it took from mw_get_path. May be NULL. */
     void (*add_reads)(mw_arena *arena, const mw_node *node, mw_reads *reads);
-    /* For a sound node: marks the slots that it reads outside its steps, and those that it copies to a slot which is
-     * marked already. A source may leave the others NULL. With neither this nor `reads_only_in_steps`, all that it is
-     * given counts as used. See used_slots.h. */
-    void (*mark_uses)(const mw_node *node, bool *is_used);
+    /* Says which ports bear on which, and on its rows, beyond what its links, computed ports and groups show. Also
+     * called for a node with errors. With neither this nor `reads_only_in_steps`, all that it is given bears on all
+     * that it gives. See model/influence/influence.h. */
+    void (*add_influences)(mw_influences *graph, const mw_node *node);
 
     const struct mw_op_type *op; /* NULL when its steps are all that it does */
 };

@@ -5,7 +5,7 @@
 #include "engine/io/files/file_list.h"
 #include "engine/io/formats/parquet/reading/cells.h"
 #include "engine/io/formats/parquet/reading/scan.h"
-#include "engine/model/plan/used_slots.h"
+#include "engine/model/influence/used_slots.h"
 #include "engine/run/run.h"
 
 /* A port that is read from one file. */

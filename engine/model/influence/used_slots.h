@@ -5,7 +5,3 @@
 
 /* By slot: false only where the value decides nothing: no expression or node reads it, and no target writes it. */
 const bool *mw_find_used_slots(mw_arena *arena, const mw_plan *plan);
-
-/* For a kind's `mark_uses`. `expr` may be NULL. */
-void mw_use_expr(bool *is_used, const mw_expr *expr);
-void mw_use_ports(bool *is_used, const mw_ports *ports);

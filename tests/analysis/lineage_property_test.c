@@ -1,0 +1,336 @@
+/* Changing a source's column changes no target's column outside its lineage, in random mappings of every kind. */
+#include "engine/analysis/lineage/lineage.h"
+#include "engine/model/check/check.h"
+#include "engine/run/op.h"
+#include "engine/run/run.h"
+#include "tests/support/documents.h"
+
+#include <stdio.h>
+
+enum { MAPPINGS = 300, MOST_PIECES = 5, SOURCES = 2, COLUMNS = 3, ROWS = 6, TARGETS = 2, MOST_OUTPUTS = 32 };
+
+/* In `xml`, # is the piece's number. {abc} is a link from any earlier output, whose ports become a, b and c, and
+ * {xyz} likewise. `groups` and `ports` are what the node n# gives. */
+typedef struct piece {
+    const char *xml, *groups, *ports;
+} piece;
+
+#define IN "<input {abc}</input>"
+#define IN_GROUP(group, ports) "<input group='" group "' {" ports "}</input>"
+#define NODE(tag, settings, body) "<" tag " name='n#' " settings ">" body "</" tag ">"
+#define COMPUTE(body) NODE("expression", "", IN body)
+#define D(expression) "<output name='d'>" expression "</output>"
+#define WHERE(condition) "<condition>" condition "</condition>"
+#define CALLED(several)                                                                                                \
+    "<lookup name='l#' return='y' on-multiple='" several                                                               \
+    "'>" IN_GROUP("table", "xyz") "<argument name='k' "                                                                \
+                                  "type='decimal'/>" WHERE("x = k") "</lookup>"
+#define LOOKUP(several) NODE("lookup", "on-multiple='" several "'", IN IN_GROUP("table", "xyz") WHERE("x = a"))
+#define JOINER(type)                                                                                                   \
+    NODE("joiner", "type='" type "'", IN_GROUP("detail", "abc") IN_GROUP("master", "xyz") WHERE("x = a"))
+#define GROUPS "<group name='g'>" WHERE("a > 1") "</group><group name='h'>" WHERE("b > 0") "</group>"
+#define THROUGH_XML(settings)                                                                                          \
+    "<xml-generator name='x#' " settings ">" IN "<node port='a' xpath='/r/i/@d'/></xml-generator>" NODE(               \
+        "xml-parser", "document='DOCUMENT' row-path='/r/i'",                                                           \
+        "<input from='x#'/><port name='d' path='@d' type='decimal'/>")
+
+static const piece pieces[] = {
+    {COMPUTE(D("a + b")), "", "a c d"},
+    {COMPUTE(D("IIF(a > 1, b, 7)")), "", "a c d"},
+    {COMPUTE(D("DECODE(a, 1, b, 2, 5, 9)")), "", "b c d"},
+    {COMPUTE(D("$$Sum")), "", "a b d"},
+    {COMPUTE(D("CUME(a, b > 0)")), "", "b c d"},
+    {COMPUTE(D("IIF(a = 1, ERROR('one'), b)")), "", "b c d"},
+    {COMPUTE(D("b > 2 OR ERROR('low')")), "", "a c d"},
+    {COMPUTE("<output name='d' default='4'>IIF(a = 1, ERROR('one'), b)</output>"), "", "b c d"},
+    {COMPUTE(D("IIF(b > 0, SETMAXVARIABLE($$Highest, a), 0)")), "", "b c d"},
+    {COMPUTE("<variable name='v' type='decimal'>w</variable><variable name='w' type='decimal'>a</variable>" D("v")), "",
+     "b c d"},
+    {COMPUTE("<input from='numbers'><port name='d' from='NEXTVAL'/></input>"), "", "a b d"},
+    {CALLED("first") COMPUTE(D(":LKP.l#(a)") "<output name='e'>:LKP.l#(b)</output>"), "", "c d e"},
+    {CALLED("error") COMPUTE(D(":LKP.l#(a)")), "", "b c d"},
+    {"<expression name='e#'>" IN "</expression>" NODE(
+         "expression", "", "<input from='e#'><port name='a' default=\"ERROR('null')\"/><port name='b'/></input>"),
+     "", "a b"},
+    {NODE("filter", "", IN WHERE("a > 0")), "", "a b c"},
+    {NODE("filter", "", IN "<dynamic name='both' match='a|b'/>" WHERE("both &lt; 3")), "", "a b c"},
+    {NODE("router", "", IN GROUPS), "g h DEFAULT", "a b c"},
+    {NODE("router", "match='first'", IN GROUPS), "g h DEFAULT", "a b c"},
+    {NODE("map", "",
+          IN "<variable name='v'>b</variable><group name='g'>" WHERE("a > 1")
+              D("v") "</group>"
+                     "<group name='h' rejects='true'>" D("c") "</group>"),
+     "g h", "d"},
+    {NODE("aggregator", "group-by='a'", IN D("SUM(b)")), "", "a c d"},
+    {NODE("aggregator", "", IN D("COUNT(*, a > 1)") "<output name='e'>MAX(b)</output>"), "", "c d e"},
+    {LOOKUP("first"), "", "b c y z"},
+    {LOOKUP("all"), "", "b c y z"},
+    {LOOKUP("error"), "", "b c y z"},
+    {JOINER("normal"), "", "b c y z"},
+    {JOINER("full-outer"), "", "b c y z"},
+    {NODE("union", "", IN_GROUP("one", "abc") IN_GROUP("two", "abc")), "", "a b c"},
+    {NODE("sorter", "", IN "<key port='a'/>"), "", "a b c"},
+    {NODE("sorter", "distinct='true'", IN), "", "a b c"},
+    {NODE("rank", "port='a' top='2' group-by='b'", IN), "", "a c RANKINDEX"},
+    {NODE("normalizer", "key='k'", IN "<repeat name='d' ports='a b' index='i'/>"), "", "c d i k"},
+    {NODE("normalizer", "skip-nulls='true'", IN "<repeat name='d' ports='a b' index='i'/>"), "", "c d i"},
+    {NODE("mapplet", "file='part.xml'", IN), "out", "b d"},
+    {NODE("update-strategy", "", IN WHERE("IIF(a = 1, DD_REJECT, DD_UPDATE)")), "", "a b c"},
+    {NODE("transaction-control", "", IN WHERE("IIF(a = 1, TC_ROLLBACK_AFTER, TC_COMMIT_AFTER)")), "", "a b c"},
+    {THROUGH_XML("mode='single-row' passthrough='b'"), "", "b d"},
+    {THROUGH_XML("mode='trigger' trigger='c' passthrough='b'"), "", "b d"},
+    {"<expression name='j#'>" IN
+     "<output name='text'>IIF(ISNULL(a), '[]', '[{\"d\":' || a || '}]')</output></expression>" NODE(
+         "json-parser", "document='text'", "<input from='j#'/><port name='d' type='decimal'/>"),
+     "", "b c d"},
+};
+
+static const char mapplet[] =
+    "<mapping format='1'><mapplet-input name='in'><port name='a' type='decimal'/><port name='b' type='decimal'/>"
+    "<port name='c' type='decimal'/></mapplet-input><filter name='f'><input from='in'/>" WHERE(
+        "c > 0") "</filter>"
+                 "<expression name='e'><input from='f'/>" D(
+                     "a + 1") "</expression>"
+                              "<mapplet-output name='out'><input from='e'/></mapplet-output></mapping>";
+
+static const char start[] = "<mapping format='1'><parameter name='Sum' type='expression'>a + c</parameter>"
+                            "<parameter name='Highest' type='decimal'>0</parameter><sequence name='numbers'/>";
+
+typedef struct maker {
+    uint64_t *seed;
+    mw_arena *arena;
+    mw_buf xml;
+    struct {
+        const char *link;
+        mw_strings ports;
+    } outputs[MOST_OUTPUTS];
+    size_t output_count;
+} maker;
+
+static mw_strings words_of(mw_arena *arena, const char *text)
+{
+    mw_strings words = {0};
+    for (; *text; text += strcspn(text, " "), text += *text == ' ')
+        MW_PUSH(arena, &words, mw_str_copy(arena, (mw_str){text, strcspn(text, " ")}));
+    return words;
+}
+
+static void add_output(maker *self, const char *link, const char *ports)
+{
+    self->outputs[self->output_count].link = link;
+    self->outputs[self->output_count++].ports = words_of(self->arena, ports);
+}
+
+/* Mostly from the newest outputs, so that paths grow long. */
+static void add_link(maker *self, const char *names)
+{
+    size_t back = random_below(self->seed, random_below(self->seed, 2) ? 2 : self->output_count);
+    const mw_strings *ports = &self->outputs[self->output_count - 1 - back].ports;
+    size_t first = random_below(self->seed, ports->count);
+    mw_buf_printf(&self->xml, "from='%s'>", self->outputs[self->output_count - 1 - back].link);
+    for (size_t i = 0; i < COLUMNS; i++)
+        mw_buf_printf(&self->xml, "<port name='%c' from='%s'/>", names[i], ports->items[(first + i) % ports->count]);
+}
+
+static void add_piece(maker *self, const piece *chosen, size_t number)
+{
+    for (const char *at = chosen->xml; *at; at++) {
+        if (*at == '#') {
+            mw_buf_printf(&self->xml, "%zu", number);
+        } else if (*at == '{' && at[1] != '"') {
+            add_link(self, at + 1);
+            at = strchr(at, '}');
+        } else {
+            mw_buf_add_byte(&self->xml, *at);
+        }
+    }
+    mw_strings groups = words_of(self->arena, chosen->groups);
+    MW_EACH (group, &groups)
+        add_output(self, mw_printf(self->arena, "n%zu.%s", number, *group), chosen->ports);
+    if (!groups.count && chosen->ports)
+        add_output(self, mw_printf(self->arena, "n%zu", number), chosen->ports);
+}
+
+static const char *random_mapping(mw_arena *arena, uint64_t *seed)
+{
+    maker self = {.seed = seed, .arena = arena};
+    mw_buf_add_text(&self.xml, start);
+    for (size_t i = 0; i < SOURCES; i++) {
+        mw_buf_printf(&self.xml,
+                      "<source name='s%zu' file='s.csv'><port name='p' type='integer'/>"
+                      "<port name='q' type='integer'/><port name='r' type='integer'/></source>",
+                      i);
+        add_output(&self, mw_printf(arena, "s%zu", i), "p q r");
+    }
+    for (size_t i = 1 + random_below(seed, MOST_PIECES); i; i--)
+        add_piece(&self, &pieces[random_below(seed, MW_COUNT(pieces))], i);
+    for (size_t i = 0; i < TARGETS; i++)
+        add_piece(&self, &(piece){"<target name='t#' file='t#.csv'>" IN "</target>", "", NULL}, i);
+    mw_buf_add_text(&self.xml, "</mapping>");
+    return mw_buf_finish(&self.xml, arena);
+}
+
+typedef struct data {
+    const char *cells[SOURCES][COLUMNS][ROWS];
+} data;
+
+static void fill_column(uint64_t *seed, const char **cells)
+{
+    static const char *const values[] = {"", "0", "1", "1", "2", "3"};
+    for (size_t row = 0; row < ROWS; row++)
+        cells[row] = values[random_below(seed, MW_COUNT(values))];
+}
+
+static mw_plan *plan_over(mw_arena *arena, const mw_document *document, const data *input)
+{
+    mw_bindings bindings = {.ignore_state = true};
+    for (size_t source = 0; source < SOURCES; source++) {
+        const char *text = "p,q,r,never_blank\n";
+        for (size_t row = 0; row < ROWS; row++)
+            text = mw_printf(arena, "%s%s,%s,%s,x\n", text, input->cells[source][0][row], input->cells[source][1][row],
+                             input->cells[source][2][row]);
+        MW_PUSH(arena, &bindings.source_texts, {mw_printf(arena, "s%zu", source), text});
+    }
+    mw_plan *plan = mw_check(document, &bindings, MW_TO_RUN);
+    if (plan->diags.errors)
+        fail_msg("%s\n%s", diags_text(&plan->diags), xml_of(document));
+    return plan;
+}
+
+typedef struct results {
+    mw_buf columns[TARGETS][COLUMNS];
+    size_t rows[TARGETS];
+} results;
+
+static mw_status note_row(void *context, const mw_output *output, const mw_row *row)
+{
+    results *seen = context;
+    size_t target = (size_t)(output->node->name[1] - '0');
+    seen->rows[target]++;
+    for (size_t i = 0; i < COLUMNS; i++) {
+        mw_row_write_csv(row, &(mw_ports){.items = &output->ports.items[i], .count = 1}, &seen->columns[target][i]);
+        mw_buf_add_byte(&seen->columns[target][i], ';');
+    }
+    return MW_OK;
+}
+
+static results run(const mw_plan *plan)
+{
+    results seen = {0};
+    const mw_output *written[] = {mw_plan_node(plan, "t0")->outputs.items[0],
+                                  mw_plan_node(plan, "t1")->outputs.items[0]};
+    mw_observer observer = {.context = &seen, .outputs = written, .output_count = TARGETS, .row = note_row};
+    mw_report *report = mw_execute(plan, &(mw_run_options){.observer = &observer, .threads = 1});
+    if (report->status != MW_OK)
+        fail_msg("%s\n%s", report->error.text, xml_of(plan->document));
+    mw_report_free(report);
+    return seen;
+}
+
+static void free_results(results *seen)
+{
+    for (size_t i = 0; i < (size_t)TARGETS * COLUMNS; i++)
+        mw_buf_free(&seen->columns[i / COLUMNS][i % COLUMNS]);
+}
+
+/* 1 << influence, for each way in which the lineage has the port among its ends. */
+static unsigned influences_with(const mw_lineage *lineage, mw_direction direction, const mw_port *port)
+{
+    unsigned found = 0;
+    for (mw_influence influence = 0; influence < MW_INFLUENCE_COUNT; influence++)
+        MW_EACH (end, &lineage->parts[direction][influence].ends)
+            found |= (unsigned)((*end)->port == port) << influence;
+    return found;
+}
+
+typedef struct tally {
+    size_t outside, inside, changed, only_by_value;
+} tally;
+
+static void compare(const mw_lineage *from, const mw_lineage *const *columns, results *before, results *after,
+                    tally *counts)
+{
+    const mw_port *source = from->subject->port;
+    for (size_t i = 0; i < (size_t)TARGETS * COLUMNS; i++) {
+        size_t target = i / COLUMNS;
+        const mw_port *column = columns[i]->subject->port;
+        unsigned influences = influences_with(columns[i], MW_UPSTREAM, source);
+        bool has_changed = strcmp(mw_buf_text(&before->columns[target][i % COLUMNS]),
+                                  mw_buf_text(&after->columns[target][i % COLUMNS])) != 0;
+        const char *fault = influences != influences_with(from, MW_DOWNSTREAM, column) ? "differs by direction"
+                            : has_changed && !influences                               ? "is missing"
+                            : before->rows[target] != after->rows[target] && !(influences & 1U << MW_CHOOSES_ROWS)
+                                ? "lacks a condition on its rows"
+                                : NULL;
+        if (fault) {
+            fputs(xml_of(source->node->plan->document), stderr);
+            fail_msg("the lineage of %s.%s and %s.%s %s", source->node->name, source->name, column->node->name,
+                     column->name, fault);
+        }
+        *(influences ? &counts->inside : &counts->outside) += 1;
+        counts->changed += has_changed;
+        counts->only_by_value += has_changed && influences == 1U << MW_GIVES_VALUE;
+    }
+}
+
+static void check_mapping(uint64_t *seed, tally *counts)
+{
+    mw_arena arena = {0};
+    mw_document *document = document_of(random_mapping(&arena, seed));
+    data input;
+    for (size_t i = 0; i < (size_t)SOURCES * COLUMNS; i++)
+        fill_column(seed, input.cells[i / COLUMNS][i % COLUMNS]);
+    mw_plan *plan = plan_over(&arena, document, &input);
+    results before = run(plan);
+    const mw_lineage *columns[TARGETS * COLUMNS];
+    for (size_t i = 0; i < MW_COUNT(columns); i++)
+        columns[i] = mw_lineage_of_name(&arena, plan, mw_printf(&arena, "t%zu.%c", i / COLUMNS, "abc"[i % COLUMNS]),
+                                        &(mw_error){0});
+    for (size_t i = 0; i < (size_t)SOURCES * COLUMNS; i++) {
+        data changed = input;
+        fill_column(seed, changed.cells[i / COLUMNS][i % COLUMNS]);
+        mw_plan *other = plan_over(&arena, document, &changed);
+        results after = run(other);
+        const char *name = mw_printf(&arena, "s%zu.%c", i / COLUMNS, "pqr"[i % COLUMNS]);
+        compare(mw_lineage_of_name(&arena, plan, name, &(mw_error){0}), columns, &before, &after, counts);
+        free_results(&after);
+        mw_plan_free(other);
+    }
+    free_results(&before);
+    mw_plan_free(plan);
+    mw_document_release(document);
+    mw_arena_free(&arena);
+}
+
+static void a_column_changes_nothing_outside_its_lineage(void **state)
+{
+    (void)state;
+    write_file("part.xml", mapplet);
+    uint64_t seed = 20;
+    tally counts = {0};
+    for (size_t i = 0; i < MAPPINGS; i++)
+        check_mapping(&seed, &counts);
+    /* A lineage of everything would pass the rest. */
+    assert_true(counts.outside > counts.inside);
+    assert_true(counts.changed > counts.inside * 3 / 4);
+    assert_true(counts.only_by_value > MAPPINGS);
+}
+
+static void every_kind_that_runs_is_tried(void **state)
+{
+    (void)state;
+    const char *all = text_of("%s%s<source <target <placeholder ", start, mapplet);
+    for (size_t i = 0; i < MW_COUNT(pieces); i++)
+        all = text_of("%s%s", all, pieces[i].xml);
+    for (size_t i = 0; mw_kind_at(i); i++)
+        assert_contains(all, text_of("<%s ", mw_kind_at(i)->schema.tag));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        folder_test(a_column_changes_nothing_outside_its_lineage),
+        cmocka_unit_test(every_kind_that_runs_is_tried),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
