@@ -89,15 +89,6 @@ static void listed_ports_outlive_their_link(void **state)
     edit_end(&edit);
 }
 
-static void a_targets_columns_are_linked_by_name(void **state)
-{
-    (void)state;
-    editing edit = edit_start(SOURCE "<target name='t' file='t.csv'><input/><port name='B'/><port name='z'/></target>");
-    assert_int_equal(mw_edit_link_by_name(edit.copy, edit.plan, edit_at(&edit, "t"), "s"), 1);
-    assert_contains(edit_next(&edit), "file='t.csv'><input from='s'><port name='B'/></input><port name='B'/>");
-    edit_end(&edit);
-}
-
 static void a_deleted_port_does_not_come_back(void **state)
 {
     (void)state;
@@ -150,7 +141,6 @@ int main(void)
         cmocka_unit_test(every_kind_can_be_inserted_and_deleted_again),
         cmocka_unit_test(connecting_fills_the_right_input),
         cmocka_unit_test(listed_ports_outlive_their_link),
-        cmocka_unit_test(a_targets_columns_are_linked_by_name),
         cmocka_unit_test(a_deleted_port_does_not_come_back),
         folder_test(relocating_keeps_paths_on_their_files),
         folder_test(saving_in_a_folder_named_like_a_pattern_changes_no_path),

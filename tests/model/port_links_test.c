@@ -63,6 +63,15 @@ static void two_columns_swap_and_a_new_one_is_added_in_one_edit(void **state)
     edit_end(&edit);
 }
 
+static void a_target_that_nothing_feeds_gets_its_first_link(void **state)
+{
+    (void)state;
+    editing edit = edit_start(SOURCE "<target name='t' file='t.csv'><input/><port name='B'/><port name='z'/></target>");
+    assert_contains(relink(&edit, "t", (mw_port_link[]){link_of(&edit, "B", "s", "b")}, 1),
+                    "file='t.csv'><input from='s'><port name='B'/></input><port name='B'/>");
+    edit_end(&edit);
+}
+
 static void an_unlinked_input_port_stays_with_its_type(void **state)
 {
     (void)state;
@@ -106,6 +115,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_keep_their_order_whatever_comes_to_feed_them),
         cmocka_unit_test(two_columns_swap_and_a_new_one_is_added_in_one_edit),
+        cmocka_unit_test(a_target_that_nothing_feeds_gets_its_first_link),
         cmocka_unit_test(an_unlinked_input_port_stays_with_its_type),
         cmocka_unit_test(a_link_whose_ports_are_unknown_is_not_cut_short),
         cmocka_unit_test(a_namesake_is_the_same_near_or_ambiguous),

@@ -71,7 +71,7 @@ static void offer_ports(designer *app, offers *all, const mw_input *input, const
         MW_EACH (port, &(*from)->ports) {
             bool is_present =
                 present_link && mw_name_equal(present_link, link) && mw_name_equal(present->from->name, (*port)->name);
-            if (is_present || *port == namesake) {
+            if (is_present || (namesake && *port == namesake)) {
                 all->cursor = all->list.count;
                 is_placed = true;
             }

@@ -144,7 +144,8 @@ static void delete_rows(designer *app)
         reset_property(app, chosen.items[0].element, chosen.items[0].prop);
         return;
     }
-    if (chosen.count == 1 && columns_are_shown(app) && !chosen.items[0].port && !chosen.items[0].element) {
+    if (chosen.count == 1 && (chosen.items[0].unwritten ||
+                              (chosen.items[0].in_table.name && !chosen.items[0].feed && !chosen.items[0].element))) {
         say(app, WG_WARNING,
             chosen.items[0].unwritten ? "Enter shows these ports, and d then deletes each."
                                       : "Only the table has this column.");

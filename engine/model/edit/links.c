@@ -202,34 +202,15 @@ static size_t link_input(mw_document *document, mw_element *input, const mw_outp
     return matching.count;
 }
 
-/* A target's columns are fed by the input ports of their names. */
-static size_t feed_columns(mw_document *document, mw_element *node, const mw_node *checked, const mw_output *output,
-                           const char *from)
-{
-    size_t count = 0;
-    MW_EACH (column, &checked->own_ports) {
-        if ((*column)->from || !mw_ports_find(&output->ports, (*column)->name))
-            continue;
-        mw_element *empty = mw_child(node, mw_schema_input.tag);
-        if (empty && !empty->children.count && !mw_given(empty, "from"))
-            mw_remove(empty);
-        mw_element *input = input_listing_ports_of(document, node, NULL, from);
-        mw_set(document, mw_add_child(document, input, mw_schema_input_port.tag), "name", (*column)->name);
-        count++;
-    }
-    return count;
-}
-
 size_t mw_edit_link_by_name(mw_document *document, const mw_plan *plan, mw_element *node, const char *from)
 {
     mw_error cannot_link;
     const mw_output *output = mw_plan_output(plan, from, &cannot_link);
-    const mw_node *checked = mw_plan_node_of(plan, node->id);
-    if (!output || !checked || check_feeder(document, from, node, &cannot_link) != MW_OK)
+    if (!output || check_feeder(document, from, node, &cannot_link) != MW_OK)
         return 0;
     size_t count = 0;
     MW_EACH_CHILD (input, node, mw_schema_input.tag)
         if (!mw_given(input, "from"))
             count += link_input(document, input, output, from);
-    return count + (checked->kind->role == MW_TARGET ? feed_columns(document, node, checked, output, from) : 0);
+    return count;
 }
