@@ -6,6 +6,7 @@
     COMMAND(new) \
     COMMAND(validate) \
     COMMAND(preview) \
+    COMMAND(profile) \
     COMMAND(run) \
     COMMAND(trace) \
     COMMAND(lineage) \

@@ -69,7 +69,8 @@ uint64_t mw_place_in_table(const mw_visit *visit, const mw_node *node)
 
 typedef struct locator {
     mw_numbering numbering;
-    uint64_t to_pass;
+    const uint64_t *places;
+    uint64_t seen;
     size_t count, wanted;
     mw_row_id *found;
 } locator;
@@ -82,9 +83,7 @@ static mw_status number_visit(void *context, const mw_visit *visit)
 
 static mw_status take_tag(locator *self, const mw_row_tag *tag)
 {
-    if (self->to_pass)
-        self->to_pass--;
-    else if (self->count < self->wanted)
+    if (self->count < self->wanted && self->seen++ == self->places[self->count])
         self->found[self->count++] = (mw_row_id){tag->source, tag->ordinal};
     return self->count == self->wanted ? MW_END : MW_OK;
 }
@@ -100,11 +99,11 @@ static mw_status take_rejection(void *context, const mw_rejection *rejection)
     return take_tag(context, &rejection->tag);
 }
 
-size_t mw_locate_rows(const mw_plan *plan, const mw_output *output, uint64_t first, size_t count,
+size_t mw_locate_rows(const mw_plan *plan, const mw_output *output, const uint64_t *places, size_t count,
                       mw_run_options options, mw_row_id *found)
 {
     mw_arena arena = {0};
-    locator self = {.numbering = mw_numbering_new(&arena, plan), .to_pass = first, .wanted = count, .found = found};
+    locator self = {.numbering = mw_numbering_new(&arena, plan), .places = places, .wanted = count, .found = found};
     options.observer = &(mw_observer){.context = &self,
                                       .outputs = &output,
                                       .output_count = output != NULL,

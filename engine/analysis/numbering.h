@@ -40,7 +40,7 @@ bool mw_is_same_group(const mw_merged_group *a, const mw_merged_group *b);
  * up. */
 uint64_t mw_place_in_table(const mw_visit *visit, const mw_node *node);
 
-/* Which rows leave `output`, or with NULL are rejected, in `count` places from `first`, which counts from 0. Returns
- * how many there are. */
-size_t mw_locate_rows(const mw_plan *plan, const mw_output *output, uint64_t first, size_t count,
+/* Which rows leave `output`, or with NULL are rejected, in these places, which count from 0 and rise. Returns how many
+ * there are. */
+size_t mw_locate_rows(const mw_plan *plan, const mw_output *output, const uint64_t *places, size_t count,
                       mw_run_options options, mw_row_id *found);

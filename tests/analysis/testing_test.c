@@ -106,7 +106,11 @@ static void tests_follow_renames(void **state)
 /* The mapping with the test, which must pass once it has been saved and opened again. */
 static const char *keep(const mw_output *output, uint64_t first, size_t count)
 {
-    mw_keeping keeping = {.name = "kept", .output = output, .first = first, .count = count};
+    uint64_t places[1000];
+    assert_in_range(count, 0, MW_COUNT(places));
+    for (size_t i = 0; i < count; i++)
+        places[i] = first + i;
+    mw_keeping keeping = {.name = "kept", .output = output, .places = places, .count = count};
     mw_error error;
     if (mw_keep_as_test(&keeping, (mw_run_options){0}, &error) != MW_OK)
         return text_of("refused: %s", error.text);

@@ -85,6 +85,11 @@ bool job_wait(job *awaited, int milliseconds)
     return awaited->done || (milliseconds > 0 && wait_until(&awaited->done, milliseconds));
 }
 
+void job_retain(job *shared)
+{
+    shared->references++;
+}
+
 void job_drop(job *dropped)
 {
     if (!dropped)

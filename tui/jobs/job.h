@@ -25,6 +25,8 @@ typedef struct job {
 void job_start(job *started);
 /* Returns whether it is done. */
 bool job_wait(job *awaited, int milliseconds);
+/* Another pointer to a job that has started. Each is given up with job_drop. */
+void job_retain(job *shared);
 /* Cancels it, and gives up the pointer. Accepts NULL. */
 void job_drop(job *dropped);
 /* Returns whether every thread has ended. */

@@ -9,6 +9,8 @@
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
+#include <stdlib.h>
+
 typedef struct keeper {
     analysis analysis;
     mw_keeping keeping;
@@ -47,16 +49,24 @@ static bool ask_name(designer *app, const mw_keeping *keeping, wg_string *name)
     return wg_ask_text(&prompt, name);
 }
 
+static int rising(const void *first, const void *second)
+{
+    const uint64_t *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
 static mw_keeping rows_on_screen(designer *app, const dry_run *window)
 {
-    const wg_list *view = &preview_of(app)->grid.rows;
-    if (preview_of(app)->by_record)
-        return (mw_keeping){.output = window->output, .first = view->cursor, .count = 1};
-    wg_list fitted = *view; /* keys typed ahead may have moved the cursor since it was drawn */
-    wg_list_fit(&fitted, preview_row_count(app), MW_MAX(view->height, 1));
-    return (mw_keeping){.output = window->output,
-                        .first = fitted.top,
-                        .count = MW_MIN((size_t)fitted.height, fitted.count - fitted.top)};
+    const preview_pane *preview = preview_of(app);
+    wg_list fitted = preview->grid.rows; /* keys typed ahead may have moved the cursor since it was drawn */
+    wg_list_fit(&fitted, preview_row_count(app), preview->by_record ? 1 : MW_MAX(fitted.height, 1));
+    uint64_t *places = MW_NEW_ARRAY(&app->scratch, uint64_t, (size_t)fitted.height);
+    size_t count = 0;
+    for (size_t i = fitted.top; i < fitted.top + (size_t)fitted.height; i++)
+        if (preview_row(app, i))
+            places[count++] = preview_row(app, i)->place;
+    qsort(places, count, sizeof *places, rising);
+    return (mw_keeping){.output = window->output, .places = places, .count = count};
 }
 
 static void add_test(designer *app, mw_keeping keeping, const char *name, uint64_t sample)
@@ -64,6 +74,8 @@ static void add_test(designer *app, mw_keeping keeping, const char *name, uint64
     keeper *own = analysis_new(app->current, sizeof *own, "Keeping the rows", keep);
     own->keeping = keeping;
     own->keeping.name = mw_strdup(&own->analysis.arena, name);
+    size_t size = keeping.count * sizeof *keeping.places;
+    own->keeping.places = memcpy(mw_alloc(&own->analysis.arena, size), keeping.places, size);
     own->analysis.options.sample = sample;
     if (analysis_await(app, &own->analysis)) {
         edit_commit(app, mw_document_copy(own->analysis.edited), "keep the test \"%s\"", name);

@@ -4,8 +4,10 @@
 #include "tui/editor/cleaning.h"
 #include "tui/preview/keep_test.h"
 #include "tui/preview/matches.h"
+#include "tui/preview/profile.h"
 #include "tui/preview/state.h"
 #include "tui/preview/values.h"
+#include "tui/preview/view.h"
 #include "tui/preview/why.h"
 #include "tui/sources/question.h"
 #include "tui/workspace/counts.h"
@@ -131,6 +133,14 @@ static bool follows_holder(designer *app, const mw_node *node)
     return follows[node->index];
 }
 
+static const char *cursor_text(designer *app, const kept_row *row)
+{
+    const preview_pane *preview = preview_of(app);
+    const char *place = scratch_text(app, " %s of %s ", count_text(app, preview->grid.rows.cursor + 1),
+                                     count_text(app, preview_row_count(app)));
+    return preview->by_record ? scratch_text(app, " # %s ·%s", count_text(app, row->number), place) : place;
+}
+
 static void draw_title(designer *app, wg_rect box, bool focused)
 {
     const preview_pane *preview = preview_of(app);
@@ -143,12 +153,12 @@ static void draw_title(designer *app, wg_rect box, bool focused)
     if (shown && shown->report && shown->report->unread_source)
         wg_putf(&pen, WG_WARNING, " %s is not read, and may reject some ", shown->report->unread_source->name);
     const kept_row *row = preview_row(app, preview->grid.rows.cursor);
-    if (!focused || !row)
-        return;
-    const char *place = scratch_text(app, " %s of %s ", count_text(app, preview->grid.rows.cursor + 1),
-                                     count_text(app, preview_row_count(app)));
-    if (preview->by_record)
-        place = scratch_text(app, " # %s ·%s", count_text(app, row->number), place);
+    const char *place = focused && row ? cursor_text(app, row) : "";
+    if (view_is_on(app)) {
+        wg_pen part = pen;
+        part.right -= wg_width(place);
+        wg_putf(&part, WG_ACCENT, " %s ", view_title(app));
+    }
     pen.x = MW_MAX(pen.x, pen.right - wg_width(place));
     wg_put(&pen, WG_PLAIN, place);
 }
@@ -164,6 +174,9 @@ static const char *why_empty(designer *app, wg_style *style)
         *style = WG_BAD;
         return app->draft ? "No rows can be read with this setting." : reading_why_unread(app, node);
     }
+    if (shown && shown->listed && shown->listed->unfiltered)
+        return scratch_text(app, "No row%s passes the filter. & changes it, and Esc clears it.",
+                            dry_run_is_partial(shown) ? " of the sample" : "");
     if (shown && !shown->rejects && !shown->rows.count && mw_child(designer_document(app)->root, "mapplet-input"))
         return "A mapplet gets its rows from the mapping that uses it. Preview them there.";
     const dry_run *best = counts_best(app);
@@ -225,7 +238,7 @@ static bool handle(designer *app, const wg_event *event)
     preview_pane *preview = preview_of(app);
     preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
     if (!preview_window(app))
-        dry_run_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+        preview_await(app);
     show_wanted_port(app);
     wg_string_set(&preview->wanted_port, "");
     wg_table table = row_table(app);
@@ -253,10 +266,10 @@ static const char *explain(designer *app, wg_style *style)
     const dry_run *shown = preview_window(app);
     const kept_row *row = preview_row(app, preview_of(app)->grid.rows.cursor);
     size_t field = shown && shown->rejects ? REJECT_REASON : preview_of(app)->grid.column - NUMBER_COLUMNS;
-    const char *near_miss = why_near_miss(app);
-    if (near_miss) {
+    const char *warning = view_warning(app) ?: why_near_miss(app);
+    if (warning) {
         *style = WG_WARNING;
-        return near_miss;
+        return warning;
     }
     if (!shown || !row || field >= field_count(shown))
         return NULL;
@@ -267,8 +280,10 @@ static const char *explain(designer *app, wg_style *style)
     }
     if (value->type == MW_STRING && value->text.size > FITS)
         return mw_value_describe(&app->scratch, value, 0);
-    return preview_of(app)->by_record ? "← and → go to the row before and the row after."
-                                      : "t keep as a test · # go to a row · x rejected rows · / search";
+    if (preview_of(app)->by_record)
+        return "← and → go to the row before and the row after.";
+    return view_is_on(app) ? view_hint(app)
+                           : "o sort · & filter · t keep as a test · # go to a row · x rejects · / search";
 }
 
 static bool shows_output(designer *app)
@@ -283,9 +298,7 @@ static void toggle_record(designer *app)
 
 static void clean_column(designer *app)
 {
-    const mw_ports *ports = &preview_output(app)->ports;
-    size_t column = MW_MAX(preview_of(app)->grid.column, NUMBER_COLUMNS) - NUMBER_COLUMNS;
-    cleaning_ask(app, ports->items[MW_MIN(column, ports->count - 1)]);
+    cleaning_ask(app, preview_port(app));
 }
 
 static const wg_action preview_actions[] = {
@@ -305,6 +318,22 @@ static const wg_action preview_actions[] = {
      .help = "Clean the column with an expression, keeping its name and position",
      .enabled = shows_output,
      .run = clean_column},
+    {.name = "profile",
+     .keys = {'p'},
+     .footer = "Profile",
+     .help = "Sum up every column: NULLs, distinct values, range, lengths and patterns",
+     .enabled = shows_output,
+     .run = profile_show},
+    {.name = "sort-rows",
+     .keys = {'o'},
+     .help = "Sort the preview by the column: up, down, or not at all",
+     .enabled = shows_output,
+     .run = view_sort},
+    {.name = "filter-rows",
+     .keys = {'&'},
+     .help = "Preview only the rows that meet a condition",
+     .enabled = shows_output,
+     .run = view_filter},
     {.name = "one-row",
      .keys = {WG_ENTER},
      .footer = "Row",
@@ -343,6 +372,7 @@ static void on_notice(designer *app, const notice *what)
     } else if (what->kind == NOTICE_SHOW_ACCEPTED) {
         preview->rejects = false;
     } else if (what->kind == NOTICE_SHOW_ROW) {
+        view_clear(app);
         preview_update(app); /* first, since a new place starts at the top */
         preview->grid.rows.cursor = what->row;
         preview->sought = what->row ? what->row + 1 : 0;
@@ -353,7 +383,9 @@ static bool go_back(designer *app)
 {
     preview_pane *preview = preview_of(app);
     bool *mode = app->focus == PANE_PREVIEW && preview->by_record ? &preview->by_record : &preview->rejects;
-    bool was_on = *mode;
+    bool was_on = *mode || view_is_on(app);
+    if (!*mode)
+        view_clear(app);
     *mode = false;
     return was_on;
 }
@@ -363,6 +395,7 @@ static void release(designer *app)
     preview_pane *preview = preview_of(app);
     dry_run_drop(&preview->shown);
     dry_run_drop(&preview->loading);
+    view_clear(app);
     wg_grid_free(&preview->grid);
     wg_grid_free(&preview->record);
     wg_string_free(&preview->wanted_port);

@@ -3,6 +3,7 @@
 
 #include "engine/value/fields/field.h"
 #include "tui/preview/state.h"
+#include "tui/preview/view.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/selection.h"
@@ -53,6 +54,10 @@ size_t preview_row_count(designer *app)
     const dry_run *shown = preview_window(app), *best = counts_best(app);
     if (!shown)
         return 0;
+    if (shown->listed) {
+        const dry_run *listed = preview_of(app)->view.listed;
+        return shown->failure || listed->failure ? 0 : mw_row_list_count(listed->list);
+    }
     uint64_t counted = shown->rejects && best && best->report ? best->report->rejected : 0;
     if (!shown->rejects && preview_output(app))
         counts_of_output(app, preview_output(app), &counted);
@@ -84,17 +89,23 @@ static void load(designer *app, const mw_output *output, bool quickly)
     size_t limit = MW_MAX(WINDOW_CELLS / (output ? output->ports.count + 1 : REJECT_COLUMNS), WINDOW_ROWS_MIN);
     size_t cursor = preview->grid.rows.cursor, first = cursor > limit / 2 ? cursor - limit / 2 : 0;
     dry_run_drop(&preview->loading);
-    preview->loading = dry_run_new(designer_shown(app), output, quickly && !first ? SAMPLE_ROWS : 0);
+    dry_run *listed = preview->view.listed;
+    preview->loading = listed ? dry_run_from_list(listed)
+                              : dry_run_new(designer_shown(app), output, quickly && !first ? SAMPLE_ROWS : 0);
     preview->loading->rejects = preview->rejects;
     preview->loading->first = first;
     preview->loading->limit = limit;
-    counts_share_run(app, preview->loading);
+    if (listed)
+        dry_run_start(preview->loading);
+    else
+        counts_share_run(app, preview->loading);
     counts_update(app);
 }
 
 static bool is_of(const dry_run *window, const designer *app, const mw_output *output)
 {
-    return window && window->checked == designer_shown(app) && window->output == output;
+    return window && window->checked == designer_shown(app) && window->output == output &&
+           window->listed == preview_of(app)->view.listed;
 }
 
 /* Rows that come quickly are drawn with the key that asked for them, so that the pane does not flicker. Where the last
@@ -103,7 +114,7 @@ static int patience_after(const dry_run *last)
 {
     enum { MILLIS_PER_SECOND = 1000 };
     int patience = wg_patience_ms();
-    return last && last->report && last->report->seconds * MILLIS_PER_SECOND > patience ? 0 : patience;
+    return last && !last->listed && last->report && last->report->seconds * MILLIS_PER_SECOND > patience ? 0 : patience;
 }
 
 void preview_update(designer *app)
@@ -116,11 +127,13 @@ void preview_update(designer *app)
         preview->grid.column = preview->grid.left = 0;
         preview->stopped = false;
         wg_grid_remeasure(&preview->grid);
+        view_clear(app);
     }
+    bool lacks_list = view_is_on(app) && !view_update(app, output);
     if (!is_of(preview->loading, app, output))
         dry_run_drop(&preview->loading);
     dry_run_collect(&preview->loading, &preview->shown, 0);
-    if ((!output && !preview->rejects) || preview->stopped)
+    if ((!output && !preview->rejects) || preview->stopped || lacks_list)
         return;
     if (preview->loading && covers(preview->loading, &preview->grid.rows, false))
         return;
@@ -130,17 +143,33 @@ void preview_update(designer *app)
     if (!is_of(shown, app, output) || (shown->failure && shown->job.parent)) {
         load(app, output, true);
         dry_run_collect(&preview->loading, &preview->shown, patience_after(shown));
-    } else if (!shown->failure &&
-               (!covers(shown, &preview->grid.rows, !is_full(shown)) || (dry_run_is_partial(shown) && !app->draft))) {
+    } else if (!shown->failure && (!covers(shown, &preview->grid.rows, !is_full(shown)) ||
+                                   (dry_run_is_partial(shown) && !shown->listed && !app->draft))) {
         load(app, output, false);
     }
 }
 
 bool preview_stop(designer *app)
 {
-    bool was_reading = preview_of(app)->loading != NULL;
+    bool was_reading = preview_of(app)->loading || preview_of(app)->view.listing;
+    dry_run_drop(&preview_of(app)->view.listing);
     dry_run_drop(&preview_of(app)->loading);
     return was_reading;
+}
+
+void preview_await(designer *app)
+{
+    preview_pane *preview = preview_of(app);
+    if (!preview->loading && preview->view.listing && job_wait(&preview->view.listing->job, TYPED_AHEAD_PATIENCE_MS))
+        preview_update(app);
+    dry_run_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+}
+
+const mw_port *preview_port(designer *app)
+{
+    const mw_ports *ports = &preview_output(app)->ports;
+    size_t column = preview_of(app)->grid.column;
+    return ports->items[MW_MIN(column ? column - 1 : 0, ports->count - 1)];
 }
 
 static bool has_row_at_cursor(designer *app)
@@ -153,10 +182,11 @@ const dry_run *preview_window_at_cursor(designer *app)
     preview_pane *preview = preview_of(app);
     preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
     if (!has_row_at_cursor(app))
-        dry_run_collect(&preview->loading, &preview->shown, TYPED_AHEAD_PATIENCE_MS);
+        preview_await(app);
     if (has_row_at_cursor(app))
         return preview->shown;
-    say(app, WG_WARNING, "%s", preview->loading ? "The rows are still being read." : "The preview has no row here.");
+    say(app, WG_WARNING, "%s",
+        preview->loading || preview->view.listing ? "The rows are still being read." : "The preview has no row here.");
     return NULL;
 }
 
@@ -196,7 +226,11 @@ static mw_status visit(dry_run *own, const mw_row *row, uint64_t number)
 /* Returns the number of the row found, or 0. */
 static uint64_t seek(designer *app, search wanted)
 {
-    dry_run *scan = dry_run_new(app->current, preview_output(app), 0);
+    preview_update(app); /* keys typed ahead may have changed the place, which ends its view */
+    if (view_is_on(app) && !view_await_all_rows(app))
+        return 0;
+    dry_run *listed = preview_of(app)->view.listed;
+    dry_run *scan = listed ? dry_run_from_list(listed) : dry_run_new(app->current, preview_output(app), 0);
     wanted.text = mw_strdup(&scan->arena, wanted.text);
     search *state = scan->context = memcpy(MW_NEW(&scan->arena, search), &wanted, sizeof wanted);
     scan->visit = visit;
@@ -246,6 +280,7 @@ void preview_go_to_row(designer *app)
         return;
     uint64_t found = seek(app, (search){.number = (uint64_t)number});
     if (found != (uint64_t)number && !app->message.size)
-        say(app, WG_WARNING, "Row %s does not come this way%s.", count_text(app, (uint64_t)number),
+        say(app, WG_WARNING, "Row %s does not %s%s.", count_text(app, (uint64_t)number),
+            preview_of(app)->view.filter.size ? "pass the filter" : "come this way",
             found ? "; this is the next that does" : ", nor does any later one");
 }

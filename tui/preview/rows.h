@@ -15,6 +15,11 @@ size_t preview_row_count(designer *app);
 /* NULL when the row is outside the window. */
 const kept_row *preview_row(designer *app, size_t row);
 
+/* The port of the cursor's column. What is previewed must have one. */
+const mw_port *preview_port(designer *app);
+/* For a key that was typed ahead of the rows: waits a little for them. */
+void preview_await(designer *app);
+
 /* Each reads until it finds its row, and moves the cursor there. */
 bool preview_find(designer *app, const char *text);
 void preview_go_to_row(designer *app);

@@ -7,7 +7,7 @@
 #include "engine/value/order/key.h"
 #include "tui/files/default_outputs.h"
 #include "tui/preview/rows.h"
-#include "tui/preview/state.h"
+#include "tui/preview/view.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/selection.h"
@@ -78,6 +78,7 @@ static dry_run *start_counting(designer *app, const mw_output *output, const mw_
     all->slot = port->slot;
     all->buckets = MW_NEW_ARRAY(&made->arena, uint32_t, BUCKETS);
     made->visit = count_value;
+    view_lend_filter(app, made);
     dry_run_start(made);
     return made;
 }
@@ -123,7 +124,8 @@ static void fill_menu(designer *app, const dry_run *done, wg_menu *menu)
     }
     menu->help = scratch_text(app, "%s%s in %s%s%s. Each marked value gets a group and a target.",
                               all->overflowed ? "More than " : "", plural_text(app, all->tallies.count, "value"),
-                              dry_run_is_partial(done) ? "a sample of " : "", plural_text(app, done->seen, "row"),
+                              dry_run_is_partial(done) ? "a sample of " : "",
+                              plural_text(app, done->seen, done->filter ? "filtered row" : "row"),
                               all->overflowed                    ? "; only the first to occur are counted"
                               : menu->count < all->tallies.count ? "; the commonest are listed"
                                                                  : "");
@@ -216,9 +218,9 @@ static void make_groups(const listing *state, wg_menu *menu, const mw_port *port
 
 void values_show(designer *app)
 {
+    preview_update(app); /* keys typed ahead may have changed the place since it was drawn */
     const mw_output *output = preview_output(app);
-    size_t column = preview_of(app)->grid.column ? preview_of(app)->grid.column - 1 : 0;
-    const mw_port *port = output->ports.items[MW_MIN(column, output->ports.count - 1)];
+    const mw_port *port = preview_port(app);
     listing state = {.app = app, .shown = start_counting(app, output, port, SAMPLE_ROWS)};
     const char *title = scratch_text(app, "Values of %s", port->name);
     if (wait_for(app, &state.shown->job, title, &state.shown->progress, false) != WAIT_DONE) {

@@ -21,7 +21,7 @@ static void follow(job *base)
     mw_row_id row = {0};
     mw_run_options quietly = own->options;
     quietly.progress = NULL;
-    mw_locate_rows(own->checked->plan, asked->output, asked->place, 1, quietly, &row);
+    mw_locate_rows(own->checked->plan, asked->output, &asked->place, 1, quietly, &row);
     if (!row.origin) {
         own->failure = "The row is no longer there. Ctrl-R reads the data again.";
         return;
@@ -46,7 +46,7 @@ void why_show(designer *app)
         return;
     question *asked = analysis_new(window->checked, sizeof *asked, "Following the row", follow);
     asked->output = window->output;
-    asked->place = preview_of(app)->grid.rows.cursor;
+    asked->place = preview_row(app, preview_of(app)->grid.rows.cursor)->place;
     asked->analysis.options.sample = dry_run_is_partial(window) ? window->sample : 0;
     analysis_show(app, &asked->analysis);
 }

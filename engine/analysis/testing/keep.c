@@ -107,7 +107,7 @@ static mw_status keep(mw_arena *arena, mw_keeping *keeping, mw_document *documen
     const mw_plan *plan = output->node->plan;
     mw_row_id *rows = MW_NEW_ARRAY(arena, mw_row_id, keeping->count);
     mw_ancestors ancestors;
-    keeping->count = mw_locate_rows(plan, output, keeping->first, keeping->count, options, rows);
+    keeping->count = mw_locate_rows(plan, output, keeping->places, keeping->count, options, rows);
     if (!keeping->count)
         return mw_fail(error, "the rows are no longer there");
     MW_TRY(mw_find_ancestors(arena, output, rows, keeping->count, MW_MOST_KEPT_ROWS, options, &ancestors, error));

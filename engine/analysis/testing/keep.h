@@ -9,7 +9,7 @@ enum { MW_MOST_KEPT_ROWS = 200 };
 typedef struct mw_keeping {
     const char *name;
     const mw_output *output;
-    uint64_t first; /* of the output's rows, from 0 */
+    const uint64_t *places; /* among the output's rows, from 0 and rising */
     size_t count;
 
     /* Set on success. */

@@ -16,6 +16,8 @@ extern const mw_op_type mw_xml_file_writer;
 
 /* Whether the file is XML whose root is not that of a mapping, even if it cannot be read as it stands. */
 bool mw_is_xml_data(const char *path);
+/* Whether its root is that of a mapping. A pipe is not looked into. */
+bool mw_is_xml_mapping(const char *path);
 
 void mw_xml_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,

@@ -178,14 +178,28 @@ static const char *skim_root(mw_arena *arena, const char *path)
     return colon ? colon + 1 : root;
 }
 
-bool mw_is_xml_data(const char *path)
+/* "" when the file is no XML. */
+static const char *root_name(mw_arena *arena, const char *path)
 {
-    mw_arena arena = {0};
-    mw_outliner o = {.arena = &arena, .elements_left = 1};
+    mw_outliner o = {.arena = arena, .elements_left = 1};
     mw_error ignored;
     if (!mw_path_is_stream(path))
         mw_outline_file(&o, &(mw_inflow_options){.path = path}, &ignored);
-    const char *root = o.document.children.count ? o.document.children.items[0]->local : skim_root(&arena, path);
+    return o.document.children.count ? o.document.children.items[0]->local : skim_root(arena, path);
+}
+
+bool mw_is_xml_mapping(const char *path)
+{
+    mw_arena arena = {0};
+    bool is_mapping = !mw_path_is_stream(path) && mw_name_equal(root_name(&arena, path), "mapping");
+    mw_arena_free(&arena);
+    return is_mapping;
+}
+
+bool mw_is_xml_data(const char *path)
+{
+    mw_arena arena = {0};
+    const char *root = root_name(&arena, path);
     bool is_data = *root && !mw_name_equal(root, "mapping");
     mw_arena_free(&arena);
     return is_data;
