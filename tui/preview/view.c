@@ -1,6 +1,6 @@
 #include "tui/preview/view.h"
 
-#include "engine/analysis/display.h"
+#include "engine/expr/one_line.h"
 #include "engine/model/edit/edit.h"
 #include "tui/editor/expression.h"
 #include "tui/preview/rows.h"
