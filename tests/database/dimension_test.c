@@ -35,7 +35,8 @@ static const char *try_to_build(int type, const char *ports, const char *attribu
         MW_PUSH(&arena, &dimension.keys, mw_ports_find(&dimension.source->ports, *key));
     assert_int_equal(mw_db_describe_dimension(mw_plan_node(plan, "t"), NULL, &arena, &dimension, &error), MW_OK);
     mw_dimension_propose(&arena, &dimension);
-    assert_int_equal(mw_db_read_dimension_marks(mw_plan_node(plan, "t"), NULL, &arena, &dimension, &error), MW_OK);
+    if (mw_db_read_dimension_marks(mw_plan_node(plan, "t"), NULL, &arena, &dimension, &error) != MW_OK)
+        fail_msg("%s", error.text);
     const char *refusal = mw_dimension_check(&dimension, &error) == MW_OK ? "" : text_of("%s", error.text);
     if (!*refusal) {
         assert_true(!mw_dimension_column_as(&dimension, MW_COLUMN_FLAG) || mw_dimension_recognise_flag(&dimension));

@@ -138,6 +138,8 @@ static void an_aggregator_asks_unless_the_port_is_a_key(void **state)
     assert_contains(carry_in(body, "s", "x", "t_t", 1).xml, "group-by='k a'");
     assert_contains(carry_in(body, "s", "a", "t_t", 0).xml, LIST("g", P("k") P("a")));
     assert_contains(carry_in(body, "s", "x", "g", 0).xml, "<port name='x' pass='false'/>");
+    body = S "<aggregator name='g' group-by='k' passes='keys'>" FROM("s") "</aggregator>" TO("t", "g");
+    assert_contains(carry_in(body, "s", "x", "t_t", 1).xml, "passes='keys' also-passes='x'>" FROM("s"));
 }
 
 static void a_self_join_asks_which_side(void **state)

@@ -1,6 +1,7 @@
 /* Goes along the port's route in the plan's order, and has each node that must change take the port and pass it on. */
 #include "engine/model/edit/carry_route.h"
 #include "engine/model/edit/new_ports.h"
+#include "engine/model/edit/passing.h"
 #include "engine/value/dates/format.h"
 
 /* What one node is to do for the port. */
@@ -174,6 +175,8 @@ static void add_input_port(carrying *self, const mw_carry_arrival *arrival, cons
 /* A port that was listed only to hold it back comes by the whole link again. */
 static void let_pass(const carrying *self, const mw_port *port)
 {
+    if (!port->element) /* its node passes only keys */
+        return;
     mw_element *listed = editable(self, port->element), *link = listed->parent;
     mw_set(self->document, listed, "pass", NULL);
     if (listed->attributes.count == 1 && link->children.count == 1 && mw_get_bool(link, "rest") &&
@@ -200,7 +203,8 @@ static bool can_let_pass(const carrying *self, const mw_port *port)
     MW_EACH (output, &node->outputs)
         if (mw_passes_inputs(*output) && mw_ports_find(&(*output)->ports, port->name))
             return false;
-    return !port->passes && port->element && (node->holds_rows || node->group_keys || !is_named_by_setting(self, port));
+    return !port->passes &&
+           (node->group_keys || (port->element && (node->holds_rows || !is_named_by_setting(self, port))));
 }
 
 static const char *settled_name(const carrying *self, const mw_input *input, const char *wanted)
@@ -224,6 +228,8 @@ static const char *bring(carrying *self, const mw_carry_arrival *arrival, bool m
         let_pass(self, port);
     else
         add_input_port(self, arrival, name = settled_name(self, arrival->input, arriving_name(self, arrival)), passes);
+    if (must_leave)
+        mw_edit_pass_beside_keys(self->document, editable(self, node->element), name, true);
     if (passes)
         mw_gain_passing_port(&self->new_ports, node, name, self->port->datatype.type);
     return name;

@@ -2,17 +2,20 @@
 
 #include "engine/model/edit/parts.h"
 
-static bool lists(mw_arena *arena, const mw_element *node, const char *key, const char *name)
+static bool is_key(mw_arena *arena, const mw_element *node, const char *name)
 {
-    mw_strings names = mw_get_names(arena, node, key);
+    mw_strings names = mw_get_names(arena, node, "group-by");
     MW_EACH (each, &names)
         if (mw_name_equal(*each, name))
             return true;
     return false;
 }
 
-static void set_exception(mw_document *document, mw_element *node, const char *name, bool passes)
+bool mw_edit_pass_beside_keys(mw_document *document, mw_element *node, const char *name, bool passes)
 {
+    if (!mw_schema_prop(node->schema, "also-passes") || !mw_prop_applies(node, "also-passes") ||
+        is_key(&document->arena, node, name))
+        return false;
     mw_strings names = mw_get_names(&document->arena, node, "also-passes");
     mw_buf list = {0};
     MW_EACH (each, &names)
@@ -22,16 +25,13 @@ static void set_exception(mw_document *document, mw_element *node, const char *n
         mw_buf_printf(&list, "%s%s", list.size ? " " : "", name);
     mw_set(document, node, "also-passes", list.size ? mw_buf_text(&list) : NULL);
     mw_buf_free(&list);
+    return true;
 }
 
 void mw_edit_pass_port(mw_document *document, const mw_plan *plan, const mw_port *port, bool passes)
 {
-    mw_element *input = mw_document_find(document, port->input->id), *node = input->parent;
-    bool is_exception = mw_schema_prop(node->schema, "also-passes") && mw_prop_applies(node, "also-passes") &&
-                        !lists(&document->arena, node, "group-by", port->name);
-    if (is_exception)
-        set_exception(document, node, port->name, passes);
-    if (is_exception && !(passes && port->element))
+    mw_element *input = mw_document_find(document, port->input->id);
+    if (mw_edit_pass_beside_keys(document, input->parent, port->name, passes) && !(passes && port->element))
         return;
     if (!port->element && !mw_child_named(input, "port", port->name)) {
         mw_edit_list_ports(document, plan, input);

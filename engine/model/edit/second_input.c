@@ -89,14 +89,27 @@ static mw_element *node_on_branch(mw_document *document, const mw_output *branch
                                mw_output_link(&document->arena, branch));
 }
 
+static bool is_name_taken_after(mw_arena *arena, const mw_output *branch, const char *name)
+{
+    const mw_plan *plan = branch->node->plan;
+    bool *is_after = MW_NEW_ARRAY(arena, bool, plan->nodes.count);
+    MW_EACH (node, &plan->nodes) {
+        MW_EACH (input, &(*node)->inputs)
+            MW_EACH (link, &(*input)->links)
+                is_after[(*node)->index] |= *link == branch || is_after[(*link)->node->index];
+        if (is_after[(*node)->index] && input_port_named(*node, name))
+            return true;
+    }
+    return mw_ports_find(&branch->ports, name) || (!branch->name && input_port_named(branch->node, name));
+}
+
 mw_element *mw_edit_feed_branch(mw_document *document, const mw_element *added, const mw_output *branch)
 {
     mw_element *node = node_on_branch(document, branch);
     mw_error error;
     if (mw_edit_connect(document, mw_name(added), node, NULL, &error) != MW_OK)
         return NULL;
-    const mw_node *checked = mw_plan_node_of(branch->node->plan, node->id);
-    if (checked ? input_port_named(checked, "NEXTVAL") : mw_ports_find(&branch->ports, "NEXTVAL"))
+    if (is_name_taken_after(&document->arena, branch, "NEXTVAL"))
         mw_set(document, linked_input(node, NULL, mw_name(added)), "prefix",
                mw_printf(&document->arena, "%s_", mw_name(added)));
     return node;

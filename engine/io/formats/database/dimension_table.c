@@ -19,7 +19,8 @@ static bool is_declared_as(const mw_db_column *column, const char *const *types)
 
 static mw_column_spelling spelling_of(const mw_db *db, const mw_db_column *column)
 {
-    if (column->storage.form == MW_DB_FLAG || is_declared_as(column, MW_LIST("boolean", "bool")))
+    if (column->storage.form == MW_DB_FLAG || is_declared_as(column, MW_LIST("boolean", "bool")) ||
+        strcasecmp(column->declared, "tinyint(1)") == 0)
         return MW_SPELT_BOOLEAN;
     if (column->datatype.type != MW_STRING || !db->profile->type_rules)
         return MW_SPELT_AS_GIVEN;
@@ -60,7 +61,7 @@ static void add_columns(const mw_db *db, const mw_db_table *table, mw_arena *are
         MW_EACH (index, &key->columns) {
             dimension->columns.items[*index].is_in_unique_key = true;
             dimension->columns.items[*index].is_unique |= key->columns.count == 1;
- dimension->columns.items[*index].is_primary |= key->columns.count == 1 && key->is_primary;
+            dimension->columns.items[*index].is_primary |= key->columns.count == 1 && key->is_primary;
         }
 }
 
