@@ -190,9 +190,10 @@ static const char *why_empty(designer *app, wg_style *style)
                : shown->rejects            ? "No row is rejected."
                                            : "No rows come this way.";
     const mw_diag *problem = node ? problem_at(designer_shown(app), node->element, NULL) : NULL;
-    return !node     ? "Select a node to see its rows."
-           : problem ? problem_text(app, problem)
-                     : "No rows reach this node yet.";
+    return !node                ? "Select a node to see its rows."
+           : problem            ? problem_text(app, problem)
+           : node->kind->attach ? "It has no rows of its own. Its numbers show in the nodes that it feeds."
+                                : "No rows reach this node yet.";
 }
 
 static void show_wanted_port(designer *app)
