@@ -320,7 +320,8 @@ static void compute_marks(loader *self, mw_element *node)
     column_ports *flag = self->as[MW_COLUMN_FLAG], *version = self->as[MW_COLUMN_VERSION];
     if (flag) {
         mw_type type = flag_is_number(self) ? MW_INTEGER : MW_STRING;
-        flag->opening = compute(self, node, "output", "current_mark", type, flag_literal(self, self->dimension->current));
+        flag->opening =
+            compute(self, node, "output", "current_mark", type, flag_literal(self, self->dimension->current));
         flag->closing = compute(self, node, "output", "closed_mark", type, flag_literal(self, self->dimension->closed));
     }
     if (version)

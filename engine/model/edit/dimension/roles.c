@@ -175,7 +175,8 @@ static void recognise_surrogate(mw_dimension *dimension)
         MW_EACH (column, &dimension->columns) {
             bool is_numbered = column->is_generated || (column->has_default && column->is_unique);
             mw_column_role role = is_numbered ? MW_COLUMN_NUMBERED : MW_COLUMN_SURROGATE;
-            if (!column->role && looks_like_surrogate(column, by_name) && mw_dimension_allows(dimension, column, role)) {
+            if (!column->role && looks_like_surrogate(column, by_name) &&
+                mw_dimension_allows(dimension, column, role)) {
                 column->role = role;
                 return;
             }

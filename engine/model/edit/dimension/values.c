@@ -91,9 +91,9 @@ static const char *rounded(mw_arena *arena, const mw_dimension_column *column, c
     mw_datatype stored = mw_stored_datatype(column), given = column->port->datatype;
     int digits = column->second_digits;
     if (stored.has_scale && given.type == MW_STRING)
-        return mw_printf(arena,
-                         "DECODE(TRUE, IS_NUMBER(%s), ROUND(TO_DECIMAL(%s), %d), LTRIM(%s) <> '', ERROR('it is no number'))",
-                         name, name, stored.scale, name);
+        return mw_printf(
+            arena, "DECODE(TRUE, IS_NUMBER(%s), ROUND(TO_DECIMAL(%s), %d), LTRIM(%s) <> '', ERROR('it is no number'))",
+            name, name, stored.scale, name);
     if (stored.has_scale && given.type != MW_INTEGER)
         return mw_printf(arena, "ROUND(%s, %d)", name, stored.scale);
     if (stored.type != MW_DATETIME || given.type == MW_DATE || digits == MW_ALL_SECOND_DIGITS)
