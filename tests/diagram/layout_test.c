@@ -147,6 +147,8 @@ static void assert_all_is_shown(const drawing *made, const picture *drawn, uint6
         assert_int_equal(stops, 1 + ((*node)->has_groups ? (*node)->outlet_count : 0));
         MW_EACH_CHILD (input, (*node)->node->element, "input") {
             const char *from = mw_given(input, "from");
+            if (!from)
+                continue;
             const graph_node *source = node_named(made, text_of("%.*s", (int)strcspn(from, "."), from));
             bool is_shown = false;
             MW_EACH (line, &drawn->lines)

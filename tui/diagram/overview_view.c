@@ -52,8 +52,8 @@ static void draw_details(designer *app, const picture_item *item, wg_pen pen, in
     const char *count = group ? counts_text(app, group) : caption_text(app, item->node, &style);
     int counts_end = pen.left + names_end + (counts_best(app) && !counts_best(app)->failure ? COUNT_WIDTH : SIGN_WIDTH);
     bool has_rule = pen.right - counts_end >= RULE_WIDTH_MIN;
-    pen.x = MW_MAX(pen.x, (has_rule ? counts_end : pen.right) - wg_width(count));
-    if (pen.x + wg_width(count) <= pen.right)
+    pen.x = MW_MAX(pen.x, (has_rule ? counts_end : pen.right - 1) - wg_width(count));
+    if (pen.x + wg_width(count) < pen.right)
         wg_put(&pen, style, count);
     if (has_rule)
         wg_putf(&pen, WG_FAINT, "  %s", group ? group_rule(group) : node_settings(app, item->node->node));
