@@ -8,5 +8,5 @@ bench-designer:
 	@$(MAKE) $(JOBS) program $(BUILD)/tests/bench/designer
 	@REAL_EXPORT=$(abspath $(REAL_EXPORT)) MAPWRIGHT=$(abspath $(BUILD)/mapwright) $(BUILD)/tests/bench/designer
 
-$(BUILD)/tests/bench/designer: $(BUILD)/tests/bench/designer.o $(BUILD)/libsupport.a $(BUILD)/libengine.a
+$(BUILD)/tests/bench/designer: $(BUILD)/tests/bench/designer.o $(BUILD)/libsupport.a $(ARCHIVES)
 	@$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)

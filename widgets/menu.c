@@ -9,7 +9,15 @@
 #include <string.h>
 
 enum { LABEL, NOTE, DETAIL, COLUMN_COUNT };
-enum { NARROWEST = 52, TEXT_WIDTH_MAX = 1000, BAR_WIDTH = 16, TRIMMINGS = 6, NOTE_LINES_MAX = 6, FRAME = 4 };
+enum {
+    NARROWEST = 52,
+    TEXT_WIDTH_MAX = 1000,
+    BAR_WIDTH = 16,
+    TRIMMINGS = 6,
+    NOTE_WIDTH_MAX = 32,
+    DETAIL_LINES_MAX = 6,
+    FRAME = 4
+};
 enum { BY_START, BY_LABEL, BY_DETAIL, RANK_COUNT };
 
 typedef struct chooser {
@@ -94,7 +102,7 @@ static const char *note_of(const chooser *state, int width, int *lines)
     int room = width - state->label_width - state->widths[NOTE] - TRIMMINGS;
     bool cuts = !help && state->has_details && state->widths[DETAIL] > room;
     *lines = help   ? wg_paragraph_height(help, width)
-             : cuts ? WG_MIN(1 + state->widths[DETAIL] / width, NOTE_LINES_MAX)
+             : cuts ? WG_MIN(1 + state->widths[DETAIL] / width, DETAIL_LINES_MAX)
                     : 0;
     const char *detail = cuts && state->shown_count ? choice_at(state, state->grid.rows.cursor)->detail : NULL;
     return detail && wg_width(detail) > room ? detail : help;
@@ -210,6 +218,7 @@ static void size_up(chooser *state)
         state->has_details |= choice->detail != NULL;
         state->last_mark = WG_MAX(state->last_mark, choice->mark);
     }
+    widths[NOTE] = WG_MIN(widths[NOTE], NOTE_WIDTH_MAX);
     state->width = WG_MAX(widths[LABEL] + widths[NOTE] + widths[DETAIL] + TRIMMINGS, NARROWEST);
 }
 

@@ -2,7 +2,12 @@
 #include "tests/support/terminal.h"
 
 #include "engine/base/buffer.h"
+#include "engine/model/check/check.h"
 #include "tests/bench/timing.h"
+#include "tests/support/documents.h"
+#include "tui/diagram/layout/flow.h"
+#include "tui/diagram/layout/moves.h"
+#include "tui/diagram/layout/overview.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -194,6 +199,36 @@ static bool time_long_mapping(void)
     return is_quick;
 }
 
+/* A chain of Joiners, each with a source of its own, takes longer to lay out than a plain chain or a fan. */
+static void time_layout(int nodes)
+{
+    static const char source[] = "<source name='%c%d' file='small.csv'><port name='k%d' column='id'/></source>";
+    mw_buf xml = {0};
+    mw_buf_printf(&xml, source, 'j', 0, 0);
+    for (int i = 1; i < nodes / 2; i++) {
+        mw_buf_printf(&xml, source, 's', i, i);
+        mw_buf_printf(
+            &xml, "<joiner name='j%d'><input group='detail' from='j%d'/><input group='master' from='s%d'/></joiner>", i,
+            i - 1, i);
+    }
+    mw_document *document = document_of(text_of("<mapping format='1'>%s</mapping>", mw_buf_text(&xml)));
+    mw_plan *plan = mw_check(document, NULL, MW_TO_VALIDATE);
+    mw_arena arena = {0};
+    clock_t start = clock();
+    graph drawn = graph_of_plan(&arena, plan);
+    const node_room *rooms = MW_NEW_ARRAY(&arena, node_room, drawn.nodes.count);
+    flow_lay_out(&arena, &drawn, rooms, false);
+    picture narrow = flow_lay_out(&arena, &drawn, rooms, true);
+    flow_moves(&arena, &drawn, &narrow);
+    overview_lay_out(&arena, &drawn);
+    printf("CPU to lay out every view of %zu nodes: %.1f ms\n", drawn.nodes.count,
+           1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC);
+    mw_arena_free(&arena);
+    mw_plan_free(plan);
+    mw_document_release(document);
+    mw_buf_free(&xml);
+}
+
 static void measure_moves(const char *pane, const char *prepare, const char *moves)
 {
     terminal_keys(prepare);
@@ -219,6 +254,8 @@ static void measure(void **state)
     time_keys("large.csv", true);
     time_proofs("all");
     time_proofs("first");
+    time_layout(200);
+    time_layout(2000);
     bool is_quick = time_long_mapping();
     const char *export = getenv("REAL_EXPORT");
     if (export && file_exists(export))

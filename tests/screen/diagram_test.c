@@ -124,6 +124,27 @@ static void marked_nodes_are_deleted_in_one_step(void **state)
     assert_shows("Q key");
 }
 
+static void a_lit_path_tells_values_from_conditions_without_colour(void **state)
+{
+    (void)state;
+    write_lookup_mapping();
+    terminal_start("NO_COLOR=1 mapwright m.xml");
+    terminal_keys("/t.csv<Enter>1/JOB<Enter>i");
+    assert_shows("Go there");
+    terminal_keys("<Esc>");
+    assert_shows("Mapping  t.JOB  = value  \\? condition");
+    assert_shows("▤=staff ━+▶ ◎=known ━+▶ ▽=some ━+▶\\[■=t.csv\\]");
+    assert_shows("№ key");
+    terminal_keys("<S-Tab>o");
+    assert_shows("^│= ▤ staff");
+    assert_shows("^│  ┃ № key");
+    terminal_keys("o/dept<Enter>1i<Esc>");
+    assert_shows("Mapping  dept.DEPTNO");
+    assert_shows("▤ staff ─+▶ ◎=known");
+    terminal_keys("<S-Tab><Esc>");
+    assert_hides("━|╌|= value");
+}
+
 static void a_wide_terminal_has_the_tabs_beside_the_preview(void **state)
 {
     (void)state;
@@ -158,6 +179,7 @@ int main(void)
         screen_test(the_overview_holds_over_thirty_nodes),
         screen_test(footnotes_stand_under_the_main_line_and_can_be_selected),
         screen_test(marked_nodes_are_deleted_in_one_step),
+        screen_test(a_lit_path_tells_values_from_conditions_without_colour),
         screen_test(a_wide_terminal_has_the_tabs_beside_the_preview),
         screen_test(a_menu_shows_long_labels_where_there_is_room),
     };

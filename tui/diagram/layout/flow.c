@@ -295,7 +295,6 @@ static void place_block(planner *state, const graph_node *node, int x, int y)
                                    .x = x,
                                    .y = y,
                                    .width = place->width,
-                                   .mark_x = x + 1,
                                    .text = place->label.first,
                                    .second = place->label.second,
                                    .node = node});

@@ -20,7 +20,7 @@ typedef enum item_role {
 typedef struct picture_item {
     item_role role;
     int x, y, width;
-    int mark_x;                /* of a node, or of a group in the overview */
+    int mark_x;                /* in the overview: the lane that its mark stands in */
     const char *text, *second; /* `second` is a further line, or NULL */
     const graph_node *node;
     size_t outlet;
