@@ -224,16 +224,34 @@ static void take_fed_ports(mw_builder *builder, mw_node *node, const mw_input *i
     }
 }
 
+static bool takes_what_is_fed(const mw_node *input)
+{
+    return mw_name_equal(mw_get(input->element, "ports"), "fed");
+}
+
+/* Alone, nothing says that two such Inputs get different rows, so their ports may stand side by side. */
+static mw_input *rows_of_earlier_input(mw_builder *builder, const mw_node *node)
+{
+    MW_EACH (other, &builder->plan->nodes)
+        if (!(*other)->owner && (*other)->kind == node->kind && takes_what_is_fed(node) && takes_what_is_fed(*other)) {
+            mw_input *rows = MW_NEW(builder->arena, mw_input);
+            rows->stream = (*other)->outputs.items[0]->stream;
+            return rows;
+        }
+    return NULL;
+}
+
 static void check_input(mw_builder *builder, mw_node *node)
 {
     mw_input *input = node->owner ? continue_input(builder, feeding_input(node->owner, node->element)) : NULL;
-    bool takes_fed_ports = input && input->stream && mw_name_equal(mw_get(node->element, "ports"), "fed");
+    bool takes_fed_ports = input && input->stream && takes_what_is_fed(node);
     if (takes_fed_ports)
         take_fed_ports(builder, node, input);
     else
         declare_ports(builder, node, input);
     if (!node->owner && builder->purpose == MW_TO_RUN)
         mw_error_at(builder, node->element, NULL, "mapplet", "this file is a mapplet; run a mapping that uses it");
+    input = input ?: rows_of_earlier_input(builder, node);
     mw_output *output = input ? mw_add_passive_output(builder, input, node->own_ports)
                               : mw_add_output(builder, NULL, NULL, node->own_ports);
     output->is_broken &= takes_fed_ports;

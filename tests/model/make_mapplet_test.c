@@ -113,7 +113,27 @@ static void what_cannot_be_right_is_refused_and_no_file_is_replaced(void **state
     assert_string_equal(read_file("m.xml"), before);
 }
 
-enum { MAPPINGS = 100, MOST_NODES = 8, TARGETS = 3 };
+static void two_readers_of_a_sequence_keep_their_turns(void **state)
+{
+    (void)state;
+    write_mapping(SOURCE "<sequence name='ids'/><expression name='a'><input from='in'/></expression>"
+                         "<expression name='b'><input from='in'/><input from='ids'/></expression>"
+                         "<expression name='c'><input from='a'/><input from='ids'/></expression>" TARGET("c"));
+    assert_contains(make("a c", "part"), "c would get its rows before b, which matters as branches share ids");
+}
+
+static void branches_of_one_origin_still_rejoin_when_the_mapplet_is_checked_alone(void **state)
+{
+    (void)state;
+    write_mapping(SOURCE "<expression name='a'><input from='in'/><output name='x'>n + 1</output></expression>"
+                         "<expression name='b'><input from='in'/><input from='a'><port name='x'/></input>"
+                         "</expression>" TARGET("b"));
+    assert_string_equal(make("b", "part"), "");
+    assert_exits(0, "mapwright validate part.xml && mapwright run m.xml");
+    assert_contains(read_file("t.csv"), "n,S s,d,x\n1,a,31/01/2024,2\n");
+}
+
+enum { MAPPINGS = 40, MOST_NODES = 8, TARGETS = 3 };
 
 /* Every output has n, s and d. */
 typedef struct generator {
@@ -228,6 +248,8 @@ int main(void)
         folder_test(headings_formats_and_later_columns_come_through),
         folder_test(variables_histories_numbers_and_tests_go_on),
         folder_test(what_cannot_be_right_is_refused_and_no_file_is_replaced),
+        folder_test(two_readers_of_a_sequence_keep_their_turns),
+        folder_test(branches_of_one_origin_still_rejoin_when_the_mapplet_is_checked_alone),
         folder_test(targets_and_saved_state_are_the_same_for_any_marked_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,19 +31,22 @@ mw_row_flags mw_row_flags_of(const mw_expr *condition)
     return flags | (i == condition->child_count ? mw_row_flags_of(condition->children[i - 1]) : 1U << MW_INSERT);
 }
 
-static mw_row_flags leaving(const mw_node *node, bool *is_seen);
+static mw_row_flags leaving(const mw_output *output, bool *is_seen);
 
 static mw_row_flags entering(const mw_node *node, bool *is_seen)
 {
     mw_row_flags flags = 0;
     MW_EACH (input, &node->inputs)
         for (size_t i = 0; !(*input)->is_table && i < (*input)->links.count; i++)
-            flags |= leaving((*input)->links.items[i]->node, is_seen);
+            flags |= leaving((*input)->links.items[i], is_seen);
     return flags;
 }
 
-static mw_row_flags leaving(const mw_node *node, bool *is_seen)
+static mw_row_flags leaving(const mw_output *output, bool *is_seen)
 {
+    const mw_node *node = output->node;
+    if (output->index < node->callees.count && node->callees.items[output->index]->kind->is_exit)
+        node = node->callees.items[output->index]; /* a mapplet has an Output for each of its own */
     if (is_seen[node->index])
         return 0;
     is_seen[node->index] = true;
@@ -51,14 +54,7 @@ static mw_row_flags leaving(const mw_node *node, bool *is_seen)
         return 1U << MW_INSERT;
     if (node->kind->flags_rows)
         return node->row_flags;
-    mw_row_flags flags = 0;
-    bool is_mapplet = false;
-    MW_EACH (callee, &node->callees)
-        if ((*callee)->kind->is_exit) {
-            is_mapplet = true;
-            flags |= leaving(*callee, is_seen);
-        }
-    return is_mapplet ? flags : entering(node, is_seen);
+    return entering(node, is_seen);
 }
 
 mw_row_flags mw_row_flags_at(mw_arena *arena, const mw_node *node)

@@ -74,8 +74,7 @@ static mw_status compare_node(comparison *self, const mw_node *old, const mw_nod
     if (!is_same)
         return mw_fail(self->error, "%s would not get the same ports and rows", old->name);
     if (old->kind->role == MW_TARGET && mw_row_flags_at(&self->arena, old) != mw_row_flags_at(&self->arena, new))
-        return mw_fail(self->error, "%s would be taken to get rows with other flags; make a mapplet of each branch",
-                       old->name);
+        return mw_fail(self->error, "%s would get rows with other flags", old->name);
     return MW_OK;
 }
 
@@ -144,13 +143,26 @@ static const char *find_shared(comparison *self)
     return NULL;
 }
 
-/* By index before: its rows go to a target as they come, and not only into a table that is held whole. */
+static bool draws_numbers(const mw_node *node)
+{
+    MW_EACH (input, &node->inputs)
+        MW_EACH (link, &(*input)->links)
+            if ((*link)->node->kind->attach)
+                return true;
+    return false;
+}
+
+/* By index before: its rows reach a target, a Sequence or a variable as they come, and not only a table that is held
+ * whole. */
 static const bool *find_main_flow(comparison *self)
 {
     bool *is_main = MW_NEW_ARRAY(&self->arena, bool, self->before->nodes.count);
+    MW_EACH (stream, &self->before->streams)
+        MW_EACH (step, &(*stream)->steps)
+            is_main[step->node->index] |= step->expr && mw_expr_needs_order(step->expr);
     for (size_t i = self->before->nodes.count; i-- > 0;) {
         const mw_node *node = self->before->nodes.items[i];
-        is_main[i] |= node->kind->role == MW_TARGET || node->kind->is_exit;
+        is_main[i] |= node->kind->role == MW_TARGET || node->kind->is_exit || draws_numbers(node);
         MW_EACH (input, &node->inputs)
             MW_EACH (link, &(*input)->links)
                 is_main[(*link)->node->index] |= is_main[i] && !(*input)->is_table;
@@ -158,7 +170,7 @@ static const bool *find_main_flow(comparison *self)
     return is_main;
 }
 
-/* Sources are read, and rows are handed on, in the plan's order. */
+/* Sources are read, numbers are drawn and rows are handed on in the plan's order. */
 static mw_status compare_order(comparison *self)
 {
     const char *shared = find_shared(self);
@@ -166,7 +178,7 @@ static mw_status compare_order(comparison *self)
     const mw_node *last = NULL;
     MW_EACH (each, &self->before->nodes) {
         const mw_node *node = *each;
-        bool takes_turns = node->kind->role == MW_SOURCE;
+        bool takes_turns = node->kind->role == MW_SOURCE || draws_numbers(node);
         MW_EACH (input, &node->inputs)
             takes_turns |= (*input)->is_consumed && !(*input)->is_table;
         if (!shared || !takes_turns || !is_main[node->index])
