@@ -7,8 +7,9 @@
 
 #include <unistd.h>
 
-#define SOURCE                                                                                                         \
-    "<source name='in' file='in.csv'><port name='n' type='integer'/><port name='s' column='S s'/>"                     \
+#define SOURCE SOURCE_NAMED("in")
+#define SOURCE_NAMED(name)                                                                                             \
+    "<source name='" name "' file='in.csv'><port name='n' type='integer'/><port name='s' column='S s'/>"               \
     "<port name='d' type='date' format='DD/MM/YYYY'/></source>"
 #define TARGET(from) "<target name='t' file='t.csv'><input from='" from "'/></target>"
 
@@ -138,7 +139,7 @@ enum { MAPPINGS = 40, MOST_NODES = 8, TARGETS = 3 };
 /* Every output has n, s and d. */
 typedef struct generator {
     uint64_t seed;
-    const char *links[2 * MOST_NODES + 2], *names[MOST_NODES + 1], *xml[MOST_NODES + TARGETS + 1];
+    const char *links[2 * MOST_NODES + 2], *names[MOST_NODES + 2], *xml[MOST_NODES + TARGETS + 2];
     size_t link_count, name_count, xml_count;
 } generator;
 
@@ -191,6 +192,10 @@ static void write_random_mapping(generator *g)
 {
     g->links[g->link_count++] = g->names[g->name_count++] = "in";
     g->xml[g->xml_count++] = SOURCE;
+    if (random_below(&g->seed, 2)) {
+        g->links[g->link_count++] = g->names[g->name_count++] = "more";
+        g->xml[g->xml_count++] = SOURCE_NAMED("more");
+    }
     for (size_t left = 3 + random_below(&g->seed, MOST_NODES - 2); left; left--) {
         const char *name = g->names[g->name_count++] = text_of("x%zu", left);
         g->xml[g->xml_count++] = random_node(g, name);

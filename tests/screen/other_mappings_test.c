@@ -100,11 +100,31 @@ static void a_node_is_pasted_in_another_designer_as_one_step(void **state)
     assert_int_equal(terminal_finish(), 0);
 }
 
+static void marked_nodes_become_a_mapplet_that_can_be_entered_at_once(void **state)
+{
+    (void)state;
+    write_mappings();
+    terminal_start("mapwright m.xml");
+    assert_shows("m.xml");
+    terminal_keys("]<Space>]<Space>M<C-u>other<Enter>");
+    assert_shows("other.xml is taken");
+    terminal_keys("<C-u>both<Enter>");
+    assert_shows("Wrote both.xml");
+    terminal_keys("M");
+    assert_shows("m.xml › both.xml");
+    assert_shows("3 . +3");
+    terminal_keys("qs");
+    assert_int_equal(terminal_finish(), 0);
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.csv"), "big\n20\n30\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_nested_mapplet_shows_its_callers_rows_and_saving_it_checks_the_caller),
         screen_test(quitting_asks_about_each_mapping_and_a_hang_up_loses_no_edit),
+        screen_test(marked_nodes_become_a_mapplet_that_can_be_entered_at_once),
         screen_test(a_node_is_pasted_in_another_designer_as_one_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -210,6 +210,15 @@ const mw_node *diagram_first_node(designer *app)
     return drawn->items.count ? drawn->items.items[0].node->node : NULL;
 }
 
+static mw_copied_list chosen_parts(designer *app)
+{
+    mw_copied_list parts = {0};
+    const mw_output *output = diagram_of(app)->on_group ? selected_output(app) : NULL;
+    if (output && output->element && !marked_nodes(app).count)
+        MW_PUSH(&app->scratch, &parts, {.element = output->element});
+    return parts;
+}
+
 const pane_type diagram_pane_type = {
     .name = "Diagram",
     .size = sizeof(diagram_pane),
@@ -222,5 +231,6 @@ const pane_type diagram_pane_type = {
     .lines_wanted = lines_wanted,
     .update = update,
     .go_back = go_back,
+    .chosen_parts = chosen_parts,
     .release = pictures_free,
 };

@@ -97,6 +97,10 @@ void travel_into_mapplet(designer *app)
     saving_note_file(&next->app, call->location);
     say(&next->app, WG_PLAIN, "The rows are those that %s gets.", call->name);
     pay_visit(app, next, document);
+    const mw_document *saved = next->app.bindings->saved;
+    if (saved && !mw_is_same_file(saved->path, call->location))
+        say(app, WG_WARNING, "%s still uses %s. Its Properties tab, 3, can name %s instead.", call->name,
+            call->location, saved->path);
 }
 
 bool travel_can_go_back(designer *app)

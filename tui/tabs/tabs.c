@@ -243,7 +243,6 @@ static mw_copied_list chosen_parts(designer *app)
 }
 
 const pane_type tabs_pane_type = {
-    .chosen_parts = chosen_parts,
     .name = "Ports, Groups and Properties",
     .size = sizeof(tabs_pane),
     .actions = tab_actions,
@@ -255,5 +254,6 @@ const pane_type tabs_pane_type = {
     .lines_wanted = lines_wanted,
     .clicks_enter = clicks_enter,
     .go_back = unmark,
+    .chosen_parts = chosen_parts,
     .release = release,
 };

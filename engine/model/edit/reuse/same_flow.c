@@ -154,7 +154,7 @@ static bool draws_numbers(const mw_node *node)
 
 /* By index before: its rows reach a target, a Sequence or a variable as they come, and not only a table that is held
  * whole. */
-static const bool *find_main_flow(comparison *self)
+static bool *find_main_flow(comparison *self)
 {
     bool *is_main = MW_NEW_ARRAY(&self->arena, bool, self->before->nodes.count);
     MW_EACH (stream, &self->before->streams)
@@ -170,18 +170,35 @@ static const bool *find_main_flow(comparison *self)
     return is_main;
 }
 
+/* By index before. Only a table that comes from sources of its own is free to move: it is read before the one source
+ * that the rest waits on, wherever it stands. */
+static const bool *find_timed_nodes(comparison *self)
+{
+    bool *is_timed = find_main_flow(self);
+    size_t sources = 0;
+    MW_EACH (node, &self->before->nodes)
+        sources += (*node)->kind->role == MW_SOURCE && is_timed[(*node)->index];
+    MW_EACH (node, &self->before->nodes) {
+        is_timed[(*node)->index] |= sources > 1;
+        MW_EACH (input, &(*node)->inputs)
+            MW_EACH (link, &(*input)->links)
+                is_timed[(*node)->index] |= is_timed[(*link)->node->index];
+    }
+    return is_timed;
+}
+
 /* Sources are read, numbers are drawn and rows are handed on in the plan's order. */
 static mw_status compare_order(comparison *self)
 {
     const char *shared = find_shared(self);
-    const bool *is_main = find_main_flow(self);
+    const bool *is_timed = find_timed_nodes(self);
     const mw_node *last = NULL;
     MW_EACH (each, &self->before->nodes) {
         const mw_node *node = *each;
         bool takes_turns = node->kind->role == MW_SOURCE || draws_numbers(node);
         MW_EACH (input, &node->inputs)
-            takes_turns |= (*input)->is_consumed && !(*input)->is_table;
-        if (!shared || !takes_turns || !is_main[node->index])
+            takes_turns |= (*input)->is_consumed;
+        if (!shared || !takes_turns || !is_timed[node->index])
             continue;
         if (last && self->moved[last->index]->index > self->moved[node->index]->index)
             return mw_fail(self->error,
