@@ -60,10 +60,12 @@ static bool kind_of(const mw_copied *copied, mw_clip_kind *kind)
             : tab == MW_TAB_GROUPS         ? MW_CLIP_GROUPS
             : tab == MW_TAB_PROPERTIES     ? MW_CLIP_SETTINGS
                                            : MW_CLIP_NODES;
+    if (tab == MW_TAB_PORTS)
+        return *(copied->port ? copied->port->name : mw_name(copied->element));
     return tab != MW_TAB_NONE || (schema && mw_is_node(copied->element));
 }
 
-/* What stands for the element in the clip: it has only its name, and is there to hold parts. */
+/* What stands for the element in the clip: it has only its name and format, and is there to hold parts. */
 static mw_element *shell_of(mw_document *clip, const mw_element *element)
 {
     if (!element->parent)
@@ -72,6 +74,7 @@ static mw_element *shell_of(mw_document *clip, const mw_element *element)
     if (!shell) {
         shell = mw_add_child(clip, parent, element->tag);
         mw_set(clip, shell, "name", mw_given(element, "name"));
+        mw_set(clip, shell, "format", mw_given(element, "format"));
     }
     return shell;
 }

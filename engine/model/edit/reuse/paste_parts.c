@@ -96,6 +96,18 @@ static mw_status paste_settings(part_paste *self, const mw_element *holder)
     return MW_OK;
 }
 
+/* A setting of one format, such as a path, means something else in another. */
+static void copy_column_settings(mw_document *document, mw_element *to, const mw_element *from)
+{
+    if (mw_name_equal(mw_get(to->parent, "format") ?: "", mw_get(from->parent, "format") ?: "")) {
+        copy_settings(document, to, from);
+        return;
+    }
+    for (const char *const *key = MW_LIST("description", "too-long"); *key; key++)
+        if (mw_given(from, *key) && mw_schema_prop(to->schema, *key))
+            mw_set(document, to, *key, mw_given(from, *key));
+}
+
 /* A target that lists no columns writes all its input, and would write only the pasted ones. */
 static void paste_columns(part_paste *self, const mw_element *list, const mw_elements *declared)
 {
@@ -122,7 +134,7 @@ static void paste_columns(part_paste *self, const mw_element *list, const mw_ele
         MW_EACH (original, declared)
             if (mw_element_is(*original, "port") && (*original)->schema != &mw_schema_input_port &&
                 mw_name_equal(mw_name(*original), wanted))
-                copy_settings(self->document, column, *original);
+                copy_column_settings(self->document, column, *original);
         if (name != wanted && node->kind->role == MW_SOURCE && !mw_given(column, "column") &&
             mw_prop_applies(column, "column"))
             mw_set(self->document, column, "column", wanted);
