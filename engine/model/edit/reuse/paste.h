@@ -5,9 +5,9 @@
 
 typedef struct mw_paste {
     mw_arena *arena;
-    mw_document *document; /* an unshared copy */
-    const mw_plan *plan;   /* of the revision that was copied */
-    const mw_node *node;   /* that takes groups, ports and settings; or NULL */
+    mw_document *document;   /* an unshared copy */
+    const mw_plan *plan;     /* of the revision that was copied */
+    const mw_node *node;     /* that takes groups, ports and settings; or NULL */
     const mw_element *group; /* of that node, for ports that only its groups can have; or NULL */
 
     /* The outcome. */
