@@ -231,8 +231,8 @@ static void draw_keys(const profile_screen *screen, wg_rect line)
 {
     wg_pen pen = wg_pen_at(wg_inset(line, 1, 0), 0);
     if (screen->is_detailed) {
-        wg_put_hint(&pen, WG_LEFT, "Column before");
-        wg_put_hint(&pen, WG_RIGHT, "Next column");
+        wg_put_hint(&pen, WG_LEFT, "Before");
+        wg_put_hint(&pen, WG_RIGHT, "Next");
     } else {
         wg_put_hint(&pen, WG_ENTER, "Detail");
     }
