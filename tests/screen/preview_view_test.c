@@ -55,6 +55,8 @@ static void a_sort_covers_every_row_and_keeps_their_numbers(void **state)
     terminal_keys("o");
     assert_hides("sorted by");
     assert_shows("▸ +1 │ +1 │");
+    terminal_keys("oG");
+    assert_shows("sorted by id ↑ .*12,000 of 12,000");
 }
 
 static void a_filter_holds_for_every_key_and_changes_nothing(void **state)

@@ -79,12 +79,27 @@ static bool lacks_rows(const designer *app, const dry_run *list)
     return !is_current(app, list) || (!list->failure && dry_run_is_partial(list));
 }
 
+static uint64_t listed_count(const row_view *view)
+{
+    return view->listed && !view->listed->failure ? mw_row_list_count(view->listed->list) : 0;
+}
+
+/* Whoever went to the end of the sample was after the end of all rows. */
+static void collect(designer *app)
+{
+    row_view *view = view_of(app);
+    wg_list *rows = &preview_of(app)->grid.rows;
+    bool was_at_end = rows->cursor && rows->cursor + 1 == listed_count(view);
+    if (dry_run_collect(&view->listing, &view->listed, 0) && was_at_end && listed_count(view))
+        rows->cursor = listed_count(view) - 1;
+}
+
 bool view_update(designer *app, const mw_output *output)
 {
     row_view *view = view_of(app);
     if (!is_current(app, view->listing))
         dry_run_drop(&view->listing);
-    dry_run_collect(&view->listing, &view->listed, 0);
+    collect(app);
     bool may_start = !preview_of(app)->stopped;
     if (may_start && !view->listing && !is_current(app, view->listed)) {
         view->listing = start_listing(app, output, SAMPLE_ROWS);
@@ -218,7 +233,7 @@ const char *view_hint(designer *app)
     if (!view->filter.size || !view->listed || view->listed->failure)
         return "Only the preview is sorted. o again changes the order, and Esc clears it.";
     return scratch_text(app, "%s of %s pass. & changes the filter, and Esc clears it.",
-                        count_text(app, mw_row_list_count(view->listed->list)),
+                        count_text(app, listed_count(view)),
                         plural_text(app, view->listed->unfiltered, "row"));
 }
 
