@@ -113,6 +113,7 @@ static void a_profile_takes_in_a_late_misfit(void **state)
     write_customers("c.csv", 12000);
     write_file("c.csv", text_of("%sX1,Last,Peru,5\n1,2\n", read_file("c.csv")));
     terminal_start("mapwright c.csv");
+    assert_shows("Preview: c");
     terminal_keys("<Tab>p");
     assert_shows("Profile: c +all 12,001 rows");
     assert_shows("id +0 +12,001 +1 +X1");

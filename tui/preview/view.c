@@ -233,8 +233,7 @@ const char *view_hint(designer *app)
     if (!view->filter.size || !view->listed || view->listed->failure)
         return "Only the preview is sorted. o again changes the order, and Esc clears it.";
     return scratch_text(app, "%s of %s pass. & changes the filter, and Esc clears it.",
-                        count_text(app, listed_count(view)),
-                        plural_text(app, view->listed->unfiltered, "row"));
+                        count_text(app, listed_count(view)), plural_text(app, view->listed->unfiltered, "row"));
 }
 
 const char *view_warning(designer *app)
