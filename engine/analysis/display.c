@@ -87,3 +87,15 @@ void mw_strings_json(mw_json *json, const char *key, const mw_strings *strings)
         mw_json_text(json, NULL, *text);
     mw_json_close(json, ']');
 }
+
+const char *mw_list_phrase(mw_arena *arena, const mw_strings *items)
+{
+    enum { MAX_ITEMS_SHOWN = 4 };
+    mw_buf text = {0};
+    size_t shown = items->count > MAX_ITEMS_SHOWN ? MAX_ITEMS_SHOWN - 1 : items->count;
+    for (size_t i = 0; i < shown; i++)
+        mw_buf_printf(&text, "%s%s", !i ? "" : i + 1 == items->count ? " and " : ", ", items->items[i]);
+    if (shown < items->count)
+        mw_buf_printf(&text, " and %zu more", items->count - shown);
+    return mw_buf_finish(&text, arena);
+}

@@ -35,3 +35,5 @@ const char *mw_action_name(mw_row_flag flag);
 /* a, b, c */
 const char *mw_strings_list(mw_arena *arena, const mw_strings *strings);
 void mw_strings_json(mw_json *json, const char *key, const mw_strings *strings);
+/* "a", "a and b", "a, b and c", or the first few and how many more. */
+const char *mw_list_phrase(mw_arena *arena, const mw_strings *items);

@@ -94,7 +94,7 @@ static void a_clash_is_settled_and_said_and_the_column_has_the_first_name(void *
     assert_string_equal(result.notes, "j has a port x already, so there it is x2.");
 }
 
-static void an_unfed_column_is_fed_and_a_table_is_told_of_a_new_one(void **state)
+static void an_unfed_column_is_fed_and_a_new_one_comes_last(void **state)
 {
     (void)state;
     editing edit = edit_start(S "<target name='t' connection='sqlite:t.db' table='T'>" LIST("s", P("k")) P("X")
@@ -104,7 +104,6 @@ static void an_unfed_column_is_fed_and_a_table_is_told_of_a_new_one(void **state
     assert_string_equal(result.notes, "");
     result = carry(&edit, "s", "a", "t", 0);
     assert_contains(result.xml, P("X") P("k") P("a") "</target>");
-    assert_string_equal(result.notes, "Table T must have a column a.");
     assert_string_equal(carry(&edit, "s", "a", "t", 0).xml, result.xml);
     edit_end(&edit);
 }
@@ -214,7 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listed_links_gain_the_port_and_side_branches_hold_it_back),
         cmocka_unit_test(a_clash_is_settled_and_said_and_the_column_has_the_first_name),
-        cmocka_unit_test(an_unfed_column_is_fed_and_a_table_is_told_of_a_new_one),
+        cmocka_unit_test(an_unfed_column_is_fed_and_a_new_one_comes_last),
         folder_test(what_would_change_rows_is_refused),
         cmocka_unit_test(an_aggregator_asks_unless_the_port_is_a_key),
         cmocka_unit_test(a_self_join_asks_which_side),

@@ -88,6 +88,7 @@ static const char *any_transformation(const maker *self, size_t number)
         {"sorter", "distinct='true'", "", NULL, NULL},
         {"rank", "port='k' top='5'", "", NULL, NULL},
         {"aggregator", "group-by='k'", "<output name='n'>COUNT(*)</output>", NULL, NULL},
+        {"aggregator", "group-by='k' passes='keys' also-passes='a'", "", NULL, NULL},
         {"normalizer", "", "<repeat name='r' ports='a b'/>", NULL, NULL},
         {"joiner", "", "<condition>k = m_k</condition>", "detail", "master"},
         {"lookup", "", "<condition>k = m_k</condition>", NULL, "table"},

@@ -3,6 +3,7 @@
 #include "tui/files/powercenter.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
@@ -38,6 +39,7 @@ static void go_to(designer *app, size_t number)
 
 void problems_next(designer *app)
 {
+    source_checks_catch_up(app);
     go_to(app, app->problem < problems_all(app)->list.count ? app->problem + 1 : 1);
 }
 
@@ -62,6 +64,7 @@ static void add_expression(wg_page *page, const mw_diag *problem)
 
 void problems_show(designer *app)
 {
+    source_checks_catch_up(app);
     const mw_diags *diags = problems_all(app);
     const char *import_notes = powercenter_notes(app);
     if (!diags->list.count && !*import_notes) {

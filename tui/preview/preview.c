@@ -169,7 +169,9 @@ static const char *why_empty(designer *app, wg_style *style)
     const mw_node *node = selected_node(app);
     *style = shown && shown->failure ? WG_BAD : WG_FAINT;
     if (shown && shown->failure)
-        return shown->failure;
+        return shown->report && shown->report->failed_node && shown->report->failed_node != node
+                   ? mw_describe_failure(&app->scratch, shown->report)
+                   : shown->failure;
     if (reading_why_unread(app, node)) {
         *style = WG_BAD;
         return app->draft ? "No rows can be read with this setting." : reading_why_unread(app, node);

@@ -4,8 +4,8 @@
 #include "engine/analysis/trace/trace.h"
 #include "tui/preview/rows.h"
 #include "tui/preview/state.h"
-#include "tui/sources/identity.h"
 #include "tui/workspace/analysis.h"
+#include "tui/workspace/identity.h"
 #include "tui/workspace/text.h"
 
 typedef struct question {

@@ -395,7 +395,7 @@ const wg_action global_actions[] = {
      .run = toggle_rejects},
     {.name = "settle-reading",
      .keys = {'F'},
-     .help = "See how a file is read, and choose the setting or stand-in it needs",
+     .help = "Mend a source: its changed columns, or the setting or stand-in it needs",
      .enabled = reading_can_settle,
      .run = reading_settle},
     {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},

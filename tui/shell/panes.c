@@ -11,6 +11,7 @@
 #include "tui/workspace/counts.h"
 #include "tui/workspace/node_marks.h"
 #include "tui/workspace/selection.h"
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/unseen_values.h"
 
@@ -77,6 +78,7 @@ static void update(designer *app)
     counts_update(app);
     unseen_update(app);
     table_checks_update(app);
+    source_checks_update(app);
 }
 
 static void draw_pane(designer *app, pane_id id, wg_rect box)

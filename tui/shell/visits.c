@@ -13,6 +13,7 @@
 #include "tui/sources/sources.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/node_marks.h"
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 
@@ -31,6 +32,7 @@ visit *visit_start(visit *before, const mw_bindings *bindings)
     counts_start(app);
     node_marks_start(app);
     table_checks_start(app);
+    source_checks_start(app);
     panes_start(app);
     return self;
 }
@@ -55,6 +57,7 @@ void visit_stop(visit *self)
     designer *app = &self->app;
     panes_free(app);
     table_checks_free(app);
+    source_checks_free(app);
     node_marks_free(app);
     counts_free(app);
     sources_free(app);

@@ -2,9 +2,9 @@
 
 #include "engine/io/guess/port_type.h"
 #include "engine/io/infer/infer.h"
-#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
 #include "tui/sources/state.h"
+#include "tui/workspace/identity.h"
 #include "tui/workspace/waiting.h"
 
 /* One of a list, with one for each source that has a port in doubt. */

@@ -23,6 +23,7 @@ bool source_notes_are_new(designer *app)
 const char *source_notes_summary(designer *app)
 {
     const mw_source_notes *notes = &app->sources->noted.notes;
-    return scratch_text(app, "F shows %s on how the file is read: %s", plural_text(app, notes->count, "note"),
+    return scratch_text(app, "F shows %s on how %s is read: %s", plural_text(app, notes->count, "note"),
+                        mw_name(mw_document_find(designer_document(app), app->sources->noted.id)),
                         notes->items[0].text);
 }

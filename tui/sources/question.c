@@ -1,12 +1,14 @@
 /* Questions about how a file is read. They come from the faults of errors and rejections, and from doubts. */
 #include "tui/sources/question.h"
 
-#include "tui/sources/identity.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/state.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/identity.h"
+#include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/shell_calls.h"
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/text.h"
 
 static reading_question about_fault(const char *text, const mw_fault *fault, const mw_element *source,
@@ -15,8 +17,12 @@ static reading_question about_fault(const char *text, const mw_fault *fault, con
     const mw_element *element = fault->element ? mw_document_find(document, fault->element) : source;
     bool is_own = element && fault->property && mw_element_top(element) == source;
     const mw_prop *prop = is_own ? mw_prop_of(element, fault->property) : NULL;
-    return (reading_question){
-        .text = text, .element = prop ? element : NULL, .prop = prop, .style = WG_BAD, .fault = fault};
+    return (reading_question){.text = text,
+                              .source = mw_name(source),
+                              .element = prop ? element : NULL,
+                              .prop = prop,
+                              .style = WG_BAD,
+                              .fault = fault};
 }
 
 reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document)
@@ -40,7 +46,7 @@ static reading_question about_failure(designer *app, const dry_run *failed)
     if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
         return about_stand_in(app, failed == app->shell->previewed_rows(app) ? "" : failure, culprit);
     if (!culprit || !sources_is_file(culprit))
-        return (reading_question){.text = failure, .style = WG_BAD};
+        return (reading_question){.text = failure, .source = culprit ? culprit->name : NULL, .style = WG_BAD};
     return reading_about_error(&failed->report->error, culprit->element, culprit->plan->document);
 }
 
@@ -62,10 +68,21 @@ static reading_question about_doubt(designer *app, const mw_doubt *doubt)
     const mw_element *element = doubt->is_for_source ? port->parent : port;
     const mw_prop *prop = mw_prop_of(element, doubt->property);
     return (reading_question){.text = scratch_text(app, "%s: %s", mw_name(port), doubt->text),
+                              .source = mw_name(port->parent),
                               .element = prop ? element : NULL,
                               .prop = prop,
                               .style = WG_WARNING,
                               .doubt = doubt};
+}
+
+/* Only while the source is selected in the diagram, since it may leave them unread on purpose. */
+static reading_question about_new_columns(designer *app)
+{
+    mw_diags found = source_checks_problems(app);
+    MW_EACH (diag, &found.list)
+        if ((*diag)->level == MW_NOTE && (*diag)->place.node == app->node && app->focus == PANE_DIAGRAM)
+            return (reading_question){.text = problem_text(app, *diag), .style = WG_PLAIN};
+    return (reading_question){0};
 }
 
 const char *reading_why_unread(designer *app, const mw_node *node)
@@ -100,15 +117,21 @@ reading_question reading_ask(designer *app)
         return question;
     const mw_element *port = sources_is_file(selected_node(app)) ? app->shell->port_under_cursor(app).element : NULL;
     const mw_doubt *doubt = (port ? doubts_of_port(app, port) : NULL) ?: doubts_first(app);
-    return doubt ? about_doubt(app, doubt) : question;
+    return doubt ? about_doubt(app, doubt) : about_new_columns(app);
 }
 
 const char *reading_describe(designer *app, const reading_question *question)
 {
+    mw_diags found = source_checks_problems(app);
+    MW_EACH (diag, &found.list)
+        if (!question->doubt && (*diag)->level == MW_ERROR && strcmp((*diag)->code, "missing-column") == 0)
+            return problem_text(app, *diag);
+    const char *text = question->source
+                           ? scratch_text(app, "%s%s%s", question->source, question->doubt ? "." : ": ", question->text)
+                           : question->text;
     if (!question->element)
-        return question->text;
-    bool has_stop = strchr(".?", question->text[strlen(question->text) - 1]);
-    return scratch_text(app, "%s%s Press F to choose.", question->text, has_stop ? "" : ".");
+        return text;
+    return scratch_text(app, "%s%s Press F to choose.", text, strchr(".?", text[strlen(text) - 1]) ? "" : ".");
 }
 
 void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)

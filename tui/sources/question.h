@@ -5,6 +5,7 @@
 
 typedef struct reading_question {
     const char *text;          /* NULL when there is no question */
+    const char *source;        /* that it is about, where the text does not say; or NULL */
     const mw_element *element; /* a source or its port; NULL when no setting would help */
     const mw_prop *prop;
     wg_style style;
@@ -20,7 +21,7 @@ const char *reading_why_unread(designer *app, const mw_node *node);
 
 /* A failure, else the first rejected row, else a doubt: that of the port under the cursor, or the first. */
 reading_question reading_ask(designer *app);
-/* With the key that settles it. */
+/* With its source, and the key that settles it. */
 const char *reading_describe(designer *app, const reading_question *question);
 /* An error of this source, with the setting that its fault names. The question points into the error. */
 reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document);

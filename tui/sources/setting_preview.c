@@ -3,12 +3,12 @@
 
 #include "engine/io/guess/port_type.h"
 #include "tui/sources/guesses.h"
-#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
 #include "tui/sources/listed_values.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/question.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/identity.h"
 #include "tui/workspace/pane.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/selection.h"
@@ -230,7 +230,7 @@ static void draw(void *context, wg_rect screen)
     app->shell->draw_pane(app, PANE_PREVIEW, screen);
     wg_cover();
     wg_title(box, 0, pane_title_style(true),
-             scratch_text(app, "%s of %s", state->prop->label, mw_name(state->element)));
+             scratch_text(app, "%s of %s", state->prop->label, mw_place_of(&app->scratch, state->element, NULL).path));
     draw_choice(state, wg_inset(box, 2, 1));
     wg_put_hint(&keys, WG_ENTER, "OK");
     wg_put_hint(&keys, WG_ESCAPE, "Cancel");

@@ -1,5 +1,6 @@
 #include "tui/sources/settle.h"
 
+#include "tui/sources/changed_columns.h"
 #include "tui/sources/doubts.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/question.h"
@@ -17,7 +18,8 @@ enum { OFFERED_SETTINGS = 3 };
 
 bool reading_can_settle(designer *app)
 {
-    return doubts_are_pending(app) || reading_ask(app).element || source_notes_exist(app);
+    return doubts_are_pending(app) || source_checks_are_pending(app) || source_checks_changed(app) ||
+           reading_ask(app).element || source_notes_exist(app);
 }
 
 /* Asks for a setting of a source or its port, beside that source's preview. */
@@ -60,9 +62,28 @@ static void show_notes(designer *app)
         edit_setting(app, source, props[chosen]);
 }
 
+/* A column that is gone comes first, as it is what keeps its source from being read. Other changes give way to whatever
+ * else is in doubt, but for those of the selected source. */
+static bool comes_first(designer *app, const searched_source *changed, const reading_question *question)
+{
+    const mw_column_changes *changes = &changed->found->changes;
+    if (changes->lost.count && !changes->loses_silently)
+        return true;
+    if (source_notes_are_new(app) || (question->element && !question->doubt))
+        return false;
+    const mw_element *port = app->focus == PANE_TABS ? app->shell->port_under_cursor(app).element : NULL;
+    return !question->element || (changed->found->source == app->node && !(port && doubts_of_port(app, port)));
+}
+
 void reading_settle(designer *app)
 {
+    source_checks_await(app);
     reading_question question = reading_ask(app);
+    const searched_source *changed = source_checks_changed(app);
+    if (changed && comes_first(app, changed, &question)) {
+        changed_columns_mend(app, changed);
+        return;
+    }
     if ((!question.text || question.doubt) && !source_notes_are_new(app) && !doubts_await(app))
         return;
     question = reading_ask(app);

@@ -156,7 +156,7 @@ void sources_import_ports(designer *app)
         say(app, WG_PLAIN, "Cancelled.");
     } else if (reading->status != MW_OK) {
         reading_note_unread(app, app->node, &reading->error);
-        say(app, WG_BAD, "%s", reading->error.text);
+        say(app, WG_BAD, "%s: %s", name, reading->error.text);
     } else {
         take_ports(app, reading, name);
     }

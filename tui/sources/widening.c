@@ -4,10 +4,10 @@
 #include "engine/io/endpoint/endpoint.h"
 #include "engine/io/guess/port_type.h"
 #include "tui/sources/guesses.h"
-#include "tui/sources/identity.h"
 #include "tui/sources/inference.h"
 #include "tui/sources/state.h"
 #include "tui/workspace/counts.h"
+#include "tui/workspace/identity.h"
 #include "tui/workspace/revisions.h"
 
 static void apply(designer *app, const inference *done)
@@ -32,7 +32,7 @@ static void apply(designer *app, const inference *done)
             continue;
         mw_copy_port_type(copy, port, wide);
         sources_forget_guess(app, port); /* the first rows alone would narrow it again */
-        mw_buf_printf(&changes, "%s%s to %s", changes.size ? ", " : "", mw_name(port), type);
+        mw_buf_printf(&changes, "%s%s.%s to %s", changes.size ? ", " : "", mw_name(now), mw_name(port), type);
     }
     const char *text = mw_buf_finish(&changes, &app->scratch);
     if (edit_commit(app, copy, "widen %s", text))

@@ -1,6 +1,7 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
 #include "engine/model/edit/edit.h"
 #include "engine/model/edit/passing.h"
+#include "tui/editor/carrying.h"
 #include "tui/editor/cleaning.h"
 #include "tui/editor/links.h"
 #include "tui/sources/settings.h"
@@ -295,6 +296,22 @@ static void clean(designer *app)
     cleaning_ask(app, rows_current(app)->port);
 }
 
+static bool on_port_that_can_leave(designer *app)
+{
+    return on_port(app) && selected_node(app)->kind->role != MW_TARGET;
+}
+
+static void carry_ports(designer *app)
+{
+    tab_rows chosen = rows_chosen(app);
+    mw_ports ports = {0};
+    MW_EACH (row, &chosen)
+        if (row->port)
+            MW_PUSH(&app->scratch, &ports, row->port);
+    if (ports.count && carrying_ask(app, ports))
+        tabs_of(app)->marks.count = 0;
+}
+
 static void mark(designer *app)
 {
     const tab_row *row = rows_current(app);
@@ -373,6 +390,12 @@ const wg_action tab_actions[] = {
      .help = "Link unlinked ports by name, or a target's columns by name or position",
      .enabled = on_ports_with_inputs,
      .run = link_many},
+    {.name = "carry",
+     .keys = {'C'},
+     .footer = "Carry",
+     .help = "Carry the port or the marked ports to a node downstream",
+     .enabled = on_port_that_can_leave,
+     .run = carry_ports},
     {.name = "import-ports",
      .keys = {'I'},
      .help = "Take the ports from the file, table or query",

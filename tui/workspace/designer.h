@@ -43,6 +43,7 @@ typedef struct wg_app {
     struct counts *counts;
     struct node_marks *marks;
     struct table_checks *table_checks;
+    struct source_checks *source_checks;
     struct unseen_search *unseen; /* or NULL */
     struct run_job *run;          /* NULL unless a real run is going on */
     struct analysis *analysis;    /* that goes on in the background, or NULL */

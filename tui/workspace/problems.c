@@ -1,5 +1,6 @@
 #include "tui/workspace/problems.h"
 
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/unseen_values.h"
@@ -40,10 +41,13 @@ const mw_diag *problem_at(const checked_plan *checked, const mw_element *element
 
 const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key)
 {
-    mw_diags of_tables = table_checks_problems(app);
-    const mw_diag *planned = problem_at(designer_shown(app), element, key),
-                  *found = gravest_at(&of_tables, element, key);
-    return found && (!planned || found->level > planned->level) ? found : planned;
+    const mw_diags found[] = {source_checks_problems(app), table_checks_problems(app)};
+    const mw_diag *gravest = problem_at(designer_shown(app), element, key);
+    for (size_t i = 0; i < MW_COUNT(found); i++) {
+        const mw_diag *own = gravest_at(&found[i], element, key);
+        gravest = own && (!gravest || own->level > gravest->level) ? own : gravest;
+    }
+    return gravest;
 }
 
 const mw_diag *problem_shown_at(const designer *app, const mw_element *element, const char *key)
@@ -85,14 +89,18 @@ const mw_diag *problem_caused_elsewhere(const designer *app)
 
 const mw_diags *problems_all(designer *app)
 {
-    const mw_diags parts[] = {designer_plan(app)->diags, table_checks_problems(app), unseen_notes(app)};
+    const mw_diags parts[] = {designer_plan(app)->diags, source_checks_problems(app), table_checks_problems(app),
+                              unseen_notes(app)},
+                   *of_tables = &parts[2];
     mw_diags *all = MW_NEW(&app->scratch, mw_diags);
-    for (const mw_diags *part = parts; part < parts + MW_COUNT(parts); part++) {
-        all->errors += part->errors;
-        all->warnings += part->warnings;
-        MW_EACH (diag, &part->list)
+    for (const mw_diags *part = parts; part < parts + MW_COUNT(parts); part++)
+        MW_EACH (diag, &part->list) {
+            if (part == of_tables && source_checks_supersede(app, *diag))
+                continue;
+            all->errors += (*diag)->level == MW_ERROR;
+            all->warnings += (*diag)->level == MW_WARNING;
             MW_PUSH(&app->scratch, &all->list, *diag);
-    }
+        }
     return all;
 }
 

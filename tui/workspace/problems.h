@@ -5,7 +5,7 @@
 
 /* The gravest at this element or below it, or NULL. `key` narrows it to one of the element's own properties. */
 const mw_diag *problem_at(const checked_plan *checked, const mw_element *element, const char *key);
-/* Likewise in the plan on screen, with what was found in its tables. */
+/* Likewise in the plan on screen, with what was found in its sources and tables. */
 const mw_diag *problem_marked_at(const designer *app, const mw_element *element, const char *key);
 /* And with the notes from its sample too. */
 const mw_diag *problem_shown_at(const designer *app, const mw_element *element, const char *key);
@@ -22,7 +22,7 @@ wg_style problem_style(const mw_diag *problem);
 /* Its place, message and hint. */
 const char *problem_text(designer *app, const mw_diag *problem);
 
-/* The plan's, those of its tables, and the notes from its sample. The list lasts for the action. */
+/* The plan's, those of its sources and tables, and the notes from its sample. The list lasts for the action. */
 const mw_diags *problems_all(designer *app);
 /* False, after saying why, for a mapping with errors. */
 bool is_testable(designer *app);

@@ -2,6 +2,7 @@
 
 #include "engine/model/parameters/passwords.h"
 #include "tui/workspace/shell_calls.h"
+#include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/layer.h"
@@ -96,6 +97,7 @@ void designer_revised(designer *app)
 void designer_read_again(designer *app)
 {
     table_checks_retry(app);
+    source_checks_retry(app);
     designer_revised(app);
 }
 

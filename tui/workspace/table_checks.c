@@ -97,6 +97,13 @@ void table_checks_update(designer *app)
         state->pending = start(app);
 }
 
+void table_checks_catch_up(designer *app, int milliseconds)
+{
+    table_checks_update(app);
+    if (app->table_checks->pending && job_wait(&app->table_checks->pending->job, milliseconds))
+        table_checks_update(app);
+}
+
 mw_diags table_checks_problems(const designer *app)
 {
     return app->table_checks->shown ? app->table_checks->shown->problems : (mw_diags){0};
@@ -114,4 +121,10 @@ const mw_db_table_facts *table_checks_facts(const designer *app, const mw_node *
 unsigned table_checks_revision(const designer *app)
 {
     return app->table_checks->revision;
+}
+
+bool table_checks_are_current(const designer *app)
+{
+    const table_check *shown = app->table_checks->shown;
+    return shown ? shown->checked == app->current : !uses_database(app->current->plan);
 }

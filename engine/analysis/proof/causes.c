@@ -1,8 +1,6 @@
 /* Finds the few conditions that make a set of them impossible, and lists them for a message. */
 #include "engine/analysis/proof/node_proof.h"
 
-enum { MAX_ITEMS_SHOWN = 4 };
-
 /* Tries to drop half the goals at a time, so that finding a few causes among many goals takes few searches. */
 static void drop_needless(mw_logic *logic, mw_formulas *goals, const mw_formula *whole, size_t first, size_t count)
 {
@@ -23,15 +21,4 @@ void mw_keep_needed(mw_logic *logic, mw_formulas *goals, size_t count)
         return;
     mw_formula *whole = memcpy(MW_NEW_ARRAY(logic->arena, mw_formula, count), goals->items, count * sizeof *whole);
     drop_needless(logic, goals, whole, 0, count);
-}
-
-const char *mw_list_phrase(mw_arena *arena, const mw_strings *items)
-{
-    mw_buf text = {0};
-    size_t shown = items->count > MAX_ITEMS_SHOWN ? MAX_ITEMS_SHOWN - 1 : items->count;
-    for (size_t i = 0; i < shown; i++)
-        mw_buf_printf(&text, "%s%s", !i ? "" : i + 1 == items->count ? " and " : ", ", items->items[i]);
-    if (shown < items->count)
-        mw_buf_printf(&text, " and %zu more", items->count - shown);
-    return mw_buf_finish(&text, arena);
 }

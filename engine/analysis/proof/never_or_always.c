@@ -1,4 +1,5 @@
 /* Conditions that no row meets, or that every row does: never-true and always-true. */
+#include "engine/analysis/display.h"
 #include "engine/analysis/proof/node_proof.h"
 #include "engine/value/order/compare.h"
 

@@ -44,8 +44,6 @@ void mw_note_gap(mw_node_proof *proof);
 bool mw_has_priority(const mw_branch *other, const mw_branch *branch);
 /* Of goals that cannot all hold, sets to MW_ALWAYS each of the first `count` that is not needed for that. */
 void mw_keep_needed(mw_logic *logic, mw_formulas *goals, size_t count);
-/* "a", "a and b", "a, b and c", or the first few and how many more. */
-const char *mw_list_phrase(mw_arena *arena, const mw_strings *items);
 
 /* A row that reaches the node. Other ports may hold anything. */
 typedef struct mw_sample_row {

@@ -1,4 +1,5 @@
 /* Groups that want the same rows: shadowed and overlap. */
+#include "engine/analysis/display.h"
 #include "engine/analysis/proof/node_proof.h"
 
 #include "engine/model/plan/kind.h"

@@ -2,6 +2,7 @@
 #include "engine/io/infer/port_pairing.h"
 
 #include "engine/io/headings/headings.h"
+#include "engine/io/infer/infer.h"
 
 mw_pairing_way mw_pairing_way_of(const mw_element *node)
 {
@@ -84,4 +85,36 @@ int32_t *mw_pair_ports(mw_arena *arena, const mw_elements *own, const mw_element
 {
     return way == MW_PAIR_BY_HEADING || way == MW_PAIR_BY_FIELD ? pair_by_headings(arena, own, fresh)
                                                                 : pair_by_keys(arena, own, fresh, way);
+}
+
+bool mw_unpaired_column_is_gone(mw_arena *arena, const mw_element *port, mw_pairing_way way)
+{
+    if (way == MW_PAIR_BY_PLACE)
+        return false;
+    if (way == MW_PAIR_BY_PATH)
+        return !mw_given(port, "path") ||
+               strcmp(mw_name_from_text(arena, mw_str_of(mw_given(port, "path"))), mw_name(port)) == 0;
+    return way != MW_PAIR_BY_HEADING || !mw_given(port, "position");
+}
+
+void mw_keep_pairing(mw_document *document, mw_element *node)
+{
+    const char *setting = mw_format_of(node)->pairing.setting;
+    if (setting && mw_prop_applies(node, setting))
+        mw_set_firmly(document, node, mw_prop_of(node, setting), mw_get(node, setting));
+}
+
+mw_element *mw_add_inferred_port(mw_arena *arena, mw_document *document, mw_element *node, const mw_element *fresh,
+                                 mw_name_index *names)
+{
+    const char *name = mw_name(fresh);
+    for (size_t number = 2; !mw_name_index_add(arena, names, name, 0); number++)
+        name = mw_printf(arena, "%s%zu", mw_name(fresh), number);
+    mw_element *port = mw_add_copy(document, node, fresh);
+    mw_set(document, port, "name", name);
+    mw_pairing_way way = mw_pairing_way_of(node);
+    bool is_found_by_name = way != MW_PAIR_BY_POSITION && way != MW_PAIR_BY_PLACE && !mw_given(port, "path");
+    if (strcmp(name, mw_name(fresh)) != 0 && is_found_by_name && !mw_given(port, "column"))
+        mw_set(document, port, "column", mw_name(fresh));
+    return port;
 }

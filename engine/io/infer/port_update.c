@@ -65,9 +65,8 @@ static mw_status infer(merge *m, const mw_document *from, uint64_t rows, bool ke
     m->inferred = mw_document_copy(from);
     mw_element *node = mw_document_find(m->inferred, m->node->id);
     mw_pairing_way way = mw_pairing_way_of(node);
-    const char *setting = mw_format_of(node)->pairing.setting;
-    if (keeps_pairing && setting && mw_prop_applies(node, setting))
-        mw_set_firmly(m->inferred, node, mw_prop_of(node, setting), mw_get(node, setting));
+    if (keeps_pairing)
+        mw_keep_pairing(m->inferred, node);
     MW_TRY(infer_afresh(m->update, m->inferred, node, rows, error));
     m->fresh_node = node;
     m->own = mw_port_elements(m->update->arena, m->node);
@@ -122,19 +121,6 @@ static bool overlaps_a_port(const merge *m, const mw_port_span *own, mw_port_spa
     return false;
 }
 
-static mw_element *add_port(merge *m, const mw_element *fresh, mw_name_index *names)
-{
-    const char *name = mw_name(fresh);
-    for (size_t number = 2; !mw_name_index_add(m->update->arena, names, name, 0); number++)
-        name = mw_printf(m->update->arena, "%s%zu", mw_name(fresh), number);
-    mw_element *port = mw_add_copy(m->document, m->node, fresh);
-    mw_set(m->document, port, "name", name);
-    bool is_found_by_name = m->way != MW_PAIR_BY_POSITION && m->way != MW_PAIR_BY_PLACE && !mw_given(port, "path");
-    if (strcmp(name, mw_name(fresh)) != 0 && is_found_by_name && !mw_given(port, "column"))
-        mw_set(m->document, port, "column", mw_name(fresh));
-    return port;
-}
-
 static void move_after(mw_element *port, const mw_element *before)
 {
     size_t position = mw_position(before);
@@ -166,7 +152,7 @@ static void add_missing_ports(merge *m)
     for (size_t i = 0; i < m->fresh.count; i++) {
         if (m->takers[i] || (m->way == MW_PAIR_BY_PLACE && overlaps_a_port(m, own, fresh[i])))
             continue;
-        mw_element *port = m->takers[i] = add_port(m, m->fresh.items[i], &names);
+        mw_element *port = m->takers[i] = mw_add_inferred_port(arena, m->document, m->node, m->fresh.items[i], &names);
         if (is_counted)
             pin(m, port, fresh[i], &next);
         else if (i)
@@ -176,17 +162,9 @@ static void add_missing_ports(merge *m)
     }
 }
 
-/* Whether the port's column is gone. One with its own width, path or position may read what inference does not offer,
- * and stays. */
 static bool is_gone(const merge *m, size_t own)
 {
-    const mw_element *port = m->own.items[own];
-    if (m->pairs[own] != MW_UNPAIRED || m->way == MW_PAIR_BY_PLACE)
-        return false;
-    if (m->way == MW_PAIR_BY_PATH)
-        return !mw_given(port, "path") ||
-               strcmp(mw_name_from_text(m->update->arena, mw_str_of(mw_given(port, "path"))), mw_name(port)) == 0;
-    return m->way != MW_PAIR_BY_HEADING || !mw_given(port, "position");
+    return m->pairs[own] == MW_UNPAIRED && mw_unpaired_column_is_gone(m->update->arena, m->own.items[own], m->way);
 }
 
 static void drop_gone_ports(merge *m)

@@ -1,5 +1,6 @@
 /* The builder's problems, properties and ports. */
 #include "engine/model/check/graph.h"
+#include "engine/model/check/port_rules.h"
 
 mw_place mw_at(mw_builder *builder, const mw_element *element, const char *key)
 {
@@ -35,6 +36,15 @@ void mw_get_leniency(const mw_element *element, mw_datatype *datatype)
     datatype->strictness = inherits(element, "convert", "lenient") ? MW_LENIENT : MW_STRICT;
 }
 
+mw_type mw_declared_type(const mw_element *element)
+{
+    const char *name = mw_get(element, "type");
+    for (mw_type type = MW_STRING; name && type <= MW_BINARY; type++)
+        if (mw_name_equal(name, mw_type_name(type)))
+            return type;
+    return MW_NULL;
+}
+
 mw_datatype mw_get_datatype(mw_builder *builder, const mw_element *element)
 {
     mw_datatype datatype = {
@@ -43,10 +53,7 @@ mw_datatype mw_get_datatype(mw_builder *builder, const mw_element *element)
         .scale = (uint8_t)mw_get_int(element, "scale"),
     };
     mw_get_leniency(element, &datatype);
-    const char *name = mw_get(element, "type");
-    for (mw_type type = MW_STRING; name && type <= MW_BINARY; type++)
-        if (mw_name_equal(name, mw_type_name(type)))
-            datatype.type = type;
+    datatype.type = mw_declared_type(element);
     if (datatype.type != MW_DECIMAL)
         return datatype;
     if (datatype.precision > MW_DECIMAL_DIGITS) {

@@ -1,7 +1,7 @@
 /* What a node's expressions may name, and compiling them. */
 #include "engine/expr/tree.h"
-#include "engine/model/check/dynamic_rules.h"
 #include "engine/model/check/graph.h"
+#include "engine/model/check/port_rules.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -59,7 +59,7 @@ static bool meets_patterns(const pcre2_code *match, const pcre2_code *except, co
 
 bool mw_dynamic_port_takes(const mw_element *dynamic, const char *name, mw_type type)
 {
-    if (mw_given(dynamic, "type") && !mw_name_equal(mw_given(dynamic, "type"), mw_type_name(type)))
+    if (mw_declared_type(dynamic) && mw_declared_type(dynamic) != type)
         return false;
     pcre2_code *match = name_pattern(mw_given(dynamic, "match"), &(int){0}, &(PCRE2_SIZE){0});
     pcre2_code *except = name_pattern(mw_given(dynamic, "except"), &(int){0}, &(PCRE2_SIZE){0});

@@ -1,8 +1,7 @@
 /* Goes along the port's route in the plan's order, and has each node that must change take the port and pass it on. */
 #include "engine/model/edit/carry_route.h"
 #include "engine/model/edit/new_ports.h"
-#include "engine/model/edit/passing.h"
-#include "engine/value/dates/format.h"
+#include "engine/model/edit/port_links.h"
 
 /* What one node is to do for the port. */
 typedef struct duty {
@@ -175,7 +174,7 @@ static void add_input_port(carrying *self, const mw_carry_arrival *arrival, cons
 /* A port that was listed only to hold it back comes by the whole link again. */
 static void let_pass(const carrying *self, const mw_port *port)
 {
-    if (!port->element) /* its node passes only keys */
+    if (!port->element)
         return;
     mw_element *listed = editable(self, port->element), *link = listed->parent;
     mw_set(self->document, listed, "pass", NULL);
@@ -203,8 +202,7 @@ static bool can_let_pass(const carrying *self, const mw_port *port)
     MW_EACH (output, &node->outputs)
         if (mw_passes_inputs(*output) && mw_ports_find(&(*output)->ports, port->name))
             return false;
-    return !port->passes &&
-           (node->group_keys || (port->element && (node->holds_rows || !is_named_by_setting(self, port))));
+    return !port->passes && (node->holds_rows || node->group_keys || !is_named_by_setting(self, port));
 }
 
 static const char *settled_name(const carrying *self, const mw_input *input, const char *wanted)
@@ -228,10 +226,10 @@ static const char *bring(carrying *self, const mw_carry_arrival *arrival, bool m
         let_pass(self, port);
     else
         add_input_port(self, arrival, name = settled_name(self, arrival->input, arriving_name(self, arrival)), passes);
-    if (must_leave)
-        mw_edit_pass_beside_keys(self->document, editable(self, node->element), name, true);
-    if (passes)
-        mw_gain_passing_port(&self->new_ports, node, name, self->port->datatype.type);
+    if (!passes)
+        return name;
+    mw_edit_pass_beside_keys(self->document, editable(self, node->element), name, true);
+    mw_gain_passing_port(&self->new_ports, node, name, self->port->datatype.type);
     return name;
 }
 
@@ -266,14 +264,6 @@ static const mw_carry_arrival *arrival_at(const mw_carry_stop *stop, const mw_in
         if (arrival->input == input)
             return arrival;
     return NULL;
-}
-
-static void remove_unlinked_port(const carrying *self, const mw_port *port)
-{
-    mw_element *listed = editable(self, port->element), *link = listed->parent;
-    mw_remove(listed);
-    if (!link->children.count)
-        mw_remove(link);
 }
 
 /* Whether no port has the name but those that hold the carried one back. */
@@ -325,7 +315,7 @@ static const char *bring_to_union(carrying *self, const mw_node *node)
         } else if (arrival) {
             add_input_port(self, arrival, name, true);
             if (named)
-                remove_unlinked_port(self, named);
+                mw_remove_unlinked_port(self->document, named);
         }
     }
     if (is_new)
@@ -345,15 +335,11 @@ static bool is_unfed_column(const carrying *self, const mw_node *target, const c
 
 static void add_column(const carrying *self, const mw_node *target, const char *name)
 {
-    mw_element *column = mw_add_child(self->document, editable(self, target->element), "port");
     const mw_port *port = self->port;
+    mw_element *column = mw_edit_add_column(self->document, editable(self, target->element), port);
     mw_set(self->document, column, "name", name);
-    if (mw_given(target->element, "connection"))
-        return;
-    if (mw_name_equal(name, port->name) && mw_prop_applies(column, "column"))
-        mw_set(self->document, column, "column", port->column);
-    if (port->format)
-        mw_set(self->document, column, "format", mw_date_format_text(port->format));
+    if (!mw_name_equal(name, port->name))
+        mw_set(self->document, column, "column", NULL);
     if (port->element && mw_prop_applies(column, "width"))
         mw_set(self->document, column, "width", mw_given(port->element, "width"));
 }
@@ -384,13 +370,12 @@ static void add_last_input_port(carrying *self, const mw_carry_arrival *arrival,
     list_in_last_link(self, arrival->input, mw_given(link, "from"), name, upstream);
 }
 
-static void note_what_column_needs(const carrying *self, const mw_node *target, const char *name)
+static void note_new_column(const carrying *self, const mw_node *target, const char *name)
 {
     const mw_element *element = target->element;
     const mw_schema *child;
-    if (mw_given(element, "connection"))
-        note(self, "Table %s must have a column %s.", mw_given(element, "table") ?: target->name, name);
-    else if (mw_get_bool(element, "append"))
+    MW_PUSH(self->arena, &self->carry->new_columns, name);
+    if (mw_get_bool(element, "append"))
         note(self, "%s adds to its file, whose earlier rows have no %s.", target->name, name);
     for (size_t i = 0; (child = mw_own_child_schema_at(element, i)); i++)
         if (child->tab == MW_TAB_PORTS && mw_schema_prop(child, "port") && mw_child(element, child->tag))
@@ -409,7 +394,7 @@ static const char *bring_to_target(carrying *self, const mw_node *target, const 
         const mw_port *column = mw_ports_find(&target->own_ports, name);
         add_input_port(self, arrival, column->name, true);
         if (column->from)
-            remove_unlinked_port(self, column->from);
+            mw_remove_unlinked_port(self->document, column->from);
         return column->name;
     }
     bool is_in_place = port && mw_name_equal(port->name, name);
@@ -421,7 +406,7 @@ static const char *bring_to_target(carrying *self, const mw_node *target, const 
             add_input_port(self, arrival, name, true);
         add_column(self, target, name);
     }
-    note_what_column_needs(self, target, name);
+    note_new_column(self, target, name);
     return name;
 }
 
@@ -484,7 +469,7 @@ mw_status mw_edit_carry(mw_document *document, mw_carry *carry, mw_error *error)
                      .document = document,
                      .new_ports = mw_new_ports_start(carry->arena, document, carry->to->plan),
                      .error = error};
-    carry->names = carry->notes = (mw_strings){0};
+    carry->names = carry->new_columns = carry->notes = (mw_strings){0};
     carry->question = (mw_carry_question){0};
     MW_EACH (port, &carry->ports)
         MW_TRY(carry_port(&self, *port));

@@ -26,8 +26,9 @@ typedef struct mw_carry {
     MW_VEC(mw_carry_answer) answers;
 
     /* Results */
-    mw_strings names; /* by port: what it is called at `to`; at a target, its column */
-    mw_strings notes; /* sentences on what a person would not expect, such as a new name */
+    mw_strings names;       /* by port: what it is called at `to`; at a target, its column */
+    mw_strings new_columns; /* of those, the ones that a target did not have */
+    mw_strings notes;       /* sentences on what a person would not expect, such as a new name */
     mw_carry_question question;
 } mw_carry;
 

@@ -1,8 +1,7 @@
 /* Nodes are visited in the plan's order, so each finds what its links offer. */
 #include "engine/model/edit/carry_route.h"
 
-#include "engine/expr/tree.h"
-#include "engine/model/edit/new_ports.h"
+#include "engine/model/edit/port_flow.h"
 
 enum { FILL_PORT = 1, ADD_PORT };
 
@@ -23,11 +22,6 @@ static const mw_carry_answer *answer_to(const mw_carry *carry, uint32_t subject)
     return NULL;
 }
 
-bool mw_is_always_null(const mw_port *port)
-{
-    return !port->from && !mw_given(port->input, "from") && !mw_given(port->element, "default");
-}
-
 static bool is_group_key(const mw_node *node, const mw_port *port)
 {
     return port && node->group_keys && mw_port_in_slot(node->group_keys, port->slot);
@@ -40,34 +34,11 @@ const mw_port *mw_column_fed_by(const mw_node *target, const mw_port *port)
     return mw_ports_find(&target->own_ports, port->name);
 }
 
-/* As a Map's output that only names an input port. */
-static bool is_plain_copy(const mw_port *output, const mw_port *port)
-{
-    return output->expr && output->expr->kind == MW_EXPR_PORT && output->expr->slot == port->slot && output->element &&
-           !mw_declares_type(output->element) && !mw_limits_length(output->element) &&
-           !mw_given(output->element, "scale");
-}
-
-/* The output's port that has the values of this input port, or NULL. */
-static const mw_port *leaving_port(const mw_output *output, const mw_port *port)
-{
-    if (!port)
-        return NULL;
-    if (!mw_passes_inputs(output)) {
-        MW_EACH (each, &output->ports)
-            if ((*each)->slot == port->slot || is_plain_copy(*each, port))
-                return *each;
-        return NULL;
-    }
-    const mw_port *named = port->passes ? mw_ports_find(&output->ports, port->name) : NULL;
-    return named && (named == port || named->from == port || mw_merges_inputs(output->node)) ? named : NULL;
-}
-
 static bool goes_on(const mw_node *node, const mw_port *port)
 {
     if (node->kind->role == MW_TARGET)
         return mw_column_fed_by(node, port);
-    return node->outputs.count && leaving_port(node->outputs.items[0], port);
+    return node->outputs.count && mw_leaving_port(node->outputs.items[0], port);
 }
 
 /* One that converts the values, or has a default for them, is another port. */
@@ -193,7 +164,7 @@ static mw_carry_offer offer_past_mapplet(const route_finder *self, const mw_outp
                                                     : "%s cannot run, so nothing can take %s through it",
                                                 output->node->name, self->port->name)};
     MW_EACH (arrival, &stop->arrivals) {
-        const mw_port *leaving = leaving_port(output, arrival->port);
+        const mw_port *leaving = mw_leaving_port(output, arrival->port);
         const mw_stream *entering = arrival->input->stream;
         if (leaving)
             return (mw_carry_offer){.output = output, .port = leaving, .crossing = arrival->offer.crossing};
@@ -248,9 +219,9 @@ static mw_carry_offer offer_of(const route_finder *self, const mw_output *output
         return offer_past_mapplet(self, output, stop);
     const mw_carry_arrival *first = stop->arrivals.items;
     mw_carry_offer offer = {
-        .output = output, .port = leaving_port(output, first->port), .crossing = first->offer.crossing};
+        .output = output, .port = mw_leaving_port(output, first->port), .crossing = first->offer.crossing};
     MW_EACH (arrival, &stop->arrivals) {
-        offer.port = leaving_port(output, arrival->port) == offer.port ? offer.port : NULL;
+        offer.port = mw_leaving_port(output, arrival->port) == offer.port ? offer.port : NULL;
         offer.refusal = offer.refusal ?: arrival->offer.refusal;
         offer.edits = MW_MAX(offer.edits, arrival->offer.edits);
     }

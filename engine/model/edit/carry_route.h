@@ -30,7 +30,5 @@ typedef struct mw_carry_stop {
 
 /* By node. */
 mw_carry_stop *mw_find_carry_route(const mw_carry *carry, const mw_port *port);
-/* Whether nothing feeds the input port. */
-bool mw_is_always_null(const mw_port *port);
 /* The target's column that this input port feeds, or NULL. */
 const mw_port *mw_column_fed_by(const mw_node *target, const mw_port *port);

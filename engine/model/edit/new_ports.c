@@ -1,6 +1,6 @@
 #include "engine/model/edit/new_ports.h"
 
-#include "engine/model/check/dynamic_rules.h"
+#include "engine/model/check/port_rules.h"
 
 typedef struct gained_port {
     const char *name;
@@ -10,37 +10,6 @@ typedef struct gained_port {
 struct mw_gained_ports {
     MW_VEC(gained_port) list;
 };
-
-bool mw_link_is_whole(const mw_element *link)
-{
-    return !mw_child(link, mw_schema_input_port.tag) || mw_get_bool(link, "rest");
-}
-
-bool mw_merges_inputs(const mw_node *node)
-{
-    return node->kind->takes_any_groups && node->kind->op;
-}
-
-bool mw_hides_inputs(const mw_node *node)
-{
-    return node->kind->takes_any_groups && !node->kind->op;
-}
-
-bool mw_passes_inputs(const mw_output *output)
-{
-    return !mw_hides_inputs(output->node) && !mw_prop_of(output->node->element, "passthrough") &&
-           !(output->element && mw_child(output->element, mw_schema_output.tag));
-}
-
-bool mw_compares_whole_rows(const mw_node *node)
-{
-    return mw_get_bool(node->element, "distinct");
-}
-
-bool mw_writes_its_input(const mw_node *node)
-{
-    return node->kind->role == MW_TARGET && !mw_child(node->element, "port");
-}
 
 mw_new_ports mw_new_ports_start(mw_arena *arena, mw_document *document, const mw_plan *plan)
 {
@@ -150,6 +119,14 @@ mw_element *mw_add_to_link(mw_document *document, mw_element *link, const char *
     return port;
 }
 
+void mw_remove_unlinked_port(mw_document *document, const mw_port *port)
+{
+    mw_element *listed = mw_document_find(document, port->element->id), *link = listed->parent;
+    mw_remove(listed);
+    if (!link->children.count)
+        mw_remove(link);
+}
+
 static const char *admission(const mw_new_ports *self, const mw_element *link, const char *from)
 {
     return mw_printf(self->arena, "%u %s", (unsigned)link->id, from);
@@ -166,14 +143,6 @@ static bool minds_any_port(const mw_node *node)
            node->group_keys;
 }
 
-static void note_holder(mw_new_ports *self, const mw_node *node)
-{
-    MW_EACH (holder, &self->holders)
-        if (*holder == node->name)
-            return;
-    MW_PUSH(self->arena, &self->holders, node->name);
-}
-
 static void settle_port(mw_new_ports *self, const mw_input *input, mw_element *link, const gained_port *port)
 {
     const mw_node *node = input->node;
@@ -181,13 +150,13 @@ static void settle_port(mw_new_ports *self, const mw_input *input, mw_element *l
     bool is_free = mw_input_name_is_free(self, input, wanted);
     const char *name = is_free ? wanted : mw_free_input_name(self, input, wanted);
     mw_claim_input_name(self, input, name, port->type);
+    if (is_free && mw_prop_applies(node->element, "also-passes")) /* only its keys pass */
+        return;
     if (is_free && !minds_any_port(node)) {
         mw_gain_passing_port(self, node, name, port->type);
         return;
     }
     mw_set(self->document, mw_add_to_link(self->document, link, name, port->name), "pass", "false");
-    if (mw_writes_its_input(node))
-        note_holder(self, node);
 }
 
 static void settle_link(mw_new_ports *self, const mw_node *node, mw_element *link)

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "engine/model/edit/parts.h"
+#include "engine/model/edit/passing.h"
+#include "engine/model/edit/port_flow.h"
 
 typedef struct mw_new_ports {
     mw_document *document;
@@ -11,7 +13,6 @@ typedef struct mw_new_ports {
     struct mw_gained_ports **gained; /* by node, then by output */
     mw_name_index *claimed;          /* by input: the names that the edit has given out */
     mw_name_index admitted;          /* links and their upstream ports */
-    mw_strings holders;              /* the targets that hold a port back */
 } mw_new_ports;
 
 mw_new_ports mw_new_ports_start(mw_arena *arena, mw_document *document, const mw_plan *plan);
@@ -34,17 +35,5 @@ const char *mw_free_input_name(const mw_new_ports *self, const mw_input *input, 
 void mw_claim_input_name(mw_new_ports *self, const mw_input *input, const char *name, mw_type type);
 /* Adds a <port> to a link of the document, which goes on bringing all that it did. */
 mw_element *mw_add_to_link(mw_document *document, mw_element *link, const char *name, const char *from);
-
-/* What the edits need to know of a node, whatever its kind. */
-
-bool mw_link_is_whole(const mw_element *link);
-/* Its groups' ports of one name become one port, as a Union's do. */
-bool mw_merges_inputs(const mw_node *node);
-/* It gives out only ports of its own, as a mapplet does. */
-bool mw_hides_inputs(const mw_node *node);
-/* Whether the input ports that pass leave by this output. */
-bool mw_passes_inputs(const mw_output *output);
-/* Every port that passes decides which rows it keeps. */
-bool mw_compares_whole_rows(const mw_node *node);
-/* A target with no ports of its own, which writes those of its input. */
-bool mw_writes_its_input(const mw_node *node);
+/* With its <input>, if that has nothing else. */
+void mw_remove_unlinked_port(mw_document *document, const mw_port *port);

@@ -1,4 +1,4 @@
-#include "tui/sources/identity.h"
+#include "tui/workspace/identity.h"
 
 #include <sys/stat.h>
 #include <xxhash.h>
