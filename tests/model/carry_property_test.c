@@ -4,6 +4,8 @@
 #include "engine/model/plan/kind.h"
 #include "tests/support/random_mapping.h"
 
+#include <stdio.h>
+
 enum { MAPPINGS = 40, CARRIES = 3, TARGETS = 4 };
 
 typedef struct tally {
@@ -126,10 +128,10 @@ static void check_run(const mw_carry *carry, const mw_document *edited, const ch
         const char *fault = strcmp(name, carry->to->name) == 0 ? check_target(carry, files[i], now, seen)
                             : strcmp(files[i], now) != 0       ? "another target changed"
                                                                : NULL;
-        if (fault)
-            fail_msg("%s.%s of %zu to %s: %s: %s\n%s%s%s%s", carry->ports.items[0]->node->name,
-                     carry->ports.items[0]->name, carry->ports.count, carry->to->name, name, fault,
-                     xml_of(carry->to->plan->document), xml_of(edited), files[i], now);
+        if (fault) {
+            fprintf(stderr, "%s%s%s%s", xml_of(carry->to->plan->document), xml_of(edited), files[i], now);
+            fail_msg("from %s to %s: in %s, %s", carry->ports.items[0]->node->name, carry->to->name, name, fault);
+        }
         files[i] = now;
     }
 }

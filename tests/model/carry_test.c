@@ -28,7 +28,7 @@ static const mw_port *port_at(const mw_node *node, const char *name)
     MW_EACH (input, &node->inputs)
         if (mw_ports_find(&(*input)->ports, name))
             return mw_ports_find(&(*input)->ports, name);
-    return mw_ports_find(&node->own_ports, name);
+    return mw_ports_find(&node->outputs.items[0]->ports, name);
 }
 
 /* `ports` are between spaces. `choice` answers every question, from 1; 0 answers none. */
@@ -193,6 +193,29 @@ static void a_dynamic_port_and_a_map_keep_their_ports(void **state)
     assert_string_equal(result.name, "x2");
 }
 
+static void a_sequence_draws_no_more_numbers(void **state)
+{
+    (void)state;
+    const char *body = S "<sequence name='q' ports='both'/><target name='t' file='t.csv'>" LIST("q", P("CURRVAL"))
+        FROM("s") "</target>";
+    assert_contains(carry_in(body, "q", "NEXTVAL", "t", 0).xml,
+                    LIST("q", P("CURRVAL") P("NEXTVAL")) FROM("s") "</target>");
+}
+
+static void a_dynamic_source_goes_on_bringing_its_columns(void **state)
+{
+    (void)state;
+    editing edit = edit_start(
+        "<source name='d' file='d.csv' dynamic='true'>" PORT("k", "integer") PORT("x", "string") "</source>" FILTER(
+            "f", "<input from='d' rest='true'>" P("k") "<port name='x' pass='false'/></input>") TO("one", "f")
+            TO("two", "f"));
+    write_file("d.csv", "k,x,late\n1,a,b\n");
+    must_run(carry(&edit, "d", "x", "t_one", 0).xml);
+    assert_file("one.csv", "k,late,x\n1,b,a\n");
+    assert_file("two.csv", "k,late\n1,b\n");
+    edit_end(&edit);
+}
+
 static void destinations_are_listed_targets_first(void **state)
 {
     (void)state;
@@ -220,6 +243,8 @@ int main(void)
         cmocka_unit_test(the_other_groups_of_a_union_give_null_until_they_are_filled),
         folder_test(a_mapplet_is_gone_around_unless_it_makes_its_own_rows),
         cmocka_unit_test(a_dynamic_port_and_a_map_keep_their_ports),
+        cmocka_unit_test(a_sequence_draws_no_more_numbers),
+        folder_test(a_dynamic_source_goes_on_bringing_its_columns),
         cmocka_unit_test(destinations_are_listed_targets_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -113,10 +113,9 @@ static void a_missing_column_is_offered_the_nearest_heading(void **state)
 {
     (void)state;
     open_with_port("<port name='v' column='Amuont'/>", "id,Amount\n1,731\n");
-    assert_shows("did you mean .Amount.[?] Press");
+    assert_shows("it may now be .Amount");
     terminal_keys("F");
-    assert_shows("› Amount");
-    assert_shows("731");
+    assert_shows("v reads .Amount");
     terminal_keys("<Enter>s");
     assert_shows("Saved");
     assert_contains(read_file("m.xml"), "column=\"Amount\"");
@@ -128,7 +127,7 @@ static void a_value_does_not_choose_the_setting(void **state)
     open_with_port("<port name='day' type='date'/>", "day\nreset column\n");
     assert_shows("Press F");
     terminal_keys("F");
-    assert_shows("Date format of day");
+    assert_shows("Date format of d.day");
 }
 
 static void a_rejection_proposes_its_value(void **state)

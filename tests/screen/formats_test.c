@@ -127,7 +127,7 @@ static void an_error_cell_offers_its_setting(void **state)
     terminal_start("mapwright a.xlsx");
     assert_shows("Press F to choose");
     terminal_keys("F");
-    assert_shows("Error cells of price");
+    assert_shows("Error cells of a.price");
     terminal_keys("<Enter>");
     assert_shows("bolt +│ +NULL");
 }

@@ -7,7 +7,7 @@ static void a_saved_guess_is_widened_after_reopening(void **state)
     assert_exits(0, "{ echo id,zip,pay; seq 12000 | sed 's/$/,12345,1/'; } >in.csv && mapwright new in.csv -o m.xml && "
                     "echo 12001,00731,1.5 >>in.csv");
     terminal_start("mapwright m.xml");
-    assert_shows("Widened zip to string, pay to decimal");
+    assert_shows("Widened in.zip to string, in.pay to decimal");
     terminal_keys("u");
     assert_shows("✗1");
     terminal_keys("Usq");

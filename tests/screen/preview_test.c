@@ -46,7 +46,7 @@ static void a_late_misfit_widens_its_port(void **state)
     write_customers("c.csv", 3000);
     write_file("c.csv", text_of("%sX1,Last,Peru,5\n", read_file("c.csv")));
     terminal_start("mapwright c.csv");
-    assert_shows("Widened id to string");
+    assert_shows("Widened c.id to string");
     assert_shows("all 3,001 rows *$");
     terminal_keys("ux");
     assert_shows("1 rejected");

@@ -4,6 +4,8 @@
 #include "engine/model/plan/kind.h"
 #include "engine/run/run_mapping.h"
 
+#include <stdio.h>
+
 enum { TRANSFORMATIONS = 6, TARGETS = 4, ROWS = 7 };
 
 typedef struct maker {
@@ -107,8 +109,8 @@ static const char *any_transformation(const maker *self, size_t number)
 
 static const char *any_target(const maker *self, size_t number)
 {
-    const char *link = any_link(self, NULL, "");
-    return text_of("<target name='t%zu' file='t%zu.csv'>%s%s</target>", number, number, link,
+    const char *link = any_link(self, NULL, chance(self, 5) ? "p_" : "");
+    return text_of("<target name='t%zu' file='t%zu.csv' null-rows='keep'>%s%s</target>", number, number, link,
                    chance(self, 2) ? "" : "<port name='k'/><port name='b'/>");
 }
 
@@ -151,8 +153,11 @@ void random_mapping_run(const mw_document *document)
     mw_document *saved = mw_document_copy(document);
     saved->path = "m.xml";
     mw_run_outcome ran = mw_run_mapping(&(mw_run_request){.document = saved, .options.threads = 1});
-    if (!ran.report || ran.report->status != MW_OK || ran.report->rejected)
-        fail_msg("%s\n%s%s", xml_of(document), diags_text(&ran.plan->diags), ran.report ? ran.report->error.text : "");
+    if (!ran.report || ran.report->status != MW_OK || ran.report->rejected) {
+        fputs(xml_of(document), stderr); /* longer than a failure's message may be */
+        fail_msg("%s%s%s", diags_text(&ran.plan->diags), ran.report ? ran.report->error.text : "",
+                 ran.report ? ran.report->first_reject.text : "");
+    }
     mw_run_outcome_free(&ran);
     mw_document_release(saved);
 }

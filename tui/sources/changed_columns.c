@@ -28,7 +28,7 @@ static bool must_stay(const mending *self, const mw_lost_column *lost)
     return !lost->successor && mw_get_bool(self->source->node->element, "distinct");
 }
 
-static void add_touches(wg_page *page, const char *label, const mw_strings *names, const char *fate)
+static void add_touches(wg_page *page, const char *label, const mw_strings *names)
 {
     if (!names->count)
         return;
@@ -37,7 +37,7 @@ static void add_touches(wg_page *page, const char *label, const mw_strings *name
     wg_page_label(page, WG_FAINT, TOUCH_WIDTH, indented);
     MW_EACH (name, names)
         wg_page_add(page, WG_PLAIN, "%s%s", name == names->items ? "" : ", ", *name);
-    wg_page_add(page, WG_FAINT, "%s\n", fate);
+    wg_page_add(page, WG_PLAIN, "\n");
 }
 
 static void add_lost(const mending *self, wg_page *page, size_t index)
@@ -58,20 +58,27 @@ static void add_lost(const mending *self, wg_page *page, size_t index)
     else
         wg_page_add(page, WG_PLAIN, "%s, whose column is gone%s\n", name,
                     must_stay(self, lost) ? ": without it the source would select fewer distinct rows" : "");
-    add_touches(page, "columns", &found->columns, "");
-    add_touches(page, "expressions", &found->expressions, "");
-    add_touches(page, "conditions", &found->conditions, "");
-    add_touches(page, "rows of", &found->rows, "");
-    add_touches(page, "nodes", &found->nodes, "");
+    add_touches(page, "columns", &found->columns);
+    add_touches(page, "expressions", &found->expressions);
+    add_touches(page, "conditions", &found->conditions);
+    add_touches(page, "rows of", &found->rows);
+    add_touches(page, "nodes", &found->nodes);
 }
 
 static void write_page(const mending *self, wg_page *page)
 {
-    bool drops = false;
-    for (size_t i = 0; i < self->lost.count; i++) {
-        add_lost(self, page, i);
-        drops |= !self->lost.items[i].successor && !must_stay(self, &self->lost.items[i]);
+    size_t drops = 0, renames = 0;
+    MW_EACH (lost, &self->lost) {
+        renames += lost->successor != NULL;
+        drops += !lost->successor && !must_stay(self, lost);
     }
+    if (self->lost.count && self->lost.count + self->added.count > 1) /* the list may run off the screen */
+        wg_page_add(page, WG_PLAIN, "%zu to drop, %zu to rename and %zu to add.\n\n", drops, renames,
+                    self->added.count);
+    for (int are_renames = 0; are_renames < 2; are_renames++)
+        for (size_t i = 0; i < self->lost.count; i++)
+            if ((self->lost.items[i].successor != NULL) == are_renames)
+                add_lost(self, page, i);
     MW_EACH (column, &self->added) {
         wg_page_label(page, WG_GOOD, LABEL_WIDTH, "Add");
         wg_page_add(page, WG_PLAIN, "%s: %s\n", mw_name(*column), mw_describe_port_type(&self->app->scratch, *column));

@@ -75,7 +75,7 @@ static void add_step(touch_list *all, const mw_vertex *vertex, const mw_node *so
 {
     if (!vertex->node || vertex->node == source)
         return;
-    if (!vertex->node->owner)
+    if (!vertex->node->owner && vertex->node->kind->role != MW_TARGET)
         add_once(all, &all->touches.nodes, vertex->node->name);
     if (!vertex->port)
         add_once(all, &all->touches.conditions, mw_vertex_name(all->arena, vertex));

@@ -54,7 +54,7 @@ static void note_first_sight(designer *app, const searched_source *source)
 {
     const mw_column_changes *changes = &source->found->changes;
     mw_name_index *seen = &app->source_checks->seen_sources;
-    if (!changes->read.count ||
+    if ((!changes->read.count && !changes->lost.count) ||
         mw_name_index_find(seen, mw_str_of(column_key(&app->scratch, source, NULL)), &(size_t){0}))
         return;
     mw_name_index_add(&app->arena, seen, column_key(&app->arena, source, NULL), 0);

@@ -145,7 +145,10 @@ static mw_status find_changes(const mw_document *document, const mw_element *sou
     self.pairs = mw_pair_ports(self.arena, &self.own, &self.fresh, self.way);
     compare(&self, changes);
     changes->loses_silently = self.way == MW_PAIR_BY_PATH;
-    if (!changes->read.count)
+    bool are_all_alike = changes->lost.count;
+    MW_EACH (lost, &changes->lost)
+        are_all_alike &= lost->is_alike;
+    if (!changes->read.count && !are_all_alike)
         changes->lost.count = changes->unread.count = 0;
     return MW_OK;
 }
