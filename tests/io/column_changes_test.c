@@ -134,7 +134,7 @@ static void assert_columns_stay(const char *before, const char *after, const cha
                 MW_PUSH(&arena, &fields, field);
             MW_PUSH(&arena, &tables[i], fields);
         }
-    bool stays = tables[0].count == tables[1].count;
+    bool stays = tables[0].items && tables[1].items && tables[0].count == tables[1].count;
     for (size_t old = 0, now = 0; stays && old < tables[0].items[0].count; old++) {
         bool is_kept =
             now < tables[1].items[0].count && strcmp(tables[0].items[0].items[old], tables[1].items[0].items[now]) == 0;

@@ -195,21 +195,37 @@ static unread_source find_unread_source(designer *app, const dry_run *run)
     return (unread_source){rejecter, scratch_text(app, "no row fits its ports: %s", run->first_reason), MW_ERROR};
 }
 
-static void report_reading(designer *app)
+/* A sample of an earlier plan still counts, unless the source has been edited since. */
+static unread_source current_unread_source(designer *app)
 {
-    source_checks_state *state = app->source_checks;
     const dry_run *whole = counts_whole(app);
     unread_source unread = find_unread_source(app, counts_sample(app));
     if (!unread.node && whole && whole->checked == app->current)
         unread = find_unread_source(app, whole);
-    while (unread.node && unread.node->owner)
+    if (!unread.node)
+        return unread;
+    if (unread.node->owner) { /* it is in another file */
+        unread.reason = scratch_text(app, "%s: %s", unread.node->name, unread.reason);
+        unread.level = app->bindings->caller ? MW_WARNING : unread.level;
+    }
+    while (unread.node->owner)
         unread.node = unread.node->owner;
+    const mw_element *then = unread.node->element, *now = mw_document_find(designer_plan(app)->document, then->id);
+    return now && (now == then || sources_hash_settings(now) == sources_hash_settings(then)) ? unread
+                                                                                             : (unread_source){0};
+}
+
+static void report_reading(designer *app)
+{
+    source_checks_state *state = app->source_checks;
+    unread_source unread = current_unread_source(app);
     mw_diags of_tables = table_checks_problems(app);
     const mw_element *element = unread.node ? unread.node->element : NULL;
     mw_diag *known = state->of_reading;
     if (!element || has_error_at(&state->of_columns, element->id) || has_error_at(&of_tables, element->id))
         state->of_reading = NULL;
-    else if (!known || strcmp(known->place.path, mw_name(element)) != 0 || strcmp(known->message, unread.reason) != 0)
+    else if (!known || known->place.element != element->id || known->level != unread.level ||
+             strcmp(known->message, unread.reason) != 0)
         state->of_reading = mw_diags_add(&(mw_diags){.arena = &app->arena}, unread.level, "unreadable-source",
                                          mw_place_of(&app->arena, element, NULL), "%s", unread.reason);
     if (state->of_reading != known)
@@ -302,6 +318,7 @@ static void update_search(designer *app)
         state->shown = ended;
         ended = NULL;
         state->is_slow = false;
+        state->of_reading = NULL; /* its source may have another name by now */
         report_columns(app);
     }
     if (!is_current(app) && !app->has_stopped_reading && !app->run && table_checks_are_current(app))
