@@ -250,6 +250,8 @@ static void check(mw_builder *builder, mw_node *node)
 static void add_influences(mw_influences *graph, const mw_node *node)
 {
     const lookup *self = node->data;
+    if (!self) /* it has no rows to look up, so its check stopped short */
+        return;
     const mw_input *input = mw_node_input(node, NULL);
     mw_vertex *found = mw_add_match_influences(graph, node);
     bool may_reject = self->must_be_unique || mw_asks_to_reject(graph, self->match.condition);

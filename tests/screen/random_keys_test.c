@@ -22,7 +22,7 @@ static const char *const gestures[] = {
     "asort\r\r", "arank\r\r", "anumber\r",  "aexp\r\r",   "axml\r\r",  "atarget\r\r",
     "c",         "c\r",       "d",          "r",          "p",         "o",
     "i",         "I",         "F",          "F\033[B\r",  "L\r",       "J",
-    "K",         " ",         "*",          "u",          "u",         "U",
+    "K",         " ",         "*",          "u",          "C\r",       "U",
     "1",         "1",         "2",          "3",          "m",         "[",
     "]",         "]",         "<",          ">",          "z",         "f",
     "f \r",      "#3\r",      "x",          "w",          "t\r",       "T",

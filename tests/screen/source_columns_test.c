@@ -115,6 +115,18 @@ static void a_source_that_cannot_be_read_is_never_called_valid(void **state)
     assert_shows("error: s: no row fits its ports");
 }
 
+static void what_a_column_touches_is_found_past_an_unfinished_lookup(void **state)
+{
+    (void)state;
+    write_file("staff.csv", "id,name\n1,Ann\n");
+    write_file("m.xml", "<mapping format='1'><source name='s' " STAFF ">" PORTS "</source>"
+                        "<lookup name='l'><input group='table' from='s'/></lookup></mapping>");
+    terminal_start("mapwright m.xml");
+    assert_shows("✗ 2 errors");
+    terminal_keys("v");
+    assert_shows("its column \"salary\" is gone");
+}
+
 static void a_hint_about_a_column_names_its_source(void **state)
 {
     (void)state;
@@ -150,6 +162,7 @@ int main(void)
         screen_test(a_guess_is_corrected_by_hand_in_a_table),
         screen_test(a_source_that_reads_few_columns_hears_only_of_those_that_come),
         screen_test(a_source_that_cannot_be_read_is_never_called_valid),
+        screen_test(what_a_column_touches_is_found_past_an_unfinished_lookup),
         screen_test(a_hint_about_a_column_names_its_source),
         screen_test(carrying_says_what_a_table_lacks_and_why_it_refuses),
     };
