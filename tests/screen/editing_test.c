@@ -131,11 +131,11 @@ static void lineage_goes_both_ways(void **state)
     open_mapping();
     terminal_keys("1/YEARLY<Enter>i");
     assert_shows("Its value comes from +emp.SAL");
+    assert_shows("Its value goes to +t.YEARLY");
     assert_shows("- calc.YEARLY += SAL \\* 12");
     assert_shows("  emp.SAL +in emp.csv");
-    assert_shows("- r.Rich +where YEARLY > 15000");
-    assert_shows("Its value goes to +t.YEARLY");
-    terminal_keys("in emp.csv<Enter>");
+    terminal_keys("<Enter>");
+    assert_shows("Mapping +r.YEARLY");
     assert_shows("▸ SAL +decimal +column");
 }
 

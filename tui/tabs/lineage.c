@@ -50,26 +50,62 @@ static void go_to(designer *app, const mw_vertex *vertex)
     } else if (node->owner) {
         select_node(app, drawn_node(node));
     } else if (vertex->port) {
-        select_element(app, (vertex->port->element ?: node->element)->id, NULL);
+        uint32_t element = (vertex->port->element ?: node->element)->id;
+        select_element(app, element, NULL);
+        notify_shell(app, (notice){.kind = NOTICE_SHOW_ELEMENT, .element = element, .port = vertex->port->name});
     } else {
         select_element(app, vertex->element->id, vertex->key);
     }
+}
+
+typedef struct listing {
+    mw_arena *arena;
+    MW_VEC(wg_choice) choices;
+    mw_vertices places; /* where Enter on each leads, or NULL */
+} listing;
+
+static void add_choice(listing *list, const char *label, const char *detail, wg_style style, const mw_vertex *place)
+{
+    MW_PUSH(list->arena, &list->choices, {.label = label, .detail = detail, .style = style});
+    MW_PUSH(list->arena, &list->places, place);
+}
+
+/* The answer comes before the ways to it, and a narrow screen has room for one name on a line. */
+static void add_ends(listing *list, const mw_lineage_line *heading)
+{
+    enum { MOST_ENDS = 8 };
+    size_t count = heading->ends ? heading->ends->count : 0, shown = count > MOST_ENDS ? MOST_ENDS - 1 : count;
+    for (size_t i = 0; i < shown; i++)
+        add_choice(list, i ? "" : heading->label, mw_vertex_name(list->arena, heading->ends->items[i]), WG_BOLD,
+                   heading->ends->items[i]);
+    if (!count)
+        add_choice(list, heading->label, heading->detail, WG_BOLD, NULL);
+    else if (shown < count)
+        add_choice(list, "", mw_printf(list->arena, "and %zu more", count - shown), WG_BOLD, NULL);
 }
 
 void lineage_show(designer *app)
 {
     const mw_lineage *lineage = mw_lineage_of_port(&app->scratch, designer_plan(app), rows_current(app)->port);
     mw_lineage_lines lines = mw_lineage_describe(&app->scratch, lineage);
-    wg_choice *choices = MW_NEW_ARRAY(&app->scratch, wg_choice, lines.count);
-    for (size_t i = 0; i < lines.count; i++) {
-        const mw_lineage_line *line = &lines.items[i];
-        choices[i] =
-            (wg_choice){.label = line->label, .detail = line->detail, .style = line->vertex ? WG_PLAIN : WG_BOLD};
+    const mw_lineage_line *subject = &lines.items[0];
+    listing list = {.arena = &app->scratch};
+    MW_EACH (line, &lines)
+        if (!line->vertex)
+            add_ends(&list, line);
+    for (const mw_lineage_line *line = subject + 1, *end = subject + lines.count; line < end; line++) {
+        if (line->vertex)
+            add_choice(&list, line->label, line->detail, WG_PLAIN, line->vertex);
+        else if (line + 1 < end && line[1].vertex)
+            add_choice(&list, line->label, "this way:", WG_BOLD, NULL);
     }
-    const char *title = lines.items[0].label;
-    light_path(app, lineage, title);
-    wg_menu menu = {.title = title, .accept = "Go there", .choices = choices, .count = lines.count};
-    if (wg_choose(&menu) && lines.items[menu.cursor].vertex)
-        go_to(app, lines.items[menu.cursor].vertex);
-    say(app, WG_FAINT, "The diagram shows the way of %s, until Esc.", path_title(app));
+    light_path(app, lineage, subject->label);
+    wg_menu menu = {.title = subject->label,
+                    .help = lineage->subject->rule,
+                    .accept = "Go there",
+                    .choices = list.choices.items,
+                    .count = list.choices.count};
+    if (wg_choose(&menu) && list.places.items[menu.cursor])
+        go_to(app, list.places.items[menu.cursor]);
+    say(app, WG_FAINT, "The diagram shows the way of %s. Esc there puts it out.", path_title(app));
 }

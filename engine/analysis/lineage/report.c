@@ -77,8 +77,9 @@ static void add_tree(mw_arena *arena, const mw_lineage *lineage, const mw_lineag
         const char *name =
             stands_for_target(step, direction) ? step->vertex->node->name : mw_vertex_name(arena, step->vertex);
         MW_PUSH(arena, lines,
-                {mw_printf(arena, "%*s%s %s", 2 * places[i].depth - 2, "", is_branch ? "-" : " ", name),
-                 detail_of_step(arena, lineage, step, direction), step->vertex});
+                {.label = mw_printf(arena, "%*s%s %s", 2 * places[i].depth - 2, "", is_branch ? "-" : " ", name),
+                 .detail = detail_of_step(arena, lineage, step, direction),
+                 .vertex = step->vertex});
     }
 }
 
@@ -87,7 +88,9 @@ mw_lineage_lines mw_lineage_describe(mw_arena *arena, const mw_lineage *lineage)
     static const char *const no_ends[] = {[MW_UPSTREAM] = "no source's column", [MW_DOWNSTREAM] = "no target's column"};
     mw_lineage_lines lines = {0};
     MW_PUSH(arena, &lines,
-            {mw_vertex_name(arena, lineage->subject), detail_of(arena, lineage->subject), lineage->subject});
+            {.label = mw_vertex_name(arena, lineage->subject),
+             .detail = detail_of(arena, lineage->subject),
+             .vertex = lineage->subject});
     for (mw_direction direction = 0; direction < MW_DIRECTION_COUNT; direction++)
         for (mw_influence influence = 0; influence < MW_INFLUENCE_COUNT; influence++) {
             const mw_lineage_part *part = &lineage->parts[direction][influence];
@@ -95,6 +98,7 @@ mw_lineage_lines mw_lineage_describe(mw_arena *arena, const mw_lineage *lineage)
                 continue;
             MW_PUSH(arena, &lines,
                     {.label = headings[direction][influence],
+                     .ends = &part->ends,
                      .detail = part->ends.count ? names_of(arena, &part->ends) : no_ends[direction]});
             add_tree(arena, lineage, part, direction, &lines);
         }

@@ -9,6 +9,7 @@ typedef struct mw_lineage_line {
     const char *label;       /* indented, as a tree */
     const char *detail;      /* a rule or a location; under a heading, the ends. May be empty */
     const mw_vertex *vertex; /* NULL for a heading */
+    const mw_vertices *ends; /* a heading's, or NULL */
 } mw_lineage_line;
 
 typedef MW_VEC(mw_lineage_line) mw_lineage_lines;
