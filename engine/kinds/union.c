@@ -5,6 +5,8 @@
 #include "engine/model/influence/influence.h"
 #include "engine/run/op.h"
 
+enum { MOST_GAPS_NAMED = 20 };
+
 static const mw_prop props[] = {MW_NAME_PROP, MW_DESCRIPTION_PROP};
 
 /* An output port, and the port of each input that fills it, or NULL. */
@@ -75,8 +77,9 @@ static void warn_of_gaps(mw_builder *builder, const columns *all, const mw_input
 {
     if (input->is_open || input->is_broken)
         return;
+    size_t gaps = 0;
     MW_EACH (each, &all->list) {
-        if (each->feeders[input->index])
+        if (each->feeders[input->index] || ++gaps > MOST_GAPS_NAMED)
             continue;
         const mw_element *element = input->ports.count ? input->ports.items[0]->input : builder->node->element;
         mw_diag *diag = mw_diags_warning(builder->diags, "union-port", mw_at(builder, element, NULL),
@@ -85,6 +88,9 @@ static void warn_of_gaps(mw_builder *builder, const columns *all, const mw_input
         mw_diag_hint(builder->diags, diag, "Ports are matched by name. Leave one out or rename it.");
         mw_diag_example(builder->diags, diag, "<port name=\"%s\" from=\"...\"/>", each->port->name);
     }
+    if (gaps > MOST_GAPS_NAMED)
+        mw_diags_warning(builder->diags, "union-port", mw_at(builder, builder->node->element, NULL),
+                         "%s lacks %zu more ports", group_name(builder, input), gaps - MOST_GAPS_NAMED);
 }
 
 static void consume_in_order(mw_builder *builder, const mw_node *node)

@@ -144,6 +144,21 @@ static void a_union_matches_ports_by_name_and_widens(void **state)
     assert_lacks(problems_of(0, nodes), "group \"c\"");
 }
 
+static void a_union_names_only_the_first_ports_that_a_group_lacks(void **state)
+{
+    (void)state;
+    const char *ports = "";
+    for (int i = 0; i < 25; i++)
+        ports = text_of("%s<port name='p%d' from='id'/>", ports, i);
+    const char *problems =
+        problems_of(0, text_of("<union name='x'><input group='a' from='staff'>%s</input>"
+                               "<input group='b' from='staff'><port name='p0' from='id'/></input></union>",
+                               ports));
+    assert_contains(problems, "has no port \"p20\"");
+    assert_lacks(problems, "\"p21\"");
+    assert_contains(problems, "group \"b\" lacks 4 more ports");
+}
+
 static void distinct_keeps_the_first_spelling(void **state)
 {
     (void)state;
@@ -224,6 +239,7 @@ int main(void)
         folder_test(two_calls_keep_their_own_text_when_the_table_is_on_disk),
         folder_test(rows_read_early_keep_their_text_and_their_faults),
         folder_test(a_union_matches_ports_by_name_and_widens),
+        folder_test(a_union_names_only_the_first_ports_that_a_group_lacks),
         folder_test(distinct_keeps_the_first_spelling),
         folder_test(a_rank_computes_before_it_ranks),
         folder_test(mistakes_are_explained),
