@@ -1,11 +1,15 @@
 #include "cli/engine.h"
 #include "cli/run_summary.h"
 #include "engine/analysis/proof/proof.h"
-#include "engine/run/run_mapping.h"
+#include "engine/analysis/replay/replay.h"
 
 static const cli_flag rejects = {
     .name = "rejects", .value = "FILE", .help = "Write rejected rows here. By default, NAME.rejects.csv."};
 static const cli_flag reset = {.name = "reset", .help = "Start variables, sequences and aggregation histories afresh."};
+static const cli_flag replay = {
+    .name = "replay", .value = "FILE", .help = "Send only the rows of this reject file, where they did not arrive."};
+static const cli_flag replay_anyway = {.name = "replay-anyway",
+                                       .help = "Replay rows of an earlier run, or under other parameters, too."};
 
 static void announce(void *context, const char *news)
 {
@@ -23,7 +27,9 @@ static int run_loaded(const cli_arguments *arguments, cli_mapping *mapping)
                               .announce = announce,
                               .execute = cli_execute};
     request.options.rejects = cli_value(arguments, &rejects);
-    mw_run_outcome outcome = mw_run_mapping(&request);
+    mw_replay_request rows = {.file = cli_value(arguments, &replay),
+                              .is_trusted = cli_value(arguments, &replay_anyway) != NULL};
+    mw_run_outcome outcome = rows.file ? mw_replay_mapping(&request, &rows) : mw_run_mapping(&request);
     if (outcome.plan) {
         cli_take_plan(mapping, outcome.plan);
         mw_prove(outcome.plan, MW_WARNING);
@@ -34,9 +40,23 @@ static int run_loaded(const cli_arguments *arguments, cli_mapping *mapping)
     return status;
 }
 
+static bool replay_usage_is_right(const cli_arguments *arguments)
+{
+    const char *fault = NULL;
+    if (!cli_value(arguments, &replay))
+        fault = cli_value(arguments, &replay_anyway) ? "--replay-anyway needs --replay FILE" : NULL;
+    else if (cli_value(arguments, &reset))
+        fault = "a replay goes on from its run, so it takes no --reset";
+    else if (cli_chose(arguments, &cli_flag_run_engine, "spark"))
+        fault = "only the local engine replays rows";
+    if (fault)
+        cli_fail("%s", fault);
+    return !fault;
+}
+
 static int run(const cli_arguments *arguments)
 {
-    if (!cli_engine_usage_is_right(arguments))
+    if (!cli_engine_usage_is_right(arguments) || !replay_usage_is_right(arguments))
         return CLI_WRONG_USAGE;
     cli_mapping mapping;
     int status = cli_load(arguments, arguments->operands.items[0], &mapping)
@@ -55,7 +75,7 @@ const cli_command cli_command_run = {
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
     .data = CLI_DATA_OF_FIRST_OPERAND,
-    CLI_FLAGS(&cli_flag_mapping, CLI_BINDING_FLAGS, &rejects, &reset, CLI_RESOURCE_FLAGS, CLI_SPARK_FLAGS,
-              &cli_flag_format),
+    CLI_FLAGS(&cli_flag_mapping, CLI_BINDING_FLAGS, &rejects, &replay, &replay_anyway, &reset, CLI_RESOURCE_FLAGS,
+              CLI_SPARK_FLAGS, &cli_flag_format),
     .run = run,
 };

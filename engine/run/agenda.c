@@ -48,7 +48,7 @@ static void add_ending(mw_agenda *agenda, const mw_node *node, const mw_input *i
     mw_arena *arena = &agenda->run->arena;
     uint32_t number = (uint32_t)agenda->endings.count;
     MW_PUSH(arena, &agenda->endings, {node, input});
-    if (input && input->stream)
+    if (input && input->stream && (!agenda->run->replay || agenda->run->flows[input->stream->id].is_needed))
         MW_PUSH(arena, &agenda->endings_by_stream[input->stream->id], number);
     else
         heap_add(arena, &agenda->due_endings, number);
@@ -67,7 +67,7 @@ static void add_flow(mw_agenda *agenda, const mw_stream *stream)
 {
     mw_run *run = agenda->run;
     MW_EACH (input, &stream->waits_for)
-        if (run->nodes[(*input)->node->index].is_needed) {
+        if (run->nodes[(*input)->node->index].is_needed && ((*input)->is_table || !mw_is_replayed(run, stream))) {
             agenda->open_waits[stream->id]++;
             MW_PUSH(&run->arena, &agenda->waiters_by_input[(*input)->id], stream->id);
         }
@@ -99,6 +99,14 @@ mw_agenda *mw_agenda_new(mw_run *run)
 mw_flow *mw_agenda_take_flow(mw_agenda *agenda)
 {
     return agenda->due_flows.count ? &agenda->run->flows[heap_take(&agenda->due_flows)] : NULL;
+}
+
+void mw_agenda_revisit_flows(mw_agenda *agenda)
+{
+    mw_run *run = agenda->run;
+    for (uint32_t id = 0; id < run->plan->streams.count; id++)
+        if (run->flows[id].is_needed)
+            heap_add(&run->arena, &agenda->due_flows, id);
 }
 
 bool mw_agenda_must_wait(const mw_agenda *agenda, const mw_flow *flow)

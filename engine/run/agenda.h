@@ -21,3 +21,5 @@ bool mw_agenda_has_open_inputs(const mw_agenda *agenda, const mw_node *node);
 
 void mw_agenda_end_flow(mw_agenda *agenda, mw_flow *flow);
 void mw_agenda_finish_node(mw_agenda *agenda, const mw_node *node);
+/* Makes every flow due, as after a replay has sent its rows. */
+void mw_agenda_revisit_flows(mw_agenda *agenda);

@@ -127,7 +127,7 @@ static __attribute__((cold)) mw_status refuse(mw_lane *lane, const mw_flow *flow
     clear_unfilled(flow, step, row);
     status = show(lane, flow, row, step);
     if (status == MW_OK)
-        mw_reject_row(lane, step->node, flow->stream, row, MW_BY_STEP);
+        mw_reject_row(lane, flow->stream, row, (mw_refuser){.step = step});
     return status;
 }
 
@@ -137,6 +137,7 @@ static __attribute__((noinline)) mw_status wait_in_spool(mw_lane *lane, mw_flow 
         flow->spool = mw_spool_new(SPOOL_MEMORY, NULL);
     lane->text.size = 0;
     mw_row_pack(&lane->text, row, &flow->stream->carried);
+    mw_pack_unsigned(&lane->text, row->tag.file);
     mw_value_pack(&lane->text, &(mw_value){.type = MW_BINARY, .text = row->record});
     return mw_spool_add(flow->spool, mw_buf_str(&lane->text), &lane->eval.error);
 }
@@ -221,7 +222,7 @@ static inline __attribute__((always_inline)) mw_status deliver(mw_lane *lane, mw
         const mw_node *node = input->node;
         mw_status status = node->op->push(&lane->ops[node->index], input, row);
         if (MW_UNLIKELY(status == MW_ROW_ERROR))
-            mw_reject_row(lane, node, flow->stream, row, MW_BY_CONSUMER);
+            mw_reject_row(lane, flow->stream, row, (mw_refuser){.input = input});
         else if (MW_UNLIKELY(status != MW_OK))
             return mw_blame(lane, node, status);
     }
@@ -268,7 +269,9 @@ static mw_status read_spooled(void *self, void *block, mw_op *op, mw_row *row)
     const mw_flow *flow = self;
     mw_value record;
     const char *next = mw_row_unpack(spooled->rows.data + spooled->offset, op->run->plan, &flow->stream->carried, row);
-    spooled->offset = (size_t)(mw_value_unpack(next, &record) - spooled->rows.data);
+    uint64_t file;
+    spooled->offset = (size_t)(mw_value_unpack(mw_unpack_unsigned(next, &file), &record) - spooled->rows.data);
+    row->tag.file = (uint32_t)file;
     row->record = record.text;
     return MW_OK;
 }

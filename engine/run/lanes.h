@@ -4,7 +4,7 @@
 #pragma once
 
 #include "engine/run/first_rejects.h"
-#include "engine/run/run.h"
+#include "engine/run/replaying.h"
 #include "engine/run/spill/spool.h"
 
 #include <pthread.h>
@@ -43,6 +43,9 @@ struct mw_lane {
     uint64_t (*tallies)[MW_TALLY_KINDS];
     uint64_t (*losses)[MW_LOSS_KINDS]; /* by slot */
     mw_buf rejects;                    /* lines for the reject file */
+    mw_buf reject_ids;                 /* and for the ledger */
+    mw_buf reject_values, reject_note; /* cells of the line in hand */
+    mw_reentries *reentries;           /* or NULL */
     uint64_t reject_count;
     mw_error first_reject;
     mw_first_rejects first_rejects; /* that the run does not have yet */
@@ -55,6 +58,17 @@ struct mw_lane {
     const mw_node *failed_node;
     mw_arena memory; /* holds all of the above */
 };
+
+typedef struct mw_noted_file {
+    const char *name, *layout;
+} mw_noted_file;
+
+typedef struct mw_replay_state {
+    const mw_route *route;     /* that the flows are set for */
+    const mw_noted_line *line; /* that is being sent, or NULL */
+    uint64_t *entered;         /* by stream, when the route was set */
+    bool has_tables, has_sent;
+} mw_replay_state;
 
 struct mw_run {
     const mw_plan *plan;
@@ -83,6 +97,12 @@ struct mw_run {
     mw_first_rejects first_rejects;
     bool *reject_places;
     bool is_over_limit;
+    MW_VEC(mw_noted_file) files; /* under `notice_lock` */
+    struct mw_staged *ledger;    /* or NULL */
+    const char *own_doubt;       /* the ledger's file of doubt, if this run made it */
+
+    const mw_replay *replay; /* or NULL */
+    mw_replay_state replaying;
 };
 
 /* selection.c: works out which nodes and streams take part. */
@@ -116,17 +136,48 @@ mw_status mw_pump_flow(mw_op *op, mw_flow *flow, const mw_feed *feed, bool is_so
 mw_status mw_lane_commit(mw_lane *lane);
 
 /* rejects.c */
-typedef enum mw_refuser { MW_BY_READER, MW_BY_STEP, MW_BY_CONSUMER } mw_refuser;
-void mw_reject_row(mw_lane *lane, const mw_node *node, const mw_stream *stream, const mw_row *row, mw_refuser refuser);
+/* A step, or a consumer. With neither, the row could not be read. */
+typedef struct mw_refuser {
+    const mw_step *step;
+    const mw_input *input;
+} mw_refuser;
+void mw_reject_row(mw_lane *lane, const mw_stream *stream, const mw_row *row, mw_refuser by);
+/* As mw_replay_keep. `step` may be NULL. */
+void mw_reject_again(mw_lane *lane, const mw_node *node, const mw_step *step, const mw_noted_line *noted);
 /* Why a row that was read ahead is to be rejected, until its turn comes. Restoring it returns MW_ROW_ERROR. */
 typedef struct mw_held_reason mw_held_reason;
 const mw_held_reason *mw_hold_reason(mw_arena *arena, const mw_error *error);
 mw_status mw_restore_reason(const mw_held_reason *held, mw_error *error);
 mw_status mw_flush_rejects(mw_lane *lane);
+/* The part of that which writes. */
+mw_status mw_write_reject_lines(mw_lane *lane);
+/* Says at once, and for good, that a database may have rows which the ledger holds to be waiting. */
+mw_status mw_doubt_ledger(mw_run *run, mw_error *error);
 /* Moves aside the reject file of an earlier run, if this one has none. */
 mw_status mw_prepare_rejects(mw_run *run, mw_error *error);
 /* Once the report has its status: tells it where rejected rows are kept. */
 void mw_report_rejects(mw_run *run);
+
+/* reject_lines.c */
+typedef struct mw_rejected_row {
+    const mw_reentry *entry; /* or NULL */
+    const mw_step *step;     /* that refused it, or NULL */
+    const mw_row *values;    /* or NULL */
+    mw_row_form form;
+} mw_rejected_row;
+mw_reentries *mw_lane_reentries(mw_lane *lane);
+/* Fills the line's values and note, which last until the next call, and returns its id. */
+uint64_t mw_note_reject(mw_lane *lane, const mw_rejected_row *rejected, const mw_row_tag *tag, mw_reject_line *line);
+
+/* replaying.c */
+void mw_select_replay(mw_run *run);
+mw_status mw_begin_replay(mw_run *run);
+mw_status mw_send_replayed_rows(mw_run *run);
+/* Whether the stream's rows come from a reject file rather than from a source. */
+bool mw_is_replayed(const mw_run *run, const mw_stream *stream);
+/* A replayed row that fails on a stream which other branches share still lacks only what it lacked before. Its line is
+ * then rejected again as it is, and this returns true. */
+bool mw_keeps_replayed_line(mw_lane *lane, const mw_node *node, const mw_step *step, const mw_stream *stream);
 
 /* first_rejects.c */
 void mw_note_first_reject(mw_lane *lane, const mw_rejection *rejection);

@@ -19,6 +19,7 @@ typedef struct mw_row_tag {
     uint64_t line;         /* on which its record starts; 0 if the source has no lines */
     uint64_t ordinal;      /* from 1 among its source's data rows, rejected ones too; 0 unless the run is observed */
     mw_row_flag flag;
+    uint32_t file;        /* from mw_note_file, or 0. Like `record`, it is not kept by whatever holds rows */
     uint64_t transaction; /* its number, from the last Transaction Control that it passed; otherwise 0 */
 } mw_row_tag;
 
@@ -102,8 +103,14 @@ static inline mw_status mw_op_eval(mw_op *op, const mw_expr *expr, const mw_row 
     return mw_expr_eval(expr, op->eval, result);
 }
 
-/* Rejects a row that is not being pushed, such as one that a database refuses later. `text` is the row as CSV. */
+/* Rejects a row that is not being pushed, and that no replay can send again. `text` is the row as CSV. */
 void mw_reject(mw_op *op, const mw_row_tag *tag, mw_str text, const mw_error *reason);
+/* For a target that took the row and refuses it later. The row holds its columns, and row->record may spell it in
+ * some other way. With `is_spelt`, each value is the text that the target made of it. */
+void mw_reject_taken(mw_op *op, const mw_row *row, bool is_spelt, const mw_error *reason);
+/* For a source, as it opens a file: what a replay needs beside a record's text to read it again. Either may be NULL.
+ * Returns the tag.file of its rows. */
+uint32_t mw_note_file(mw_op *op, const char *name, const char *layout);
 /* In the lane's turn, for a node that rejects many rows while it emits none: writes them out once they pile up. */
 mw_status mw_write_rejects(mw_op *op);
 /* In the lane's turn, before a step that cannot be undone: fails if more rows were rejected than max-errors allows. */

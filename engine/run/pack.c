@@ -25,6 +25,7 @@ const char *mw_row_unpack(const char *bytes, const mw_plan *plan, const mw_slots
     row->tag.source = origin >> FLAG_BITS ? plan->nodes.items[(origin >> FLAG_BITS) - 1] : NULL;
     row->tag.flag = (mw_row_flag)(origin & ((1 << FLAG_BITS) - 1));
     row->tag.transaction = transaction;
+    row->tag.file = 0;
     row->record = (mw_str){0};
     row->spelling = NULL;
     row->verbatim = NULL;

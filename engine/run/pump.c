@@ -114,7 +114,7 @@ static inline mw_status send(struct worker *worker, mw_row *row, mw_status readi
     if (MW_LIKELY(reading == MW_OK))
         MW_TRY(mw_deliver(lane, pump->flow, row));
     else
-        mw_reject_row(lane, pump->node, pump->flow->stream, row, MW_BY_READER);
+        mw_reject_row(lane, pump->flow->stream, row, (mw_refuser){0});
     return MW_UNLIKELY(lane->held > MW_LANE_HOLDS) ? mw_lane_commit(lane) : MW_OK;
 }
 

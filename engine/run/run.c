@@ -75,8 +75,11 @@ static void set_up(mw_run *run)
     run->report->nodes = MW_NEW_ARRAY(&run->report->arena, mw_node_counts, plan->nodes.count);
     MW_EACH (node, &plan->nodes)
         run->nodes[(*node)->index].state = (*node)->op ? mw_calloc(1, (*node)->op->state_size) : NULL;
-    mw_select(run);
-    run->lane_count = count_lanes(&run->options);
+    if (run->replay)
+        mw_select_replay(run);
+    else
+        mw_select(run);
+    run->lane_count = run->replay ? 1 : count_lanes(&run->options);
     run->lanes = MW_NEW_ARRAY(arena, mw_lane *, run->lane_count);
     for (size_t i = 0; i < run->lane_count; i++)
         run->lanes[i] = new_lane(run);
@@ -103,6 +106,9 @@ static void tear_down(mw_run *run)
         mw_lane *lane = run->lanes[i];
         mw_eval_free(&lane->eval);
         mw_buf_free(&lane->rejects);
+        mw_buf_free(&lane->reject_ids);
+        mw_buf_free(&lane->reject_values);
+        mw_buf_free(&lane->reject_note);
         mw_buf_free(&lane->text);
         mw_arena_free(&lane->scratch);
         mw_arena_free(&lane->memory);
@@ -198,9 +204,15 @@ static double seconds_now(void)
 
 mw_report *mw_execute(const mw_plan *plan, const mw_run_options *options)
 {
+    return mw_execute_replay(plan, options, NULL);
+}
+
+mw_report *mw_execute_replay(const mw_plan *plan, const mw_run_options *options, const mw_replay *replay)
+{
     double start = seconds_now();
     mw_run run = {.plan = plan,
                   .options = *options,
+                  .replay = replay,
                   .report = mw_calloc(1, sizeof(mw_report)),
                   .notice_lock = PTHREAD_MUTEX_INITIALIZER,
                   .turn_lock = PTHREAD_MUTEX_INITIALIZER,

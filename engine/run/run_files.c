@@ -3,6 +3,7 @@
 #include "engine/base/file.h"
 #include "engine/model/plan/kind.h"
 #include "engine/run/commit/commit.h"
+#include "engine/run/replay/reject_file.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -3,8 +3,6 @@
 
 #include "engine/run/run.h"
 
-#define MW_REJECTS_HEADING "transformation,source line,reason,row"
-
 /* options->rejects, or NAME.rejects.csv. */
 const char *mw_reject_path(mw_arena *arena, const mw_plan *plan, const mw_run_options *options);
 /* Protects all that the plan reads, and fails if the reject file's path holds anything but a reject file. */

@@ -18,7 +18,7 @@ static void announce_waiting(void *context)
     mw_buf_free(&news);
 }
 
-static mw_report *report_unstarted(mw_status status, const mw_error *error)
+mw_report *mw_report_unstarted(mw_status status, const mw_error *error)
 {
     mw_report *report = mw_calloc(1, sizeof *report);
     report->status = status;
@@ -39,7 +39,7 @@ mw_run_outcome mw_run_mapping(const mw_run_request *request)
     mw_error error;
     mw_status status = mw_commit_begin(&lock, &options.commit, &error);
     if (status != MW_OK)
-        return (mw_run_outcome){.report = report_unstarted(status, &error)};
+        return (mw_run_outcome){.report = mw_report_unstarted(status, &error)};
 
     mw_run_outcome outcome = {0};
     const char *recovery = mw_commit_recovery(options.commit);

@@ -24,3 +24,5 @@ typedef struct mw_run_outcome {
 
 mw_run_outcome mw_run_mapping(const mw_run_request *request);
 void mw_run_outcome_free(mw_run_outcome *outcome);
+/* Of a run that was cancelled, or failed for this reason, before it began. It has no counts. */
+mw_report *mw_report_unstarted(mw_status status, const mw_error *error);

@@ -187,13 +187,25 @@ void mw_saved_state_note_commit(mw_run *run)
         kept->committed = *kept->now;
 }
 
+/* A replay starts from its run's first value, so the saved one may already be further on. */
+static bool moves_on(mw_run *run, const mw_state *state, const mw_parameter *variable, const mw_value *last)
+{
+    const char *text = mw_state_get(state, "variable", variable->name);
+    mw_value saved = variable->value;
+    mw_loss loss;
+    if (text && mw_field_read(&(mw_field){.datatype = variable->datatype}, &run->plan->environment.settings,
+                              mw_str_of(text), &run->arena, &saved, NULL, &loss, &(mw_error){0}) != MW_OK)
+        return false;
+    return !mw_is_null(&saved) && run->replay->directions[variable->index] * mw_value_compare(last, &saved) > 0;
+}
+
 static void note_variables(mw_run *run, mw_state *state)
 {
     mw_buf text = {0};
     MW_EACH (each, &run->plan->environment.parameters) {
         const mw_parameter *variable = *each;
         const mw_value *last = variable->is_variable ? mw_expr_state_variable(run->expr_state, variable) : NULL;
-        if (!last || mw_is_null(last))
+        if (!last || mw_is_null(last) || (run->replay && !moves_on(run, state, variable, last)))
             continue;
         bool keeps_start = variable->saves * mw_value_compare(&variable->value, last) > 0;
         text.size = 0;

@@ -76,8 +76,11 @@ static mw_status advance_flow(mw_run *run, mw_agenda *agenda, mw_flow *flow)
     if (flow->is_waiting && !mw_agenda_must_wait(agenda, flow))
         MW_TRY(mw_drain(run, flow));
     const mw_stream *stream = flow->stream;
-    bool is_fed_no_more = stream->leader ? run->flows[stream->leader->id].has_ended
-                                         : run->nodes[stream->origin->node->index].has_finished;
+    const mw_flow *leader = stream->leader ? &run->flows[stream->leader->id] : NULL;
+    const mw_node_run *origin = &run->nodes[stream->origin->node->index];
+    bool is_fed_no_more = leader ? leader->has_ended : origin->has_finished;
+    if (mw_is_replayed(run, stream)) /* what comes before it may take no part */
+        is_fed_no_more = run->replaying.has_sent && (is_fed_no_more || !(leader ? leader->is_needed : origin->is_needed));
     if (!flow->has_ended && !flow->is_waiting && is_fed_no_more)
         mw_agenda_end_flow(agenda, flow);
     return MW_OK;
@@ -116,6 +119,11 @@ static mw_status move_all_rows(mw_run *run)
         MW_TRY(finish(run, agenda, source));
         MW_TRY(settle(run, agenda));
     }
+    if (run->replay) {
+        MW_TRY(mw_send_replayed_rows(run));
+        mw_agenda_revisit_flows(agenda);
+        MW_TRY(settle(run, agenda));
+    }
     MW_EACH (node, &run->plan->nodes)
         if (run->nodes[(*node)->index].is_needed && !run->nodes[(*node)->index].has_finished)
             return mw_fail(&run->lanes[0]->eval.error, "%s waits for rows that wait for it", (*node)->name);
@@ -147,6 +155,7 @@ static bool is_runnable(const mw_plan *plan)
 
 static mw_status run_phases(mw_run *run)
 {
+    MW_TRY(run->replay ? mw_begin_replay(run) : MW_OK);
     MW_TRY(call_all(run, open_node));
     MW_TRY(call_all(run, start_node));
     MW_TRY(move_all_rows(run));

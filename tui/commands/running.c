@@ -1,9 +1,10 @@
 #include "tui/commands/running.h"
 
+#include "engine/analysis/replay/replay.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/run/effects.h"
-#include "engine/run/run_mapping.h"
 #include "tui/commands/problem_list.h"
+#include "tui/commands/run_parameters.h"
 #include "tui/editor/connections.h"
 #include "tui/files/default_outputs.h"
 #include "tui/files/saved_state.h"
@@ -24,6 +25,13 @@ typedef struct run_job {
     const mw_bindings *bindings;
     mw_progress progress;
     mw_run_outcome outcome;
+
+    /* For a replay */
+    mw_arena arena;
+    mw_replay_request replay; /* its file is NULL for a whole run */
+    mw_prepared_replay prepared;
+    mw_status status;
+    mw_error refusal;
 } run_job;
 
 static void work(job *base)
@@ -32,17 +40,37 @@ static void work(job *base)
     const mw_plan *confirmed = run->confirmed->plan;
     mw_run_request request = {.document = confirmed->document,
                               .bindings = *run->bindings,
-                              .options = {.cancel = &base->cancel, .progress = &run->progress}};
+                              .options = {.cancel = &base->cancel, .progress = &run->progress, .rejects = run->replay.file}};
     /* A name goes where the confirmation said, even if its file has changed since. */
     request.bindings.connections = confirmed->connections ?: request.bindings.connections;
-    run->outcome = mw_run_mapping(&request);
+    run->outcome = run->replay.file ? mw_replay_mapping(&request, &run->replay) : mw_run_mapping(&request);
+}
+
+static void prepare_replay(job *base)
+{
+    run_job *run = (run_job *)base;
+    mw_run_options options = {.cancel = &base->cancel, .rejects = run->replay.file};
+    run->status = mw_prepare_replay(run->confirmed->plan, &run->replay, &options, &run->prepared, &run->refusal);
 }
 
 static void release(job *base)
 {
     run_job *run = (run_job *)base;
     mw_run_outcome_free(&run->outcome);
+    mw_prepared_replay_free(&run->prepared);
     checked_release(run->confirmed);
+    mw_arena_free(&run->arena);
+}
+
+static run_job *start_job(designer *app, void (*task)(job *own), const mw_replay_request *replay)
+{
+    run_job *run = mw_calloc(1, sizeof *run);
+    run->job = (job){.work = task, .release = release};
+    run->confirmed = checked_retain(app->current);
+    run->bindings = app->bindings;
+    run->replay = (mw_replay_request){mw_strdup(&run->arena, replay->file), replay->is_trusted};
+    job_start(&run->job);
+    return run;
 }
 
 /* One thing that a run changes. */
@@ -66,24 +94,76 @@ static void add_effects(designer *app, const mw_node *node, effects *list)
     }
 }
 
-static bool confirm(designer *app)
+static void list_effects(designer *app, const effects *list, wg_page *page)
+{
+    int width = 0;
+    MW_EACH (one, list)
+        width = MW_MAX(width, wg_width(one->place));
+    MW_EACH (one, list) {
+        wg_page_label(page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
+        wg_page_add(page, one->is_new ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
+    }
+}
+
+enum { KEY_RUN = 'R', KEY_PARAMETERS = 'p', KEY_TRUST = 'A', KEY_CANCEL = 'c' };
+
+/* `action` has no label when there is none to offer. */
+static wg_key ask(designer *app, const mw_bindings *own, const char *title, wg_page *page, wg_button action)
+{
+    wg_button buttons[4] = {0}, *next = buttons;
+    if (action.key == KEY_RUN)
+        *next++ = action;
+    if (run_parameters_exist(app))
+        *next++ = (wg_button){"Parameters", KEY_PARAMETERS};
+    *next++ = (wg_button){"Cancel", KEY_CANCEL};
+    if (action.key == KEY_TRUST)
+        *next = action;
+    run_parameters_list(app, own, page);
+    wg_key key = wg_ask(title, page, buttons);
+    wg_page_free(page);
+    return key;
+}
+
+static wg_key confirm_replay(designer *app, const mw_bindings *own, const mw_replay_request *replay)
+{
+    run_job *look = start_job(app, prepare_replay, replay);
+    const mw_prepared_replay *prepared = &look->prepared;
+    wg_page page = {0};
+    wg_key key = KEY_CANCEL;
+    bool is_done = wait_for(app, &look->job, "Reading the rejected rows", NULL, false) == WAIT_DONE;
+    if (is_done && look->status != MW_OK) {
+        wg_page_add(&page, WG_BAD, "%s\n", look->refusal.text);
+        key = ask(app, own, "✗ The rows cannot be replayed", &page,
+                  prepared->needs_trust ? (wg_button){"Replay anyway", KEY_TRUST} : (wg_button){0});
+    } else if (is_done) {
+        effects list = {0};
+        MW_EACH (node, &prepared->plan->nodes)
+            if (prepared->nodes[(*node)->index])
+                add_effects(app, *node, &list);
+        wg_page_add(&page, WG_PLAIN, "%s of %s, %s of them mended, will go to:\n", plural_text(app, prepared->rows, "row"),
+                    replay->file, count_text(app, prepared->mended));
+        list_effects(app, &list, &page);
+        connections_explain(app, prepared->plan, &page);
+        MW_EACH (notice, &prepared->notices)
+            wg_page_add(&page, WG_WARNING, "%s\n", *notice);
+        key = ask(app, own, "Replay", &page, (wg_button){"Replay", KEY_RUN});
+    }
+    job_drop(&look->job);
+    return key;
+}
+
+static wg_key confirm_run(designer *app, const mw_bindings *own)
 {
     effects list = {0};
     MW_EACH (node, &app->current->plan->nodes)
         add_effects(app, *node, &list);
     if (!list.count) {
         say(app, WG_WARNING, "The mapping has no target, so a run would write nothing. a on the diagram adds one.");
-        return false;
+        return KEY_CANCEL;
     }
-    int width = 0;
-    MW_EACH (one, &list)
-        width = MW_MAX(width, wg_width(one->place));
     wg_page page = {0};
     wg_page_add(&page, WG_PLAIN, "The run will write:\n");
-    MW_EACH (one, &list) {
-        wg_page_label(&page, WG_BOLD, width + 4, scratch_text(app, "  %s", one->place));
-        wg_page_add(&page, one->is_new ? WG_FAINT : WG_WARNING, "%s\n", one->fate);
-    }
+    list_effects(app, &list, &page);
     connections_explain(app, app->current->plan, &page);
     size_t errors = table_checks_problems(app).errors;
     if (errors)
@@ -95,9 +175,7 @@ static bool confirm(designer *app)
                     "post-SQL, and saves no state or history.\n");
     MW_EACH (source, &app->bindings->sources)
         wg_page_add(&page, WG_WARNING, "It reads %s from %s.\n", source->name, source->value);
-    bool accepted = wg_ask("Run", &page, (wg_button[]){{"Run", 'R'}, {"Cancel", 'c'}, {0}}) == 'R';
-    wg_page_free(&page);
-    return accepted;
+    return ask(app, own, "Run", &page, (wg_button){"Run", KEY_RUN});
 }
 
 static bool can_run(designer *app)
@@ -126,25 +204,48 @@ static bool can_run(designer *app)
     return true;
 }
 
-void running_start(designer *app)
+static bool confirm(designer *app, const mw_bindings *own, mw_replay_request *replay)
+{
+    while (plan_await(app) && can_run(app)) {
+        wg_key key = replay->file ? confirm_replay(app, own, replay) : confirm_run(app, own);
+        replay->is_trusted |= key == KEY_TRUST;
+        if (key != KEY_TRUST && (key != KEY_PARAMETERS || !run_parameters_change(app, own)))
+            return key == KEY_RUN;
+    }
+    return false;
+}
+
+/* `file` is NULL for a whole run. */
+static void start(designer *app, const char *file)
 {
     if (!app->run) {
+        const mw_bindings *own = app->bindings;
+        mw_replay_request replay = {.file = file};
         if (app->current->plan->connections) /* their files may have changed */
             designer_revised(app);
         if (!plan_await(app))
             return;
-        outputs_settle_for_run(app);
-        if (!plan_await(app) || !can_run(app) || !confirm(app))
-            return;
-        outputs_note_run(app);
-        saved_state_note_run(app);
-        app->run = mw_calloc(1, sizeof *app->run);
-        app->run->job = (job){.work = work, .release = release};
-        app->run->confirmed = checked_retain(app->current);
-        app->run->bindings = app->bindings;
-        job_start(&app->run->job);
+        if (!file)
+            outputs_settle_for_run(app);
+        if (confirm(app, own, &replay)) {
+            outputs_note_run(app);
+            saved_state_note_run(app);
+            app->run = start_job(app, work, &replay);
+        }
+        run_parameters_forget(app, own);
     }
-    wait_for(app, &app->run->job, "Running", &app->run->progress, true);
+    if (app->run)
+        wait_for(app, &app->run->job, "Running", &app->run->progress, true);
+}
+
+void running_start(designer *app)
+{
+    start(app, NULL);
+}
+
+void running_replay(designer *app, const char *file)
+{
+    start(app, file);
 }
 
 void running_cancel(designer *app)
@@ -163,6 +264,8 @@ static const char *describe_outcome(designer *app, const mw_run_outcome *outcome
     if (report && report->status == MW_OK) {
         mw_report_render(outcome->plan, report, &text);
         wg_page_add(page, WG_PLAIN, "%s", mw_buf_finish(&text, &app->scratch));
+        if (report->rejected)
+            wg_page_add(page, WG_FAINT, "Afterwards, x lists them by reason, to mend and replay.\n");
         return report->rejected
                    ? scratch_text(app, "! Done, with %s rejected", plural_text(app, report->rejected, "row"))
                : outcome->plan->is_rehearsal ? "✓ Rehearsed"

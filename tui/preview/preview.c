@@ -356,6 +356,11 @@ static const wg_action preview_actions[] = {
     {0},
 };
 
+bool preview_shows_rejects(designer *app)
+{
+    return preview_of(app)->rejects;
+}
+
 void preview_toggle_rejects(designer *app)
 {
     preview_of(app)->rejects = !preview_of(app)->rejects;

@@ -7,3 +7,4 @@
 extern const pane_type preview_pane_type;
 
 void preview_toggle_rejects(designer *app);
+bool preview_shows_rejects(designer *app);

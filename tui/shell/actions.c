@@ -3,6 +3,7 @@
 #include "tui/adding/second_source.h"
 #include "tui/commands/comparing.h"
 #include "tui/commands/problem_list.h"
+#include "tui/commands/reject_list.h"
 #include "tui/commands/running.h"
 #include "tui/commands/testing.h"
 #include "tui/diagram/looks.h"
@@ -109,6 +110,8 @@ static void next_group(designer *app)
 
 static void toggle_rejects(designer *app)
 {
+    if (!preview_shows_rejects(app) && !app->bindings->caller && reject_list_show(app))
+        return;
     preview_toggle_rejects(app);
     app->focus = PANE_PREVIEW;
 }
@@ -390,7 +393,7 @@ const wg_action global_actions[] = {
     {.name = "previous-problem", .keys = {'E'}, .help = "Go to the problem before", .run = problems_previous},
     {.name = "rejected-rows",
      .keys = {'x'},
-     .help = "Preview the rows that are rejected, and why",
+     .help = "Show the rejected rows: the last run's, or the preview's",
      .flags = ONLY_LOOKS,
      .run = toggle_rejects},
     {.name = "settle-reading",

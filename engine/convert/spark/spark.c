@@ -6,6 +6,7 @@
 #include "engine/convert/spark/process.h"
 #include "engine/io/files/file_list.h"
 #include "engine/run/commit/commit.h"
+#include "engine/run/replay/ledger.h"
 #include "engine/run/run_files.h"
 
 #include <dirent.h>
@@ -242,7 +243,9 @@ static mw_status publish(job *j)
             MW_TRY(join_parts(j, *node, room));
     }
     j->report->failed_node = NULL;
-    MW_TRY(mw_commit_move_aside(j->options->commit, mw_reject_path(j->arena, j->plan, j->options), error));
+    const char *rejects = mw_reject_path(j->arena, j->plan, j->options);
+    MW_TRY(mw_commit_move_aside(j->options->commit, rejects, error));
+    MW_TRY(mw_ledger_start_afresh(j->options->commit, j->plan, rejects, false, &(mw_staged *){NULL}, error));
     MW_TRY(mw_commit_prepare(j->options->commit, error));
     MW_TRY(mw_is_raised(j->options->cancel) ? MW_CANCELLED : mw_commit_publish(j->options->commit, error));
     mw_notice_kept_rejects(j->options->commit, j->report);

@@ -62,7 +62,7 @@ void mw_blame_port(mw_op *op, const mw_port *port)
     mw_fault *fault = &op->error->fault;
     const mw_element *own = mw_own_element(op->node, port);
     mw_error_prefix(op->error, "%s", port->name);
-    if (own && fault->property && mw_schema_prop(own->schema, fault->property))
+    if (own && (!fault->property || mw_schema_prop(own->schema, fault->property)))
         fault->element = own->id;
 }
 

@@ -34,6 +34,7 @@ typedef struct state {
     bool is_barred;   /* no bytes could make the name usable */
     mw_error contest; /* the reason for either */
     mw_store contested_rows;
+    mw_row *contested_row;
     uint64_t written_before;
     mw_staged *staged;
     /* The format's writer, on a copy of the node that has the path of the file in hand. */
@@ -88,10 +89,11 @@ static mw_status reject_contested_rows(mw_op *op, const mw_error *reason)
     MW_TRY(mw_store_flush(&self->contested_rows, op->error));
     mw_store_reader reader = {.store = &self->contested_rows, .end = mw_store_size(&self->contested_rows)};
     mw_status status;
+    self->contested_row = self->contested_row ?: mw_own_row(op);
     for (mw_record record; (status = mw_store_next(&reader, &record, op->error)) == MW_OK;) {
-        mw_row_tag tag;
-        memcpy(&tag, record.key.data, sizeof tag);
-        mw_reject(op, &tag, record.payload, reason);
+        mw_row_unpack(record.key.data, op->node->plan, &mw_endpoint_of(op->node)->naming->slots, self->contested_row);
+        self->contested_row->record = record.payload;
+        mw_reject_taken(op, self->contested_row, false, reason);
         if ((status = mw_write_rejects(op)) != MW_OK)
             break;
     }
@@ -205,14 +207,13 @@ static mw_status write_record(mw_op *op, const mw_record *record, mw_row *row)
     mw_status status = write_row(op, row);
     mw_arena_rewind(op->eval->scratch, mark);
     if (status == MW_OK && self->is_contested)
-        return mw_store_add(&self->contested_rows, (mw_str){(const char *)&row->tag, sizeof row->tag}, as_rejected,
+        return mw_store_add(&self->contested_rows,
+                            (mw_str){record->payload.data, record->payload.size - as_rejected.size}, as_rejected,
                             op->error);
     if (status != MW_ROW_ERROR)
         return status;
     mw_error_prefix(op->error, "%s", mw_buf_text(&self->path));
-    self->packed.size = 0;
-    mw_row_write_csv(row, &endpoint->ports, &self->packed);
-    mw_reject(op, &row->tag, mw_buf_str(&self->packed), op->error);
+    mw_reject_taken(op, row, false, op->error);
     return mw_write_rejects(op);
 }
 
@@ -303,8 +304,15 @@ void mw_check_named_files(mw_builder *builder, mw_node *node, mw_endpoint *endpo
     naming->is_by_transaction = mw_check_controller(builder, input) != NULL;
     naming->folder = mw_path_folder(builder->arena, endpoint->path);
     naming->slots = mw_ports_slots(builder->arena, &endpoint->ports);
+    if (!mw_port_in_slot(&endpoint->ports, naming->port->slot)) /* for a replay of the rows that are refused */
+        MW_PUSH(builder->arena, &naming->slots, naming->port->slot);
     endpoint->naming = naming;
     node->op = &named_files;
     node->location = mw_printf(builder->arena, "%s/<%s>", naming->folder, naming->port->name);
     node->needs_order = node->holds_rows = true;
+}
+
+bool mw_files_follow_transactions(const mw_endpoint *endpoint)
+{
+    return endpoint->naming && endpoint->naming->is_by_transaction;
 }

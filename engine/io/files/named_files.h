@@ -12,3 +12,5 @@ void mw_check_named_files(mw_builder *builder, mw_node *node, mw_endpoint *endpo
  * summary says of it. */
 mw_status mw_open_written(mw_op *op, mw_written *written);
 void mw_notice_written(mw_op *op, const mw_written *written);
+/* Whether the target has a file for each transaction. */
+bool mw_files_follow_transactions(const mw_endpoint *endpoint);

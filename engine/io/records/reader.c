@@ -1,6 +1,7 @@
 /* A source of records at run time. */
 #include "engine/io/files/file_list.h"
 #include "engine/io/records/records.h"
+#include "engine/run/replay/note.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>
@@ -10,6 +11,8 @@ typedef struct reader {
     mw_record_files files;
     const mw_record_source *source;
     const mw_port *file_name;
+    size_t files_noted;
+    uint32_t file;
     atomic_bool *has_value; /* by port */
     atomic_bool has_rows;
     atomic_uint_fast64_t undecoded;
@@ -18,6 +21,7 @@ typedef struct reader {
 typedef struct block {
     mw_record_block records;
     mw_buf texts, shown;
+    uint32_t file; /* its rows' tag */
     uint64_t undecoded;
 } block;
 
@@ -62,6 +66,10 @@ static mw_status take(void *self, void *memory, mw_op *op)
     size_t wanted = mw_options(op)->block_size ? mw_options(op)->block_size : MW_RECORD_BLOCK_SIZE;
     MW_TRY(mw_records_take(&r->files, op, wanted, &b->records, op->error));
     mw_count(op, MW_TALLY_SKIPPED, b->records.skipped);
+    if (r->file_name && r->files_noted != r->files.opened)
+        r->file = mw_note_file(op, b->records.name, NULL);
+    r->files_noted = r->files.opened;
+    b->file = r->file;
     return MW_OK;
 }
 
@@ -102,7 +110,7 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
     const mw_record_span *record;
     mw_str text;
     MW_TRY(mw_record_block_next(source, &b->records, &record, &text, op->error));
-    row->tag = (mw_row_tag){.line = record->line};
+    row->tag = (mw_row_tag){.line = record->line, .file = b->file};
     row->record = source->syntax->show ? (mw_str){0} : text;
 
     if (MW_UNLIKELY(r->file_name != NULL))
@@ -118,6 +126,8 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
                             op->error->text);
     if (MW_UNLIKELY(status == MW_FAILED))
         mw_error_at_line(op->error, b->records.name, op->error->fault.line ?: record->line);
+    if (MW_UNLIKELY(status != MW_OK) && source->syntax->show && !source->syntax->split_shown)
+        row->tag.file = MW_PARTIAL_RECORD; /* it shows a text for each port, and that is what it could not find */
     if (status == MW_OK && source->syntax->has_paths)
         note_values(r, split.texts);
     if (status == MW_OK)

@@ -69,6 +69,8 @@ typedef struct mw_record_syntax {
     mw_status (*split)(const struct mw_record_source *source, mw_str record, mw_split *split);
     /* Spells a record for the reject file. NULL where records are text, which is then checked to be UTF-8. */
     void (*show)(const struct mw_record_source *source, mw_str record, mw_buf *out);
+    /* As `split`, for a record as the reject file has it. NULL where `split` will do, or where `show` gives CSV. */
+    mw_status (*split_shown)(const struct mw_record_source *source, mw_str shown, mw_split *split);
     /* Puts where the record stands before the reason for rejecting it. NULL where its line says that. */
     void (*locate)(const struct mw_record_source *source, mw_str record, mw_error *error);
     bool has_paths;    /* so that a port which never has a value may be misspelt */
@@ -82,6 +84,7 @@ typedef struct mw_record_source {
     mw_field *fields;
     const char *encoding;
     bool is_binary, has_widths, needs_seek; /* as in mw_inflow_options */
+    bool takes_from_outside;                /* some ports have values that are not in the record's text */
     uint64_t skip;
 } mw_record_source;
 

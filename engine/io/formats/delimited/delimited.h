@@ -13,3 +13,8 @@ void mw_csv_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoi
 
 mw_pairing_way mw_csv_pairing_way(const mw_element *node);
 mw_value mw_csv_as_written(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
+
+/* For a replay. Each gives MW_ROW_ERROR unless the text is one sound record. */
+mw_status mw_csv_split_one(mw_splitter *splitter, const mw_dialect *dialect, mw_str text, mw_op *op,
+                           mw_csv_record *record);
+mw_status mw_csv_reread(mw_op *op, const char *layout_note, mw_str text, mw_row *row);

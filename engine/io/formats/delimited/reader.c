@@ -3,13 +3,14 @@
 
 #include "engine/io/files/file_list.h"
 #include "engine/io/formats/delimited/fast_path.h"
+#include "engine/io/formats/delimited/reading/layout_note.h"
 #include "engine/io/formats/delimited/sheet/cells.h"
 #include "engine/io/formats/delimited/sheet/source.h"
 #include "engine/run/run.h"
 
 #include <inttypes.h>
 
-enum { MOST_TOLD = 5 };
+enum { MOST_TOLD = 5, SCAN_SLACK = 128 };
 
 /* What one port needs for each row. */
 typedef struct column {
@@ -34,13 +35,15 @@ typedef struct reader {
     const mw_fast_plan *fast_path;
     mw_footer_search footer;
     size_t told;
-    uint64_t skipped; /* lines of titles that are not counted yet */
+    uint32_t file_number; /* for its rows' tag */
+    uint64_t skipped;     /* lines of titles that are not counted yet */
 } reader;
 
 typedef struct block {
     mw_csv_block records;
     const mw_csv_layout *layout;   /* of the file that it came from */
     const mw_fast_plan *fast_path; /* likewise, or NULL */
+    uint32_t file_number;
     bool is_started;
     mw_fast_place place;
 } block;
@@ -101,6 +104,8 @@ static mw_status open_next_file(reader *r, mw_op *op)
         if (source->is_dynamic && r->files_opened > 1)
             MW_TRY(check_no_column_is_new(r, layout, op->error));
     }
+    r->file_number = mw_note_file(op, r->file_name ? r->file->name : NULL,
+                                  mw_csv_layout_note(&r->arena, &mw_endpoint_of(op->node)->ports, r->layout));
     r->footer = (mw_footer_search){.settings = &source->settings, .layout = r->layout};
     mw_csv_hold_footer(r->file, &r->footer);
     r->fast_path = mw_fast_plan_of(&r->arena, op->node, r->is_ignored, r->layout);
@@ -120,6 +125,7 @@ static mw_status take(void *self, void *memory, mw_op *op)
         r->skipped = 0;
         b->layout = r->layout;
         b->fast_path = r->fast_path;
+        b->file_number = r->file_number;
         b->is_started = false;
         mw_status status = mw_csv_file_take(r->file, &r->layout->dialect, op, wanted, &b->records, op->error);
         if (status == MW_END && r->file->footer.size)
@@ -240,7 +246,7 @@ static __attribute__((noinline)) mw_status read_any(const reader *r, block *b, m
     mw_status status = next_row(r, b, op, &record);
     if (status != MW_OK && status != MW_ROW_ERROR)
         return status;
-    row->tag = (mw_row_tag){.line = record.line};
+    row->tag.line = record.line;
     row->record = record.text;
     row->delimiter = b->layout->dialect.delimiter.size == 1 ? b->layout->dialect.delimiter.data[0] : '\0';
     if (status == MW_OK && settings->sheet)
@@ -259,6 +265,7 @@ static mw_status read_next(void *self, void *memory, mw_op *op, mw_row *row)
 {
     const reader *r = self;
     block *b = memory;
+    row->tag.file = b->file_number;
     if (MW_UNLIKELY(r->file_name != NULL))
         row->values[r->file_name->slot] = mw_string(mw_str_of(b->records.name));
     if (MW_UNLIKELY(!b->is_started)) {
@@ -287,15 +294,14 @@ static void find_ignored(reader *r, const mw_op *op)
         r->is_ignored[i] = r->columns[i].is_any_string && !is_linked[r->columns[i].slot] && !mw_options(op)->observer;
 }
 
-static mw_status open_source(mw_op *op)
+static void set_up_columns(reader *r, mw_arena *arena, const mw_node *node)
 {
-    const mw_endpoint *endpoint = mw_endpoint_of(op->node);
-    reader *r = op->state;
+    const mw_endpoint *endpoint = mw_endpoint_of(node);
     r->source = endpoint->data;
     r->file_name = endpoint->file_name;
-    r->settings = &op->node->plan->environment.settings;
+    r->settings = &node->plan->environment.settings;
     r->column_count = endpoint->ports.count;
-    r->columns = MW_NEW_ARRAY(&r->arena, column, r->column_count);
+    r->columns = MW_NEW_ARRAY(arena, column, r->column_count);
     for (size_t i = 0; i < r->column_count; i++) {
         const mw_port *port = endpoint->ports.items[i];
         r->columns[i] = (column){
@@ -305,6 +311,59 @@ static mw_status open_source(mw_op *op)
             .port = port,
         };
     }
+}
+
+mw_status mw_csv_split_one(mw_splitter *splitter, const mw_dialect *dialect, mw_str text, mw_op *op,
+                           mw_csv_record *record)
+{
+    char *padded = mw_alloc_zeroed(op->eval->scratch, text.size + SCAN_SLACK);
+    memcpy(padded, text.data, text.size);
+    mw_splitter_load(splitter, dialect, (mw_str){padded, text.size}, true, 1);
+    mw_status status = mw_splitter_next(splitter, op->eval->scratch, record, op->error);
+    if (status == MW_END || (status == MW_OK && splitter->at < text.size))
+        return mw_row_error_with(op->error, &(mw_fault){.code = MW_BAD_RECORD},
+                                 "the row cell does not hold just one record");
+    return status == MW_OK ? MW_OK : MW_ROW_ERROR;
+}
+
+static mw_status reread_record(const reader *r, const block *b, const mw_csv_record *record, mw_op *op, mw_row *row)
+{
+    const mw_csv_settings *settings = &r->source->settings;
+    mw_record_role role = mw_csv_role_of(settings, b->layout, record, op->eval->scratch);
+    if (role == MW_RECORD_ROW)
+        return settings->sheet ? read_sheet_row(r, b, record, op, row) : read_row(r, b, record, false, op, row);
+    if (mw_is_fault(role))
+        mw_csv_refuse_record(role, settings, b->layout, record, op->error);
+    else
+        mw_row_error_with(op->error, &(mw_fault){.code = MW_BAD_RECORD},
+                          "the source skips such a line; delete its row");
+    return MW_ROW_ERROR;
+}
+
+mw_status mw_csv_reread(mw_op *op, const char *layout_note, mw_str text, mw_row *row)
+{
+    mw_arena *scratch = op->eval->scratch;
+    reader r = {0};
+    mw_csv_layout layout;
+    set_up_columns(&r, scratch, op->node);
+    r.is_ignored = MW_NEW_ARRAY(scratch, bool, r.column_count);
+    if (!mw_csv_layout_from_note(scratch, layout_note, &mw_endpoint_of(op->node)->ports, &r.source->settings.dialect,
+                                 &layout))
+        return mw_row_error(op->error, "the row was read with other ports");
+    mw_row read = {.values = row->values, .spelling = MW_NEW_ARRAY(scratch, mw_str, op->node->plan->slot_count)};
+    mw_splitter splitter = {0};
+    mw_csv_record record;
+    mw_status status = mw_csv_split_one(&splitter, &layout.dialect, text, op, &record);
+    if (status == MW_OK)
+        status = reread_record(&r, &(block){.layout = &layout}, &record, op, &read);
+    mw_splitter_free(&splitter);
+    return status;
+}
+
+static mw_status open_source(mw_op *op)
+{
+    reader *r = op->state;
+    set_up_columns(r, &r->arena, op->node);
     find_ignored(r, op);
     MW_EACH (note, &r->source->notes)
         mw_notice(op, "%s", note->text);

@@ -161,10 +161,21 @@ static void read_tables(mw_builder *builder, const mw_element *node, mw_mainfram
             }
 }
 
+static mw_status split_shown(const mw_record_source *source, mw_str hexadecimal, mw_split *split)
+{
+    mw_value bytes;
+    mw_loss loss;
+    MW_TRY(mw_field_read(&(mw_field){.datatype.type = MW_BINARY}, &(mw_settings){0}, hexadecimal, split->scratch,
+                         &bytes, NULL, &loss, split->error));
+    return mw_mainframe_split(source, mw_is_null(&bytes) ? mw_str_of("") : bytes.text, split);
+}
+
 void mw_mainframe_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint)
 {
-    static const mw_record_syntax syntax = {
-        .frame = mw_mainframe_frame, .split = mw_mainframe_split, .show = mw_mainframe_show};
+    static const mw_record_syntax syntax = {.frame = mw_mainframe_frame,
+                                            .split = mw_mainframe_split,
+                                            .show = mw_mainframe_show,
+                                            .split_shown = split_shown};
     const mw_element *element = node->element;
     mw_mainframe_source *source = MW_NEW(builder->arena, mw_mainframe_source);
     mw_record_source_check(builder, endpoint, &syntax, &source->base);

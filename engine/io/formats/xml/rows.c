@@ -364,7 +364,8 @@ void mw_xml_record_show(mw_str record, mw_buf *out)
 {
     while (record.size) {
         cell taken = take_cell(&record);
-        mw_csv_add_field(out, (mw_str){taken.text, taken.head.size});
+        if (taken.head.has_value)
+            mw_csv_add_string(out, (mw_str){taken.text, taken.head.size});
         if (record.size)
             mw_buf_add_byte(out, ',');
     }

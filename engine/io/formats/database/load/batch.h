@@ -15,6 +15,7 @@ typedef struct mw_db_row {
     mw_loss *losses;     /* by port; NULL when it has none */
     uint64_t matches;    /* the rows that have its key, once the table was asked */
     mw_db_outcome outcome;
+    uint32_t misfit;    /* the element of the port that did not fit its column, or 0 */
     const char *reason; /* why it was refused */
 } mw_db_row;
 

@@ -56,7 +56,9 @@ static void fit_row(mw_db_batch *self, mw_db_row *row)
         mw_db_fitting fitting = {.fit = &load->fits[i], .arena = &self->arena, .cell = &row->cells[i]};
         const char *misfit = is_sent[i] ? mw_db_fit_cell(&fitting) : NULL;
         if (misfit) {
+            const mw_element *element = load->ports->items[i]->element;
             row->outcome = MW_DB_REFUSED;
+            row->misfit = element ? element->id : 0;
             row->reason = mw_printf(&self->arena, "%s: %s", load->ports->items[i]->name, misfit);
             return;
         }
@@ -100,12 +102,10 @@ static void reject(const mw_db_batch *self, mw_db_row *row, mw_op *op)
         load->shown->values[load->ports->items[i]->slot] =
             (mw_value){.type = cell.text.data ? type : MW_NULL, .text = cell.text};
     }
-    mw_buf text = {0};
-    mw_row_write_csv(load->shown, load->ports, &text);
     mw_error reason;
-    mw_row_error_with(&reason, &(mw_fault){.code = MW_REFUSED_BY_TABLE}, "%s", row->reason);
-    mw_reject(op, &row->head.tag, mw_buf_str(&text), &reason);
-    mw_buf_free(&text);
+    mw_row_error_with(&reason, &(mw_fault){.code = MW_REFUSED_BY_TABLE, .element = row->misfit}, "%s", row->reason);
+    load->shown->tag = row->head.tag;
+    mw_reject_taken(op, load->shown, true, &reason);
 }
 
 static void count_rows(const mw_db_batch *self, mw_op *op)

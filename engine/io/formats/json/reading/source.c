@@ -105,6 +105,16 @@ static mw_status split_record(const mw_record_source *source, mw_str record, mw_
     return mw_json_split_record(&((const mw_json_source *)source)->pattern, source->fields, record, split);
 }
 
+/* A record has its head before its text. */
+static mw_status split_shown(const mw_record_source *source, mw_str shown, mw_split *split)
+{
+    size_t indexes = (((const mw_json_source *)source)->pattern.steps.count + 1) * sizeof(uint64_t);
+    size_t before = indexes + sizeof(mw_json_head);
+    char *record = (char *)mw_alloc_zeroed(split->scratch, before + shown.size + MW_SPELLING_SLACK) + before;
+    memcpy(record, shown.data, shown.size);
+    return split_record(source, (mw_str){record, shown.size}, split);
+}
+
 static void locate(const mw_record_source *source, mw_str record, mw_error *error)
 {
     mw_json_locate_record(&((const mw_json_source *)source)->pattern, record, error);
@@ -117,10 +127,12 @@ void mw_json_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpo
                                             .free_parser = free_parser,
                                             .end_file = end_file,
                                             .split = split_record,
+                                            .split_shown = split_shown,
                                             .locate = locate,
                                             .has_paths = true,
                                             .has_literals = true};
     mw_json_source *source = MW_NEW(builder->arena, mw_json_source);
     mw_record_source_check(builder, endpoint, &syntax, &source->base);
     mw_json_pattern_check(builder, &endpoint->ports, 0, &source->pattern);
+    source->base.takes_from_outside = source->pattern.has_ancestor_ports;
 }

@@ -6,6 +6,7 @@
 #include "engine/io/formats/parquet/reading/cells.h"
 #include "engine/io/formats/parquet/reading/scan.h"
 #include "engine/model/influence/used_slots.h"
+#include "engine/run/replay/note.h"
 #include "engine/run/run.h"
 
 /* A port that is read from one file. */
@@ -185,8 +186,8 @@ static __attribute__((cold)) mw_status reject(const reader *r, block *b, const c
     b->cells.error = &ignored;
     MW_EACH (port, &r->endpoint->ports) {
         mw_value value = mw_null();
-        if (next != end && next->port == *port)
-            mw_read_cell(&b->cells, &next++->shape, b->next - 1, &value);
+        if (next != end && next->port == *port && mw_read_cell(&b->cells, &next++->shape, b->next - 1, &value) != MW_OK)
+            row->tag.file = MW_PARTIAL_RECORD;
         mw_buf_repeat(&record, ',', port != r->endpoint->ports.items);
         if (value.type == MW_STRING)
             mw_csv_add_string(&record, value.text);

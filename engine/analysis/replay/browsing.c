@@ -1,0 +1,196 @@
+#include "engine/analysis/replay/browsing.h"
+
+#include "engine/base/file.h"
+#include "engine/base/utf8.h"
+#include "engine/model/state/owner.h"
+#include "engine/run/run_files.h"
+
+#include <stdlib.h>
+
+enum { WRITE_SIZE = 1 << 20, LONGEST_LABEL = 1024 };
+
+static bool is_plain_file(const char *path)
+{
+    struct stat file;
+    return path && stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size;
+}
+
+const char *mw_last_reject_file(mw_arena *arena, const mw_plan *plan)
+{
+    const char *usual = mw_reject_path(arena, plan, &(mw_run_options){0});
+    const char *ledger = mw_ledger_path(arena, plan, usual), *noted = ledger ? mw_ledger_reject_path(arena, ledger) : NULL;
+    if (is_plain_file(noted) && !mw_is_same_file(noted, usual))
+        return mw_path_from(arena, ".", noted);
+    return is_plain_file(usual) ? usual : NULL;
+}
+
+static mw_str label_of(const mw_reject_line *line, mw_reject_column column)
+{
+    return mw_utf8_prefix(mw_str_of(line->cells[column].data), LONGEST_LABEL);
+}
+
+static bool is_in_group(const mw_reject_line *line, const mw_reject_group *group)
+{
+    return mw_str_equal(label_of(line, MW_REJECT_NODE), mw_str_of(group->node)) &&
+           mw_str_equal(label_of(line, MW_REJECT_PORT), mw_str_of(group->port)) &&
+           mw_str_equal(label_of(line, MW_REJECT_CODE), mw_str_of(group->code));
+}
+
+typedef struct grouper {
+    mw_arena *arena;
+    const atomic_bool *cancel;
+    mw_reject_groups *groups;
+} grouper;
+
+static mw_status add_to_group(void *context, const mw_reject_line *line, mw_error *error)
+{
+    (void)error;
+    const grouper *self = context;
+    mw_reject_groups *groups = self->groups;
+    if (mw_is_raised(self->cancel))
+        return MW_CANCELLED;
+    groups->rows++;
+    MW_EACH (group, &groups->list)
+        if (is_in_group(line, group)) {
+            group->rows++;
+            return MW_OK;
+        }
+    if (groups->list.count == MW_MOST_REJECT_GROUPS)
+        groups->ungrouped++;
+    else
+        MW_PUSH(self->arena, &groups->list,
+                {.node = mw_str_copy(self->arena, label_of(line, MW_REJECT_NODE)),
+                 .port = mw_str_copy(self->arena, label_of(line, MW_REJECT_PORT)),
+                 .code = mw_str_copy(self->arena, label_of(line, MW_REJECT_CODE)),
+                 .reason = mw_str_copy(self->arena, label_of(line, MW_REJECT_REASON)),
+                 .rows = 1});
+    return MW_OK;
+}
+
+static int compare_groups(const void *first, const void *second)
+{
+    const mw_reject_group *a = first, *b = second;
+    return (a->rows < b->rows) - (a->rows > b->rows) ?: strcmp(a->node, b->node) ?: strcmp(a->port, b->port) ?: strcmp(a->code, b->code);
+}
+
+mw_status mw_group_rejects(mw_arena *arena, const char *path, const atomic_bool *cancel, mw_reject_groups *groups,
+                           mw_error *error)
+{
+    *groups = (mw_reject_groups){0};
+    MW_TRY(mw_reject_file_read_path(path, add_to_group, &(grouper){arena, cancel, groups}, error));
+    if (groups->list.count)
+        qsort(groups->list.items, groups->list.count, sizeof *groups->list.items, compare_groups);
+    return MW_OK;
+}
+
+typedef struct browser {
+    mw_arena *arena, scratch;
+    const mw_reject_group *group;
+    uint64_t to_skip;
+    size_t count;
+    const atomic_bool *cancel;
+    mw_browsed_rejects *rows;
+} browser;
+
+/* A line with no sound note is shown as the file has it. */
+static mw_browsed_reject understand(mw_arena *scratch, const mw_reject_line *line)
+{
+    mw_noted_line noted;
+    mw_arena_rewind(scratch, (mw_arena_mark){0});
+    if (mw_note_read(scratch, line, &noted, &(mw_error){0}) != MW_OK)
+        return (mw_browsed_reject){.line = *line};
+    return (mw_browsed_reject){noted.line, noted.has_mended_row || noted.has_mended_values, noted.note.at != NULL};
+}
+
+static mw_status browse_line(void *context, const mw_reject_line *line, mw_error *error)
+{
+    (void)error;
+    browser *self = context;
+    if (mw_is_raised(self->cancel))
+        return MW_CANCELLED;
+    if (!is_in_group(line, self->group))
+        return MW_OK;
+    if (self->to_skip) {
+        self->to_skip--;
+        return MW_OK;
+    }
+    mw_browsed_reject row = understand(&self->scratch, line);
+    for (size_t i = 0; i < MW_REJECT_COLUMNS; i++) {
+        mw_str *cell = &row.line.cells[i];
+        row.is_mendable &= cell->size <= MW_LONGEST_BROWSED_CELL;
+        cell->size = MW_MIN(cell->size, (size_t)MW_LONGEST_BROWSED_CELL);
+        cell->data = mw_str_copy(self->arena, *cell);
+    }
+    MW_PUSH(self->arena, self->rows, row);
+    return self->rows->count == self->count ? MW_END : MW_OK;
+}
+
+mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first, size_t count,
+                            const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error)
+{
+    browser self = {.arena = arena, .group = group, .to_skip = first, .count = count, .cancel = cancel, .rows = rows};
+    mw_status status = mw_reject_file_read_path(path, browse_line, &self, error);
+    mw_arena_free(&self.scratch);
+    return status;
+}
+
+typedef struct mender {
+    const char *path;
+    const mw_reject_line *old;
+    mw_reject_column column;
+    mw_str text;
+    const atomic_bool *cancel;
+    mw_arena scratch;
+    mw_staged *file;
+    mw_buf out;
+    bool is_found;
+} mender;
+
+static mw_status flush(mender *self, mw_error *error)
+{
+    mw_str bytes = mw_buf_str(&self->out);
+    self->out.size = 0;
+    return mw_is_raised(self->cancel) ? MW_CANCELLED : mw_staged_write(self->file, bytes, error);
+}
+
+static mw_status copy_line(void *context, const mw_reject_line *line, mw_error *error)
+{
+    mender *self = context;
+    mw_reject_line copy = *line;
+    if (line->has_other_cells)
+        return mw_fail(error, "%s has columns that were added to it; mend it in an editor, which keeps them", self->path);
+    if (line->number == self->old->number) {
+        copy = understand(&self->scratch, line).line;
+        self->is_found = mw_str_equal(copy.cells[MW_REJECT_NOTE], self->old->cells[MW_REJECT_NOTE]) &&
+                         mw_str_equal(copy.cells[self->column], self->old->cells[self->column]);
+        copy.cells[self->column] = self->text;
+    }
+    mw_reject_line_write(&self->out, &copy);
+    return self->out.size > WRITE_SIZE ? flush(self, error) : MW_OK;
+}
+
+static mw_status rewrite(mender *self, mw_commit *commit, mw_error *error)
+{
+    MW_TRY(mw_commit_stage(commit, self->path, MW_REVISE, "the reject file", &self->file, error));
+    mw_reject_heading_write(&self->out);
+    MW_TRY(mw_reject_file_read_path(self->path, copy_line, self, error));
+    if (!self->is_found)
+        return mw_fail(error, "%s has changed since it was read", self->path);
+    MW_TRY(flush(self, error));
+    MW_TRY(mw_commit_prepare(commit, error));
+    return mw_commit_publish(commit, error);
+}
+
+mw_status mw_mend_reject(const mw_plan *plan, const char *path, const mw_reject_line *line, mw_reject_column column,
+                         mw_str text, const atomic_bool *cancel, mw_error *error)
+{
+    mender self = {.path = path, .old = line, .column = column, .text = text, .cancel = cancel};
+    mw_commit *commit;
+    MW_TRY(mw_commit_begin(&(mw_commit_options){.mapping = mw_owner_file(mw_saved_document(plan)), .cancel = cancel}, &commit, error));
+    const char *recovery = mw_commit_recovery(commit);
+    mw_status status = recovery ? mw_fail(error, "nothing was mended yet: %s", recovery) : rewrite(&self, commit, error);
+    mw_commit_end(commit);
+    mw_buf_free(&self.out);
+    mw_arena_free(&self.scratch);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* What a mapping remembers of its rejected rows, so that none is replayed twice, or under other values than its run
+ * had. It is a hidden file, which changes together with the run's others. */
+#pragma once
+
+#include "engine/model/plan/plan.h"
+#include "engine/run/commit/commit.h"
+
+typedef struct mw_ledger_row {
+    uint64_t id;      /* its note's */
+    uint32_t waiting; /* how many such rows the last run left, less those replayed since */
+    bool was_sent;    /* by some replay */
+} mw_ledger_row;
+
+/* A value may be a secret, so only a sum of it is kept. */
+typedef struct mw_ledger_parameter {
+    const char *name;
+    uint64_t sum;
+    bool is_given; /* from outside the mapping */
+} mw_ledger_parameter;
+
+/* Zeroed, it is empty. */
+typedef struct mw_ledger {
+    bool has_run;
+    mw_date now;
+    uint64_t mapping; /* a sum of its text */
+    MW_VEC(mw_ledger_parameter) parameters;
+    mw_binding_list variables;  /* as the run found them */
+    mw_strings redirected;      /* the sources and targets that the command line gave other files */
+    MW_VEC(mw_ledger_row) rows; /* by id */
+} mw_ledger;
+
+/* Beside the mapping or, where that folder is read-only, beside the reject file. NULL if neither can be written. */
+const char *mw_ledger_path(mw_arena *arena, const mw_plan *plan, const char *reject_path);
+/* This file is there while a database may hold rows of which the ledger does not know. */
+const char *mw_ledger_doubt_path(mw_arena *arena, const char *ledger_path);
+
+/* A file that is not there is an empty ledger. */
+mw_status mw_ledger_load(mw_arena *arena, const char *path, bool only_sent, mw_ledger *ledger, mw_error *error);
+/* Of its reject file, or NULL. It reads only the ledger's start. */
+const char *mw_ledger_reject_path(mw_arena *arena, const char *path);
+/* After rows have been added. */
+void mw_ledger_sort(mw_ledger *ledger);
+/* NULL when it has none. */
+mw_ledger_row *mw_ledger_find(const mw_ledger *ledger, uint64_t id);
+/* Replaces all but the rows. */
+void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *ledger);
+
+mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path, mw_staged **file, mw_error *error);
+/* A line that may follow what mw_ledger_stage wrote. */
+void mw_ledger_add_waiting(mw_buf *out, uint64_t id);
+/* For a whole run, which leaves no earlier row waiting. `file` gets NULL where no ledger can, or need, be kept. */
+mw_status mw_ledger_start_afresh(mw_commit *commit, const mw_plan *plan, const char *reject_path, bool has_rejects,
+                                 mw_staged **file, mw_error *error);

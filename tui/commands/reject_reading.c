@@ -1,0 +1,132 @@
+#include "tui/commands/reject_reading.h"
+
+#include "engine/base/utf8.h"
+#include "tui/workspace/text.h"
+#include "tui/workspace/waiting.h"
+#include "widgets/dialog.h"
+#include "widgets/text_screen.h"
+
+static void release_reading(job *base)
+{
+    mw_arena_free(&((reject_reading *)base)->arena);
+}
+
+static reject_reading *new_reading(const char *path, void (*work)(job *own))
+{
+    reject_reading *self = mw_calloc(1, sizeof *self);
+    self->job = (job){.work = work, .release = release_reading};
+    self->path = mw_strdup(&self->arena, path);
+    return self;
+}
+
+static void read_groups(job *base)
+{
+    reject_reading *self = (reject_reading *)base;
+    self->status = mw_group_rejects(&self->arena, self->path, &base->cancel, &self->groups, &self->error);
+}
+
+reject_reading *rejects_read_groups(const char *path)
+{
+    reject_reading *self = new_reading(path, read_groups);
+    job_start(&self->job);
+    return self;
+}
+
+static void read_rows(job *base)
+{
+    reject_reading *self = (reject_reading *)base;
+    self->status = mw_browse_rejects(&self->arena, self->path, &self->group, self->first, REJECT_WINDOW_ROWS,
+                                     &base->cancel, &self->rows, &self->error);
+}
+
+reject_reading *rejects_read_rows(const char *path, const mw_reject_group *group, uint64_t first)
+{
+    reject_reading *self = new_reading(path, read_rows);
+    self->group = (mw_reject_group){.node = mw_strdup(&self->arena, group->node),
+                                    .port = mw_strdup(&self->arena, group->port),
+                                    .code = mw_strdup(&self->arena, group->code)};
+    self->first = first;
+    job_start(&self->job);
+    return self;
+}
+
+typedef struct mending {
+    job job;
+    mw_arena arena;
+    checked_plan *checked;
+    const char *path;
+    mw_reject_line line;
+    mw_reject_column column;
+    mw_str text;
+    mw_status status;
+    mw_error error;
+} mending;
+
+static void mend(job *base)
+{
+    mending *self = (mending *)base;
+    self->status = mw_mend_reject(self->checked->plan, self->path, &self->line, self->column, self->text, &base->cancel,
+                                  &self->error);
+}
+
+static void release_mending(job *base)
+{
+    mending *self = (mending *)base;
+    checked_release(self->checked);
+    mw_arena_free(&self->arena);
+}
+
+static const char *save(designer *app, const char *path, const mw_reject_line *line, mw_reject_column column,
+                        mw_str part, mw_str typed)
+{
+    mending *self = mw_calloc(1, sizeof *self);
+    *self = (mending){.job = {.work = mend, .release = release_mending},
+                      .checked = checked_retain(app->current),
+                      .line = *line,
+                      .column = column};
+    self->path = mw_strdup(&self->arena, path);
+    for (size_t i = 0; i < MW_REJECT_COLUMNS; i++)
+        self->line.cells[i].data = mw_str_copy(&self->arena, line->cells[i]);
+    self->text = mw_splice(&self->arena, line->cells[column], part, typed);
+    job_start(&self->job);
+    const char *news = wait_for(app, &self->job, "Saving the row", NULL, false) != WAIT_DONE
+                           ? "The saving was cancelled."
+                       : self->status == MW_OK ? "✓ Saved in the file. R replays it."
+                                               : scratch_text(app, "✗ %s", self->error.text);
+    job_drop(&self->job);
+    return news;
+}
+
+static bool can_be_typed(mw_str text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if ((unsigned char)text.data[i] < ' ' && text.data[i] != '\n' && text.data[i] != '\t')
+            return false;
+    return mw_utf8_valid_size(text) == text.size;
+}
+
+const char *rejects_mend(designer *app, const char *path, const mw_browsed_reject *row, mended_part part)
+{
+    mw_reject_column column = part == MEND_VALUES ? MW_REJECT_VALUES : MW_REJECT_ROW;
+    mw_str cell = row->line.cells[column], reason = row->line.cells[MW_REJECT_REASON];
+    mw_str value = part == MEND_VALUE && !row->is_mended ? mw_value_at_fault(reason, cell) : (mw_str){0};
+    mw_str old = value.data ? value : cell;
+    if (part == MEND_VALUES && !cell.size)
+        return "This row has no values cell. e edits the row.";
+    if (!row->is_mendable || !can_be_typed(old))
+        return "This row cannot be mended here.";
+    wg_string initial = {0}, answer = {0};
+    wg_string_add(&initial, old.data, old.size);
+    wg_prompt prompt = {.title = value.data            ? "Mend the value"
+                                 : part == MEND_VALUES ? "Mend the values"
+                                                       : "Mend the row",
+                        .help = reason.data,
+                        .initial = wg_string_text(&initial)};
+    const char *news = NULL;
+    bool is_given = strchr(prompt.initial, '\n') ? wg_ask_long_text(&prompt, &answer) : wg_ask_text(&prompt, &answer);
+    if (is_given && !mw_str_equal(mw_str_of(wg_string_text(&answer)), old))
+        news = save(app, path, &row->line, column, old, mw_str_of(wg_string_text(&answer)));
+    wg_string_free(&initial);
+    wg_string_free(&answer);
+    return news;
+}
