@@ -68,7 +68,7 @@ static void a_rejected_row_exits_3_and_a_clean_run_removes_the_file(void **state
     write_mapping("10 / (n - $$Min) > 0");
     outcome run = assert_exits(3, "mapwright run m.xml -p Min=5 --rejects bad.csv --format json");
     assert_contains(run.out, "\"rejected\":1,\"reject_file\":\"bad.csv\"");
-    assert_contains(read_file("bad.csv"), ",\"5,\"\"b, \"\"\"\n");
+    assert_contains(read_file("bad.csv"), ",\"5,\"\"b, \"\"\",");
     assert_exits(0, "mapwright run m.xml --rejects bad.csv");
     assert_false(file_exists("bad.csv"));
 }

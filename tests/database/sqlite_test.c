@@ -26,7 +26,8 @@ static void a_value_that_misfits_its_port_rejects_its_row(void **state)
     write_database_mapping("", ITEM_SOURCE COPY_TO_FILE);
     run_database_mapping(3);
     assert_string_equal(read_file("out.csv"), "id,label\n1,2.5\n4,5\n");
-    assert_contains(read_file("m.rejects.csv"), "\"1.5,a\"\ns,3,label: the value is not UTF-8");
+    assert_contains(read_file("m.rejects.csv"), "\"1.5,a\",id,");
+    assert_contains(read_file("m.rejects.csv"), "\ns,3,label: the value is not UTF-8");
 }
 
 static void a_decimal_is_never_rounded_in_silence(void **state)

@@ -63,7 +63,7 @@ static void a_rejection_names_its_port(void **state)
     const char *date = "<port name='v' type='date'/>", *number = "<port name='v' type='decimal'/>";
     assert_string_equal(fault_of(date, "v\n03/04/2024\n"), "ambiguous-date v.format [DD/MM/YYYY] [MM/DD/YYYY]");
     assert_string_equal(fault_of(number, "v\n$5\n"), "bad-number v.currency [$]");
-    assert_string_equal(fault_of(number, "v\nreset column\n"), "bad-number .");
+    assert_string_equal(fault_of(number, "v\nreset column\n"), "bad-number v.");
     assert_string_equal(fault_of("<port name='v' type='integer' guessed='true'/>", "v\n1.5\n"), "wrong-guess v.type");
     assert_string_equal(fault_of("<port name='v'/><port name='w'/>", "v,w\n1\n"), "bad-record .missing-fields [null]");
 }

@@ -304,7 +304,7 @@ static void cobol_numbers_are_decoded(void **state)
     write_copy(MAINFRAME, COBOL_PORTS, "", "");
     assert_string_equal(copy_of_hex("0A1C C1404040  0012 C2404040  003C C3000000", 3), "id,name\n3,C\n");
     assert_contains(rejects(), "the bytes 0A1C at offset 0 are not a packed number");
-    assert_contains(rejects(), ",0012C2404040\n");
+    assert_contains(rejects(), ",0012C2404040,");
 }
 
 static void a_copybook_gives_the_ports(void **state)

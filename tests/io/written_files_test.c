@@ -43,8 +43,8 @@ static void a_foreign_or_changed_file_rejects_its_rows(void **state)
         assert_contains(run.err, "2 other files in its folder are from earlier runs");
         assert_string_equal(outputs(), text_of("a=4%s b=7%s c=3%s foreign=mine/ ", end, end, end));
         assert_contains(read_file("m.rejects.csv"),
-                        "t,3,\"out/foreign is there already, and this target did not write it\",\"foreign,5\"\n");
-        assert_contains(read_file("m.rejects.csv"), "t,4,out/b has been changed since a run wrote it,\"b,6\"\n");
+                        "t,3,\"out/foreign is there already, and this target did not write it\",\"foreign,5\",");
+        assert_contains(read_file("m.rejects.csv"), "t,4,out/b has been changed since a run wrote it,\"b,6\",");
         assert_exits(0, "echo take b >>$(ls out/.m.xml.*.written)");
         run_rows(0, "b,8\nc,9\n");
         assert_string_equal(outputs(), text_of("a=4%s b=8%s c=9%s foreign=mine/ ", end, end, end));

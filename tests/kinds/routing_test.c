@@ -37,7 +37,7 @@ static void a_failing_condition_rejects_the_row_from_every_group(void **state)
     assert_int_equal(run.rejected, 1);
     assert_file("all.csv", "n\n2\n");
     assert_file("copy.csv", "n\n2\n");
-    assert_contains(read_file("m.rejects.csv"), "transformation,source line,reason,row\nr,2,");
+    assert_contains(read_file("m.rejects.csv"), "transformation,source line,reason,row,port,code,values,replay\nr,2,");
 }
 
 static void an_error_below_a_group_affects_only_that_copy(void **state)

@@ -11,8 +11,7 @@ static outcome run_rows(int status, const char *rows)
 /* Each reject file's name, permissions and last row. */
 static const char *reject_files(void)
 {
-    return shell(
-               "for f in $(LC_ALL=C ls m.rejects*); do echo $f $(stat -c %%a $f) $(tail -n 1 $f | sed 's/.*,//'); done")
+    return shell("for f in $(LC_ALL=C ls m.rejects*); do echo $f $(stat -c %%a $f) $(tail -n 1 $f | cut -d, -f4); done")
         .out;
 }
 
@@ -47,10 +46,10 @@ static void no_cell_is_a_formula(void **state)
     (void)state;
     run_rows(3, "=1+1\n@SUM(A1),x\nx;=2+2\n-x\n");
     const char *rejects = read_file("m.rejects.csv");
-    assert_contains(rejects, ",'=1+1\n");
-    assert_contains(rejects, ",\"'@SUM(A1),x\"\n");
-    assert_contains(rejects, ",\"x;=2+2\"\n");
-    assert_contains(rejects, ",-x\n");
+    assert_contains(rejects, ",'=1+1,");
+    assert_contains(rejects, ",\"'@SUM(A1),x\",");
+    assert_contains(rejects, ",\"x;=2+2\",");
+    assert_contains(rejects, ",-x,");
 }
 
 static void save_transactions(const char *condition)

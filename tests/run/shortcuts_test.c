@@ -1,5 +1,6 @@
 /* The quick ways through a run, held to the plain ones for any number of threads and any block size. */
 #include "engine/base/utf8.h"
+#include "engine/run/replay/reject_file.h"
 #include "tests/support/small_mapping.h"
 
 #include <inttypes.h>
@@ -86,10 +87,28 @@ static const char *const transformations[] = {
     "<aggregator name='x' group-by='c0'>" FROM("in") OUTPUT("n", "COUNT(*)") OUTPUT("most", "MAX(c1)") "</aggregator>",
 };
 
+static mw_status add_shown_cells(void *out, const mw_reject_line *line, mw_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i <= MW_REJECT_CODE; i++)
+        mw_buf_printf(out, "%s\n", line->cells[i].data);
+    return MW_OK;
+}
+
+/* The other cells depend on the mapping. */
+static const char *shown_rejects(void)
+{
+    mw_buf cells = {0};
+    if (file_exists("m.rejects.csv"))
+        assert_int_equal(mw_reject_file_read_path("m.rejects.csv", add_shown_cells, &cells, &(mw_error){0}), MW_OK);
+    const char *text = text_of("%s", mw_buf_text(&cells));
+    mw_buf_free(&cells);
+    return text;
+}
+
 static const char *everything_written(void)
 {
-    return text_of("%s%s%s", read_file("in.csv"), read_file("x.csv"),
-                   file_exists("m.rejects.csv") ? read_file("m.rejects.csv") : "");
+    return text_of("%s%s%s", read_file("in.csv"), read_file("x.csv"), shown_rejects());
 }
 
 /* A source with an escape is split and converted the plain way, and a Union forgets how its fields were spelt. */

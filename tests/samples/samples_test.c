@@ -33,7 +33,7 @@ static void check_sample(const char *folder)
     assert_exits(rejects_rows ? 3 : 0, "cd %s && mapwright run %s.xml", name, name);
     assert_exits(0, "set -e; cd %s; %s", name, gather);
     assert_exits(0, "diff -r -x '.*.written' %s/expected %s/out", name, name);
-    assert_exits(0, "diff -r -x out -x '*.state' before %s && rm -r before", name);
+    assert_exits(0, "diff -r -x out -x '*.state' -x '.*.ledger' before %s && rm -r before", name);
 }
 
 static void every_sample_writes_what_it_expects(void **state)

@@ -39,7 +39,7 @@ static void rejects_are_grouped_mended_and_replayed(void **state)
     terminal_keys("<Enter>x");
     assert_shows("The last run rejected 599 rows");
     terminal_keys("n");
-    assert_shows("Target t");
+    assert_shows("t . Target");
     terminal_keys("x");
     assert_shows("599 rows");
     terminal_keys("x");

@@ -45,6 +45,10 @@ static job_files *read_folder(void)
         job_file file = {mw_strdup(&kept, entry->fts_path), entry->fts_info == FTS_D, {"", 0}};
         if (entry->fts_info == FTS_F)
             file.bytes = (mw_str){read_file(file.path), (size_t)entry->fts_statp->st_size};
+        const char *time = strstr(file.path, ".ledger") ? strstr(file.bytes.data, " day=") : NULL;
+        if (time) /* that of its run, which differs each time */
+            file.bytes =
+                mw_str_of(text_of("%.*s%s", (int)(time - file.bytes.data), file.bytes.data, strchr(time, '\n')));
         if (entry->fts_info != FTS_DP)
             MW_PUSH(&kept, &files->list, file);
     }
@@ -130,7 +134,7 @@ faulty_job faulty_job_prepare(bool rejects_a_row)
     job.after = describe(job.new_files);
     assert_contains(job.after, "a,10,11\n");
     assert_contains(job.after, "variable Last=10\n");
-    assert_lacks(job.after, "== job/.");
+    assert_string_equal(shell("ls -A job | grep '^[.]'").out, rejects_a_row ? ".m.xml.ledger\n" : "");
     return job;
 }
 

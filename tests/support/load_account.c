@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { REJECT_COLUMNS = 4, EXIT_REJECTED = 3 };
+enum { REJECT_COLUMNS = 8, EXIT_REJECTED = 3 };
 
 const int batch_sizes[4] = {1, 3, 4, 300};
 

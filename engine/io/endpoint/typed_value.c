@@ -2,6 +2,7 @@
 
 #include "engine/base/name.h"
 #include "engine/base/utf8.h"
+#include "engine/run/replay/note.h"
 #include "engine/value/fields/guessed.h"
 #include "engine/value/numbers/real.h"
 #include "engine/value/order/compare.h"
@@ -64,4 +65,15 @@ mw_status mw_make_boolean(mw_value *value, const char *setting, mw_error *error)
     }
     return mw_row_error_with(error, &(mw_fault){.code = MW_UNWRITABLE, .property = setting},
                              "%s is not a boolean such as true, false, yes, no, 1 or 0", mw_quote_value(value).text);
+}
+
+void mw_add_unfitted_value(mw_buf *record, bool is_first, const mw_port *port, const mw_value *value, mw_row *row)
+{
+    mw_buf_repeat(record, ',', !is_first);
+    if (value->type == MW_STRING)
+        mw_csv_add_string(record, value->text);
+    else
+        mw_value_write(value, record);
+    if (!mw_is_null(value) && (value->type == MW_BINARY) != (port->datatype.type == MW_BINARY))
+        row->tag.file = MW_PARTIAL_RECORD; /* bytes are spelt in hexadecimal, and text is not */
 }

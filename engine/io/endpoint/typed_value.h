@@ -17,3 +17,7 @@ static inline mw_field mw_without_number_settings(mw_field field)
 mw_status mw_fit_typed_value(const mw_field *field, mw_op *op, mw_buf *spelling, mw_value *value, mw_loss *loss);
 /* Makes a string or number that is not NULL the raw JSON true or false. `setting` is the port's, which asks for it. */
 mw_status mw_make_boolean(mw_value *value, const char *setting, mw_error *error);
+
+/* Appends a field of a rejected row's record, as its source had it. Notes in the row's tag if the text would not read
+ * back as that value. */
+void mw_add_unfitted_value(mw_buf *record, bool is_first, const mw_port *port, const mw_value *value, mw_row *row);

@@ -145,10 +145,10 @@ static void assert_table_agrees(model *self)
 /* Rows that are rejected at different stages are not in the order of their lines, and some still have op. */
 static void assert_reject_file_agrees(model *self)
 {
-    enum { COLUMNS = 4 };
+    enum { COLUMNS = 8, ROW = 3 };
     mw_strings fields = self->rejected_rows.size ? read_csv_fields("m.rejects.csv") : (mw_strings){0};
     mw_buf text = {0};
-    for (size_t i = 2 * COLUMNS - 1; i < fields.count; i += COLUMNS)
+    for (size_t i = COLUMNS + ROW; i < fields.count; i += COLUMNS)
         mw_buf_printf(&text, "%s\n", fields.items[i]);
     write_file("got", mw_buf_finish(&text, &self->arena));
     write_file("wanted", mw_buf_finish(&self->rejected_rows, &self->arena));

@@ -51,7 +51,8 @@ static void refused_rows_are_in_the_reject_file_whole(void **state)
     assert_rows("SELECT count(*), sum(id) FROM item", "1498,1123650");
     const char *rejects = read_file("m.rejects.csv");
     assert_contains(rejects, "\nt,8,");
-    assert_contains(rejects, "\"700,bad\"\nt,1401,");
+    assert_contains(rejects, "\"700,bad\",");
+    assert_contains(strstr(rejects, "\"700,bad\","), "\nt,1401,");
 }
 
 static void flags_change_rows_in_their_order(void **state)

@@ -139,7 +139,7 @@ static void a_rejected_row_names_its_element(void **state)
                                 "{\"o\":[{\"l\":[]},{\"l\":[{\"n\":1},{\"n\":\"x\"},{\"n\":\"\\ud83d\"}]}]}", 3),
                         "1\n");
     assert_contains(read_file("m.rejects.csv"), "element o[1].l[1] at column 30: n: 'x' is not an integer");
-    assert_contains(read_file("m.rejects.csv"), "\"{\"\"n\"\":\"\"x\"\"}\"\n");
+    assert_contains(read_file("m.rejects.csv"), "\"{\"\"n\"\":\"\"x\"\"}\",");
     assert_contains(read_file("m.rejects.csv"), "o[1].l[2] at column 40: a string has half of a surrogate pair");
 }
 

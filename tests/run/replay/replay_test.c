@@ -249,6 +249,20 @@ static void a_record_of_each_format_is_read_again(void **state)
     }
 }
 
+static void a_record_that_is_not_whole_is_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"file='in' format='xml' row-path='/r/o'>" PORT("v", "string"), "echo '<r><o><v>1</v><v>2</v></o></r>' >in"},
+        {TABLE ">" PORT("v", "string"), "sqlite3 d.db \"CREATE TABLE t (v); INSERT INTO t VALUES (x'ff')\""},
+    };
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        assert_exits(0, "%s", cases[i][1]);
+        run_rejecting(text_of("<source name='s' %s</source>" TO("o", "s"), cases[i][0]), "");
+        assert_refused(REPLAY, "does not hold all of the row");
+    }
+}
+
 static void a_file_that_was_saved_again_gives_the_same_rows(void **state)
 {
     (void)state;
@@ -304,6 +318,7 @@ int main(void)
         folder_test(a_row_keeps_the_number_that_its_other_copy_has),
         folder_test(a_table_gets_only_what_it_refused),
         folder_test(a_record_of_each_format_is_read_again),
+        folder_test(a_record_that_is_not_whole_is_refused),
         folder_test(a_file_that_was_saved_again_gives_the_same_rows),
         folder_test(a_file_that_cannot_be_trusted_is_refused),
         folder_test(the_first_format_of_the_file_and_its_ledger_replays),

@@ -279,7 +279,8 @@ static mw_status reject(const reader *self, const char *packed, const mw_port *c
 {
     mw_buf record = {0};
     unpack_row(self, packed, row);
-    mw_row_write_csv(row, self->ports, &record);
+    MW_EACH (port, self->ports)
+        mw_add_unfitted_value(&record, port == self->ports->items, *port, &row->values[(*port)->slot], row);
     size_t size = record.size;
     row->record = (mw_str){mw_buf_finish(&record, op->eval->scratch), size};
     mw_blame_port(op, culprit);

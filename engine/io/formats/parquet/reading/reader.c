@@ -188,11 +188,7 @@ static __attribute__((cold)) mw_status reject(const reader *r, block *b, const c
         mw_value value = mw_null();
         if (next != end && next->port == *port && mw_read_cell(&b->cells, &next++->shape, b->next - 1, &value) != MW_OK)
             row->tag.file = MW_PARTIAL_RECORD;
-        mw_buf_repeat(&record, ',', port != r->endpoint->ports.items);
-        if (value.type == MW_STRING)
-            mw_csv_add_string(&record, value.text);
-        else
-            mw_value_write(&value, &record);
+        mw_add_unfitted_value(&record, port == r->endpoint->ports.items, *port, &value, row);
     }
     b->cells.error = op->error;
     size_t size = record.size;
