@@ -80,6 +80,7 @@ static void a_new_table_keeps_every_version(void **state)
     (void)state;
     build(2, "*" PEOPLE);
     load_twice(0, "id,name,city\n1,Ada,\n2,Bo,Rome\n3,Cy,\n4,Di,Oslo\n");
+    database.sql("CREATE UNIQUE INDEX one_current ON dim (id) WHERE is_current = 1");
     load_twice(3, "id,name,city\n1,Ada,\"\"\n2,BO,Rome\n3,Cy,\n,Nobody,\n5,Ed,Bern\n,Nemo,\n5,Ed,Graz\n4,Di,\n");
     assert_rows("SELECT dim_key, id, name, city, is_current FROM dim ORDER BY 1",
                 "1,1,Ada,-,0;2,2,Bo,Rome,0;3,3,Cy,-,1;4,4,Di,Oslo,0;5,1,Ada,,1;6,2,BO,Rome,1;7,4,Di,-,1;8,5,Ed,Graz,1");
@@ -204,6 +205,69 @@ static void a_table_that_cannot_hold_the_load_is_refused(void **state)
     }
 }
 
+static void postgresql_types_that_it_may_respell_wait_for_a_choice(void **state)
+{
+    (void)state;
+    static const char *const types[] = {"jsonb", "integer[]", "interval", "inet", "macaddr8", "tsvector", "box"};
+    for (size_t i = 0; i < MW_COUNT(types); i++) {
+        database.sql(text_of("DROP TABLE IF EXISTS dim; CREATE TABLE dim (" HISTORY ", doc json, v %s)", types[i]));
+        assert_contains(try_to_build(2, "*id:integer doc:string v:string", ""), "v needs your choice");
+    }
+    build(2, "*id:integer doc:string");
+}
+
+static void sqlite_keys_that_a_collation_confuses_change_no_other_row(void **state)
+{
+    (void)state;
+    for (int type = 1; type <= 2; type++) {
+        database.sql("DROP TABLE IF EXISTS dim; CREATE TABLE dim (code TEXT COLLATE NOCASE, city TEXT, "
+                     "valid_from DATE DEFAULT '2020-01-01', valid_to DATE); INSERT INTO dim (code, city) VALUES "
+                     "('ab', 'Rome'), ('AB', 'Oslo'), ('c', 'Graz')");
+        build(type, "*code:string city:string");
+        load(type == 1 ? 3 : 1, "code,city\nab,Bern\n");
+        load(0, "code,city\nc,Linz\n");
+        assert_rows("SELECT city FROM dim WHERE valid_to IS NULL ORDER BY 1", "Linz;Oslo;Rome");
+    }
+}
+
+static void one_row_rejects_only_the_keys_that_find_several(void **state)
+{
+    (void)state;
+    database.sql(
+        "CREATE TABLE item (id INTEGER, label TEXT); INSERT INTO item (id) VALUES (1), (2), (3), (3), (4), (5)");
+    write_item_load("treat-rows-as='update' one-row='true'", "");
+    load(3, "id,label\n1,a\n2,b\n3,c\n4,d\n5,e\n");
+    assert_contains(read_file("m.rejects.csv"), "its key finds several rows");
+    assert_rows("SELECT label FROM item ORDER BY id", "a;b;-;-;d;e");
+}
+
+static void a_stored_row_lost_to_a_lookup_fails_only_a_load_that_could_add_it(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *source, *query, *type, *from, *attributes;
+        int status;
+    } cases[] = {{"table='item'", "", "string", "l", "", 1},
+                 {"", "<query>SELECT id, label FROM item</query>", "integer", "l", "", 1},
+                 {"table='item'", "", "integer", "l", "treat-rows-as='update'", 3},
+                 {"table='item'", "", "integer", "apart", "", 3}};
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        database.sql("DROP TABLE IF EXISTS item; CREATE TABLE item (id INTEGER, label TEXT);"
+                     "INSERT INTO item VALUES (1, 'x')");
+        write_database_mapping(
+            "", text_of(ITEM_FILE "<source name='s' connection='$$DB' %s><port name='id' type='integer'/>"
+                                  "<port name='label' type='%s'/>%s</source><lookup name='l'><input from='in'/>"
+                                  "<input group='table' from='s'><port name='known' from='id'/>"
+                                  "<port name='n' from='label' type='integer'/></input>"
+                                  "<condition>known = id</condition></lookup>"
+                                  "<source name='apart' file='in.csv'>" ITEM_PORTS "</source>"
+                                  "<target name='f' file='f.csv'><input from='l'/></target>%s",
+                        cases[i].source, cases[i].type, cases[i].query,
+                        item_target(cases[i].from, cases[i].attributes, "")));
+        load(cases[i].status, "id,label\n1,a\n");
+    }
+}
+
 static void postgresql_numbers_and_respells_in_its_own_ways(void **state)
 {
     (void)state;
@@ -231,11 +295,16 @@ int main(void)
         database_test(without_a_surrogate_key_a_version_is_known_by_its_start),
         database_test(a_refused_version_undoes_the_whole_run),
         database_test(a_stored_row_that_cannot_be_read_is_not_added_again),
+        database_test(a_stored_row_lost_to_a_lookup_fails_only_a_load_that_could_add_it),
+        database_test(one_row_rejects_only_the_keys_that_find_several),
         database_test(a_table_that_cannot_hold_the_load_is_refused),
     };
-    const struct CMUnitTest postgresql_tests[] = {database_test(postgresql_numbers_and_respells_in_its_own_ways)};
+    const struct CMUnitTest postgresql_tests[] = {
+        database_test(postgresql_numbers_and_respells_in_its_own_ways),
+        database_test(postgresql_types_that_it_may_respell_wait_for_a_choice)};
+    const struct CMUnitTest sqlite_tests[] = {database_test(sqlite_keys_that_a_collation_confuses_change_no_other_row)};
     start_product(SQLITE);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL) + cmocka_run_group_tests(sqlite_tests, NULL, NULL);
     start_product(POSTGRESQL);
     failures += cmocka_run_group_tests(tests, NULL, NULL) + cmocka_run_group_tests(postgresql_tests, NULL, NULL);
     remove_product();

@@ -11,6 +11,7 @@ static void type_2_takes_under_40_keys_and_is_one_step_to_undo(void **state)
     assert_shows("Ada");
     size_t keys = terminal_keys("<Esc>asl<Enter><Enter>sqlite:shop.db<Enter>customer<Enter><Enter>");
     assert_shows("valid_to +end of the version");
+    assert_shows("only the last is loaded");
     keys += terminal_keys("<Enter>");
     assert_shows("Added the nodes that load customer");
     assert_in_range(keys, 1, 39);

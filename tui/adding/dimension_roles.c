@@ -21,7 +21,7 @@ static const char *const role_names[MW_COLUMN_ROLES] = {
 
 static const char *role_text(designer *app, const mw_dimension_column *column)
 {
-    const char *role = role_names[column->role];
+    const char *role = column->needs_choice ? "✗ choose its role" : role_names[column->role];
     return column->port ? scratch_text(app, "%s, from %s", role, column->port->name) : role;
 }
 
@@ -51,8 +51,11 @@ static void ask_role(designer *app, mw_dimension *dimension, mw_dimension_column
     wg_menu menu = {.title = scratch_text(app, "The column %s", column->name),
                     .choices = offers.list.items,
                     .count = offers.list.count};
+    if (column->spelling == MW_SPELT_ITS_OWN_WAY)
+        menu.help = "Compare it, or make it a key, only if the rows spell it exactly as a SELECT shows it.";
+    mw_column_role offered = column->needs_choice && column->role != MW_COLUMN_KEY ? MW_COLUMN_COPIED : column->role;
     for (size_t i = 0; i < menu.count; i++)
-        if (offers.outcomes.items[i].role == column->role && offers.outcomes.items[i].port == column->port)
+        if (offers.outcomes.items[i].role == offered && offers.outcomes.items[i].port == column->port)
             menu.cursor = i;
     if (!wg_choose(&menu))
         return;
@@ -81,9 +84,7 @@ static const char *notes_on(designer *app, const mw_dimension *dimension)
 {
     mw_buf notes = {0};
     add_unloaded_ports(dimension, &notes);
-    MW_EACH (column, &dimension->columns)
-        if (column->spelling == MW_SPELT_ITS_OWN_WAY && column->port && column->role != MW_COLUMN_COPIED)
-            mw_buf_printf(&notes, "%s counts as changed unless it is spelt as the database spells it. ", column->name);
+    mw_buf_add_text(&notes, "Of several rows with one key, only the last is loaded. ");
     if (dimension->keeps_history && dimension->source->node->plan->max_errors > 0)
         mw_buf_add_text(&notes, "The mapping's max-errors lets a refused row leave a key half changed. ");
     mw_buf_add_text(&notes, "Enter on a column changes its role.");

@@ -85,6 +85,7 @@ static void compare_tables(mw_arena *arena, mw_target_diff *target, const mw_dif
                 "connection");
     note_unless(arena, target, is_same_text(old->table, new->table), "table");
     note_unless(arena, target, old->creates == new->creates, "create");
+    note_unless(arena, target, old->changes_one_row == new->changes_one_row, "one-row");
     note_unless(arena, target, old->truncates == new->truncates, "truncate");
     note_unless(arena, target, old->load_order == new->load_order, "load-order");
     note_unless(arena, target, is_same_script(&old->pre_sql, &new->pre_sql), "pre-sql");

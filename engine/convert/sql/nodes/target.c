@@ -184,7 +184,7 @@ const mw_sql_kind mw_sql_target = {
                     "allow-insert allow-update allow-delete",
                 .ignored = MW_SQL_REASONS(
                     {"skip dynamic", "it has no effect on a local run either"},
-                    {"connection table treat-rows-as on-update create truncate load-order", MW_SQL_STOOD_IN}),
+                    {"connection table treat-rows-as on-update one-row create truncate load-order", MW_SQL_STOOD_IN}),
                 MW_SQL_CHILDREN(&mw_sql_input, &target_port, &mw_sql_pre_sql, &mw_sql_post_sql)},
     .limits = "delimited files",
     .why_not = why_not,

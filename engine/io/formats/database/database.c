@@ -200,6 +200,7 @@ void mw_db_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoin
         self->actions[flag] = mw_db_action_of(node->element, (mw_row_flag)flag);
     check_keys(builder, node, &endpoint->ports, self);
     self->creates = mw_get_bool(node->element, "create");
+    self->changes_one_row = mw_get_bool(node->element, "one-row");
     self->truncates = mw_get_bool(node->element, "truncate");
     self->load_order = mw_get_int(node->element, "load-order");
     self->controller = mw_check_controller(builder, node->inputs.items[0]);

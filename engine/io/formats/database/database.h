@@ -24,7 +24,7 @@ typedef struct mw_db_endpoint {
     mw_db_action actions[MW_REJECT]; /* by a row's flag */
     bool *is_key, *is_fed;           /* by port */
     size_t key_count;
-    bool creates, truncates;
+    bool creates, truncates, changes_one_row;
     int64_t load_order;
     const mw_node *controller; /* the Transaction Control whose commits it follows, or NULL */
 } mw_db_endpoint;

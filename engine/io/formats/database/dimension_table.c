@@ -32,10 +32,9 @@ static mw_column_spelling spelling_of(const mw_db *db, const mw_db_column *colum
         return MW_SPELT_MONEY;
     if (column->storage.form == MW_DB_TIME)
         return column->storage.has_zone ? MW_SPELT_ITS_OWN_WAY : MW_SPELT_TIME;
-    bool has_own_spelling =
-        strchr(column->declared, '[') || strcasestr(column->declared, "range") ||
-        is_declared_as(column, MW_LIST("jsonb", "interval", "inet", "cidr", "macaddr", "hstore", "point"));
-    return has_own_spelling ? MW_SPELT_ITS_OWN_WAY : MW_SPELT_AS_GIVEN;
+    /* Any type that the profile does not know may respell, so the few that are sure not to are listed. */
+    bool is_unknown = column->storage.form == MW_DB_AS_GIVEN && !is_declared_as(column, MW_LIST("json", "citext"));
+    return is_unknown ? MW_SPELT_ITS_OWN_WAY : MW_SPELT_AS_GIVEN;
 }
 
 static int second_digits_of(const mw_db_storage *storage)

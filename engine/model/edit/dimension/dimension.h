@@ -43,6 +43,7 @@ typedef struct mw_dimension_column {
 
     mw_column_role role;
     const mw_port *port; /* for a role that takes one */
+    bool needs_choice; /* its role was only proposed, and is right only if the rows spell values as the database does */
     /* What the table holds: a flag's first few different values, or a start's or end's greatest. */
     mw_strings values;
 } mw_dimension_column;

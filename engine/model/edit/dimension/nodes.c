@@ -371,6 +371,7 @@ static mw_element *add_target(loader *self, const char *prefix, const char *from
     const char *name = mw_printf(self->arena, "%s%s", prefix, self->dimension->table);
     mw_element *target = add_node(self, "target", name, from, purpose);
     bool creates = self->dimension->is_new && !closes;
+    bool updates = closes || (!self->dimension->keeps_history && self->as[MW_COLUMN_TRACKED]);
     set_table(self, target);
     mw_set(self->document, target, "create", creates ? "true" : NULL);
     MW_EACH (each, &self->columns) {
@@ -381,6 +382,9 @@ static mw_element *add_target(loader *self, const char *prefix, const char *from
         link_port(self, mw_child(target, "input"), each->name, value);
         mw_element *port = add_column(self, target, each);
         mw_set(self->document, port, "key", is_key ? "true" : NULL);
+        /* The lookup tells "ab" from "AB", but the table's collation may not. */
+        if (is_key && updates && mw_stored_datatype(each->column).type == MW_STRING)
+            mw_set(self->document, target, "one-row", "true");
         /* A date would otherwise be written in the format of its file. */
         if (creates || (each->column->port && mw_type_is_date(mw_stored_datatype(each->column).type)))
             set_datatype(self, port, mw_stored_datatype(each->column));
@@ -406,8 +410,8 @@ static void add_version_targets(loader *self, const char *is_written)
     if (!closing)
         return;
     mw_set(self->document, closing, "treat-rows-as", "update");
-    /* An index may allow one current row for each key, so closing comes first, unless the table is still to be made. */
-    mw_set(self->document, self->dimension->is_new ? closing : opening, "load-order", "2");
+    /* An index may allow one current row for each key, so closing comes first. */
+    mw_set(self->document, opening, "load-order", "2");
 }
 
 static void add_overwriting_target(loader *self, const char *is_written)

@@ -90,6 +90,7 @@ void mw_dimension_assign(mw_dimension *dimension, mw_dimension_column *column, m
                 other->role = MW_COLUMN_UNUSED;
     column->role = role;
     column->port = port;
+    column->needs_choice = false;
 }
 
 static void add_new_column(mw_arena *arena, mw_dimension *dimension, mw_strings *taken, const char *name,
@@ -204,6 +205,8 @@ void mw_dimension_propose(mw_arena *arena, mw_dimension *dimension)
     match_ports(arena, dimension, false);
     match_ports(arena, dimension, true);
     recognise_roles(dimension);
+    MW_EACH (column, &dimension->columns)
+        column->needs_choice = column->port && column->spelling == MW_SPELT_ITS_OWN_WAY;
 }
 
 bool mw_dimension_recognise_flag(mw_dimension *dimension)
@@ -230,6 +233,9 @@ bool mw_dimension_recognise_flag(mw_dimension *dimension)
 
 static mw_status check_column(const mw_dimension_column *column, mw_error *error)
 {
+    if (column->needs_choice)
+        return mw_fail(error, "%s needs your choice: the database may respell it, and every run would then find it %s",
+                       column->name, column->role == MW_COLUMN_KEY ? "new" : "changed");
     if (column->port && column->is_generated)
         return mw_fail(error, "the database works out %s, so no port can fill it", column->name);
     if (column->port && !mw_can_convert(column->port->datatype.type, mw_stored_datatype(column).type))

@@ -185,15 +185,31 @@ static mw_status apply_unmatched(mw_db_batch *self, mw_db_row *row)
     return MW_OK;
 }
 
+static bool must_count_matches(const mw_db_load *load)
+{
+    return load->settings->changes_one_row && !load->has_unique_key;
+}
+
+/* After `find`. */
+static bool has_too_many_matches(const mw_db_load *load, const mw_db_row *row)
+{
+    return row->matches > 1 && must_count_matches(load);
+}
+
 /* Where the count leaves it open whether the key was there, the table is asked. */
 static mw_status apply_keyed(mw_db_batch *self, mw_db_row *row)
 {
     const mw_db_profile *profile = self->load->db->profile;
     mw_db_action action = statement_for(row);
-    bool asks_first = action == MW_DB_DELETE && profile->may_not_count;
+    bool asks_first = (action == MW_DB_DELETE && profile->may_not_count) || must_count_matches(self->load);
     uint64_t changed;
     if (asks_first)
         MW_TRY(find(self, &row, 1));
+    if (has_too_many_matches(self->load, row)) {
+        row->outcome = MW_DB_REFUSED;
+        row->reason = "its key finds several rows, which the table may not tell apart by letter case or blanks";
+        return MW_OK;
+    }
     MW_TRY(change(self, action, &row, 1, &changed));
     row->outcome = outcome_of(action);
     if (changed && changed != MW_DB_UNCOUNTED)
@@ -235,14 +251,20 @@ static mw_status change_matched(mw_db_batch *self, mw_db_row **rows, size_t coun
     return changed == expected || (may_be_fewer && changed < expected) ? MW_OK : ignored(self);
 }
 
+static bool is_matched(const mw_db_load *load, const mw_db_row *row)
+{
+    return row->matches && !has_too_many_matches(load, row);
+}
+
 /* Two new rows with one key cannot go in together unnoticed only if the key is unique. */
 static mw_status apply_found(mw_db_batch *self, mw_db_row **rows, size_t count)
 {
     bool inserts = (*rows)->head.action == MW_DB_UPSERT && self->load->has_unique_key;
     for (size_t size; count; rows += size, count -= size) {
-        for (size = 1; size < count && (rows[size]->matches == 0) == ((*rows)->matches == 0);)
+        bool are_matched = is_matched(self->load, *rows);
+        for (size = 1; size < count && is_matched(self->load, rows[size]) == are_matched;)
             size++;
-        if ((*rows)->matches)
+        if (are_matched)
             MW_TRY(change_matched(self, rows, size));
         else
             MW_TRY(inserts && size > 1 ? insert(self, rows, size) : apply_singly(self, rows, size));

@@ -5,6 +5,8 @@
  * A commit cannot be undone, so before one, all that can be checked is checked on every connection. */
 #include "engine/io/formats/database/load/session.h"
 
+#include "engine/io/formats/database/load/looked_up_rows.h"
+
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
 #define EACH_SESSION(each, self) for (mw_db_session *each = (self)->first; each; each = each->next)
 
@@ -82,8 +84,10 @@ static mw_status check_rows(mw_db_session *self, mw_op *op)
     MW_TRY(mw_check_rejects(op));
     MW_TRY(set_up_all(self, op));
     EACH_SESSION (each, self)
-        MW_EACH (load, &each->loads)
+        MW_EACH (load, &each->loads) {
+            MW_TRY(mw_db_check_looked_up_rows(*load, op));
             MW_TRY(mw_db_check_shared_table(*load, op));
+        }
     return MW_OK;
 }
 

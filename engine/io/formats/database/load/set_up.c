@@ -48,6 +48,23 @@ static const mw_db_sql *first_open_change(const mw_db_session *self)
     return first;
 }
 
+static bool is_left_to_another(const mw_db_session *self, const mw_db_load *load)
+{
+    MW_EACH (other, &self->loads)
+        if ((*other)->settings->creates && mw_db_tables_sound_alike((*other)->node, load->node))
+            return !load->settings->creates;
+    return false;
+}
+
+static mw_status need_table(mw_db_session *self, mw_op *op, mw_db_load *load)
+{
+    mw_status status = open_table(self, op, load, true);
+    if (status == MW_END && !mw_suggestion_count(&op->error->fault))
+        mw_fail_with(op->error, &(mw_fault){.code = MW_NO_SUCH_TABLE, .property = "create", .suggestions = {"true"}},
+                     "%s; create=\"true\" would make it", op->error->text);
+    return mw_db_blame(op, load->node, status == MW_END ? MW_FAILED : status);
+}
+
 static mw_status set_up_load(mw_db_session *self, mw_op *op, mw_db_load *load, const mw_db_sql *first_change)
 {
     const mw_db_script *script = &load->settings->pre_sql;
@@ -56,11 +73,7 @@ static mw_status set_up_load(mw_db_session *self, mw_op *op, mw_db_load *load, c
             MW_TRY(open_tables_early(self, op, true));
         MW_TRY(mw_db_blame(op, load->node, mw_db_run_statement(self, op, script, i, "pre-sql")));
     }
-    mw_status status = open_table(self, op, load, true);
-    if (status == MW_END && !mw_suggestion_count(&op->error->fault))
-        mw_fail_with(op->error, &(mw_fault){.code = MW_NO_SUCH_TABLE, .property = "create", .suggestions = {"true"}},
-                     "%s; create=\"true\" would make it", op->error->text);
-    return mw_db_blame(op, load->node, status == MW_END ? MW_FAILED : status);
+    return is_left_to_another(self, load) ? MW_OK : need_table(self, op, load);
 }
 
 mw_status mw_db_set_up(mw_db_session *self, mw_op *op)
@@ -73,6 +86,8 @@ mw_status mw_db_set_up(mw_db_session *self, mw_op *op)
         MW_TRY(open_tables_early(self, op, false));
     MW_EACH (load, &self->loads)
         MW_TRY(set_up_load(self, op, *load, first_change));
+    MW_EACH (load, &self->loads)
+        MW_TRY(is_left_to_another(self, *load) ? need_table(self, op, *load) : MW_OK);
     /* A later target's pre-SQL may have altered an earlier one's table. */
     MW_TRY(has_pre_sql && self->loads.count > 1 ? open_tables_early(self, op, false) : MW_OK);
     MW_EACH (load, &self->loads)

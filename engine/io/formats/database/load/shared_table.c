@@ -40,47 +40,10 @@ static const mw_db_load *sharer_that_kept(mw_db_load *load, mw_op *op, size_t pl
     return NULL;
 }
 
-static bool is_held_as_table(const mw_node *node, bool *is_seen)
-{
-    MW_EACH (output, &node->outputs)
-        MW_EACH (reader, &(*output)->readers) {
-            MW_EACH (input, &(*reader)->inputs)
-                MW_EACH (link, &(*input)->links)
-                    if (*link == *output && (*input)->is_table)
-                        return true;
-            bool is_new = !is_seen[(*reader)->index];
-            is_seen[(*reader)->index] = true;
-            if (is_new && is_held_as_table(*reader, is_seen))
-                return true;
-        }
-    return false;
-}
-
-/* A lookup that lacks one of the table's own rows takes that row's key for a new one. */
-static mw_status check_looked_up_rows(mw_db_load *load, mw_op *op)
-{
-    const mw_plan *plan = load->node->plan;
-    MW_EACH (reject, mw_first_rejects_of(op)) {
-        const mw_db_endpoint *theirs = reject->node->kind->role == MW_SOURCE ? mw_db_endpoint_of(reject->node) : NULL;
-        if (!theirs || !mw_db_same_address(&theirs->address, &load->settings->address) ||
-            !mw_db_tables_sound_alike(reject->node, load->node))
-            continue;
-        if (is_held_as_table(reject->node, MW_NEW_ARRAY(&load->arena, bool, plan->nodes.count)))
-            return mw_fail(op->error,
-                           "a row of table %s could not be read to be looked up, so %s could add it a second time; "
-                           "mend the row or the port, or state max-errors to allow that. The first was at %s",
-                           load->settings->table, load->node->name, reject->text);
-    }
-    return MW_OK;
-}
-
 mw_status mw_db_check_shared_table(mw_db_load *load, mw_op *op)
 {
     const mw_plan *plan = load->node->plan;
-    if (plan->max_errors >= 0)
-        return MW_OK;
-    MW_TRY(check_looked_up_rows(load, op));
-    if (load->sharers.count < 2)
+    if (plan->max_errors >= 0 || load->sharers.count < 2)
         return MW_OK;
     /* Validating finds this only where the two spell their connection alike. */
     MW_EACH (other, &load->sharers)

@@ -12,7 +12,7 @@ void mw_db_find_shared_tables(const mw_db_loads *loads);
 
 /* These two are for just before a commit, after mw_check_rejects. */
 
-/* Fails if a rejected row was kept from only some of the targets that write the load's table, or from a lookup of that table. */
+/* Fails if a rejected row was kept from only some of the targets that write the load's table. */
 mw_status mw_db_check_shared_table(mw_db_load *load, mw_op *op);
 /* If the load has emptied its table and nothing has been written there: the first row rejected on the way. Or NULL. */
 const mw_first_reject *mw_db_starved_by(const mw_db_load *load, mw_op *op);

@@ -56,15 +56,14 @@ static bool connect_for(verifier *self, mw_db_inspection *inspection)
     return is_connected;
 }
 
-/* A source reads such a table as empty until then. A target needs it by its own turn. */
+/* A source reads such a table as empty until then, and every table is made before any target gets rows. */
 static bool is_created_by_target(const mw_node *node)
 {
     const mw_db_endpoint *own = mw_db_endpoint_of(node);
     MW_EACH (other, &node->plan->nodes) {
         const mw_db_endpoint *theirs = mw_db_endpoint_of(*other);
         if (theirs && theirs->creates && theirs->table && own->table &&
-            mw_db_may_be_same_table(theirs->table, own->table) && mw_db_same_address(&theirs->address, &own->address) &&
-            (node->kind->role == MW_SOURCE || !mw_db_loads_before(node, *other)))
+            mw_db_may_be_same_table(theirs->table, own->table) && mw_db_same_address(&theirs->address, &own->address))
             return true;
     }
     return false;

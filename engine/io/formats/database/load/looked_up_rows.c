@@ -1,0 +1,95 @@
+#include "engine/io/formats/database/load/looked_up_rows.h"
+
+#include "engine/io/formats/database/catalogue.h"
+#include "engine/io/formats/database/load/shared_table.h"
+#include "engine/io/formats/database/sql/lexer.h"
+#include "engine/model/plan/row_flags.h"
+
+typedef struct search {
+    mw_arena arena;
+    const mw_db_load *load;
+    bool *is_seen; /* by stream id */
+    bool *places;  /* as for mw_place_of_reject: where the table's rows are on their way to be looked up */
+} search;
+
+static bool may_insert(search *self)
+{
+    mw_row_flags flags = mw_row_flags_at(&self->arena, self->load->node);
+    const mw_db_action *actions = self->load->settings->actions;
+    for (unsigned flag = 0; flag < MW_REJECT; flag++)
+        if (flags & (1U << flag) && (actions[flag] == MW_DB_INSERT || actions[flag] == MW_DB_UPSERT))
+            return true;
+    return false;
+}
+
+static bool query_names(search *self, const char *query, const char *table)
+{
+    mw_db_sql_lexer lexer = {.next = query};
+    for (mw_db_sql_token token; (token = mw_db_sql_next_solid(&lexer)).kind != MW_SQL_END;) {
+        mw_str name = token.kind == MW_SQL_QUOTED_NAME ? token.inner : token.text;
+        if ((token.kind == MW_SQL_WORD || token.kind == MW_SQL_QUOTED_NAME) && name.size &&
+            mw_db_may_be_same_table(mw_str_copy(&self->arena, name), table))
+            return true;
+    }
+    return false;
+}
+
+static bool reads_table(search *self, const mw_node *source)
+{
+    const mw_db_endpoint *theirs = mw_db_endpoint_of(source), *own = self->load->settings;
+    if (!theirs || !mw_db_same_address(&theirs->address, &own->address))
+        return false;
+    return theirs->query ? query_names(self, theirs->query->text, own->table)
+                         : mw_db_tables_sound_alike(source, self->load->node);
+}
+
+/* Returns whether some of the stream's rows come from the table. */
+static bool mark_way_from_table(search *self, const mw_stream *stream)
+{
+    if (!stream)
+        return false;
+    bool *is_on_way = &self->places[self->load->node->plan->nodes.count + stream->id];
+    if (self->is_seen[stream->id])
+        return *is_on_way;
+    self->is_seen[stream->id] = true;
+    if (stream->leader)
+        return *is_on_way = mark_way_from_table(self, stream->leader);
+    const mw_node *origin = stream->origin->node;
+    *is_on_way = origin->kind->role == MW_SOURCE && reads_table(self, origin);
+    MW_EACH (input, &origin->inputs)
+        if (!(*input)->is_table && mark_way_from_table(self, (*input)->stream))
+            *is_on_way = true;
+    self->places[origin->index] |= *is_on_way;
+    return *is_on_way;
+}
+
+static const mw_first_reject *first_lost_row(search *self, mw_op *op)
+{
+    const mw_plan *plan = self->load->node->plan;
+    const bool *is_before = mw_places_before(&self->arena, mw_lane_op(op->lane, self->load->node));
+    self->is_seen = MW_NEW_ARRAY(&self->arena, bool, plan->streams.count);
+    self->places = MW_NEW_ARRAY(&self->arena, bool, plan->nodes.count + plan->streams.count);
+    MW_EACH (node, &plan->nodes)
+        MW_EACH (input, &(*node)->inputs)
+            if ((*input)->is_table && (*input)->stream && is_before[plan->nodes.count + (*input)->stream->id])
+                mark_way_from_table(self, (*input)->stream);
+    MW_EACH (reject, mw_first_rejects_of(op))
+        if (self->places[mw_place_of_reject(plan, reject)])
+            return reject;
+    return NULL;
+}
+
+mw_status mw_db_check_looked_up_rows(const mw_db_load *load, mw_op *op)
+{
+    if (load->node->plan->max_errors >= 0 || !mw_first_rejects_of(op)->count)
+        return MW_OK;
+    search self = {.load = load};
+    const mw_first_reject *lost = may_insert(&self) ? first_lost_row(&self, op) : NULL;
+    mw_arena_free(&self.arena);
+    if (!lost)
+        return MW_OK;
+    return mw_fail(op->error,
+                   "a row of table %s could not be read to be looked up, so %s could add it a second time; mend the "
+                   "row or the port, or state max-errors to allow that. The first was at %s",
+                   load->settings->table, load->node->name, lost->text);
+}
