@@ -52,7 +52,7 @@ static void copy(const char *path, const char *node, const char *names)
     }
     mw_clip clip;
     mw_error error;
-    assert_int_equal(mw_clip_make(plan->document, &chosen, &clip, &error), MW_OK);
+    assert_int_equal(mw_clip_make(plan, &chosen, &clip, &error), MW_OK);
     assert_int_equal(mw_clipboard_write("state", &clip, &error), MW_OK);
     mw_document_release(clip.document);
     mw_plan_free(plan);
@@ -233,6 +233,55 @@ static void a_damaged_or_newer_clipboard_is_refused(void **state)
     }
 }
 
+#define RATE(value) "<parameter name='Rate' type='integer'>" #value "</parameter>"
+#define SCALED(name) "<expression name='" name "'><input from='in'/><output name='big'>n * $$Rate</output></expression>"
+#define CALL(name) "<mapplet name='" name "' file='inner.xml'><input from='in'/></mapplet>" TARGET("t", name)
+
+static void write_inner(void)
+{
+    write_mapping("inner.xml",
+                  RATE(2) "<mapplet-input name='in'><port name='n' type='integer'/></mapplet-input>" SCALED(
+                      "e") "<mapplet-output name='out'><input from='e'/></mapplet-output>");
+}
+
+static void a_parameter_that_comes_along_leaves_a_mapplets_own_alone(void **state)
+{
+    (void)state;
+    write_inner();
+    write_mapping("m.xml", SOURCE CALL("call"));
+    write_mapping("other.xml", RATE(100) SOURCE SCALED("x") TARGET("xs", "x"));
+    copy("other.xml", NULL, "x xs");
+    assert_contains(paste("m.xml", NULL), "uses $$Rate2");
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.csv"), "n,big\n1,2\n2,4\n3,6\n");
+    assert_contains(read_file("out/xs.csv"), "3,c,300");
+}
+
+static void a_pasted_mapplet_keeps_the_values_that_its_caller_gave(void **state)
+{
+    (void)state;
+    write_inner();
+    write_mapping("m.xml", RATE(10) SOURCE CALL("call"));
+    write_mapping("bare.xml", SOURCE);
+    write_mapping("own.xml", RATE(7) SOURCE);
+    copy("m.xml", NULL, "call t");
+    paste("bare.xml", NULL);
+    assert_exits(0, "mapwright run bare.xml");
+    assert_contains(read_file("out/t.csv"), "3,30");
+    assert_contains(paste("own.xml", NULL), "the pasted mapplet gets this mapping's");
+    assert_lacks(read_file("own.xml"), "Rate2");
+}
+
+static void a_connection_that_cannot_be_moved_is_told(void **state)
+{
+    (void)state;
+    write_mapping("sub/m.xml", "<parameter name='DB' type='string'>sqlite:w.db</parameter>"
+                               "<target name='t' connection='$$DB' table='t'/>");
+    write_mapping("m.xml", SOURCE);
+    copy("sub/m.xml", NULL, "t");
+    assert_contains(paste("m.xml", NULL), "$$DB may be another database");
+}
+
 #define data_test(test) cmocka_unit_test_setup_teardown(test, enter_with_data, leave_folder)
 
 int main(void)
@@ -243,6 +292,9 @@ int main(void)
         data_test(another_folder_reads_the_same_files_and_keeps_its_own_history),
         data_test(a_deleted_target_comes_back_with_its_file_and_a_loose_link_is_told),
         data_test(a_variable_that_is_set_gets_a_value_of_its_own),
+        data_test(a_parameter_that_comes_along_leaves_a_mapplets_own_alone),
+        data_test(a_pasted_mapplet_keeps_the_values_that_its_caller_gave),
+        data_test(a_connection_that_cannot_be_moved_is_told),
         data_test(ports_keep_their_meaning_in_any_node),
         data_test(sort_keys_go_to_another_sorter),
         data_test(the_clipboard_is_private_and_holds_no_password),

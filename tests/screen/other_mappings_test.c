@@ -34,7 +34,9 @@ static void a_nested_mapplet_shows_its_callers_rows_and_saving_it_checks_the_cal
     terminal_keys("]");
     assert_shows("3 . +333");
     assert_hides("1 . +111");
-    terminal_keys("R");
+    terminal_keys("v"); /* overruled-parameter */
+    assert_shows("m.xml declares \\$\\$Rate otherwise");
+    terminal_keys("<Esc>R");
     assert_shows("runs with the mapping that uses it");
     terminal_keys("1Gdv");
     assert_shows("m.xml has an error at t");
@@ -119,11 +121,62 @@ static void marked_nodes_become_a_mapplet_that_can_be_entered_at_once(void **sta
     assert_string_equal(read_file("t.csv"), "big\n20\n30\n");
 }
 
+static void edits_that_wait_in_a_mapplet_are_told_and_a_hit_there_says_how_to_step_in(void **state)
+{
+    (void)state;
+    write_mappings();
+    terminal_start("mapwright m.xml");
+    assert_shows("m.xml");
+    terminal_keys("<C-f>deep<Enter>");
+    assert_shows("M steps in to call/deep");
+    terminal_keys("M<Esc>r<C-u>feed<Enter>");
+    assert_shows("feed · Mapplet Input");
+    terminal_hang_up();
+    terminal_start("mapwright m.xml");
+    assert_shows("outer.xml has unsaved edits; M on call");
+}
+
+static void a_mapping_whose_check_never_ends_can_be_given_up(void **state)
+{
+    (void)state;
+    write_mappings();
+    assert_exits(0, "mkfifo pipe");
+    write_file("stuck.xml", "<mapping format='1'><mapplet name='call' file='pipe'/></mapping>");
+    terminal_start("mapwright m.xml");
+    assert_shows("m.xml");
+    terminal_keys("Ostuck<Enter>");
+    assert_shows("Checking the mapping");
+    terminal_keys("<C-c>");
+    assert_shows("It was not opened");
+    terminal_keys("]");
+    assert_shows("f · Filter");
+}
+
+static void an_exports_mapping_is_still_that_after_a_hang_up(void **state)
+{
+    (void)state;
+    assert_exits(0, "cp %s export.xml", project_path("tests/fuzz/powercenter/seeds/mapplet.xml"));
+    terminal_start("mapwright export.xml --mapping m");
+    assert_shows("From export.xml");
+    terminal_keys("r<C-u>staff<Enter>");
+    assert_shows("staff · Source");
+    terminal_hang_up();
+    terminal_start("mapwright export.xml --mapping m");
+    assert_shows("Recover unsaved edits");
+    terminal_keys("rM");
+    assert_shows("mapplets are copied in");
+    terminal_keys("O");
+    assert_shows("Mappings in export.xml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_nested_mapplet_shows_its_callers_rows_and_saving_it_checks_the_caller),
         screen_test(quitting_asks_about_each_mapping_and_a_hang_up_loses_no_edit),
+        screen_test(edits_that_wait_in_a_mapplet_are_told_and_a_hit_there_says_how_to_step_in),
+        screen_test(a_mapping_whose_check_never_ends_can_be_given_up),
+        screen_test(an_exports_mapping_is_still_that_after_a_hang_up),
         screen_test(marked_nodes_become_a_mapplet_that_can_be_entered_at_once),
         screen_test(a_node_is_pasted_in_another_designer_as_one_step),
     };

@@ -143,7 +143,7 @@ static void go_to(designer *app, const mw_text_hits *hits, size_t number)
     if (hit->port)
         notify_shell(app, (notice){.kind = NOTICE_SHOW_ELEMENT, .element = hit->element, .port = hit->port});
     say(app, WG_PLAIN, "%zu of %s · %s%s · %s: %s", number + 1, count_text(app, hits->total),
-        hit->is_in_mapplet ? "inside this mapplet, " : "", hit->place, hit->property, hit->text);
+        hit->is_in_mapplet ? "M steps in to " : "", hit->place, hit->property, hit->text);
 }
 
 void search_everything(designer *app, last_search *last)

@@ -6,6 +6,7 @@
 #include "tui/files/state.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/text.h"
+#include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 
 static const mw_import_entry *choose(designer *app, const mw_import_files *files, const char *path, bool *wants_file)
@@ -29,15 +30,52 @@ static const mw_import_entry *choose(designer *app, const mw_import_files *files
     return mw_import_entry_at(files, menu.cursor);
 }
 
+typedef struct export_reading {
+    job job;
+    mw_arena arena;
+    const char *path;
+    mw_diags problems;
+    mw_import_files *files;
+} export_reading;
+
+static void read_export(job *base)
+{
+    export_reading *own = (export_reading *)base;
+    own->files = mw_import_read(&(mw_strings){.items = &own->path, .count = 1}, &own->problems);
+}
+
+static void release_export(job *base)
+{
+    export_reading *own = (export_reading *)base;
+    if (own->files)
+        mw_import_free(own->files);
+    mw_arena_free(&own->arena);
+}
+
+/* NULL when it was cancelled, or with a complaint. The caller drops it. */
+static export_reading *await_export(designer *app, const char *path, mw_buf *complaint)
+{
+    export_reading *own = mw_calloc(1, sizeof *own);
+    *own = (export_reading){.job = {.work = read_export, .release = release_export}, .problems.arena = &own->arena};
+    own->path = mw_strdup(&own->arena, path);
+    job_start(&own->job);
+    if (wait_for(app, &own->job, scratch_text(app, "Reading %s", mw_path_base(path)), NULL, false) == WAIT_DONE) {
+        if (own->files)
+            return own;
+        MW_EACH (diag, &own->problems.list)
+            mw_diag_render(*diag, path, complaint);
+    }
+    job_drop(&own->job);
+    return NULL;
+}
+
 mw_document *powercenter_open(designer *app, const char *path, const char *wanted, bool *wants_file, mw_buf *complaint)
 {
-    mw_diags diags = {.arena = &app->scratch}, notes = {.arena = &app->scratch};
-    mw_import_files *files = mw_import_read(&(mw_strings){.items = &path, .count = 1}, &diags);
-    if (!files) {
-        MW_EACH (diag, &diags.list)
-            mw_diag_render(*diag, path, complaint);
+    export_reading *export = await_export(app, path, complaint);
+    if (!export)
         return NULL;
-    }
+    const mw_import_files *files = export->files;
+    mw_diags notes = {.arena = &app->scratch};
     mw_error error;
     const mw_import_entry *entry =
         wanted ? mw_import_find(files, wanted, &error) : choose(app, files, path, wants_file);
@@ -55,7 +93,7 @@ mw_document *powercenter_open(designer *app, const char *path, const char *wante
             notes.warnings ? scratch_text(app, " v lists %s to check.", plural_text(app, notes.warnings, "point"))
                            : "");
     }
-    mw_import_free(files);
+    job_drop(&export->job);
     return document;
 }
 

@@ -26,17 +26,30 @@ enum { FILE_SIZE_MAX = 256 << 20 };
 static const char format_line[] = "mapwright recovery 1\n";
 
 /* What the names of all the origin's recovery files start with. */
-static const char *name_start(designer *app)
+static const char *name_start(designer *app, const char *origin)
 {
-    return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch),
-                        XXH3_64bits(app->files->origin.data, app->files->origin.size));
+    return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch), XXH3_64bits(origin, strlen(origin)));
+}
+
+static const char *origin_of(designer *app, const char *path)
+{
+    char *folder = realpath(mw_path_folder(&app->scratch, path), NULL);
+    const char *origin = folder ? mw_path_join(&app->scratch, folder, mw_path_base(path)) : path;
+    free(folder);
+    return origin;
+}
+
+/* Oldest first. The caller frees them. */
+static glob_t find_kept(designer *app, const char *origin)
+{
+    glob_t found = {0};
+    glob(scratch_text(app, "%s*.recovery", name_start(app, origin)), 0, NULL, &found);
+    return found;
 }
 
 void recovery_set_origin(designer *app, const char *path)
 {
-    char *folder = realpath(mw_path_folder(&app->scratch, path), NULL);
-    wg_string_set(&app->files->origin, folder ? mw_path_join(&app->scratch, folder, mw_path_base(path)) : path);
-    free(folder);
+    wg_string_set(&app->files->origin, origin_of(app, path));
 }
 
 bool recovery_has_same_origin(const designer *a, const designer *b)
@@ -74,7 +87,8 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
     chmod(mw_state_folder(&app->scratch), S_IRWXU);
     const char *path = file->recovery.size
                            ? mw_strdup(&app->scratch, file->recovery.data)
-                           : scratch_text(app, "%s%lld-%d.recovery", name_start(app), (long long)time(NULL), getpid());
+                           : scratch_text(app, "%s%lld-%d.recovery", name_start(app, wg_string_text(&file->origin)),
+                                          (long long)time(NULL), getpid());
     MW_TRY(mw_file_replace(path, mw_buf_str(contents), error));
     if (file->recovery.size)
         close(file->recovery_lock);
@@ -146,6 +160,8 @@ static offer_outcome offer(designer *app, const char *path, bool is_in_use)
         return answer == 'd' && unlink(path) == 0 ? TRY_OLDER : LEFT_ALONE;
     }
     mw_document_inherit_ids(document, designer_document(app)); /* so that saved state follows its renames */
+    /* An export's mapping has its saved state under the export's name. */
+    document->export_path = mw_strdup(&document->arena, designer_document(app)->export_path);
     edit_commit(app, document, "recover unsaved edits");
     /* They are in this designer's own file now. One that is still running writes its own again at its next edit. */
     if (app->files->recovery.size || !mw_undo_is_modified(app->undo)) {
@@ -157,8 +173,7 @@ static offer_outcome offer(designer *app, const char *path, bool is_in_use)
 
 bool recovery_offer(designer *app)
 {
-    glob_t found = {0};
-    glob(scratch_text(app, "%s*.recovery", name_start(app)), 0, NULL, &found);
+    glob_t found = find_kept(app, wg_string_text(&app->files->origin));
     offer_outcome outcome = TRY_OLDER;
     for (size_t i = found.gl_pathc; outcome == TRY_OLDER && i-- > 0;) { /* newest first */
         int fd = lock(found.gl_pathv[i]);
@@ -168,4 +183,22 @@ bool recovery_offer(designer *app)
     }
     globfree(&found);
     return outcome == RECOVERED;
+}
+
+void recovery_mention_mapplets(designer *app)
+{
+    MW_EACH (node, &designer_plan(app)->nodes) {
+        const mw_node *call = *node;
+        if (call->owner || !call->location || !call->kind->takes_any_groups)
+            continue;
+        glob_t found = find_kept(app, origin_of(app, call->location));
+        bool has_edits = found.gl_pathc > 0;
+        globfree(&found);
+        if (has_edits) {
+            const char *said = mw_strdup(&app->scratch, wg_string_text(&app->message));
+            say(app, WG_WARNING, "%s has unsaved edits; M on %s offers them. %s", mw_path_base(call->location),
+                call->name, said);
+            return;
+        }
+    }
 }

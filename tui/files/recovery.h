@@ -11,3 +11,5 @@ void recovery_update(designer *app);
 void recovery_discard(designer *app);
 /* Offers what another designer left unsaved for the same file. Returns whether that is now the document. */
 bool recovery_offer(designer *app);
+/* Says so where such edits wait inside a mapplet, whose file the user may not think of opening. */
+void recovery_mention_mapplets(designer *app);

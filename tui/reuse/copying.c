@@ -38,7 +38,7 @@ void copying_copy(designer *app)
         chosen = chosen_nodes(app);
     mw_clip clip;
     mw_error error;
-    if (mw_clip_make(designer_document(app), &chosen, &clip, &error) != MW_OK) {
+    if (mw_clip_make(designer_plan(app), &chosen, &clip, &error) != MW_OK) {
         say(app, WG_WARNING, "Nothing was copied: %s.", error.text);
         return;
     }

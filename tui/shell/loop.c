@@ -4,6 +4,7 @@
 #include "tui/files/recovery.h"
 #include "tui/shell/panes.h"
 #include "tui/shell/screen.h"
+#include "tui/shell/travel.h"
 #include "tui/sources/guesses.h"
 #include "tui/sources/question.h"
 #include "tui/sources/widening.h"
@@ -16,7 +17,7 @@
 static void explain_dead_key(designer *app, wg_key key)
 {
     pane_id focus = app->focus;
-    const char *elsewhere = "? lists the keys.";
+    const char *elsewhere = key == 'M' ? travel_hint_on_mapplets(app) : "? lists the keys.";
     for (size_t steps = PANE_COUNT - 1; steps; steps--) {
         app->focus = (focus + steps) % PANE_COUNT;
         const wg_action *action = wg_action_for_key(screen_scopes(app), key, app);
@@ -115,6 +116,7 @@ void loop_run(designer *app)
         plan_await(app);
         select_start(app);
     }
+    recovery_mention_mapplets(app);
     while (!app->screen->quitting) {
         wg_event event = wg_next_event();
         if (event.type == WG_HANGUP)

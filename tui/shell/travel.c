@@ -2,6 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/model/xml/xml.h"
+#include "tui/files/picker.h"
 #include "tui/files/recovery.h"
 #include "tui/files/saving.h"
 #include "tui/shell/open.h"
@@ -41,14 +42,17 @@ static void pay_visit(designer *app, visit *next, mw_document *document)
         mw_document_release(document);
         document = NULL;
     }
+    bool is_designed = false;
     if (document) {
         const char *own = mw_strdup(&app->scratch, wg_string_text(&next->app.message));
         say(&next->app, *own ? next->app.message_style : WG_PLAIN, "%s%sb goes back to %s.", own, *own ? " " : "",
             file_name_of(app));
-        visit_design(next, document);
+        is_designed = visit_design(next, document);
+        if (!is_designed)
+            say(app, WG_WARNING, "It was not opened, as you cancelled its check.");
     }
     visit_stop(next);
-    if (!document)
+    if (!is_designed)
         return;
     designer_read_again(app); /* the other may have saved a mapplet, or written a file that this one reads */
     if (next->quits_all)
@@ -76,6 +80,11 @@ void travel_into_mapplet(designer *app)
         say(app, WG_WARNING, "%s names no file yet. Its Properties tab, 3, sets one.", call->name);
         return;
     }
+    mw_error error;
+    if (picker_check(call->location, &error) != MW_OK) {
+        say(app, WG_BAD, "%s.", error.text);
+        return;
+    }
     mw_diags diags = {.arena = &app->scratch};
     mw_document *document = mw_document_load(call->location, &diags);
     if (!document) {
@@ -101,6 +110,13 @@ void travel_into_mapplet(designer *app)
     if (saved && !mw_is_same_file(saved->path, call->location))
         say(app, WG_WARNING, "%s still uses %s. Its Properties tab, 3, can name %s instead.", call->name,
             call->location, saved->path);
+}
+
+const char *travel_hint_on_mapplets(designer *app)
+{
+    return designer_document(app)->export_path
+               ? "An export's mapplets are copied in, as the nodes that you see; mapwright import gives them files."
+               : "It steps into a Mapplet, or makes one of the nodes that Space has marked.";
 }
 
 bool travel_can_go_back(designer *app)

@@ -16,6 +16,7 @@
 #include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
+#include "tui/workspace/waiting.h"
 
 #include <stdlib.h>
 
@@ -37,19 +38,33 @@ visit *visit_start(visit *before, const mw_bindings *bindings)
     return self;
 }
 
-/* No key is waiting yet, so the first check is made on this thread. */
-void visit_design(visit *self, mw_document *document)
+/* NULL when the user would rather not wait, as for a file that never answers. */
+static checked_plan *first_check(designer *app)
+{
+    checker own = {0};
+    checker_ask(
+        &own, (check_request){.document = mw_undo_current(app->undo), .bindings = app->bindings, .proofs = PROVE_ALL});
+    checked_plan *checked = wait_for_check(app, &own) ? checker_take(&own, 0) : NULL;
+    checker_clear(&own);
+    return checked;
+}
+
+bool visit_design(visit *self, mw_document *document)
 {
     designer *app = &self->app;
     app->undo = mw_undo_new(document, true);
+    app->current = first_check(app);
+    if (!app->current) {
+        mw_undo_free(app->undo);
+        return false;
+    }
     saved_state_note_saved(app, mw_undo_current(app->undo));
-    app->current = checked_new(
-        &(check_request){.document = mw_undo_current(app->undo), .bindings = app->bindings, .proofs = PROVE_ALL});
     doubts_update(app);
     select_start(app);
     sources_greet(app);
     loop_run(app);
     mw_undo_free(app->undo);
+    return true;
 }
 
 void visit_stop(visit *self)

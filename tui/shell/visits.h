@@ -23,8 +23,8 @@ static inline visit *visit_of(designer *app)
 
 /* Its rooms are ready, and it has no document yet. `before` may be NULL. */
 visit *visit_start(visit *before, const mw_bindings *bindings);
-/* Takes over the reference, and runs until the user leaves. */
-void visit_design(visit *self, mw_document *document);
+/* Takes over the reference, and runs until the user leaves. False if they gave up waiting for its first check. */
+bool visit_design(visit *self, mw_document *document);
 /* Frees all but the bindings and what they point to, which a job may still be reading. */
 void visit_stop(visit *self);
 /* Once no job is left. It frees the closed ones too. */

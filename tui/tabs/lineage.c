@@ -105,7 +105,11 @@ void lineage_show(designer *app)
                     .accept = "Go there",
                     .choices = list.choices.items,
                     .count = list.choices.count};
-    if (wg_choose(&menu) && list.places.items[menu.cursor])
-        go_to(app, list.places.items[menu.cursor]);
-    say(app, WG_FAINT, "The diagram shows the way of %s. Esc there puts it out.", path_title(app));
+    const mw_vertex *chosen = wg_choose(&menu) ? list.places.items[menu.cursor] : NULL;
+    if (chosen)
+        go_to(app, chosen);
+    if (chosen && chosen->node && chosen->node->owner && chosen->node->owner->kind->takes_any_groups)
+        say(app, WG_PLAIN, "M steps in to %s.", mw_vertex_name(&app->scratch, chosen));
+    else
+        say(app, WG_FAINT, "The diagram shows the way of %s. Esc there puts it out.", path_title(app));
 }

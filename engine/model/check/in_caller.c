@@ -3,6 +3,7 @@
 
 #include "engine/base/file.h"
 #include "engine/model/check/graph.h"
+#include "engine/model/parameters/namesakes.h"
 
 static void release_document(void *document)
 {
@@ -97,6 +98,21 @@ static void turn_problems(mw_plan *plan, const mw_diags *own, const mw_node *fir
                              (*diag)->place.path ?: "", (*diag)->message);
 }
 
+/* Whoever edits such a parameter would otherwise see nothing change. */
+static void report_overruled_parameters(mw_plan *plan)
+{
+    MW_EACH_CHILD (parameter, plan->document->root, mw_schema_parameter.tag) {
+        const mw_document *first = NULL;
+        for (const mw_caller *caller = plan->bindings.caller; caller; caller = caller->bindings->caller)
+            if (mw_child_named(caller->document->root, parameter->tag, mw_name(parameter)))
+                first = caller->document;
+        if (first && mw_differing_namesake(first->root, parameter))
+            mw_diags_warning(&plan->diags, "overruled-parameter", mw_place_of(&plan->arena, parameter, NULL),
+                             "%s declares $$%s otherwise, and that counts for its rows", mw_path_base(first->path),
+                             mw_name(parameter));
+    }
+}
+
 /* False, and no change, when the plan has none of the mapplet's nodes. */
 static bool turn_inside_out(mw_plan *plan, const mw_edited_mapplet *mapplet, const mw_bindings *bindings)
 {
@@ -117,6 +133,7 @@ static bool turn_inside_out(mw_plan *plan, const mw_edited_mapplet *mapplet, con
     keep_own_state_keys(plan, call->name);
     turn_nodes(plan, call, first, caller_file);
     turn_problems(plan, mapplet->problems, first, caller_file);
+    report_overruled_parameters(plan);
     if (!plan->diags.errors)
         mw_report_dead_ends(&builder);
     mw_diags_sort(&plan->diags);

@@ -4,6 +4,7 @@
 #include "engine/base/file.h"
 #include "engine/model/edit/parts.h"
 #include "engine/model/edit/reuse/excerpt.h"
+#include "engine/model/parameters/namesakes.h"
 #include "engine/model/parameters/passwords.h"
 
 const char *mw_clip_noun(mw_clip_kind kind)
@@ -94,8 +95,29 @@ static void list_port(mw_clip *clip, const mw_copied *copied)
     clip->count = list->children.count;
 }
 
-mw_status mw_clip_make(const mw_document *document, const mw_copied_list *chosen, mw_clip *clip, mw_error *error)
+/* Those that the mapping declares for the mapplets that were copied. */
+static void add_mapplet_parameters(mw_document *clip, const mw_plan *plan)
 {
+    const mw_element *last = NULL;
+    MW_EACH (node, &plan->nodes) {
+        const mw_node *call = *node;
+        while (call->owner)
+            call = call->owner;
+        const mw_element *file = (*node)->element->parent;
+        if (call == *node || file == last || !mw_document_node(clip, call->name))
+            continue;
+        last = file;
+        MW_EACH_CHILD (inner, file, mw_schema_parameter.tag) {
+            const mw_element *own = mw_differing_namesake(plan->document->root, inner);
+            if (own && !mw_child_named(clip->root, own->tag, mw_name(own)))
+                mw_place_parameter(mw_add_copy(clip, clip->root, own));
+        }
+    }
+}
+
+mw_status mw_clip_make(const mw_plan *plan, const mw_copied_list *chosen, mw_clip *clip, mw_error *error)
+{
+    const mw_document *document = plan->document;
     mw_arena scratch = {0};
     *clip = (mw_clip){.document = mw_excerpt_new(document, mw_real_path(&scratch, document->path ?: "mapping.xml"))};
     mw_arena_free(&scratch);
@@ -116,6 +138,8 @@ mw_status mw_clip_make(const mw_document *document, const mw_copied_list *chosen
         mw_document_release(clip->document);
         return mw_fail(error, "only nodes, groups, ports, sort keys and parameters can be copied");
     }
+    if (clip->kind == MW_CLIP_NODES)
+        add_mapplet_parameters(clip->document, plan);
     mw_excerpt_add_parameters(clip->document, document);
     mw_hide_passwords(clip->document);
     return MW_OK;

@@ -29,7 +29,7 @@ typedef struct mw_copied {
 typedef MW_VEC(mw_copied) mw_copied_list;
 
 /* They are all nodes, all parameters, or all of one node and one tab. Fails when none of them can be copied. */
-mw_status mw_clip_make(const mw_document *document, const mw_copied_list *chosen, mw_clip *clip, mw_error *error);
+mw_status mw_clip_make(const mw_plan *plan, const mw_copied_list *chosen, mw_clip *clip, mw_error *error);
 /* "group", "port" and so on. */
 const char *mw_clip_noun(mw_clip_kind kind);
 /* The node that holds a clip's parts, and the one that lists its ports' types; or NULL. */

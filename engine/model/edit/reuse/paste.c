@@ -4,6 +4,7 @@
 #include "engine/model/edit/parts.h"
 #include "engine/model/edit/reuse/excerpt.h"
 #include "engine/model/edit/reuse/pasting.h"
+#include "engine/model/parameters/namesakes.h"
 #include "engine/model/parameters/syntax.h"
 
 void mw_paste_remark(mw_paste *paste, const char *format, ...)
@@ -41,31 +42,39 @@ static mw_strings parameter_names(mw_arena *arena, const mw_document *document)
     return names;
 }
 
-static bool means_the_same(const mw_element *a, const mw_element *b)
+/* A mapping shares its parameters with its mapplets and its caller, so a declaration in any of them counts. */
+static bool is_different_here(const mw_paste *paste, const mw_element *parameter)
 {
-    MW_EACH_SCHEMA_PROP (prop, a->schema)
-        if (prop->type != MW_PROP_NAME && strcmp(prop->key, "description") != 0 &&
-            strcmp(mw_get(a, prop->key) ?: "", mw_get(b, prop->key) ?: "") != 0)
-            return false;
-    return true;
+    const mw_element *root = paste->document->root, *last = NULL;
+    if (mw_child_named(root, parameter->tag, mw_name(parameter)) && paste->is_same_mapping)
+        return false;
+    MW_EACH (node, &paste->plan->nodes) {
+        const mw_element *file = (*node)->element->parent;
+        bool is_overruled = !paste->plan->bindings.caller && mw_child_named(root, parameter->tag, mw_name(parameter));
+        if (file != last && !is_overruled && mw_differing_namesake(file, parameter))
+            return true;
+        last = file;
+    }
+    return mw_differing_namesake(root, parameter);
 }
 
 /* Why the mapping's parameter of the same name cannot serve, or NULL when it can. */
 static const char *obstacle_to_sharing(const mw_paste *paste, const mw_element *parameter, const mw_name_index *set)
 {
-    const mw_element *namesake = mw_child_named(paste->document->root, parameter->tag, mw_name(parameter));
-    if (!namesake)
+    mw_str name = mw_str_of(mw_name(parameter));
+    if (!mw_environment_parameter(&paste->plan->environment, name))
         return NULL;
-    if (mw_name_index_find(set, mw_str_of(mw_name(parameter)), &(size_t){0}))
+    if (mw_name_index_find(set, name, &(size_t){0}))
         return "is set by what was pasted, which now keeps a value of its own in";
-    return paste->is_same_mapping || means_the_same(parameter, namesake) ? NULL
-                                                                         : "is different here, so what was pasted uses";
+    return is_different_here(paste, parameter) ? "is different here, so what was pasted uses" : NULL;
 }
 
 static void rename_parameter(mw_paste *paste, mw_element *parameter)
 {
     mw_document *clip = paste->clip->document;
     mw_strings here = parameter_names(paste->arena, paste->document), pasted = parameter_names(paste->arena, clip);
+    MW_EACH (shared, &paste->plan->environment.parameters)
+        MW_PUSH(paste->arena, &here, (*shared)->name);
     mw_error cannot_clash;
     mw_edit_rename(clip, NULL, parameter, mw_paste_name(paste, mw_name(parameter), &here, &pasted), &cannot_clash);
 }
@@ -84,12 +93,37 @@ static void rename_unshared_parameters(mw_paste *paste)
     }
 }
 
+static bool is_mentioned(mw_arena *arena, const mw_element *parameter)
+{
+    mw_setting_list settings = mw_settings_below(arena, parameter->parent);
+    MW_EACH (setting, &settings)
+        if (mw_mentions_parameter(arena, setting, mw_name(parameter)))
+            return true;
+    return false;
+}
+
+/* A mapplet's file cannot follow a new name, so what was set for it comes only where it changes nothing else. */
+static void settle_mapplet_parameters(mw_paste *paste)
+{
+    mw_elements parameters = {0};
+    MW_EACH_CHILD (parameter, paste->clip->document->root, mw_schema_parameter.tag)
+        MW_PUSH(paste->arena, &parameters, parameter);
+    MW_EACH (each, &parameters) {
+        if (!is_different_here(paste, *each) || is_mentioned(paste->arena, *each))
+            continue;
+        mw_paste_remark(paste, "$$%s is different here, and the pasted mapplet gets this mapping's.", mw_name(*each));
+        mw_remove(*each);
+    }
+}
+
 static void paste_parameters(mw_paste *paste)
 {
     mw_element *root = paste->clip->document->root;
     size_t chosen = paste->clip->kind == MW_CLIP_PARAMETERS ? paste->clip->count : 0;
     for (size_t i = 0; i < chosen; i++)
         rename_parameter(paste, root->children.items[i]);
+    if (paste->clip->kind == MW_CLIP_NODES)
+        settle_mapplet_parameters(paste);
     rename_unshared_parameters(paste);
     mw_buf brought = {0};
     MW_EACH_CHILD (parameter, root, mw_schema_parameter.tag) {
@@ -116,17 +150,24 @@ static void mention_other_settings(mw_paste *paste)
             mw_paste_remark(paste, "Here %s is %s, not %s.", key, mw_get(here, key), mw_get(there, key));
 }
 
-/* A run may give the parameter any value, so such a path cannot be rewritten. */
+/* A run may give the parameter any value, so such a path or connection cannot be rewritten. */
 static void mention_paths_that_stay(mw_paste *paste)
 {
     mw_document *clip = paste->clip->document;
     if (mw_is_same_file(mw_document_folder(paste->arena, clip), mw_document_folder(paste->arena, paste->document)))
         return;
     mw_setting_list settings = mw_settings_below(paste->arena, clip->root);
-    MW_EACH (setting, &settings)
-        if (setting->type == MW_PROP_PATH && setting->value[0] == '$' && !mw_escaped_mark(setting->value) &&
+    mw_name_index connections = {0};
+    MW_EACH (setting, &settings) {
+        bool is_given_later = setting->value[0] == '$' && !mw_escaped_mark(setting->value);
+        if (setting->type == MW_PROP_PATH && is_given_later &&
             mw_kind_of(mw_enclosing_node(setting->element))->role != MW_TARGET)
             mw_paste_remark(paste, "If %s is relative, it now starts from this folder.", setting->value);
+        if (setting->prop && strcmp(setting->prop->key, "connection") == 0 &&
+            (is_given_later || !strchr(setting->value, ':')) &&
+            mw_name_index_add(paste->arena, &connections, setting->value, 0))
+            mw_paste_remark(paste, "Seen from this folder, %s may be another database.", setting->value);
+    }
 }
 
 mw_status mw_edit_paste(mw_paste *paste, mw_clip *clip, mw_error *error)
