@@ -76,16 +76,12 @@ static void connecting_fills_the_right_input(void **state)
 static void listed_ports_outlive_their_link(void **state)
 {
     (void)state;
-    editing edit = edit_start(SOURCE "<source name='o' file='o.csv'><port name='X_B'/></source>"
-                                     "<target name='t' file='t.csv'><input from='s' prefix='x_'/></target>");
+    editing edit = edit_start(SOURCE "<target name='t' file='t.csv'><input from='s' prefix='x_'/></target>");
     mw_edit_list_ports(edit.copy, edit.plan, edit_at(&edit, "t/<input"));
     assert_contains(edit_next(&edit), "<input from='s'><port name='x_a' from='a'/><port name='x_b' from='b'/></input>");
     mw_edit_disconnect(edit.copy, edit.plan, edit_at(&edit, "t/<input"));
     assert_contains(edit_next(&edit), "<input><port name='x_a' from='a' type='string' precision='5'/>"
                                       "<port name='x_b' from='b' type='integer'/></input>");
-    assert_int_equal(mw_edit_link_by_name(edit.copy, edit.plan, edit_at(&edit, "t"), "o"), 1);
-    assert_contains(edit_next(&edit), "</input><input from='o'><port name='x_b' type='integer'/></input>");
-    assert_string_equal(edit_errors(&edit), "");
     edit_end(&edit);
 }
 

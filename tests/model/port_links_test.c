@@ -110,9 +110,36 @@ static void a_namesake_is_the_same_near_or_ambiguous(void **state)
     edit_end(&edit);
 }
 
+#define DATES                                                                                                          \
+    "<source name='s' file='s.csv'><port name='day' column='The day' type='date' format='DD/MM/YYYY'/><port "          \
+    "name='at' type='datetime'/><port name='due' type='date'/></source>"
+
+static void a_table_that_is_yet_to_be_made_keeps_its_columns_names(void **state)
+{
+    (void)state;
+    editing edit = edit_start(
+        DATES "<target name='t' connection='sqlite:t.db' table='t' create='true'><input from='s'/></target>");
+    assert_contains(relink(&edit, "t", (mw_port_link[]){link_of(&edit, "due", "s", "day")}, 1),
+                    "<port name='day' column='The day'/>");
+    edit_end(&edit);
+}
+
+static void a_column_loses_no_time_to_the_format_of_its_earlier_port(void **state)
+{
+    (void)state;
+    editing edit = edit_start(DATES "<target name='t' file='t.csv'><input from='s'/></target>");
+    assert_contains(relink(&edit, "t", (mw_port_link[]){link_of(&edit, "day", "s", "due")}, 1),
+                    "<port name='day' column='The day' format='DD/MM/YYYY'/><port name='at'/>");
+    assert_contains(relink(&edit, "t", (mw_port_link[]){link_of(&edit, "day", "s", "at")}, 1),
+                    "<port name='day' column='The day'/><port name='at'/>");
+    edit_end(&edit);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_table_that_is_yet_to_be_made_keeps_its_columns_names),
+        cmocka_unit_test(a_column_loses_no_time_to_the_format_of_its_earlier_port),
         cmocka_unit_test(columns_keep_their_order_whatever_comes_to_feed_them),
         cmocka_unit_test(two_columns_swap_and_a_new_one_is_added_in_one_edit),
         cmocka_unit_test(a_target_that_nothing_feeds_gets_its_first_link),

@@ -158,7 +158,7 @@ static void an_action_chosen_by_name_may_have_lapsed(void **state)
     assert_exits(0, "mkfifo in.csv");
     write_file("m.xml", "<mapping format='1'><source name='s' file='in.csv'><port name='word'/></source></mapping>");
     terminal_start("mapwright m.xml");
-    assert_shows("cannot read");
+    assert_shows("· a pipe is not previewed");
     terminal_keys(":settle");
     assert_shows("settle-reading");
     assert_exits(0, "rm in.csv; echo word >in.csv"); /* so nothing need stand in for it */

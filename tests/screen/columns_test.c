@@ -99,10 +99,23 @@ static void a_mapplet_has_only_its_files_outputs(void **state)
     assert_shows("p makes its own outputs");
 }
 
+static void any_nodes_input_ports_are_linked_by_position(void **state)
+{
+    (void)state;
+    open_last_node("<expression name='e'><input><port name='key' type='integer'/><port name='who' "
+                   "type='string'/></input></expression>");
+    terminal_keys("Lposition<Enter>");
+    assert_shows("who ← name");
+    terminal_keys("<Enter>");
+    assert_shows("Linked 2 ports by position from in");
+    assert_shows("1 │ +1 │ Ann");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(a_column_shows_its_feed_and_unwritten_ports_are_folded),
+        screen_test(any_nodes_input_ports_are_linked_by_position),
         screen_test(a_long_link_keeps_its_ports_name),
         screen_test(linking_many_replaces_no_link_unasked),
         screen_test(the_table_adds_its_rules_and_its_other_columns),

@@ -116,8 +116,8 @@ static void a_file_stands_in_for_a_database_that_is_out_of_reach(void **state)
     terminal_keys("m.xml<Enter>");
     assert_shows("\\$\\$Db has no value");
     terminal_keys("<Tab>");
-    assert_shows("A file can stand in for s");
-    terminal_keys("Flike<Enter>");
+    assert_shows("s has no connection yet");
+    terminal_keys("Ffile<Enter>like<Enter>");
     assert_shows("1 │ here");
 }
 

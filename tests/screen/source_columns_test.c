@@ -154,6 +154,23 @@ static void carrying_says_what_a_table_lacks_and_why_it_refuses(void **state)
     assert_shows("✗ 2 errors");
 }
 
+static void taking_ports_again_says_what_follows_and_can_hold_them_back(void **state)
+{
+    (void)state;
+    write_file("staff.csv", "id,name,salary,city\n1,Ann,5,Oslo\n1,Ann,5,Bergen\n");
+    write_file("m.xml", "<mapping format='1'><source name='s' " STAFF ">" PORTS "</source>"
+                        "<sorter name='once' distinct='true'><input from='s'/></sorter>"
+                        "<target name='all' file='all.csv'><input from='once'/></target></mapping>");
+    terminal_start("mapwright m.xml");
+    terminal_keys("1I");
+    assert_shows("Rows +once gains city, so other rows may be distinct");
+    assert_shows("Target +all gains city");
+    terminal_keys("b");
+    assert_shows("city +string");
+    save_and_run();
+    assert_string_equal(read_file("all.csv"), "id,name,salary\n1,Ann,5\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +180,7 @@ int main(void)
         screen_test(a_source_that_reads_few_columns_hears_only_of_those_that_come),
         screen_test(a_source_that_cannot_be_read_is_never_called_valid),
         screen_test(what_a_column_touches_is_found_past_an_unfinished_lookup),
+        screen_test(taking_ports_again_says_what_follows_and_can_hold_them_back),
         screen_test(a_hint_about_a_column_names_its_source),
         screen_test(carrying_says_what_a_table_lacks_and_why_it_refuses),
     };

@@ -29,4 +29,3 @@ void links_connect_input_port(designer *app, const mw_input *input, const mw_por
 void links_connect_output_port(designer *app, const mw_port *port);
 /* To that input or, when it is NULL, to the node's first. */
 void links_add_port(designer *app, const mw_input *beside);
-void links_by_name(designer *app);

@@ -243,23 +243,3 @@ void links_add_port(designer *app, const mw_input *beside)
     edit_commit(app, copy, "add input port %s", link.name);
     select_element(app, id, NULL);
 }
-
-void links_by_name(designer *app)
-{
-    offers all = {0};
-    output_list sources = links_possible_sources(app, selected_node(app));
-    MW_EACH (from, &sources)
-        add_offer(app, &all, (offer){.link.from = *from}, mw_output_link(&app->scratch, *from),
-                  plural_text(app, (*from)->ports.count, "port"));
-    const offer *chosen = choose(&all, "Link ports by name from", NULL);
-    if (!chosen)
-        return;
-    const char *link = mw_output_link(&app->scratch, chosen->link.from);
-    mw_document *copy = edit_begin(app);
-    size_t linked = mw_edit_link_by_name(copy, app->current->plan, mw_document_find(copy, app->node), link);
-    edit_commit(app, copy, "link by name from %s", link);
-    if (linked)
-        say(app, WG_GOOD, "Linked %s from %s.", plural_text(app, linked, "port"), link);
-    else
-        say(app, WG_WARNING, "No unlinked port here has a namesake in %s.", link);
-}

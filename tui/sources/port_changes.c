@@ -1,8 +1,11 @@
-/* Lists the differences between two versions of a source or target. */
+/* Lists the differences between two versions of a source or target, and what they do downstream. */
 #include "tui/sources/port_changes.h"
 
+#include "engine/analysis/display.h"
 #include "engine/io/endpoint/format.h"
 #include "engine/io/guess/port_type.h"
+#include "engine/model/edit/source_ports.h"
+#include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
 
@@ -95,24 +98,64 @@ static void say_nothing_changes(designer *app, const mw_element *node, const mw_
             kept->count > 1 ? scratch_text(app, "; and %zu more", kept->count - 1) : "");
 }
 
-bool port_changes_confirm(designer *app, const mw_element *node, const mw_element *changed, const mw_strings *kept)
+/* Returns whether holding the new ports back would spare any node. */
+static bool add_knock_ons(designer *app, wg_page *page, const mw_element *node, const mw_plan *after)
 {
-    listing all = list_changes(app, node, changed);
+    mw_knock_ons all = mw_find_knock_ons(&app->scratch, app->current->plan, after);
+    bool can_spare = false;
+    MW_EACH (one, &all) {
+        bool is_target = one->node->kind->role == MW_TARGET;
+        wg_page_label(page, WG_WARNING, LABEL_WIDTH, is_target ? "Target" : "Rows");
+        wg_page_add(page, WG_PLAIN, "%s", one->node->name);
+        if (one->gained.count)
+            wg_page_add(page, WG_PLAIN, " gains %s%s", mw_list_phrase(&app->scratch, &one->gained),
+                        one->lost.count ? ", and" : "");
+        if (one->lost.count)
+            wg_page_add(page, WG_PLAIN, " loses %s", mw_list_phrase(&app->scratch, &one->lost));
+        wg_page_add(page, WG_PLAIN, is_target ? "\n" : ", so other rows may be distinct\n");
+        can_spare |= one->gained.count && one->node->element->id != node->id;
+    }
+    if (all.count)
+        wg_page_add(page, WG_PLAIN, "\n");
+    return can_spare;
+}
+
+static void hold_back_new_ports(designer *app, mw_document *copy, const mw_element *node)
+{
+    mw_elements added = {0};
+    MW_EACH_CHILD (port, mw_document_find(copy, node->id), "port")
+        if (!same_child(node, port))
+            MW_PUSH(&app->scratch, &added, port);
+    mw_edit_hold_back_ports(copy, app->current->plan, &added);
+}
+
+bool port_changes_confirm(designer *app, const mw_element *node, mw_document *copy, const mw_strings *kept)
+{
+    listing all = list_changes(app, node, mw_document_find(copy, node->id));
     if (!all.drops.count && !all.changes.count && !all.additions.count) {
         say_nothing_changes(app, node, kept);
         return false;
     }
+    checked_plan *after = plan_of_copy(app, copy);
+    if (!after)
+        return false;
     wg_page page = {0};
     wg_page_add(&page, WG_PLAIN, "%zu to drop, %zu to change, %zu to add. What was set by hand stays.\n\n",
                 all.drops.count, all.changes.count, all.additions.count);
+    wg_button buttons[4] = {{"Accept", 'a'}}, *next = buttons + 1;
+    if (add_knock_ons(app, &page, node, after->plan))
+        *next++ = (wg_button){"Hold back", 'b'};
+    *next = (wg_button){"Cancel", 'c'};
+    checked_release(after);
     add_lines(&page, "Drop", WG_BAD, &all.drops);
     add_lines(&page, "Change", WG_WARNING, &all.changes);
     add_lines(&page, "Add", WG_GOOD, &all.additions);
     add_lines(&page, "Keep", WG_FAINT, kept);
-    bool accepts = wg_ask(scratch_text(app, "Ports of %s", mw_name(node)), &page,
-                          (wg_button[]){{"Accept", 'a'}, {"Cancel", 'c'}, {0}}) == 'a';
+    wg_key key = wg_ask(scratch_text(app, "Ports of %s", mw_name(node)), &page, buttons);
     wg_page_free(&page);
-    if (!accepts)
+    if (key == 'b')
+        hold_back_new_ports(app, copy, node);
+    else if (key != 'a')
         say(app, WG_PLAIN, "The ports are as they were.");
-    return accepts;
+    return key == 'a' || key == 'b';
 }

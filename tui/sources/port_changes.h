@@ -3,6 +3,6 @@
 
 #include "tui/workspace/designer.h"
 
-/* `changed` is the node in an edited copy, and `kept` is as in mw_port_update. Returns whether the user accepts; says
- * so itself when there is nothing to accept. */
-bool port_changes_confirm(designer *app, const mw_element *node, const mw_element *changed, const mw_strings *kept);
+/* `copy` has the changed node, and `kept` is as in mw_port_update. Returns whether the user accepts, which may change
+ * the copy further; says so itself when there is nothing to accept. */
+bool port_changes_confirm(designer *app, const mw_element *node, mw_document *copy, const mw_strings *kept);

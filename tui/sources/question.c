@@ -1,6 +1,7 @@
 /* Questions about how a file is read. They come from the faults of errors and rejections, and from doubts. */
 #include "tui/sources/question.h"
 
+#include "tui/sources/database_question.h"
 #include "tui/sources/notes.h"
 #include "tui/sources/state.h"
 #include "tui/workspace/counts.h"
@@ -30,12 +31,12 @@ reading_question reading_about_error(const mw_error *error, const mw_element *so
     return about_fault(error->text, &error->fault, source, document);
 }
 
-static reading_question about_stand_in(designer *app, const char *reason, const mw_node *source)
+reading_question reading_about_stand_in(designer *app, const char *reason, const mw_node *source)
 {
     return (reading_question){
         .text = scratch_text(app, "%s%sA file can stand in for %s.", reason, *reason ? ". " : "", source->name),
         .element = source->element,
-        .wants_file = true,
+        .replaceable = source,
         .style = *reason ? WG_BAD : WG_WARNING};
 }
 
@@ -44,7 +45,7 @@ static reading_question about_failure(designer *app, const dry_run *failed)
     const char *failure = failed->failure;
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
     if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
-        return about_stand_in(app, failed == app->shell->previewed_rows(app) ? "" : failure, culprit);
+        return database_question_of_failure(app, culprit, failed == app->shell->previewed_rows(app) ? "" : failure);
     if (!culprit || !sources_is_file(culprit))
         return (reading_question){.text = failure, .source = culprit ? culprit->name : NULL, .style = WG_BAD};
     return reading_about_error(&failed->report->error, culprit->element, culprit->plan->document);
@@ -101,7 +102,7 @@ reading_question reading_ask(designer *app)
 {
     const mw_node *stream = first_stream(app);
     if (stream)
-        return about_stand_in(app, "", stream);
+        return reading_about_stand_in(app, "", stream);
     const mw_node *unread = mw_plan_node_of(app->current->plan, app->sources->unread_source);
     if (reading_why_unread(app, unread))
         return reading_about_error(&app->sources->unread_reason, unread->element, unread->plan->document);
@@ -110,8 +111,8 @@ reading_question reading_ask(designer *app)
     for (size_t i = 0; i < MW_COUNT(runs); i++)
         if (runs[i] && runs[i]->checked == app->current && runs[i]->failure)
             return about_failure(app, runs[i]);
-    reading_question question = {0};
-    if (sample && sample->checked == app->current && sample->first_reason)
+    reading_question question = database_question_of_shift(app);
+    if (!question.text && sample && sample->checked == app->current && sample->first_reason)
         question = about_rejection(sample);
     if (question.text)
         return question;

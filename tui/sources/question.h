@@ -6,12 +6,13 @@
 typedef struct reading_question {
     const char *text;          /* NULL when there is no question */
     const char *source;        /* that it is about, where the text does not say; or NULL */
-    const mw_element *element; /* a source or its port; NULL when no setting would help */
+    const mw_element *element; /* that has the setting; NULL when neither one nor a file would help */
     const mw_prop *prop;
     wg_style style;
-    bool wants_file;       /* to stand in for the source, rather than a setting */
-    const mw_fault *fault; /* of a failure or a rejection, with its line and suggestions; or NULL */
-    const mw_doubt *doubt; /* where nothing fails, but a string could be read as something more; or NULL */
+    const mw_node *replaceable; /* a source for which a file could stand in, beside or instead of a setting; or NULL */
+    const char *mend;           /* what the setting would do, as a line of a menu; or NULL */
+    const mw_fault *fault;      /* of a failure or a rejection, with its line and suggestions; or NULL */
+    const mw_doubt *doubt;      /* where nothing fails, but a string could be read as something more; or NULL */
 } reading_question;
 
 /* Remembers why a source's ports could not be inferred, for as long as it has none. */
@@ -25,6 +26,8 @@ reading_question reading_ask(designer *app);
 const char *reading_describe(designer *app, const reading_question *question);
 /* An error of this source, with the setting that its fault names. The question points into the error. */
 reading_question reading_about_error(const mw_error *error, const mw_element *source, const mw_document *document);
+/* Offers only a file in place of the source. `reason` may be empty. */
+reading_question reading_about_stand_in(designer *app, const char *reason, const mw_node *source);
 
 /* Selects a source whose ports could not be inferred, on the setting that `reason` names. */
 void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason);

@@ -22,17 +22,35 @@ bool reading_can_settle(designer *app)
            reading_ask(app).element || source_notes_exist(app);
 }
 
-/* Asks for a setting of a source or its port, beside that source's preview. */
+/* Asks for a parameter's value, or for a setting of a source or its part, beside that source's preview. */
 static void edit_setting(designer *app, const mw_element *element, const mw_prop *prop)
 {
     uint32_t selected = app->node;
-    select_node(app, mw_element_top(element)->id);
+    if (mw_kind_of(mw_element_top(element)))
+        select_node(app, mw_element_top(element)->id);
     notify_shell(app, (notice){.kind = NOTICE_SHOW_ACCEPTED});
     mw_document *copy = edit_begin(app);
     if (edit_property(app, copy, mw_document_find(copy, element->id), prop) && plan_await(app) &&
         !mw_child(selected_element(app), "port"))
         sources_follow(app, prop);
     select_node(app, selected);
+}
+
+static void mend_or_replace(designer *app, const reading_question *question)
+{
+    enum { MEND, REPLACE };
+    wg_choice choices[] = {[MEND] = {.label = question->mend}, [REPLACE] = {.label = "Let a file stand in"}};
+    wg_menu menu = {.title = scratch_text(app, "%s cannot be read", question->replaceable->name),
+                    .help = "A file stands in only until you quit, and leaves the mapping as it is.",
+                    .choices = choices,
+                    .count = MW_COUNT(choices),
+                    .cursor = question->mend ? MEND : REPLACE};
+    if (question->mend && !wg_choose(&menu))
+        return;
+    if (menu.cursor == MEND)
+        edit_setting(app, question->element, question->prop);
+    else
+        stand_in_choose(app, question->replaceable);
 }
 
 /* Lists them, and offers the settings that they name. */
@@ -91,8 +109,8 @@ void reading_settle(designer *app)
         say(app, WG_PLAIN, "No setting is in doubt.");
     else if (!question.element || (question.doubt && source_notes_are_new(app)))
         show_notes(app);
-    else if (question.wants_file)
-        stand_in_choose(app, mw_plan_node_of(app->current->plan, question.element->id));
+    else if (question.replaceable)
+        mend_or_replace(app, &question);
     else
         edit_setting(app, question.element, question.prop);
 }

@@ -137,10 +137,13 @@ static void take_ports(designer *app, const inference *done, const char *name)
     const mw_element *changed = mw_document_find(done->copy, done->node);
     bool is_bare_source = mw_kind_of(node)->role == MW_SOURCE && !mw_child(node, "port");
     source_notes_keep(app, done->node, &done->update.notes);
-    if (!is_bare_source && !port_changes_confirm(app, node, changed, &done->update.kept))
+    mw_document *copy = mw_document_copy(done->copy);
+    if (!is_bare_source && !port_changes_confirm(app, node, copy, &done->update.kept)) {
+        mw_document_release(copy);
         return;
+    }
     sources_note_guesses(app, changed, done->before);
-    edit_commit(app, mw_document_copy(done->copy), "import the ports of %s", name);
+    edit_commit(app, copy, "import the ports of %s", name);
     say(app, WG_GOOD, "Imported the ports of %s. %s", name, source_notes_are_new(app) ? source_notes_summary(app) : "");
 }
 

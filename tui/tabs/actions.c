@@ -1,6 +1,7 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
 #include "engine/model/edit/edit.h"
 #include "engine/model/edit/passing.h"
+#include "engine/model/edit/port_links.h"
 #include "tui/editor/carrying.h"
 #include "tui/editor/cleaning.h"
 #include "tui/editor/links.h"
@@ -84,7 +85,7 @@ static void edit_column(designer *app, const char *name)
 {
     mw_document *copy = edit_begin(app);
     mw_element *target = mw_document_find(copy, app->node);
-    columns_list(app, copy);
+    mw_edit_list_columns(copy, app->current->plan, target);
     edit_in_form(app, copy, mw_child_named(target, "port", name)->id);
     columns_mention_listing(app);
 }
@@ -283,14 +284,6 @@ static void link_port(designer *app)
         links_connect_output_port(app, row->port);
 }
 
-static void link_many(designer *app)
-{
-    if (columns_are_shown(app))
-        columns_link_many(app);
-    else
-        links_by_name(app);
-}
-
 static void clean(designer *app)
 {
     cleaning_ask(app, rows_current(app)->port);
@@ -387,9 +380,9 @@ const wg_action tab_actions[] = {
      .run = link_port},
     {.name = "link-by-name",
      .keys = {'L'},
-     .help = "Link unlinked ports by name, or a target's columns by name or position",
+     .help = "Link input ports or a target's columns, by name or by position",
      .enabled = on_ports_with_inputs,
-     .run = link_many},
+     .run = columns_link_many},
     {.name = "carry",
      .keys = {'C'},
      .footer = "Carry",

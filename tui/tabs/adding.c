@@ -1,10 +1,10 @@
 #include "tui/tabs/adding.h"
 
 #include "engine/model/edit/edit.h"
+#include "engine/model/edit/port_links.h"
 #include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"
-#include "tui/tabs/columns.h"
 #include "tui/tabs/form.h"
 #include "tui/tabs/rows.h"
 #include "tui/workspace/elements.h"
@@ -132,7 +132,7 @@ void adding_ask(designer *app)
     mw_element *parent = mw_document_find(copy, chosen->parent->id), *element = NULL;
     mw_error error;
     if (target_writes_input(app) && strcmp(schema->tag, "port") == 0) {
-        columns_list(app, copy);
+        mw_edit_list_columns(copy, app->current->plan, parent);
         element = mw_child_named(parent, schema->tag, name);
     }
     if (strcmp(schema->tag, "group") != 0) {

@@ -19,6 +19,21 @@ typedef struct proposal {
     size_t marked;
 } proposal;
 
+static const char *noun(const designer *app)
+{
+    return columns_are_shown(app) ? "column" : "port";
+}
+
+/* That of the first marked port, or the cursor's, or else the node's first. NULL when it has none. */
+static const mw_input *input_to_link(designer *app)
+{
+    tab_rows chosen = rows_chosen(app);
+    MW_EACH (row, &chosen)
+        if (row->input)
+            return row->input;
+    return selected_node(app)->inputs.count ? selected_node(app)->inputs.items[0] : NULL;
+}
+
 void columns_mention_listing(designer *app)
 {
     if (plan_await(app) && !target_writes_input(app))
@@ -50,18 +65,18 @@ static void drop_stray_columns(designer *app, mw_element *target, const mw_port_
 static bool commit_links(designer *app, const mw_port_links *links, const char *label)
 {
     mw_document *copy = edit_begin(app);
-    mw_element *target = mw_document_find(copy, app->node);
+    mw_element *node = mw_document_find(copy, app->node);
     mw_error error;
-    columns_list(app, copy);
-    if (mw_edit_link_ports(copy, app->current->plan, target, NULL, links, &error) != MW_OK) {
+    if (mw_edit_link_ports(copy, app->current->plan, node, input_to_link(app)->name, links, &error) != MW_OK) {
         edit_refuse(app, copy, &error);
         return false;
     }
-    drop_stray_columns(app, target, links);
-    uint32_t first = mw_child_named(target, "port", links->items[0].name)->id;
+    drop_stray_columns(app, node, links);
+    uint32_t first = columns_are_shown(app) ? mw_child_named(node, "port", links->items[0].name)->id : 0;
     tabs_of(app)->marks.count = 0;
     edit_commit(app, copy, "%s", label);
-    select_element(app, first, NULL);
+    if (first)
+        select_element(app, first, NULL);
     return true;
 }
 
@@ -96,9 +111,13 @@ static int by_place_in_table(const void *a, const void *b)
 static tab_rows columns_to_link(designer *app)
 {
     tab_rows all = tabs_of(app)->marks.count ? rows_chosen(app) : rows_of_tab(app), columns = {0};
-    MW_EACH (row, &all)
-        if (row->is_column && !row->in_table.is_generated && !(row->is_not_in_table && row->input))
+    const mw_input *input = columns_are_shown(app) ? NULL : input_to_link(app);
+    MW_EACH (row, &all) {
+        if (input && row->input == input)
+            MW_PUSH(&app->scratch, &columns, {.port = row->port, .input = input, .feed = row->port});
+        else if (row->is_column && !row->in_table.is_generated && !(row->is_not_in_table && row->input))
             MW_PUSH(&app->scratch, &columns, *row);
+    }
     if (columns.count && columns.items[0].in_table.name && target_writes_input(app))
         qsort(columns.items, columns.count, sizeof *columns.items, by_place_in_table);
     return columns;
@@ -150,7 +169,7 @@ static proposal by_position(designer *app, const tab_rows *columns, const mw_out
 static bool choose_first_port(designer *app, const tab_row *column, const mw_output *from, size_t *first)
 {
     wg_menu menu = {.title = scratch_text(app, "Link %s from", row_name(column)),
-                    .help = "The other marked columns take the ports that follow it.",
+                    .help = scratch_text(app, "The other marked %ss take the ports that follow it.", noun(app)),
                     .choices = MW_NEW_ARRAY(&app->scratch, wg_choice, from->ports.count),
                     .count = from->ports.count};
     for (size_t i = 0; i < menu.count; i++)
@@ -164,7 +183,7 @@ static bool choose_first_port(designer *app, const tab_row *column, const mw_out
 /* NULL when it was cancelled. */
 static const mw_output *choose_way(designer *app, bool *is_by_position)
 {
-    output_list sources = links_sources(app, selected_node(app)->inputs.items[0]);
+    output_list sources = links_sources(app, input_to_link(app));
     MW_VEC(wg_choice) choices = {0};
     MW_EACH (from, &sources) {
         const char *link = mw_output_link(&app->scratch, *from),
@@ -172,11 +191,14 @@ static const mw_output *choose_way(designer *app, bool *is_by_position)
         MW_PUSH(&app->scratch, &choices, {.label = scratch_text(app, "%s by name", link), .detail = ports});
         MW_PUSH(&app->scratch, &choices, {.label = scratch_text(app, "%s by position", link), .detail = ports});
     }
-    wg_menu menu = {.title = tabs_of(app)->marks.count ? "Link the marked columns from" : "Link the columns from",
+    wg_menu menu = {.title =
+                        scratch_text(app, "Link the %s%ss from", tabs_of(app)->marks.count ? "marked " : "", noun(app)),
                     .help = "The links are shown before any is made.",
                     .choices = choices.items,
                     .count = choices.count};
-    if (!wg_choose(&menu) || !sources.items)
+    if (!sources.items)
+        say(app, WG_WARNING, "No node could feed %s.", selected_node(app)->name);
+    if (!sources.items || !wg_choose(&menu))
         return NULL;
     *is_by_position = menu.cursor % 2;
     return sources.items[menu.cursor / 2];
@@ -199,14 +221,17 @@ static void confirm(designer *app, const proposal *all, const char *way)
     if (!links.count)
         say(app, WG_WARNING, "No link was marked, so none was made. Space marks one.");
     else if (commit_links(app, &links, scratch_text(app, "link %s", way)))
-        say(app, WG_GOOD, "Linked %s %s.", plural_text(app, links.count, "column"), way);
+        say(app, WG_GOOD, "Linked %s %s.", plural_text(app, links.count, noun(app)), way);
 }
 
 void columns_link_many(designer *app)
 {
     tab_rows columns = columns_to_link(app);
     if (!columns.count) {
-        say(app, WG_WARNING, "There is no column to link. a adds one, and I takes them from the file or table.");
+        say(app, WG_WARNING,
+            columns_are_shown(app)
+                ? "There is no column to link. a adds one, and I takes them from the file or table."
+                : "There is no input port to link. a adds one, and c in the diagram links all of a node's.");
         return;
     }
     bool is_by_position = false;

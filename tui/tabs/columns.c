@@ -1,7 +1,6 @@
 #include "tui/tabs/columns.h"
 
 #include "engine/base/utf8.h"
-#include "engine/model/edit/port_links.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
@@ -191,16 +190,4 @@ const char *columns_explain(designer *app, const tab_row *row)
         return "The table has no such column. r renames it · d drops it · L links the table's";
     return feed ? scratch_text(app, "← %s · c link · L link many · = clean · i lineage", feed)
                 : "Nothing feeds it. c links it · L links many, by name or position";
-}
-
-/* A port may have found its table's column by the heading that it brought from a file, which a listed one must say. */
-void columns_list(designer *app, mw_document *copy)
-{
-    mw_element *target = mw_document_find(copy, app->node);
-    tab_rows rows = columns_rows(app, selected_node(app), false);
-    mw_edit_list_columns(copy, app->current->plan, target);
-    MW_EACH (row, &rows)
-        if (row->input && row->in_table.name &&
-            !mw_name_equal(row->port->name, mw_name_from_text(&app->scratch, mw_str_of(row->in_table.name))))
-            mw_set(copy, mw_child_named(target, "port", row->port->name), "column", row->in_table.name);
 }

@@ -17,6 +17,3 @@ wg_cell columns_feed_cell(designer *app, const tab_row *row, int width);
 /* Key and NOT NULL. */
 wg_cell columns_rules_cell(designer *app, const tab_row *row);
 const char *columns_explain(designer *app, const tab_row *row);
-
-/* Has the selected target list its columns in the copy, if it does not yet. */
-void columns_list(designer *app, mw_document *copy);

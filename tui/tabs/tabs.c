@@ -164,7 +164,10 @@ static bool go_to_row(designer *app, mw_tab tab, const mw_element *element, cons
 static void go_to_element(designer *app, uint32_t id, const char *key)
 {
     mw_tab before = app->tab;
-    for (const mw_element *element = mw_document_find(designer_document(app), id); element; element = element->parent) {
+    const mw_element *element = mw_document_find(designer_document(app), id);
+    if (element && key && !mw_prop_of(element, key)) /* such as a source's <query> */
+        element = mw_child(element, key) ?: element;
+    for (; element; element = element->parent) {
         for (mw_tab tab = MW_TAB_PORTS; tab <= MW_TAB_PROPERTIES; tab++)
             if (go_to_row(app, tab, element, key))
                 return;

@@ -1,6 +1,8 @@
 #include "tui/workspace/counts.h"
 
+#include "engine/io/formats/database/database.h"
 #include "engine/run/feeders.h"
+#include "tui/workspace/identity.h"
 #include "tui/workspace/text.h"
 
 typedef struct counts {
@@ -134,13 +136,26 @@ const char *counts_text(designer *app, const mw_output *output)
     return counts_of_output(app, output, &rows) ? count_text(app, rows) : "";
 }
 
+/* Only data that is at fault "cannot be read". */
+static const char *describe_failure(designer *app, const dry_run *failed)
+{
+    const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
+    const mw_db_endpoint *table = culprit ? mw_db_endpoint_of(culprit) : NULL;
+    if (table && table->address.unset)
+        return "no connection";
+    if (first_stream(app) && (!culprit || node_is_stream(culprit)))
+        return "a pipe is not previewed";
+    return culprit && culprit->kind->role != MW_SOURCE ? scratch_text(app, "fails at %s", culprit->name)
+                                                       : "cannot read";
+}
+
 const char *counts_describe(designer *app)
 {
     const dry_run *best = counts_best(app), *whole = app->counts->whole;
     if (!best)
         return app->has_stopped_reading ? "not counted" : "counting…";
     if (best->failure)
-        return "cannot read";
+        return describe_failure(app, best);
     if (app->has_stopped_reading && best->checked != designer_shown(app))
         return "old counts";
     if (dry_run_is_partial(best))

@@ -121,6 +121,7 @@ bool edit_commit(designer *app, mw_document *edited, const char *label, ...)
     const char *text = mw_vprintf(&app->scratch, label, arguments);
     va_end(arguments);
     mw_hide_passwords(edited);
+    table_checks_keep_columns(app, edited);
     if (!mw_undo_commit(app->undo, edited, text))
         return false;
     designer_revised(app);

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/display.h"
 #include "engine/io/endpoint/endpoint.h"
+#include "engine/io/formats/database/database.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/identity.h"
 #include "tui/workspace/table_checks.h"
@@ -183,6 +184,13 @@ static unread_source find_unread_source(designer *app, const dry_run *run)
 {
     const mw_report *report = run ? run->report : NULL;
     if (report && report->status == MW_FAILED && report->failed_node && report->failed_node->kind->role == MW_SOURCE) {
+        const mw_db_endpoint *table = mw_db_endpoint_of(report->failed_node);
+        if (table && table->address.unset && !report->failed_node->owner)
+            return (unread_source){report->failed_node,
+                                   scratch_text(app,
+                                                "its connection %s is not set yet; F sets it, or lets a file stand in",
+                                                mw_given(report->failed_node->element, "connection")),
+                                   MW_WARNING};
         mw_error_code code = report->error.fault.code;
         bool is_out_of_reach =
             code == MW_CANNOT_OPEN || code == MW_SYSTEM_ERROR || mw_given(report->failed_node->element, "connection");

@@ -1,6 +1,7 @@
 #include "tui/workspace/table_checks.h"
 
 #include "engine/io/formats/database/database.h"
+#include "engine/model/edit/port_flow.h"
 
 typedef struct table_check {
     job job;
@@ -116,6 +117,31 @@ const mw_db_table_facts *table_checks_facts(const designer *app, const mw_node *
         if (shown->verification.tables.items[i].target == target->element->id)
             return &shown->verification.tables.items[i];
     return NULL;
+}
+
+static void keep_column(mw_document *edited, mw_element *port, const char *heading, const char *in_table)
+{
+    const char *given = mw_given(port, "column");
+    if (given && !(heading && strcmp(given, heading) == 0)) /* the edit chose it */
+        return;
+    bool goes_by_heading = heading && mw_name_equal(heading, in_table);
+    mw_set(edited, port, "column", goes_by_heading && !mw_name_equal(mw_name(port), in_table) ? heading : NULL);
+}
+
+void table_checks_keep_columns(const designer *app, mw_document *edited)
+{
+    MW_EACH (node, &app->current->plan->nodes) {
+        const mw_db_table_facts *table =
+            mw_writes_its_input(*node) && !(*node)->owner ? table_checks_facts(app, *node) : NULL;
+        mw_element *target = table ? mw_document_find(edited, table->target) : NULL;
+        for (size_t i = 0; target && i < table->columns.count; i++) {
+            const mw_db_column_facts *column = &table->columns.items[i];
+            const mw_port *feed = column->port ? mw_ports_find(&(*node)->inputs.items[0]->ports, column->port) : NULL;
+            mw_element *port = feed ? mw_child_named(target, "port", feed->name) : NULL;
+            if (port)
+                keep_column(edited, port, feed->column, column->name);
+        }
+    }
 }
 
 unsigned table_checks_revision(const designer *app)

@@ -148,7 +148,7 @@ static mw_status find_changes(const mw_document *document, const mw_element *sou
     bool are_all_alike = changes->lost.count;
     MW_EACH (lost, &changes->lost)
         are_all_alike &= lost->is_alike;
-    if (!changes->read.count && !are_all_alike)
+    if (!changes->read.count && !are_all_alike && !mw_given(source, "connection"))
         changes->lost.count = changes->unread.count = 0;
     return MW_OK;
 }

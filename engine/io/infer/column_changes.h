@@ -20,8 +20,8 @@ typedef struct mw_column_changes {
     bool loses_silently; /* a port whose column is gone reads NULL, where other formats fail */
 } mw_column_changes;
 
-/* Reads the start of the source's data. Finds none where no port finds its column or one of a like name, since the file
- * is then another, or laid out otherwise. */
+/* Reads the start of the source's data. Finds none in a file where no port finds its column or one of a like name,
+ * since the file is then another, or laid out otherwise. */
 mw_status mw_find_column_changes(const mw_document *document, const mw_element *source, mw_inference *inference,
                                  mw_column_changes *changes, mw_error *error);
 /* The heading or path that a source's port reads. */

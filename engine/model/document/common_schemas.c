@@ -165,7 +165,7 @@ const mw_schema mw_schema_variable = {
 
 static bool can_be_in_place(const mw_element *output)
 {
-    return output->parent && mw_element_is(output->parent, "expression");
+    return output->parent && output->parent->schema && output->parent->schema->places_outputs;
 }
 
 static const mw_prop output_props[] = {

@@ -70,7 +70,8 @@ typedef struct mw_schema {
     const struct mw_schema *const *listed_children; /* ends in NULL; or NULL */
     const mw_variants *variants;                    /* or NULL */
     mw_tab tab;
-    bool declares_port; /* its name is a port of its node */
+    bool declares_port;  /* its name is a port of its node */
+    bool places_outputs; /* an <output> of it may take the place of an input port */
 } mw_schema;
 
 #define MW_PROPS(array) .listed_props = (array), .listed_count = MW_COUNT(array)

@@ -2,11 +2,9 @@
 
 #include "engine/model/edit/parts.h"
 
-#define EXPRESSION_TAG "expression"
-
 static bool is_expression(const mw_node *node)
 {
-    return mw_element_is(node->element, EXPRESSION_TAG) && !node->owner;
+    return node->kind->schema.places_outputs && !node->owner;
 }
 
 static bool is_computed(const mw_port *port)
@@ -37,7 +35,7 @@ static mw_element *clean_within(mw_document *document, const mw_port *port)
 static mw_element *add_expression(mw_document *document, const mw_output *from)
 {
     mw_arena *arena = &document->arena;
-    return mw_edit_add_node(document, mw_kind_named(EXPRESSION_TAG),
+    return mw_edit_add_node(document, mw_kind_named("expression"),
                             mw_printf(arena, "clean_%s", from->name ?: from->node->name), mw_output_link(arena, from));
 }
 

@@ -24,9 +24,6 @@ mw_status mw_edit_connect(mw_document *document, const char *from, mw_element *n
 void mw_edit_disconnect(mw_document *document, const mw_plan *plan, mw_element *input);
 /* Gives an input a <port> child for each port that it brings, so that one can be changed, moved or left out. */
 void mw_edit_list_ports(mw_document *document, const mw_plan *plan, mw_element *input);
-/* Links the node's unlinked ports to those of the same name in `from`. Returns how many. */
-size_t mw_edit_link_by_name(mw_document *document, const mw_plan *plan, mw_element *node, const char *from);
-
 /* Deletes a node, group, port or any other element. What a one-input node fed is linked to what fed it; the targets
  * that only a deleted group fed go with it. */
 void mw_edit_delete(mw_document *document, const mw_plan *plan, mw_element *element);

@@ -23,9 +23,12 @@ void mw_edit_list_columns(mw_document *document, const mw_plan *plan, mw_element
 {
     if (mw_child(target, "port"))
         return;
-    MW_EACH (port, &mw_plan_node_of(plan, target->id)->inputs.items[0]->ports)
-        if ((*port)->passes)
-            mw_edit_add_column(document, target, *port);
+    bool names_new_table = mw_given(target, "connection") && mw_get_bool(target, "create");
+    MW_EACH (port, &mw_plan_node_of(plan, target->id)->inputs.items[0]->ports) {
+        mw_element *column = (*port)->passes ? mw_edit_add_column(document, target, *port) : NULL;
+        if (column && names_new_table)
+            mw_set(document, column, "column", (*port)->column);
+    }
 }
 
 bool mw_can_link(const mw_output *from, const mw_input *to)
@@ -124,11 +127,28 @@ static mw_element *need_column(const linker *self, const mw_port_link *link)
     return column;
 }
 
+/* A column's format was taken from its earlier port, or chosen for that port's type. Another port's values might lose a
+ * part in it. */
+static void follow_format(const linker *self, mw_element *column, const mw_port *new)
+{
+    const mw_port *old = mw_ports_find(self->present, mw_name(column));
+    const mw_port *written = mw_ports_find(&self->checked->own_ports, mw_name(column)) ?: old;
+    if (!old || !written->format || !mw_given(column, "format") || mw_given(column, "type"))
+        return;
+    mw_type type = new->datatype.type;
+    bool was_taken = old->format && strcmp(mw_date_format_text(old->format), mw_date_format_text(written->format)) == 0;
+    bool holds = (type == MW_DATE || type == MW_DATETIME) && mw_date_format_holds(written->format, new->format, type);
+    if (!holds && (was_taken || type != old->datatype.type))
+        mw_set(self->document, column, "format", new->format ? mw_date_format_text(new->format) : NULL);
+}
+
 static void relink(linker *self, const mw_port_link *link)
 {
     mw_element *old_input = input_bringing(self, link->name);
     mw_element *old = old_input ? mw_child_named(old_input, mw_schema_input_port.tag, link->name) : NULL;
     mw_element *column = self->checked->kind->role == MW_TARGET ? need_column(self, link) : NULL;
+    if (column && link->from)
+        follow_format(self, column, link->port);
     if (column && !link->from) {
         keep_type(self, column,
                   mw_ports_find(&self->checked->own_ports, link->name) ?: mw_ports_find(self->present, link->name));

@@ -36,6 +36,30 @@ void mw_edit_hold_back_ports(mw_document *document, const mw_plan *plan, const m
     mw_arena_free(&arena);
 }
 
+static mw_strings names_only_in(mw_arena *arena, const mw_node *one, const mw_node *other)
+{
+    mw_strings names = {0};
+    MW_EACH (port, &one->outputs.items[0]->ports)
+        if (!mw_ports_find(&other->outputs.items[0]->ports, (*port)->name))
+            MW_PUSH(arena, &names, mw_strdup(arena, (*port)->name));
+    return names;
+}
+
+mw_knock_ons mw_find_knock_ons(mw_arena *arena, const mw_plan *before, const mw_plan *after)
+{
+    mw_knock_ons found = {0};
+    MW_EACH (each, &before->nodes) {
+        const mw_node *old = *each, *new = old->owner ? NULL : mw_plan_node_of(after, old->element->id);
+        if (!new || !old->outputs.count || !new->outputs.count ||
+            !(mw_writes_its_input(new) || mw_compares_whole_rows(new)))
+            continue;
+        mw_knock_on change = {old, names_only_in(arena, new, old), names_only_in(arena, old, new)};
+        if (change.gained.count || change.lost.count)
+            MW_PUSH(arena, &found, change);
+    }
+    return found;
+}
+
 /* Dropping */
 
 typedef struct dropper {

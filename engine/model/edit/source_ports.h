@@ -16,3 +16,14 @@ void mw_edit_drop_ports(mw_document *document, const mw_plan *plan, const mw_por
 /* After ports were added to a source: holds them back wherever a whole link would bring them to a target's columns, or
  * to a node whose rows they would change. */
 void mw_edit_hold_back_ports(mw_document *document, const mw_plan *plan, const mw_elements *added);
+
+/* A node that takes whatever ports come, and for which that is another set after an edit. */
+typedef struct mw_knock_on {
+    const mw_node *node; /* a target that writes its input, or a node that compares whole rows */
+    mw_strings gained, lost;
+} mw_knock_on;
+
+typedef MW_VEC(mw_knock_on) mw_knock_ons;
+
+/* The nodes are those of `before`, and the names are in `arena`. */
+mw_knock_ons mw_find_knock_ons(mw_arena *arena, const mw_plan *before, const mw_plan *after);

@@ -1,17 +1,49 @@
 /* Checks a source's ports, filter and query. */
+#include "engine/io/formats/database/catalogue.h"
 #include "engine/io/formats/database/query.h"
 #include "engine/io/formats/database/verify/inspection.h"
 
-static void inspect_ports(const mw_db_inspection *self, const mw_db_columns *columns, const char *holder)
+/* The column that has the port's name; or the port's own place, where none has. */
+static size_t place_of_namesake(const mw_db_inspection *self, const mw_db_columns *columns, size_t port)
 {
+    mw_error nameless;
+    size_t column;
+    return mw_db_find_column(self->db, columns, self->ports->items[port], "", &column, &nameless) == MW_OK ? column
+                                                                                                           : port;
+}
+
+/* A column that comes or goes moves all that follow it to other ports, and a run cannot tell. */
+static void inspect_ports_by_position(const mw_db_inspection *self, const mw_db_columns *columns, const char *holder)
+{
+    bool has_shifted = false;
     for (size_t i = 0; i < self->ports->count; i++) {
         const mw_port *port = self->ports->items[i];
-        size_t column = i;
-        if (self->settings->is_by_position && i >= columns->count)
-            mw_db_finding(self, MW_ERROR, "missing-column", port, NULL, "%s has no column %zu", holder, i + 1);
-        else if (self->settings->is_by_position || mw_db_inspect_column(self, columns, port, holder, &column))
-            mw_db_inspect_type(self, i, &columns->items[column]);
+        size_t namesake = has_shifted ? i : place_of_namesake(self, columns, i);
+        mw_diag *diag = NULL;
+        if (i >= columns->count)
+            diag = mw_db_finding(self, MW_ERROR, "missing-column", port, NULL, "%s has no column %zu", holder, i + 1);
+        else if (namesake != i && mw_name_is_valid(columns->items[i].name))
+            diag = mw_db_finding(self, MW_WARNING, "shifted-column", port, NULL,
+                                 "it reads column %zu of %s, which is \"%s\"", i + 1, holder, columns->items[i].name);
+        if (diag && namesake != i) {
+            mw_diag_hint(self->diags, diag, "Column %zu has its name. With columns=\"by-name\" it would read that.",
+                         namesake + 1);
+            has_shifted = true;
+        }
+        if (i < columns->count)
+            mw_db_inspect_type(self, i, &columns->items[i]);
     }
+}
+
+static void inspect_ports(const mw_db_inspection *self, const mw_db_columns *columns, const char *holder)
+{
+    if (self->settings->is_by_position) {
+        inspect_ports_by_position(self, columns, holder);
+        return;
+    }
+    for (size_t i = 0, column; i < self->ports->count; i++)
+        if (mw_db_inspect_column(self, columns, self->ports->items[i], holder, &column))
+            mw_db_inspect_type(self, i, &columns->items[column]);
 }
 
 /* `sql` holds `part`, and so takes its cells. */
