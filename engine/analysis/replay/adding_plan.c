@@ -60,6 +60,33 @@ mw_status mw_describe_left_out(mw_arena *arena, const mw_node *node, const char 
     return MW_OK;
 }
 
+mw_status mw_check_sessions(const mw_plan *plan, const bool *nodes, mw_error *error)
+{
+    MW_EACH (idle, &plan->nodes) {
+        const mw_db_endpoint *theirs = nodes[(*idle)->index] ? NULL : mw_db_endpoint_of(*idle);
+        if (!theirs || !theirs->pre_sql.count || (*idle)->kind->role != MW_TARGET)
+            continue;
+        MW_EACH (node, &plan->nodes) {
+            const mw_db_endpoint *own = nodes[(*node)->index] ? mw_db_endpoint_of(*node) : NULL;
+            if (own && !own->pre_sql.count && (*node)->kind->role == MW_TARGET &&
+                mw_db_may_overlap(&own->address, &theirs->address))
+                return mw_fail(error,
+                               "%s may rely on the session that the pre-SQL of %s sets up, which takes no part in the "
+                               "replay; give %s that pre-SQL too",
+                               (*node)->name, (*idle)->name, (*node)->name);
+        }
+    }
+    return MW_OK;
+}
+
+const char *mw_describe_late_changes(mw_arena *arena, const mw_node *node)
+{
+    const mw_db_endpoint *database = node->kind->role == MW_TARGET ? mw_db_endpoint_of(node) : NULL;
+    if (!database || !database->key_count)
+        return NULL;
+    return mw_printf(arena, "%s: an update or a delete acts now, after any later row with its key", node->name);
+}
+
 static void leave_out(mw_element *element, const char *tag, const mw_db_script *script)
 {
     if (count_changes(script))

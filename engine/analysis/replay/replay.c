@@ -203,6 +203,9 @@ static mw_status describe_nodes(mw_replayer *self, mw_error *error)
             mw_describe_left_out(&self->arena, mw_plan_node(self->mapping, (*node)->name) ?: *node, &left_out, error));
         if (left_out)
             add_notice(self, left_out);
+        const char *late = mw_describe_late_changes(&self->arena, *node);
+        if (late)
+            add_notice(self, late);
         if ((*node)->emits_at_end && !self->replay.tables.inputs[(*node)->inputs.items[0]->id])
             add_notice(self, mw_printf(&self->arena, "%s: these rows follow the run's, sorted only among themselves",
                                        (*node)->name));
@@ -244,6 +247,7 @@ static mw_status prepare(mw_replayer *self, mw_error *error)
         return mw_fail(error, "%s has no rows", file);
     if (mw_routes_finish(self->routes, error) != MW_OK)
         return mw_fail(error, "%s cannot be replayed: %s", file, error->text);
+    MW_TRY(mw_check_sessions(self->result->plan, self->replay.nodes, error));
     MW_TRY(check_command_line(self, error));
     if (self->repeats)
         add_notice(self, mw_printf(&self->arena, "left out, as replayed before: %s", count_rows(self, self->repeats)));

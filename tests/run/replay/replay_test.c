@@ -215,6 +215,56 @@ static void a_table_gets_only_what_it_refused(void **state)
     assert_file("o.csv", "id,v\n1,a\n2,bad\n");
 }
 
+static void a_session_is_set_up_as_in_the_run(void **state)
+{
+    (void)state;
+    sql("CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE t (id REFERENCES p, v); CREATE TABLE u (id, v CHECK (v "
+        "<> 'x'))");
+    const char *child = "<target name='t' connection='sqlite:d.db' table='t'>" FROM("s");
+    run_rejecting(text_of(TEXTS "%s<pre-sql>PRAGMA cache_size = 9</pre-sql></target>", child), "id,v\n1,a\n");
+    write_mapping(text_of(TEXTS "%s<pre-sql>PRAGMA cache_size = 9; DELETE FROM p</pre-sql></target>", child));
+    assert_refused(REPLAY, "both sets up the session and changes things");
+    sql("INSERT INTO p VALUES (1)");
+    run_rejecting(text_of(TEXTS "%s<pre-sql>PRAGMA cache_size = 9</pre-sql></target><target name='u' "
+                                "connection='sqlite:d.db' table='u'>" FROM("s") "</target>",
+                          child),
+                  "id,v\n1,x\n");
+    assert_refused(REPLAY, "u may rely on the session");
+}
+
+static void rows_go_back_into_a_mapplet_a_named_file_and_a_transaction(void **state)
+{
+    (void)state;
+    write_file("inner.xml",
+               "<mapping format='1' name='inner'><mapplet-input name='in'>" PORT("id", "integer") PORT(
+                   "v", "string") "</mapplet-input>"
+                                  "<filter name='f'>" FROM("in") CONDITION("id > 0") "</filter>" NUMBER_OF_V(
+                                      "e", "f") "<mapplet-output name='out'>" FROM("e") "</mapplet-output></mapping>");
+    sql("CREATE TABLE t (id INTEGER, v TEXT CHECK (v <> 'x'))");
+    assert_exits(0, "mkdir by && echo mine >by/x");
+    run_rejecting(
+        TEXTS "<mapplet name='p' file='inner.xml'>" FROM("s") "</mapplet>" TO(
+            "o",
+            "p") "<target name='n' file='by/n' file-name-port='v'>" FROM("s") "<port name='id'/></target>"
+                                                                              "<transaction-control name='c'>" FROM("s")
+                                                                                  CONDITION(
+                                                                                      "TC_COMMIT_AFTER") "</"
+                                                                                                         "transaction-"
+                                                                                                         "control><"
+                                                                                                         "target "
+                                                                                                         "name='t'"
+                                                                                                         " " TABLE
+                                                                                                         ">" FROM(
+                                                                                                             "c") "</"
+                                                                                                                  "targ"
+                                                                                                                  "et>",
+        "id,v\n1,1\n2,x\n");
+    assert_exits(0, "rm by/x && sed -i '/^n,/!s/2,x/2,2/' m.rejects.csv && " REPLAY);
+    assert_file("o.csv", "id,v,n\n1,1,1\n2,2,2\n");
+    assert_file("by/x", "id\n2\n");
+    assert_string_equal(sql("SELECT * FROM t"), "1|1\n2|2\n");
+}
+
 static void a_record_of_each_format_is_read_again(void **state)
 {
     (void)state;
@@ -317,6 +367,8 @@ int main(void)
         folder_test(numbers_and_watermarks_go_on_from_the_run),
         folder_test(a_row_keeps_the_number_that_its_other_copy_has),
         folder_test(a_table_gets_only_what_it_refused),
+        folder_test(a_session_is_set_up_as_in_the_run),
+        folder_test(rows_go_back_into_a_mapplet_a_named_file_and_a_transaction),
         folder_test(a_record_of_each_format_is_read_again),
         folder_test(a_record_that_is_not_whole_is_refused),
         folder_test(a_file_that_was_saved_again_gives_the_same_rows),
