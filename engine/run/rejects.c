@@ -109,7 +109,8 @@ static void record(mw_lane *lane, const mw_rejection *rejection, const mw_reject
 void mw_reject_again(mw_lane *lane, const mw_node *node, const mw_step *step, const mw_noted_line *noted)
 {
     mw_error reason = lane->eval.error;
-    mw_rejection rejection = {.node = node, .tag.line = noted->note.line, .reason = reason.text, .fault = &reason.fault};
+    mw_rejection rejection = {
+        .node = node, .tag.line = noted->note.line, .reason = reason.text, .fault = &reason.fault};
     mw_reject_line line = noted->line;
     explain(&rejection, step, &line);
     count(lane, &rejection);
@@ -159,7 +160,8 @@ void mw_reject_row(mw_lane *lane, const mw_stream *stream, const mw_row *row, mw
                               .tag = row->tag,
                               .reason = reason.text,
                               .fault = &reason.fault,
-                              .row = rejected.form == MW_ROW_PORTS ? spell_row(lane, row, mw_row_ports(stream)) : row->record,
+                              .row = rejected.form == MW_ROW_PORTS ? spell_row(lane, row, mw_row_ports(stream))
+                                                                   : row->record,
                               .stream = by.step ? stream : NULL,
                               .values = rejected.values};
     record(lane, &rejection, &rejected);
@@ -250,7 +252,8 @@ mw_status mw_prepare_rejects(mw_run *run, mw_error *error)
         return MW_OK;
     }
     MW_TRY(mw_commit_move_aside(commit, run->reject_path, error));
-    return run->replay ? MW_OK : mw_ledger_start_afresh(commit, run->plan, run->reject_path, false, &run->ledger, error);
+    return run->replay ? MW_OK
+                       : mw_ledger_start_afresh(commit, run->plan, run->reject_path, false, &run->ledger, error);
 }
 
 mw_status mw_doubt_ledger(mw_run *run, mw_error *error)

@@ -65,7 +65,8 @@ mw_status mw_begin_replay(mw_run *run)
     mw_error *error = &run->lanes[0]->eval.error;
     const char *path = mw_ledger_path(&run->arena, run->plan, run->reject_path);
     if (!path)
-        return mw_fail(error, "a replay keeps a ledger beside the mapping or the reject file, and can write neither folder");
+        return mw_fail(error,
+                       "a replay keeps a ledger beside the mapping or the reject file, and can write neither folder");
     /* A database commits before the ledger changes, and a kill may come between the two. */
     if (changes_database(run))
         MW_TRY(mw_doubt_ledger(run, error));

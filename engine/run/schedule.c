@@ -80,7 +80,8 @@ static mw_status advance_flow(mw_run *run, mw_agenda *agenda, mw_flow *flow)
     const mw_node_run *origin = &run->nodes[stream->origin->node->index];
     bool is_fed_no_more = leader ? leader->has_ended : origin->has_finished;
     if (mw_is_replayed(run, stream)) /* what comes before it may take no part */
-        is_fed_no_more = run->replaying.has_sent && (is_fed_no_more || !(leader ? leader->is_needed : origin->is_needed));
+        is_fed_no_more =
+            run->replaying.has_sent && (is_fed_no_more || !(leader ? leader->is_needed : origin->is_needed));
     if (!flow->has_ended && !flow->is_waiting && is_fed_no_more)
         mw_agenda_end_flow(agenda, flow);
     return MW_OK;

@@ -48,8 +48,10 @@ static const mw_browsed_reject *row_at(const reject_list *self, size_t index)
 static wg_column group_column(void *context, size_t column)
 {
     (void)context;
-    static const wg_column columns[GROUP_COLUMNS] = {
-        {.title = "Rows", .right = true}, {.title = "At"}, {.title = "Port"}, {.title = "First reason", .stretch = true}};
+    static const wg_column columns[GROUP_COLUMNS] = {{.title = "Rows", .right = true},
+                                                     {.title = "At"},
+                                                     {.title = "Port"},
+                                                     {.title = "First reason", .stretch = true}};
     return columns[column];
 }
 
@@ -83,8 +85,16 @@ static wg_cell row_cell(void *context, size_t index, size_t column)
 static wg_table table_of(reject_list *self)
 {
     if (self->rows)
-        return (wg_table){.rows = chosen_group(self)->rows, .columns = ROW_COLUMNS, .column = row_column, .cell = row_cell, .context = self};
-    return (wg_table){.rows = group_count(self), .columns = GROUP_COLUMNS, .column = group_column, .cell = group_cell, .context = self};
+        return (wg_table){.rows = chosen_group(self)->rows,
+                          .columns = ROW_COLUMNS,
+                          .column = row_column,
+                          .cell = row_cell,
+                          .context = self};
+    return (wg_table){.rows = group_count(self),
+                      .columns = GROUP_COLUMNS,
+                      .column = group_column,
+                      .cell = group_cell,
+                      .context = self};
 }
 
 static wg_grid *grid_of(reject_list *self)
@@ -99,8 +109,9 @@ static const char *title_of(const reject_list *self)
     if (self->rows)
         return scratch_text(app, "%s rejected at %s%s%s", plural_text(app, group->rows, "row"), group->node,
                             *group->port ? "." : "", group->port);
-    return has_answer(self->groups) ? scratch_text(app, "The last run rejected %s", plural_text(app, self->groups->groups.rows, "row"))
-                                    : "The last run's rejected rows";
+    return has_answer(self->groups)
+               ? scratch_text(app, "The last run rejected %s", plural_text(app, self->groups->groups.rows, "row"))
+               : "The last run's rejected rows";
 }
 
 static const char *detail_of(const reject_list *self)
@@ -118,10 +129,15 @@ static const char *detail_of(const reject_list *self)
 
 static void draw_keys(const reject_list *self, wg_rect line)
 {
-    static const wg_button of_groups[] = {{"Rows", WG_ENTER}, {"Go to node", 'n'}, {"Replay all", 'R'},
+    static const wg_button of_groups[] = {{"Rows", WG_ENTER},    {"Go to node", 'n'},  {"Replay all", 'R'},
                                           {"Rejected now", 'x'}, {"Close", WG_ESCAPE}, {0}};
-    static const wg_button of_rows[] = {{"Mend", WG_ENTER}, {"Edit row", 'e'}, {"Values", 'v'}, {"Node", 'n'},
-                                        {"Replay all", 'R'}, {"Back", WG_ESCAPE}, {0}};
+    static const wg_button of_rows[] = {{"Mend", WG_ENTER},
+                                        {"Edit row", 'e'},
+                                        {"Values", 'v'},
+                                        {"Node", 'n'},
+                                        {"Replay all", 'R'},
+                                        {"Back", WG_ESCAPE},
+                                        {0}};
     wg_pen pen = wg_pen_at(line, 0);
     for (const wg_button *key = self->rows ? of_rows : of_groups; key->label; key++) {
         wg_put(&pen, WG_PLAIN, " ");
@@ -141,7 +157,9 @@ static void draw(void *context, wg_rect screen)
         wg_putf(&status, WG_BOLD, " %s", self->news.data);
     else
         wg_putf(&status, WG_FAINT, " In %s%s", self->path,
-                ungrouped ? scratch_text(self->app, ", with %s of further kinds", plural_text(self->app, ungrouped, "row")) : "");
+                ungrouped
+                    ? scratch_text(self->app, ", with %s of further kinds", plural_text(self->app, ungrouped, "row"))
+                    : "");
     wg_box(screen, WG_ACCENT);
     wg_title(screen, 0, WG_BOLD, title_of(self));
     wg_rect inside = wg_inset(screen, 1, 1), detail = wg_take_bottom(&inside, DETAIL_LINES);
@@ -164,7 +182,8 @@ static void read_around_cursor(reject_list *self)
 {
     size_t cursor = self->row_grid.rows.cursor;
     close_rows(self);
-    self->rows = rejects_read_rows(self->path, chosen_group(self), cursor - MW_MIN(cursor, (size_t)REJECT_WINDOW_ROWS / 2));
+    self->rows =
+        rejects_read_rows(self->path, chosen_group(self), cursor - MW_MIN(cursor, (size_t)REJECT_WINDOW_ROWS / 2));
     job_wait(&self->rows->job, wg_patience_ms());
 }
 

@@ -43,7 +43,8 @@ static bool is_key_in(const mw_expr *expr, const mw_parameter *parameter, bool i
 
 static bool is_secret(const mw_plan *plan, const mw_parameter *parameter)
 {
-    static const char *const words[] = {"password", "passwd", "passphrase", "pwd", "secret", "token", "apikey", "api_key"};
+    static const char *const words[] = {"password", "passwd", "passphrase", "pwd",
+                                        "secret",   "token",  "apikey",     "api_key"};
     for (size_t i = 0; i < MW_COUNT(words); i++)
         if (strcasestr(parameter->name, words[i]))
             return true;
@@ -74,7 +75,8 @@ static const char *shown_value(designer *app, const mw_parameter *parameter)
 
 static bool is_changed(const designer *app, const mw_bindings *own, const mw_parameter *parameter)
 {
-    return mw_binding_find(&app->bindings->parameters, parameter->name) != mw_binding_find(&own->parameters, parameter->name);
+    return mw_binding_find(&app->bindings->parameters, parameter->name) !=
+           mw_binding_find(&own->parameters, parameter->name);
 }
 
 static const char *origin_of(const designer *app, const mw_bindings *own, const mw_parameter *parameter)
@@ -97,14 +99,16 @@ void run_parameters_list(designer *app, const mw_bindings *own, wg_page *page)
     mw_strings settings = {0};
     int width = 0;
     MW_EACH (parameter, &list) {
-        MW_PUSH(&app->scratch, &settings, scratch_text(app, "  $$%s = %s", (*parameter)->name, shown_value(app, *parameter)));
+        MW_PUSH(&app->scratch, &settings,
+                scratch_text(app, "  $$%s = %s", (*parameter)->name, shown_value(app, *parameter)));
         width = MW_MAX(width, wg_width(settings.items[settings.count - 1]));
     }
     if (list.count)
         wg_page_add(page, WG_PLAIN, "With these parameters:\n");
     for (size_t i = 0; i < list.count; i++) {
         wg_page_label(page, WG_BOLD, width + 2, settings.items[i]);
-        wg_page_add(page, is_changed(app, own, list.items[i]) ? WG_WARNING : WG_FAINT, "%s\n", origin_of(app, own, list.items[i]));
+        wg_page_add(page, is_changed(app, own, list.items[i]) ? WG_WARNING : WG_FAINT, "%s\n",
+                    origin_of(app, own, list.items[i]));
     }
 }
 
@@ -119,7 +123,7 @@ static const mw_parameter *choose(designer *app, const mw_bindings *own)
         menu.choices[i] = (wg_choice){.label = scratch_text(app, "$$%s", list.items[i]->name),
                                       .detail = shown_value(app, list.items[i]),
                                       .note = origin_of(app, own, list.items[i])};
-    return list.count == 1 || wg_choose(&menu) ? list.items[menu.cursor] : NULL;
+    return list.count && (list.count == 1 || wg_choose(&menu)) ? list.items[menu.cursor] : NULL;
 }
 
 static void mask_all(void *context, char *text, bool is_finished)
@@ -163,7 +167,8 @@ bool run_parameters_change(designer *app, const mw_bindings *own)
     const mw_bindings *before = app->bindings;
     bool is_masked = is_secret(app->current->plan, parameter), is_checked = true;
     const char *name = mw_strdup(&app->arena, parameter->name);
-    const char *type = parameter->expression ? "an expression" : mw_datatype_describe(&app->scratch, parameter->datatype);
+    const char *type =
+        parameter->expression ? "an expression" : mw_datatype_describe(&app->scratch, parameter->datatype);
     mw_arena arena = {0}; /* the plan changes under the prompt */
     wg_prompt prompt = {.title = mw_printf(&arena, "$$%s for this run", name),
                         .help = mw_printf(&arena, "Its type is %s. The mapping keeps its own value.", type),
@@ -173,7 +178,8 @@ bool run_parameters_change(designer *app, const mw_bindings *own)
         give_value(app, name, wg_string_text(&answer));
         if (!(is_checked = plan_await(app)) || !first_error(app))
             break;
-        prompt.help = is_masked ? "✗ The mapping is not valid with that value." : mw_printf(&arena, "✗ %s", first_error(app));
+        prompt.help =
+            is_masked ? "✗ The mapping is not valid with that value." : mw_printf(&arena, "✗ %s", first_error(app));
         prompt.initial = is_masked ? NULL : mw_strdup(&arena, wg_string_text(&answer));
         run_parameters_forget(app, before);
         is_checked = plan_await(app);

@@ -38,9 +38,10 @@ static void work(job *base)
 {
     run_job *run = (run_job *)base;
     const mw_plan *confirmed = run->confirmed->plan;
-    mw_run_request request = {.document = confirmed->document,
-                              .bindings = *run->bindings,
-                              .options = {.cancel = &base->cancel, .progress = &run->progress, .rejects = run->replay.file}};
+    mw_run_request request = {
+        .document = confirmed->document,
+        .bindings = *run->bindings,
+        .options = {.cancel = &base->cancel, .progress = &run->progress, .rejects = run->replay.file}};
     /* A name goes where the confirmation said, even if its file has changed since. */
     request.bindings.connections = confirmed->connections ?: request.bindings.connections;
     run->outcome = run->replay.file ? mw_replay_mapping(&request, &run->replay) : mw_run_mapping(&request);
@@ -140,8 +141,8 @@ static wg_key confirm_replay(designer *app, const mw_bindings *own, const mw_rep
         MW_EACH (node, &prepared->plan->nodes)
             if (prepared->nodes[(*node)->index])
                 add_effects(app, *node, &list);
-        wg_page_add(&page, WG_PLAIN, "%s of %s, %s of them mended, will go to:\n", plural_text(app, prepared->rows, "row"),
-                    replay->file, count_text(app, prepared->mended));
+        wg_page_add(&page, WG_PLAIN, "%s of %s, %s of them mended, will go to:\n",
+                    plural_text(app, prepared->rows, "row"), replay->file, count_text(app, prepared->mended));
         list_effects(app, &list, &page);
         connections_explain(app, prepared->plan, &page);
         MW_EACH (notice, &prepared->notices)

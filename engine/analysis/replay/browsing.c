@@ -18,7 +18,8 @@ static bool is_plain_file(const char *path)
 const char *mw_last_reject_file(mw_arena *arena, const mw_plan *plan)
 {
     const char *usual = mw_reject_path(arena, plan, &(mw_run_options){0});
-    const char *ledger = mw_ledger_path(arena, plan, usual), *noted = ledger ? mw_ledger_reject_path(arena, ledger) : NULL;
+    const char *ledger = mw_ledger_path(arena, plan, usual),
+               *noted = ledger ? mw_ledger_reject_path(arena, ledger) : NULL;
     if (is_plain_file(noted) && !mw_is_same_file(noted, usual))
         return mw_path_from(arena, ".", noted);
     return is_plain_file(usual) ? usual : NULL;
@@ -125,8 +126,8 @@ static mw_status browse_line(void *context, const mw_reject_line *line, mw_error
     return self->rows->count == self->count ? MW_END : MW_OK;
 }
 
-mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first, size_t count,
-                            const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error)
+mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first,
+                            size_t count, const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error)
 {
     browser self = {.arena = arena, .group = group, .to_skip = first, .count = count, .cancel = cancel, .rows = rows};
     mw_status status = mw_reject_file_read_path(path, browse_line, &self, error);
@@ -158,7 +159,8 @@ static mw_status copy_line(void *context, const mw_reject_line *line, mw_error *
     mender *self = context;
     mw_reject_line copy = *line;
     if (line->has_other_cells)
-        return mw_fail(error, "%s has columns that were added to it; mend it in an editor, which keeps them", self->path);
+        return mw_fail(error, "%s has columns that were added to it; mend it in an editor, which keeps them",
+                       self->path);
     if (line->number == self->old->number) {
         copy = understand(&self->scratch, line).line;
         self->is_found = mw_str_equal(copy.cells[MW_REJECT_NOTE], self->old->cells[MW_REJECT_NOTE]) &&
@@ -186,9 +188,11 @@ mw_status mw_mend_reject(const mw_plan *plan, const char *path, const mw_reject_
 {
     mender self = {.path = path, .old = line, .column = column, .text = text, .cancel = cancel};
     mw_commit *commit;
-    MW_TRY(mw_commit_begin(&(mw_commit_options){.mapping = mw_owner_file(mw_saved_document(plan)), .cancel = cancel}, &commit, error));
+    MW_TRY(mw_commit_begin(&(mw_commit_options){.mapping = mw_owner_file(mw_saved_document(plan)), .cancel = cancel},
+                           &commit, error));
     const char *recovery = mw_commit_recovery(commit);
-    mw_status status = recovery ? mw_fail(error, "nothing was mended yet: %s", recovery) : rewrite(&self, commit, error);
+    mw_status status =
+        recovery ? mw_fail(error, "nothing was mended yet: %s", recovery) : rewrite(&self, commit, error);
     mw_commit_end(commit);
     mw_buf_free(&self.out);
     mw_arena_free(&self.scratch);

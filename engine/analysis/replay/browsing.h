@@ -32,8 +32,8 @@ const char *mw_last_reject_file(mw_arena *arena, const mw_plan *plan);
 mw_status mw_group_rejects(mw_arena *arena, const char *path, const atomic_bool *cancel, mw_reject_groups *groups,
                            mw_error *error);
 /* At most `count` of the group's rows, from its `first` on. */
-mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first, size_t count,
-                            const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error);
+mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first,
+                            size_t count, const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error);
 /* Replaces one cell of a line that was browsed, under the mapping's lock. Fails if the file no longer has that line. */
 mw_status mw_mend_reject(const mw_plan *plan, const char *path, const mw_reject_line *line, mw_reject_column column,
                          mw_str text, const atomic_bool *cancel, mw_error *error);

@@ -220,7 +220,8 @@ static void write_start(const char *path, const char *reject_path, mw_buf *out)
     mw_arena_free(&arena);
 }
 
-mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path, mw_staged **file, mw_error *error)
+mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path,
+                          mw_staged **file, mw_error *error)
 {
     MW_TRY(mw_commit_stage(commit, path, MW_REPLACE, "the ledger of rejected rows", file, error));
     mw_buf text = {0};
@@ -245,8 +246,8 @@ mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *
     return status;
 }
 
-static mw_status start_afresh(mw_arena *arena, mw_commit *commit, const mw_plan *plan, const char *path, const char *reject_path,
-                              bool has_rejects, mw_staged **file, mw_error *error)
+static mw_status start_afresh(mw_arena *arena, mw_commit *commit, const mw_plan *plan, const char *path,
+                              const char *reject_path, bool has_rejects, mw_staged **file, mw_error *error)
 {
     /* Neither a damaged ledger nor another user's may stop a run. Without one, a replay is refused. */
     mw_ledger ledger;

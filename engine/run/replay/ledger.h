@@ -45,7 +45,8 @@ mw_ledger_row *mw_ledger_find(const mw_ledger *ledger, uint64_t id);
 /* Replaces all but the rows. */
 void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *ledger);
 
-mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path, mw_staged **file, mw_error *error);
+mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path,
+                          mw_staged **file, mw_error *error);
 /* A line that may follow what mw_ledger_stage wrote. */
 void mw_ledger_add_waiting(mw_buf *out, uint64_t id);
 /* For a whole run, which leaves no earlier row waiting. `file` gets NULL where no ledger can, or need, be kept. */

@@ -98,7 +98,9 @@ static mw_str restore_row(mw_arena *arena, mw_str row, uint64_t shape)
     if (shape & IS_MARKED || (!(shape & STARTS_WITH_MARK) && mw_looks_like_formula(rest)))
         row = rest;
     uint64_t ends = shape & (HAS_LF | HAS_CRLF);
-    return ends == HAS_LF ? with_line_ends(arena, row, "\n") : ends == HAS_CRLF ? with_line_ends(arena, row, "\r\n") : row;
+    return ends == HAS_LF     ? with_line_ends(arena, row, "\n")
+           : ends == HAS_CRLF ? with_line_ends(arena, row, "\r\n")
+                              : row;
 }
 
 mw_str mw_splice(mw_arena *arena, mw_str text, mw_str part, mw_str replacement)
@@ -128,8 +130,8 @@ static mw_status check_mended(mw_str text, const char *column, mw_error *error)
     if (mw_utf8_valid_size(text) != text.size)
         return mw_fail(error, "its %s cell is no longer UTF-8; save the file as UTF-8", column);
     if (mw_utf8_length(text) == SPREADSHEET_CELL)
-        return mw_fail(error, "its %s cell was cut at a spreadsheet's limit of %d characters; use a text editor", column,
-                       SPREADSHEET_CELL);
+        return mw_fail(error, "its %s cell was cut at a spreadsheet's limit of %d characters; use a text editor",
+                       column, SPREADSHEET_CELL);
     return MW_OK;
 }
 
@@ -144,7 +146,8 @@ static mw_status find_mends(mw_arena *arena, const mw_pairs *pairs, mw_noted_lin
     noted->has_mended_values = noted->note.has_values && sum_of(values) != mw_pairs_sum(pairs, "values");
     uint64_t both = HAS_LF | HAS_CRLF, now = shape_of(*row) & both;
     if ((shape & both) == both && (now == HAS_LF || now == HAS_CRLF))
-        return mw_fail(error, "its row had both LF and CR LF, and saving has made them alike; use an editor that keeps them");
+        return mw_fail(error,
+                       "its row had both LF and CR LF, and saving has made them alike; use an editor that keeps them");
     MW_TRY(noted->has_mended_row ? check_mended(*row, "row", error) : MW_OK);
     return noted->has_mended_values ? check_mended(values, "values", error) : MW_OK;
 }

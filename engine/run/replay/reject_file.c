@@ -12,8 +12,9 @@
 enum { CHUNK_SIZE = 64 << 10, MOST_COLUMNS = 256, LONGEST_CELL = 1 << 30 };
 
 static const char *const headings[MW_REJECT_COLUMNS] = {
-    [MW_REJECT_NODE] = "transformation", [MW_REJECT_LINE] = "source line", [MW_REJECT_REASON] = "reason",
-    [MW_REJECT_ROW] = "row",             [MW_REJECT_PORT] = "port",        [MW_REJECT_CODE] = "code",
+    [MW_REJECT_NODE] = "transformation", [MW_REJECT_LINE] = "source line",
+    [MW_REJECT_REASON] = "reason",       [MW_REJECT_ROW] = "row",
+    [MW_REJECT_PORT] = "port",           [MW_REJECT_CODE] = "code",
     [MW_REJECT_VALUES] = "values",       [MW_REJECT_NOTE] = "replay",
 };
 
@@ -171,7 +172,8 @@ static mw_status refuse_quotes(const reader *self)
     if (!self->width)
         return refuse_heading(self);
     return mw_fail(self->error,
-                   "%s, row %" PRIu64 ": its quotes do not pair; a cell that holds \" is in quotes, with each \" doubled",
+                   "%s, row %" PRIu64
+                   ": its quotes do not pair; a cell that holds \" is in quotes, with each \" doubled",
                    self->name, self->line.number);
 }
 

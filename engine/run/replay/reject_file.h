@@ -20,7 +20,7 @@ typedef enum mw_reject_column {
 
 typedef struct mw_reject_line {
     mw_str cells[MW_REJECT_COLUMNS];
-    uint64_t number; /* as read: its row in the file, where the heading is 1 */
+    uint64_t number;      /* as read: its row in the file, where the heading is 1 */
     bool has_other_cells; /* as read: with text, in columns that someone added */
 } mw_reject_line;
 

@@ -154,7 +154,8 @@ static const char *all_rows(size_t targets)
             MW_PUSH(&arena, &lines, mended(mw_printf(&arena, "%zu %.*s\n", i, MW_STR_ARG(line))));
         }
     assert_true(lines.count > 0);
-    qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
+    if (lines.items)
+        qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
     MW_EACH (line, &lines)
         mw_buf_add_text(&text, *line);
     const char *result = text_of("%s", mw_buf_finish(&text, &arena));

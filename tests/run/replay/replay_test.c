@@ -299,6 +299,26 @@ static void a_record_of_each_format_is_read_again(void **state)
     }
 }
 
+static void each_file_of_a_source_keeps_its_name_and_its_order_of_columns(void **state)
+{
+    (void)state;
+    write_file("s2.csv", "v,id\nx,2\n");
+    run_rejecting(
+        "<source name='s' file='s*.csv' file-name-port='f'>" PORT("id", "integer")
+            PORT("v", "string") "</source>"
+                                "<union name='u'><input group='a' from='s'/><input group='b' from='s'/></union>"
+                                "<target name='t' file='o.csv'>" FROM("u") PORT("id", "integer") PORT("v", "integer")
+                                    PORT("f", "string") "</target>"
+                                                        "<target name='w' file='w.csv'>" FROM("s") PORT("id", "integer")
+                                                            PORT("v", "integer") PORT("f", "string") "</target>",
+        "id,v\n1,x\n");
+    assert_exits(0, "rm s.csv s2.csv; sed -i -e '/^w,/s/1,x/1,5/' -e '/^w,/s/x,2/6,2/' m.rejects.csv");
+    assert_exits(3, REPLAY);
+    assert_file("w.csv", "id,v,f\n1,5,s.csv\n2,6,s2.csv\n");
+    mend("1,x", "1,5");
+    assert_refused(REPLAY, "copied on its way");
+}
+
 static void a_record_that_is_not_whole_is_refused(void **state)
 {
     (void)state;
@@ -370,6 +390,7 @@ int main(void)
         folder_test(a_session_is_set_up_as_in_the_run),
         folder_test(rows_go_back_into_a_mapplet_a_named_file_and_a_transaction),
         folder_test(a_record_of_each_format_is_read_again),
+        folder_test(each_file_of_a_source_keeps_its_name_and_its_order_of_columns),
         folder_test(a_record_that_is_not_whole_is_refused),
         folder_test(a_file_that_was_saved_again_gives_the_same_rows),
         folder_test(a_file_that_cannot_be_trusted_is_refused),
