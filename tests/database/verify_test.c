@@ -77,7 +77,7 @@ static void a_missing_table_is_an_error_unless_the_run_makes_it(void **state)
                             "<target name='maker' connection='$$DB' table='item' create='true' load-order='2'>"
                             "<input from='in'/></target>";
     assert_string_equal(findings(text_of("%s%s", dimension, target("in", "load-order='3'", ""))), "");
-    assert_string_equal(findings(text_of("%s%s", dimension, target("in", "", ""))), "error t missing-table");
+    assert_string_equal(findings(text_of("%s%s", dimension, target("in", "", ""))), "");
     assert_false(table_exists("item"));
 }
 

@@ -1,6 +1,8 @@
 /* Turning nodes into a mapplet changes nothing that a target gets, or else is refused. */
 #include "tests/support/test.h"
 
+#include "engine/model/check/check.h"
+#include "engine/model/edit/edit.h"
 #include "engine/model/edit/reuse/make_mapplet.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/run_mapping.h"
@@ -247,12 +249,32 @@ static void targets_and_saved_state_are_the_same_for_any_marked_nodes(void **sta
     assert_in_range(made, MAPPINGS / 3, MAPPINGS);
 }
 
+static void a_parameter_that_the_mapplet_shares_keeps_its_name(void **state)
+{
+    (void)state;
+    write_mapping("<parameter name='Least' type='integer'>2</parameter><parameter name='Spare' type='integer'/>" SOURCE
+                  "<filter name='f'><input from='in'/><condition>n > $$Least</condition></filter>" TARGET("f"));
+    assert_string_equal(make("f", "sieve"), "");
+    mw_document *document = load(), *copy = mw_document_copy(document);
+    mw_plan *plan = mw_check(document, NULL, MW_TO_DESIGN);
+    mw_error error;
+    assert_int_equal(mw_edit_rename(copy, plan, mw_child_named(copy->root, "parameter", "Least"), "Floor", &error),
+                     MW_FAILED);
+    assert_contains(error.text, "sieve.xml declares $$Least too");
+    assert_int_equal(mw_edit_rename(copy, plan, mw_child_named(copy->root, "parameter", "Spare"), "Other", &error),
+                     MW_OK);
+    mw_plan_free(plan);
+    mw_document_release(copy);
+    mw_document_release(document);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(headings_formats_and_later_columns_come_through),
         folder_test(variables_histories_numbers_and_tests_go_on),
         folder_test(what_cannot_be_right_is_refused_and_no_file_is_replaced),
+        folder_test(a_parameter_that_the_mapplet_shares_keeps_its_name),
         folder_test(two_readers_of_a_sequence_keep_their_turns),
         folder_test(branches_of_one_origin_still_rejoin_when_the_mapplet_is_checked_alone),
         folder_test(targets_and_saved_state_are_the_same_for_any_marked_nodes),

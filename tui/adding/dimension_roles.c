@@ -68,13 +68,9 @@ static void add_unloaded_ports(const mw_dimension *dimension, mw_buf *notes)
 {
     enum { MOST_NAMED = 5 };
     size_t count = 0;
-    MW_EACH (port, &dimension->source->ports) {
-        bool is_loaded = false;
-        MW_EACH (column, &dimension->columns)
-            is_loaded |= column->port == *port;
-        if (!is_loaded && count++ < MOST_NAMED)
+    MW_EACH (port, &dimension->source->ports)
+        if (!mw_dimension_loads(dimension, *port) && count++ < MOST_NAMED)
             mw_buf_printf(notes, "%s%s", count == 1 ? "No column takes " : ", ", (*port)->name);
-    }
     if (count > MOST_NAMED)
         mw_buf_printf(notes, " and %zu more", count - MOST_NAMED);
     mw_buf_add_text(notes, count ? ". " : "");

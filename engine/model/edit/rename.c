@@ -1,4 +1,5 @@
 /* Renaming nodes, groups and parameters. Ports, which flow, are in rename_port.c. */
+#include "engine/base/file.h"
 #include "engine/expr/function.h"
 #include "engine/expr/lexer.h"
 #include "engine/model/edit/parts.h"
@@ -96,6 +97,22 @@ static bool owns_its_name(const mw_element *element)
     return mw_name(element)[0] && (!other || mw_position(other) > mw_position(element));
 }
 
+/* A mapplet and its caller share a parameter by its name, and a rename reaches only one file. */
+static mw_status check_other_files(const mw_plan *plan, const char *old, const char *name, mw_error *error)
+{
+    MW_EACH (node, &plan->nodes) {
+        const mw_element *root = (*node)->element->parent;
+        if (!(*node)->owner || !(*node)->owner->location || root == plan->document->root || mw_name_equal(old, name))
+            continue;
+        const char *tag = mw_schema_parameter.tag;
+        const mw_element *shared = mw_child_named(root, tag, old) ?: mw_child_named(root, tag, name);
+        if (shared)
+            return mw_fail(error, "%s declares $$%s too, so the new name could change a value; add a parameter instead",
+                           mw_path_base((*node)->owner->location), mw_name(shared));
+    }
+    return MW_OK;
+}
+
 mw_status mw_edit_rename(mw_document *document, const mw_plan *plan, mw_element *element, const char *name,
                          mw_error *error)
 {
@@ -106,6 +123,8 @@ mw_status mw_edit_rename(mw_document *document, const mw_plan *plan, mw_element 
     if (strcmp(mw_name(element), name) == 0)
         return MW_OK;
     MW_TRY(mw_edit_check_name(element, name, error));
+    if (plan && element->schema == &mw_schema_parameter)
+        MW_TRY(check_other_files(plan, mw_name(element), name, error));
     bool follows = element->parent && owns_its_name(element);
     if (follows && element->schema->declares_port)
         return mw_rename_port(document, plan, element, name, error);

@@ -67,6 +67,8 @@ void mw_dimension_assign(mw_dimension *dimension, mw_dimension_column *column, m
                          const mw_port *port);
 /* For the roles that take no port. */
 bool mw_dimension_allows(const mw_dimension *dimension, const mw_dimension_column *column, mw_column_role role);
+/* Whether some column takes the port. */
+bool mw_dimension_loads(const mw_dimension *dimension, const mw_port *port);
 /* The first that has it, or NULL. */
 mw_dimension_column *mw_dimension_column_as(const mw_dimension *dimension, mw_column_role role);
 /* Once the flag's `values` are known: sets `current` and `closed`, unless it takes a person to tell them. */

@@ -135,7 +135,7 @@ static void add_new_columns(mw_arena *arena, mw_dimension *dimension)
     add_new_column(arena, dimension, &taken, "is_current", MW_COLUMN_FLAG, MW_INTEGER);
 }
 
-static bool is_loaded(const mw_dimension *dimension, const mw_port *port)
+bool mw_dimension_loads(const mw_dimension *dimension, const mw_port *port)
 {
     MW_EACH (column, &dimension->columns)
         if (column->port == port)
@@ -156,7 +156,7 @@ static void match_ports(mw_arena *arena, mw_dimension *dimension, bool is_loose)
     MW_EACH (port, &dimension->source->ports) {
         const char *names[] = {(*port)->name, (*port)->column ?: (*port)->name};
         size_t at;
-        for (size_t i = 0; i < MW_COUNT(names) && !is_loaded(dimension, *port); i++)
+        for (size_t i = 0; i < MW_COUNT(names) && !mw_dimension_loads(dimension, *port); i++)
             if (mw_name_index_find(&columns, mw_str_of(is_loose ? bare_name(arena, names[i]) : names[i]), &at) &&
                 !dimension->columns.items[at].port)
                 mw_dimension_assign(dimension, &dimension->columns.items[at], MW_COLUMN_TRACKED, *port);
@@ -275,7 +275,7 @@ mw_status mw_dimension_check(const mw_dimension *dimension, mw_error *error)
     if (!dimension->keys.count)
         return mw_fail(error, "a dimension needs a key");
     MW_EACH (key, &dimension->keys)
-        if (!is_loaded(dimension, *key))
+        if (!mw_dimension_loads(dimension, *key))
             return mw_fail(error, "no column takes the key %s", (*key)->name);
     MW_EACH (column, &dimension->columns)
         MW_TRY(check_column(column, error));
