@@ -43,6 +43,21 @@ static void so_has_a_source(void **state)
     assert_contains(saved(), "<source name=\"s\" file=\"in.csv\">");
 }
 
+static void a_source_that_leaves_its_table_says_what_no_longer_narrows_it(void **state)
+{
+    (void)state;
+    sqlite_sql("CREATE TABLE item (id TEXT)");
+    write_file("in.csv", "id\n1\n");
+    write_file("m.xml", "<mapping format='1'><source name='s' connection='sqlite:shop.db' table='item' distinct='true'>"
+                        "<source-filter>id > 1</source-filter><port name='id'/></source>"
+                        "<target name='t' file='t.csv'><input from='s'/></target></mapping>");
+    terminal_start("mapwright m.xml");
+    terminal_keys("3gjjj<Enter>in.csv<Enter>");
+    assert_shows("in place of its connection, table, distinct");
+    terminal_keys("e");
+    assert_shows("<source-filter> has no effect");
+}
+
 static void a_created_table_has_the_columns_that_are_not_null(void **state)
 {
     (void)state;
@@ -63,6 +78,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         screen_test(a_target_has_a_file_or_a_table),
         screen_test(so_has_a_source),
+        screen_test(a_source_that_leaves_its_table_says_what_no_longer_narrows_it),
         screen_test(a_created_table_has_the_columns_that_are_not_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

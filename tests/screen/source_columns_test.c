@@ -66,6 +66,20 @@ static void a_dropped_column_leaves_its_condition_as_a_problem(void **state)
     assert_shows("error: paid");
 }
 
+static void a_rename_that_goes_only_by_its_place_is_listed_first(void **state)
+{
+    (void)state;
+    write_file("staff.csv", "id,names,bonus\n1,Ann,5\n");
+    open_mapping(STAFF);
+    assert_shows("✗ 2 errors");
+    terminal_keys("F");
+    assert_shows("Rename +salary reads \"bonus\"");
+    assert_true(strstr(terminal_text(), "salary reads") < strstr(terminal_text(), "name reads"));
+    terminal_keys("p<Esc>");
+    assert_shows("Pair by hand");
+    assert_hides("Column of");
+}
+
 static void a_guess_is_corrected_by_hand_in_a_table(void **state)
 {
     (void)state;
@@ -176,6 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         screen_test(a_renamed_column_keeps_its_port_and_an_added_one_is_carried),
         screen_test(a_dropped_column_leaves_its_condition_as_a_problem),
+        screen_test(a_rename_that_goes_only_by_its_place_is_listed_first),
         screen_test(a_guess_is_corrected_by_hand_in_a_table),
         screen_test(a_source_that_reads_few_columns_hears_only_of_those_that_come),
         screen_test(a_source_that_cannot_be_read_is_never_called_valid),

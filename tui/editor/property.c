@@ -1,5 +1,6 @@
 #include "tui/editor/property.h"
 
+#include "engine/io/endpoint/shared_props.h"
 #include "engine/model/edit/edit.h"
 #include "engine/model/parameters/syntax.h"
 #include "tui/editor/connections.h"
@@ -93,10 +94,11 @@ static bool is_long_text(const question *asked)
 /* `proposal` may be NULL. */
 static bool ask_text_from(question *asked, const char *proposal)
 {
+    static const mw_prop connection = MW_CONNECTION_PROP;
     const mw_prop *prop = asked->prop;
     wg_string answer = {0};
     wg_prompt prompt = {.title = asked->title,
-                        .help = prop->help,
+                        .help = connections_fit(asked->element, prop) ? connection.help : prop->help,
                         .initial = proposal ? proposal : property_text(asked->element, prop),
                         .refuse = refuse_value,
                         .complete = prop->type == MW_PROP_PATH              ? complete_path

@@ -65,6 +65,17 @@ static void add_lost(const mending *self, wg_page *page, size_t index)
     add_touches(page, "nodes", &found->nodes);
 }
 
+/* The list may run off the screen, so what could do most harm comes first. */
+typedef enum lost_rank { RENAMED_BY_PLACE, DROPPED, RENAMED, RANK_COUNT } lost_rank;
+
+static lost_rank rank_of(const mending *self, size_t index)
+{
+    const mw_lost_column *lost = &self->lost.items[index], *guess = &self->source->found->changes.lost.items[index];
+    return !lost->successor                                          ? DROPPED
+           : lost->successor == guess->successor && !guess->is_alike ? RENAMED_BY_PLACE
+                                                                     : RENAMED;
+}
+
 static void write_page(const mending *self, wg_page *page)
 {
     size_t drops = 0, renames = 0;
@@ -72,12 +83,12 @@ static void write_page(const mending *self, wg_page *page)
         renames += lost->successor != NULL;
         drops += !lost->successor && !must_stay(self, lost);
     }
-    if (self->lost.count && self->lost.count + self->added.count > 1) /* the list may run off the screen */
+    if (self->lost.count && self->lost.count + self->added.count > 1)
         wg_page_add(page, WG_PLAIN, "%zu to drop, %zu to rename and %zu to add.\n\n", drops, renames,
                     self->added.count);
-    for (int are_renames = 0; are_renames < 2; are_renames++)
+    for (lost_rank rank = 0; rank < RANK_COUNT; rank++)
         for (size_t i = 0; i < self->lost.count; i++)
-            if ((self->lost.items[i].successor != NULL) == are_renames)
+            if (rank_of(self, i) == rank)
                 add_lost(self, page, i);
     MW_EACH (column, &self->added) {
         wg_page_label(page, WG_GOOD, LABEL_WIDTH, "Add");
@@ -91,7 +102,8 @@ static void write_page(const mending *self, wg_page *page)
         wg_page_add(page, WG_FAINT, "\nNo target gets an added port until C carries it there.\n");
 }
 
-static void choose_successor(const mending *self, mw_lost_column *lost)
+/* False when the user backs out. */
+static bool choose_successor(const mending *self, mw_lost_column *lost)
 {
     designer *app = self->app;
     const mw_elements *unread = &self->source->found->changes.unread;
@@ -106,8 +118,10 @@ static void choose_successor(const mending *self, mw_lost_column *lost)
                                           .is_value = true};
         menu.cursor = unread->items[i] == lost->successor ? i + 1 : menu.cursor;
     }
-    if (wg_choose(&menu))
-        lost->successor = menu.cursor ? unread->items[menu.cursor - 1] : NULL;
+    if (!wg_choose(&menu))
+        return false;
+    lost->successor = menu.cursor ? unread->items[menu.cursor - 1] : NULL;
+    return true;
 }
 
 static wg_key ask(const mending *self)
@@ -165,7 +179,8 @@ void changed_columns_mend(designer *app, const searched_source *source)
         self.added = source_checks_new_columns(app, source, &self.lost);
         key = ask(&self);
         for (size_t i = 0; key == 'p' && i < self.lost.count; i++)
-            choose_successor(&self, &self.lost.items[i]);
+            if (!choose_successor(&self, &self.lost.items[i]))
+                break;
         if (key == 'n')
             source_checks_leave_unread(app, source, &self.added);
         if (key == 'm')

@@ -86,7 +86,8 @@ void sources_follow(designer *app, const mw_prop *changed)
         return;
     if (!mw_child(source, "port"))
         sources_import_ports(app);
-    else if (strcmp(changed->key, "file") == 0 || strcmp(changed->key, "table") == 0 || changed->home == MW_IN_TEXT)
+    else if (!app->message.size && /* what the edit took away matters more */
+             (strcmp(changed->key, "file") == 0 || strcmp(changed->key, "table") == 0 || changed->home == MW_IN_TEXT))
         say(app, WG_PLAIN, "The ports are as they were. I on the Ports tab takes them from the data again.");
 }
 

@@ -2,11 +2,10 @@
 
 #include "engine/analysis/display.h"
 #include "engine/io/endpoint/endpoint.h"
-#include "engine/io/formats/database/database.h"
-#include "tui/workspace/counts.h"
 #include "tui/workspace/identity.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
+#include "tui/workspace/unread_source.h"
 #include "tui/workspace/waiting.h"
 
 typedef struct source_checks {
@@ -172,61 +171,10 @@ static bool has_error_at(const mw_diags *diags, uint32_t node)
     return false;
 }
 
-/* Why a dry run got no rows from a source. */
-typedef struct unread_source {
-    const mw_node *node; /* or NULL */
-    const char *reason;
-    mw_level level;
-} unread_source;
-
-/* Data that is out of reach may well be there for a run, and data that does not fit is as much an error then. */
-static unread_source find_unread_source(designer *app, const dry_run *run)
-{
-    const mw_report *report = run ? run->report : NULL;
-    if (report && report->status == MW_FAILED && report->failed_node && report->failed_node->kind->role == MW_SOURCE) {
-        const mw_db_endpoint *table = mw_db_endpoint_of(report->failed_node);
-        if (table && table->address.unset && !report->failed_node->owner)
-            return (unread_source){report->failed_node,
-                                   scratch_text(app,
-                                                "its connection %s is not set yet; F sets it, or lets a file stand in",
-                                                mw_given(report->failed_node->element, "connection")),
-                                   MW_WARNING};
-        mw_error_code code = report->error.fault.code;
-        bool is_out_of_reach =
-            code == MW_CANNOT_OPEN || code == MW_SYSTEM_ERROR || mw_given(report->failed_node->element, "connection");
-        return (unread_source){report->failed_node, report->error.text, is_out_of_reach ? MW_WARNING : MW_ERROR};
-    }
-    const mw_node *rejecter = report && !run->failure ? run->first_rejecter : NULL;
-    if (!rejecter || rejecter->kind->role != MW_SOURCE || run->first_fault.code != MW_BAD_RECORD ||
-        mw_report_rows(report, rejecter->outputs.items[0]))
-        return (unread_source){0};
-    return (unread_source){rejecter, scratch_text(app, "no row fits its ports: %s", run->first_reason), MW_ERROR};
-}
-
-/* A sample of an earlier plan still counts, unless the source has been edited since. */
-static unread_source current_unread_source(designer *app)
-{
-    const dry_run *whole = counts_whole(app);
-    unread_source unread = find_unread_source(app, counts_sample(app));
-    if (!unread.node && whole && whole->checked == app->current)
-        unread = find_unread_source(app, whole);
-    if (!unread.node)
-        return unread;
-    if (unread.node->owner) { /* it is in another file */
-        unread.reason = scratch_text(app, "%s: %s", unread.node->name, unread.reason);
-        unread.level = app->bindings->caller ? MW_WARNING : unread.level;
-    }
-    while (unread.node->owner)
-        unread.node = unread.node->owner;
-    const mw_element *then = unread.node->element, *now = mw_document_find(designer_plan(app)->document, then->id);
-    return now && (now == then || sources_hash_settings(now) == sources_hash_settings(then)) ? unread
-                                                                                             : (unread_source){0};
-}
-
 static void report_reading(designer *app)
 {
     source_checks_state *state = app->source_checks;
-    unread_source unread = current_unread_source(app);
+    unread_source unread = unread_source_find(app);
     mw_diags of_tables = table_checks_problems(app);
     const mw_element *element = unread.node ? unread.node->element : NULL;
     mw_diag *known = state->of_reading;

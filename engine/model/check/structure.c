@@ -116,6 +116,20 @@ static void check_prop(const mw_element *element, const mw_prop *prop, mw_diags 
     }
 }
 
+/* Such as a source filter on a source that has come to read a file, and would now give every row. */
+static void warn_of_other_variant(const mw_element *child, mw_diags *diags)
+{
+    const mw_element *parent = child->parent;
+    const mw_schema *own = NULL;
+    if (!parent->schema || !parent->schema->variants || !child->schema)
+        return;
+    for (size_t i = 0; (own = mw_own_child_schema_at(parent, i)); i++)
+        if (strcmp(own->tag, child->tag) == 0)
+            return;
+    mw_diags_warning(diags, "unused-property", place_of(diags, child, NULL),
+                     "<%s> has no effect with this %s's other settings; remove it", child->tag, parent->tag);
+}
+
 static void check_element(const mw_element *element, bool with_nodes, mw_diags *diags)
 {
     MW_EACH (attribute, &element->attributes) {
@@ -132,6 +146,8 @@ static void check_element(const mw_element *element, bool with_nodes, mw_diags *
             continue;
         const mw_prop *prop = mw_schema_prop(element->schema, child->tag);
         bool is_property = prop && prop->home == MW_IN_CHILD;
+        if (!is_property)
+            warn_of_other_variant(child, diags);
         if (is_property && mw_child(element, child->tag) != child)
             mw_diags_error(diags, "repeated-element", place_of(diags, child, NULL),
                            "<%s> has a second <%s>; keep only one", element->tag, child->tag);

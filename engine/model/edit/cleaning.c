@@ -36,7 +36,8 @@ static mw_element *add_expression(mw_document *document, const mw_output *from)
 {
     mw_arena *arena = &document->arena;
     return mw_edit_add_node(document, mw_kind_named("expression"),
-                            mw_printf(arena, "clean_%s", from->name ?: from->node->name), mw_output_link(arena, from));
+                            mw_printf(arena, "clean_%s", from->node->outputs.count > 1 ? from->name : from->node->name),
+                            mw_output_link(arena, from));
 }
 
 static mw_elements inputs_reading(mw_document *document, const mw_output *output)

@@ -1,0 +1,13 @@
+/* Why the counts got no rows from a source. */
+#pragma once
+
+#include "tui/workspace/designer.h"
+
+typedef struct unread_source {
+    const mw_node *node; /* the source, or the mapplet that holds it; NULL when all were read */
+    const char *reason;
+    mw_level level;
+} unread_source;
+
+/* A sample of an earlier plan still counts, unless the source has been edited since. */
+unread_source unread_source_find(designer *app);
