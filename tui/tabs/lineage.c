@@ -105,7 +105,7 @@ void lineage_show(designer *app)
                     .accept = "Go there",
                     .choices = list.choices.items,
                     .count = list.choices.count};
-    const mw_vertex *chosen = wg_choose(&menu) ? list.places.items[menu.cursor] : NULL;
+    const mw_vertex *chosen = list.places.items && wg_choose(&menu) ? list.places.items[menu.cursor] : NULL;
     if (chosen)
         go_to(app, chosen);
     if (chosen && chosen->node && chosen->node->owner && chosen->node->owner->kind->takes_any_groups)
