@@ -98,10 +98,17 @@ int cli_open_new_data(const cli_arguments *arguments, mw_document *document, con
     *data = (cli_new_data){.source = source};
     if (!source)
         return cli_fail("%s", error.text);
+    bool is_database = !mw_path_is_stream(path) && mw_is_sqlite_file(path);
+    if (is_database)
+        mw_connect_to_own_file(document, source);
     MW_EACH (given, &arguments->flags)
         if (given->flag == &cli_flag_set &&
             apply_setting(arguments->arena, document, source, given->value, &error) != MW_OK)
             return cli_wrong_usage(arguments, "--set: %s", error.text);
+    if (is_database)
+        return mw_given(source, "table")
+                   ? CLI_DONE
+                   : cli_fail("%s is a SQLite database; name one of its tables with --set table=NAME", path);
     if (open_data(arguments->arena, path, data, &error) != MW_OK)
         return cli_fail("%s", error.text);
     if (!was_set(arguments, "format=")) {

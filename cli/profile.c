@@ -59,18 +59,6 @@ static void add_table(mw_arena *arena, const mw_profile *profile, mw_buf *out)
     mw_buf_add_byte(out, '\n');
 }
 
-/* A wide file may have one for each column, which would push the profile off the screen. */
-static void say_first_notes(mw_arena *arena, mw_strings notes)
-{
-    enum { MOST_NOTES = 20 };
-    mw_strings first = {0};
-    for (size_t i = 0; i < MW_MIN(notes.count, MOST_NOTES); i++)
-        MW_PUSH(arena, &first, notes.items[i]);
-    if (notes.count > MOST_NOTES)
-        MW_PUSH(arena, &first, mw_printf(arena, "--format json has %zu more.", notes.count - MOST_NOTES));
-    cli_say_notes(&first);
-}
-
 static void print(const cli_arguments *arguments, const profiles *all, const mw_strings *notes)
 {
     mw_buf text = {0};
@@ -84,7 +72,7 @@ static void print(const cli_arguments *arguments, const profiles *all, const mw_
         add_json(arguments->arena, all, notes, &text);
     cli_print(&text);
     if (!is_json)
-        say_first_notes(arguments->arena, *notes);
+        cli_say_notes(arguments->arena, notes, "--format json lists all");
 }
 
 static int profile_with_notes(const cli_arguments *arguments, const cli_points *points, const mw_strings *notes)

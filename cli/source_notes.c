@@ -77,10 +77,14 @@ static void say_line(const char *start, const char *text)
     cli_say(&line);
 }
 
-void cli_say_notes(const mw_strings *notes)
+void cli_say_notes(mw_arena *arena, const mw_strings *notes, const char *where_all_are)
 {
-    MW_EACH (note, notes)
-        say_line("note: ", *note);
+    enum { MOST_NOTES = 20 };
+    size_t shown = notes->count > MOST_NOTES + 1 ? MOST_NOTES : notes->count;
+    for (size_t i = 0; i < shown; i++)
+        say_line("note: ", notes->items[i]);
+    if (shown < notes->count)
+        say_line("note: ", mw_printf(arena, "%zu more notes are left out; %s.", notes->count - shown, where_all_are));
 }
 
 void cli_say_new_source(mw_arena *arena, const mw_document *document, const mw_element *source,
@@ -93,7 +97,7 @@ void cli_say_new_source(mw_arena *arena, const mw_document *document, const mw_e
     say_line("", mw_printf(arena, "%s: source %s has %zu port%s: %s", document->path, mw_name(source), ports.count,
                            ports.count == 1 ? "" : "s", mw_buf_finish(&ports.names, arena)));
     mw_strings notes = cli_source_notes(arena, source, inference);
-    cli_say_notes(&notes);
+    cli_say_notes(arena, &notes, "mapwright profile --format json lists all");
     bool has_settings = false;
     MW_EACH (note, &inference->notes)
         has_settings |= note->setting != NULL;

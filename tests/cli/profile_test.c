@@ -93,6 +93,34 @@ static void a_mapping_is_profiled_at_its_sources_or_a_node(void **state)
     assert_contains(assert_exits(2, "mapwright profile m.xml --set header=false").err, "--set is for a data file");
 }
 
+static void a_sqlite_file_needs_its_table_named(void **state)
+{
+    (void)state;
+    write_file("s.csv", "n\n4\n7\n");
+    write_file("m.xml", "<mapping format='1'>" SOURCE(PORT("n", "integer")) "<target name='t' connection='sqlite:d.db' "
+                                                                            "table='sizes' create='true'>" FROM(
+                                                                                "s") "</target></mapping>");
+    assert_exits(0, "mapwright run m.xml");
+    assert_contains(assert_exits(1, "mapwright profile d.db").err, "--set table=NAME");
+    assert_line(assert_exits(0, "mapwright profile d.db --set table=sizes").out, "^n +integer +0 +2 +4 +7");
+    assert_exits(0, "mapwright new d.db --set table=sizes -o copy/m.xml && mapwright run copy/m.xml");
+    assert_string_equal(assert_exits(0, "cat copy/out/*.csv").out, "n\n4\n7\n");
+}
+
+static void only_the_first_notes_on_a_wide_file_are_printed(void **state)
+{
+    (void)state;
+    assert_exits(
+        0,
+        "{ seq -s, -f 'c%%g' 50; for i in $(seq 30); do seq -s, 50; done; seq -s, -f 'x%%g' 50; seq -s, 50; } >s.csv");
+    const char *said = assert_exits(0, "mapwright new s.csv -o m.xml").err;
+    assert_contains(said, "port c19 ");
+    assert_lacks(said, "port c20 ");
+    assert_contains(said, "note: 31 more notes are left out");
+    assert_contains(assert_exits(0, "mapwright profile s.csv").err, "note: 31 more notes are left out");
+    assert_contains(assert_exits(0, "mapwright profile s.csv --format json").out, "port c50 ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +129,8 @@ int main(void)
         folder_test(late_misfits_and_broken_rows_are_counted),
         folder_test(only_an_estimate_is_marked_as_one),
         folder_test(text_stays_text),
+        folder_test(a_sqlite_file_needs_its_table_named),
+        folder_test(only_the_first_notes_on_a_wide_file_are_printed),
         folder_test(a_mapping_is_profiled_at_its_sources_or_a_node),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

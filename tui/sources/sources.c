@@ -1,6 +1,7 @@
 #include "tui/sources/sources.h"
 
 #include "engine/io/infer/infer.h"
+#include "engine/io/infer/source_format.h"
 #include "engine/model/edit/edit.h"
 #include "tui/files/picker.h"
 #include "tui/sources/doubts.h"
@@ -39,8 +40,8 @@ void sources_greet(designer *app)
 mw_element *sources_infer(designer *app, mw_document *document, const char *path, mw_error *error)
 {
     mw_inference sample = {.rows = GUESSING_ROWS, .arena = &app->scratch};
-    mw_element *source = is_sqlite_file(path) ? tables_add_from_file(app, document, path, error)
-                                              : mw_infer_source(document, path, &sample, error);
+    mw_element *source = mw_is_sqlite_file(path) ? tables_add_from_file(app, document, path, error)
+                                                 : mw_infer_source(document, path, &sample, error);
     if (source) {
         sources_note_guesses(app, source, NULL);
         source_notes_keep(app, source->id, &sample.notes);

@@ -1,9 +1,9 @@
 #include "tui/sources/tables.h"
 
-#include "engine/base/file.h"
 #include "engine/io/formats/database/catalogue.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/io/infer/infer.h"
+#include "engine/io/infer/source_format.h"
 #include "engine/model/edit/edit.h"
 #include "tui/editor/property.h"
 #include "tui/sources/inference.h"
@@ -21,11 +21,6 @@ typedef struct listing {
     mw_status status;
     mw_error error;
 } listing;
-
-bool is_sqlite_file(const char *path)
-{
-    return mw_file_starts_with(path, MW_SQLITE_SIGNATURE);
-}
 
 static mw_status list_at(listing *own, const mw_plan *plan)
 {
@@ -161,9 +156,7 @@ mw_element *tables_add_from_file(designer *app, mw_document *copy, const char *p
     mw_element *source = mw_add_source(copy, path, error);
     if (!source)
         return NULL;
-    mw_set(copy, source, "connection", scratch_text(app, "sqlite:%s", mw_given(source, "file")));
-    mw_set(copy, source, "file", NULL);
-    mw_set(copy, source, "format", NULL);
+    mw_connect_to_own_file(copy, source);
     if (!tables_choose(app, copy, source)) {
         mw_fail(error, "no table of \"%s\" was chosen", path);
         return NULL;

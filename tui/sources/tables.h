@@ -3,7 +3,6 @@
 
 #include "tui/workspace/designer.h"
 
-bool is_sqlite_file(const char *path);
 /* Offers the tables that the source's or target's connection has. A target that is given another will create it. */
 bool tables_choose(designer *app, mw_document *copy, mw_element *element);
 /* Turns a new source or target into one of a database: asks for its connection and table, and names it after that. */

@@ -1,5 +1,6 @@
 #include "engine/io/infer/source_format.h"
 
+#include "engine/base/file.h"
 #include "engine/io/bytes/folder.h"
 #include "engine/io/bytes/peek.h"
 
@@ -78,4 +79,18 @@ const mw_format *mw_format_for_copy(const char *pipe, const char *copy)
     mw_buf_free(&start);
     mw_arena_free(&arena);
     return format;
+}
+
+bool mw_is_sqlite_file(const char *path)
+{
+    return mw_file_starts_with(path, MW_SQLITE_SIGNATURE);
+}
+
+void mw_connect_to_own_file(mw_document *document, mw_element *source)
+{
+    mw_arena arena = {0};
+    mw_set(document, source, "connection", mw_printf(&arena, "sqlite:%s", mw_given(source, "file")));
+    mw_set(document, source, "file", NULL);
+    mw_set(document, source, "format", NULL);
+    mw_arena_free(&arena);
 }
