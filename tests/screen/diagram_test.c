@@ -63,6 +63,7 @@ static void the_overview_holds_over_thirty_nodes(void **state)
     assert_shows("⋈─┘ jnr_Loaded");
     assert_shows("■ MESSAGE_FILE");
     assert_shows("├─■ COUNTER_TBL");
+    assert_shows("LES_Input_RECORDS_TBL\\] +[0-9]+ │");
     terminal_keys("jl");
     assert_shows("exp_Count_Input_Records_1 .*\\[exp_Count_Summary_Records_4\\]");
     assert_shows("^└─ exp_Count_Summary_Records_4 · Expression");
@@ -70,6 +71,7 @@ static void the_overview_holds_over_thirty_nodes(void **state)
     assert_shows("^└─ jnr_Loaded · Joiner · k0 = k1");
     terminal_keys("<Enter>");
     assert_shows("Preview: jnr_Loaded");
+    assert_shows("Tab here, then o: overview");
     terminal_keys("<Esc>");
     assert_shows("Overview");
     terminal_keys("<Esc>");

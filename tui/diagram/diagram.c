@@ -32,17 +32,28 @@ static void add_to_title(wg_pen *pen, wg_style style, const char *text)
         wg_put(pen, style, text);
 }
 
+/* In another pane `o` does something else, and a lit path's legend needs the room. */
+static const char *other_view_hint(designer *app, bool focused, const char *more)
+{
+    if (focused)
+        return shows_overview(app) ? "o flow " : *more ? "o overview " : "";
+    return *more && !path_title(app) ? "Tab here, then o: overview " : "";
+}
+
 static void draw_title(designer *app, wg_rect box, bool focused, const char *more)
 {
     bool is_overview = focused && shows_overview(app);
     wg_pen title = wg_title(box, 0, pane_title_style(focused), is_overview ? "Overview" : "Mapping"), right = title;
-    const char *other_view = is_overview ? "o flow " : !*more ? "" : focused ? "o overview " : "o here: overview ";
+    const char *other_view = other_view_hint(app, focused, more);
     const char *beyond = *more ? scratch_text(app, "more %s", more) : "";
     int width = 1 + wg_width(beyond) + wg_width(other_view);
     if (width > 1 && width <= right.right - right.x) {
         title.right = right.x = right.right - width;
         wg_putf(&right, WG_FAINT, " %s", beyond);
-        wg_put_key(&right, WG_ACCENT, other_view, 'o');
+        if (focused)
+            wg_put_key(&right, WG_ACCENT, other_view, 'o');
+        else
+            wg_put(&right, WG_FAINT, other_view);
     }
     size_t marked = marked_nodes(app).count;
     if (marked)

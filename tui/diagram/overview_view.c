@@ -105,6 +105,15 @@ static void draw_stubs(const picture *drawn, wg_rect column, int line, int y, co
         }
 }
 
+/* So that one column's counts do not run into the next one's marks. */
+static void draw_divider(wg_rect strip)
+{
+    for (int line = 0; line < strip.height; line++) {
+        wg_pen pen = wg_pen_at(strip, line);
+        wg_put(&pen, WG_FAINT, "│");
+    }
+}
+
 /* Keeps `at` among the `shown` that start at `*first`, out of `count`. */
 static void keep_in_view(int *first, int at, int shown, int count)
 {
@@ -123,6 +132,8 @@ const char *overview_draw(designer *app, wg_rect area)
     keep_in_view(&own->overview_top, at % all.lines, lines, all.lines);
     int first = own->overview_column, top = own->overview_top;
     for (int i = 0; i < all.shown; i++) {
+        if (i)
+            draw_divider(wg_take_left(&area, 1));
         wg_rect column = wg_take_left(&area, area.width / (all.shown - i));
         viewport view = {{column.x, column.y + stub, column.width, lines}, .top = (first + i) * all.lines + top};
         draw_column(app, drawn, &view, cursor);
