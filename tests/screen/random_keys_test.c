@@ -30,6 +30,10 @@ static const char *const gestures[] = {
     "n",         "g",         "G",          "h",          "j",         "k",
     "l",         "$",         "s",          "SAL > 1000", "JOB = '",   "IIF(",
     ")",         "SUM(SAL)",  "$$P",        "東é",        "\xff",      "\033[200~1 +\r2\033[201~",
+    "y",         "P",         "y]P",        "O",          "O\r",       "b",
+    "M",         "M\r",       "=",          "=\r",        "&",         "&\025 1 = 1\r",
+    "\006",      "\006a\r",   "1i\r",       "adimen\r",   "\030",      "\007",
+    "\023",      "C",         "L",
 };
 
 static void act(uint64_t *random, int *lines)
@@ -54,9 +58,12 @@ static void try_seed(uint64_t seed)
     assert_exits(0, "rm -rf state out *.xml");
     write_staff_files();
     write_file("emp.csv", text_of("%s%s", read_file("emp.csv"), seed % 4 == 1 ? "7,GUS,CLERK,900,n/a,10\n" : ""));
-    assert_exits(0, "cp '%s'/*.* .", project_path("samples/parcel_prices"));
-    terminal_start(text_of("sh -c 'exec mapwright %s 2>errors'", seed % 2 ? "emp.csv" : "parcel_prices.xml"));
-    terminal_keys(seed % 2 ? "aClerks<Enter>JOB = 'CLERK'<Enter>" : "");
+    static const char *const opened[] = {"sales_warehouse.xml", "emp.csv", "parcel_prices.xml"};
+    const char *file = opened[seed % MW_COUNT(opened)];
+    assert_exits(0, "cp '%s'/*.* .",
+                 project_path(file == opened[0] ? "samples/sales_warehouse" : "samples/parcel_prices"));
+    terminal_start(text_of("sh -c 'exec mapwright %s 2>errors'", file));
+    terminal_keys(strcmp(file, "emp.csv") == 0 ? "aClerks<Enter>JOB = 'CLERK'<Enter>" : "");
     assert_shows("✓ valid");
     uint64_t random = seed;
     int lines = 24;
@@ -69,7 +76,7 @@ static void try_seed(uint64_t seed)
     if (status != 0 || *read_file("errors"))
         fail_msg("seed %llu ended with %d:\n%s", (unsigned long long)seed, status, read_file("errors"));
 
-    outcome kept = shell("for f in state/mapwright/*; do test ! -f $f || tail -n +2 $f >kept.xml; done; "
+    outcome kept = shell("for f in state/mapwright/*.recovery; do test ! -f $f || tail -n +2 $f >kept.xml; done; "
                          "test ! -f kept.xml || mapwright validate kept.xml");
     assert_in_range(kept.status, 0, 1);
     assert_lacks(text_of("%s%s", kept.out, kept.err), "[xml]");
@@ -79,7 +86,7 @@ static void random_keys_do_no_harm(void **state)
 {
     (void)state;
     const char *range = getenv("RANDOM_KEY_SEEDS");
-    range = range ? range : "1-2";
+    range = range ? range : "1-3";
     char *dash = NULL;
     uint64_t first = strtoull(range, &dash, 10), last = *dash ? strtoull(dash + 1, NULL, 10) : first;
     for (uint64_t seed = first; seed <= last; seed++)
