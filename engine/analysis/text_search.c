@@ -3,6 +3,7 @@
 #include "engine/base/password.h"
 #include "engine/base/utf8.h"
 #include "engine/model/plan/kind.h"
+#include "engine/model/plan/outermost.h"
 
 #include <ctype.h>
 #include <utf8proc.h>
@@ -35,19 +36,12 @@ static const char *fold(mw_arena *arena, const char *text)
     return mw_buf_finish(&folded, arena);
 }
 
-static const mw_node *outermost(const mw_node *node)
-{
-    while (node->owner)
-        node = node->owner;
-    return node;
-}
-
 static void add_text(collector *self, mw_searched_text entry)
 {
     entry.text = on_one_line(self->arena, mw_str_copy(self->arena, mw_str_trim(mw_str_of(entry.text))));
     entry.folded = fold(self->arena, entry.text);
     if (self->mapplet) {
-        entry.element = outermost(self->mapplet)->element->id;
+        entry.element = mw_outermost_node(self->mapplet)->element->id;
         entry.key = entry.port = NULL;
         entry.is_in_mapplet = true;
     }
@@ -65,14 +59,15 @@ static const char *place_of(const collector *self, const mw_element *element, co
                      element->schema == &mw_schema_parameter ? "$$" : "", name);
 }
 
-/* SQL or a note may quote a connection. In an expression, token = 5 is a comparison. */
+/* Code or a note may quote a connection. */
 static const char *without_secrets(const collector *self, const mw_element *element, const mw_prop *prop)
 {
     const char *value = mw_given(element, prop->key);
     if (mw_element_is(element, "parameter") && prop->home == MW_IN_TEXT &&
         mw_is_password_name(mw_str_of(mw_name(element))))
         return NULL;
-    return value && prop->type != MW_PROP_EXPR ? mw_without_passwords(self->arena, value) : value;
+    bool is_code = prop->type == MW_PROP_EXPR || strcmp(prop->key, "sql") == 0;
+    return !value ? NULL : (is_code ? mw_code_without_passwords : mw_without_passwords)(self->arena, value);
 }
 
 static const char *label_of(const mw_element *element, const mw_prop *prop)

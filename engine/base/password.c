@@ -297,3 +297,44 @@ const char *mw_without_passwords(mw_arena *arena, const char *text)
     mw_buf_add_text(&out, text + copied);
     return mw_buf_finish(&out, arena);
 }
+
+static bool follows_password_name(const char *code, const char *quote)
+{
+    const char *sign = quote;
+    while (sign > code && strchr(SPACE, sign[-1]))
+        sign--;
+    return sign > code && sign[-1] == '=' && mw_is_password_name(key_before(&(search){.body = code}, sign - 1));
+}
+
+/* A string that ends in password= is only a piece of a connection. */
+static void add_searched(mw_arena *arena, mw_buf *out, mw_str part)
+{
+    const char *text = mw_str_copy(arena, part);
+    mw_passwords found = mw_find_passwords(arena, text);
+    bool is_piece = found.count == 1 && found.items[0].start == found.items[0].end;
+    mw_buf_add_text(out, is_piece ? text : mw_without_passwords(arena, text));
+}
+
+const char *mw_code_without_passwords(mw_arena *arena, const char *code)
+{
+    mw_buf out = {0};
+    for (const char *at = code; *at;) {
+        const char *opener = *at == '\'' ? "'" : mw_text_after(at, "/*") ? "/*" : mw_text_after(at, "--") ? "--" : NULL;
+        if (!opener) {
+            mw_buf_add_byte(&out, *at++);
+            continue;
+        }
+        const char *closer = *at == '\'' ? "'" : *at == '/' ? "*/" : "\n", *start = at + strlen(opener);
+        const char *end = strstr(start, closer) ?: start + strlen(start);
+        while (*at == '\'' && *end && end[1] == '\'')
+            end = strchrnul(end + 2, '\'');
+        mw_buf_add_text(&out, opener);
+        if (*at == '\'' && end > start && follows_password_name(code, at))
+            mw_buf_add_text(&out, MW_HIDDEN_PASSWORD);
+        else
+            add_searched(arena, &out, (mw_str){start, (size_t)(end - start)});
+        mw_buf_add_text(&out, *end ? closer : "");
+        at = *end ? end + strlen(closer) : end;
+    }
+    return mw_buf_finish(&out, arena);
+}

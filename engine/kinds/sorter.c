@@ -103,7 +103,8 @@ static void add_influences(mw_influences *graph, const mw_node *node)
     mw_buf rule = {0};
     mw_buf_add_text(&rule, self->is_distinct ? "drops repeated rows, and sorts" : "sorts");
     MW_EACH_CHILD (key, node->element, "key")
-        mw_buf_printf(&rule, "%s %s", key == mw_child(node->element, "key") ? " by" : ",", mw_get(key, "port") ?: "");
+        mw_buf_printf(&rule, "%s %s%s", key == mw_child(node->element, "key") ? " by" : ",", mw_get(key, "port") ?: "",
+                      strcmp(mw_get(key, "order"), "descending") == 0 ? " descending" : "");
     mw_vertex *order = mw_row_condition_vertex(graph, NULL, mw_buf_finish(&rule, graph->arena));
     MW_EACH_CHILD (key, node->element, "key")
         mw_add_named_edges(graph, key, "port", order, MW_CHOOSES_ROWS);

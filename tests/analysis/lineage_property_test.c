@@ -52,6 +52,11 @@ static const piece pieces[] = {
     {"<expression name='e#'>" IN "</expression>" NODE(
          "expression", "", "<input from='e#'><port name='a' default=\"ERROR('null')\"/><port name='b'/></input>"),
      "", "a b"},
+    {COMPUTE("<output name='a' in-place='true'>b + 1</output>" D("a")), "", "a c d"},
+    {COMPUTE("<variable name='v' type='decimal'>IIF(b > 1, a, v)</variable>" D("v")), "", "b c d"},
+    {"<expression name='e#'>" IN "</expression><expression name='n#'><input from='e#'>"
+     "<port name='a' type='double' default='7'/><port name='b' type='integer'/></input>" D("a + b") "</expression>",
+     "", "a b d"},
     {NODE("filter", "", IN WHERE("a > 0")), "", "a b c"},
     {NODE("filter", "", IN "<dynamic name='both' match='a|b'/>" WHERE("both &lt; 3")), "", "a b c"},
     {NODE("router", "", IN GROUPS), "g h DEFAULT", "a b c"},
@@ -67,6 +72,8 @@ static const piece pieces[] = {
     {LOOKUP("all"), "", "b c y z"},
     {LOOKUP("error"), "", "b c y z"},
     {JOINER("normal"), "", "b c y z"},
+    {JOINER("master-outer"), "", "b c y z"},
+    {JOINER("detail-outer"), "", "b c y z"},
     {JOINER("full-outer"), "", "b c y z"},
     {NODE("union", "", IN_GROUP("one", "abc") IN_GROUP("two", "abc")), "", "a b c"},
     {NODE("sorter", "", IN "<key port='a'/>"), "", "a b c"},
@@ -75,6 +82,7 @@ static const piece pieces[] = {
     {NODE("normalizer", "key='k'", IN "<repeat name='d' ports='a b' index='i'/>"), "", "c d i k"},
     {NODE("normalizer", "skip-nulls='true'", IN "<repeat name='d' ports='a b' index='i'/>"), "", "c d i"},
     {NODE("mapplet", "file='part.xml'", IN), "out", "b d"},
+    {NODE("mapplet", "file='fed.xml'", IN), "out", "b c d"},
     {NODE("update-strategy", "", IN WHERE("IIF(a = 1, DD_REJECT, DD_UPDATE)")), "", "a b c"},
     {NODE("transaction-control", "", IN WHERE("IIF(a = 1, TC_ROLLBACK_AFTER, TC_COMMIT_AFTER)")), "", "a b c"},
     {THROUGH_XML("mode='single-row' passthrough='b'"), "", "b d"},
@@ -87,11 +95,16 @@ static const piece pieces[] = {
 
 static const char mapplet[] =
     "<mapping format='1'><mapplet-input name='in'><port name='a' type='decimal'/><port name='b' type='decimal'/>"
-    "<port name='c' type='decimal'/></mapplet-input><filter name='f'><input from='in'/>" WHERE(
-        "c > 0") "</filter>"
-                 "<expression name='e'><input from='f'/>" D(
-                     "a + 1") "</expression>"
-                              "<mapplet-output name='out'><input from='e'/></mapplet-output></mapping>";
+    "<port name='c' type='decimal'/></mapplet-input>"
+    "<filter name='f'><input from='in'/><condition>c > 0</condition></filter>"
+    "<expression name='e'><input from='f'/><output name='d'>a + 1</output></expression>"
+    "<mapplet-output name='out'><input from='e'/></mapplet-output></mapping>";
+
+static const char fed_mapplet[] =
+    "<mapping format='1'><mapplet-input name='in' ports='fed'/>"
+    "<mapplet name='inner' file='part.xml'><input from='in'/></mapplet>"
+    "<expression name='e'><input from='inner.out'/><output name='b' in-place='true'>b * d</output></expression>"
+    "<mapplet-output name='out'><input from='e'/></mapplet-output></mapping>";
 
 static const char start[] = "<mapping format='1'><parameter name='Sum' type='expression'>a + c</parameter>"
                             "<parameter name='Highest' type='decimal'>0</parameter><sequence name='numbers'/>";
@@ -306,6 +319,7 @@ static void a_column_changes_nothing_outside_its_lineage(void **state)
 {
     (void)state;
     write_file("part.xml", mapplet);
+    write_file("fed.xml", fed_mapplet);
     uint64_t seed = 20;
     tally counts = {0};
     for (size_t i = 0; i < MAPPINGS; i++)

@@ -169,29 +169,69 @@ static void users_text_stays_text_in_a_description(void **state)
     write_file(
         "m.xml",
         "<mapping format='1' name='# *big*' description='1. &lt;img src=x&gt;&#10;&#10;# [a](http://b) &#x202e;'>"
-        "<parameter name='DbPassword'>hunter2</parameter>"
-        "<source name='s' connection='sqlite:d.db' description='- a_b _c_'>" PORT(
-            "a",
-            "string") "<query>select '```'&#10;```</query></source>" COMPUTE(OUTPUT("d", "a || '`'")
-                                                                                 OUTPUT(
-                                                                                     "e",
-                                                                                     "'\\|&lt;b>'")) "<target "
-                                                                                                     "name='t' "
-                                                                                                     "file='a\"]-->"
-                                                                                                     "b;#.csv'"
-                                                                                                     ">" FROM(
-                                                                                                         "e") "</"
-                                                                                                              "target><"
-                                                                                                              "/mapping"
-                                                                                                              ">");
+        "<source name='s' connection='sqlite:d.db' description='- a_b _c_ by ann@x.org and @bob'>"
+        "<port name='a' type='string'/><query>select '```'&#10;```</query></source>"
+        "<expression name='e'><input from='s'/><output name='d'>a || '`'</output>"
+        "<output name='e'>'\\|&lt;b>'</output></expression>"
+        "<target name='t' file='a\"]-->b;#.csv'><input from='e'/></target></mapping>");
     const char *page = assert_exits(0, "mapwright describe m.xml").out;
     assert_contains(page, "# \\# \\*big\\*\n\n1\\. &lt;img src=x&gt; \\# \\[a\\](http\\://b) &#92;u202e\n");
-    assert_contains(page, "\n\\- a_b \\_c\\_\n");
+    assert_contains(page, "\n\\- a_b \\_c\\_ by `ann@x.org` and `@bob`\n");
     assert_contains(page, "\"t<br>a#34;#93;--#62;b#59;#35;.csv\"");
     assert_contains(page, "````sql\nselect '```'\n```\n````\n");
     assert_contains(page, "| `` e.d = a \\|\\| '`' `` |\n");
     assert_contains(page, "| e.e = '&#92;\\|&lt;b&gt;' |\n");
-    assert_lacks(page, "hunter2");
+}
+
+static void no_password_shows(void **state)
+{
+    (void)state;
+    write_nodes("<parameter name='DbPassword' description='was pwd=tiger'>tiger</parameter>"
+                "<parameter name='ApiToken' type='expression'>'tiger'</parameter>"
+                "<source name='s' connection='sqlite:d.db' table='t' description='or postgresql://ann:tiger@db/x'>"
+                "<port name='a' type='string'/><source-filter>key = 5 AND pwd = 'tiger''s'</source-filter>"
+                "<pre-sql>SELECT link('host=h password=tiger') -- it's scott/tiger@db</pre-sql></source>"
+                "<expression name='e'><input from='s'/>"
+                "<output name='d'>'https://ann:tiger@h/' || 'token=' || $$ApiToken</output></expression>"
+                "<target name='t' file='https://ann:tiger@h/t.csv'><input from='e'/></target>");
+    const char *page = assert_exits(0, "mapwright describe m.xml").out;
+    assert_lacks(page, "tiger");
+    assert_contains(page, "\nkey = 5 AND pwd = '***'\n");
+    assert_contains(lineage("e.d"), "e.d = 'https://ann:***@h/' || 'token=' || $$ApiToken\n");
+    assert_contains(lineage("e.d"), "$$ApiToken = ***\n");
+}
+
+static void a_parameter_is_followed_into_sql_and_paths(void **state)
+{
+    (void)state;
+    write_nodes("<parameter name='Since' type='integer'>3</parameter><parameter name='Folder'>out</parameter>"
+                "<source name='s' connection='sqlite:d.db'><query>SELECT a FROM t WHERE day > $$Since</query>"
+                "<port name='a' type='integer'/></source>"
+                "<target name='t' file='${Folder}/t.csv'><input from='s'/></target>");
+    assert_contains(lineage("$$Since"), "chooses the rows of t.a\n- s has a parameter in its query\n");
+    assert_contains(lineage("$$Folder"), "chooses the rows of t.a\n- t has a parameter in its file\n");
+    assert_contains(lineage("t.a"), "Conditions choose its rows by $$Since\n");
+}
+
+static void an_outer_join_chooses_whether_the_other_side_is_null(void **state)
+{
+    (void)state;
+    const char *const types[] = {"normal", "master-outer", "detail-outer", "full-outer"};
+    const char *chosen = "Conditions choose its value by s.a, u.x\n";
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        write_nodes(text_of(ABC XY "<joiner name='j' type='%s'><input group='master' from='u'/>"
+                                   "<input group='detail' from='s'/><condition>x = a</condition></joiner>" TO("t", "j"),
+                            types[i]));
+        assert_int_equal(strstr(lineage("t_t.y"), chosen) != NULL, i == 1 || i == 3);
+        assert_int_equal(strstr(lineage("t_t.b"), chosen) != NULL, i == 2 || i == 3);
+    }
+}
+
+static void a_sorters_rule_has_its_direction(void **state)
+{
+    (void)state;
+    write_nodes(ABC "<sorter name='o'><input from='s'/><key port='a' order='descending'/><key port='b'/></sorter>");
+    assert_contains(lineage("o.c"), "- o sorts by a descending, b\n");
 }
 
 int main(void)
@@ -209,6 +249,10 @@ int main(void)
         folder_test(a_long_chain_needs_no_deep_stack),
         folder_test(a_description_has_the_flow_conditions_and_columns),
         folder_test(users_text_stays_text_in_a_description),
+        folder_test(no_password_shows),
+        folder_test(a_sorters_rule_has_its_direction),
+        folder_test(a_parameter_is_followed_into_sql_and_paths),
+        folder_test(an_outer_join_chooses_whether_the_other_side_is_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

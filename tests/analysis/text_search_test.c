@@ -59,6 +59,7 @@ static void no_password_is_found(void **state)
                                 "SELECT * FROM dblink('host=h password=tiger', 'SELECT 1')</query></source>",
                                 "tig"),
                         "");
+    assert_contains(hits_of("<source name='s'><source-filter>key = 57</source-filter></source>", "key = 57"), "57");
 }
 
 int main(void)

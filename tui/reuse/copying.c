@@ -2,6 +2,7 @@
 
 #include "engine/base/user_folders.h"
 #include "engine/model/edit/reuse/paste.h"
+#include "engine/model/plan/outermost.h"
 #include "tui/files/default_outputs.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/node_marks.h"
@@ -68,9 +69,8 @@ static void mention_counters(designer *app, mw_paste *paste, uint32_t last_old_i
 {
     const mw_plan *plan = app->current->plan;
     MW_EACH (key, &plan->state_keys) {
-        const mw_node *node = strcmp(key->kind, "sequence") == 0 ? mw_plan_node(plan, key->name) : NULL;
-        while (node && node->owner)
-            node = node->owner;
+        const mw_node *node =
+            strcmp(key->kind, "sequence") == 0 ? mw_outermost_node(mw_plan_node(plan, key->name)) : NULL;
         if (!node || node->element->id <= last_old_id)
             continue;
         const char *saved = mw_state_get(plan->state, key->kind, key->name);

@@ -1,6 +1,7 @@
 #include "tui/tabs/lineage.h"
 
 #include "engine/analysis/lineage/report.h"
+#include "engine/model/plan/outermost.h"
 #include "tui/tabs/rows.h"
 #include "tui/workspace/node_marks.h"
 #include "tui/workspace/selection.h"
@@ -10,9 +11,7 @@
 /* The diagram shows a mapplet as one node. */
 static uint32_t drawn_node(const mw_node *node)
 {
-    while (node->owner)
-        node = node->owner;
-    return node->element->id;
+    return mw_outermost_node(node)->element->id;
 }
 
 /* Links are lit where a value crosses them, or a call does. */

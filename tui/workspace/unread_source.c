@@ -1,6 +1,7 @@
 #include "tui/workspace/unread_source.h"
 
 #include "engine/io/formats/database/database.h"
+#include "engine/model/plan/outermost.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/identity.h"
 #include "tui/workspace/text.h"
@@ -41,8 +42,7 @@ unread_source unread_source_find(designer *app)
         unread.reason = scratch_text(app, "%s: %s", unread.node->name, unread.reason);
         unread.level = app->bindings->caller ? MW_WARNING : unread.level;
     }
-    while (unread.node->owner)
-        unread.node = unread.node->owner;
+    unread.node = mw_outermost_node(unread.node);
     const mw_element *then = unread.node->element, *now = mw_document_find(designer_plan(app)->document, then->id);
     return now && (now == then || sources_hash_settings(now) == sources_hash_settings(then)) ? unread
                                                                                              : (unread_source){0};

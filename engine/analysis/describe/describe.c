@@ -35,17 +35,19 @@ static void add_errors(const mw_plan *plan, mw_buf *out)
     }
 }
 
-static void add_parameter(const mw_plan *plan, const mw_element *element, mw_buf *out)
+static void add_parameter(mw_arena *arena, const mw_plan *plan, const mw_element *element, mw_buf *out)
 {
     const mw_parameter *parameter = mw_environment_parameter(&plan->environment, mw_str_of(mw_name(element)));
-    const char *value = mw_given(element, "value");
+    const char *value = mw_given(element, "value") ?: "", *type = mw_get(element, "type") ?: "";
+    bool is_code = strcmp(type, "expression") == 0 || strcmp(type, "sql") == 0;
+    if (*value && mw_is_password_name(mw_str_of(mw_name(element))))
+        value = MW_HIDDEN_PASSWORD;
     mw_buf_add_text(out, "| ");
     mw_markdown_cell_code(out, mw_name(element));
     mw_buf_add_text(out, " | ");
-    mw_markdown_text(out, mw_get(element, "type"));
+    mw_markdown_text(out, type);
     mw_buf_add_text(out, parameter && parameter->is_variable ? ", kept between runs | " : " | ");
-    mw_markdown_cell_code(out, value && *value && mw_is_password_name(mw_str_of(mw_name(element))) ? MW_HIDDEN_PASSWORD
-                                                                                                   : value);
+    mw_markdown_cell_code(out, (is_code ? mw_code_without_passwords : mw_without_passwords)(arena, value));
     mw_buf_add_text(out, " | ");
     mw_markdown_text(out, mw_given(element, "description"));
     mw_buf_add_text(out, " |\n");
@@ -65,7 +67,7 @@ static void add_parameters(mw_arena *arena, const mw_plan *plan, mw_buf *out)
                 continue;
             start_part(&has_started, "\n## Parameters\n\n| Name | Type | Value | Description |\n|---|---|---|---|\n",
                        out);
-            add_parameter(plan, element, out);
+            add_parameter(arena, plan, element, out);
         }
     }
 }
@@ -87,7 +89,7 @@ static void add_conditions(mw_arena *arena, const mw_influences *graph, mw_buf *
     const mw_plan *plan = graph->plan;
     mw_vertices *by_node = MW_NEW_ARRAY(arena, mw_vertices, plan->nodes.count);
     MW_EACH (vertex, &graph->vertices)
-        if ((*vertex)->element)
+        if ((*vertex)->element && !(*vertex)->is_setting)
             MW_PUSH(arena, &by_node[(*vertex)->node->index], *vertex);
     bool has_started = false;
     MW_EACH (node, &plan->nodes) {
@@ -114,7 +116,8 @@ static void add_settings(mw_arena *arena, const mw_element *element, void (*add_
         if (!is_setting(element, prop))
             continue;
         mw_buf_add_text(out, separator);
-        add_code(out, mw_printf(arena, "%s=\"%s\"", prop->key, mw_given(element, prop->key)));
+        add_code(out,
+                 mw_printf(arena, "%s=\"%s\"", prop->key, mw_without_passwords(arena, mw_given(element, prop->key))));
         separator = " ";
     }
 }
@@ -154,7 +157,7 @@ static void add_endpoint(mw_arena *arena, const mw_node *node, mw_buf *out)
         if (!sql)
             continue;
         mw_buf_printf(out, "\n%s:\n\n", (*child)->schema->label);
-        mw_markdown_block(out, "sql", sql);
+        mw_markdown_block(out, "sql", mw_code_without_passwords(arena, sql));
     }
 }
 

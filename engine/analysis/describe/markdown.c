@@ -1,5 +1,6 @@
 #include "engine/analysis/describe/markdown.h"
 
+#include "engine/base/password.h"
 #include "engine/base/utf8.h"
 
 #include <ctype.h>
@@ -42,9 +43,31 @@ static bool starts_markup(const char *line, const char *at)
     return *at == ':' ? at[1] && at[1] != ' ' : at == line && strchr("-+=", *at);
 }
 
+static bool is_address_byte(char byte)
+{
+    return byte && (is_word_byte(byte) || strchr("@.-_+", byte));
+}
+
+/* The size of a word with an @ that starts here, or 0. No backslash stops it from becoming a link or a mention. */
+static size_t address_size(const char *line, const char *at)
+{
+    if (at > line && is_address_byte(at[-1]))
+        return 0;
+    size_t size = 0;
+    while (is_address_byte(at[size]))
+        size++;
+    return memchr(at, '@', size) ? size : 0;
+}
+
 static void add_escaped(mw_buf *out, const char *line)
 {
     for (const char *at = line; *at; at++) {
+        size_t address = address_size(line, at);
+        if (address) {
+            mw_buf_printf(out, "`%.*s`", (int)address, at);
+            at += address - 1;
+            continue;
+        }
         /* As entities, since tables differ in how they read a backslash before a bar. */
         const char *entity = *at == '<'    ? "&lt;"
                              : *at == '>'  ? "&gt;"
@@ -55,15 +78,23 @@ static void add_escaped(mw_buf *out, const char *line)
             mw_buf_add_text(out, entity);
             continue;
         }
-        if (*at == '_' ? !is_inside_word(line, at) : strchr("`*[]#|~$@", *at) || starts_markup(line, at))
+        if (*at == '_' ? !is_inside_word(line, at) : strchr("`*[]#|~$", *at) || starts_markup(line, at))
             mw_buf_add_byte(out, '\\');
         mw_buf_add_byte(out, *at);
     }
 }
 
+static mw_buf prose_line(const char *text)
+{
+    mw_arena arena = {0};
+    mw_buf line = printable_line(mw_without_passwords(&arena, text ?: ""), true);
+    mw_arena_free(&arena);
+    return line;
+}
+
 void mw_markdown_text(mw_buf *out, const char *text)
 {
-    mw_buf line = printable_line(text, true);
+    mw_buf line = prose_line(text);
     add_escaped(out, line.data);
     mw_buf_free(&line);
 }
@@ -110,7 +141,7 @@ void mw_markdown_code(mw_buf *out, const char *text)
 
 void mw_mermaid_text(mw_buf *out, const char *text)
 {
-    mw_buf line = printable_line(text, true);
+    mw_buf line = prose_line(text);
     for (const char *at = line.data; *at; at++)
         if (is_word_byte(*at) || strchr(" ./-,", *at) || (*at == '_' && is_inside_word(line.data, at)))
             mw_buf_add_byte(out, *at);

@@ -3,7 +3,8 @@
 
 #include "engine/base/buffer.h"
 
-/* On one line, for a paragraph, a heading or a table's cell. Each accepts NULL, and then adds nothing. */
+/* On one line, for a paragraph, a heading or a table's cell. Passwords are hidden. Each accepts NULL, and then adds
+ * nothing. */
 void mw_markdown_text(mw_buf *out, const char *text);
 /* As code: outside a table, and in one. */
 void mw_markdown_code(mw_buf *out, const char *text);

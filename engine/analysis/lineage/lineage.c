@@ -76,8 +76,8 @@ static void follow_edges(walk *self, const visit *at, mw_influence influence, bo
     MW_EACH (edge, edges) {
         mw_influence beyond = influence_beyond(self, influence, edge);
         /* Rows that are chosen may yet choose a value downstream, by way of a lookup's table. */
-        if ((beyond > self->weakest && self->direction == MW_UPSTREAM) ||
-            (edge->is_argument && self->direction == MW_UPSTREAM && !is_start))
+        if (self->direction == MW_UPSTREAM &&
+            (beyond > self->weakest || edge->other->is_setting || (edge->is_argument && !is_start)))
             continue;
         visit next = {edge->other, at->via, beyond == influence ? at->parent : 0,
                       edge->is_argument && self->direction == MW_DOWNSTREAM};

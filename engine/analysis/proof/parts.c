@@ -1,6 +1,7 @@
 #include "engine/analysis/proof/parts.h"
 
 #include "engine/expr/report.h"
+#include "engine/model/plan/outermost.h"
 
 bool mw_is_call_of(const mw_expr *expr, const char *function)
 {
@@ -83,15 +84,13 @@ bool mw_picks_rows(const mw_node *node)
 
 mw_place mw_place_of_output(mw_arena *arena, const mw_output *output)
 {
-    const mw_node *node = output->node, *outermost = node;
+    const mw_node *node = output->node;
     const mw_element *element = output->element ? output->element : node->element;
     mw_place place = mw_place_of(arena, element, output->condition ? "condition" : NULL);
     place.path = mw_output_link(arena, output);
     if (!node->owner)
         return place;
-    while (outermost->owner)
-        outermost = outermost->owner;
-    uint32_t id = outermost->element->id;
+    uint32_t id = mw_outermost_node(node)->element->id;
     return (mw_place){.file = node->owner->location, .line = place.line, .path = place.path, .node = id, .element = id};
 }
 

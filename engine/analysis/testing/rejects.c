@@ -1,19 +1,12 @@
 /* Compares the rows that a test's run rejected with its <rejects>. */
 #include "engine/analysis/testing/test_run.h"
+#include "engine/model/plan/outermost.h"
 
 #include <inttypes.h>
 
 static void fail_at(mw_test_run *test_run, const char *at, const char *message)
 {
     MW_PUSH(test_run->arena, &test_run->result->failures, {.at = mw_strdup(test_run->arena, at), .message = message});
-}
-
-/* Rows rejected inside a mapplet are the mapplet's. */
-static const mw_node *outermost(const mw_node *node)
-{
-    while (node->owner)
-        node = node->owner;
-    return node;
 }
 
 static mw_status claim(mw_test_run *test_run, const mw_element *element)
@@ -26,7 +19,7 @@ static mw_status claim(mw_test_run *test_run, const mw_element *element)
     }
     uint64_t wanted = (uint64_t)mw_get_int(element, "count"), found = 0;
     MW_EACH (reject, &test_run->rejects)
-        if (found < wanted && !reject->is_expected && (!node || node == outermost(reject->node)) &&
+        if (found < wanted && !reject->is_expected && (!node || node == mw_outermost_node(reject->node)) &&
             (!reason || strstr(reject->reason, reason))) {
             reject->is_expected = true;
             found++;
@@ -63,7 +56,7 @@ static void rewrite(mw_test_run *test_run)
     MW_EACH (node, &test_run->plan->nodes) {
         size_t count = 0;
         MW_EACH (reject, &test_run->rejects)
-            count += outermost(reject->node) == *node;
+            count += mw_outermost_node(reject->node) == *node;
         if (!count)
             continue;
         mw_element *element = mw_add_child(test_run->updated, test, "rejects");

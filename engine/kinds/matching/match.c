@@ -192,11 +192,32 @@ void mw_match_join(mw_builder *builder, const mw_match *match, mw_input *input)
     builder->node->op = &mw_join_op;
 }
 
+/* An outer join leaves this side NULL where it has no match. */
+static void add_outer_side(mw_influences *graph, mw_vertex *condition, const mw_input *side, const mw_ports *ports)
+{
+    MW_EACH (port, ports) {
+        mw_vertex *vertex = (*port)->passes ? mw_port_vertex(graph, *port) : NULL;
+        mw_add_edge(graph, condition, vertex, MW_CHOOSES_VALUE);
+        mw_add_edge(graph, mw_rows_vertex(graph, side->stream), vertex, MW_CHOOSES_VALUE);
+    }
+}
+
+static void add_join_influences(mw_influences *graph, const mw_node *node)
+{
+    const mw_match *match = node->match;
+    const char *rule = mw_rule_from(graph, "joins on", node->element, "condition");
+    mw_vertex *condition = mw_row_condition_vertex(graph, "condition", rule);
+    mw_add_expr_edges(graph, match->condition, condition, MW_CHOOSES_ROWS);
+    MW_EACH (input, &node->inputs)
+        if (*input == match->table ? match->keeps_unmatched_rows : match->keeps_unmatched_table)
+            add_outer_side(graph, condition, *input, *input == match->table ? &match->held : &(*input)->ports);
+}
+
 mw_vertex *mw_add_match_influences(mw_influences *graph, const mw_node *node)
 {
     const mw_match *match = node->match;
     if (node->op == &mw_join_op) {
-        mw_add_row_condition(graph, "joins on", match->condition);
+        add_join_influences(graph, node);
         return NULL;
     }
     mw_vertex *found = mw_condition_vertex(graph, node->element, "condition",

@@ -119,14 +119,14 @@ static void add_setting(const effects *self, const mw_expr *call)
     mw_add_edge(graph, mw_rows_vertex(graph, self->stream), variable, MW_CHOOSES_ROWS);
 }
 
-/* A test that picks a branch decides whether the calls in it set their variables. */
-static void add_test_to_variables(mw_influences *graph, const mw_expr *test, const mw_expr *within)
+/* The tests that pick a branch decide whether the calls in it set their variables. */
+static void add_tests_to_variables(mw_influences *graph, mw_vertex *tests, const mw_expr *within)
 {
     const mw_param *first = within->child_count ? param_of(within, 0) : NULL;
     if (first && first->takes == MW_TAKES_VARIABLE)
-        mw_add_expr_edges(graph, test, mw_parameter_vertex(graph, within->children[0]->parameter), MW_CHOOSES_VALUE);
+        mw_add_edge(graph, tests, mw_parameter_vertex(graph, within->children[0]->parameter), MW_CHOOSES_VALUE);
     for (size_t i = 0; within->needs_order && i < within->child_count; i++)
-        add_test_to_variables(graph, test, within->children[i]);
+        add_tests_to_variables(graph, tests, within->children[i]);
 }
 
 /* Returns whether the part asks to reject. */
@@ -144,13 +144,17 @@ static bool add_effects_of(effects *self, const mw_expr *expr, bool is_caught)
         mw_add_edge(graph, graph->index->calls[callee_of(expr)->index].match, rejection_of(self), MW_CHOOSES_ROWS);
     for (size_t i = 0; i < expr->child_count; i++)
         rejects |= add_effects_of(self, expr->children[i], is_caught);
+    mw_vertex *tests = NULL;
     for (size_t i = 0; (rejects || expr->needs_order) && i < expr->child_count; i++) {
         if (!may_skip_others(expr, i))
             continue;
         if (rejects)
             mw_add_expr_edges(graph, expr->children[i], rejection_of(self), MW_CHOOSES_ROWS);
-        add_test_to_variables(graph, expr->children[i], expr);
+        tests = tests ?: mw_junction_vertex(graph);
+        mw_add_expr_edges(graph, expr->children[i], tests, MW_CHOOSES_VALUE);
     }
+    if (tests)
+        add_tests_to_variables(graph, tests, expr);
     return rejects;
 }
 

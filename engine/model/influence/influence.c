@@ -1,6 +1,7 @@
 /* Reads the graph from a plan: each node's ports and groups, and then each stream's steps. */
 #include "engine/expr/tree.h"
 #include "engine/model/influence/index.h"
+#include "engine/model/parameters/syntax.h"
 
 static void add_ports(mw_influences *graph, const mw_ports *ports, const mw_stream *stream)
 {
@@ -107,6 +108,37 @@ static void assume_all_influences(mw_influences *graph)
             mw_add_edge(graph, all, mw_rows_vertex(graph, (*output)->stream), MW_CHOOSES_ROWS);
 }
 
+/* In a source's SQL a parameter chooses rows. Elsewhere it says where they lie, which would only crowd a port's
+ * lineage. */
+static void add_parameters_in(mw_influences *graph, const mw_element *element, const mw_prop *prop)
+{
+    const mw_node *node = graph->node;
+    mw_vertex *use = NULL;
+    for (const char *at = mw_given(element, prop->key); at && (at = strchr(at, '$')); at++) {
+        mw_reference reference = mw_reference_in(&graph->plan->environment, at);
+        if (!reference.parameter)
+            continue;
+        if (!use) {
+            const char *what = element == node->element ? prop->key : element->tag;
+            use = mw_row_condition_vertex(graph, prop->key, mw_printf(graph->arena, "has a parameter in its %s", what));
+            use->element = element;
+            use->is_setting = node->kind->role != MW_SOURCE || strcmp(prop->key, "sql") != 0;
+        }
+        mw_add_edge(graph, mw_parameter_vertex(graph, reference.parameter), use, MW_CHOOSES_ROWS);
+        at += reference.size - 1;
+    }
+}
+
+static void add_parameters_in_settings(mw_influences *graph, const mw_element *element)
+{
+    if (!element->schema)
+        return;
+    MW_EACH_PROP (prop, element)
+        if ((prop->type == MW_PROP_TEXT || prop->type == MW_PROP_PATH || prop->type == MW_PROP_LONG_TEXT) &&
+            strcmp(prop->key, "description") != 0)
+            add_parameters_in(graph, element, prop);
+}
+
 static void add_node(mw_influences *graph, const mw_node *node)
 {
     graph->node = node;
@@ -121,6 +153,10 @@ static void add_node(mw_influences *graph, const mw_node *node)
         node->kind->add_influences(graph, node);
     else if (!node->kind->reads_only_in_steps)
         assume_all_influences(graph);
+    add_parameters_in_settings(graph, node->element);
+    MW_EACH (part, &node->element->children)
+        if (node->kind->role != MW_TRANSFORMATION && !mw_element_is(*part, "port"))
+            add_parameters_in_settings(graph, *part);
 }
 
 static void add_default(mw_influences *graph, const mw_step *step, const mw_expr *fallback, const char *occasion)

@@ -31,6 +31,7 @@ struct mw_vertex {
     const char *rule;      /* on one line, as in "= pay * 2" or "where pay > 0"; or NULL */
     const mw_vertex *rows; /* those that a port's values stand in, or NULL */
     bool is_column;        /* a port that leaves the mapping */
+    bool is_setting;       /* such as a path, which only the lineage of a parameter in it lists */
     mw_edges before, after;
 };
 

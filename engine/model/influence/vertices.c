@@ -1,4 +1,5 @@
 /* Making and finding the graph's vertices and edges. */
+#include "engine/base/password.h"
 #include "engine/expr/one_line.h"
 #include "engine/model/influence/index.h"
 
@@ -93,7 +94,8 @@ mw_vertex *mw_parameter_vertex(mw_influences *graph, const mw_parameter *paramet
     mw_vertex *vertex = *place_of(graph->index, parameter);
     if (vertex)
         return vertex;
-    const char *rule = parameter->expression ? mw_rule_with(graph, "=", parameter->expression) : NULL;
+    const char *shown = mw_is_password_name(mw_str_of(parameter->name)) ? MW_HIDDEN_PASSWORD : parameter->expression;
+    const char *rule = parameter->expression ? mw_rule_with(graph, "=", shown) : NULL;
     return add_indexed_vertex(graph, (mw_vertex){.parameter = parameter, .rule = rule});
 }
 
@@ -125,7 +127,8 @@ mw_vertex *mw_row_condition_vertex(mw_influences *graph, const char *key, const 
 
 const char *mw_rule_with(const mw_influences *graph, const char *words, const char *expression)
 {
-    return mw_printf(graph->arena, "%s %s", words, mw_on_one_line(graph->arena, mw_str_of(expression)));
+    const char *line = mw_on_one_line(graph->arena, mw_str_of(expression));
+    return mw_printf(graph->arena, "%s %s", words, mw_code_without_passwords(graph->arena, line));
 }
 
 const char *mw_rule_from(const mw_influences *graph, const char *words, const mw_element *element, const char *key)

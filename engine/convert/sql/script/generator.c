@@ -3,6 +3,7 @@
 
 #include "engine/base/utf8.h"
 #include "engine/model/plan/kind.h"
+#include "engine/model/plan/outermost.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -69,9 +70,7 @@ mw_sql_term mw_sql_refuse(mw_sql *g, const char *format, ...)
     const char *reason = mw_vprintf(g->arena, format, arguments);
     va_end(arguments);
     const char *message = mw_printf(g->arena, "cannot run on %s: %s", g->dialect->title, reason);
-    const mw_node *written = g->node;
-    while (written->owner)
-        written = written->owner;
+    const mw_node *written = mw_outermost_node(g->node);
     mw_place place = {.line = written->element->line,
                       .path = g->subject ? mw_printf(g->arena, "%s.%s", g->node->name, g->subject) : g->node->name,
                       .node = written->element->id,

@@ -7,6 +7,7 @@
 #include "engine/model/edit/reuse/boundary.h"
 #include "engine/model/edit/reuse/excerpt.h"
 #include "engine/model/edit/reuse/same_flow.h"
+#include "engine/model/plan/outermost.h"
 #include "engine/model/xml/xml.h"
 
 #include <fcntl.h>
@@ -102,10 +103,7 @@ static mw_status follow_in_tests(making *self)
                 setting->type != MW_PROP_LINK
                     ? NULL
                     : mw_plan_node(self->plan, mw_str_copy(&self->arena, mw_link_node(setting->value)));
-            const mw_node *outermost = node;
-            while (outermost && outermost->owner)
-                outermost = outermost->owner;
-            if (!node || !self->is_marked[outermost->index])
+            if (!node || !self->is_marked[mw_outermost_node(node)->index])
                 continue;
             if (strcmp(setting->prop->key, "source") == 0 && node->kind->role != MW_SOURCE)
                 return mw_fail(self->error, "the test \"%s\" gives rows to %s; make it name the table's source",
