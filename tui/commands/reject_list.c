@@ -1,5 +1,6 @@
 #include "tui/commands/reject_list.h"
 
+#include "engine/model/plan/outermost.h"
 #include "tui/commands/reject_reading.h"
 #include "tui/commands/running.h"
 #include "tui/workspace/revisions.h"
@@ -248,8 +249,7 @@ static void go_to_node(designer *app, const mw_reject_group *group)
         return;
     }
     const mw_port *port = node->owner ? NULL : mw_ports_find(&node->own_ports, group->port);
-    while (node->owner)
-        node = node->owner;
+    node = mw_outermost_node(node);
     const mw_element *own = port ? mw_own_element(node, port) : NULL;
     select_element(app, (own ?: node->element)->id, NULL);
     app->focus = PANE_TABS;

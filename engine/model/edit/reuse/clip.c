@@ -6,6 +6,7 @@
 #include "engine/model/edit/reuse/excerpt.h"
 #include "engine/model/parameters/namesakes.h"
 #include "engine/model/parameters/passwords.h"
+#include "engine/model/plan/outermost.h"
 
 const char *mw_clip_noun(mw_clip_kind kind)
 {
@@ -100,9 +101,7 @@ static void add_mapplet_parameters(mw_document *clip, const mw_plan *plan)
 {
     const mw_element *last = NULL;
     MW_EACH (node, &plan->nodes) {
-        const mw_node *call = *node;
-        while (call->owner)
-            call = call->owner;
+        const mw_node *call = mw_outermost_node(*node);
         const mw_element *file = (*node)->element->parent;
         if (call == *node || file == last || !mw_document_node(clip, call->name))
             continue;
