@@ -101,6 +101,17 @@ static void no_target_changes_for_a_renamed_or_added_column(void **state)
     edit_end(&edit);
 }
 
+static void a_cleaned_column_keeps_its_heading_too(void **state)
+{
+    (void)state;
+    write_file("s.csv", "id,names,salary\n1,a,1.5\n");
+    editing edit = edit_start(SOURCE(PORTS) "<expression name='e'>" FROM(
+        "s") "<output name='name' in-place='true'>UPPER(name)</output></expression>" TO("all", "e"));
+    must_run(changes_of(&edit, "s", true));
+    assert_file("all.csv", "id,name,salary\n1,A,1.5\n");
+    edit_end(&edit);
+}
+
 static void a_dropped_port_goes_with_its_links_and_leaves_its_uses_as_errors(void **state)
 {
     (void)state;
@@ -206,6 +217,7 @@ int main(void)
         folder_test(a_rename_is_guessed_by_name_or_by_place_and_type),
         folder_test(a_member_is_lost_only_if_no_row_has_it),
         folder_test(no_target_changes_for_a_renamed_or_added_column),
+        folder_test(a_cleaned_column_keeps_its_heading_too),
         folder_test(a_dropped_port_goes_with_its_links_and_leaves_its_uses_as_errors),
         folder_test(mending_never_changes_rows_or_other_columns_unseen),
     };

@@ -4,10 +4,18 @@
 #include "engine/model/edit/new_ports.h"
 #include "engine/model/edit/port_links.h"
 
+/* The port that gives it its heading, or NULL. */
+static const mw_port *heading_giver(const mw_port *port)
+{
+    if (port->expr && port->element && mw_get_bool(port->element, "in-place"))
+        return mw_ports_find(&port->node->inputs.items[0]->ports, port->name);
+    return port->from && mw_name_equal(port->name, port->from->name) ? port->from : NULL;
+}
+
 static bool inherits_heading(const mw_port *port, const mw_ports *ports)
 {
-    while (port->from && mw_name_equal(port->name, port->from->name))
-        port = port->from;
+    while (heading_giver(port))
+        port = heading_giver(port);
     return mw_ports_find(ports, port->name) == port;
 }
 
