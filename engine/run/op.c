@@ -17,7 +17,8 @@ uint64_t mw_sample_size(const mw_op *op)
 
 void mw_count_loss(mw_op *op, const mw_port *port, mw_loss loss)
 {
-    op->lane->losses[port->slot][loss]++;
+    if (op->lane) /* a replay also reads rows before its run, to judge them */
+        op->lane->losses[port->slot][loss]++;
 }
 
 void mw_notice(mw_op *op, const char *format, ...)

@@ -2,7 +2,6 @@
 #include "engine/run/lanes.h"
 
 #include "engine/run/replay/pairs.h"
-#include "engine/value/fields/field.h"
 
 uint32_t mw_note_file(mw_op *op, const char *name, const char *layout)
 {
@@ -29,16 +28,7 @@ static mw_str spell_values(mw_lane *lane, const mw_reentry *entry, const mw_row 
     mw_buf *out = &lane->reject_values, *spelling = &lane->reject_note;
     out->size = 0;
     MW_EACH (needed, &entry->values) {
-        const mw_value *value = &row->values[needed->slot];
-        mw_pair pair = {.name = needed->name, .kind = mw_is_null(value) ? MW_PAIR_NULL : MW_PAIR_WORD};
-        if (value->type == MW_STRING) {
-            pair.kind = mw_is_raw_json(value) ? MW_PAIR_JSON : MW_PAIR_STRING;
-            pair.text = value->text;
-        } else {
-            spelling->size = 0;
-            mw_value_write(value, spelling);
-            pair.text = mw_buf_str(spelling);
-        }
+        mw_pair pair = mw_pair_of_value(needed->name, &row->values[needed->slot], spelling);
         mw_pair_write(out, &pair);
     }
     return mw_buf_str(out);
@@ -58,6 +48,11 @@ static void note_record(mw_lane *lane, const mw_row_tag *tag, mw_replay_note *no
     note->file = run->files.items[tag->file - 1].name;
     note->layout = run->files.items[tag->file - 1].layout;
     pthread_mutex_unlock(&run->notice_lock);
+}
+
+static bool is_at_source(const mw_reentry *entry, const mw_row_tag *tag)
+{
+    return !entry->input && !entry->stream->leader && entry->stream->origin->node == tag->source;
 }
 
 uint64_t mw_note_reject(mw_lane *lane, const mw_rejected_row *rejected, const mw_row_tag *tag, mw_reject_line *line)
@@ -81,6 +76,7 @@ uint64_t mw_note_reject(mw_lane *lane, const mw_rejected_row *rejected, const mw
         note.form = MW_ROW_COLUMNS;
         note.ports = entry->ports;
     }
+    note.keeps_original = note.has_values && note.form && !is_at_source(entry, tag);
     mw_note_write(&lane->reject_note, &note, line);
     line->cells[MW_REJECT_NOTE] = mw_buf_str(&lane->reject_note);
     return note.id;

@@ -46,6 +46,29 @@ static void rejects_are_grouped_mended_and_replayed(void **state)
     assert_shows("Rejected rows");
 }
 
+static void a_mend_is_judged_when_it_is_made(void **state)
+{
+    (void)state;
+    run_rejecting(
+        NUMBERED(OUTPUT("w", "UPPER(v)") OUTPUT("twice", "id * 2"), PORT("w", "integer") PORT("twice", "integer")),
+        "id,v\n1,x\n");
+    terminal_start("mapwright m.xml");
+    assert_shows("Ports");
+    terminal_keys("x<Enter>");
+    assert_shows("1,x");
+    terminal_keys("e2,x<Enter>");
+    assert_shows("Not saved: id also bears on e.twice");
+    terminal_keys("<Enter>");
+    assert_shows("Mend the value");
+    terminal_keys("7<Enter>");
+    assert_shows("yes .*w=\"7\"");
+    terminal_keys("R");
+    assert_shows("1 of them mended");
+    terminal_keys("<Enter>");
+    assert_shows("Done");
+    assert_file("o.csv", "NEXTVAL,w,twice\n1,7,2\n");
+}
+
 static void a_run_takes_parameters(void **state)
 {
     (void)state;
@@ -80,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(rejects_are_grouped_mended_and_replayed),
+        screen_test(a_mend_is_judged_when_it_is_made),
         screen_test(a_run_takes_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

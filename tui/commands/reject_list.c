@@ -79,7 +79,7 @@ static wg_cell row_cell(void *context, size_t index, size_t column)
         return (wg_cell){.text = "…", .style = WG_FAINT};
     if (column == 1)
         return (wg_cell){.text = row->is_mended ? "yes" : NULL, .style = WG_GOOD};
-    mw_str text = row->line.cells[column ? MW_REJECT_ROW : MW_REJECT_LINE];
+    mw_str text = row->line.cells[!column ? MW_REJECT_LINE : row->has_mended_values ? MW_REJECT_VALUES : MW_REJECT_ROW];
     return (wg_cell){.type = text.size ? WG_VALUE_CELL : WG_TEXT_CELL, .text = text.data, .size = text.size};
 }
 
@@ -154,7 +154,8 @@ static void draw(void *context, wg_rect screen)
     draw_keys(self, wg_take_bottom(&screen, 1));
     wg_pen status = wg_pen_at(wg_take_bottom(&screen, 1), 0);
     uint64_t ungrouped = has_answer(self->groups) ? self->groups->groups.ungrouped : 0;
-    if (self->news.size)
+    bool is_long_news = self->news.size && wg_width(self->news.data) >= screen.width;
+    if (self->news.size && !is_long_news)
         wg_putf(&status, WG_BOLD, " %s", self->news.data);
     else
         wg_putf(&status, WG_FAINT, " In %s%s", self->path,
@@ -166,7 +167,8 @@ static void draw(void *context, wg_rect screen)
     wg_rect inside = wg_inset(screen, 1, 1), detail = wg_take_bottom(&inside, DETAIL_LINES);
     wg_take_bottom(&inside, 1);
     wg_divide(screen, detail.y - 1 - screen.y, WG_ACCENT);
-    wg_paragraph(wg_inset(detail, 1, 0), WG_WARNING, detail_of(self));
+    wg_paragraph(wg_inset(detail, 1, 0), is_long_news ? WG_BOLD : WG_WARNING,
+                 is_long_news ? self->news.data : detail_of(self));
     wg_table table = table_of(self);
     if (table.rows)
         wg_grid_draw(grid_of(self), &table, inside, true);
@@ -197,7 +199,7 @@ static void follow_cursor(reject_list *self)
         read_around_cursor(self);
 }
 
-static void mend(reject_list *self, mended_part part)
+static void mend(reject_list *self, mw_mended_part part)
 {
     job_wait(&self->rows->job, TYPED_AHEAD_PATIENCE_MS);
     const mw_browsed_reject *row = row_at(self, self->row_grid.rows.cursor);
@@ -235,7 +237,7 @@ static ending handle(reject_list *self, const wg_event *event)
     else if (opens && !self->rows)
         open_group(self);
     else if (self->rows && (opens || key == 'e' || key == 'v'))
-        mend(self, opens ? MEND_VALUE : key == 'e' ? MEND_ROW : MEND_VALUES);
+        mend(self, opens ? MW_MEND_QUOTED_VALUE : key == 'e' ? MW_MEND_ROW : MW_MEND_VALUES);
     else if (wg_grid_handle(grid_of(self), event) && self->rows)
         follow_cursor(self);
     return STAY;

@@ -54,19 +54,15 @@ typedef struct mending {
     job job;
     mw_arena arena;
     checked_plan *checked;
-    const char *path;
-    mw_reject_line line;
-    mw_reject_column column;
-    mw_str text;
+    mw_mend mend;
     mw_status status;
-    mw_error error;
+    mw_error warning, error;
 } mending;
 
 static void mend(job *base)
 {
     mending *self = (mending *)base;
-    self->status = mw_mend_reject(self->checked->plan, self->path, &self->line, self->column, self->text, &base->cancel,
-                                  &self->error);
+    self->status = mw_mend_reject(self->checked->plan, &self->mend, &base->cancel, &self->warning, &self->error);
 }
 
 static void release_mending(job *base)
@@ -76,23 +72,22 @@ static void release_mending(job *base)
     mw_arena_free(&self->arena);
 }
 
-static const char *save(designer *app, const char *path, const mw_reject_line *line, mw_reject_column column,
-                        mw_str part, mw_str typed)
+static const char *save(designer *app, mw_mend wanted)
 {
     mending *self = mw_calloc(1, sizeof *self);
-    *self = (mending){.job = {.work = mend, .release = release_mending},
-                      .checked = checked_retain(app->current),
-                      .line = *line,
-                      .column = column};
-    self->path = mw_strdup(&self->arena, path);
+    *self = (mending){
+        .job = {.work = mend, .release = release_mending}, .checked = checked_retain(app->current), .mend = wanted};
+    self->mend.path = mw_strdup(&self->arena, wanted.path);
+    self->mend.text.data = mw_str_copy(&self->arena, wanted.text);
     for (size_t i = 0; i < MW_REJECT_COLUMNS; i++)
-        self->line.cells[i].data = mw_str_copy(&self->arena, line->cells[i]);
-    self->text = mw_splice(&self->arena, line->cells[column], part, typed);
+        self->mend.line.cells[i].data = mw_str_copy(&self->arena, wanted.line.cells[i]);
     job_start(&self->job);
     const char *news = wait_for(app, &self->job, "Saving the row", NULL, false) != WAIT_DONE
                            ? "The saving was cancelled."
-                       : self->status == MW_OK ? "✓ Saved in the file. R replays it."
-                                               : scratch_text(app, "✗ %s", self->error.text);
+                       : self->status != MW_OK ? scratch_text(app, "✗ Not saved: %s.", self->error.text)
+                       : *self->warning.text
+                           ? scratch_text(app, "! Saved, but it cannot be replayed from here: %s.", self->warning.text)
+                           : "✓ Saved in the file. R replays it.";
     job_drop(&self->job);
     return news;
 }
@@ -105,27 +100,27 @@ static bool can_be_typed(mw_str text)
     return mw_utf8_valid_size(text) == text.size;
 }
 
-const char *rejects_mend(designer *app, const char *path, const mw_browsed_reject *row, mended_part part)
+const char *rejects_mend(designer *app, const char *path, const mw_browsed_reject *row, mw_mended_part part)
 {
-    mw_reject_column column = part == MEND_VALUES ? MW_REJECT_VALUES : MW_REJECT_ROW;
-    mw_str cell = row->line.cells[column], reason = row->line.cells[MW_REJECT_REASON];
-    mw_str value = part == MEND_VALUE && !row->is_mended ? mw_value_at_fault(reason, cell) : (mw_str){0};
-    mw_str old = value.data ? value : cell;
-    if (part == MEND_VALUES && !cell.size)
+    static const char *const titles[] = {[MW_MEND_QUOTED_VALUE] = "Mend the value",
+                                         [MW_MEND_ROW] = "Mend the row",
+                                         [MW_MEND_VALUES] = "Mend the values"};
+    if (part == MW_MEND_QUOTED_VALUE && !row->quoted.data)
+        part = row->has_mended_values ? MW_MEND_VALUES : MW_MEND_ROW;
+    mw_str old = part == MW_MEND_QUOTED_VALUE ? row->quoted
+                                              : row->line.cells[part == MW_MEND_ROW ? MW_REJECT_ROW : MW_REJECT_VALUES];
+    if (part == MW_MEND_VALUES && !old.size)
         return "This row has no values cell. e edits the row.";
     if (!row->is_mendable || !can_be_typed(old))
         return "This row cannot be mended here.";
     wg_string initial = {0}, answer = {0};
     wg_string_add(&initial, old.data, old.size);
-    wg_prompt prompt = {.title = value.data            ? "Mend the value"
-                                 : part == MEND_VALUES ? "Mend the values"
-                                                       : "Mend the row",
-                        .help = reason.data,
-                        .initial = wg_string_text(&initial)};
+    wg_prompt prompt = {
+        .title = titles[part], .help = row->line.cells[MW_REJECT_REASON].data, .initial = wg_string_text(&initial)};
     const char *news = NULL;
     bool is_given = strchr(prompt.initial, '\n') ? wg_ask_long_text(&prompt, &answer) : wg_ask_text(&prompt, &answer);
     if (is_given && !mw_str_equal(mw_str_of(wg_string_text(&answer)), old))
-        news = save(app, path, &row->line, column, old, mw_str_of(wg_string_text(&answer)));
+        news = save(app, (mw_mend){path, row->line, part, mw_str_of(wg_string_text(&answer))});
     wg_string_free(&initial);
     wg_string_free(&answer);
     return news;

@@ -1,7 +1,7 @@
 /* A reject file, read and mended in the background. */
 #pragma once
 
-#include "engine/analysis/replay/browsing.h"
+#include "engine/analysis/replay/mending.h"
 #include "tui/workspace/designer.h"
 
 enum { REJECT_WINDOW_ROWS = 200 };
@@ -24,8 +24,6 @@ typedef struct reject_reading {
 reject_reading *rejects_read_groups(const char *path);
 reject_reading *rejects_read_rows(const char *path, const mw_reject_group *group, uint64_t first);
 
-typedef enum mended_part { MEND_VALUE, MEND_ROW, MEND_VALUES } mended_part;
-
-/* Asks for the new text, and saves it in the file. MEND_VALUE is the value that the reason quotes, or else the row.
+/* Asks for the new text, and saves it in the file. With no quoted value to mend, it asks for a whole cell.
  * Returns what to tell the user, or NULL. */
-const char *rejects_mend(designer *app, const char *path, const mw_browsed_reject *row, mended_part part);
+const char *rejects_mend(designer *app, const char *path, const mw_browsed_reject *row, mw_mended_part part);

@@ -108,15 +108,18 @@ static void list_effects(designer *app, const effects *list, wg_page *page)
 
 enum { KEY_RUN = 'R', KEY_PARAMETERS = 'p', KEY_TRUST = 'A', KEY_CANCEL = 'c' };
 
-/* `action` has no label when there is none to offer. */
+/* `action` has no label when there is none to offer. The first button is the one that Enter takes. */
 static wg_key ask(designer *app, const mw_bindings *own, const char *title, wg_page *page, wg_button action)
 {
     wg_button buttons[4] = {0}, *next = buttons;
     if (action.key == KEY_RUN)
         *next++ = action;
+    else
+        *next++ = (wg_button){"Cancel", KEY_CANCEL};
     if (run_parameters_exist(app))
         *next++ = (wg_button){"Parameters", KEY_PARAMETERS};
-    *next++ = (wg_button){"Cancel", KEY_CANCEL};
+    if (action.key == KEY_RUN)
+        *next++ = (wg_button){"Cancel", KEY_CANCEL};
     if (action.key == KEY_TRUST)
         *next = action;
     run_parameters_list(app, own, page);

@@ -2,12 +2,11 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/model/state/owner.h"
 #include "engine/run/run_files.h"
 
 #include <stdlib.h>
 
-enum { WRITE_SIZE = 1 << 20, LONGEST_LABEL = 1024 };
+enum { LONGEST_LABEL = 1024 };
 
 static bool is_plain_file(const char *path)
 {
@@ -100,7 +99,15 @@ static mw_browsed_reject understand(mw_arena *scratch, const mw_reject_line *lin
     mw_arena_rewind(scratch, (mw_arena_mark){0});
     if (mw_note_read(scratch, line, &noted, &(mw_error){0}) != MW_OK)
         return (mw_browsed_reject){.line = *line};
-    return (mw_browsed_reject){noted.line, noted.has_mended_row || noted.has_mended_values, noted.note.at != NULL};
+    bool is_quoted_mend = noted.quoted_name && !noted.has_mended_row;
+    mw_browsed_reject row = {.line = noted.line,
+                             .is_mended = noted.has_mended_row || noted.has_mended_values || is_quoted_mend,
+                             .has_mended_values = noted.has_mended_values || is_quoted_mend,
+                             .is_mendable = noted.note.at != NULL,
+                             .quoted = mw_quoted_value(scratch, &noted)};
+    if (is_quoted_mend)
+        row.line.cells[MW_REJECT_VALUES] = noted.quoted_mend;
+    return row;
 }
 
 static mw_status browse_line(void *context, const mw_reject_line *line, mw_error *error)
@@ -122,6 +129,7 @@ static mw_status browse_line(void *context, const mw_reject_line *line, mw_error
         cell->size = MW_MIN(cell->size, (size_t)MW_LONGEST_BROWSED_CELL);
         cell->data = mw_str_copy(self->arena, *cell);
     }
+    row.quoted.data = row.quoted.data ? mw_str_copy(self->arena, row.quoted) : NULL;
     MW_PUSH(self->arena, self->rows, row);
     return self->rows->count == self->count ? MW_END : MW_OK;
 }
@@ -131,70 +139,6 @@ mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_g
 {
     browser self = {.arena = arena, .group = group, .to_skip = first, .count = count, .cancel = cancel, .rows = rows};
     mw_status status = mw_reject_file_read_path(path, browse_line, &self, error);
-    mw_arena_free(&self.scratch);
-    return status;
-}
-
-typedef struct mender {
-    const char *path;
-    const mw_reject_line *old;
-    mw_reject_column column;
-    mw_str text;
-    const atomic_bool *cancel;
-    mw_arena scratch;
-    mw_staged *file;
-    mw_buf out;
-    bool is_found;
-} mender;
-
-static mw_status flush(mender *self, mw_error *error)
-{
-    mw_str bytes = mw_buf_str(&self->out);
-    self->out.size = 0;
-    return mw_is_raised(self->cancel) ? MW_CANCELLED : mw_staged_write(self->file, bytes, error);
-}
-
-static mw_status copy_line(void *context, const mw_reject_line *line, mw_error *error)
-{
-    mender *self = context;
-    mw_reject_line copy = *line;
-    if (line->has_other_cells)
-        return mw_fail(error, "%s has columns that were added to it; mend it in an editor, which keeps them",
-                       self->path);
-    if (line->number == self->old->number) {
-        copy = understand(&self->scratch, line).line;
-        self->is_found = mw_str_equal(copy.cells[MW_REJECT_NOTE], self->old->cells[MW_REJECT_NOTE]) &&
-                         mw_str_equal(copy.cells[self->column], self->old->cells[self->column]);
-        copy.cells[self->column] = self->text;
-    }
-    mw_reject_line_write(&self->out, &copy);
-    return self->out.size > WRITE_SIZE ? flush(self, error) : MW_OK;
-}
-
-static mw_status rewrite(mender *self, mw_commit *commit, mw_error *error)
-{
-    MW_TRY(mw_commit_stage(commit, self->path, MW_REVISE, "the reject file", &self->file, error));
-    mw_reject_heading_write(&self->out);
-    MW_TRY(mw_reject_file_read_path(self->path, copy_line, self, error));
-    if (!self->is_found)
-        return mw_fail(error, "%s has changed since it was read", self->path);
-    MW_TRY(flush(self, error));
-    MW_TRY(mw_commit_prepare(commit, error));
-    return mw_commit_publish(commit, error);
-}
-
-mw_status mw_mend_reject(const mw_plan *plan, const char *path, const mw_reject_line *line, mw_reject_column column,
-                         mw_str text, const atomic_bool *cancel, mw_error *error)
-{
-    mender self = {.path = path, .old = line, .column = column, .text = text, .cancel = cancel};
-    mw_commit *commit;
-    MW_TRY(mw_commit_begin(&(mw_commit_options){.mapping = mw_owner_file(mw_saved_document(plan)), .cancel = cancel},
-                           &commit, error));
-    const char *recovery = mw_commit_recovery(commit);
-    mw_status status =
-        recovery ? mw_fail(error, "nothing was mended yet: %s", recovery) : rewrite(&self, commit, error);
-    mw_commit_end(commit);
-    mw_buf_free(&self.out);
     mw_arena_free(&self.scratch);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Looking through a reject file of any size in bounded memory, and mending one of its cells. */
+/* Looking through a reject file of any size in bounded memory. */
 #pragma once
 
 #include "engine/run/replay/ledger.h"
@@ -20,7 +20,8 @@ typedef struct mw_reject_groups {
 
 typedef struct mw_browsed_reject {
     mw_reject_line line; /* without the marks that saving gave it */
-    bool is_mended;
+    mw_str quoted;       /* as mw_quoted_value */
+    bool is_mended, has_mended_values;
     bool is_mendable; /* it can be replayed, as far as it alone shows, and none of its cells is cut short here */
 } mw_browsed_reject;
 
@@ -34,6 +35,3 @@ mw_status mw_group_rejects(mw_arena *arena, const char *path, const atomic_bool 
 /* At most `count` of the group's rows, from its `first` on. */
 mw_status mw_browse_rejects(mw_arena *arena, const char *path, const mw_reject_group *group, uint64_t first,
                             size_t count, const atomic_bool *cancel, mw_browsed_rejects *rows, mw_error *error);
-/* Replaces one cell of a line that was browsed, under the mapping's lock. Fails if the file no longer has that line. */
-mw_status mw_mend_reject(const mw_plan *plan, const char *path, const mw_reject_line *line, mw_reject_column column,
-                         mw_str text, const atomic_bool *cancel, mw_error *error);

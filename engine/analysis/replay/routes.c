@@ -21,6 +21,8 @@ struct mw_routes {
     mw_reentries *reentries;
     const bool *is_used;
     MW_VEC(known_route) known;
+    const mw_influences *graph; /* once it is needed */
+    MW_VEC(const mw_column_ways *) column_ways;
 };
 
 static mw_route empty_route(const mw_routes *self)
@@ -233,12 +235,13 @@ static mw_route *new_route(const mw_routes *self, const mw_reentry *start, const
 mw_status mw_route_from(mw_routes *routes, const mw_reentry *goal, const mw_route **route, mw_error *error)
 {
     const known_route *known = find_known(routes, goal, goal);
-    *route = known ? known->route : new_route(routes, goal, goal);
-    if (known)
-        return MW_OK;
-    MW_TRY(check_route(routes, *route, error));
-    use_route(routes, *route);
-    MW_PUSH(routes->arena, &routes->known, {goal, goal, *route});
+    const mw_route *found = known ? known->route : new_route(routes, goal, goal);
+    if (!known) {
+        MW_TRY(check_route(routes, found, error));
+        use_route(routes, found);
+        MW_PUSH(routes->arena, &routes->known, {goal, goal, found});
+    }
+    *route = found;
     return MW_OK;
 }
 
@@ -292,6 +295,17 @@ const mw_route *mw_route_down_to(mw_routes *routes, const mw_reentry *start, con
         route = NULL;
     MW_PUSH(routes->arena, &routes->known, {start, goal, route});
     return route;
+}
+
+const mw_column_ways *mw_column_ways_to(mw_routes *routes, const mw_reentry *start, const mw_reentry *goal)
+{
+    MW_EACH (known, &routes->column_ways)
+        if ((*known)->start == start && (*known)->goal == goal)
+            return *known;
+    routes->graph = routes->graph ?: mw_influences_of(routes->arena, routes->plan);
+    const mw_column_ways *found = mw_find_column_ways(routes->arena, routes->graph, start, goal);
+    MW_PUSH(routes->arena, &routes->column_ways, found);
+    return found;
 }
 
 static const char *why_table_differs(const mw_stream *stream, const mw_node **node)

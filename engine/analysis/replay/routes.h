@@ -1,6 +1,7 @@
 /* Which way each rejected row goes back into the mapping, or why no way is right. */
 #pragma once
 
+#include "engine/analysis/replay/copied_columns.h"
 #include "engine/run/replaying.h"
 
 typedef struct mw_routes mw_routes;
@@ -14,5 +15,7 @@ mw_status mw_route_from(mw_routes *routes, const mw_reentry *goal, const mw_rout
 /* For a row that is worked out again from `start`, above the place that `direct` starts at. NULL unless there is just
  * one way down, on which the row stays one row and nothing depends on other rows. */
 const mw_route *mw_route_down_to(mw_routes *routes, const mw_reentry *start, const mw_route *direct);
+/* For a row that cannot be worked out again, or need not be. */
+const mw_column_ways *mw_column_ways_to(mw_routes *routes, const mw_reentry *start, const mw_reentry *goal);
 /* Once all are found: fails if the tables that they need cannot be read apart from the rows. */
 mw_status mw_routes_finish(mw_routes *routes, mw_error *error);

@@ -28,6 +28,7 @@ static const mw_reentry *start_of_row(mw_arena *scratch, mw_routes *routes, cons
         start = note->from ? mw_reentry_named(all, note->from) : NULL;
         if (!start || start->ports != note->ports)
             return NULL;
+        way->shown = start;
         *why = "its row cell lacks values that were computed before";
         const mw_ports *ports = mw_row_ports(start->stream);
         if (starts_from_ports(start, ports) && !start->stream->needs_order)
@@ -44,23 +45,14 @@ static const mw_reentry *start_of_row(mw_arena *scratch, mw_routes *routes, cons
     way->source = source;
     start = mw_reentry_of_stream(all, source->outputs.items[0]->stream->entry);
     *why = mw_why_not_reread(scratch, source, note, start->ports);
-    return *why ? NULL : start;
-}
-
-/* Values are mostly in the order that they are needed in, which spares a wide row the search. */
-static const mw_pair *find_value(const mw_pairs *values, const mw_reentry *entry, const mw_needed_value *needed)
-{
-    size_t at = (size_t)(needed - entry->values.items);
-    return at < values->count && strcmp(values->items[at].name, needed->name) == 0
-               ? &values->items[at]
-               : mw_pairs_find(values, needed->name);
+    return way->shown = *why ? NULL : start;
 }
 
 static mw_status check_values(const mw_row_way *way, mw_error *error)
 {
     const mw_reentry *goal = way->route->goal;
     MW_EACH (needed, &goal->values)
-        if (!find_value(&way->values, goal, needed))
+        if (!mw_find_saved_value(&way->values, goal, needed))
             return mw_fail(error, "its values cell lacks %s, which the mapping needs there; add it, as in %s=NULL",
                            needed->name, needed->name);
     return MW_OK;
@@ -84,18 +76,94 @@ static mw_status find_goal(mw_routes *routes, const mw_noted_line *line, const m
     return mw_route_from(routes, goal, route, error);
 }
 
+typedef struct choice {
+    mw_arena *scratch;
+    mw_routes *routes;
+    const mw_plan *plan;
+    mw_noted_line *line;
+    mw_row_way *way;
+    mw_error *error;
+} choice;
+
+static mw_status parse_values(const choice *self)
+{
+    const mw_noted_line *line = self->line;
+    if (line->note.has_values &&
+        mw_pairs_parse(self->scratch, line->line.cells[MW_REJECT_VALUES], &self->way->values, self->error) != MW_OK)
+        return mw_fail(self->error, "its values cell cannot be read: %s", self->error->text);
+    return MW_OK;
+}
+
+static mw_status read_outside_run(const choice *self, mw_str text, const mw_value **values)
+{
+    mw_eval eval = {.scratch = self->scratch, .settings = &self->plan->environment.settings};
+    mw_op op = {.node = self->way->shown->stream->origin->node, .eval = &eval, .error = self->error};
+    mw_row row = {.values = MW_NEW_ARRAY(self->scratch, mw_value, self->plan->slot_count)};
+    *values = row.values;
+    if (mw_read_row_cell(&op, self->way, &self->line->note, text, &row) != MW_OK)
+        return mw_fail(self->error, "its row cell cannot be read: %s", self->error->text);
+    return MW_OK;
+}
+
+static mw_status copy_mended_columns(const choice *self, mw_copied_columns *copied)
+{
+    const mw_value *old, *new;
+    MW_TRY(read_outside_run(self, self->line->original_row, &old));
+    MW_TRY(read_outside_run(self, self->line->line.cells[MW_REJECT_ROW], &new));
+    const mw_column_ways *ways = mw_column_ways_to(self->routes, self->way->shown, self->way->route->goal);
+    *copied = mw_copy_columns(self->scratch, ways, old, new, &self->way->values);
+    return MW_OK;
+}
+
+/* A change to the quoted value is one to the row where that gives the port the new value, and all that follows from it
+ * can be worked out. Otherwise it changes that port alone. */
+static mw_status settle_quoted_mend(const choice *self, const mw_reentry *start)
+{
+    mw_noted_line *line = self->line;
+    mw_copied_columns copied;
+    const char *name = line->quoted_name;
+    line->quoted_name = NULL;
+    if (line->has_mended_row && self->way->shown && copy_mended_columns(self, &copied) == MW_OK &&
+        !mw_str_equal(mw_pairs_find(&copied.values, name)->text, mw_pairs_find(&self->way->values, name)->text) &&
+        (!copied.obstacle || (start && mw_route_down_to(self->routes, start, self->way->route))))
+        return MW_OK;
+    line->line.cells[MW_REJECT_ROW] = line->original_row;
+    line->line.cells[MW_REJECT_VALUES] = line->quoted_mend;
+    line->has_mended_row = false;
+    line->has_mended_values = true;
+    return parse_values(self);
+}
+
+/* For a row that cannot be worked out again, for the reason given. */
+static mw_status mend_values_by_row(const choice *self, const char *why)
+{
+    mw_row_way *way = self->way;
+    if (!self->line->note.has_values)
+        return mw_fail(self->error, "%s", why);
+    if (way->shown && self->line->original_row.data) {
+        mw_copied_columns copied;
+        MW_TRY(copy_mended_columns(self, &copied));
+        way->values = copied.values;
+        if (!copied.obstacle)
+            return check_values(way, self->error);
+        why = mw_printf(self->scratch, "%s, which cannot be worked out again for this row alone", copied.obstacle);
+    }
+    return mw_fail(self->error, "%s; mend its values cell instead of its row cell", why);
+}
+
 /* The saved values are exact, so they count unless the row cell was mended, or what led to them may have been. */
-mw_status mw_choose_way(mw_arena *scratch, mw_routes *routes, const mw_plan *plan, const mw_noted_line *line,
+mw_status mw_choose_way(mw_arena *scratch, mw_routes *routes, const mw_plan *plan, mw_noted_line *line,
                         bool mapping_has_changed, mw_row_way *way, mw_error *error)
 {
-    const mw_replay_note *note = &line->note;
-    *way = (mw_row_way){.is_as_it_was = !mapping_has_changed && !line->has_mended_values};
+    const choice self = {scratch, routes, plan, line, way, error};
+    *way = (mw_row_way){0};
     MW_TRY(find_goal(routes, line, &way->route, error));
-    if (note->has_values && mw_pairs_parse(scratch, line->line.cells[MW_REJECT_VALUES], &way->values, error) != MW_OK)
-        return mw_fail(error, "its values cell cannot be read: %s", error->text);
+    MW_TRY(parse_values(&self));
     const char *why;
-    const mw_reentry *start = start_of_row(scratch, routes, plan, note, way, &why);
-    bool needs_row = !note->has_values || (line->has_mended_row && !line->has_mended_values);
+    const mw_reentry *start = start_of_row(scratch, routes, plan, &line->note, way, &why);
+    MW_TRY(line->quoted_name ? settle_quoted_mend(&self, start) : MW_OK);
+    way->is_as_it_was = !mapping_has_changed && !line->has_mended_values;
+    bool needs_row = !line->note.has_values || (line->has_mended_row && !line->has_mended_values);
     bool prefers_row = mapping_has_changed && !line->has_mended_values;
     const mw_route *route = start && (needs_row || prefers_row) ? mw_route_down_to(routes, start, way->route) : NULL;
     if (route) {
@@ -103,95 +171,13 @@ mw_status mw_choose_way(mw_arena *scratch, mw_routes *routes, const mw_plan *pla
         way->basis = MW_FROM_ROW;
         return MW_OK;
     }
-    if (!needs_row)
-        return check_values(way, error);
     if (start)
         why = "the row was numbered, joined or copied on its way, which cannot be done again for it alone";
-    return mw_fail(error, "%s%s", why, note->has_values ? "; mend its values cell instead of its row cell" : "");
+    return needs_row ? mend_values_by_row(&self, why) : check_values(way, error);
 }
 
 const mw_node *mw_way_node(const mw_row_way *way)
 {
     const mw_reentry *start = way->route->start;
     return start->input ? start->input->node : start->stream->origin->node;
-}
-
-/* A value that someone typed, or that was made for another type, must fit its port like any other. */
-static mw_status read_value(mw_op *op, const mw_needed_value *needed, mw_str text, bool is_as_it_was, mw_value *value)
-{
-    const mw_port *port = needed->port;
-    bool is_checked = !is_as_it_was && port && port->datatype.type == needed->type;
-    mw_field field = {.datatype = is_checked ? port->datatype : (mw_datatype){.type = needed->type}};
-    mw_loss loss = MW_LOSS_NONE;
-    if (mw_field_read(&field, op->eval->settings, text, op->eval->scratch, value, NULL, &loss, op->error) != MW_OK) {
-        mw_error_prefix(op->error, "%s", needed->name);
-        return MW_ROW_ERROR;
-    }
-    if (loss && port)
-        mw_count_loss(op, port, loss);
-    return MW_OK;
-}
-
-static mw_status read_pair(mw_op *op, const mw_needed_value *needed, const mw_pair *pair, bool is_as_it_was,
-                           mw_value *value)
-{
-    *value = mw_null();
-    if (pair->kind == MW_PAIR_NULL || needed->type == MW_NULL)
-        return MW_OK;
-    MW_TRY(read_value(op, needed, pair->text, is_as_it_was, value));
-    if (pair->kind == MW_PAIR_JSON && value->type == MW_STRING && value->text.size == pair->text.size)
-        *value = mw_raw_json(value->text);
-    return MW_OK;
-}
-
-static mw_status fill_from_values(mw_op *op, const mw_row_way *way, mw_row *row)
-{
-    const mw_reentry *goal = way->route->goal;
-    MW_EACH (needed, &goal->values)
-        MW_TRY(read_pair(op, needed, find_value(&way->values, goal, needed), way->is_as_it_was,
-                         &row->values[needed->slot]));
-    return MW_OK;
-}
-
-/* CSV rounds a double in a decimal port, and drops the mark of raw JSON, so a field that still spells its saved value
- * gets that. */
-static bool takes_saved_value(mw_op *op, const mw_row_way *way, const mw_port *port, mw_str text, mw_value *value)
-{
-    const mw_reentry *goal = way->route->goal;
-    MW_EACH (needed, &goal->values) {
-        const mw_pair *pair = needed->slot == port->slot ? find_value(&way->values, goal, needed) : NULL;
-        if (!pair || read_pair(op, needed, pair, way->is_as_it_was, value) != MW_OK || mw_is_null(value))
-            continue;
-        mw_buf spelling = {0};
-        mw_field_write(&(mw_field){.datatype = port->datatype}, value, &spelling);
-        bool is_same = mw_str_equal(mw_buf_str(&spelling), text);
-        mw_buf_free(&spelling);
-        return is_same;
-    }
-    return false;
-}
-
-static mw_status fill_from_ports(mw_op *op, const mw_row_way *way, mw_str csv, mw_row *row)
-{
-    const mw_ports *ports = mw_row_ports(way->route->start->stream);
-    mw_str *texts;
-    MW_TRY(mw_split_row_csv(op, csv, ports->count, &texts));
-    for (size_t i = 0; i < ports->count; i++) {
-        const mw_port *port = ports->items[i];
-        mw_value *value = &row->values[port->slot];
-        mw_needed_value needed = {.name = port->name, .type = port->type, .port = port};
-        if (texts[i].data && port->type != MW_NULL && !takes_saved_value(op, way, port, texts[i], value))
-            MW_TRY(read_value(op, &needed, texts[i], false, value));
-    }
-    return MW_OK;
-}
-
-mw_status mw_fill_row(mw_op *op, const mw_row_way *way, const mw_noted_line *line, mw_row *row)
-{
-    mw_str text = line->line.cells[MW_REJECT_ROW];
-    if (way->basis == MW_FROM_VALUES)
-        return fill_from_values(op, way, row);
-    if (line->note.form == MW_ROW_RECORD)
-        return mw_reread_record(op, &line->note, text, row);
-    return line->note.form == MW_ROW_COLUMNS ? mw_reread_columns(op, text, row) : fill_from_ports(op, way, text, row);
 }

@@ -6,7 +6,7 @@
 
 #include <xxhash.h>
 
-enum { VERSION = 1, SPREADSHEET_CELL = 32767 };
+enum { VERSION = 1, SPREADSHEET_CELL = 32767, LONGEST_ORIGINAL = 8 << 10 };
 
 /* How the row starts, and what ends its lines. */
 enum { IS_MARKED = 1, STARTS_WITH_MARK = 2, HAS_LF = 4, HAS_CRLF = 8 };
@@ -38,9 +38,9 @@ static mw_str quoted_in(mw_str reason)
     return second ? (mw_str){first + 1, (size_t)(second - first - 1)} : (mw_str){0};
 }
 
-mw_str mw_value_at_fault(mw_str reason, mw_str row)
+/* Its data is NULL unless the row has the value just once. */
+static mw_str find_once(mw_str row, mw_str value)
 {
-    mw_str value = quoted_in(reason);
     const char *found = value.size ? memmem(row.data, row.size, value.data, value.size) : NULL;
     bool is_alone = found && !memmem(found + 1, (size_t)(row.data + row.size - found - 1), value.data, value.size);
     return is_alone ? (mw_str){found, value.size} : (mw_str){0};
@@ -49,12 +49,19 @@ mw_str mw_value_at_fault(mw_str reason, mw_str row)
 /* A reason quotes the value at fault, and stands before the row, so a search for that value finds it there first. */
 static void note_quoted_value(mw_buf *out, mw_str reason, mw_str row)
 {
-    mw_str value = mw_value_at_fault(reason, row);
-    if (!value.data)
-        return;
-    mw_pair_write_sum(out, "reason", (uint32_t)sum_of(reason));
-    mw_pair_write_sum(out, "offset", (uint64_t)(value.data - row.data));
-    mw_pair_write_sum(out, "size", value.size);
+    mw_str value = quoted_in(reason), in_row = find_once(row, value);
+    mw_pair_write_sum(out, "reason", value.data ? (uint32_t)sum_of(reason) : 0);
+    mw_pair_write_sum(out, "offset", in_row.data ? (uint64_t)(in_row.data - row.data) : 0);
+    mw_pair_write_sum(out, "size", in_row.size);
+}
+
+/* In hexadecimal, so that replacing a value throughout the file leaves it alone. */
+static void note_original(mw_buf *out, mw_str row)
+{
+    mw_buf spelling = {0};
+    mw_pair pair = mw_pair_of_value("was", &(mw_value){.type = MW_BINARY, .text = row}, &spelling);
+    mw_pair_write(out, &pair);
+    mw_buf_free(&spelling);
 }
 
 void mw_note_write(mw_buf *out, mw_replay_note *note, const mw_reject_line *line)
@@ -75,6 +82,8 @@ void mw_note_write(mw_buf *out, mw_replay_note *note, const mw_reject_line *line
     mw_pair_write_sum(out, "row", sum_of(row));
     mw_pair_write_sum(out, "values", note->has_values ? sum_of(line->cells[MW_REJECT_VALUES]) : 0);
     note_quoted_value(out, line->cells[MW_REJECT_REASON], row);
+    if (note->keeps_original && row.size <= LONGEST_ORIGINAL)
+        note_original(out, row);
     note->id = sum_of(mw_buf_str(out));
     mw_pair_write_sum(out, "id", note->id);
 }
@@ -103,7 +112,8 @@ static mw_str restore_row(mw_arena *arena, mw_str row, uint64_t shape)
                               : row;
 }
 
-mw_str mw_splice(mw_arena *arena, mw_str text, mw_str part, mw_str replacement)
+/* The text with another in place of `part`, which lies within it. */
+static mw_str splice(mw_arena *arena, mw_str text, mw_str part, mw_str replacement)
 {
     mw_buf out = {0};
     mw_buf_add(&out, text.data, (size_t)(part.data - text.data));
@@ -113,16 +123,94 @@ mw_str mw_splice(mw_arena *arena, mw_str text, mw_str part, mw_str replacement)
     return (mw_str){mw_buf_finish(&out, arena), size};
 }
 
-/* The row with the value that its reason now quotes, if nothing else in the reason has changed. */
-static mw_str take_mend_from_reason(mw_arena *arena, const mw_pairs *pairs, mw_str reason, mw_str row)
+/* The only one of the values with this text, or else the one that the port cell names. */
+static mw_pair *find_quoted_pair(const mw_pairs *values, const mw_reject_line *line, mw_str text)
 {
+    mw_pair *found = NULL;
+    size_t count = 0;
+    MW_EACH (pair, values) {
+        if (pair->kind == MW_PAIR_NULL || !mw_str_equal(pair->text, text))
+            continue;
+        if (mw_str_equal(mw_str_of(pair->name), line->cells[MW_REJECT_PORT]))
+            return pair;
+        found = pair;
+        count++;
+    }
+    return count == 1 ? found : NULL;
+}
+
+static mw_pairs values_of(mw_arena *arena, const mw_noted_line *noted)
+{
+    mw_pairs values = {0};
+    if (noted->note.has_values)
+        mw_pairs_parse(arena, noted->line.cells[MW_REJECT_VALUES], &values, &(mw_error){0});
+    return values;
+}
+
+mw_str mw_quoted_value(mw_arena *arena, const mw_noted_line *noted)
+{
+    mw_str value = quoted_in(noted->line.cells[MW_REJECT_REASON]);
+    if (!value.data || noted->has_mended_row || noted->has_mended_values || noted->quoted_name)
+        return (mw_str){0};
+    mw_pairs values = values_of(arena, noted);
+    bool is_found =
+        find_once(noted->line.cells[MW_REJECT_ROW], value).data || find_quoted_pair(&values, &noted->line, value);
+    return is_found ? value : (mw_str){0};
+}
+
+static void change_value(mw_arena *arena, mw_noted_line *noted, mw_str old, mw_str typed)
+{
+    mw_str *row = &noted->line.cells[MW_REJECT_ROW], in_row = find_once(*row, old);
+    mw_pairs values = values_of(arena, noted);
+    mw_pair *pair = find_quoted_pair(&values, &noted->line, old);
+    noted->original_row = *row;
+    if ((noted->has_mended_row = in_row.data != NULL))
+        *row = splice(arena, *row, in_row, typed);
+    if (!pair)
+        return;
+    pair->text = typed;
+    noted->quoted_name = pair->name;
+    noted->quoted_mend = mw_pairs_spell(arena, &values);
+}
+
+void mw_mend_quoted_value(mw_arena *arena, mw_noted_line *noted, mw_str typed)
+{
+    change_value(arena, noted, quoted_in(noted->line.cells[MW_REJECT_REASON]), typed);
+}
+
+/* The value that the reason quoted at first, if nothing else in the reason has changed. */
+static mw_str first_quoted(mw_arena *arena, const mw_pairs *pairs, const mw_noted_line *noted, mw_str typed)
+{
+    mw_str reason = noted->line.cells[MW_REJECT_REASON], row = noted->line.cells[MW_REJECT_ROW];
     uint64_t offset = mw_pairs_sum(pairs, "offset"), size = mw_pairs_sum(pairs, "size");
-    mw_str typed = quoted_in(reason);
-    if (!size || !typed.data || offset > row.size || size > row.size - offset)
-        return row;
-    mw_str old = {row.data + offset, size};
-    bool is_same_reason = (uint32_t)sum_of(mw_splice(arena, reason, typed, old)) == mw_pairs_sum(pairs, "reason");
-    return is_same_reason ? mw_splice(arena, row, old, typed) : row;
+    mw_pairs candidates = values_of(arena, noted);
+    if (size && offset <= row.size && size <= row.size - offset)
+        MW_PUSH(arena, &candidates, {.text = {row.data + offset, size}});
+    MW_EACH (old, &candidates)
+        if ((uint32_t)sum_of(splice(arena, reason, typed, old->text)) == mw_pairs_sum(pairs, "reason"))
+            return old->text;
+    return (mw_str){0};
+}
+
+static void take_mend_from_reason(mw_arena *arena, const mw_pairs *pairs, mw_noted_line *noted)
+{
+    mw_str reason = noted->line.cells[MW_REJECT_REASON], typed = quoted_in(reason);
+    if (!typed.data || (uint32_t)sum_of(reason) == mw_pairs_sum(pairs, "reason"))
+        return;
+    mw_str old = first_quoted(arena, pairs, noted, typed);
+    if (old.data)
+        change_value(arena, noted, old, typed);
+}
+
+static mw_str original_of(mw_arena *arena, const mw_pairs *pairs)
+{
+    const mw_pair *was = mw_pairs_find(pairs, "was");
+    mw_value row = mw_null();
+    mw_loss loss;
+    if (was)
+        mw_field_read(&(mw_field){.datatype.type = MW_BINARY}, &(mw_settings){0}, was->text, arena, &row, NULL, &loss,
+                      &(mw_error){0});
+    return mw_is_null(&row) ? (mw_str){0} : row.text;
 }
 
 static mw_status check_mended(mw_str text, const char *column, mw_error *error)
@@ -140,15 +228,18 @@ static mw_status find_mends(mw_arena *arena, const mw_pairs *pairs, mw_noted_lin
     mw_str *row = &noted->line.cells[MW_REJECT_ROW], values = noted->line.cells[MW_REJECT_VALUES];
     uint64_t shape = mw_pairs_sum(pairs, "shape"), sum = mw_pairs_sum(pairs, "row");
     *row = restore_row(arena, *row, shape);
-    if (sum_of(*row) == sum)
-        *row = take_mend_from_reason(arena, pairs, noted->line.cells[MW_REJECT_REASON], *row);
     noted->has_mended_row = sum_of(*row) != sum;
     noted->has_mended_values = noted->note.has_values && sum_of(values) != mw_pairs_sum(pairs, "values");
+    if (noted->has_mended_row)
+        noted->original_row = original_of(arena, pairs);
+    else if (!noted->has_mended_values)
+        take_mend_from_reason(arena, pairs, noted);
     uint64_t both = HAS_LF | HAS_CRLF, now = shape_of(*row) & both;
     if ((shape & both) == both && (now == HAS_LF || now == HAS_CRLF))
         return mw_fail(error,
                        "its row had both LF and CR LF, and saving has made them alike; use an editor that keeps them");
     MW_TRY(noted->has_mended_row ? check_mended(*row, "row", error) : MW_OK);
+    MW_TRY(noted->quoted_name ? check_mended(noted->quoted_mend, "reason", error) : MW_OK);
     return noted->has_mended_values ? check_mended(values, "values", error) : MW_OK;
 }
 

@@ -26,7 +26,8 @@ typedef struct mw_replay_note {
     uint64_t ports;            /* that of the reentry whose ports the row has */
     const char *file, *layout; /* as in mw_note_file */
     bool has_values;
-    uint64_t id; /* by which the ledger knows it; set by writing and by reading */
+    bool keeps_original; /* to write: a copy of the row, by which a mend shows which columns it changed */
+    uint64_t id;         /* by which the ledger knows it; set by writing and by reading */
 } mw_replay_note;
 
 /* For a line whose other cells are filled. Replaces what `out` holds. */
@@ -36,12 +37,17 @@ typedef struct mw_noted_line {
     mw_reject_line line; /* without the marks and line ends that only saving it gave it */
     mw_replay_note note;
     bool has_mended_row, has_mended_values;
+    mw_str original_row; /* before any mend; its data is NULL if that is not known */
+    /* When the value that the reason quotes was changed, and one of the values was that: */
+    const char *quoted_name;
+    mw_str quoted_mend; /* the values cell with that change */
 } mw_noted_line;
 
 /* Fails for a line that has no note, or one that was changed. */
 mw_status mw_note_read(mw_arena *arena, const mw_reject_line *line, mw_noted_line *noted, mw_error *error);
 
-/* The part of the row that the reason quotes, if the row has that just once; otherwise its data is NULL. */
-mw_str mw_value_at_fault(mw_str reason, mw_str row);
-/* The text with another in place of `part`, which lies within it. */
-mw_str mw_splice(mw_arena *arena, mw_str text, mw_str part, mw_str replacement);
+/* The value that the reason of an unmended line quotes, if the row or the values have that just once. Otherwise its
+ * data is NULL. */
+mw_str mw_quoted_value(mw_arena *arena, const mw_noted_line *noted);
+/* Changes that value. */
+void mw_mend_quoted_value(mw_arena *arena, mw_noted_line *noted, mw_str typed);

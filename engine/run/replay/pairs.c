@@ -50,6 +50,15 @@ static void add_word(mw_buf *out, mw_str text)
         add_quoted(out, text);
 }
 
+mw_pair mw_pair_of_value(const char *name, const mw_value *value, mw_buf *spelling)
+{
+    if (value->type == MW_STRING)
+        return (mw_pair){name, mw_is_raw_json(value) ? MW_PAIR_JSON : MW_PAIR_STRING, value->text};
+    spelling->size = 0;
+    mw_value_write(value, spelling);
+    return (mw_pair){name, mw_is_null(value) ? MW_PAIR_NULL : MW_PAIR_WORD, mw_buf_str(spelling)};
+}
+
 void mw_pair_write(mw_buf *out, const mw_pair *pair)
 {
     mw_buf_repeat(out, ' ', out->size > 0);
@@ -75,6 +84,14 @@ void mw_pair_write_sum(mw_buf *out, const char *name, uint64_t sum)
     for (; sum; sum /= HEXADECIMAL)
         *--start = "0123456789abcdef"[sum % HEXADECIMAL];
     mw_pair_write(out, &(mw_pair){.name = name, .text = {start, (size_t)(digits + sizeof digits - start)}});
+}
+
+mw_str mw_pairs_spell(mw_arena *arena, const mw_pairs *pairs)
+{
+    mw_buf out = {0};
+    MW_EACH (pair, pairs)
+        mw_pair_write(&out, pair);
+    return mw_str_of(mw_buf_finish(&out, arena));
 }
 
 static bool take(mw_str *rest, const char *start)
@@ -145,7 +162,7 @@ mw_status mw_pairs_parse(mw_arena *arena, mw_str line, mw_pairs *pairs, mw_error
     return MW_OK;
 }
 
-const mw_pair *mw_pairs_find(const mw_pairs *pairs, const char *name)
+mw_pair *mw_pairs_find(const mw_pairs *pairs, const char *name)
 {
     MW_EACH (pair, pairs)
         if (mw_name_equal(pair->name, name))

@@ -327,3 +327,12 @@ const mw_reentry *mw_reentry_named(mw_reentries *all, const char *name)
     mw_reentry *entry = mw_name_index_find(&all->names, mw_str_of(name), &at) ? all->named.items[at] : NULL;
     return entry ? complete(all, entry) : NULL;
 }
+
+/* Values are mostly in the order that they are needed in, which spares a wide row the search. */
+mw_pair *mw_find_saved_value(const mw_pairs *values, const mw_reentry *entry, const mw_needed_value *needed)
+{
+    size_t at = (size_t)(needed - entry->values.items);
+    return at < values->count && strcmp(values->items[at].name, needed->name) == 0
+               ? &values->items[at]
+               : mw_pairs_find(values, needed->name);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/plan/plan.h"
+#include "engine/run/replay/pairs.h"
 
 typedef enum mw_reentry_kind {
     MW_INTO_STREAM,  /* before its steps: none of its consumers got the row */
@@ -44,3 +45,5 @@ const mw_reentry *mw_reentry_named(mw_reentries *all, const char *name);
 bool mw_reentry_runs(const mw_reentry *entry, const mw_step *step);
 /* The ports that the reject file shows of a row of this stream, when its record is not at hand. */
 const mw_ports *mw_row_ports(const mw_stream *stream);
+/* One of the reentry's values among those that a line has, or NULL. */
+mw_pair *mw_find_saved_value(const mw_pairs *values, const mw_reentry *entry, const mw_needed_value *needed);
