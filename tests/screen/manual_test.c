@@ -3,25 +3,35 @@
 
 #include "engine/base/basics.h"
 
+#include <ctype.h>
+
 static size_t type_span(const char *span)
 {
     static const char *const named[] = {"Tab", "Enter", "Esc", "Space", "Down"};
     for (size_t i = 0; i < MW_COUNT(named); i++)
         if (strcmp(span, named[i]) == 0)
             return terminal_keys(text_of("<%s>", span));
+    if (strncmp(span, "Ctrl-", strlen("Ctrl-")) == 0)
+        return terminal_keys(text_of("<C-%c>", tolower((unsigned char)span[strlen("Ctrl-")])));
     return terminal_keys(span);
 }
 
-/* They are the code spans in the first column of each table. */
-static size_t type_tutorial(const char *page)
+/* They are the code spans in the first column of each table. `shown` has what each row leads to, or is NULL. */
+static size_t type_tutorial(const char *page, const char *const *shown)
 {
     size_t count = 0;
-    for (const char *at = page; (at = strstr(at, "\n| `"));)
+    for (const char *at = page; (at = strstr(at, "\n| `"));) {
         for (at += strlen("\n| "); *at == '`';) {
             const char *end = strchr(at + 1, '`');
             count += type_span(text_of("%.*s", (int)(end - at - 1), at + 1));
             at = end + strlen("` ");
         }
+        if (shown) {
+            assert_non_null(*shown);
+            assert_shows(*shown++);
+        }
+    }
+    assert_true(!shown || !*shown);
     return count;
 }
 
@@ -32,7 +42,7 @@ static void the_tutorial_takes_under_100_keys_and_gives_the_right_files(void **s
     write_file("customers.csv", read_file(project_path("samples/customers/customers.csv")));
     terminal_start("mapwright customers.csv");
     assert_shows("country");
-    size_t keys = type_tutorial(page);
+    size_t keys = type_tutorial(page, NULL);
     assert_shows("✓ Done");
     assert_in_range(keys, 1, 99);
     assert_contains(page, text_of("takes %zu keys", keys));
@@ -50,6 +60,48 @@ static void the_tutorial_takes_under_100_keys_and_gives_the_right_files(void **s
     assert_contains(
         totals,
         shell("awk -F, '$3 == \"Japan\" { s += $5 } END { printf \"Japan,%%.3f\\n\", s / 10 }' customers.csv").out);
+}
+
+static void the_second_tutorial_loads_every_row_once_with_its_new_column(void **state)
+{
+    (void)state;
+    static const char *const shown[] = {
+        "▸ amount +decimal",
+        "Its value comes from +web_orders.quantity",
+        "Overview +fact_sales.amount",
+        "Preview: fact_sales",
+        "no port reads the column \"segment\"",
+        "Mended customers",
+        "Carried segment to fact_sales",
+        "Done, with 3 rows rejected",
+        "3 +fact_sales +store",
+        "7013,2024-03-04",
+        "yes +7004",
+        "yes +7010",
+        "yes +7013",
+        "fact_sales +3 written",
+        "▸ store +integer",
+        "valid · all 61 rows *$",
+        "Settings: [0-9]+ changes",
+        "Saved sales_warehouse.xml",
+        NULL,
+    };
+    const char *page = read_file(project_path("docs/tutorial-inherited.md"));
+    assert_exits(0, "cp '%1$s'/*.csv '%1$s'/*.xml . && rm -f *.rejects*.csv && cp sales_warehouse.xml before.xml",
+                 project_path("samples/sales_warehouse"));
+    terminal_start("mapwright sales_warehouse.xml");
+    assert_shows("all 61 rows · 3 rejected");
+    assert_contains(page, text_of("takes %zu keys", type_tutorial(page, shown)));
+    terminal_keys("q");
+    assert_int_equal(terminal_finish(), 0);
+
+    const char *query = "SELECT count(*), count(DISTINCT order_id), max(sale_id), count(segment), count(store),"
+                        " round(sum(amount) - (SELECT sum(total) FROM daily_sales), 2) = 0 FROM fact_sales";
+    assert_string_equal(shell("sqlite3 out/warehouse.db '%s'", query).out, "38|38|38|38|38|1\n");
+    assert_contains(shell("mapwright lineage sales_warehouse.xml fact_sales.segment").out, "from customers.segment\n");
+    const char *review = assert_exits(4, "mapwright diff before.xml sales_warehouse.xml").out;
+    assert_contains(review, "different in 1 of 5 targets");
+    assert_contains(review, "3 gained");
 }
 
 static void assert_shows_picture_in(const char *page)
@@ -84,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(the_tutorial_takes_under_100_keys_and_gives_the_right_files),
+        screen_test(the_second_tutorial_loads_every_row_once_with_its_new_column),
         screen_test(the_pictures_are_real),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -128,7 +128,9 @@ static void note_table(designer *app, mw_carry *carry)
         MW_PUSH(&app->scratch, &carry->notes,
                 scratch_text(app,
                              facts ? "Table %s lacks %s: add that to the table before a run."
-                                   : "Table %s must have %s before a run.",
+                             : mw_get_bool(target, "create")
+                                 ? "If table %s exists already, it must have %s before a run."
+                                 : "Table %s must have %s before a run.",
                              mw_given(target, "table") ?: carry->to->name, mw_list_phrase(&app->scratch, &lacking)));
 }
 
