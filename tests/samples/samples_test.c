@@ -1,12 +1,14 @@
 /* Every sample runs from a copy of its folder, and writes what its expected/ holds and nothing else. There a table is
- * DATABASE.TABLE.csv, a sheet is WORKBOOK.SHEET.csv, and a reject file has its own name. */
+ * DATABASE.TABLE.csv, a sheet is WORKBOOK.SHEET.csv, and a reject file has its own name and lacks
+ * the last column, whose checksums tell a reader nothing. */
 #include "tests/support/test.h"
 
 #include <glob.h>
 
 /* Puts all that the run wrote in out/, as text. Quotes tell text from numbers, and NULL from an empty string. */
 static const char gather[] =
-    "for file in *.rejects*.csv; do [ ! -e $file ] || mv $file out; done;"
+    "for file in *.rejects*.csv; do [ -e $file ] || continue;"
+    "  sed -E 's/,(replay|v=[0-9]+ [^,]*)$//' $file >out/$file; rm $file; done;"
     "for db in out/*.db; do [ -e $db ] || continue;"
     "  for table in $(sqlite3 $db \"SELECT name FROM sqlite_master WHERE type = 'table'\"); do"
     "    sqlite3 -header -quote $db \"SELECT * FROM $table ORDER BY 1\" >${db%.db}.$table.csv; done;"
