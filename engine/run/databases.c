@@ -37,6 +37,7 @@ mw_status mw_before_commit(mw_op *op, mw_database_commits *database)
     if (database->is_in_journal)
         return MW_OK;
     database->is_in_journal = true;
+    MW_TRY(mw_doubt_ledger(op->run, op->error)); /* the ledger changes later, and a kill may come between */
     return mw_commit_note_database(op->run->options.commit, database->name, op->error);
 }
 

@@ -64,9 +64,10 @@ typedef struct mw_noted_file {
 } mw_noted_file;
 
 typedef struct mw_replay_state {
-    const mw_route *route;     /* that the flows are set for */
-    const mw_noted_line *line; /* that is being sent, or NULL */
-    uint64_t *entered;         /* by stream, when the route was set */
+    const mw_route *route;          /* that the flows are set for */
+    const mw_noted_line *line;      /* that is being sent, or NULL */
+    uint64_t *entered;              /* by stream, when the route was set */
+    struct mw_sent_keys *sent_keys; /* key_order.c's */
     bool has_tables, has_sent;
 } mw_replay_state;
 

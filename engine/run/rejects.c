@@ -195,7 +195,7 @@ mw_status mw_flush_rejects(mw_lane *lane)
     mw_run *run = lane->run;
     mw_error *error = &lane->eval.error;
     if (!lane->reject_count)
-        return MW_OK;
+        return lane->reject_ids.size ? mw_write_reject_lines(lane) : MW_OK;
     if (!run->report->rejected)
         run->report->first_reject = lane->first_reject;
     run->report->rejected += lane->reject_count;
@@ -227,16 +227,16 @@ mw_status mw_write_reject_lines(mw_lane *lane)
     mw_error *error = &lane->eval.error;
     mw_str lines = mw_buf_str(&lane->rejects), ids = mw_buf_str(&lane->reject_ids);
     lane->rejects.size = lane->reject_ids.size = 0;
-    if (!lines.size)
-        return MW_OK;
-    MW_TRY(run->reject_file ? MW_OK : start_reject_file(run, error));
-    MW_TRY(mw_staged_write(run->reject_file, lines, error));
+    if (lines.size) {
+        MW_TRY(run->reject_file ? MW_OK : start_reject_file(run, error));
+        MW_TRY(mw_staged_write(run->reject_file, lines, error));
+    }
     return run->ledger ? mw_staged_write(run->ledger, ids, error) : MW_OK;
 }
 
 mw_status mw_write_rejects(mw_op *op)
 {
-    return op->lane->rejects.size > MW_LANE_HOLDS ? mw_flush_rejects(op->lane) : MW_OK;
+    return op->lane->rejects.size + op->lane->reject_ids.size > MW_LANE_HOLDS ? mw_flush_rejects(op->lane) : MW_OK;
 }
 
 mw_status mw_check_rejects(mw_op *op)
@@ -258,7 +258,7 @@ mw_status mw_prepare_rejects(mw_run *run, mw_error *error)
 
 mw_status mw_doubt_ledger(mw_run *run, mw_error *error)
 {
-    const char *ledger = mw_ledger_path(&run->arena, run->plan, run->reject_path);
+    const char *ledger = run->plan->is_rehearsal ? NULL : mw_ledger_path(&run->arena, run->plan, run->reject_path);
     const char *path = ledger ? mw_ledger_doubt_path(&run->arena, ledger) : NULL;
     if (!path || access(path, F_OK) == 0 || (!run->replay && access(ledger, F_OK) != 0))
         return MW_OK;
@@ -280,9 +280,7 @@ void mw_report_rejects(mw_run *run)
     mw_report *report = run->report;
     if (run->options.commit && report->status == MW_OK)
         mw_notice_kept_rejects(run->options.commit, report);
-    if (report->status != MW_OK && may_have_committed_rows(report))
-        mw_doubt_ledger(run, &(mw_error){0});
-    else if (report->status != MW_OK && run->own_doubt)
+    if (run->own_doubt && (report->status == MW_OK || !may_have_committed_rows(report)))
         unlink(run->own_doubt);
     if (report->status == MW_OK || !run->reject_file || !mw_staged_is_secured(run->reject_file))
         return;

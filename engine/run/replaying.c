@@ -51,15 +51,6 @@ bool mw_is_replayed(const mw_run *run, const mw_stream *stream)
     return run->replay && !run->replay->tables.streams[stream->id];
 }
 
-static bool changes_database(const mw_run *run)
-{
-    MW_EACH (node, &run->plan->nodes)
-        MW_EACH (effect, &(*node)->effects)
-            if (effect->kind == MW_CHANGES_DATABASE && run->nodes[(*node)->index].is_needed)
-                return true;
-    return false;
-}
-
 mw_status mw_begin_replay(mw_run *run)
 {
     mw_error *error = &run->lanes[0]->eval.error;
@@ -67,9 +58,6 @@ mw_status mw_begin_replay(mw_run *run)
     if (!path)
         return mw_fail(error,
                        "a replay keeps a ledger beside the mapping or the reject file, and can write neither folder");
-    /* A database commits before the ledger changes, and a kill may come between the two. */
-    if (changes_database(run))
-        MW_TRY(mw_doubt_ledger(run, error));
     MW_TRY(mw_commit_remove(run->options.commit, mw_ledger_doubt_path(&run->arena, path), error));
     MW_TRY(mw_ledger_stage(run->options.commit, path, &run->replay->ledger, run->reject_path, &run->ledger, error));
     follow(run, &run->replay->tables);

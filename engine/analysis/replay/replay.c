@@ -134,6 +134,8 @@ static mw_status check_ledger(mw_replayer *self, mw_error *error)
     if (self->ledger_path)
         MW_TRY(mw_ledger_load(&self->arena, self->ledger_path, false, &self->replay.ledger, error));
     MW_TRY(mw_reject_file_read(self->copy, file, count_stranger, self, error));
+    self->replay.knows_run = self->replay.ledger.has_run && !self->strangers;
+    self->replay.is_trusted = self->request.is_trusted;
     if (self->strangers)
         MW_TRY(need_trust(
             self,
@@ -150,16 +152,11 @@ static mw_status check_ledger(mw_replayer *self, mw_error *error)
     return MW_OK;
 }
 
-static bool knows_run(const mw_replayer *self)
-{
-    return self->replay.ledger.has_run && !self->strangers;
-}
-
 /* The ledger has the variables of the last run only, and a filter on today's would drop an earlier run's rows. */
 static mw_status check_variables(const mw_replayer *self, mw_error *error)
 {
     MW_EACH (variable, &self->today.variables)
-        if (!knows_run(self) && !mw_binding_find(&self->mapping->bindings.parameters, variable->name))
+        if (!self->replay.knows_run && !mw_binding_find(&self->mapping->bindings.parameters, variable->name))
             return mw_fail(error, "the value that $$%s had for these rows is no longer known; give it with -p",
                            variable->name);
     return MW_OK;
@@ -203,7 +200,7 @@ static mw_status describe_nodes(mw_replayer *self, mw_error *error)
             mw_describe_left_out(&self->arena, mw_plan_node(self->mapping, (*node)->name) ?: *node, &left_out, error));
         if (left_out)
             add_notice(self, left_out);
-        const char *late = mw_describe_late_changes(&self->arena, *node);
+        const char *late = self->replay.knows_run ? NULL : mw_describe_late_changes(&self->arena, *node);
         if (late)
             add_notice(self, late);
         if ((*node)->emits_at_end && !self->replay.tables.inputs[(*node)->inputs.items[0]->id])
@@ -215,7 +212,7 @@ static mw_status describe_nodes(mw_replayer *self, mw_error *error)
 
 static mw_status check_plan(mw_replayer *self, mw_error *error)
 {
-    const mw_ledger *ledger = knows_run(self) ? &self->replay.ledger : NULL;
+    const mw_ledger *ledger = self->replay.knows_run ? &self->replay.ledger : NULL;
     const mw_plan *plan = self->result->plan = mw_check_to_add(&self->arena, self->mapping, ledger, self->cancel);
     MW_EACH (diag, &plan->diags.list)
         if ((*diag)->level == MW_ERROR)
@@ -253,7 +250,7 @@ static mw_status prepare(mw_replayer *self, mw_error *error)
         add_notice(self, mw_printf(&self->arena, "left out, as replayed before: %s", count_rows(self, self->repeats)));
     if (self->replay.ledger.has_run && mapping_has_changed(self))
         add_notice(self, "the mapping has changed since the run; the rows go through it as it is now");
-    if (!knows_run(self) && self->today.variables.count) {
+    if (!self->replay.knows_run && self->today.variables.count) {
         memset(self->replay.directions, 0, self->result->plan->environment.parameters.count * sizeof(int));
         self->replay.ledger.has_run = false; /* those that are rejected again will wait among the last run's */
     }

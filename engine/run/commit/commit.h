@@ -44,6 +44,8 @@ mw_status mw_commit_stage(mw_commit *commit, const char *path, mw_stage_mode mod
                           mw_staged **staged, mw_error *error);
 /* Whether bytes will stand before this writer's, so that it should write no header. */
 bool mw_staged_has_earlier_bytes(const mw_staged *staged);
+/* Only its owner may read the file, as far as its file system can see to that. */
+void mw_staged_make_private(mw_staged *staged);
 /* Unbuffered. One thread at a time. */
 mw_status mw_staged_write(mw_staged *staged, mw_str bytes, mw_error *error);
 /* Optional, for a writer of many files: gives back the descriptor. */

@@ -64,6 +64,11 @@ mw_status mw_staged_create(mw_staged *staged, bool with_contents, mw_error *erro
     return status;
 }
 
+void mw_staged_make_private(mw_staged *staged)
+{
+    fchmod(staged->fd, S_IRUSR | S_IWUSR);
+}
+
 mw_status mw_staged_open_stream(mw_staged *staged, mw_error *error)
 {
     while ((staged->fd = open(staged->name, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) < 0) {

@@ -63,6 +63,32 @@ void mw_ledger_sort(mw_ledger *ledger)
     ledger->rows.count = last + 1;
 }
 
+static int compare_keys(const void *first, const void *second)
+{
+    const mw_ledger_key *a = first, *b = second;
+    return (a->sum > b->sum) - (a->sum < b->sum) ?: (a->line > b->line) - (a->line < b->line);
+}
+
+static size_t count_keys_before(const mw_ledger *ledger, mw_ledger_key key)
+{
+    size_t low = 0;
+    for (size_t high = ledger->keys.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_keys(&ledger->keys.items[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const mw_ledger_key *mw_ledger_find_keys(const mw_ledger *ledger, uint64_t sum, size_t *count)
+{
+    size_t first = count_keys_before(ledger, (mw_ledger_key){sum, 0});
+    *count = count_keys_before(ledger, (mw_ledger_key){sum, UINT64_MAX}) - first;
+    return *count ? &ledger->keys.items[first] : NULL;
+}
+
 static bool read_fact(mw_arena *arena, const char *line, mw_ledger *ledger)
 {
     mw_pairs pairs;
@@ -87,6 +113,14 @@ static bool read_fact(mw_arena *arena, const char *line, mw_ledger *ledger)
 
 static bool read_line(mw_arena *arena, const char *line, bool only_sent, mw_ledger *ledger)
 {
+    const char *key = mw_text_after(line, "key=");
+    if (key && !only_sent) {
+        char *rest;
+        uint64_t sum = strtoull(key, &rest, HEXADECIMAL);
+        MW_PUSH(arena, &ledger->keys, {sum, *rest == '@' ? strtoull(rest + 1, NULL, HEXADECIMAL) : 0});
+    }
+    if (key)
+        return true;
     const char *sent = mw_text_after(line, "sent="), *id = sent ?: mw_text_after(line, "waiting=");
     if (!id)
         return read_fact(arena, line, ledger);
@@ -110,6 +144,8 @@ mw_status mw_ledger_load(mw_arena *arena, const char *path, bool only_sent, mw_l
     free(line);
     fclose(file);
     mw_ledger_sort(ledger);
+    if (ledger->keys.count)
+        qsort(ledger->keys.items, ledger->keys.count, sizeof *ledger->keys.items, compare_keys);
     return is_sound ? MW_OK : mw_fail(error, "the ledger %s is damaged, or of a later release", path);
 }
 
@@ -209,6 +245,20 @@ void mw_ledger_add_waiting(mw_buf *out, uint64_t id)
     mw_buf_printf(out, "waiting=%" PRIx64 "\n", id);
 }
 
+void mw_ledger_add_key(mw_buf *out, mw_ledger_key key)
+{
+    mw_buf_printf(out, "key=%" PRIx64 "@%" PRIx64 "\n", key.sum, key.line);
+}
+
+static mw_status write_if_full(mw_staged *file, mw_buf *text, mw_error *error)
+{
+    mw_str bytes = mw_buf_str(text);
+    if (bytes.size <= WRITE_SIZE)
+        return MW_OK;
+    text->size = 0;
+    return mw_staged_write(file, bytes, error);
+}
+
 static void write_start(const char *path, const char *reject_path, mw_buf *out)
 {
     mw_arena arena = {0};
@@ -224,6 +274,7 @@ mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *
                           mw_staged **file, mw_error *error)
 {
     MW_TRY(mw_commit_stage(commit, path, MW_REPLACE, "the ledger of rejected rows", file, error));
+    mw_staged_make_private(*file); /* a short key or password could be guessed from its sum */
     mw_buf text = {0};
     write_start(path, reject_path, &text);
     if (ledger->has_run)
@@ -235,10 +286,11 @@ mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *
             mw_buf_printf(&text, "sent=%" PRIx64 "\n", row->id);
         for (uint32_t copy = 0; copy < row->waiting; copy++)
             mw_ledger_add_waiting(&text, row->id);
-        if (text.size > WRITE_SIZE) {
-            status = mw_staged_write(*file, mw_buf_str(&text), error);
-            text.size = 0;
-        }
+        status = write_if_full(*file, &text, error);
+    }
+    for (size_t i = 0; i < ledger->keys.count && status == MW_OK; i++) {
+        mw_ledger_add_key(&text, ledger->keys.items[i]);
+        status = write_if_full(*file, &text, error);
     }
     if (status == MW_OK)
         status = mw_staged_write(*file, mw_buf_str(&text), error);

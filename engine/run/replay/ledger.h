@@ -11,6 +11,12 @@ typedef struct mw_ledger_row {
     bool was_sent;    /* by some replay */
 } mw_ledger_row;
 
+/* A row that a table took while an earlier one waited. */
+typedef struct mw_ledger_key {
+    uint64_t sum;  /* of the table's name and the row's key */
+    uint64_t line; /* of its source, where the table gets its rows in that order; otherwise 0 */
+} mw_ledger_key;
+
 /* A value may be a secret, so only a sum of it is kept. */
 typedef struct mw_ledger_parameter {
     const char *name;
@@ -27,6 +33,7 @@ typedef struct mw_ledger {
     mw_binding_list variables;  /* as the run found them */
     mw_strings redirected;      /* the sources and targets that the command line gave other files */
     MW_VEC(mw_ledger_row) rows; /* by id */
+    MW_VEC(mw_ledger_key) keys; /* by sum, and then by line */
 } mw_ledger;
 
 /* Beside the mapping or, where that folder is read-only, beside the reject file. NULL if neither can be written. */
@@ -42,13 +49,16 @@ const char *mw_ledger_reject_path(mw_arena *arena, const char *path);
 void mw_ledger_sort(mw_ledger *ledger);
 /* NULL when it has none. */
 mw_ledger_row *mw_ledger_find(const mw_ledger *ledger, uint64_t id);
+/* The entries with this sum: the first, and how many. */
+const mw_ledger_key *mw_ledger_find_keys(const mw_ledger *ledger, uint64_t sum, size_t *count);
 /* Replaces all but the rows. */
 void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *ledger);
 
 mw_status mw_ledger_stage(mw_commit *commit, const char *path, const mw_ledger *ledger, const char *reject_path,
                           mw_staged **file, mw_error *error);
-/* A line that may follow what mw_ledger_stage wrote. */
+/* Lines that may follow what mw_ledger_stage wrote. */
 void mw_ledger_add_waiting(mw_buf *out, uint64_t id);
+void mw_ledger_add_key(mw_buf *out, mw_ledger_key key);
 /* For a whole run, which leaves no earlier row waiting. `file` gets NULL where no ledger can, or need, be kept. */
 mw_status mw_ledger_start_afresh(mw_commit *commit, const mw_plan *plan, const char *reject_path, bool has_rejects,
                                  mw_staged **file, mw_error *error);

@@ -19,6 +19,7 @@ int test_truncate(void);
 int test_transactions(void);
 int test_reading(void);
 int test_looking(void);
+int test_replay(void);
 int test_against_model(void);
 
 /* A program's main. An argument is a pattern that picks tests by name. */

@@ -1,6 +1,7 @@
 /* Takes a target's queued rows in batches, and counts what became of them. A full batch is sent by a thread of its own,
  * so that the database works while the next is made. */
 #include "engine/io/formats/database/load/batch.h"
+#include "engine/io/formats/database/load/row_keys.h"
 #include "engine/run/databases.h"
 
 #include <stdlib.h>
@@ -117,6 +118,8 @@ static void count_rows(const mw_db_batch *self, mw_op *op)
         counts[row->outcome]++;
         if (row->outcome == MW_DB_REFUSED)
             reject(self, row, op);
+        else if (load->minds_key_order && mw_may_overtake(op))
+            mw_note_taken_key(op, mw_db_key_of(load, &row->head.tag, row->payload));
         for (size_t i = 0; row->losses && row->outcome != MW_DB_REFUSED && i < load->ports->count; i++)
             load->losses[i].counts[row->losses[i]]++;
     }
@@ -185,7 +188,7 @@ static mw_status settle(mw_db_batch *sent, mw_op *op)
     else
         *op->error = sent->error;
     free_batch(sent);
-    return status;
+    return status == MW_OK ? mw_write_rejects(op) : status;
 }
 
 mw_status mw_db_load_wait(mw_db_load *load, mw_op *op)

@@ -57,6 +57,8 @@ typedef struct mw_db_load {
     mw_row *shown; /* for the reject file */
     uint64_t written;
     mw_port_losses *losses; /* by port */
+    bool minds_key_order;   /* its table may get updates or deletes */
+    bool lines_tell_order;  /* its rows come from one file, in that file's order */
 
     /* shared_table.c's */
     MW_VEC(struct mw_db_load *) sharers; /* that write its table, itself among them */

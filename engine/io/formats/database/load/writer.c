@@ -1,4 +1,5 @@
 /* A database target's op. Lanes spell rows side by side; in turn, they are queued for the session. */
+#include "engine/io/formats/database/load/row_keys.h"
 #include "engine/io/formats/database/load/session.h"
 #include "engine/run/run.h"
 
@@ -23,6 +24,7 @@ static mw_status join_session(mw_op *op)
                               .arriving.memory = QUEUE_MEMORY,
                               .shown = mw_own_row(op)};
     self->member.load = &self->load;
+    mw_db_plan_keys(&self->load);
     return mw_db_join(op);
 }
 
@@ -73,6 +75,9 @@ static mw_status push(mw_op *op, const mw_input *input, mw_row *row)
     local->cells.size = 0;
     for (size_t i = 0; i < endpoint->ports.count; i++)
         add_cell(local, &settings->fields[i], &row->values[endpoint->ports.items[i]->slot]);
+    const mw_db_load *load = &((writer *)op->state)->load;
+    if (load->minds_key_order && mw_minds_key_order(op))
+        MW_TRY(mw_check_key_order(op, mw_db_key_of(load, &row->tag, local->cells.data), action == MW_DB_INSERT));
     mw_batch_add(&local->batch, (mw_str){(const char *)&head, sizeof head}, mw_buf_str(&local->cells));
     mw_hold(op, sizeof head + local->cells.size);
     return MW_OK;
