@@ -46,6 +46,7 @@ struct mw_lane {
     mw_buf reject_ids;                 /* and for the ledger */
     mw_buf reject_values, reject_note; /* cells of the line in hand */
     mw_reentries *reentries;           /* or NULL */
+    mw_ledger *own_run;                /* what a ledger says of this run, once a row is rejected */
     uint64_t reject_count;
     mw_error first_reject;
     mw_first_rejects first_rejects; /* that the run does not have yet */

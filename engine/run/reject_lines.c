@@ -50,6 +50,18 @@ static void note_record(mw_lane *lane, const mw_row_tag *tag, mw_replay_note *no
     pthread_mutex_unlock(&run->notice_lock);
 }
 
+static uint64_t sum_given(mw_lane *lane)
+{
+    const mw_run *run = lane->run;
+    if (run->replay && run->replay->knows_run)
+        return mw_ledger_sum_given(&run->replay->ledger);
+    if (!lane->own_run) {
+        lane->own_run = MW_NEW(&lane->memory, mw_ledger);
+        mw_ledger_describe_run(&lane->memory, run->plan, lane->own_run);
+    }
+    return mw_ledger_sum_given(lane->own_run);
+}
+
 static bool is_at_source(const mw_reentry *entry, const mw_row_tag *tag)
 {
     return !entry->input && !entry->stream->leader && entry->stream->origin->node == tag->source;
@@ -58,7 +70,8 @@ static bool is_at_source(const mw_reentry *entry, const mw_row_tag *tag)
 uint64_t mw_note_reject(mw_lane *lane, const mw_rejected_row *rejected, const mw_row_tag *tag, mw_reject_line *line)
 {
     const mw_reentry *entry = rejected->entry;
-    mw_replay_note note = {.line = tag->line, .flag = tag->flag, .has_values = entry && rejected->values};
+    mw_replay_note note = {
+        .given = sum_given(lane), .line = tag->line, .flag = tag->flag, .has_values = entry && rejected->values};
     if (entry) {
         note.at = entry->name;
         note.reach = entry->reach;

@@ -2,20 +2,7 @@
  * mended at the place of the rejection. */
 #pragma once
 
-#include "engine/model/influence/influence.h"
-#include "engine/run/replay/reentry.h"
-
-/* All that bears on a row at `goal`, and is not worked out again there. */
-typedef struct mw_column_ways {
-    const mw_reentry *start, *goal;
-    const mw_influences *graph;
-    MW_VEC(const mw_vertex *) vertices; /* in the graph's order */
-    const mw_vertex **of_values;        /* for each of the goal's values, or NULL */
-    bool *is_below_start;               /* by vertex: the rows of a stream that the row may have been in */
-} mw_column_ways;
-
-const mw_column_ways *mw_find_column_ways(mw_arena *arena, const mw_influences *graph, const mw_reentry *start,
-                                          const mw_reentry *goal);
+#include "engine/analysis/replay/column_ways.h"
 
 typedef struct mw_copied_columns {
     mw_pairs values;

@@ -1,7 +1,7 @@
 /* Which way each rejected row goes back into the mapping, or why no way is right. */
 #pragma once
 
-#include "engine/analysis/replay/copied_columns.h"
+#include "engine/analysis/replay/column_ways.h"
 #include "engine/run/replaying.h"
 
 typedef struct mw_routes mw_routes;

@@ -1,5 +1,7 @@
 #include "engine/analysis/replay/rows.h"
 
+#include "engine/analysis/replay/copied_columns.h"
+#include "engine/analysis/replay/reworked_ports.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/io/formats/rereading.h"
 
@@ -151,6 +153,16 @@ static mw_status mend_values_by_row(const choice *self, const char *why)
     return mw_fail(self->error, "%s; mend its values cell instead of its row cell", why);
 }
 
+/* Only a record is sure to read back exactly. */
+static void rework_values(const choice *self)
+{
+    const mw_value *columns;
+    mw_row_way *way = self->way;
+    if (way->shown && way->source && read_outside_run(self, self->line->line.cells[MW_REJECT_ROW], &columns) == MW_OK)
+        mw_rework_ports(self->scratch, mw_column_ways_to(self->routes, way->shown, way->route->goal), columns,
+                        &way->values);
+}
+
 /* The saved values are exact, so they count unless the row cell was mended, or what led to them may have been. */
 mw_status mw_choose_way(mw_arena *scratch, mw_routes *routes, const mw_plan *plan, mw_noted_line *line,
                         bool mapping_has_changed, mw_row_way *way, mw_error *error)
@@ -173,6 +185,8 @@ mw_status mw_choose_way(mw_arena *scratch, mw_routes *routes, const mw_plan *pla
     }
     if (start)
         why = "the row was numbered, joined or copied on its way, which cannot be done again for it alone";
+    if (prefers_row && !needs_row)
+        rework_values(&self);
     return needs_row ? mend_values_by_row(&self, why) : check_values(way, error);
 }
 

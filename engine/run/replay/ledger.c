@@ -207,6 +207,14 @@ void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *led
             MW_PUSH(arena, &ledger->redirected, (*node)->name);
 }
 
+uint64_t mw_ledger_sum_given(const mw_ledger *ledger)
+{
+    uint64_t sum = 0;
+    MW_EACH (parameter, &ledger->parameters)
+        sum += parameter->is_given ? XXH3_64bits_withSeed(parameter->name, strlen(parameter->name), parameter->sum) : 0;
+    return (uint16_t)sum;
+}
+
 static void end_line(mw_buf *line, mw_buf *out)
 {
     mw_buf_add_str(out, mw_buf_str(line));

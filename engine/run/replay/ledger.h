@@ -51,6 +51,8 @@ void mw_ledger_sort(mw_ledger *ledger);
 mw_ledger_row *mw_ledger_find(const mw_ledger *ledger, uint64_t id);
 /* The entries with this sum: the first, and how many. */
 const mw_ledger_key *mw_ledger_find_keys(const mw_ledger *ledger, uint64_t sum, size_t *count);
+/* Of the parameters that its run was given; too short to guess a secret by. */
+uint64_t mw_ledger_sum_given(const mw_ledger *ledger);
 /* Replaces all but the rows. */
 void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *ledger);
 

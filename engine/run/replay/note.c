@@ -71,6 +71,7 @@ void mw_note_write(mw_buf *out, mw_replay_note *note, const mw_reject_line *line
     mw_pair_write_sum(out, "v", VERSION);
     mw_pair_write_text(out, "at", note->at);
     mw_pair_write_sum(out, "reach", note->reach);
+    mw_pair_write_sum(out, "given", note->given);
     mw_pair_write_sum(out, "line", note->line);
     mw_pair_write_sum(out, "flag", note->flag);
     mw_pair_write_sum(out, "form", note->form);

@@ -1,5 +1,5 @@
 /* The `replay` cell of a reject file: where the row goes back in, and how to tell whether it has been mended. It
- * depends on nothing but the row and the mapping, so the file's bytes are the same on every run. */
+ * depends only on the row, the mapping and its parameters, so the file's bytes are the same on every run. */
 #pragma once
 
 #include "engine/expr/expr.h"
@@ -19,6 +19,7 @@ typedef enum mw_row_form {
 typedef struct mw_replay_note {
     const char *at; /* the name of its mw_reentry; NULL if it has none */
     uint64_t reach; /* that reentry's */
+    uint64_t given; /* to write: a sum of the run's own parameters, so that the rows of two runs are told apart */
     uint64_t line;
     mw_row_flag flag;
     mw_row_form form;

@@ -59,6 +59,24 @@ mw_pair mw_pair_of_value(const char *name, const mw_value *value, mw_buf *spelli
     return (mw_pair){name, mw_is_null(value) ? MW_PAIR_NULL : MW_PAIR_WORD, mw_buf_str(spelling)};
 }
 
+bool mw_is_spelt_as(const mw_value *value, const mw_pair *pair)
+{
+    mw_buf spelling = {0};
+    mw_pair own = mw_pair_of_value(NULL, value, &spelling);
+    bool is_same = own.kind == pair->kind && (own.kind == MW_PAIR_NULL || mw_str_equal(own.text, pair->text));
+    mw_buf_free(&spelling);
+    return is_same;
+}
+
+mw_pair mw_spell_pair(mw_arena *arena, const char *name, const mw_value *value)
+{
+    mw_buf spelling = {0};
+    mw_pair pair = mw_pair_of_value(name, value, &spelling);
+    pair.text.data = mw_str_copy(arena, pair.text);
+    mw_buf_free(&spelling);
+    return pair;
+}
+
 void mw_pair_write(mw_buf *out, const mw_pair *pair)
 {
     mw_buf_repeat(out, ' ', out->size > 0);

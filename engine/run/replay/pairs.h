@@ -15,6 +15,9 @@ typedef MW_VEC(mw_pair) mw_pairs;
 
 /* Its text lies in the value, or replaces what `spelling` holds. */
 mw_pair mw_pair_of_value(const char *name, const mw_value *value, mw_buf *spelling);
+/* The same, with its text in the arena. */
+mw_pair mw_spell_pair(mw_arena *arena, const char *name, const mw_value *value);
+bool mw_is_spelt_as(const mw_value *value, const mw_pair *pair);
 
 /* A word gets quotes if it needs them, and is then read back as a string. */
 void mw_pair_write(mw_buf *out, const mw_pair *pair);

@@ -78,6 +78,47 @@ static void what_follows_the_place_of_the_rejection_takes_the_mend(void **state)
     assert_file("o.csv", "id,v,NEXTVAL,w\n2,a,2,aa\n1,b,1,bb\n");
 }
 
+static void a_mended_mapping_counts_where_nothing_else_follows_from_it(void **state)
+{
+    (void)state;
+    static const char *const mends[][2] = {
+        {"LTRIM(v, '#')", "NEXTVAL,w\n1,5\n"},
+        {"LTRIM(v, '#') || NEXTVAL", "NEXTVAL,w\n"},
+    };
+    for (size_t i = 0; i < MW_COUNT(mends); i++) {
+        shell("rm -f m.state");
+        run_rejecting(NUMBERED(OUTPUT("w", "v"), PORT("w", "integer")), "id,v\n1,#5\n");
+        write_mapping(text_of(NUMBERED(OUTPUT("w", "%s"), PORT("w", "integer")), mends[i][0]));
+        assert_contains(shell(REPLAY).err, "1 row cannot start from the source again");
+        assert_file("o.csv", mends[i][1]);
+    }
+}
+
+static void a_mended_mapping_never_half_counts(void **state)
+{
+    (void)state;
+#define TAGGED(w)                                                                                                      \
+    NUMBERED("<variable name='a'>" w "</variable>" OUTPUT("w", "a") OUTPUT("tag", "a || NEXTVAL"),                     \
+             PORT("w", "integer") PORT("tag", "string"))
+    run_rejecting(TAGGED("v"), "id,v\n1,#5\n");
+    write_mapping(TAGGED("LTRIM(v, '#')"));
+    assert_exits(3, REPLAY);
+    assert_file("o.csv", "NEXTVAL,w,tag\n");
+}
+
+static void the_warehouse_sample_is_replayed_after_its_mapping_is_mended(void **state)
+{
+    (void)state;
+    assert_exits(3, "cp %s/* . && mapwright run *.xml", project_path("samples/sales_warehouse"));
+    assert_exits(0, "sed -i -e '/name=.exp_clean/,/<.expression/s/name=.store./name=\"raw\" from=\"store\" "
+                    "pass=\"false\"/' -e 's|UPPER(raw_sku)|&</output><output name=\"store\">LTRIM(raw, CHR(35))|' "
+                    "*.xml && mapwright run *.xml --replay *.rejects.csv");
+    assert_string_equal(
+        shell("sqlite3 out/warehouse.db 'SELECT sale_id, store, channel, amount FROM fact_sales WHERE order_id = 7010'")
+            .out,
+        "32|15|shop|33.12\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +127,9 @@ int main(void)
         folder_test(a_computed_value_is_not_mistaken_for_a_column_that_spells_the_same),
         folder_test(a_column_that_chose_the_rows_way_is_refused),
         folder_test(what_follows_the_place_of_the_rejection_takes_the_mend),
+        folder_test(a_mended_mapping_counts_where_nothing_else_follows_from_it),
+        folder_test(a_mended_mapping_never_half_counts),
+        folder_test(the_warehouse_sample_is_replayed_after_its_mapping_is_mended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
