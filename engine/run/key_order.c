@@ -34,9 +34,10 @@ void mw_note_taken_key(mw_op *op, mw_ledger_key key)
 static mw_status refuse(mw_op *op, uint64_t line)
 {
     if (line)
-        return mw_row_error(
-            op->error, "a later row with this key, of line %" PRIu64 ", has gone to the table; this one would undo it",
-            line);
+        return mw_row_error(op->error,
+                            "a later row with this key, of line %" PRIu64
+                            ", has gone to the table; this one would undo it, so delete it",
+                            line);
     return op->run->replay->is_trusted ? MW_OK
                                        : mw_row_error(op->error, "another row with this key has gone to the table, and "
                                                                  "may be the later; if it is not, add --replay-anyway");

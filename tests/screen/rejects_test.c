@@ -69,6 +69,32 @@ static void a_mend_is_judged_when_it_is_made(void **state)
     assert_file("o.csv", "NEXTVAL,w,twice\n1,7,2\n");
 }
 
+static void one_group_is_replayed_while_another_waits(void **state)
+{
+    (void)state;
+    write_file("k.csv", "k\nbad\nworse\n1\n");
+    run_rejecting(NUMBERS "<source name='k' file='k.csv'>" PORT("k", "integer") "</source><lookup name='l'>" FROM(
+                      "s") "<input group='table' from='k'/>" CONDITION("k = id") "</lookup>" TO("o", "l"),
+                  "id,v\n1,x\n");
+    terminal_start("mapwright m.xml");
+    assert_shows("Ports");
+    terminal_keys("x");
+    assert_shows("rejected 3 rows");
+    terminal_keys("R");
+    assert_shows("cannot be replayed");
+    terminal_keys("<Enter>x");
+    assert_shows("rejected 3 rows");
+    terminal_keys("j<Enter>");
+    assert_shows("1,x");
+    terminal_keys("<Enter>5<Enter>");
+    assert_shows("yes +1,5");
+    terminal_keys("r");
+    assert_shows("1 row of m.rejects.csv");
+    terminal_keys("<Enter>");
+    assert_shows("still waiting .*2 rows");
+    assert_file("o.csv", "id,v,k\n1,5,1\n");
+}
+
 static void a_run_takes_parameters(void **state)
 {
     (void)state;
@@ -104,6 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         screen_test(rejects_are_grouped_mended_and_replayed),
         screen_test(a_mend_is_judged_when_it_is_made),
+        screen_test(one_group_is_replayed_while_another_waits),
         screen_test(a_run_takes_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

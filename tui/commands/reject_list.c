@@ -11,7 +11,7 @@
 
 enum { DETAIL_LINES = 3, GROUP_COLUMNS = 4, ROW_COLUMNS = 3 };
 
-typedef enum ending { STAY, CLOSE, PREVIEW, REPLAY, GO_TO_NODE } ending;
+typedef enum ending { STAY, CLOSE, PREVIEW, REPLAY, REPLAY_GROUP, GO_TO_NODE } ending;
 
 typedef struct reject_list {
     designer *app;
@@ -130,15 +130,15 @@ static const char *detail_of(const reject_list *self)
 
 static void draw_keys(const reject_list *self, wg_rect line)
 {
-    static const wg_button of_groups[] = {{"Rows", WG_ENTER},    {"Go to node", 'n'},  {"Replay all", 'R'},
-                                          {"Rejected now", 'x'}, {"Close", WG_ESCAPE}, {0}};
-    static const wg_button of_rows[] = {{"Mend", WG_ENTER},
-                                        {"Edit row", 'e'},
-                                        {"Values", 'v'},
-                                        {"Node", 'n'},
-                                        {"Replay all", 'R'},
-                                        {"Back", WG_ESCAPE},
-                                        {0}};
+    static const wg_button of_groups[] = {{"Rows", WG_ENTER},
+                                          {"Node", 'n'},
+                                          {"Replay these", 'r'},
+                                          {"Replay all", 'R'},
+                                          {"Rejected now", 'x'},
+                                          {"Close", WG_ESCAPE},
+                                          {0}};
+    static const wg_button of_rows[] = {{"Mend", WG_ENTER},    {"Row", 'e'},        {"Values", 'v'},     {"Node", 'n'},
+                                        {"Replay these", 'r'}, {"Replay all", 'R'}, {"Back", WG_ESCAPE}, {0}};
     wg_pen pen = wg_pen_at(line, 0);
     for (const wg_button *key = self->rows ? of_rows : of_groups; key->label; key++) {
         wg_put(&pen, WG_PLAIN, " ");
@@ -225,10 +225,10 @@ static ending handle(reject_list *self, const wg_event *event)
         return CLOSE;
     if (key == 'x' || key == 'R')
         return key == 'x' ? PREVIEW : REPLAY;
-    if (key == WG_ENTER || key == 'n')
+    if (key == WG_ENTER || key == 'n' || key == 'r')
         job_wait(&self->groups->job, TYPED_AHEAD_PATIENCE_MS);
-    if (key == 'n')
-        return chosen_group(self) ? GO_TO_NODE : STAY;
+    if (key == 'n' || key == 'r')
+        return !chosen_group(self) ? STAY : key == 'n' ? GO_TO_NODE : REPLAY_GROUP;
     wg_table table = table_of(self);
     wg_grid_fit(grid_of(self), &table);
     bool opens = key == WG_ENTER || wg_grid_clicked_cursor(grid_of(self), event);
@@ -278,7 +278,9 @@ bool reject_list_show(designer *app)
     if (end == GO_TO_NODE)
         go_to_node(app, chosen_group(&self));
     if (end == REPLAY)
-        running_replay(app, self.path);
+        running_replay(app, &(mw_replay_request){.file = self.path});
+    if (end == REPLAY_GROUP)
+        running_replay(app, &(mw_replay_request){.file = self.path, .only = *chosen_group(&self)});
     close_rows(&self);
     job_drop(self.groups ? &self.groups->job : NULL);
     wg_grid_free(&self.group_grid);

@@ -42,9 +42,7 @@ static void read_rows(job *base)
 reject_reading *rejects_read_rows(const char *path, const mw_reject_group *group, uint64_t first)
 {
     reject_reading *self = new_reading(path, read_rows);
-    self->group = (mw_reject_group){.node = mw_strdup(&self->arena, group->node),
-                                    .port = mw_strdup(&self->arena, group->port),
-                                    .code = mw_strdup(&self->arena, group->code)};
+    self->group = mw_copy_group(&self->arena, group);
     self->first = first;
     job_start(&self->job);
     return self;

@@ -1,6 +1,5 @@
 #include "tui/commands/running.h"
 
-#include "engine/analysis/replay/replay.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/run/effects.h"
 #include "tui/commands/problem_list.h"
@@ -69,7 +68,8 @@ static run_job *start_job(designer *app, void (*task)(job *own), const mw_replay
     run->job = (job){.work = task, .release = release};
     run->confirmed = checked_retain(app->current);
     run->bindings = app->bindings;
-    run->replay = (mw_replay_request){mw_strdup(&run->arena, replay->file), replay->is_trusted};
+    run->replay = (mw_replay_request){mw_strdup(&run->arena, replay->file), replay->is_trusted,
+                                      mw_copy_group(&run->arena, &replay->only)};
     job_start(&run->job);
     return run;
 }
@@ -219,17 +219,16 @@ static bool confirm(designer *app, const mw_bindings *own, mw_replay_request *re
     return false;
 }
 
-/* `file` is NULL for a whole run. */
-static void start(designer *app, const char *file)
+/* `replay` has no file for a whole run. */
+static void start(designer *app, mw_replay_request replay)
 {
     if (!app->run) {
         const mw_bindings *own = app->bindings;
-        mw_replay_request replay = {.file = file};
         if (app->current->plan->connections) /* their files may have changed */
             designer_revised(app);
         if (!plan_await(app))
             return;
-        if (!file)
+        if (!replay.file)
             outputs_settle_for_run(app);
         if (confirm(app, own, &replay)) {
             outputs_note_run(app);
@@ -244,12 +243,12 @@ static void start(designer *app, const char *file)
 
 void running_start(designer *app)
 {
-    start(app, NULL);
+    start(app, (mw_replay_request){0});
 }
 
-void running_replay(designer *app, const char *file)
+void running_replay(designer *app, const mw_replay_request *replay)
 {
-    start(app, file);
+    start(app, *replay);
 }
 
 void running_cancel(designer *app)

@@ -29,11 +29,18 @@ static mw_str label_of(const mw_reject_line *line, mw_reject_column column)
     return mw_utf8_prefix(mw_str_of(line->cells[column].data), LONGEST_LABEL);
 }
 
-static bool is_in_group(const mw_reject_line *line, const mw_reject_group *group)
+bool mw_is_in_group(const mw_reject_line *line, const mw_reject_group *group)
 {
     return mw_str_equal(label_of(line, MW_REJECT_NODE), mw_str_of(group->node)) &&
            mw_str_equal(label_of(line, MW_REJECT_PORT), mw_str_of(group->port)) &&
            mw_str_equal(label_of(line, MW_REJECT_CODE), mw_str_of(group->code));
+}
+
+mw_reject_group mw_copy_group(mw_arena *arena, const mw_reject_group *group)
+{
+    return (mw_reject_group){.node = mw_strdup(arena, group->node),
+                             .port = mw_strdup(arena, group->port),
+                             .code = mw_strdup(arena, group->code)};
 }
 
 typedef struct grouper {
@@ -51,7 +58,7 @@ static mw_status add_to_group(void *context, const mw_reject_line *line, mw_erro
         return MW_CANCELLED;
     groups->rows++;
     MW_EACH (group, &groups->list)
-        if (is_in_group(line, group)) {
+        if (mw_is_in_group(line, group)) {
             group->rows++;
             return MW_OK;
         }
@@ -116,7 +123,7 @@ static mw_status browse_line(void *context, const mw_reject_line *line, mw_error
     browser *self = context;
     if (mw_is_raised(self->cancel))
         return MW_CANCELLED;
-    if (!is_in_group(line, self->group))
+    if (!mw_is_in_group(line, self->group))
         return MW_OK;
     if (self->to_skip) {
         self->to_skip--;

@@ -13,6 +13,10 @@ typedef struct mw_reject_group {
     uint64_t rows;
 } mw_reject_group;
 
+bool mw_is_in_group(const mw_reject_line *line, const mw_reject_group *group);
+/* With only the names that tell it from others. */
+mw_reject_group mw_copy_group(mw_arena *arena, const mw_reject_group *group);
+
 typedef struct mw_reject_groups {
     MW_VEC(mw_reject_group) list; /* the largest first */
     uint64_t rows, ungrouped;     /* all, and those past the limit on groups */

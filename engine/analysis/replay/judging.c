@@ -44,6 +44,11 @@ static mw_status blame_line(const mw_replayer *self, const mw_reject_line *line,
     return mw_fail(error, "%s, row %" PRIu64 " cannot be replayed: %s", self->request.file, line->number, error->text);
 }
 
+static bool is_wanted(const mw_replayer *self, const mw_reject_line *line)
+{
+    return !self->request.only.node || mw_is_in_group(line, &self->request.only);
+}
+
 static mw_status judge_line(void *context, const mw_reject_line *line, mw_error *error)
 {
     mw_replayer *self = context;
@@ -52,6 +57,10 @@ static mw_status judge_line(void *context, const mw_reject_line *line, mw_error 
     mw_arena_rewind(&self->scratch, (mw_arena_mark){0});
     if (mw_is_raised(self->cancel))
         return MW_CANCELLED;
+    if (!is_wanted(self, line)) {
+        mw_buf_add_byte(&self->is_sent, false);
+        return MW_OK;
+    }
     if (mw_note_read(&self->scratch, line, &noted, error) != MW_OK)
         return blame_line(self, line, error);
     mw_ledger_row *known = mw_ledger_find(&self->replay.ledger, noted.note.id);
@@ -79,6 +88,8 @@ static mw_status count_stranger(void *context, const mw_reject_line *line, mw_er
 {
     mw_replayer *self = context;
     mw_noted_line noted;
+    if (!is_wanted(self, line))
+        return MW_OK;
     mw_arena_rewind(&self->scratch, (mw_arena_mark){0});
     if (mw_note_read(&self->scratch, line, &noted, error) != MW_OK)
         return blame_line(self, line, error);

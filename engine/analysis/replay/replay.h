@@ -1,11 +1,13 @@
 /* Sending the rows of a reject file where they did not arrive. docs/rejects.md has the rules. */
 #pragma once
 
+#include "engine/analysis/replay/browsing.h"
 #include "engine/run/run_mapping.h"
 
 typedef struct mw_replay_request {
     const char *file;
-    bool is_trusted; /* it sends rows for which the ledger cannot vouch, but never one that it knows was sent */
+    bool is_trusted;      /* it sends rows for which the ledger cannot vouch, but never one that it knows was sent */
+    mw_reject_group only; /* unless its node is NULL, the other rows go on waiting */
 } mw_replay_request;
 
 /* A replay that is ready to run. Free it before the plan that it was made from. */

@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+#define WHOLE_RUN "; only a whole run can take this row"
+
 typedef struct known_route {
     const mw_reentry *start, *goal;
     const mw_route *route; /* NULL: there is none */
@@ -112,14 +114,15 @@ static mw_status check_step(mw_routes *self, const mw_step *step, mw_error *erro
 {
     const mw_node *node = step->node;
     if (step->keeps || step->recalls)
-        return mw_fail(error, "%s has a variable that reads the row before, which is gone", node->name);
+        return mw_fail(error, "%s has a variable that reads the row before, which is gone" WHOLE_RUN, node->name);
     /* Only a port can go unread; a step that fills none decides where the row goes. */
     bool is_read = self->is_used[step->slot] || !mw_port_in_slot(&node->own_ports, step->slot);
     const mw_expr *expressions[] = {step->expr, step->if_null, step->if_error};
     for (size_t i = 0; i < MW_COUNT(expressions); i++) {
         const mw_expr *call = find_running_call(self, expressions[i], is_read);
         if (call)
-            return mw_fail(error, "%s calls %s, which depends on the rows before", node->name, call->function->name);
+            return mw_fail(error, "%s calls %s, which depends on the rows before" WHOLE_RUN, node->name,
+                           call->function->name);
     }
     const char *why = step->run ? mw_why_numbers_repeat(node) : NULL;
     return why ? mw_fail(error, "%s %s", node->name, why) : MW_OK;
@@ -157,7 +160,7 @@ static mw_status check_route(mw_routes *self, const mw_route *route, mw_error *e
                                   ?: input == refuser ? mw_why_refusal_is_partial(input->node)
                                                       : NULL;
             if (why)
-                return mw_fail(error, "%s %s", input->node->name, why);
+                return mw_fail(error, "%s %s" WHOLE_RUN, input->node->name, why);
             MW_TRY(input->node->kind->role == MW_TARGET ? check_target(input, error) : MW_OK);
         }
     }
