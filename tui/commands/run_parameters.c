@@ -105,7 +105,7 @@ void run_parameters_list(designer *app, const mw_bindings *own, wg_page *page)
     }
     if (list.count)
         wg_page_add(page, WG_PLAIN, "With these parameters:\n");
-    for (size_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; i < settings.count; i++) {
         wg_page_label(page, WG_BOLD, width + 2, settings.items[i]);
         wg_page_add(page, is_changed(app, own, list.items[i]) ? WG_WARNING : WG_FAINT, "%s\n",
                     origin_of(app, own, list.items[i]));

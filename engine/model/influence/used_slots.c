@@ -30,7 +30,7 @@ const bool *mw_find_used_slots(mw_arena *arena, const mw_plan *plan)
     for (size_t i = graph->vertices.count; i--;) {
         const mw_vertex *vertex = graph->vertices.items[i];
         MW_EACH (edge, &vertex->before)
-            if (edge->is_copy && is_used[vertex->port->slot])
+            if (vertex->port && edge->is_copy && is_used[vertex->port->slot])
                 is_used[edge->other->port->slot] = true;
     }
     mw_arena_free(&scratch);
