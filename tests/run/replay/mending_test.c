@@ -109,7 +109,7 @@ static void a_mended_mapping_never_half_counts(void **state)
 static void the_warehouse_sample_is_replayed_after_its_mapping_is_mended(void **state)
 {
     (void)state;
-    assert_exits(3, "cp %s/* . && mapwright run *.xml", project_path("samples/sales_warehouse"));
+    assert_exits(3, "cp -r %s/* . && mapwright run *.xml", project_path("samples/sales_warehouse"));
     assert_exits(0, "sed -i -e '/name=.exp_clean/,/<.expression/s/name=.store./name=\"raw\" from=\"store\" "
                     "pass=\"false\"/' -e 's|UPPER(raw_sku)|&</output><output name=\"store\">LTRIM(raw, CHR(35))|' "
                     "*.xml && mapwright run *.xml --replay *.rejects.csv");
