@@ -17,7 +17,7 @@ typedef struct mw_sent_keys {
 
 bool mw_minds_key_order(const mw_op *op)
 {
-    return op->run->replay && op->run->replay->knows_run;
+    return op->run->replay && op->run->replay->knows_keys;
 }
 
 bool mw_may_overtake(const mw_op *op)

@@ -19,7 +19,8 @@ typedef struct mw_replay {
     bool *nodes;      /* by index: those that are opened */
     int *directions;  /* by variable: 1 if its saved value may rise, -1 if it may fall */
     mw_ledger ledger; /* as it will be, but for the rows that are rejected again */
-    bool knows_run;   /* all the rows are of the ledger's run */
+    bool knows_keys;  /* the ledger has every row, and so the keys that came after it */
+    bool knows_run;   /* and their run's time and variables too */
     bool is_trusted;  /* the user vouches for what the ledger cannot tell */
     void *context;
     /* Each makes the calls below. The first is called before any node opens. */

@@ -103,6 +103,7 @@ static mw_status check_ledger(mw_replayer *self, mw_error *error)
     if (self->ledger_path)
         MW_TRY(mw_ledger_load(&self->arena, self->ledger_path, false, &self->replay.ledger, error));
     MW_TRY(mw_reject_file_read(self->copy, file, count_stranger, self, error));
+    self->replay.knows_keys = !self->strangers;
     self->replay.knows_run = self->replay.ledger.has_run && !self->strangers;
     self->replay.is_trusted = self->request.is_trusted;
     if (self->strangers && !self->replay.ledger.has_run)
@@ -183,7 +184,7 @@ static mw_status describe_nodes(mw_replayer *self, mw_error *error)
             mw_describe_left_out(&self->arena, mw_plan_node(self->mapping, (*node)->name) ?: *node, &left_out, error));
         if (left_out)
             mw_replay_notice(self, left_out);
-        const char *late = self->replay.knows_run ? NULL : mw_describe_late_changes(&self->arena, *node);
+        const char *late = self->replay.knows_keys ? NULL : mw_describe_late_changes(&self->arena, *node);
         if (late)
             mw_replay_notice(self, late);
         if ((*node)->emits_at_end && !self->replay.tables.inputs[(*node)->inputs.items[0]->id])

@@ -54,7 +54,8 @@ static void the_keys_of_the_first_format_hold_a_row_back(void **state)
     run_rejecting(NUMBERS "<target name='t' " TABLE
                           " treat-rows-as='update'>" FROM("s") "<port name='id' key='true'/><port name='v'/></target>",
                   "id,v\n1,x\n");
-    assert_exits(0, "grep key= %s >>.m.xml.ledger", project_path("tests/fixtures/ledger-1-keys.txt"));
+    assert_exits(0, "sed -i /^mapping=/d .m.xml.ledger; grep key= %s >>.m.xml.ledger",
+                 project_path("tests/fixtures/ledger-1-keys.txt"));
     mend("1,x", "1,1");
     assert_contains(assert_exits(3, REPLAY).err, "a later row with this key, of line 3");
 }
