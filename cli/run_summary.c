@@ -12,18 +12,19 @@ static void add_tally(mw_json *json, mw_tally tally, uint64_t count)
     mw_buf_free(&key);
 }
 
-static void add_node(mw_json *json, const mw_node *node, const mw_node_counts *counts)
+static void add_node(mw_json *json, const mw_node *node, const mw_report *report)
 {
+    const mw_node_counts *counts = &report->nodes[node->index];
     mw_json_open(json, NULL, '{');
     mw_json_text(json, "name", node->name);
     mw_json_text(json, "kind", node->kind->schema.tag);
     mw_json_text(json, "location", node->location);
-    for (mw_tally tally = 0; tally < MW_TALLY_KINDS; tally++)
+    for (mw_tally tally = 0; tally < (report->counts_only_rows ? MW_TALLY_MATCHED : MW_TALLY_KINDS); tally++)
         add_tally(json, tally, counts->tally[tally]);
     mw_json_bool(json, "left_alone", mw_is_left_alone(node));
     mw_json_count(json, "unwritten", counts->unwritten);
     mw_json_open(json, "outputs", '[');
-    for (size_t i = 0; i < node->outputs.count; i++) {
+    for (size_t i = 0; i < node->outputs.count && !(node->kind->attach && report->counts_only_rows); i++) {
         mw_json_open(json, NULL, '{');
         mw_json_text(json, "group", node->outputs.items[i]->name);
         mw_json_count(json, "rows", counts->outputs[i]);
@@ -81,7 +82,7 @@ static void add_report(mw_arena *arena, mw_json *json, const mw_plan *plan, cons
     mw_json_raw(json, "seconds", mw_str_of(mw_printf(arena, "%.3f", report->seconds)));
     mw_json_open(json, "nodes", '[');
     MW_EACH (node, &plan->nodes)
-        add_node(json, *node, &report->nodes[(*node)->index]);
+        add_node(json, *node, report);
     mw_json_close(json, ']');
     mw_json_open(json, "changed_values", '[');
     MW_EACH (losses, &report->losses)

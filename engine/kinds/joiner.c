@@ -36,6 +36,13 @@ static void add_influences(mw_influences *graph, const mw_node *node)
     mw_add_match_influences(graph, node);
 }
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    return node->match->keeps_unmatched_table
+               ? "also passes on the master rows that matched nothing, and has done so without these"
+               : NULL;
+}
+
 const mw_kind mw_kind_joiner = {
     .schema = {.tag = "joiner",
                .label = "Joiner",
@@ -45,6 +52,7 @@ const mw_kind mw_kind_joiner = {
     .role = MW_TRANSFORMATION,
     .look = {"⋈", "J", MW_FAMILY_COMBINES},
     MW_INPUT_GROUPS({.name = "master"}, {.name = "detail"}),
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .op = &mw_join_op,

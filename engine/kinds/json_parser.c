@@ -134,6 +134,7 @@ const mw_kind mw_kind_json_parser = {
     .role = MW_TRANSFORMATION,
     .look = {"{", "{", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = mw_takes_rows_alone,
     .check = check,
     .add_influences = mw_add_parsing_influences,
     .op = &(const mw_op_type){.local_size = sizeof(lane), .push = push, .close_local = close_lane},

@@ -283,6 +283,7 @@ const mw_kind mw_kind_lookup = {
     .role = MW_TRANSFORMATION,
     .look = {"◎", "L", MW_FAMILY_COMBINES},
     MW_INPUT_GROUPS({.name = NULL, .is_optional = true}, {.name = "table", .is_consulted = true}),
+    .why_not_replayed = mw_takes_rows_alone,
     .check = check,
     .add_influences = add_influences,
     .op = &op_type,

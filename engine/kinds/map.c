@@ -126,6 +126,7 @@ const mw_kind mw_kind_map = {
     .look = {"»", "M", MW_FAMILY_ROUTES},
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
+    .passes_row_for_row = true,
     .check = check,
     .op = &(const mw_op_type){.push = push},
 };

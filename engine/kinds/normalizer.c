@@ -206,6 +206,12 @@ static mw_status open_keys(mw_op *op)
     return MW_OK;
 }
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    const normalizer *plan = node->data;
+    return plan->key && !plan->keeps_key ? MW_NUMBERS_WOULD_REPEAT : NULL;
+}
+
 const mw_kind mw_kind_normalizer = {
     .schema = {.tag = "normalizer",
                .label = "Normalizer",
@@ -215,6 +221,7 @@ const mw_kind mw_kind_normalizer = {
     .role = MW_TRANSFORMATION,
     .look = {"≡", "N", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .op = &(const mw_op_type){.state_size = sizeof(mw_counter), .open = open_keys, .push = push},

@@ -318,6 +318,12 @@ static const mw_op_type op_type = {
     .close = close_rank,
 };
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    (void)node;
+    return "compares a row with the others of its group, which are gone";
+}
+
 const mw_kind mw_kind_rank = {
     .schema = {.tag = "rank",
                .label = "Rank",
@@ -327,6 +333,7 @@ const mw_kind mw_kind_rank = {
     .role = MW_TRANSFORMATION,
     .look = {"△", "K", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .start = start,

@@ -99,6 +99,7 @@ const mw_kind mw_kind_router = {
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .has_default_group = true,
+    .passes_row_for_row = true,
     .check = check,
     .op = &(const mw_op_type){.push = push},
 };

@@ -146,6 +146,11 @@ static mw_status open_counter(mw_op *op)
     return MW_OK;
 }
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    return ((const sequence *)node->data)->resets ? MW_NUMBERS_WOULD_REPEAT : NULL;
+}
+
 const mw_kind mw_kind_sequence = {
     .schema = {.tag = "sequence",
                .label = "Sequence",
@@ -153,6 +158,7 @@ const mw_kind mw_kind_sequence = {
                MW_PROPS(props)},
     .role = MW_TRANSFORMATION,
     .look = {"№", "Q", MW_FAMILY_COMPUTES},
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .attach = attach,

@@ -174,6 +174,11 @@ static const mw_op_type op_type = {
     .close = mw_sorting_close,
 };
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    return ((const sorter *)node->data)->is_distinct ? "drops duplicates, and no longer has the other rows" : NULL;
+}
+
 const mw_kind mw_kind_sorter = {
     .schema = {.tag = "sorter",
                .label = "Sorter",
@@ -183,6 +188,7 @@ const mw_kind mw_kind_sorter = {
     .role = MW_TRANSFORMATION,
     .look = {"↕", "O", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .op = &op_type,

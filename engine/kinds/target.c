@@ -344,6 +344,7 @@ const mw_kind mw_kind_target = {
     .role = MW_TARGET,
     .look = {"■", "T", MW_FAMILY_WRITES},
     MW_ONE_INPUT,
+    .why_not_replayed = mw_takes_rows_alone,
     .check = check,
     .add_influences = add_influences,
 };

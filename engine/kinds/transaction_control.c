@@ -179,6 +179,12 @@ static void close_control(mw_op *op)
     mw_arena_free(&self->arena);
 }
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    (void)node;
+    return "commits or rolls back a row together with its neighbours, which are gone";
+}
+
 const mw_kind mw_kind_transaction_control = {
     .schema = {.tag = "transaction-control",
                .label = "Transaction Control",
@@ -190,6 +196,7 @@ const mw_kind mw_kind_transaction_control = {
     .reads_only_in_steps = true,
     MW_ONE_INPUT,
     .numbers_transactions = true,
+    .why_not_replayed = why_not_replayed,
     .check = check,
     .add_influences = add_influences,
     .start = start,

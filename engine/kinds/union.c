@@ -176,6 +176,7 @@ const mw_kind mw_kind_union = {
     .role = MW_TRANSFORMATION,
     .look = {"∪", "U", MW_FAMILY_COMBINES},
     .takes_any_groups = true,
+    .passes_row_for_row = true,
     .check = check,
     .add_influences = add_influences,
     .op = &op_type,

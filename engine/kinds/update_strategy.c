@@ -71,6 +71,7 @@ const mw_kind mw_kind_update_strategy = {
     .look = {"±", "D", MW_FAMILY_WRITES},
     MW_ONE_INPUT,
     .flags_rows = true,
+    .passes_row_for_row = true,
     .check = check,
     .add_influences = add_influences,
     .start = start,

@@ -280,6 +280,7 @@ const mw_kind mw_kind_xml_generator = {
     .role = MW_TRANSFORMATION,
     .look = {"⊃", "G", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = mw_takes_rows_alone,
     .check = check,
     .add_influences = add_influences,
     .op = &op_type,

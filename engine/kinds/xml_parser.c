@@ -104,6 +104,7 @@ const mw_kind mw_kind_xml_parser = {
     .role = MW_TRANSFORMATION,
     .look = {"⊂", "X", MW_FAMILY_REGROUPS},
     MW_ONE_INPUT,
+    .why_not_replayed = mw_takes_rows_alone,
     .check = check,
     .add_influences = mw_add_parsing_influences,
     .op = &(const mw_op_type){.local_size = sizeof(lane), .push = push, .close_local = close_lane},

@@ -42,3 +42,6 @@ static inline uint64_t mw_numbers_drawn(const mw_op *op)
 
 /* From `open`: has the run save the counter under the node's name. Draw from it only in the lane's turn. */
 void mw_keep_counter(mw_op *op, const mw_counter *counter);
+
+/* Why a node whose counter is not kept takes no replayed row. */
+#define MW_NUMBERS_WOULD_REPEAT "starts its numbers again on each run, so they would repeat those that the target has"

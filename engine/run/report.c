@@ -153,6 +153,8 @@ void mw_report_render(const mw_plan *plan, const mw_report *report, mw_buf *out)
         const mw_node_counts *counts = &report->nodes[node->index];
         if (node->owner && !node->op && !counts->tally[MW_TALLY_REJECTED])
             continue;
+        if (node->kind->attach && report->counts_only_rows)
+            continue;
         if (counts->ran && node->kind->role == MW_TRANSFORMATION)
             add_transformation(&table, node, counts);
         else if (counts->ran)

@@ -115,6 +115,7 @@ typedef struct mw_report {
     /* Under `only_these`: the first that could not be read, on a branch that might have rejected some of the rows. */
     const mw_node *unread_source;
     bool is_sampled;
+    bool counts_only_rows; /* as a SQL script does: neither matches nor a Sequence's numbers */
     double seconds;
 } mw_report;
 

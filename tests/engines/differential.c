@@ -76,6 +76,10 @@ static void compare(const translation *translated, const char *printed)
     for (char *rest = mw_strdup(&arena, printed), *line; (line = strsep(&rest, "\n"));)
         counts += mw_sql_take_counts(translated->script, line, theirs);
     assert_int_equal(counts, translated->script->counts.count);
+    ours->counts_only_rows = true;
+    for (size_t i = 0; i < translated->plan->nodes.count; i++)
+        for (mw_tally tally = MW_TALLY_MATCHED; tally < MW_TALLY_KINDS; tally++)
+            ours->nodes[i].tally[tally] = 0;
     assert_string_equal(rendered(translated->plan, theirs), rendered(translated->plan, ours));
     mw_report_free(ours);
     mw_report_free(theirs);
@@ -346,7 +350,8 @@ static void a_run_on_two_executors_is_as_a_local_run(void **state)
 {
     (void)state;
     assert_exits(0, "cp -r '%s' here && cp -r here there", project_path("tests/engines/mappings"));
-    outcome here = assert_exits(0, "cd here && mapwright run cluster.xml");
+    outcome here = assert_exits(0, "cd here && mapwright run cluster.xml 2>../counts && "
+                                   "sed -E 's/, [0-9]+ (matched|missed)( in master)?//g' ../counts >&2");
     outcome there = assert_exits(
         0, "cd there && mapwright run cluster.xml --engine spark --master 'local-cluster[2,1,1024]' -- " SPARK_OPTIONS);
     assert_string_equal(there.err, here.err);

@@ -174,6 +174,23 @@ static mw_status check_command_line(mw_replayer *self, mw_error *error)
     return MW_OK;
 }
 
+static mw_status check_keys(mw_replayer *self, mw_error *error)
+{
+    MW_EACH (then, &self->replay.ledger.tables) {
+        const mw_node *target = mw_plan_node(self->result->plan, then->target);
+        if (!target || !self->replay.nodes[target->index] || !mw_describe_late_changes(&self->arena, target))
+            continue;
+        MW_EACH (now, &self->today.tables)
+            if (now->sum != then->sum && mw_name_equal(now->target, then->target))
+                MW_TRY(
+                    need_trust(self, mw_fail(error,
+                                             "%s has another key, or treats rows otherwise, than in the run, so a row "
+                                             "might undo a later one of its key; if none can, add " TRUST,
+                                             target->name)));
+    }
+    return MW_OK;
+}
+
 static mw_status describe_nodes(mw_replayer *self, mw_error *error)
 {
     MW_EACH (node, &self->result->plan->nodes) {
@@ -241,6 +258,7 @@ static mw_status prepare(mw_replayer *self, mw_error *error)
         return mw_fail(error, "%s cannot be replayed: %s", file, error->text);
     MW_TRY(mw_check_sessions(self->result->plan, self->replay.nodes, error));
     MW_TRY(check_command_line(self, error));
+    MW_TRY(check_keys(self, error));
     if (self->repeats)
         mw_replay_notice(
             self, mw_printf(&self->arena, "left out, as replayed before: %s", mw_rows_text(self, self->repeats)));

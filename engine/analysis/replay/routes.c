@@ -4,7 +4,6 @@
 #include "engine/expr/function.h"
 #include "engine/expr/tree.h"
 #include "engine/io/files/named_files.h"
-#include "engine/kinds/replaying.h"
 #include "engine/model/influence/used_slots.h"
 
 #include <unistd.h>
@@ -110,6 +109,13 @@ static bool sets_variable(const mw_expr *expr)
     return expr && is_call_of(expr, "SET") && expr->function->flags & MW_FN_NEEDS_ORDER;
 }
 
+static const char *why_not_replayed(const mw_node *node)
+{
+    if (node->kind->why_not_replayed)
+        return node->kind->why_not_replayed(node);
+    return node->kind->passes_row_for_row ? NULL : "may depend on the other rows of the run";
+}
+
 static mw_status check_step(mw_routes *self, const mw_step *step, mw_error *error)
 {
     const mw_node *node = step->node;
@@ -124,7 +130,7 @@ static mw_status check_step(mw_routes *self, const mw_step *step, mw_error *erro
             return mw_fail(error, "%s calls %s, which depends on the rows before" WHOLE_RUN, node->name,
                            call->function->name);
     }
-    const char *why = step->run ? mw_why_numbers_repeat(node) : NULL;
+    const char *why = step->run && node->kind->attach ? why_not_replayed(node) : NULL;
     return why ? mw_fail(error, "%s %s", node->name, why) : MW_OK;
 }
 
@@ -146,6 +152,19 @@ static mw_status check_target(const mw_input *input, mw_error *error)
                    node->name, node->location, node->name);
 }
 
+/* `has_refused` when the node itself rejected the row. */
+static const char *why_input_takes_none(const mw_input *input, bool has_refused)
+{
+    const mw_node *node = input->node;
+    if (input->is_table)
+        return "holds such rows as its table, and the rows that it matched without them are written already";
+    if (node->merges_rows)
+        return "makes one row of many, and what it made without these is written already";
+    if (has_refused && node->match)
+        return "refused only some of the row's pairs, and has passed on the others";
+    return why_not_replayed(node);
+}
+
 static mw_status check_route(mw_routes *self, const mw_route *route, mw_error *error)
 {
     const mw_input *refuser = route->goal->kind == MW_INTO_INPUT ? route->goal->input : NULL;
@@ -156,9 +175,7 @@ static mw_status check_route(mw_routes *self, const mw_route *route, mw_error *e
             const mw_input *input = *each;
             if (!route->inputs[input->id])
                 continue;
-            const char *why = mw_why_input_needs_all_rows(input)
-                                  ?: input == refuser ? mw_why_refusal_is_partial(input->node)
-                                                      : NULL;
+            const char *why = why_input_takes_none(input, input == refuser);
             if (why)
                 return mw_fail(error, "%s %s" WHOLE_RUN, input->node->name, why);
             MW_TRY(input->node->kind->role == MW_TARGET ? check_target(input, error) : MW_OK);
@@ -269,7 +286,7 @@ static ways count_ways(climb *self, const mw_stream *stream)
         if (more == NO_WAY)
             continue;
         self->route->inputs[input->id] = true;
-        found = found == NO_WAY && mw_passes_row_for_row(origin) ? more : NO_SURE_WAY;
+        found = found == NO_WAY && origin->kind->passes_row_for_row ? more : NO_SURE_WAY;
     }
     self->route->streams[stream->id] |= found != NO_WAY;
     return self->by_stream[stream->id] = found;

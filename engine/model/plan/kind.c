@@ -22,3 +22,9 @@ const mw_kind *mw_kind_of(const mw_element *element)
 {
     return mw_is_node(element) ? (const mw_kind *)element->schema : NULL;
 }
+
+const char *mw_takes_rows_alone(const mw_node *node)
+{
+    (void)node;
+    return NULL;
+}

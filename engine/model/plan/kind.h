@@ -49,6 +49,7 @@ struct mw_kind {
     bool is_exit;              /* rows leave a mapplet here */
     bool has_default_group;    /* DEFAULT exists while any <group> does */
     bool flags_rows;           /* as an Update Strategy does */
+    bool passes_row_for_row;   /* a row leaves by each output once at most, as it came, whatever the others are */
     bool numbers_transactions; /* as Transaction Control does */
 
     /* Called once the inputs are linked, even when something is wrong with them or with the element, so that the
@@ -66,9 +67,15 @@ struct mw_kind {
      * called for a node with errors. With neither this nor `reads_only_in_steps`, all that it is given bears on all
      * that it gives. See model/influence/influence.h. */
     void (*add_influences)(mw_influences *graph, const mw_node *node);
+    /* For a replay, which sends a few rows without the others of their run: why the node cannot take them, in words
+     * that follow its name; or NULL. Without this or `passes_row_for_row`, a kind that consumes rows takes none. */
+    const char *(*why_not_replayed)(const mw_node *node);
 
     const struct mw_op_type *op; /* NULL when its steps are all that it does */
 };
+
+/* The `why_not_replayed` of a kind that deals with each row by itself. */
+const char *mw_takes_rows_alone(const mw_node *node);
 
 /* Every kind, in the order that the designer offers them; NULL past the last. */
 const mw_kind *mw_kind_at(size_t index);

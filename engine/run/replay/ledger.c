@@ -2,6 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/model/plan/kind.h"
+#include "engine/model/plan/row_flags.h"
 #include "engine/model/state/owner.h"
 #include "engine/model/xml/xml.h"
 #include "engine/run/replay/pairs.h"
@@ -101,6 +102,8 @@ static bool read_fact(mw_arena *arena, const char *line, mw_ledger *ledger)
         ledger->now = (mw_date){(int64_t)mw_pairs_sum(&pairs, "day"), (int64_t)mw_pairs_sum(&pairs, "time")};
     } else if (strcmp(kind, "parameter") == 0) {
         MW_PUSH(arena, &ledger->parameters, {name, mw_pairs_sum(&pairs, "sum"), mw_pairs_sum(&pairs, "given") != 0});
+    } else if (strcmp(kind, "table") == 0) {
+        MW_PUSH(arena, &ledger->tables, {name, mw_pairs_sum(&pairs, "sum")});
     } else if (strcmp(kind, "variable") == 0) {
         MW_PUSH(arena, &ledger->variables, {name, mw_pairs_text(&pairs, "value") ?: ""});
     } else if (strcmp(kind, "redirected") == 0) {
@@ -191,6 +194,19 @@ static bool is_redirected(const mw_bindings *bindings, const mw_node *node)
     return mw_binding_find(&bindings->sources, node->name) != NULL;
 }
 
+static void describe_table(mw_arena *arena, const mw_node *target, mw_ledger *ledger)
+{
+    const mw_element *element = target->element;
+    mw_buf text = {0};
+    mw_buf_printf(&text, "%s %s %u", mw_get(element, "treat-rows-as"), mw_get(element, "on-update"),
+                  mw_row_flags_at(arena, target));
+    MW_EACH_CHILD (port, element, "port")
+        if (mw_get_bool(port, "key"))
+            mw_buf_printf(&text, " %s", mw_name(port));
+    MW_PUSH(arena, &ledger->tables, {target->name, XXH3_64bits(text.data, text.size)});
+    mw_buf_free(&text);
+}
+
 void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *ledger)
 {
     mw_buf text = {0};
@@ -202,9 +218,12 @@ void mw_ledger_describe_run(mw_arena *arena, const mw_plan *plan, mw_ledger *led
     mw_buf_free(&text);
     MW_EACH (parameter, &plan->environment.parameters)
         describe_parameter(arena, &plan->bindings, *parameter, ledger);
-    MW_EACH (node, &plan->nodes)
+    MW_EACH (node, &plan->nodes) {
         if (is_redirected(&plan->bindings, *node))
             MW_PUSH(arena, &ledger->redirected, (*node)->name);
+        if ((*node)->kind->role == MW_TARGET && mw_given((*node)->element, "connection"))
+            describe_table(arena, *node, ledger);
+    }
 }
 
 uint64_t mw_ledger_sum_given(const mw_ledger *ledger)
@@ -234,6 +253,11 @@ static void write_facts(const mw_ledger *ledger, mw_buf *out)
         mw_pair_write_text(&line, "parameter", parameter->name);
         mw_pair_write_sum(&line, "sum", parameter->sum);
         mw_pair_write_sum(&line, "given", parameter->is_given);
+        end_line(&line, out);
+    }
+    MW_EACH (table, &ledger->tables) {
+        mw_pair_write_text(&line, "table", table->target);
+        mw_pair_write_sum(&line, "sum", table->sum);
         end_line(&line, out);
     }
     MW_EACH (variable, &ledger->variables) {

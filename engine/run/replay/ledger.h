@@ -24,12 +24,19 @@ typedef struct mw_ledger_parameter {
     bool is_given; /* from outside the mapping */
 } mw_ledger_parameter;
 
+/* Keys are noted only for a table that gets updates or deletes, and only as its target then had them. */
+typedef struct mw_ledger_table {
+    const char *target;
+    uint64_t sum; /* of its keys' names, and of what settles whether it inserts */
+} mw_ledger_table;
+
 /* Zeroed, it is empty. */
 typedef struct mw_ledger {
     bool has_run;
     mw_date now;
     uint64_t mapping; /* a sum of its text */
     MW_VEC(mw_ledger_parameter) parameters;
+    MW_VEC(mw_ledger_table) tables;
     mw_binding_list variables;  /* as the run found them */
     mw_strings redirected;      /* the sources and targets that the command line gave other files */
     MW_VEC(mw_ledger_row) rows; /* by id */

@@ -38,11 +38,26 @@ static void where_the_order_is_not_known_the_user_decides(void **state)
     assert_rows(ITEMS, "1,z;2,b");
 }
 
+static void so_too_where_the_target_only_inserted_in_the_run(void **state)
+{
+    (void)state;
+    database.sql(ITEM_TABLE);
+    write_item_load("", "");
+    write_file("in.csv", "id,label\nx,older\n1,newer\n");
+    run_database_mapping(3);
+    write_item_load("treat-rows-as='upsert'", "");
+    assert_contains(assert_exits(1, "sed -i s/x,older/1,older/ m.rejects.csv; " REPLAY).err, "treats rows otherwise");
+    assert_rows(ITEMS, "1,newer");
+    assert_exits(0, REPLAY " --replay-anyway");
+    assert_rows(ITEMS, "1,older");
+}
+
 int test_replay(void)
 {
     const struct CMUnitTest replay[] = {
         database_test(a_row_never_undoes_a_later_one),
         database_test(where_the_order_is_not_known_the_user_decides),
+        database_test(so_too_where_the_target_only_inserted_in_the_run),
     };
     return run_through_each_driver(replay);
 }

@@ -49,6 +49,7 @@ void mw_sql_print_counts(mw_sql *g)
 mw_report *mw_sql_report_new(const mw_plan *plan)
 {
     mw_report *report = mw_calloc(1, sizeof *report);
+    report->counts_only_rows = true;
     report->nodes = MW_NEW_ARRAY(&report->arena, mw_node_counts, plan->nodes.count);
     MW_EACH (node, &plan->nodes)
         report->nodes[(*node)->index] = (mw_node_counts){
