@@ -28,6 +28,18 @@ static void type_2_takes_under_40_keys_and_is_one_step_to_undo(void **state)
     assert_string_equal(sqlite_sql("SELECT customer_key, name, is_current FROM customer"), "1,Ada,0;2,Bo,1;3,ADA,1");
 }
 
+static void on_the_source_it_takes_the_empty_routers_place_too(void **state)
+{
+    (void)state;
+    write_file("in.csv", "id,name\n1,Ada\n");
+    terminal_start("mapwright in.csv");
+    assert_shows("Ada");
+    terminal_keys("<Esc>[asl<Enter><Enter>sqlite:shop.db<Enter>customer<Enter><Enter><Enter>s<Enter>");
+    assert_shows("Saved");
+    assert_contains(read_file("in.xml"), "table=\"customer\"");
+    assert_lacks(read_file("in.xml"), "name=\"route\"");
+}
+
 static void what_is_not_recognised_is_asked_for(void **state)
 {
     (void)state;
@@ -54,6 +66,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(type_2_takes_under_40_keys_and_is_one_step_to_undo),
+        screen_test(on_the_source_it_takes_the_empty_routers_place_too),
         screen_test(what_is_not_recognised_is_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -163,8 +163,11 @@ static uint32_t build(designer *app, mw_document *copy, const char *link, mw_dim
 static void drop_empty_router(designer *app, mw_document *copy)
 {
     const mw_node *node = selected_node(app);
+    const mw_output *output = selected_output(app);
+    if (output && output->readers.count == 1)
+        node = output->readers.items[0];
     if (node && node->kind == router_kind() && !node->outputs.count && node->element->children.count == 1)
-        mw_edit_delete(copy, app->current->plan, mw_document_find(copy, app->node));
+        mw_edit_delete(copy, app->current->plan, mw_document_find(copy, node->element->id));
 }
 
 void dimension_add(designer *app, const char *link)
