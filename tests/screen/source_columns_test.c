@@ -74,6 +74,7 @@ static void a_rename_that_goes_only_by_its_place_is_listed_first(void **state)
     assert_shows("✗ 2 errors");
     terminal_keys("F");
     assert_shows("Rename +salary reads \"bonus\"");
+    assert_shows("Rename +name reads");
     assert_true(strstr(terminal_text(), "salary reads") < strstr(terminal_text(), "name reads"));
     terminal_keys("p<Esc>");
     assert_shows("Pair by hand");
