@@ -20,6 +20,7 @@ static void design(const char *body)
 
 static void save_and_run(void)
 {
+    assert_hides("Saved");
     terminal_keys("s");
     assert_shows("Saved");
     assert_exits(0, "mapwright run m.xml");

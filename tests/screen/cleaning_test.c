@@ -18,6 +18,7 @@ static void the_file_keeps_its_columns_and_gets_clean_values(void **state)
     terminal_keys("1j=");
     assert_shows("│ LTRIM\\(RTRIM\\(name\\)\\)");
     assert_shows("1 │ 1 +│ ann +│ oslo");
+    assert_hides("Saved");
     terminal_keys("<Enter>=<C-a>UPPER(<C-e>)<Enter>]]<Tab>$=<C-u>INITCAP(city)<Enter>s");
     assert_shows("Saved m.xml");
     assert_exits(0, "mapwright run m.xml");

@@ -17,6 +17,7 @@ static void open_query(const char *settings, const char *query)
 static void assert_writes(const char *rows)
 {
     assert_shows("✓ valid · 1 row");
+    assert_hides("Saved");
     terminal_keys("s");
     assert_shows("Saved");
     assert_exits(0, "mapwright run m.xml");

@@ -26,6 +26,7 @@ static void hundreds_of_pasted_lines_scroll_and_are_saved_as_they_came(void **st
     terminal_keys("<C-g>200<Enter><PgUp>");
     assert_shows("line 181 of 402");
     assert_shows("note 181");
+    assert_hides("Saved");
     terminal_keys("<C-s>s");
     assert_shows("Saved m.xml");
     assert_contains(read_file("m.xml"), text_of("<query>%sSELECT id\nFROM item</query>", kept));

@@ -5,6 +5,7 @@
 static const char *saved(void)
 {
     assert_shows("✓ valid");
+    assert_hides("Saved m.xml");
     terminal_keys("s");
     assert_shows("Saved m.xml");
     return read_file("m.xml");
