@@ -147,8 +147,13 @@ def parquet_leaves_nothing_behind():
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
+    def heed_interrupts():  # a shell's background job ignores them, and a run keeps to that
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     says(mapwright("run", "m.xml", status=1, env=own, preexec_fn=limit_files), "File too large")
-    with subprocess.Popen([PROGRAM, "run", "m.xml"], env=own, stderr=subprocess.DEVNULL) as running:
+    with subprocess.Popen(
+        [PROGRAM, "run", "m.xml"], env=own, stderr=subprocess.DEVNULL, preexec_fn=heed_interrupts
+    ) as running:
         while sorted(os.listdir()) == before and running.poll() is None:
             time.sleep(0.005)
         running.send_signal(signal.SIGINT)
