@@ -15,6 +15,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static unsigned running;
 static atomic_bool none_running = true;
+static pthread_t last_ended;
+static bool has_last_ended;
 
 static void let_go(job *held)
 {
@@ -36,6 +38,20 @@ static void count_running(int change)
     pthread_mutex_unlock(&lock);
 }
 
+/* A database's libraries tidy a thread after its work, and the program must not end meanwhile. So each thread joins
+ * the one that ended before it, and job_wait_for_all joins the last. */
+static void join_last_ended(bool takes_its_place)
+{
+    pthread_mutex_lock(&lock);
+    pthread_t earlier = last_ended;
+    bool has_earlier = has_last_ended;
+    last_ended = pthread_self();
+    has_last_ended = takes_its_place;
+    pthread_mutex_unlock(&lock);
+    if (has_earlier)
+        pthread_join(earlier, NULL);
+}
+
 static void *work(void *argument)
 {
     job *own = argument;
@@ -49,6 +65,8 @@ static void *work(void *argument)
     }
     wg_terminal_wake();
     let_go(own);
+    count_running(0); /* wakes whoever waits for this job */
+    join_last_ended(true);
     count_running(-1);
     return NULL;
 }
@@ -64,7 +82,6 @@ void job_start(job *started)
     pthread_t thread;
     if (pthread_create(&thread, NULL, work, started) != 0)
         mw_out_of_memory(); /* accepted edits are in the recovery file */
-    pthread_detach(thread);
 }
 
 static bool wait_until(const atomic_bool *condition, int milliseconds)
@@ -100,5 +117,8 @@ void job_drop(job *dropped)
 
 bool job_wait_for_all(int milliseconds)
 {
-    return wait_until(&none_running, milliseconds);
+    if (!wait_until(&none_running, milliseconds))
+        return false;
+    join_last_ended(false);
+    return true;
 }
