@@ -1,0 +1,53 @@
+/* Coverage for people and for programs. */
+#include "engine/analysis/coverage/coverage.h"
+
+size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach)
+{
+    size_t count = 0;
+    MW_EACH (branch, &coverage->branches)
+        count += branch->reach == reach;
+    return count;
+}
+
+const char *mw_coverage_summary(mw_arena *arena, const mw_coverage *coverage, const char *unreached)
+{
+    const char *const phrases[MW_REACHES] = {
+        [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
+    mw_buf text = {0};
+    mw_buf_printf(&text, "%zu of %zu branch%s reached", mw_count_branches(coverage, MW_REACHED),
+                  coverage->branches.count, coverage->branches.count == 1 ? "" : "es");
+    for (mw_reach reach = 0; reach < MW_REACHES; reach++)
+        if (phrases[reach] && mw_count_branches(coverage, reach))
+            mw_buf_printf(&text, ", %zu %s", mw_count_branches(coverage, reach), phrases[reach]);
+    return mw_buf_finish(&text, arena);
+}
+
+void mw_coverage_outline(const mw_coverage *coverage, const char *unreached, mw_outline *outline)
+{
+    const char *const labels[MW_REACHES] = {
+        [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
+    for (mw_reach reach = 0; reach < MW_REACHES; reach++)
+        MW_EACH (branch, &coverage->branches)
+            if (branch->reach == reach && labels[reach])
+                mw_outline_add(outline, reach == MW_ABORTS ? MW_TONE_PLAIN : MW_TONE_NOTABLE,
+                               mw_printf(outline->arena, "%-12s ", labels[reach]), "%s: %s%s%s", branch->at,
+                               branch->what, branch->why ? "; " : "", branch->why ?: "");
+}
+
+void mw_coverage_json(const mw_coverage *coverage, mw_json *json)
+{
+    static const char *const kinds[MW_BRANCH_KINDS] = {"target", "group",   "match",  "action",  "drop",
+                                                       "miss",   "several", "choice", "boundary"};
+    static const char *const reaches[MW_REACHES] = {"unreached", "reached", "dead", "aborts"};
+    mw_json_open(json, "branches", '[');
+    MW_EACH (branch, &coverage->branches) {
+        mw_json_open(json, NULL, '{');
+        mw_json_text(json, "at", branch->at);
+        mw_json_text(json, "kind", kinds[branch->kind]);
+        mw_json_text(json, "what", branch->what);
+        mw_json_text(json, "status", reaches[branch->reach]);
+        mw_json_text(json, "why", branch->why);
+        mw_json_close(json, '}');
+    }
+    mw_json_close(json, ']');
+}
