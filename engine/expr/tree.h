@@ -52,6 +52,7 @@ struct mw_expr {
     const mw_function *function;
     const mw_parameter *parameter;
     const mw_callee *callee;
+    struct mw_probe *probe; /* NULL, unless its `run` is watched: see analysis/coverage/probes.h */
 
     const char *text; /* the whole expression */
     mw_span span;     /* of this part, without the brackets around it */

@@ -96,6 +96,8 @@ static repeat read_repeat(mw_builder *builder, const mw_input *input, const mw_e
     mw_port *value = mw_new_port(builder, mw_name(element), datatype, element);
     value->is_broken = !datatype.type;
     MW_PUSH(builder->arena, &builder->node->own_ports, value);
+    MW_EACH (slot, &result.occurrences)
+        MW_PUSH(builder->arena, &builder->node->copies, {input, *slot, value->slot});
     result.value = value;
     result.index = add_counter(builder, element, "index");
     return result;

@@ -122,6 +122,7 @@ static void check(mw_builder *builder, mw_node *node)
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
     node->data = self;
+    node->rival_keys = mw_sort_key_slots(builder->arena, &self->groups);
     node->holds_rows = node->emits_at_end = true;
 }
 

@@ -94,6 +94,7 @@ static void check(mw_builder *builder, mw_node *node)
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
     node->data = self;
+    node->rival_keys = self->is_distinct ? mw_sort_key_slots(builder->arena, &self->keys) : NULL;
     node->holds_rows = node->emits_at_end = true;
 }
 

@@ -53,3 +53,11 @@ void mw_sorting_close(mw_op *op)
     mw_sort_free(sorting->sort);
     sorting->sort = NULL;
 }
+
+const mw_slots *mw_sort_key_slots(mw_arena *arena, const mw_sort_keys *keys)
+{
+    mw_slots *slots = MW_NEW(arena, mw_slots);
+    MW_EACH (key, keys)
+        MW_PUSH(arena, slots, key->slot);
+    return slots;
+}

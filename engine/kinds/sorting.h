@@ -13,6 +13,9 @@ typedef struct mw_sort_key {
 
 typedef MW_VEC(mw_sort_key) mw_sort_keys;
 
+/* For a node's `rival_keys`. */
+const mw_slots *mw_sort_key_slots(mw_arena *arena, const mw_sort_keys *keys);
+
 /* op->state and op->local start with these. */
 typedef struct mw_sorting {
     mw_sort *sort;

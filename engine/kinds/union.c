@@ -70,6 +70,7 @@ static void add_feeder(mw_builder *builder, columns *all, const mw_input *input,
         MW_PUSH(builder->arena, &all->list, added);
     }
     all->list.items[at].feeders[input->index] = port;
+    MW_PUSH(builder->arena, &builder->node->copies, {input, port->slot, all->list.items[at].port->slot});
 }
 
 /* A port that is missing may well be misspelt. */

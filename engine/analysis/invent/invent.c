@@ -1,7 +1,7 @@
 #include "engine/analysis/invent/invent.h"
 
 #include "engine/analysis/invent/values/plausible.h"
-#include "engine/analysis/testing/test_table.h"
+#include "engine/analysis/test_table.h"
 #include "engine/io/endpoint/source_file.h"
 #include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"

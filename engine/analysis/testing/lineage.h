@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/analysis/numbering.h"
-#include "engine/analysis/testing/test_table.h"
+#include "engine/analysis/test_table.h"
 
 typedef struct mw_ancestors {
     mw_test_table *tables; /* by node; a source that the rows' way depends on has a header */

@@ -1,7 +1,7 @@
 /* One test while it runs, for the files of this folder. */
 #pragma once
 
-#include "engine/analysis/testing/test_table.h"
+#include "engine/analysis/test_table.h"
 #include "engine/analysis/testing/testing.h"
 
 typedef struct mw_expectation {

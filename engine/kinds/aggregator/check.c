@@ -323,7 +323,7 @@ void mw_aggregator_check(mw_builder *builder, mw_node *node)
     lay_out(builder->arena, &c.aggregation->outer);
     read_settings(&c);
 
-    node->data = c.aggregation;
+    node->data = node->aggregation = c.aggregation;
     node->merges_rows = true;
     node->group_keys = c.nested ? MW_NEW(builder->arena, mw_ports) : &c.aggregation->keys;
     node->holds_rows = !c.aggregation->is_sorted || c.aggregation->inner.has_ranks;

@@ -122,6 +122,12 @@ struct mw_stream {
     bool needs_order;
 };
 
+/* A slot that a node's `push` may fill with the value of one of an input's. */
+typedef struct mw_slot_copy {
+    const mw_input *input;
+    uint32_t from, to;
+} mw_slot_copy;
+
 struct mw_node {
     const mw_kind *kind;
     const mw_element *element;
@@ -142,7 +148,10 @@ struct mw_node {
     const struct mw_op_type *op;  /* its kind's, unless `check` picks another */
     const struct mw_match *match; /* how it matches rows with a table that it holds, or NULL */
     const mw_ports *group_keys;   /* when it merges rows: those that agree in these make one; or NULL */
-    unsigned row_flags;           /* when it flags rows: the mw_row_flags that it can give */
+    const mw_slots *rival_keys;   /* when it drops a row in favour of others: those agree with it in these; or NULL */
+    const struct mw_aggregation *aggregation; /* what it works out for each group, or NULL */
+    MW_VEC(mw_slot_copy) copies;              /* those from one input to one slot are taken in turn */
+    unsigned row_flags;                       /* when it flags rows: the mw_row_flags that it can give */
     bool merges_rows; /* a row that it gives out is made from many; with no keys, its tag.ordinal counts the rows taken
                          up to its last */
     bool is_valid;    /* it has no error of its own */

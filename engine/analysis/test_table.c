@@ -1,4 +1,4 @@
-#include "engine/analysis/testing/test_table.h"
+#include "engine/analysis/test_table.h"
 
 #include "engine/base/name.h"
 #include "engine/io/endpoint/endpoint.h"
