@@ -2,6 +2,7 @@
 #include "engine/analysis/testing/test_run.h"
 
 #include "engine/base/name.h"
+#include "engine/model/xml/xml.h"
 #include "engine/value/bytes/codec.h"
 #include "engine/value/order/key.h"
 
@@ -230,6 +231,32 @@ static void compare(comparison *self, mw_test_failure *failure)
         }
 }
 
+static bool can_be_saved(const mw_test_table *table, size_t column)
+{
+    MW_EACH (row, &table->rows)
+        if (!mw_xml_can_hold((*row)[column]))
+            return false;
+    return true;
+}
+
+/* A mapping may write control characters, which its own file cannot hold. The other columns are still worth having. */
+static void drop_unsavable_columns(comparison *self, mw_test_table *table, const char *at)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < table->header.count; i++) {
+        if (!can_be_saved(table, i) && (kept || i + 1 < table->header.count)) {
+            MW_PUSH(self->arena, &self->test_run->result->left_out,
+                    mw_printf(self->arena, "%s of %s is not compared, as it holds characters that XML cannot",
+                              table->header.items[i], at));
+            continue;
+        }
+        MW_EACH (row, &table->rows)
+            (*row)[kept] = (*row)[i];
+        table->header.items[kept++] = table->header.items[i];
+    }
+    table->header.count = kept;
+}
+
 mw_status mw_check_expectation(mw_test_run *test_run, const mw_expectation *expectation)
 {
     const mw_element *element = expectation->element;
@@ -251,6 +278,7 @@ mw_status mw_check_expectation(mw_test_run *test_run, const mw_expectation *expe
     if (failure.message)
         MW_PUSH(self.arena, &test_run->result->failures, failure);
     if (test_run->updated && (failure.message || self.has_lost_column)) {
+        drop_unsavable_columns(&self, &came, failure.at);
         mw_set(test_run->updated, mw_document_find(test_run->updated, element->id), "rows",
                mw_test_table_indented(self.arena, &came, test_run->null));
         test_run->result->verdict = MW_TEST_UPDATED;

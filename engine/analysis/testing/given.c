@@ -16,36 +16,47 @@ mw_status mw_fail_in_test(mw_test_run *test_run, const mw_element *element, cons
     return MW_FAILED;
 }
 
-static mw_status bind_settings(mw_test_run *test_run, const mw_bindings *outer, mw_bindings *bindings)
+mw_status mw_bind_test(mw_arena *arena, const mw_element *test, const mw_bindings *outer, mw_bindings *bindings,
+                       mw_error *error)
 {
-    mw_arena *arena = test_run->arena;
-    const char *now = mw_given(test_run->test, "now");
+    const char *now = mw_given(test, "now"), *null = mw_given(test, "null");
     *bindings = (mw_bindings){.file_parameters = outer->file_parameters,
-                              .now = outer->now,
-                              .text_null = test_run->null,
+                              .text_null = null && *null ? null : NULL,
                               .connections = &mw_no_connections,
                               .ignore_state = true};
     MW_EACH (parameter, &outer->parameters)
         MW_PUSH(arena, &bindings->parameters, *parameter);
-    MW_EACH_CHILD (parameter, test_run->test, "parameter")
+    MW_EACH_CHILD (parameter, test, "parameter")
         MW_PUSH(arena, &bindings->parameters, {mw_name(parameter), parameter->text ? parameter->text : ""});
-    if (test_run->null && strpbrk(test_run->null, ",\"\r\n"))
-        return mw_fail(&test_run->error, "null cannot hold a comma, a quote or a line break");
+    if (null && strpbrk(null, ",\"\r\n"))
+        return mw_fail(error, "null cannot hold a comma, a quote or a line break");
     mw_date *time = MW_NEW(arena, mw_date);
     if (now && !mw_sysdate_read(now, time))
-        return mw_fail(&test_run->error, "now is \"%s\", but must be a time such as \"2024-02-29 13:00:00\"", now);
+        return mw_fail(error, "now is \"%s\", but must be a time such as \"2024-02-29 13:00:00\"", now);
     bindings->now = now ? time : outer->now;
     return MW_OK;
 }
 
-static mw_status check_plan(mw_test_run *test_run, const mw_plan *plan)
+/* A fault that lies in a node leaves the others to be tested. */
+static bool stops_only_its_node(const mw_plan *plan, const mw_diag *diag)
+{
+    const mw_node *node = diag->place.node ? mw_plan_node_of(plan, diag->place.node) : NULL;
+    return node && !node->is_valid && node->kind->role != MW_SOURCE;
+}
+
+static mw_status check_plan(mw_test_run *test_run, const mw_plan *plan, bool must_be_valid)
 {
     MW_EACH (diag, &plan->diags.list)
-        if ((*diag)->level == MW_ERROR) {
+        if ((*diag)->level == MW_ERROR && (must_be_valid || !stops_only_its_node(plan, *diag))) {
             const char *path = (*diag)->place.path;
             return mw_fail(&test_run->error, "%s%s%s", path ? path : "", path ? ": " : "", (*diag)->message);
         }
     return MW_OK;
+}
+
+mw_status mw_need_valid_plan(mw_test_run *test_run)
+{
+    return check_plan(test_run, test_run->plan, true);
 }
 
 /* The source reads the plain spelling. What does not fit stays as it is, for the source to reject. */
@@ -121,14 +132,14 @@ static mw_status bind_sources(mw_test_run *test_run, const mw_plan *plan, mw_bin
 mw_status mw_plan_test(mw_test_run *test_run, const mw_document *document, const mw_bindings *outer)
 {
     mw_bindings bindings;
-    MW_TRY(bind_settings(test_run, outer, &bindings));
+    MW_TRY(mw_bind_test(test_run->arena, test_run->test, outer, &bindings, &test_run->error));
     mw_plan *declared = mw_check(document, &bindings, MW_TO_VALIDATE);
-    mw_status status = check_plan(test_run, declared);
+    mw_status status = check_plan(test_run, declared, false);
     if (status == MW_OK)
         status = bind_sources(test_run, declared, &bindings);
     if (status == MW_OK) {
         test_run->plan = mw_check(document, &bindings, MW_TO_RUN);
-        status = check_plan(test_run, test_run->plan);
+        status = check_plan(test_run, test_run->plan, false);
     }
     mw_plan_free(declared);
     return status;

@@ -1,10 +1,8 @@
 #include "engine/analysis/testing/keep.h"
 
 #include "engine/analysis/testing/lineage.h"
-#include "engine/analysis/testing/testing.h"
+#include "engine/analysis/testing/new_test.h"
 #include "engine/model/edit/parts.h"
-#include "engine/model/xml/xml.h"
-#include "engine/value/dates/date.h"
 
 static bool mentions_time(mw_arena *arena, const mw_element *element)
 {
@@ -23,81 +21,34 @@ static void fix_settings(mw_arena *arena, const mw_plan *plan, mw_document *docu
     bool needs_time = mentions_time(arena, plan->document->root);
     MW_EACH (node, &plan->nodes)
         needs_time |= (*node)->owner && mentions_time(arena, (*node)->element);
-    mw_value now = mw_date_value(mw_date_truncate(plan->environment.settings.now, MW_SECOND), MW_DATETIME);
     if (needs_time)
-        mw_set(document, test, "now", mw_display(arena, NULL, &now).text.data);
-    MW_EACH_CHILD (declared, plan->document->root, mw_schema_parameter.tag) {
-        const char *value = mw_binding_find(&plan->bindings.parameters, mw_name(declared));
-        value = value ? value : mw_binding_find(&plan->bindings.file_parameters, mw_name(declared));
-        if (!value)
-            continue;
-        mw_element *parameter = mw_add_child(document, test, mw_schema_test_parameter.tag);
-        mw_set(document, parameter, "name", mw_name(declared));
-        mw_set(document, parameter, "value", *value ? value : NULL);
-    }
+        mw_fix_test_time(document, test, plan->environment.settings.now);
+    mw_fix_test_parameters(arena, plan, document, test, &(mw_strings){0});
 }
 
-static bool has_cell(const mw_test_table *table, bool (*test)(mw_str cell))
+static bool has_empty_cell(const mw_test_table *table)
 {
     MW_EACH (row, &table->rows)
         for (size_t i = 0; i < table->header.count; i++)
-            if ((*row)[i].data && test((*row)[i]))
+            if ((*row)[i].data && !(*row)[i].size)
                 return true;
     return false;
-}
-
-static bool is_empty(mw_str cell)
-{
-    return !cell.size;
-}
-
-static bool holds_nul(mw_str cell)
-{
-    return memchr(cell.data, '\0', cell.size) != NULL;
 }
 
 static mw_status add_givens(mw_arena *arena, mw_keeping *keeping, const mw_test_table *tables, mw_document *document,
                             mw_element *test, mw_error *error)
 {
     const mw_plan *plan = keeping->output->node->plan;
-    MW_EACH (node, &plan->nodes) {
-        if (has_cell(&tables[(*node)->index], holds_nul))
-            return mw_fail(error, "a row of %s holds the character U+0000, which XML cannot", (*node)->name);
-        if (has_cell(&tables[(*node)->index], is_empty))
+    MW_EACH (node, &plan->nodes)
+        if (has_empty_cell(&tables[(*node)->index]))
             mw_set(document, test, "null", "\\N");
-    }
     MW_EACH (node, &plan->nodes) {
         const mw_test_table *table = &tables[(*node)->index];
-        if (!table->header.count)
-            continue;
-        mw_element *given = mw_add_child(document, test, "given");
-        mw_set(document, given, "source", (*node)->name);
-        mw_set(document, given, "rows", mw_test_table_indented(arena, table, mw_given(test, "null")));
+        if (table->header.count)
+            MW_TRY(mw_add_given(arena, document, test, (*node)->name, table, error));
         keeping->given_rows += table->rows.count;
     }
     return MW_OK;
-}
-
-/* An edit that could not be saved must not be made. */
-static mw_status check_can_be_saved(const mw_document *document, mw_error *error)
-{
-    mw_buf xml = {0};
-    mw_status status = mw_document_write(document, &xml, error);
-    mw_buf_free(&xml);
-    return status;
-}
-
-static mw_status fill_in_expected(mw_keeping *keeping, mw_document *document, const mw_element *test,
-                                  mw_run_options options, mw_error *error)
-{
-    options.sample = 0;
-    mw_test_report *report = mw_run_tests(document, &(mw_test_options){.run = options, .updates = true, .only = test});
-    const mw_document *result = report->updated ? report->updated : document;
-    const char *failure = report->results.items[0].error;
-    mw_status status = failure ? mw_fail(error, "%s", failure) : check_can_be_saved(result, error);
-    keeping->document = status == MW_OK ? mw_document_retain(result) : NULL;
-    mw_test_report_free(report);
-    return status;
 }
 
 static mw_status keep(mw_arena *arena, mw_keeping *keeping, mw_document *document, mw_run_options options,
@@ -118,7 +69,11 @@ static mw_status keep(mw_arena *arena, mw_keeping *keeping, mw_document *documen
     fix_settings(arena, plan, document, test);
     MW_TRY(add_givens(arena, keeping, ancestors.tables, document, test, error));
     mw_set(document, mw_add_child(document, test, "expect"), "at", mw_output_link(arena, output));
-    return fill_in_expected(keeping, document, test, options, error);
+    mw_test_report *report;
+    MW_TRY(mw_fill_in_test(document, test, options, &report, error));
+    keeping->document = mw_document_retain(report->updated);
+    mw_test_report_free(report);
+    return MW_OK;
 }
 
 mw_status mw_keep_as_test(mw_keeping *keeping, mw_run_options options, mw_error *error)

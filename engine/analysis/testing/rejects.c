@@ -13,6 +13,8 @@ static mw_status claim(mw_test_run *test_run, const mw_element *element)
 {
     const char *at = mw_given(element, "at"), *reason = mw_given(element, "reason");
     const mw_node *node = at ? mw_plan_node(test_run->plan, at) : NULL;
+    if (!node || !node->is_sound)
+        MW_TRY(mw_need_valid_plan(test_run));
     if (at && !node) {
         mw_fail(&test_run->error, "no node has this name");
         return mw_fail_in_test(test_run, element, at);

@@ -23,6 +23,8 @@ void mw_test_details(const mw_test_result *result, mw_outline *outline)
         if (failure->rows_left_out)
             mw_outline_add(outline, MW_TONE_PLAIN, "  ", "and %zu more", failure->rows_left_out);
     }
+    MW_EACH (sentence, &result->left_out)
+        mw_outline_add(outline, MW_TONE_PLAIN, "  ", "%s", *sentence);
 }
 
 void mw_tests_outline(const mw_test_report *report, mw_outline *outline)

@@ -30,8 +30,13 @@ typedef struct mw_test_run {
     mw_error error;
 } mw_test_run;
 
-/* given.c: sets test_run->plan, unless it fails. */
+/* given.c: the test's parameters and time, with no state and no connections. */
+mw_status mw_bind_test(mw_arena *arena, const mw_element *test, const mw_bindings *outer, mw_bindings *bindings,
+                       mw_error *error);
+/* Sets test_run->plan, unless it fails. Some of its nodes may not be sound. */
 mw_status mw_plan_test(mw_test_run *test_run, const mw_document *document, const mw_bindings *outer);
+/* Fails with the plan's first error, for a test that needs a node which is not sound. */
+mw_status mw_need_valid_plan(mw_test_run *test_run);
 /* Puts the element's tag and line before test_run->error. */
 mw_status mw_fail_in_test(mw_test_run *test_run, const mw_element *element, const char *subject);
 

@@ -75,6 +75,8 @@ static mw_status add_expectation(mw_test_run *test_run, const mw_element *elemen
 {
     const char *at = mw_given(element, "at");
     const mw_output *output = mw_plan_output(test_run->plan, at, &test_run->error);
+    if (!output || !mw_output_is_sound(output))
+        MW_TRY(mw_need_valid_plan(test_run));
     if (output && !output->stream)
         mw_fail(&test_run->error, "it has no rows of its own; name a node that it feeds");
     if (!output || !output->stream)
@@ -90,6 +92,7 @@ static mw_status add_expectations(mw_test_run *test_run)
         MW_TRY(add_expectation(test_run, element));
     if (test_run->expectations.count || mw_child(test_run->test, "rejects"))
         return MW_OK;
+    MW_TRY(mw_need_valid_plan(test_run));
     MW_EACH (node, &test_run->plan->nodes)
         if (test_run->updated && (*node)->kind->role == MW_TARGET) {
             mw_element *element =

@@ -27,6 +27,7 @@ typedef struct mw_test_result {
     mw_verdict verdict;
     const char *error; /* or NULL */
     MW_VEC(mw_test_failure) failures;
+    mw_strings left_out; /* by an update: a sentence for each column that could not be kept */
     double seconds;
 } mw_test_result;
 

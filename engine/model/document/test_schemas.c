@@ -80,6 +80,11 @@ static const mw_prop test_props[] = {
     {.key = "null",
      .label = "NULL is",
      .help = "The text that means NULL in the test's rows. An empty field is then an empty string."},
+    {.key = "invented",
+     .label = "Invented",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "Its rows were invented, so test --invent --update may replace it."},
 };
 
 const mw_schema mw_schema_test = {

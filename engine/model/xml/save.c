@@ -23,6 +23,14 @@ static bool fits_xml(int32_t character)
     return character != 0xFFFE && character != 0xFFFF;
 }
 
+bool mw_xml_can_hold(mw_str text)
+{
+    while (text.size)
+        if (!fits_xml(mw_utf8_take(&text)))
+            return false;
+    return true;
+}
+
 /* What stands for the character at this point, or NULL for itself. */
 static const char *escape_of(const mw_buf *out, int32_t character, mw_str rest, context where)
 {
