@@ -12,8 +12,8 @@ typedef struct axis {
 
 typedef struct coverage {
     mw_node_proof *proof;
-    const mw_output *rest; /* the first default output, or NULL */
-    const mw_branch *last; /* of the regular groups */
+    const mw_output *rest;       /* the first default output, or NULL */
+    const mw_proof_branch *last; /* of the regular groups */
     mw_formula unmatched;
     MW_VEC(axis) axes;
 } coverage;
@@ -109,7 +109,7 @@ static mw_formula has_values(const coverage *cover)
 
 /* A bound, and the group that has it. */
 typedef struct group_bound {
-    const mw_branch *branch;
+    const mw_proof_branch *branch;
     mw_bound bound;
 } group_bound;
 

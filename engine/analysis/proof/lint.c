@@ -5,7 +5,7 @@ enum { MAX_WARNINGS = 5, MAX_VALUES_SHOWN = 8 };
 
 typedef struct linter {
     mw_node_proof *proof;
-    mw_branch *branch;
+    mw_proof_branch *branch;
     size_t count;
     bool can_pass;
 } linter;
@@ -179,7 +179,7 @@ static void check_part(linter *found, const mw_expr *expr)
         check_part(found, expr->children[i]);
 }
 
-void mw_lint_condition(mw_node_proof *proof, mw_branch *branch)
+void mw_lint_condition(mw_node_proof *proof, mw_proof_branch *branch)
 {
     bool can_pass = MW_SOLVE(&proof->logic, branch->test.holds) != MW_IMPOSSIBLE;
     check_part(&(linter){.proof = proof, .branch = branch, .can_pass = can_pass}, branch->output->condition);

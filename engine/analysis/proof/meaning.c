@@ -247,17 +247,22 @@ static mw_cases cases_of_iif(mw_reader *reader, const mw_expr *iif, bool is_comp
     return cases;
 }
 
-/* Here NULL matches NULL. */
+mw_formula mw_read_match(mw_reader *reader, const mw_cases *sought, const mw_expr *search)
+{
+    mw_logic *logic = reader->logic;
+    mw_cases item = mw_read_cases(reader, search, false);
+    return MW_OR(logic, compare(reader, sought, &item, MW_SAME),
+                 MW_AND(logic, mw_not(is_present(reader, sought)), mw_not(is_present(reader, &item))));
+}
+
 static mw_cases cases_of_decode(mw_reader *reader, const mw_expr *decode, bool is_compared)
 {
     mw_logic *logic = reader->logic;
     mw_cases sought = mw_read_cases(reader, decode->operands[0], false), cases = {0};
-    mw_formula unmatched = MW_ALWAYS, is_null = mw_not(is_present(reader, &sought));
+    mw_formula unmatched = MW_ALWAYS;
     size_t at = 1;
     for (; at + 1 < decode->child_count; at += 2) {
-        mw_cases item = mw_read_cases(reader, decode->operands[at], false);
-        mw_formula matches = MW_OR(logic, compare(reader, &sought, &item, MW_SAME),
-                                   MW_AND(logic, is_null, mw_not(is_present(reader, &item))));
+        mw_formula matches = mw_read_match(reader, &sought, decode->operands[at]);
         add_branch(reader, &cases, MW_AND(logic, unmatched, matches), decode->operands[at + 1], is_compared);
         unmatched = MW_AND(logic, unmatched, mw_not(matches));
     }
@@ -281,6 +286,8 @@ static mw_cases cases_widened(mw_reader *reader, const mw_expr *conversion, bool
 
 static mw_cases cases_within_reach(mw_reader *reader, const mw_expr *expr, bool is_compared)
 {
+    if (expr->kind == MW_EXPR_CONVERT && expr->type == expr->operands[0]->type)
+        return mw_read_cases(reader, expr->operands[0], is_compared);
     if (expr->kind == MW_EXPR_CONVERT && expr->type != MW_STRING && expr->type != MW_INTEGER)
         return cases_widened(reader, expr, is_compared);
     if (is_understood_test(reader, expr))

@@ -58,6 +58,8 @@ typedef struct mw_reader {
 } mw_reader;
 
 mw_test mw_read_test(mw_reader *reader, const mw_expr *expr);
+/* As DECODE compares: here NULL matches NULL. */
+mw_formula mw_read_match(mw_reader *reader, const mw_cases *sought, const mw_expr *search);
 
 /* Between meaning.c, which reads operators, and operands.c, which reads what they work on. */
 

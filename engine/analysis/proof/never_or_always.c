@@ -133,7 +133,7 @@ static const char *explain_port(mw_node_proof *proof, const mw_expr *expr)
                      type_of(proof, expr));
 }
 
-static void warn_of_null(mw_node_proof *proof, const mw_branch *branch, const mw_expr *comparison)
+static void warn_of_null(mw_node_proof *proof, const mw_proof_branch *branch, const mw_expr *comparison)
 {
     const mw_expr *subject = comparison->children[comparison->children[0]->type == MW_NULL];
     mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, comparison,
@@ -142,7 +142,7 @@ static void warn_of_null(mw_node_proof *proof, const mw_branch *branch, const mw
                  mw_cite_part(proof->arena, subject));
 }
 
-static void warn_never_true(mw_node_proof *proof, const mw_branch *branch)
+static void warn_never_true(mw_node_proof *proof, const mw_proof_branch *branch)
 {
     mw_arena *arena = proof->arena;
     cause found = find_cause(proof, &branch->test, MW_OP_AND, MW_ALWAYS);
@@ -162,7 +162,7 @@ static void warn_never_true(mw_node_proof *proof, const mw_branch *branch)
     mw_diag_hint(proof->diags, diag, "%s", hint ? hint : "Change the condition, or remove what it feeds.");
 }
 
-static void warn_never_arrives(mw_node_proof *proof, const mw_branch *branch)
+static void warn_never_arrives(mw_node_proof *proof, const mw_proof_branch *branch)
 {
     mw_arena *arena = proof->arena;
     cause found = find_cause(proof, &branch->test, MW_OP_AND, proof->arrives);
@@ -192,7 +192,7 @@ static const char *advice_on_tautology(mw_node_proof *proof, const cause *found)
 }
 
 /* A port that the condition only asks ISNULL about may still be NULL, or every NOT ISNULL(x) would be reported. */
-static void check_always_true(mw_node_proof *proof, const mw_branch *branch)
+static void check_always_true(mw_node_proof *proof, const mw_proof_branch *branch)
 {
     mw_arena *arena = proof->arena;
     mw_logic *logic = &proof->logic;
@@ -218,7 +218,7 @@ static void check_always_true(mw_node_proof *proof, const mw_branch *branch)
     mw_diag_hint(proof->diags, diag, "%s", advice_on_tautology(proof, &found));
 }
 
-void mw_check_never_or_always(mw_node_proof *proof, mw_branch *branch)
+void mw_check_never_or_always(mw_node_proof *proof, mw_proof_branch *branch)
 {
     size_t warnings = proof->diags->warnings;
     if (MW_SOLVE(&proof->logic, branch->test.holds) == MW_IMPOSSIBLE)

@@ -4,19 +4,20 @@
 #include "engine/analysis/proof/meaning.h"
 
 /* An output that takes the rows which meet a condition, or without one all that it is offered. */
-typedef struct mw_branch {
+typedef struct mw_proof_branch {
     const mw_output *output;
     mw_test test;
     mw_compared_list compared;
     bool takes_all;  /* on purpose: it has no condition, or TRUE */
     bool is_suspect; /* it has an error or a warning, so further findings about it would only be consequences */
-} mw_branch;
+} mw_proof_branch;
 
-typedef MW_VEC(mw_branch) mw_branches;
+typedef MW_VEC(mw_proof_branch) mw_proof_branches;
 
 /* The rows that an earlier Filter or group lets through. */
 typedef struct mw_upstream_filter {
     const mw_output *output;
+    mw_test test; /* its own condition, apart from the groups that come first */
     mw_formula passes;
 } mw_upstream_filter;
 
@@ -26,22 +27,30 @@ typedef struct mw_node_proof {
     mw_arena *arena;
     mw_logic logic;
     mw_reader reader;
-    mw_branches branches;
-    const mw_branch *edited; /* the notes are for this one alone, or NULL */
+    mw_proof_branches branches;
+    const mw_proof_branch *edited; /* the notes are for this one alone, or NULL */
+    MW_VEC(const mw_stream *) way; /* that the rows have come, backwards */
     MW_VEC(mw_upstream_filter) upstream_filters;
     mw_formula arrives; /* the row passes every upstream filter; MW_ALWAYS when no row can */
     bool is_unreached;  /* no row can, which an earlier node's warning explains */
 } mw_node_proof;
 
+/* For the rows of `stream`, which may be NULL. Set `node` and `arena` first, and logic.budget before reading anything.
+ */
+void mw_start_proof(mw_node_proof *proof, const mw_slot_origin *origins, const mw_stream *stream);
+mw_proof_branches mw_read_branches(mw_node_proof *proof, const mw_node *node);
+/* Reads the upstream filters, and closes the logic. */
+void mw_finish_reading(mw_node_proof *proof);
+
 /* Each adds its problems to proof->diags, in this order. The first three may make a branch suspect. */
-void mw_lint_condition(mw_node_proof *proof, mw_branch *branch);
-void mw_check_never_or_always(mw_node_proof *proof, mw_branch *branch);
-void mw_check_shadow(mw_node_proof *proof, mw_branch *branch);
+void mw_lint_condition(mw_node_proof *proof, mw_proof_branch *branch);
+void mw_check_never_or_always(mw_node_proof *proof, mw_proof_branch *branch);
+void mw_check_shadow(mw_node_proof *proof, mw_proof_branch *branch);
 void mw_note_overlaps(mw_node_proof *proof);
 void mw_note_gap(mw_node_proof *proof);
 
 /* Whether the rows that `other` takes are kept from `branch`. Both are of one node. */
-bool mw_has_priority(const mw_branch *other, const mw_branch *branch);
+bool mw_has_priority(const mw_proof_branch *other, const mw_proof_branch *branch);
 /* Of goals that cannot all hold, sets to MW_ALWAYS each of the first `count` that is not needed for that. */
 void mw_keep_needed(mw_logic *logic, mw_formulas *goals, size_t count);
 

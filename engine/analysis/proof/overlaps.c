@@ -7,7 +7,8 @@
 
 enum { MAX_OVERLAP_NOTES = 5 };
 
-static void warn_shadowed(mw_node_proof *proof, mw_branch *branch, const mw_strings *names, const mw_branch *last)
+static void warn_shadowed(mw_node_proof *proof, mw_proof_branch *branch, const mw_strings *names,
+                          const mw_proof_branch *last)
 {
     const mw_output *output = branch->output;
     const char *takers = mw_list_phrase(proof->arena, names);
@@ -25,10 +26,10 @@ static void warn_shadowed(mw_node_proof *proof, mw_branch *branch, const mw_stri
     branch->is_suspect = true;
 }
 
-void mw_check_shadow(mw_node_proof *proof, mw_branch *branch)
+void mw_check_shadow(mw_node_proof *proof, mw_proof_branch *branch)
 {
     mw_arena *arena = proof->arena;
-    MW_VEC(const mw_branch *) takers = {0};
+    MW_VEC(const mw_proof_branch *) takers = {0};
     mw_formulas goals = {0};
     if (proof->logic.budget <= 0 || (!proof->node->stops_at_first && !branch->output->is_default))
         return;
@@ -44,7 +45,7 @@ void mw_check_shadow(mw_node_proof *proof, mw_branch *branch)
         return;
     mw_keep_needed(&proof->logic, &goals, takers.count);
     mw_strings names = {0};
-    const mw_branch *last = NULL;
+    const mw_proof_branch *last = NULL;
     for (size_t i = 0; i < takers.count; i++)
         if (goals.items[i] != MW_ALWAYS)
             MW_PUSH(arena, &names, (last = takers.items[i])->output->name);
@@ -53,18 +54,18 @@ void mw_check_shadow(mw_node_proof *proof, mw_branch *branch)
 }
 
 /* A group that takes every row overlaps on purpose. */
-static bool may_overlap(const mw_branch *branch)
+static bool may_overlap(const mw_proof_branch *branch)
 {
     return !branch->is_suspect && !branch->takes_all;
 }
 
 /* The first group that shares a row with this one, or NULL. Later ones count only for the edited group. */
-static const mw_branch *find_overlapping(mw_node_proof *proof, const mw_branch *branch, mw_formula offered)
+static const mw_proof_branch *find_overlapping(mw_node_proof *proof, const mw_proof_branch *branch, mw_formula offered)
 {
     mw_logic *logic = &proof->logic;
     mw_formula holds = mw_certainly(logic, branch->test.holds);
-    const mw_branch *end = proof->edited ? proof->branches.items + proof->branches.count : branch;
-    for (const mw_branch *other = proof->branches.items; other < end && logic->budget > 0; other++)
+    const mw_proof_branch *end = proof->edited ? proof->branches.items + proof->branches.count : branch;
+    for (const mw_proof_branch *other = proof->branches.items; other < end && logic->budget > 0; other++)
         if (other != branch && may_overlap(other) && other->output->is_default == branch->output->is_default &&
             MW_SOLVE(logic, holds, mw_certainly(logic, other->test.holds), offered, proof->arrives) == MW_POSSIBLE)
             return other;
@@ -72,7 +73,7 @@ static const mw_branch *find_overlapping(mw_node_proof *proof, const mw_branch *
 }
 
 /* An inclusive bound of the group on which the row lies. */
-static bool find_shared_edge(mw_arena *arena, const mw_branch *branch, const mw_sample_row *row, mw_bound *edge)
+static bool find_shared_edge(mw_arena *arena, const mw_proof_branch *branch, const mw_sample_row *row, mw_bound *edge)
 {
     MW_EACH (port, &row->ports) {
         mw_bounds bounds = mw_bounds_on(arena, branch->output->condition, (*port)->slot);
@@ -97,7 +98,8 @@ static bool only_touch(mw_node_proof *proof, mw_formula shared, const mw_sample_
     return false;
 }
 
-static mw_diag *note_overlap(mw_node_proof *proof, const mw_branch *other, const mw_branch *branch, mw_formula offered)
+static mw_diag *note_overlap(mw_node_proof *proof, const mw_proof_branch *other, const mw_proof_branch *branch,
+                             mw_formula offered)
 {
     mw_arena *arena = proof->arena;
     mw_formula shared = MW_AND(&proof->logic, other->test.holds, branch->test.holds, offered);
@@ -110,7 +112,7 @@ static mw_diag *note_overlap(mw_node_proof *proof, const mw_branch *other, const
             return NULL;
     }
     mw_bound edge;
-    const mw_branch *owner = branch;
+    const mw_proof_branch *owner = branch;
     bool has_edge = (find_shared_edge(arena, owner, &row, &edge) && only_touch(proof, shared, &row, &edge)) ||
                     (find_shared_edge(arena, owner = other, &row, &edge) && only_touch(proof, shared, &row, &edge));
     mw_diag *diag =
@@ -142,7 +144,7 @@ void mw_note_overlaps(mw_node_proof *proof)
         if (proof->edited && branch != proof->edited)
             continue;
         mw_formula offered = branch->output->is_default ? is_left : MW_ALWAYS;
-        const mw_branch *other = may_overlap(branch) ? find_overlapping(proof, branch, offered) : NULL;
+        const mw_proof_branch *other = may_overlap(branch) ? find_overlapping(proof, branch, offered) : NULL;
         mw_diag *diag = other && noted < MAX_OVERLAP_NOTES ? note_overlap(proof, other, branch, offered) : NULL;
         more += other && !diag && noted == MAX_OVERLAP_NOTES;
         noted += diag != NULL;
