@@ -6,6 +6,7 @@
     COMMAND(new) \
     COMMAND(validate) \
     COMMAND(preview) \
+    COMMAND(invent) \
     COMMAND(profile) \
     COMMAND(run) \
     COMMAND(trace) \

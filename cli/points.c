@@ -66,11 +66,13 @@ int cli_look_at_points(const cli_arguments *arguments, mw_role usual,
 {
     cli_mapping mapping;
     bool is_valid = cli_load(arguments, arguments->operands.items[0], &mapping);
+    is_valid = is_valid && cli_bind_invented(arguments, &mapping);
     if (is_valid) {
         leave_other_sources(arguments, usual, &mapping);
         is_valid = cli_check(&mapping, MW_TO_RUN);
     }
     cli_say_problems(&mapping, MW_ERROR);
+    cli_suggest_inventing(arguments, mapping.plan, NULL);
     cli_points points;
     mw_error error;
     int status = CLI_FAILED;

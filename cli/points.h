@@ -1,7 +1,7 @@
 /* For commands that look at the rows of MAPPING [NODE[.GROUP]]. */
 #pragma once
 
-#include "cli/mapping.h"
+#include "cli/invention.h"
 #include "engine/model/plan/kind.h"
 
 typedef MW_VEC(const mw_output *) cli_points;

@@ -42,10 +42,11 @@ static mw_status keep_row(void *context, const mw_output *output, const mw_row *
     return preview->full_count == preview->outputs.count ? MW_END : MW_OK;
 }
 
-static void add_json(const struct preview *preview, mw_buf *out)
+static void add_json(const struct preview *preview, const mw_bindings *bindings, mw_buf *out)
 {
     mw_json json = {.out = out};
     mw_json_open(&json, NULL, '{');
+    cli_invented_json(bindings, &json);
     mw_json_open(&json, "outputs", '[');
     for (size_t i = 0; i < preview->outputs.count; i++) {
         mw_json_open(&json, NULL, '{');
@@ -72,6 +73,21 @@ static void add_tables(const struct preview *preview, bool is_csv, mw_buf *out)
     }
 }
 
+static void print(const cli_arguments *arguments, const struct preview *preview, const mw_bindings *bindings)
+{
+    mw_buf text = {0};
+    bool is_csv = cli_chose(arguments, &format, "csv");
+    if (cli_chose(arguments, &format, "json")) {
+        add_json(preview, bindings, &text);
+    } else {
+        cli_add_invented_notice(bindings, &text);
+        if (is_csv)
+            cli_say(&text);
+        add_tables(preview, is_csv, &text);
+    }
+    cli_print(&text);
+}
+
 static int show(const cli_arguments *arguments, const cli_points *points)
 {
     struct preview preview = {.arena = arguments->arena,
@@ -87,14 +103,12 @@ static int show(const cli_arguments *arguments, const cli_points *points)
                                       .output_count = preview.outputs.count,
                                       .row = keep_row,
                                       .only_these = true};
-    mw_report *report = mw_execute(points->items[0]->node->plan, &options);
+    const mw_plan *plan = points->items[0]->node->plan;
+    mw_report *report = mw_execute(plan, &options);
     int status = report->status == MW_OK ? CLI_DONE : cli_report_failure(report);
-    mw_buf text = {0};
-    if (status == CLI_DONE && cli_chose(arguments, &format, "json"))
-        add_json(&preview, &text);
-    else if (status == CLI_DONE)
-        add_tables(&preview, cli_chose(arguments, &format, "csv"), &text);
-    cli_print(&text);
+    if (status == CLI_DONE)
+        print(arguments, &preview, &plan->bindings);
+    cli_suggest_inventing(arguments, NULL, report->failed_node);
     cli_say_unread_source(report);
     if (status == CLI_DONE && report->rejected)
         cli_fail("a run would reject %" PRIu64 " of the rows read; the first at %s", report->rejected,
@@ -115,6 +129,6 @@ const cli_command cli_command_preview = {
     .least_operands = 1,
     .most_operands = 2,
     .data = CLI_DATA_OF_FIRST_OPERAND,
-    CLI_FLAGS(&rows_flag, &cli_flag_mapping, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &format),
+    CLI_FLAGS(&rows_flag, &cli_flag_invent, &cli_flag_mapping, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &format),
     .run = preview_mapping,
 };

@@ -32,6 +32,7 @@ static void add_json(mw_arena *arena, const profiles *all, const mw_strings *not
 {
     mw_json json = {.out = out};
     mw_json_open(&json, NULL, '{');
+    cli_invented_json(&all->items[0]->output->node->plan->bindings, &json);
     mw_json_open(&json, "outputs", '[');
     MW_EACH (profile, all) {
         mw_json_open(&json, NULL, '{');
@@ -63,6 +64,8 @@ static void print(const cli_arguments *arguments, const profiles *all, const mw_
 {
     mw_buf text = {0};
     bool is_json = cli_chose(arguments, &cli_flag_format, "json");
+    if (!is_json)
+        cli_add_invented_notice(&all->items[0]->output->node->plan->bindings, &text);
     MW_EACH (profile, all) {
         mw_profile_finish(*profile);
         if (!is_json)
@@ -172,6 +175,6 @@ const cli_command cli_command_profile = {
         "It reads every row and writes nothing. A figure is exact unless ~ marks it as an estimate.",
     .least_operands = 1,
     .most_operands = 2,
-    CLI_FLAGS(&cli_flag_set, &cli_flag_mapping, CLI_BINDING_FLAGS, &cli_flag_memory, &cli_flag_format),
+    CLI_FLAGS(&cli_flag_set, &cli_flag_invent, &cli_flag_mapping, CLI_BINDING_FLAGS, &cli_flag_memory, &cli_flag_format),
     .run = profile_file,
 };

@@ -11,6 +11,8 @@ static const cli_flag replay = {
 static const cli_flag replay_anyway = {.name = "replay-anyway",
                                        .help = "Replay rows of an earlier run, or under other parameters, too."};
 
+static const cli_flag invent = {.name = "invent", .help = "Is refused: invented rows never reach a real target."};
+
 static void announce(void *context, const char *news)
 {
     (void)context;
@@ -56,6 +58,10 @@ static bool replay_usage_is_right(const cli_arguments *arguments)
 
 static int run(const cli_arguments *arguments)
 {
+    if (cli_value(arguments, &invent))
+        return cli_wrong_usage(arguments, "a run takes no --invent, since invented rows must never reach a real target; "
+                                          "see them with \"mapwright preview MAPPING --invent\", or write them to "
+                                          "files with \"mapwright invent MAPPING -o DIR\"");
     if (!cli_engine_usage_is_right(arguments) || !replay_usage_is_right(arguments))
         return CLI_WRONG_USAGE;
     cli_mapping mapping;
@@ -76,6 +82,6 @@ const cli_command cli_command_run = {
     .most_operands = CLI_ANY_NUMBER,
     .data = CLI_DATA_OF_FIRST_OPERAND,
     CLI_FLAGS(&cli_flag_mapping, CLI_BINDING_FLAGS, &rejects, &replay, &replay_anyway, &reset, CLI_RESOURCE_FLAGS,
-              CLI_SPARK_FLAGS, &cli_flag_format),
+              CLI_SPARK_FLAGS, &cli_flag_format, &invent),
     .run = run,
 };

@@ -1,5 +1,5 @@
 #include "engine/analysis/trace/trace.h"
-#include "cli/mapping.h"
+#include "cli/invention.h"
 
 static const cli_flag row_flag = {
     .name = "row", .value = "[SOURCE:]N", .help = "Follow this data row, counting from 1 after the header."};
@@ -25,6 +25,7 @@ static void print_json(cli_mapping *mapping, const mw_trace *trace)
     mw_json_text(&json, "file", mapping->path);
     mw_json_text(&json, "status", trace ? cli_status_name(trace->status) : "invalid");
     cli_problems_json(mapping, &json);
+    cli_invented_json(&mapping->bindings, &json);
     mw_json_text(&json, "error", trace ? trace->error : NULL);
     if (trace)
         mw_trace_json(trace, &json);
@@ -33,18 +34,21 @@ static void print_json(cli_mapping *mapping, const mw_trace *trace)
     cli_print(&text);
 }
 
-static void print_text(mw_arena *arena, cli_mapping *mapping, const mw_trace *trace)
+static void print_text(const cli_arguments *arguments, cli_mapping *mapping, const mw_trace *trace)
 {
     cli_say_problems(mapping, MW_ERROR);
+    cli_suggest_inventing(arguments, mapping->plan, NULL);
     if (!trace)
         return;
-    mw_outline outline = {.arena = arena};
+    mw_outline outline = {.arena = arguments->arena};
     mw_buf text = {0};
+    cli_add_invented_notice(&mapping->bindings, &text);
     mw_trace_outline(trace, &outline);
     mw_outline_write(&outline, &text);
     cli_print(&text);
     if (trace->error)
         cli_fail("%s", trace->error);
+    cli_suggest_inventing(arguments, NULL, trace->failed_node);
 }
 
 static int follow(const cli_arguments *arguments, cli_mapping *mapping, request wanted)
@@ -52,6 +56,8 @@ static int follow(const cli_arguments *arguments, cli_mapping *mapping, request 
     mw_run_options options = cli_run_options(arguments);
     mw_trace *trace = NULL;
     mapping->bindings.cancel = options.cancel;
+    if (!mapping->load_diags.errors && !cli_bind_invented(arguments, mapping))
+        return CLI_FAILED;
     if (!mapping->load_diags.errors && cli_check(mapping, MW_TO_RUN)) {
         mw_error error;
         const mw_node *origin = mw_trace_origin(mapping->plan, wanted.source, &error);
@@ -62,7 +68,7 @@ static int follow(const cli_arguments *arguments, cli_mapping *mapping, request 
     if (cli_chose(arguments, &cli_flag_format, "json"))
         print_json(mapping, trace);
     else
-        print_text(arguments->arena, mapping, trace);
+        print_text(arguments, mapping, trace);
     int status = trace && trace->status == MW_OK ? CLI_DONE : CLI_FAILED;
     mw_trace_free(trace);
     return status;
@@ -90,6 +96,6 @@ const cli_command cli_command_trace = {
     .least_operands = 1,
     .most_operands = 1,
     .data = CLI_DATA_OF_FIRST_OPERAND,
-    CLI_FLAGS(&row_flag, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),
+    CLI_FLAGS(&row_flag, &cli_flag_invent, &cli_flag_mapping, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),
     .run = trace_mapping,
 };

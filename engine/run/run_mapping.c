@@ -37,6 +37,11 @@ mw_run_outcome mw_run_mapping(const mw_run_request *request)
                               .context = (void *)request,
                               .cancel = options.cancel};
     mw_error error;
+    if (request->bindings.source_texts.count) {
+        mw_fail(&error, "the rows of %s are made up, and so must not reach a real target; preview the mapping instead",
+                request->bindings.source_texts.items[0].name);
+        return (mw_run_outcome){.report = mw_report_unstarted(MW_FAILED, &error)};
+    }
     mw_status status = mw_commit_begin(&lock, &options.commit, &error);
     if (status != MW_OK)
         return (mw_run_outcome){.report = mw_report_unstarted(status, &error)};

@@ -22,6 +22,7 @@ typedef struct mw_run_outcome {
     mw_buf recovery;   /* what was done about a killed run, unless that was announced */
 } mw_run_outcome;
 
+/* Fails at once for bindings with source_texts. */
 mw_run_outcome mw_run_mapping(const mw_run_request *request);
 void mw_run_outcome_free(mw_run_outcome *outcome);
 /* Of a run that was cancelled, or failed for this reason, before it began. It has no counts. */

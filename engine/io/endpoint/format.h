@@ -63,6 +63,7 @@ typedef struct mw_format {
     const mw_op_type *reader, *writer;
     /* What the writer makes of a value, not NULL, in a row that it has accepted. NULL where it changes none. */
     mw_value (*as_written)(mw_arena *arena, const mw_endpoint *endpoint, size_t column, mw_value value);
+    const struct mw_source_file_type *source_file; /* the reverse of its reader: see source_file.h */
     /* Adds <port> children to `element`, the node's element in an unshared copy of its document. */
     mw_status (*infer_ports)(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
                              mw_error *error);

@@ -5,6 +5,7 @@
 
 extern const mw_format mw_format_delimited;
 extern const mw_op_type mw_csv_reader, mw_csv_writer;
+extern const struct mw_source_file_type mw_csv_source_file;
 
 void mw_csv_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 /* For a format of spreadsheets, which then uses the reader and the inference of this one. */

@@ -138,6 +138,7 @@ const mw_format mw_format_delimited = {
     .reader = &mw_csv_reader,
     .writer = &mw_csv_writer,
     .as_written = mw_csv_as_written,
+    .source_file = &mw_csv_source_file,
     .infer_ports = mw_csv_infer_ports,
     .guess_types = mw_csv_guess_types,
     .widen_ports = mw_widen_guessed_ports,

@@ -155,23 +155,6 @@ static __attribute__((noinline)) mw_status settle(const column *to, mw_status st
                              "%s: this port is dynamic, so declare the port", op->error->text);
 }
 
-static bool is_null(const reader *r, const block *b, const mw_csv_record *record, size_t index, const column *to)
-{
-    mw_str null = r->source->settings.null;
-    if (index >= record->count)
-        return true;
-    const mw_cell *cell = &record->cells[index];
-    if (!cell->size && r->source->settings.empty_is_null)
-        return true;
-    mw_str text = to->field->datatype.type == MW_STRING ? mw_cell_text(cell) : mw_str_trim(mw_cell_text(cell));
-    if (mw_is_other_null(&r->source->settings, text))
-        null = text;
-    if (to->field->datatype.type == MW_STRING)
-        return !(cell->is_quoted && r->source->settings.quoted_is_text) &&
-               mw_csv_is_null_text(b->layout, record, cell, null);
-    return mw_str_equal(text, null);
-}
-
 /* Compiled twice. A row `is_simple` when it has every column, and only an empty field can be NULL. */
 static inline __attribute__((always_inline)) mw_status
 read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_simple, mw_op *op, mw_row *row)
@@ -182,7 +165,8 @@ read_row(const reader *r, const block *b, const mw_csv_record *record, bool is_s
         mw_value *value = &row->values[to->slot];
         mw_str *spelling = &row->spelling[to->slot];
         if (r->is_ignored[to - r->columns] ||
-            ((!is_simple || !cells[*index].size) && is_null(r, b, record, (size_t)*index, to))) {
+            ((!is_simple || !cells[*index].size) &&
+             mw_csv_is_null(&r->source->settings, b->layout, record, (size_t)*index, to->field->datatype.type))) {
             *value = mw_null();
             spelling->size = 0;
             continue;

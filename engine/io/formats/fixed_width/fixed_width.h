@@ -27,6 +27,10 @@ size_t mw_natural_width(const mw_field *field);
 /* Takes the point, and the zeros that then lead, out of a number. */
 void mw_drop_point(mw_buf *number);
 
+extern const struct mw_source_file_type mw_fixed_source_file;
+/* One port's text, with no data for NULL, from all that stands in its column. False when that rejects the row. */
+bool mw_fixed_read_column(mw_arena *arena, const mw_fixed_source *source, size_t index, mw_str field, mw_str *text);
+
 void mw_fixed_check_source(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 void mw_fixed_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 /* Whether these lines stand in columns with blanks between, and no delimiter splits them all. */

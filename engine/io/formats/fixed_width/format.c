@@ -87,6 +87,7 @@ const mw_format mw_format_fixed_width = {
     .reader = &mw_record_reader,
     .writer = &mw_record_writer,
     .as_written = mw_fixed_as_written,
+    .source_file = &mw_fixed_source_file,
     .infer_ports = mw_fixed_infer_ports,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_fixed_widen_ports,

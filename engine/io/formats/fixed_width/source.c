@@ -85,7 +85,8 @@ static mw_status place_point(const mw_fixed_column *column, char mark, mw_str *t
     return MW_OK;
 }
 
-static mw_status read_column(const mw_fixed_source *source, size_t index, mw_str text, mw_split *split)
+static inline mw_status read_column(const mw_fixed_source *source, size_t index, mw_str text, mw_str *found,
+                                    mw_split *split)
 {
     const mw_fixed_column *column = &source->columns[index];
     const mw_record_layout *layout = &source->layout;
@@ -96,7 +97,7 @@ static mw_status read_column(const mw_fixed_source *source, size_t index, mw_str
         if (!layout->keeps_blanks)
             text = mw_without_padding(column, text);
         if (text.size || layout->null_character.size)
-            split->texts[index] = text;
+            *found = text;
         return MW_OK;
     }
     if (column->pad.data[0] != ' ' && column->pad.data[0] != '0')
@@ -106,8 +107,15 @@ static mw_status read_column(const mw_fixed_source *source, size_t index, mw_str
         return MW_OK;
     if (column->implied_decimals)
         MW_TRY(place_point(column, source->base.fields[index].decimal_mark, &text, split));
-    split->texts[index] = text;
+    *found = text;
     return MW_OK;
+}
+
+bool mw_fixed_read_column(mw_arena *arena, const mw_fixed_source *source, size_t index, mw_str field, mw_str *text)
+{
+    mw_error ignored;
+    *text = (mw_str){0};
+    return read_column(source, index, field, text, &(mw_split){.scratch = arena, .error = &ignored}) == MW_OK;
 }
 
 /* Where each of the first `length` characters starts, and then where the last ends. */
@@ -137,7 +145,7 @@ static mw_status split_record(const mw_record_source *base, mw_str record, mw_sp
         size_t from = MW_MIN(column->place.offset, used), to = MW_MIN(from + column->place.width, used);
         mw_str text = starts ? (mw_str){record.data + starts[from], starts[to] - starts[from]}
                              : (mw_str){record.data + from, to - from};
-        MW_TRY(read_column(source, i, text, split));
+        MW_TRY(read_column(source, i, text, &split->texts[i], split));
         /* Trimming blanks off a line cannot shorten a number that stands on the right. */
         if (to - from < column->place.width && column->is_number && column->is_right && split->texts[i].data) {
             split->ends_early = true;

@@ -2,6 +2,7 @@
 #include "engine/io/formats/fixed_width/fixed_width.h"
 
 #include "engine/base/utf8.h"
+#include "engine/io/formats/fixed_width/padding.h"
 #include "engine/io/records/writer.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/numbers/real.h"
@@ -21,35 +22,6 @@ typedef struct target {
     MW_VEC(column) columns;
     size_t tail; /* blanks after the last column */
 } target;
-
-static void repeat(mw_buf *out, mw_str character, size_t count)
-{
-    if (character.size == 1)
-        mw_buf_repeat(out, character.data[0], count);
-    else
-        while (count--)
-            mw_buf_add_str(out, character);
-}
-
-static void add_padded(mw_buf *out, const mw_fixed_column *to, mw_str text, size_t length)
-{
-    if (to->is_number && to->pad.data[0] == '0' && text.data[0] == '-') {
-        mw_buf_add_byte(out, '-');
-        text = (mw_str){text.data + 1, text.size - 1};
-    }
-    if (to->is_right)
-        repeat(out, to->pad, to->place.width - length);
-    mw_buf_add_str(out, text);
-    if (!to->is_right)
-        repeat(out, to->pad, to->place.width - length);
-}
-
-static void add_null(mw_buf *out, const mw_record_layout *layout, size_t width)
-{
-    size_t marks = !layout->null_character.size ? 0 : layout->null_repeats ? width : 1;
-    repeat(out, layout->null_character, marks);
-    mw_buf_repeat(out, ' ', width - marks);
-}
 
 void mw_drop_point(mw_buf *number)
 {
@@ -136,7 +108,7 @@ static mw_status add_value(const column *to, mw_op *op, const mw_value *value, m
         return mw_row_error_with(
             op->error, &(mw_fault){.code = MW_UNWRITABLE, .property = "line-breaks", .suggestions = {"keep"}},
             "the value holds a line break, which a fixed-width file cannot; line-breaks=\"keep\" would write it");
-    add_padded(&spelling->out, &to->fixed, text, length);
+    mw_add_padded(&spelling->out, &to->fixed, text, length);
     return MW_OK;
 }
 
@@ -154,7 +126,7 @@ static mw_status add_column(const target *t, const column *to, mw_op *op, const 
     size_t start = out->size;
     bool is_empty = value->type == MW_STRING && is_written_empty(to, value->text);
     if (mw_is_null(value) || (is_empty && to->empty_is_null)) {
-        add_null(out, layout, to->fixed.place.width);
+        mw_add_null_field(out, layout, to->fixed.place.width);
         return MW_OK;
     }
     if (is_empty && !layout->null_character.size)

@@ -93,6 +93,7 @@ const mw_format mw_format_mainframe = {
     .has_file_name_port = true,
     .check_source = mw_mainframe_check_source,
     .reader = &mw_record_reader,
+    .source_file = &mw_mainframe_source_file,
     .infer_ports = mw_mainframe_infer_ports,
     .pairing = {.way = MW_PAIR_BY_FIELD},
     .always_inferred = MW_LIST("record-length", "occurs", "offset", "picture", "usage", "sign", "redefined"),

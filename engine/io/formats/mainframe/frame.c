@@ -1,7 +1,7 @@
 /* Where a mainframe record ends. */
 #include "engine/io/formats/mainframe/mainframe.h"
 
-enum { WORD = 4, BYTE = 8, EXTENDED = 0x80, CARRIAGE_RETURN = 0x0D, EBCDIC_NEW_LINE = 0x15, EBCDIC_LINE_FEED = 0x25 };
+enum { BYTE = 8, CARRIAGE_RETURN = 0x0D };
 
 static mw_status by_length(const mw_record_files *files, mw_str ahead, mw_frame *frame, mw_error *error)
 {
@@ -18,16 +18,11 @@ static mw_status by_length(const mw_record_files *files, mw_str ahead, mw_frame 
     return MW_OK;
 }
 
-static bool is_line_feed(const mw_code_page *page, char byte)
-{
-    return page->is_ebcdic ? byte == EBCDIC_NEW_LINE || byte == EBCDIC_LINE_FEED : byte == '\n';
-}
-
 static mw_status by_lines(const mw_record_files *files, mw_str ahead, mw_frame *frame)
 {
     const mw_code_page *page = &((const mw_mainframe_source *)files->source)->page;
     size_t size = 0;
-    while (size < ahead.size && !is_line_feed(page, ahead.data[size]))
+    while (size < ahead.size && !mw_is_line_feed(page, ahead.data[size]))
         size++;
     frame->is_unended = size == ahead.size;
     if (frame->is_unended && !files->has_ended)
@@ -43,9 +38,9 @@ static mw_status read_word(mw_str ahead, bool is_block, size_t *length, mw_error
 {
     const unsigned char *word = (const unsigned char *)ahead.data;
     size_t high = (size_t)word[0] << BYTE | word[1], low = (size_t)word[2] << BYTE | word[3];
-    bool is_extended = is_block && word[0] & EXTENDED;
-    *length = is_extended ? (high - (EXTENDED << BYTE)) << 2 * BYTE | low : high;
-    if (*length >= WORD && (is_extended || !low))
+    bool is_extended = is_block && word[0] & MW_EXTENDED_BLOCK;
+    *length = is_extended ? (high - (MW_EXTENDED_BLOCK << BYTE)) << 2 * BYTE | low : high;
+    if (*length >= MW_LENGTH_WORD && (is_extended || !low))
         return MW_OK;
     return mw_fail(error,
                    "%02X %02X %02X %02X is not the length word of a %s; check records, and that the file was copied "
@@ -56,10 +51,10 @@ static mw_status read_word(mw_str ahead, bool is_block, size_t *length, mw_error
 static mw_status by_words(mw_record_files *files, bool has_blocks, mw_str ahead, mw_frame *frame, mw_error *error)
 {
     bool is_block = has_blocks && !files->block_left;
-    size_t length = WORD;
-    if (ahead.size >= WORD)
+    size_t length = MW_LENGTH_WORD;
+    if (ahead.size >= MW_LENGTH_WORD)
         MW_TRY(read_word(ahead, is_block, &length, error));
-    frame->size = is_block ? WORD : length;
+    frame->size = is_block ? MW_LENGTH_WORD : length;
     if (ahead.size < frame->size)
         return files->has_ended ? mw_fail(error, "the file is cut short: the last record has %zu of its %zu bytes",
                                           ahead.size, frame->size)
@@ -69,9 +64,9 @@ static mw_status by_words(mw_record_files *files, bool has_blocks, mw_str ahead,
                             "the record has %zu bytes, but its block has only %zu left; try records=\"rdw\"", length,
                             files->block_left);
     if (has_blocks)
-        files->block_left = is_block ? length - WORD : files->block_left - length;
+        files->block_left = is_block ? length - MW_LENGTH_WORD : files->block_left - length;
     frame->is_no_record = is_block;
-    frame->record = (mw_str){ahead.data + WORD, frame->size - WORD};
+    frame->record = (mw_str){ahead.data + MW_LENGTH_WORD, frame->size - MW_LENGTH_WORD};
     frame->is_blank = !frame->record.size;
     return MW_OK;
 }

@@ -13,6 +13,7 @@ typedef struct mw_code_page {
         char text[3];       /* UTF-8 */
         unsigned char size; /* 0: the byte is no character */
     } bytes[UCHAR_MAX + 1];
+    unsigned char of_ascii[SCHAR_MAX + 1]; /* the byte of each such character, where the page has it */
     const char *name;
     bool is_ebcdic;
     char blank;
@@ -22,6 +23,7 @@ typedef struct mw_mainframe_field {
     mw_picture picture;
     size_t offset; /* in the longest record */
     const mw_port *port;
+    bool has_picture; /* that is sound */
     bool is_redefined;
     size_t when_port; /* from 1; or 0 */
     MW_VEC(mw_str) when_values;
@@ -44,8 +46,23 @@ typedef struct mw_mainframe_source {
     const char *copybook;
 } mw_mainframe_source;
 
+enum { MW_LENGTH_WORD = 4, MW_EXTENDED_BLOCK = 0x80, MW_EBCDIC_NEW_LINE = 0x15 };
+
+extern const struct mw_source_file_type mw_mainframe_source_file;
+
+static inline bool mw_is_line_feed(const mw_code_page *page, char byte)
+{
+    enum { EBCDIC_LINE_FEED = 0x25 };
+    return page->is_ebcdic ? byte == MW_EBCDIC_NEW_LINE || byte == EBCDIC_LINE_FEED : byte == '\n';
+}
+
 mw_status mw_mainframe_frame(mw_record_files *files, mw_str ahead, mw_frame *frame, mw_error *error);
 mw_status mw_mainframe_split(const mw_record_source *base, mw_str record, mw_split *split);
+/* A field's text, which is left alone for NULL. False when the bytes hold nothing of its kind. */
+bool mw_mainframe_decode(const mw_mainframe_source *source, const mw_mainframe_field *field, mw_str bytes,
+                         mw_arena *scratch, mw_str *text);
+/* Whether a field with a when-port is read, given the texts of the ports before it. */
+bool mw_mainframe_is_chosen(const mw_mainframe_source *source, const mw_mainframe_field *field, const mw_str *texts);
 /* In hexadecimal. */
 void mw_mainframe_show(const mw_record_source *base, mw_str record, mw_buf *out);
 

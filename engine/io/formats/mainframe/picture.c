@@ -48,17 +48,8 @@ static bool read_symbols(const char *text, mw_picture *picture)
     return picture->width && !(is_edited && picture->is_signed);
 }
 
-/* Steps through an edited picture, a byte at a time. */
-typedef struct edited_walk {
-    const char *at;
-    size_t left; /* of this symbol */
-    char symbol;
-    bool is_digit;
-    unsigned seen_floating; /* a bit for each of + - $ */
-} edited_walk;
-
 /* The first + - or $ holds only itself. The rest float, and can hold digits. */
-static bool next_symbol(edited_walk *walk)
+bool mw_next_edited_symbol(mw_edited_walk *walk)
 {
     static const char floating[] = "+-$";
     if (!walk->left) {
@@ -83,7 +74,7 @@ static void count_edited_digits(const char *text, mw_picture *picture)
     size_t digits = 0;
     int scale = 0;
     bool is_fraction = false;
-    for (edited_walk walk = {.at = text}; next_symbol(&walk);) {
+    for (mw_edited_walk walk = {.at = text}; mw_next_edited_symbol(&walk);) {
         is_fraction |= walk.symbol == 'V' || (walk.symbol == 'P' && !digits);
         digits += walk.is_digit;
         if (walk.symbol == 'P' || (walk.is_digit && is_fraction))
@@ -192,7 +183,7 @@ static char as_ascii(unsigned char byte, bool is_ebcdic)
 static bool read_edited(const char *text, const unsigned char *bytes, bool is_ebcdic, number *n)
 {
     bool has_digit = false, has_currency = false, has_stars = false;
-    for (edited_walk walk = {.at = text}; next_symbol(&walk);) {
+    for (mw_edited_walk walk = {.at = text}; mw_next_edited_symbol(&walk);) {
         if (walk.symbol == 'V' || walk.symbol == 'P')
             continue;
         char found = as_ascii(*bytes++, is_ebcdic);

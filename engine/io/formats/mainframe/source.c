@@ -26,6 +26,8 @@ static bool load_code_page(mw_code_page *page)
         is_simple = text.size && text.size <= sizeof page->bytes->text;
         page->bytes[i].size = is_simple ? (unsigned char)text.size : 0;
         memcpy(page->bytes[i].text, text.data, page->bytes[i].size);
+        if (page->bytes[i].size == 1)
+            page->of_ascii[(unsigned char)text.data[0]] = (unsigned char)i;
     }
     mw_buf_free(&text);
     mw_recoder_close(&decoder);
@@ -87,7 +89,8 @@ static void read_field(mw_builder *builder, mw_mainframe_source *source, size_t 
     field->picture = (mw_picture){.usage = (mw_usage)mw_get_choice(element, "usage"),
                                   .sign = (mw_sign)mw_get_choice(element, "sign")};
     mw_error error;
-    if (mw_picture_parse(mw_given(element, "picture"), &field->picture, &error) != MW_OK)
+    field->has_picture = mw_picture_parse(mw_given(element, "picture"), &field->picture, &error) == MW_OK;
+    if (!field->has_picture)
         mw_error_at(builder, element, "picture", "bad-value", "%s", error.text);
     if (field->picture.edited && field->port->datatype.type == MW_STRING)
         field->picture.is_number = false; /* it takes the text as printed */

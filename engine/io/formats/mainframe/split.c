@@ -56,13 +56,12 @@ static bool decode_text(const mw_code_page *page, mw_str bytes, mw_arena *arena,
     return true;
 }
 
-/* Leaves `text` alone for NULL. */
-static bool decode(const reading *r, const mw_mainframe_field *field, mw_str bytes, mw_str *text)
+bool mw_mainframe_decode(const mw_mainframe_source *source, const mw_mainframe_field *field, mw_str bytes,
+                         mw_arena *scratch, mw_str *text)
 {
-    const mw_record_layout *layout = &r->source->layout;
-    const mw_code_page *page = &r->source->page;
+    const mw_record_layout *layout = &source->layout;
+    const mw_code_page *page = &source->page;
     const mw_picture *picture = &field->picture;
-    mw_arena *scratch = r->split->scratch;
     if (field->port->datatype.type == MW_BINARY) {
         *text = in_hexadecimal(scratch, bytes);
         return true;
@@ -118,12 +117,12 @@ static mw_str without_leading_zeros(mw_str text)
     return text;
 }
 
-static bool is_chosen(const reading *r, const mw_mainframe_field *field)
+bool mw_mainframe_is_chosen(const mw_mainframe_source *source, const mw_mainframe_field *field, const mw_str *texts)
 {
-    mw_str told = r->split->texts[field->when_port - 1];
+    mw_str told = texts[field->when_port - 1];
     if (!told.data)
         return false;
-    bool is_number = r->source->fields[field->when_port - 1].picture.is_number;
+    bool is_number = source->fields[field->when_port - 1].picture.is_number;
     MW_EACH (value, &field->when_values)
         if (is_number ? mw_str_equal(without_leading_zeros(told), without_leading_zeros(*value))
                       : mw_str_equal(mw_str_trim(told), *value))
@@ -148,7 +147,7 @@ static mw_status read_field(const reading *r, size_t index)
     size_t offset = field->offset, width = field->picture.width;
     mw_str *text = &r->split->texts[index];
     *text = (mw_str){0};
-    if (!locate(r, &offset) || (field->when_port && !is_chosen(r, field)))
+    if (!locate(r, &offset) || (field->when_port && !mw_mainframe_is_chosen(r->source, field, r->split->texts)))
         return MW_OK;
     bool is_lenient = field->is_redefined && !field->when_port;
     if (offset + width > r->record.size) {
@@ -162,7 +161,8 @@ static mw_status read_field(const reading *r, size_t index)
         width = r->record.size - offset;
     }
     mw_str bytes = {r->record.data + offset, width};
-    if (decode(r, field, bytes, text) && (!is_lenient || fits_port(r, index, *text)))
+    if (mw_mainframe_decode(r->source, field, bytes, r->split->scratch, text) &&
+        (!is_lenient || fits_port(r, index, *text)))
         return MW_OK;
     *text = (mw_str){0};
     r->split->undecoded += is_lenient;
@@ -177,7 +177,7 @@ static mw_status measure_table(reading *r, const mw_mainframe_table *table)
     MW_TRY(read_field(r, table->counter));
     const mw_mainframe_field *counter = &r->source->fields[table->counter];
     mw_str text = r->split->texts[table->counter];
-    if (!text.data && counter->when_port && !is_chosen(r, counter))
+    if (!text.data && counter->when_port && !mw_mainframe_is_chosen(r->source, counter, r->split->texts))
         return MW_OK;
     size_t at = 0;
     for (; text.data && at < text.size && mw_is_digit(text.data[at]) && count <= table->most; at++)

@@ -60,3 +60,21 @@ void mw_csv_hold_footer(mw_csv_file *file, mw_footer_search *search);
 /* Whether a cell holds this text for NULL, which may be empty. Within quotes it is a string, unless the file quotes
  * everything. */
 bool mw_csv_is_null_text(const mw_csv_layout *layout, const mw_csv_record *record, const mw_cell *cell, mw_str null);
+
+/* Whether a port of this type reads the record's cell, which it may lack, as NULL. */
+static inline bool mw_csv_is_null(const mw_csv_settings *settings, const mw_csv_layout *layout,
+                                  const mw_csv_record *record, size_t index, mw_type type)
+{
+    mw_str null = settings->null;
+    if (index >= record->count)
+        return true;
+    const mw_cell *cell = &record->cells[index];
+    if (!cell->size && settings->empty_is_null)
+        return true;
+    mw_str text = type == MW_STRING ? mw_cell_text(cell) : mw_str_trim(mw_cell_text(cell));
+    if (mw_is_other_null(settings, text))
+        null = text;
+    if (type == MW_STRING)
+        return !(cell->is_quoted && settings->quoted_is_text) && mw_csv_is_null_text(layout, record, cell, null);
+    return mw_str_equal(text, null);
+}
