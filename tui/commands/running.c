@@ -13,6 +13,8 @@
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 #include "widgets/terminal.h"
+#include "tui/invented/choosing.h"
+#include "tui/workspace/stand_ins.h"
 
 #include <unistd.h>
 
@@ -128,6 +130,14 @@ static wg_key ask(designer *app, const mw_bindings *own, const char *title, wg_p
     return key;
 }
 
+/* They come first, since a long list of targets would push them out of sight. */
+static void list_stand_ins(designer *app, wg_page *page)
+{
+    MW_EACH (source, &app->bindings->sources)
+        wg_page_add(page, WG_WARNING | WG_BOLD, "It reads %s from %s%s.\n", source->name, source->value,
+                    stand_in_is_remembered(app, source) ? ", which has stood in since an earlier opening" : "");
+}
+
 static wg_key confirm_replay(designer *app, const mw_bindings *own, const mw_replay_request *replay)
 {
     run_job *look = start_job(app, prepare_replay, replay);
@@ -144,6 +154,7 @@ static wg_key confirm_replay(designer *app, const mw_bindings *own, const mw_rep
         MW_EACH (node, &prepared->plan->nodes)
             if (prepared->nodes[(*node)->index])
                 add_effects(app, *node, &list);
+        list_stand_ins(app, &page);
         wg_page_add(&page, WG_PLAIN, "%s of %s, %s of them mended, will go to:\n",
                     plural_text(app, prepared->rows, "row"), replay->file, count_text(app, prepared->mended));
         list_effects(app, &list, &page);
@@ -166,6 +177,7 @@ static wg_key confirm_run(designer *app, const mw_bindings *own)
         return KEY_CANCEL;
     }
     wg_page page = {0};
+    list_stand_ins(app, &page);
     wg_page_add(&page, WG_PLAIN, "The run will write:\n");
     list_effects(app, &list, &page);
     connections_explain(app, app->current->plan, &page);
@@ -177,8 +189,6 @@ static wg_key confirm_run(designer *app, const mw_bindings *own)
         wg_page_add(&page, WG_WARNING,
                     "It is a rehearsal, as a file stands in for a table: it changes no database, runs no pre-SQL or "
                     "post-SQL, and saves no state or history.\n");
-    MW_EACH (source, &app->bindings->sources)
-        wg_page_add(&page, WG_WARNING, "It reads %s from %s.\n", source->name, source->value);
     return ask(app, own, "Run", &page, (wg_button){"Run", KEY_RUN});
 }
 
@@ -219,10 +229,26 @@ static bool confirm(designer *app, const mw_bindings *own, mw_replay_request *re
     return false;
 }
 
+/* A run could not use invented rows, as its bindings never have them. But it must not seem to. */
+static bool leaves_invented_rows(designer *app)
+{
+    if (app->bindings->caller || !plan_has_invented_rows(app->current->plan))
+        return true;
+    wg_page page = {0};
+    wg_page_add(&page, WG_PLAIN,
+                "Invented rows never reach a target. To run, go back to the real sources; you are then asked to "
+                "confirm the run.\n");
+    wg_key key = wg_ask("The rows are invented", &page, (wg_button[]){{"Cancel", KEY_CANCEL}, {"Real sources", 'V'}, {0}});
+    wg_page_free(&page);
+    if (key == 'V')
+        choosing_stop_inventing(app);
+    return key == 'V';
+}
+
 /* `replay` has no file for a whole run. */
 static void start(designer *app, mw_replay_request replay)
 {
-    if (!app->run) {
+    if (!app->run && plan_await(app) && leaves_invented_rows(app)) {
         const mw_bindings *own = app->bindings;
         if (app->current->plan->connections) /* their files may have changed */
             designer_revised(app);

@@ -101,13 +101,20 @@ const mw_diag *draft_remark(const draft *state)
     return elsewhere ? elsewhere : problem_shown_at(state->app, state->element, state->prop->key);
 }
 
+static void ask_for_check(draft *state, const mw_document *document)
+{
+    check_request request = designer_request(state->app, document, PROVE_EDITED);
+    request.edited = state->element->id;
+    checker_ask(&state->checker, request);
+}
+
 void draft_set_text(draft *state, const char *text)
 {
     designer *app = state->app;
     mw_document *document = mw_document_copy(state->copy);
     mw_element *element = mw_document_find(document, state->element->id);
     mw_set(document, element, state->prop->key, *text ? text : NULL);
-    checker_ask(&state->checker, (check_request){document, app->bindings, PROVE_EDITED, element->id});
+    ask_for_check(state, document);
     mw_document_release(document);
     if (!state->latest) /* it has the node's ports to offer */
         state->latest = checked_retain(app->current);
@@ -159,6 +166,9 @@ void draft_update(draft *state)
         start_evaluating(state, draft_node(state, state->app->draft));
     state->is_unevaluated = false;
     state->app->shell->update(state->app);
+    if (state->app->draft == state->latest && !checker_is_busy(&state->checker) &&
+        state->latest->invented != designer_invented_rows(state->app))
+        ask_for_check(state, state->latest->plan->document);
     dry_run_collect(&state->evaluating, &state->results, 0);
 }
 

@@ -25,10 +25,24 @@ enum { FILE_SIZE_MAX = 256 << 20 };
 
 static const char format_line[] = "mapwright recovery 1\n";
 
-/* What the names of all the origin's recovery files start with. */
+/* What the names of all the origin's files start with. */
 static const char *name_start(designer *app, const char *origin)
 {
-    return scratch_text(app, "%s/%016" PRIx64 "-", mw_state_folder(&app->scratch), XXH3_64bits(origin, strlen(origin)));
+    return scratch_text(app, "%s/%016" PRIx64, mw_state_folder(&app->scratch), XXH3_64bits(origin, strlen(origin)));
+}
+
+const char *recovery_sibling_path(designer *app, const char *extension)
+{
+    return scratch_text(app, "%s.%s", name_start(app, wg_string_text(&app->files->origin)), extension);
+}
+
+mw_status recovery_write_privately(designer *app, const char *path, mw_str contents, mw_error *error)
+{
+    MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
+    chmod(mw_state_folder(&app->scratch), S_IRWXU);
+    MW_TRY(mw_file_replace(path, contents, error));
+    chmod(path, S_IRUSR | S_IWUSR);
+    return MW_OK;
 }
 
 static const char *origin_of(designer *app, const char *path)
@@ -43,7 +57,7 @@ static const char *origin_of(designer *app, const char *path)
 static glob_t find_kept(designer *app, const char *origin)
 {
     glob_t found = {0};
-    glob(scratch_text(app, "%s*.recovery", name_start(app, origin)), 0, NULL, &found);
+    glob(scratch_text(app, "%s-*.recovery", name_start(app, origin)), 0, NULL, &found);
     return found;
 }
 
@@ -83,13 +97,11 @@ static mw_status keep(designer *app, mw_buf *contents, mw_error *error)
     file_state *file = app->files;
     mw_buf_add_text(contents, format_line);
     MW_TRY(mw_document_write(mw_undo_current(app->undo), contents, error));
-    MW_TRY(mw_make_folders(mw_state_folder(&app->scratch), error));
-    chmod(mw_state_folder(&app->scratch), S_IRWXU);
     const char *path = file->recovery.size
                            ? mw_strdup(&app->scratch, file->recovery.data)
-                           : scratch_text(app, "%s%lld-%d.recovery", name_start(app, wg_string_text(&file->origin)),
+                           : scratch_text(app, "%s-%lld-%d.recovery", name_start(app, wg_string_text(&file->origin)),
                                           (long long)time(NULL), getpid());
-    MW_TRY(mw_file_replace(path, mw_buf_str(contents), error));
+    MW_TRY(recovery_write_privately(app, path, mw_buf_str(contents), error));
     if (file->recovery.size)
         close(file->recovery_lock);
     wg_string_set(&file->recovery, path);

@@ -13,3 +13,7 @@ void recovery_discard(designer *app);
 bool recovery_offer(designer *app);
 /* Says so where such edits wait inside a mapplet, whose file the user may not think of opening. */
 void recovery_mention_mapplets(designer *app);
+
+/* For what else is kept of a mapping: the path of its file in that folder, and a way to replace the file. */
+const char *recovery_sibling_path(designer *app, const char *extension);
+mw_status recovery_write_privately(designer *app, const char *path, mw_str contents, mw_error *error);

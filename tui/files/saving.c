@@ -11,6 +11,7 @@
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
+#include "tui/workspace/shell_calls.h"
 
 #include <strings.h>
 #include <unistd.h>
@@ -75,6 +76,7 @@ static bool write_to(designer *app, const char *path)
     say(app, errors || *remarks ? WG_WARNING : WG_GOOD, "Saved %s%s.%s%s", path,
         errors ? scratch_text(app, ", with %s still to mend", plural_text(app, errors, "error")) : "", carried,
         remarks);
+    notify_shell(app, (notice){.kind = NOTICE_SAVED});
     return true;
 }
 

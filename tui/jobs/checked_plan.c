@@ -2,6 +2,7 @@
 
 #include "engine/analysis/proof/proof.h"
 #include "engine/model/check/in_caller.h"
+#include "engine/model/check/check.h"
 
 #include <stdlib.h>
 
@@ -27,10 +28,42 @@ static const mw_diag **index_problems(mw_plan *plan)
     return gravest;
 }
 
+static bool has_problem_like(const mw_diags *diags, const mw_diag *wanted)
+{
+    MW_EACH (diag, &diags->list)
+        if ((*diag)->place.element == wanted->place.element && strcmp((*diag)->code, wanted->code) == 0)
+            return true;
+    return false;
+}
+
+/* Invented rows pass over a source's own settings, but a mapping that could not run must not look valid. */
+static void add_errors_of_real_sources(mw_plan *plan, const mw_plan *real)
+{
+    MW_EACH (diag, &real->diags.list)
+        if ((*diag)->level == MW_ERROR && node_is_invented(mw_plan_node_of(plan, (*diag)->place.node)) &&
+            !has_problem_like(&plan->diags, *diag)) {
+            MW_PUSH(&plan->arena, &plan->diags.list, *diag);
+            plan->diags.errors++;
+        }
+}
+
+static void check_with_invented_rows(checked_plan *shared, const check_request *request)
+{
+    mw_bindings bindings = *request->bindings;
+    shared->invented = invented_rows_retain(request->invented);
+    shared->real = mw_check(request->document, &bindings, MW_TO_VALIDATE);
+    invented_rows_bind(&shared->real->arena, shared->invented, shared->real, &bindings);
+    shared->plan = mw_check(request->document, &bindings, MW_TO_DESIGN);
+    add_errors_of_real_sources(shared->plan, shared->real);
+}
+
 checked_plan *checked_new(const check_request *request)
 {
     checked_plan *shared = mw_calloc(1, sizeof *shared);
-    shared->plan = mw_check_in_caller(request->document, request->bindings);
+    if (request->invented)
+        check_with_invented_rows(shared, request);
+    else
+        shared->plan = mw_check_in_caller(request->document, request->bindings);
     if (request->proofs == PROVE_ALL)
         mw_prove(shared->plan, MW_NOTE);
     else if (request->proofs == PROVE_EDITED)
@@ -50,5 +83,12 @@ void checked_release(checked_plan *shared)
     if (!shared || atomic_fetch_sub(&shared->references, 1) > 1)
         return;
     mw_plan_free(shared->plan);
+    mw_plan_free(shared->real);
+    invented_rows_release(shared->invented);
     free(shared);
+}
+
+const mw_node *checked_real_node(const checked_plan *shared, const mw_node *node)
+{
+    return (shared->real && node_is_invented(node) ? mw_plan_node(shared->real, node->name) : NULL) ?: node;
 }

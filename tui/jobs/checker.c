@@ -25,6 +25,7 @@ static void release(job *base)
     check_job *own = (check_job *)base;
     checked_release(own->result);
     mw_document_release(own->request.document);
+    invented_rows_release(own->request.invented);
 }
 
 static void drop_job(checker *self)
@@ -41,14 +42,22 @@ static void start_next(checker *self)
     self->job = mw_calloc(1, sizeof *self->job);
     *self->job =
         (check_job){.job = {.work = check, .release = release}, .request = self->next, .started = wg_clock_ms()};
-    self->next.document = NULL;
+    self->next = (check_request){0};
     job_start(&self->job->job);
+}
+
+static void drop_next(checker *self)
+{
+    mw_document_release(self->next.document);
+    invented_rows_release(self->next.invented);
+    self->next = (check_request){0};
 }
 
 void checker_ask(checker *self, check_request request)
 {
     mw_document_retain(request.document);
-    mw_document_release(self->next.document);
+    invented_rows_retain(request.invented);
+    drop_next(self);
     self->next = request;
     if (!self->job || self->job->job.done || wg_clock_ms() - self->job->started > STUCK_MS)
         start_next(self);
@@ -79,6 +88,5 @@ checked_plan *checker_take(checker *self, int milliseconds)
 void checker_clear(checker *self)
 {
     drop_job(self);
-    mw_document_release(self->next.document);
-    self->next.document = NULL;
+    drop_next(self);
 }

@@ -10,7 +10,7 @@ typedef struct checker {
     int64_t last_ms;       /* that the last check took */
 } checker;
 
-/* It retains the document. The bindings must outlast the check. */
+/* It retains the document and the invented rows. The bindings must outlast the check. */
 void checker_ask(checker *self, check_request request);
 /* Whether a request has no answer that was taken. */
 bool checker_is_busy(const checker *self);

@@ -1,13 +1,13 @@
 #include "tui/preview/keep_test.h"
 
 #include "engine/analysis/testing/keep.h"
+#include "tui/editor/test_name.h"
 #include "tui/preview/rows.h"
 #include "tui/preview/state.h"
 #include "tui/workspace/analysis.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
-#include "widgets/dialog.h"
 
 #include <stdlib.h>
 
@@ -23,30 +23,6 @@ static void keep(job *base)
     if (mw_keep_as_test(&own->keeping, own->analysis.options, &error) != MW_OK)
         own->analysis.failure = mw_printf(&own->analysis.arena, "No test was kept: %s.", error.text);
     own->analysis.edited = own->keeping.document;
-}
-
-static const char *refuse_name(void *context, const char *text)
-{
-    if (!mw_str_trim(mw_str_of(text)).size)
-        return "say what the test shows";
-    return mw_child_named(designer_document(context)->root, mw_schema_test.tag, text) ? "another test has this name"
-                                                                                      : NULL;
-}
-
-static bool ask_name(designer *app, const mw_keeping *keeping, wg_string *name)
-{
-    const char *link = mw_output_link(&app->scratch, keeping->output);
-    const char *offered = scratch_text(app, "rows at %s", link);
-    for (unsigned number = 2; refuse_name(app, offered); number++)
-        offered = scratch_text(app, "rows at %s, %u", link, number);
-    wg_prompt prompt = {
-        .title = "Name of the test",
-        .help = scratch_text(app, "It keeps the %s on screen, with the source rows behind them, in the mapping.",
-                             plural_text(app, keeping->count, "row")),
-        .initial = offered,
-        .refuse = refuse_name,
-        .context = app};
-    return wg_ask_text(&prompt, name);
 }
 
 static int rising(const void *first, const void *second)
@@ -94,8 +70,10 @@ void keep_test(designer *app)
     /* The preview may move on to another window while the prompt is open. */
     mw_keeping keeping = rows_on_screen(app, window);
     uint64_t sample = dry_run_is_partial(window) ? window->sample : 0;
-    wg_string name = {0};
-    if (ask_name(app, &keeping, &name))
-        add_test(app, keeping, name.data, sample);
-    wg_string_free(&name);
+    const char *name =
+        test_name_ask(app, scratch_text(app, "rows at %s", mw_output_link(&app->scratch, keeping.output)),
+                      scratch_text(app, "It keeps the %s on screen, with the source rows behind them, in the mapping.",
+                                   plural_text(app, keeping.count, "row")));
+    if (name)
+        add_test(app, keeping, name, sample);
 }

@@ -14,6 +14,9 @@
 #include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/text.h"
+#include "tui/invented/following.h"
+#include "tui/workspace/unread_source.h"
+#include "tui/invented/keeping.h"
 
 enum { NUMBER_COLUMNS = 1 };
 enum { RECORD_PORT, RECORD_TYPE, RECORD_VALUE, RECORD_COLUMNS };
@@ -167,6 +170,9 @@ static const char *why_empty(designer *app, wg_style *style)
 {
     const dry_run *shown = preview_window(app);
     const mw_node *node = selected_node(app);
+    *style = WG_FAINT;
+    if (following_is_behind(app) && !following_last(app))
+        return "Inventing rows…";
     *style = shown && shown->failure ? WG_BAD : WG_FAINT;
     if (shown && shown->failure)
         return shown->report && shown->report->failed_node && shown->report->failed_node != node
@@ -224,6 +230,10 @@ static void draw(designer *app, wg_rect box, bool focused)
     if (!table.rows) {
         wg_style style = WG_PLAIN;
         const char *text = why_empty(app, &style);
+        if (!app->draft && invention_is_offered(app)) {
+            wg_pen offer = wg_pen_at(wg_take_top(&inside, 1), 0);
+            wg_put_key(&offer, WG_ACCENT | WG_BOLD, "N invents rows to preview.", 'N');
+        }
         wg_paragraph(inside, style, text);
     } else if (preview->by_record) {
         wg_grid_fit(&preview->grid, &table);
@@ -294,6 +304,12 @@ static bool shows_output(designer *app)
     return !preview_of(app)->rejects && preview_output(app) && preview_output(app)->ports.count;
 }
 
+/* The same key keeps invented rows whole, from any pane. */
+static bool shows_real_output(designer *app)
+{
+    return shows_output(app) && !keeping_applies(app);
+}
+
 static void toggle_record(designer *app)
 {
     preview_of(app)->by_record = !preview_of(app)->by_record;
@@ -346,7 +362,7 @@ static const wg_action preview_actions[] = {
     {.name = "keep-as-test",
      .keys = {'t'},
      .help = "Keep the rows on screen as a test in the mapping",
-     .enabled = shows_output,
+     .enabled = shows_real_output,
      .run = keep_test},
     {.name = "go-to-row",
      .keys = {'#'},

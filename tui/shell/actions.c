@@ -24,6 +24,10 @@
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
+#include "tui/invented/choosing.h"
+#include "tui/invented/following.h"
+#include "tui/invented/keeping.h"
+#include "tui/invented/menu.h"
 
 static void next_pane(designer *app)
 {
@@ -188,7 +192,7 @@ static void find_anywhere(designer *app)
 static bool stop_reading(designer *app)
 {
     bool was_counting = counts_stop(app), was_previewing = preview_stop(app);
-    return was_counting || was_previewing;
+    return following_stop(app) || was_counting || was_previewing;
 }
 
 static void interrupt(designer *app)
@@ -401,6 +405,20 @@ const wg_action global_actions[] = {
      .help = "Mend a source: its changed columns, or the setting or stand-in it needs",
      .enabled = reading_can_settle,
      .run = reading_settle},
+    {.name = "invent-rows",
+     .keys = {'N'},
+     .help = "Invent rows for the sources that cannot be read; change them, or list the branches that they miss",
+     .run = invented_ask},
+    {.name = "keep-invented-rows",
+     .keys = {'t'},
+     .help = "Keep the invented rows and their results as a test in the mapping",
+     .enabled = keeping_applies,
+     .run = keeping_invented_rows},
+    {.name = "real-sources",
+     .keys = {'V'},
+     .help = "Go back to the real sources, from invented rows and files that stand in",
+     .enabled = choosing_can_go_back,
+     .run = choosing_go_back},
     {.name = "search", .keys = {'/'}, .footer = "Search", .help = "Search the pane", .run = find},
     {.name = "search-again", .keys = {'n'}, .help = "Go to the next match", .run = find_next},
     {.name = "search-everything",
@@ -414,7 +432,7 @@ const wg_action global_actions[] = {
      .run = go_back},
     {.name = "stop",
      .keys = {WG_CTRL('C')},
-     .help = "Cancel a run, a count or a read",
+     .help = "Cancel a run, a count, a read or a search for rows",
      .flags = NEEDS_NO_PLAN,
      .run = interrupt},
     {.name = "read-again", .keys = {WG_CTRL('R')}, .help = "Read the data again", .run = designer_read_again},

@@ -6,6 +6,17 @@
 #include "tui/workspace/problems.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
+#include "tui/invented/following.h"
+#include "tui/workspace/stand_ins.h"
+
+/* It comes first, so that no screen is too narrow for it. */
+static const char *caveat_of(designer *app)
+{
+    const char *invented = following_describe(app);
+    if (!stand_ins_are_used(app))
+        return invented ?: "";
+    return invented ? scratch_text(app, "%s, stand-in", invented) : "stand-in";
+}
 
 void header_draw(designer *app, wg_rect line)
 {
@@ -20,12 +31,15 @@ void header_draw(designer *app, wg_rect line)
     const char *rejected = best && best->report && best->report->rejected
                                ? scratch_text(app, " · %s rejected", count_text(app, best->report->rejected))
                                : "";
+    const char *caveat = caveat_of(app), *gap = *caveat ? " · " : "";
     wg_pen pen = wg_pen_at(wg_inset(line, 1, 0), 0), name = pen;
-    pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s · %s%s", verdict, rows, rejected)), line.width / 4);
+    pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s%s%s · %s%s", caveat, gap, verdict, rows, rejected)), line.width / 4);
     name.right = pen.x - (int)strlen(" * ");
     wg_put(&name, WG_BOLD, visit_title(app, name.right - name.x));
     name.right = pen.x;
     wg_put(&name, WG_WARNING | WG_BOLD, mw_undo_is_modified(app->undo) || !app->has_file ? " *" : "");
+    wg_put_key(&pen, WG_WARNING | WG_BOLD, caveat, 'N');
+    wg_put(&pen, WG_FAINT, gap);
     wg_put_key(&pen,
                is_checking       ? WG_FAINT
                : diags->errors   ? WG_BAD

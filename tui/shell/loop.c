@@ -13,6 +13,7 @@
 #include "tui/workspace/text.h"
 #include "widgets/grid.h"
 #include "widgets/layer.h"
+#include "tui/invented/following.h"
 
 static void explain_dead_key(designer *app, wg_key key)
 {
@@ -102,6 +103,7 @@ static void collect(designer *app)
     running_collect(app);
     analysis_collect(app);
     plan_collect(app);
+    following_collect(app);
     if (!plan_is_behind(app))
         sources_mention_doubt_if_due(app);
     widening_update(app); /* last, since a count may end while their dialogs are open */

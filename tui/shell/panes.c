@@ -14,6 +14,8 @@
 #include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/unseen_values.h"
+#include "tui/invented/following.h"
+#include "tui/invented/remembered.h"
 
 const pane_type *pane_of(pane_id id)
 {
@@ -61,7 +63,10 @@ static void notify(designer *app, const notice *what)
     if (what->kind == NOTICE_EDITED) {
         recovery_update(app);
         path_put_out(app);
+        following_note_edit(app);
     }
+    if (what->kind == NOTICE_SAVED || what->kind == NOTICE_STAND_IN_CHOSEN)
+        remembered_update(app);
     if (what->kind == NOTICE_NEW_PLAN) {
         doubts_update(app);
         keep_a_node_selected(app);
@@ -75,6 +80,7 @@ static void update(designer *app)
     for (pane_id id = 0; id < PANE_COUNT; id++)
         if (pane_of(id)->update)
             pane_of(id)->update(app);
+    following_update(app);
     counts_update(app);
     unseen_update(app);
     table_checks_update(app);

@@ -4,6 +4,8 @@
 #include "tui/shell/panes.h"
 #include "tui/sources/question.h"
 #include "tui/workspace/shell_calls.h"
+#include "tui/invented/keeping.h"
+#include "tui/workspace/unread_source.h"
 
 enum {
     FRAME_LINES = PANE_COUNT + 1,
@@ -20,6 +22,18 @@ const wg_scope *screen_scopes(designer *app)
     wg_scope scopes[] = {
         {pane_of(app->focus)->name, pane_of(app->focus)->actions}, {"Anywhere", app->screen->global_actions}, {0}};
     return memcpy(mw_alloc(&app->scratch, sizeof scopes), scopes, sizeof scopes);
+}
+
+/* The key that gives rows to a mapping with none comes first, so that no key bar is too short for it. */
+static void draw_key_bar(designer *app, wg_rect line)
+{
+    wg_pen pen = wg_pen_at(line, 0);
+    if (invention_is_offered(app))
+        wg_put_hint(&pen, 'N', "Invent");
+    else if (keeping_applies(app))
+        wg_put_hint(&pen, 'N', "Rows");
+    wg_take_left(&line, pen.x - line.x);
+    wg_draw_footer(line, screen_scopes(app), app);
 }
 
 static bool fills_screen(designer *app)
@@ -95,7 +109,7 @@ void screen_draw(void *context, wg_rect screen)
     mw_arena_mark mark = mw_arena_here(&app->scratch);
     app->shell->update(app);
     header_draw(app, wg_take_top(&screen, 1));
-    wg_draw_footer(wg_inset(wg_take_bottom(&screen, 1), 1, 0), screen_scopes(app), app);
+    draw_key_bar(app, wg_inset(wg_take_bottom(&screen, 1), 1, 0));
 
     wg_style style = WG_PLAIN;
     const char *message = current_message(app, &style);

@@ -17,6 +17,9 @@
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
+#include "tui/invented/following.h"
+#include "tui/invented/remembered.h"
+#include "tui/workspace/stand_ins.h"
 
 #include <stdlib.h>
 
@@ -30,6 +33,8 @@ visit *visit_start(visit *before, const mw_bindings *bindings)
     designer *app = &self->app;
     files_start(app);
     sources_start(app);
+    stand_ins_start(app);
+    following_start(app);
     counts_start(app);
     node_marks_start(app);
     table_checks_start(app);
@@ -42,8 +47,7 @@ visit *visit_start(visit *before, const mw_bindings *bindings)
 static checked_plan *first_check(designer *app)
 {
     checker own = {0};
-    checker_ask(
-        &own, (check_request){.document = mw_undo_current(app->undo), .bindings = app->bindings, .proofs = PROVE_ALL});
+    checker_ask(&own, designer_request(app, mw_undo_current(app->undo), PROVE_ALL));
     checked_plan *checked = wait_for_check(app, &own) ? checker_take(&own, 0) : NULL;
     checker_clear(&own);
     return checked;
@@ -62,6 +66,7 @@ bool visit_design(visit *self, mw_document *document)
     doubts_update(app);
     select_start(app);
     sources_greet(app);
+    remembered_restore(app);
     loop_run(app);
     mw_undo_free(app->undo);
     return true;
@@ -75,6 +80,8 @@ void visit_stop(visit *self)
     source_checks_free(app);
     node_marks_free(app);
     counts_free(app);
+    following_free(app);
+    invented_rows_release(app->invented);
     sources_free(app);
     job_drop((job *)app->unseen);
     job_drop((job *)app->run);

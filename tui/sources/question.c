@@ -11,6 +11,7 @@
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/source_checks.h"
 #include "tui/workspace/text.h"
+#include "tui/workspace/unread_source.h"
 
 static reading_question about_fault(const char *text, const mw_fault *fault, const mw_element *source,
                                     const mw_document *document)
@@ -44,7 +45,7 @@ static reading_question about_failure(designer *app, const dry_run *failed)
 {
     const char *failure = failed->failure;
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
-    if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && mw_given(culprit->element, "connection"))
+    if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && !node_is_invented(culprit) && mw_given(culprit->element, "connection"))
         return database_question_of_failure(app, culprit, failed == app->shell->previewed_rows(app) ? "" : failure);
     if (!culprit || !sources_is_file(culprit))
         return (reading_question){.text = failure, .source = culprit ? culprit->name : NULL, .style = WG_BAD};
@@ -130,9 +131,11 @@ const char *reading_describe(designer *app, const reading_question *question)
     const char *text = question->source
                            ? scratch_text(app, "%s%s%s", question->source, question->doubt ? "." : ": ", question->text)
                            : question->text;
-    if (!question->element)
+    bool offers = !question->doubt && invention_is_offered(app);
+    if (!question->element && !offers)
         return text;
-    return scratch_text(app, "%s%s Press F to choose.", text, strchr(".?", text[strlen(text) - 1]) ? "" : ".");
+    return scratch_text(app, "%s%s%s%s", text, strchr(".?", text[strlen(text) - 1]) ? "" : ".",
+                        question->element ? " Press F to choose." : "", offers ? " N invents rows." : "");
 }
 
 void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)

@@ -106,8 +106,7 @@ static void note_line(setting_dialog *state, const mw_fault *fault)
 
 static void show(setting_dialog *state, const mw_document *document)
 {
-    checker_ask(&state->checker,
-                (check_request){.document = document, .bindings = state->app->bindings, .proofs = PROVE_ALL});
+    checker_ask(&state->checker, designer_request(state->app, document, PROVE_ALL));
     state->is_shown = true;
 }
 

@@ -41,7 +41,7 @@ static void mend_or_replace(designer *app, const reading_question *question)
     enum { MEND, REPLACE };
     wg_choice choices[] = {[MEND] = {.label = question->mend}, [REPLACE] = {.label = "Let a file stand in"}};
     wg_menu menu = {.title = scratch_text(app, "%s cannot be read", question->replaceable->name),
-                    .help = "A file stands in only until you quit, and leaves the mapping as it is.",
+                    .help = "A file that stands in is remembered, and leaves the mapping as it is.",
                     .choices = choices,
                     .count = MW_COUNT(choices),
                     .cursor = question->mend ? MEND : REPLACE};

@@ -64,7 +64,7 @@ mw_document *sources_refit(designer *app, mw_document *copy, const mw_element *e
 {
     const mw_node *node = mw_plan_node_of(app->current->plan, element->id);
     sources_note_edit(app, copy, mw_document_find(copy, element->id), changed);
-    if (!shapes_ports(element, changed) || !node || node_is_stream(node))
+    if (!shapes_ports(element, changed) || !node || node_is_invented(node) || node_is_stream(node))
         return copy;
     inference *reading = inference_start(app, INFER_UNLESS_EDITED, mw_document_copy(copy), element->id);
     if (wait_for(app, &reading->job, "Reading the file", NULL, false) == WAIT_DONE && reading->status == MW_OK) {
@@ -152,7 +152,7 @@ static void take_ports(designer *app, const inference *done, const char *name)
 void sources_import_ports(designer *app)
 {
     const char *name = mw_strdup(&app->scratch, selected_node(app)->name);
-    if (node_is_stream(selected_node(app))) {
+    if (node_is_stream(checked_real_node(app->current, selected_node(app)))) {
         say(app, WG_WARNING, "%s is a stream, and reading its ports would use up its rows.", name);
         return;
     }

@@ -6,6 +6,8 @@
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/stand_ins.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -100,17 +102,6 @@ static const char *copy_pipe(designer *app, const mw_node *source)
     return status == MW_FAILED || is_unused ? NULL : path;
 }
 
-static void bind(designer *app, const char *name, const char *path)
-{
-    const mw_binding_list *before = &app->bindings->sources;
-    mw_bindings *bindings = designer_rebind(app);
-    bindings->sources = (mw_binding_list){0};
-    MW_EACH (old, before)
-        MW_PUSH(&app->arena, &bindings->sources, *old);
-    MW_PUSH(&app->arena, &bindings->sources, {mw_strdup(&app->arena, name), mw_strdup(&app->arena, path)});
-    designer_revised(app);
-}
-
 void stand_in_choose(designer *app, const mw_node *source)
 {
     enum { BY_FILE, BY_COPY };
@@ -126,6 +117,8 @@ void stand_in_choose(designer *app, const mw_node *source)
     if (!path)
         return;
     if (!app->message.size)
-        say(app, WG_PLAIN, "Until you quit, previews and runs read %s from %s.", source->name, path);
-    bind(app, source->name, path);
+        say(app, WG_PLAIN, "Previews and runs read %s from %s, also next time. V goes back.", source->name, path);
+    stand_ins_add(app, (stand_in){.ref = source_ref_of(&app->scratch, source), .path = path});
+    notify_shell(app, (notice){.kind = NOTICE_STAND_IN_CHOSEN});
+    designer_revised(app);
 }

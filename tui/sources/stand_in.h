@@ -3,5 +3,5 @@
 
 #include "tui/workspace/designer.h"
 
-/* Asks for a file like it, or copies the pipe into one. That lasts until the designer ends, and is not saved. */
+/* Asks for a file like it, or copies the pipe into one. The mapping stays as it is. */
 void stand_in_choose(designer *app, const mw_node *source);

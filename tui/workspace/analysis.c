@@ -34,7 +34,7 @@ static void show_answer(designer *app, const analysis *done)
         return;
     }
     wg_page page = {0};
-    if (done->checked != app->current)
+    if (done->checked->plan->document != app->current->plan->document)
         wg_page_add(&page, WG_WARNING, "The mapping has been edited since this was asked.\n\n");
     if (done->failure)
         wg_page_add(&page, WG_BAD, "%s\n\n", done->failure);

@@ -13,7 +13,8 @@ typedef enum pane_id { PANE_DIAGRAM, PANE_TABS, PANE_PREVIEW, PANE_COUNT } pane_
 
 typedef struct wg_app {
     mw_undo_stack *undo; /* holds the document */
-    const mw_bindings *bindings;
+    const mw_bindings *bindings; /* those of a real run */
+    invented_rows *invented; /* the newest, or NULL. Only a plan to look at is checked with them */
     checked_plan *current; /* the last plan. While `checker` is busy, it is that of an earlier revision */
     checked_plan *draft;   /* what a dialog's text would make of the document, or NULL */
     checker checker;
@@ -40,6 +41,8 @@ typedef struct wg_app {
     struct pane *panes[PANE_COUNT];
     struct file_state *files;
     struct source_state *sources;
+    struct stand_ins *stand_ins;
+    struct following *following;
     struct counts *counts;
     struct node_marks *marks;
     struct table_checks *table_checks;
@@ -53,6 +56,10 @@ typedef struct wg_app {
 checked_plan *designer_shown(const designer *app);
 const mw_plan *designer_plan(const designer *app);
 const mw_document *designer_document(const designer *app);
+/* NULL unless some stand for a source. A mapplet has those of its caller instead. */
+invented_rows *designer_invented_rows(const designer *app);
+/* For a plan to look at, with the bindings and the invented rows. */
+check_request designer_request(const designer *app, const mw_document *document, proof_scope proofs);
 
 /* Shown under the panes until the next key. */
 void say(designer *app, wg_style style, const char *format, ...) MW_PRINTF(3);

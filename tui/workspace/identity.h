@@ -3,7 +3,7 @@
 
 #include "tui/workspace/designer.h"
 
-/* It may be NULL. */
+/* Whether it is a source whose rows come from a file. It may be NULL. */
 bool sources_is_file(const mw_node *node);
 /* The first source that is a stream, or NULL. */
 const mw_node *first_stream(const designer *app);

@@ -6,6 +6,7 @@
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/layer.h"
+#include "tui/workspace/stand_ins.h"
 
 static bool is_same_text(const char *a, const char *b)
 {
@@ -50,15 +51,19 @@ bool plan_is_behind(const designer *app)
     return checker_is_busy(&app->checker);
 }
 
-void plan_collect(designer *app)
+void plan_replace(designer *app, checked_plan *fresh)
 {
-    checked_plan *fresh = checker_take(&app->checker, wg_patience_ms());
-    if (!fresh)
-        return;
     checked_release(app->current);
     app->current = fresh;
     app->is_reshaped = app->has_given_up_check = app->has_stopped_reading = false;
     notify_shell(app, (notice){.kind = NOTICE_NEW_PLAN});
+}
+
+void plan_collect(designer *app)
+{
+    checked_plan *fresh = checker_take(&app->checker, wg_patience_ms());
+    if (fresh)
+        plan_replace(app, fresh);
 }
 
 bool plan_await(designer *app)
@@ -79,7 +84,7 @@ checked_plan *plan_of_copy(designer *app, const mw_document *copy)
         return checked_retain(app->current);
     checker own = {0};
     mw_document *snapshot = mw_document_copy(copy);
-    checker_ask(&own, (check_request){.document = snapshot, .bindings = app->bindings});
+    checker_ask(&own, designer_request(app, snapshot, PROVE_NOTHING));
     mw_document_release(snapshot);
     checked_plan *result = wait_for_check(app, &own) ? checker_take(&own, 0) : NULL;
     checker_clear(&own);
@@ -91,7 +96,8 @@ void designer_revised(designer *app)
     const mw_document *document = mw_undo_current(app->undo);
     app->is_reshaped = !trees_agree(document->root, app->current->plan->document->root, has_same_shape);
     notify_shell(app, (notice){.kind = NOTICE_EDITED});
-    checker_ask(&app->checker, (check_request){.document = document, .bindings = app->bindings, .proofs = PROVE_ALL});
+    stand_ins_bind(app);
+    checker_ask(&app->checker, designer_request(app, document, PROVE_ALL));
 }
 
 void designer_read_again(designer *app)

@@ -24,6 +24,8 @@ mw_bindings *designer_rebind(designer *app);
 bool plan_is_behind(const designer *app);
 /* Takes the new plan, if it has come or is about to. */
 void plan_collect(designer *app);
+/* Takes over a plan of the current revision that was checked elsewhere. */
+void plan_replace(designer *app, checked_plan *fresh);
 /* Before reading what an edit made of the plan. False when the user would rather not wait. */
 bool plan_await(designer *app);
 /* The plan of an edit in progress, without proofs; or NULL when the user would rather not wait. Release it. */

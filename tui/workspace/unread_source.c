@@ -5,6 +5,7 @@
 #include "tui/workspace/counts.h"
 #include "tui/workspace/identity.h"
 #include "tui/workspace/text.h"
+#include "tui/workspace/problems.h"
 
 /* Data that is out of reach may well be there for a run, and data that does not fit is as much an error then. */
 static unread_source find_in_run(designer *app, const dry_run *run)
@@ -36,8 +37,9 @@ unread_source unread_source_find(designer *app)
     unread_source unread = find_in_run(app, counts_sample(app));
     if (!unread.node && whole && whole->checked == app->current)
         unread = find_in_run(app, whole);
-    if (!unread.node)
-        return unread;
+    if (!unread.node || node_is_invented(unread.node) ||
+        node_is_invented(mw_plan_node(designer_plan(app), unread.node->name)))
+        return (unread_source){0};
     if (unread.node->owner) { /* it is in another file */
         unread.reason = scratch_text(app, "%s: %s", unread.node->name, unread.reason);
         unread.level = app->bindings->caller ? MW_WARNING : unread.level;
@@ -46,4 +48,26 @@ unread_source unread_source_find(designer *app)
     const mw_element *then = unread.node->element, *now = mw_document_find(designer_plan(app)->document, then->id);
     return now && (now == then || sources_hash_settings(now) == sources_hash_settings(then)) ? unread
                                                                                              : (unread_source){0};
+}
+
+bool could_have_invented_rows(const mw_node *node)
+{
+    return node->kind->role == MW_SOURCE && !node_is_invented(node) && mw_endpoint_of(node) &&
+           mw_endpoint_of(node)->ports.count;
+}
+
+bool invention_is_offered(designer *app)
+{
+    const mw_node *unread = unread_source_find(app).node;
+    MW_EACH (each, &designer_plan(app)->nodes) {
+        const mw_node *node = *each;
+        if (app->bindings->caller || !could_have_invented_rows(node))
+            continue;
+        bool is_nowhere = !node->owner && !node->is_valid &&
+                          (problem_at(designer_shown(app), node->element, "file") ||
+                           problem_at(designer_shown(app), node->element, "connection"));
+        if (is_nowhere || node_is_stream(node) || (unread && unread->element->id == mw_outermost_node(node)->element->id))
+            return true;
+    }
+    return false;
 }

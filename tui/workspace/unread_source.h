@@ -11,3 +11,8 @@ typedef struct unread_source {
 
 /* A sample of an earlier plan still counts, unless the source has been edited since. */
 unread_source unread_source_find(designer *app);
+
+/* Whether it is a source that has ports to invent rows for, and no invented rows yet. */
+bool could_have_invented_rows(const mw_node *node);
+/* Whether such a source is known to give no rows. */
+bool invention_is_offered(designer *app);

@@ -33,6 +33,8 @@ void unseen_update(designer *app)
         app->unseen = NULL;
     }
     const dry_run *sample = counts_sample(app);
+    if (plan_has_invented_rows(shown->plan)) /* they say nothing of how the data is spelt */
+        return;
     if (app->unseen || app->has_stopped_reading || !sample || sample->checked != shown || sample->failure)
         return;
     app->unseen = mw_calloc(1, sizeof *app->unseen);
