@@ -3,6 +3,7 @@
 #include "engine/analysis/diff/diff.h"
 #include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
+#include "tui/invented/both_versions.h"
 #include "tui/workspace/analysis.h"
 
 static const char *first_error(mw_arena *arena, const mw_diags *diags, const char *subject)
@@ -24,11 +25,11 @@ static bool reads_stream(const mw_document *saved, const mw_bindings *bindings)
     return found;
 }
 
-static void compare_with(analysis *own, const mw_document *saved)
+static void compare_with(analysis *own, const mw_document *saved, const mw_bindings *bindings)
 {
     const mw_plan *plan = own->checked->plan;
     mw_diff *diff = mw_compare_versions(&(mw_diff_options){.documents = {saved, plan->document},
-                                                           .bindings = &plan->bindings,
+                                                           .bindings = bindings,
                                                            .run = own->options,
                                                            .examples = MW_USUAL_EXAMPLES});
     own->failure = first_error(&own->arena, &diff->plans[MW_NEW]->diags, "the mapping");
@@ -36,7 +37,7 @@ static void compare_with(analysis *own, const mw_document *saved)
         own->failure = first_error(&own->arena, &diff->plans[MW_OLD]->diags, "the saved file");
     if (!own->failure)
         own->failure = mw_strdup(&own->arena, diff->error);
-    own->title = "Since the last save";
+    own->title = plan_has_invented_rows(plan) ? "Since the last save, on invented rows" : "Since the last save";
     mw_diff_outline(diff, &own->answer);
     mw_diff_free(diff);
 }
@@ -47,12 +48,13 @@ static void compare(job *base)
     const mw_plan *plan = own->checked->plan;
     mw_diags diags = {.arena = &own->arena};
     mw_document *saved = mw_document_load(plan->document->path, &diags);
+    mw_bindings bindings = bindings_for_both_versions(&own->arena, own->checked);
     if (!saved)
         own->failure = first_error(&own->arena, &diags, "the saved file");
-    else if (reads_stream(saved, &plan->bindings) || reads_stream(plan->document, &plan->bindings))
+    else if (reads_stream(saved, &bindings) || reads_stream(plan->document, &bindings))
         own->failure = "A source is a stream, and comparing would use up its rows. mapwright diff can read one.";
     else
-        compare_with(own, saved);
+        compare_with(own, saved, &bindings);
     mw_document_release(saved);
 }
 

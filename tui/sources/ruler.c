@@ -341,7 +341,7 @@ void ruler_open(designer *app)
     loading *made = mw_calloc(1, sizeof *made);
     made->job = (job){.work = load, .release = release};
     made->checked = checked_retain(app->current);
-    made->node = selected_node(app);
+    made->node = checked_real_node(app->current, selected_node(app));
     job_start(&made->job);
     if (wait_for(app, &made->job, "Reading the first rows", NULL, false) != WAIT_DONE)
         say(app, WG_PLAIN, "Cancelled.");
