@@ -1,6 +1,7 @@
 /* Functions of dates and their parts. A constant part is looked up once, before the first row. */
 #include "engine/value/dates/date.h"
 #include "engine/expr/function.h"
+#include "engine/expr/functions/date_parts.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/quote.h"
 
@@ -35,13 +36,20 @@ static const part_rule clock_part = {.argument = 0,
                                      .usual = MW_MICROSECOND,
                                      .choices = "SS, MS, US or NS"};
 
-static const mw_date_part *find_part(mw_str text, const part_rule *rule, mw_error *error)
+const mw_date_part *mw_date_part_named(mw_str text)
 {
     mw_str name = mw_str_trim(text);
     for (const struct part_name *known = part_names; known < part_names + MW_COUNT(part_names); known++)
-        if (strlen(known->name) == name.size && strncasecmp(known->name, name.data, name.size) == 0 &&
-            known->part >= rule->largest && known->part <= rule->smallest)
+        if (strlen(known->name) == name.size && strncasecmp(known->name, name.data, name.size) == 0)
             return &known->part;
+    return NULL;
+}
+
+static const mw_date_part *find_part(mw_str text, const part_rule *rule, mw_error *error)
+{
+    const mw_date_part *part = mw_date_part_named(text);
+    if (part && *part >= rule->largest && *part <= rule->smallest)
+        return part;
     mw_row_error(error, "%s is not a date part that this function takes; use %s", mw_quote(text).text, rule->choices);
     return NULL;
 }
