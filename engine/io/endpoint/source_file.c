@@ -21,10 +21,9 @@ bool mw_value_as_read(mw_arena *arena, const mw_node *source, size_t column, mw_
     mw_error ignored;
     if (port->is_broken)
         return mw_is_null(value);
-    if (mw_convert(value, &port->datatype, &source->plan->environment.settings, arena, &loss, &ignored) != MW_OK)
+    if (!type ||
+        mw_convert(value, &port->datatype, &source->plan->environment.settings, arena, &loss, &ignored) != MW_OK)
         return false;
-    if (!type)
-        return true;
     mw_arena_mark mark = mw_arena_here(arena);
     mw_value read = *value;
     bool is_held = type->value_as_read(arena, source, column, &read) && (mw_is_null(&read) || !mw_is_null(value));
@@ -110,6 +109,15 @@ bool mw_read_field_back(mw_arena *arena, const mw_node *source, const mw_field *
     *value = mw_null();
     return !text.data || mw_field_read(field, &source->plan->environment.settings, text, arena, value, NULL, &loss,
                                        &ignored) == MW_OK;
+}
+
+bool mw_text_field_as_read(mw_arena *arena, const mw_node *source, const mw_field *field, const char *encoding,
+                           mw_value *value)
+{
+    if (mw_is_null(value))
+        return true;
+    mw_str text = mw_spell_field(arena, field, value);
+    return mw_text_file_holds(encoding, text) && mw_read_field_back(arena, source, field, text, value);
 }
 
 bool mw_text_file_holds(const char *encoding, mw_str text)

@@ -48,6 +48,9 @@ typedef struct mw_source_file_type {
 mw_str mw_spell_field(mw_arena *arena, const mw_field *field, const mw_value *value);
 /* As the source reads a field's text, which has no data for NULL. False when it rejects it. */
 bool mw_read_field_back(mw_arena *arena, const mw_node *source, const mw_field *field, mw_str text, mw_value *value);
+/* For a format that has the field's text as it stands, in a file of this encoding. */
+bool mw_text_field_as_read(mw_arena *arena, const mw_node *source, const mw_field *field, const char *encoding,
+                           mw_value *value);
 /* Whether a text file in this encoding, or with NULL in UTF-8, can hold the text. */
 bool mw_text_file_holds(const char *encoding, mw_str text);
 /* Turns a whole file from UTF-8 into that encoding. */

@@ -4,6 +4,7 @@
 #include "engine/io/endpoint/shared_props.h"
 #include "engine/io/formats/json/inference/infer.h"
 #include "engine/io/formats/json/reading/source.h"
+#include "engine/io/formats/json/source_file.h"
 #include "engine/io/formats/json/syntax/recognise.h"
 #include "engine/io/formats/json/writing/target.h"
 #include "engine/io/records/survey.h"
@@ -48,6 +49,7 @@ const mw_format mw_format_json_lines = {
     .check_target = mw_json_check_lines_target,
     .reader = &mw_record_reader,
     .writer = &mw_record_writer,
+    .source_file = &mw_json_lines_source_file,
     .infer_ports = mw_json_infer_lines,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_widen_guessed_ports,
@@ -73,6 +75,7 @@ const mw_format mw_format_json = {
     .check_target = mw_json_check_target,
     .reader = &mw_record_reader,
     .writer = &mw_json_writer,
+    .source_file = &mw_json_source_file,
     .infer_ports = mw_json_infer_document,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_widen_guessed_ports,

@@ -2,6 +2,7 @@
 #include "engine/io/endpoint/shared_props.h"
 #include "engine/io/formats/delimited/table_props.h"
 #include "engine/io/formats/parquet/reading/reading.h"
+#include "engine/io/formats/parquet/source_file.h"
 #include "engine/io/formats/parquet/writing/writing.h"
 
 static const mw_prop source_port_props[] = {MW_COLUMN_PLACE_PROPS, MW_NUMBER_PROPS};
@@ -47,6 +48,7 @@ const mw_format mw_format_parquet = {
     .check_target = mw_parquet_check_target,
     .reader = &mw_parquet_reader,
     .writer = &mw_parquet_writer,
+    .source_file = &mw_parquet_source_file,
     .infer_ports = mw_parquet_infer_ports,
     .pairing = {.way = MW_PAIR_BY_HEADING},
 };

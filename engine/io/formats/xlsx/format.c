@@ -4,6 +4,7 @@
 #include "engine/io/formats/delimited/table_props.h"
 #include "engine/io/formats/xlsx/reading/other_files.h"
 #include "engine/io/formats/xlsx/reading/source.h"
+#include "engine/io/formats/xlsx/source_file.h"
 #include "engine/io/formats/xlsx/writing/writing.h"
 
 /* clang-format off */
@@ -88,6 +89,7 @@ const mw_format mw_format_xlsx = {
     .reader = &mw_csv_reader,
     .writer = &mw_xlsx_writer,
     .as_written = mw_xlsx_as_written,
+    .source_file = &mw_xlsx_source_file,
     .infer_ports = mw_xlsx_infer_ports,
     .guess_types = mw_csv_guess_types,
     .widen_ports = mw_widen_guessed_ports,

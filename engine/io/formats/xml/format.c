@@ -132,6 +132,7 @@ const mw_format mw_format_xml = {
     .check_target = mw_xml_check_target,
     .reader = &mw_record_reader,
     .writer = &mw_xml_file_writer,
+    .source_file = &mw_xml_source_file,
     .infer_ports = mw_xml_infer_ports,
     .guess_types = mw_guess_record_types,
     .widen_ports = mw_widen_guessed_ports,

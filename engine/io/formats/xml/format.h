@@ -13,6 +13,7 @@ typedef struct mw_xml_source {
 #define MW_XML_ENCODING_HINT "To read it, set encoding to the one in which the file was saved"
 
 extern const mw_op_type mw_xml_file_writer;
+extern const struct mw_source_file_type mw_xml_source_file;
 
 /* Whether the file is XML whose root is not that of a mapping, even if it cannot be read as it stands. */
 bool mw_is_xml_data(const char *path);

@@ -275,3 +275,8 @@ void mw_xml_writer_free(mw_xml_writer *writer)
     mw_buf_free(&writer->text);
     mw_buf_free(&writer->value);
 }
+
+void mw_xml_add_escaped(mw_buf *out, mw_str text, bool is_attribute)
+{
+    add_escaped(out, text, is_attribute ? in_attribute : in_text);
+}

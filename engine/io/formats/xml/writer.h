@@ -31,3 +31,6 @@ void mw_xml_writer_add(mw_xml_writer *writer);
 void mw_xml_writer_end(mw_xml_writer *writer);
 /* Accepts a zeroed writer. */
 void mw_xml_writer_free(mw_xml_writer *writer);
+
+/* Appends text that XML can hold, so that it reads back the same. */
+void mw_xml_add_escaped(mw_buf *out, mw_str text, bool is_attribute);

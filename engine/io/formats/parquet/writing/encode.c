@@ -17,7 +17,8 @@ typedef struct column {
 typedef struct encoder {
     const mw_duck_api *api;
     const mw_parquet_table *table;
-    mw_op *op;
+    mw_op *op; /* or NULL */
+    mw_error *error;
     column *columns;
     mw_str rest;           /* of the record in hand */
     mw_status status;      /* of the spool */
@@ -101,7 +102,7 @@ static void put_value(encoder *e, const column *into, size_t row, const mw_value
 static bool has_row(encoder *e)
 {
     if (e->status == MW_OK && !e->rest.size)
-        e->status = mw_is_cancelled(e->op) ? MW_CANCELLED : mw_spool_next(e->table->rows, &e->rest, e->op->error);
+        e->status = e->op && mw_is_cancelled(e->op) ? MW_CANCELLED : mw_spool_next(e->table->rows, &e->rest, e->error);
     return e->status == MW_OK;
 }
 
@@ -174,11 +175,11 @@ static mw_status offer_rows(const mw_duck *duck, encoder *e, mw_error *error)
     return failure ? mw_fail(error, "DuckDB refuses to take rows") : MW_OK;
 }
 
-mw_status mw_parquet_encode(const mw_duck *duck, const mw_parquet_table *table, int fd, mw_op *op)
+mw_status mw_parquet_encode(const mw_duck *duck, const mw_parquet_table *table, int fd, mw_op *op, mw_error *error)
 {
-    MW_TRY(mw_spool_rewind(table->rows, op->error));
-    encoder e = {.api = &duck->api, .table = table, .op = op};
-    MW_TRY(offer_rows(duck, &e, op->error));
+    MW_TRY(mw_spool_rewind(table->rows, error));
+    encoder e = {.api = &duck->api, .table = table, .op = op, .error = error};
+    MW_TRY(offer_rows(duck, &e, error));
     e.columns = MW_NEW_ARRAY(&e.arena, column, table->ports->count);
     for (size_t i = 0; i < table->ports->count; i++)
         e.columns[i].type = table->types[i];
@@ -188,9 +189,9 @@ mw_status mw_parquet_encode(const mw_duck *duck, const mw_parquet_table *table, 
                                 fd, table->compression, ROW_GROUP_BYTES);
     mw_duck_result result = {0};
     duck->api.query(duck->connection, sql, &result);
-    mw_status status = e.status == MW_OK || e.status == MW_END ? mw_duck_check(duck, &result, op->error) : e.status;
+    mw_status status = e.status == MW_OK || e.status == MW_END ? mw_duck_check(duck, &result, error) : e.status;
     if (status == MW_OK && duck->api.rows_changed(&result) != table->row_count)
-        status = mw_fail(op->error, "DuckDB did not write all %" PRIu64 " rows", table->row_count);
+        status = mw_fail(error, "DuckDB did not write all %" PRIu64 " rows", table->row_count);
     duck->api.destroy_result(&result);
     mw_buf_free(&e.spelling);
     mw_arena_free(&e.texts);

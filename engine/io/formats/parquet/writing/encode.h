@@ -19,5 +19,5 @@ static inline const char *mw_parquet_column_name(const mw_port *port)
     return port->column && *port->column ? port->column : port->name;
 }
 
-/* `fd` is an empty file. */
-mw_status mw_parquet_encode(const mw_duck *duck, const mw_parquet_table *table, int fd, mw_op *op);
+/* `fd` is an empty file. `op`, whose run may cancel it, may be NULL. */
+mw_status mw_parquet_encode(const mw_duck *duck, const mw_parquet_table *table, int fd, mw_op *op, mw_error *error);

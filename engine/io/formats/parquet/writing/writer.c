@@ -236,7 +236,7 @@ static mw_status write_file(mw_op *op, const mw_parquet_table *table)
     int fd = mw_open_nameless(mw_temporary_folder());
     if (fd < 0)
         return mw_fail_errno(op->error, "cannot make a file in %s", mw_temporary_folder());
-    mw_status status = mw_parquet_encode(&w->duck, table, fd, op);
+    mw_status status = mw_parquet_encode(&w->duck, table, fd, op, op->error);
     if (status == MW_FAILED)
         mw_error_prefix(op->error, "cannot make %s in %s", mw_endpoint_of(op->node)->path, mw_temporary_folder());
     mw_duck_close(&w->duck);

@@ -31,7 +31,7 @@ mw_str mw_xlsx_style_code(const mw_xlsx_column *column, mw_xlsx_style style)
 }
 
 /* Excel reads a cell again when it is edited, and would then make a number, a date or a formula of some text. */
-static mw_xlsx_out_cell text_cell(mw_str text)
+mw_xlsx_out_cell mw_xlsx_text_cell(mw_str text)
 {
     bool may_change = text.size && text.data[0] && strchr("0123456789=+-@", text.data[0]);
     return (mw_xlsx_out_cell){
@@ -43,7 +43,7 @@ static mw_xlsx_out_cell string_cell(const mw_value *value)
     bool is_true = mw_is_raw_json(value) && mw_str_equal(value->text, mw_str_of("true"));
     if (is_true || (mw_is_raw_json(value) && mw_str_equal(value->text, mw_str_of("false"))))
         return (mw_xlsx_out_cell){.content = MW_BOOLEAN_CELL, .number = is_true, .width = strlen("FALSE")};
-    return text_cell(value->text);
+    return mw_xlsx_text_cell(value->text);
 }
 
 static int whole_digits(const mw_numeral *numeral)
@@ -115,7 +115,7 @@ static bool set_date(mw_xlsx_out_cell *cell, const mw_xlsx_column *column, const
     return true;
 }
 
-static bool set_typed(mw_xlsx_out_cell *cell, const mw_xlsx_column *column, const mw_value *value)
+bool mw_xlsx_set_typed_cell(mw_xlsx_out_cell *cell, const mw_xlsx_column *column, const mw_value *value)
 {
     const mw_datatype *datatype = &column->port->datatype;
     if (value->type == MW_DOUBLE && datatype->type != MW_DECIMAL)
@@ -141,10 +141,10 @@ static mw_status set_cell(mw_op *op, const mw_xlsx_column *column, const mw_valu
 {
     if (value->type == MW_STRING) {
         *cell = string_cell(value);
-    } else if (!set_typed(cell, column, value)) {
+    } else if (!mw_xlsx_set_typed_cell(cell, column, value)) {
         spelling->size = 0;
         mw_field_write(&(mw_field){.datatype = column->port->datatype}, value, spelling);
-        *cell = text_cell((mw_str){mw_str_copy(op->eval->scratch, mw_buf_str(spelling)), spelling->size});
+        *cell = mw_xlsx_text_cell((mw_str){mw_str_copy(op->eval->scratch, mw_buf_str(spelling)), spelling->size});
     }
     if (cell->text.size <= MW_XLSX_LONGEST_TEXT || mw_xlsx_text_length(cell->text) <= MW_XLSX_LONGEST_TEXT)
         return MW_OK;
@@ -162,7 +162,7 @@ static mw_status mark_null_row(const mw_xlsx_target *t, mw_xlsx_out_cell *cells,
         return mw_row_error_with(
             error, &(mw_fault){.code = MW_UNWRITABLE, .property = "null-rows", .suggestions = {"keep"}},
             "every value is NULL, and a reader would skip such a row; set null-rows=\"keep\" to write it all the same");
-    cells[t->marked_column] = text_cell(mw_str_of(""));
+    cells[t->marked_column] = mw_xlsx_text_cell(mw_str_of(""));
     return MW_OK;
 }
 
@@ -189,7 +189,7 @@ mw_status mw_xlsx_row_cells(mw_op *op, const mw_row *row, mw_buf *spelling, mw_x
 void mw_xlsx_heading_cells(const mw_xlsx_target *t, mw_xlsx_out_cell *cells)
 {
     for (size_t i = 0; i < t->column_count; i++) {
-        cells[i] = text_cell(mw_str_of(t->columns[i].heading));
+        cells[i] = mw_xlsx_text_cell(mw_str_of(t->columns[i].heading));
         cells[i].style = MW_SHOW_HEADING;
     }
 }

@@ -29,6 +29,10 @@ typedef struct mw_xlsx_out_cell {
     bool has_many_digits; /* a number that takes more than 15 digits to spell exactly */
 } mw_xlsx_out_cell;
 
+mw_xlsx_out_cell mw_xlsx_text_cell(mw_str text);
+/* False, leaving the cell unfit for use, unless the value is a number or a date that Excel can hold. */
+bool mw_xlsx_set_typed_cell(mw_xlsx_out_cell *cell, const mw_xlsx_column *column, const mw_value *value);
+
 /* Each fills a cell for every column. Text is borrowed from the row, or lies in op->eval->scratch. */
 void mw_xlsx_heading_cells(const mw_xlsx_target *t, mw_xlsx_out_cell *cells);
 /* `spelling` is for its own use. MW_ROW_ERROR when the row cannot be written. */

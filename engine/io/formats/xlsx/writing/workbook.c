@@ -96,7 +96,7 @@ static mw_status copy_out(mw_xlsx_out_book *self, mw_outflow *outflow, mw_error 
     return got < 0 ? mw_fail_errno(error, "cannot read a temporary file in %s", mw_temporary_folder()) : MW_OK;
 }
 
-mw_status mw_xlsx_out_book_save(mw_xlsx_out_book *book, mw_outflow *outflow, mw_error *error)
+static mw_status finish(mw_xlsx_out_book *book, mw_error *error)
 {
     size_t count = book->sheets.count;
     uint64_t *sizes = MW_NEW_ARRAY(&book->arena, uint64_t, count), largest = 0, total = book->room;
@@ -113,7 +113,19 @@ mw_status mw_xlsx_out_book_save(mw_xlsx_out_book *book, mw_outflow *outflow, mw_
                             "a part of the workbook was lost in %s, as when a disk fills; set TMPDIR to a folder with "
                             "room",
                             mw_temporary_folder());
+    return MW_OK;
+}
+
+mw_status mw_xlsx_out_book_save(mw_xlsx_out_book *book, mw_outflow *outflow, mw_error *error)
+{
+    MW_TRY(finish(book, error));
     return copy_out(book, outflow, error);
+}
+
+mw_status mw_xlsx_out_book_bytes(mw_xlsx_out_book *book, mw_buf *out, mw_error *error)
+{
+    MW_TRY(finish(book, error));
+    return mw_file_read(book->path, MW_MAX_TEXT_SIZE, out, error);
 }
 
 void mw_xlsx_out_book_free(mw_xlsx_out_book *book)

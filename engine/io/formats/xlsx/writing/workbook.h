@@ -13,4 +13,6 @@ mw_status mw_xlsx_out_book_new(mw_xlsx_out_book **book, mw_error *error);
 mw_xlsx_out_sheet *mw_xlsx_out_book_add_sheet(mw_xlsx_out_book *book, const mw_xlsx_target *t, mw_error *error);
 /* Once, after every sheet's last row. It frees the sheets. */
 mw_status mw_xlsx_out_book_save(mw_xlsx_out_book *book, mw_outflow *outflow, mw_error *error);
+/* Instead of that, for a small one. */
+mw_status mw_xlsx_out_book_bytes(mw_xlsx_out_book *book, mw_buf *out, mw_error *error);
 void mw_xlsx_out_book_free(mw_xlsx_out_book *book);
