@@ -1,15 +1,18 @@
-#include "engine/analysis/diff/diff.h"
 #include "cli/mapping.h"
 #include "cli/progress.h"
+#include "engine/analysis/diff/invented/invented_diff.h"
 
 static const cli_flag examples_flag = {
     .name = "examples",
     .value = "N",
     .help = "Show this many gained, lost and changed rows of each target. By default, 5.",
     .form = {.type = MW_PROP_INT, .most = MW_MOST_EXAMPLES}};
+static const cli_flag invent_flag = {
+    .name = "invent",
+    .help = "Compare on rows that are invented to tell the versions apart, for each source that has no --source."};
 
-/* `diff` is NULL when a mapping could not be loaded. */
-static void print_json(cli_mapping *mappings, const mw_diff *diff)
+/* `diff` is NULL when a mapping could not be loaded, and `invented` unless the rows were. */
+static void print_json(cli_mapping *mappings, const mw_diff *diff, const mw_invented_diff *invented)
 {
     mw_buf text = {0};
     mw_json json = {.out = &text};
@@ -24,16 +27,20 @@ static void print_json(cli_mapping *mappings, const mw_diff *diff)
     mw_json_text(&json, "error", diff ? diff->error : NULL);
     if (diff)
         mw_diff_json(diff, &json);
+    if (invented)
+        mw_invented_diff_json(invented, &json);
     mw_json_close(&json, '}');
     mw_buf_add_byte(&text, '\n');
     cli_print(&text);
 }
 
-static void print_text(mw_arena *arena, cli_mapping *mappings, const mw_diff *diff)
+static void print_text(mw_arena *arena, cli_mapping *mappings, const mw_diff *diff, const mw_invented_diff *invented)
 {
     mw_outline outline = {.arena = arena};
     mw_buf text = {0};
-    if (diff)
+    if (invented)
+        mw_invented_diff_outline(invented, &outline);
+    else if (diff)
         mw_diff_outline(diff, &outline);
     mw_outline_write(&outline, &text);
     cli_print(&text);
@@ -46,7 +53,8 @@ static void print_text(mw_arena *arena, cli_mapping *mappings, const mw_diff *di
         cli_fail("%s", diff->error);
 }
 
-static mw_diff *compare(const cli_arguments *arguments, const cli_mapping *mappings)
+/* Where it sets `invented`, that owns the result. */
+static mw_diff *compare(const cli_arguments *arguments, const cli_mapping *mappings, mw_invented_diff **invented)
 {
     mw_progress progress = {0};
     mw_diff_options options = {.documents = {mappings[MW_OLD].document, mappings[MW_NEW].document},
@@ -54,8 +62,11 @@ static mw_diff *compare(const cli_arguments *arguments, const cli_mapping *mappi
                                .run = cli_run_options(arguments),
                                .examples = (size_t)cli_number(arguments, &examples_flag, MW_USUAL_EXAMPLES)};
     options.run.progress = &progress;
-    cli_progress_bar *bar = cli_progress_start(&progress);
-    mw_diff *diff = mw_compare_versions(&options);
+    bool invents = cli_value(arguments, &invent_flag) != NULL;
+    cli_progress_bar *bar =
+        invents ? cli_progress_start_counting(&progress, "branches") : cli_progress_start(&progress);
+    *invented = invents ? mw_compare_on_invented(&options) : NULL;
+    mw_diff *diff = *invented ? (*invented)->diff : mw_compare_versions(&options);
     cli_progress_stop(bar);
     return diff;
 }
@@ -66,15 +77,17 @@ static int diff_mappings(const cli_arguments *arguments)
     bool are_loaded = true;
     for (mw_version version = 0; version < MW_VERSIONS; version++)
         are_loaded &= cli_load(arguments, arguments->operands.items[version], &mappings[version]);
-    mw_diff *diff = are_loaded ? compare(arguments, mappings) : NULL;
+    mw_invented_diff *invented = NULL;
+    mw_diff *diff = are_loaded ? compare(arguments, mappings, &invented) : NULL;
     for (mw_version version = 0; diff && version < MW_VERSIONS; version++)
         mappings[version].load_diags = diff->plans[version]->diags;
     if (cli_chose(arguments, &cli_flag_format, "json"))
-        print_json(mappings, diff);
+        print_json(mappings, diff, invented);
     else
-        print_text(arguments->arena, mappings, diff);
+        print_text(arguments->arena, mappings, diff, invented);
     int status = !diff || diff->status != MW_OK ? CLI_FAILED : mw_diff_rows_differ(diff) ? CLI_DIFFERENT : CLI_DONE;
-    mw_diff_free(diff);
+    mw_diff_free(invented ? NULL : diff);
+    mw_invented_diff_free(invented);
     for (mw_version version = 0; version < MW_VERSIONS; version++)
         cli_mapping_free(&mappings[version]);
     return status;
@@ -90,6 +103,6 @@ const cli_command cli_command_diff = {
     .least_operands = 2,
     .most_operands = 2,
     .data = CLI_DATA_OF_ALL_OPERANDS,
-    CLI_FLAGS(&examples_flag, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),
+    CLI_FLAGS(&examples_flag, &invent_flag, CLI_BINDING_FLAGS, CLI_RESOURCE_FLAGS, &cli_flag_format),
     .run = diff_mappings,
 };

@@ -34,7 +34,8 @@ static void values_are_compared_and_not_their_spelling(void **state)
                               ">" GIVEN("\n    T, n,d\n    \"a,\n    b\",10.0,03/04/9024\n\n    c,9,\n  ")
                                   EXPECT("", "d,n,t\n9024-04-03,10.00,\"a,\nb\"\n"),
                               "");
-    assert_contains(said, "No test reaches r.old\nm.xml: 1 passed; 2 of 3 groups reached");
+    assert_contains(said, "No test reaches:\n  untested     r.old: ");
+    assert_contains(said, "\nm.xml: 1 passed; ");
     tested(0, ">" GIVEN("n,t\n11,a\n12,b") EXPECT("order='any' ignore='t'", "n,t\n12,x\n11,y"), "");
     tested(0, "><parameter name='Min'>1</parameter>" GIVEN("n\n2") EXPECT("", "n\n2"), "-p Min=5");
     tested(0, " now='2020-01-01'>" GIVEN("d\n2019-12-31\n2020-01-02") "<expect at='r.old'>d\n31/12/2019</expect>", "");

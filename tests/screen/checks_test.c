@@ -43,7 +43,7 @@ static void kept_rows_are_a_test_that_undo_takes_back(void **state)
     assert_shows("The mapping has no tests");
     terminal_keys("Us");
     assert_shows("Saved m.xml");
-    assert_contains(assert_exits(0, "mapwright test m.xml").out, "ok       the rest\nNo test reaches r.France");
+    assert_contains(assert_exits(0, "mapwright test m.xml").out, "ok       the rest\nNo test reaches:");
     terminal_keys("2g<Enter><C-u>RTRIM(country) = 'France'<Enter>T");
     assert_shows("Tests: 1 failed");
     assert_shows("- row 2  id = 3, country = 'France '");

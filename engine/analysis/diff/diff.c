@@ -13,6 +13,13 @@ bool mw_has_other_columns(const mw_target_diff *target)
     return target->own_columns[MW_OLD].count || target->own_columns[MW_NEW].count || target->has_moved_columns;
 }
 
+/* When rows or columns differ, the bytes do too, which needs no mention. */
+bool mw_is_spelt_otherwise(const mw_target_diff *target)
+{
+    return target->has_other_bytes && !mw_has_other_rows(target) && !mw_has_other_columns(target) &&
+           !target->is_reordered;
+}
+
 bool mw_target_differs(const mw_target_diff *target)
 {
     return mw_has_other_rows(target) || !target->nodes[MW_OLD] || !target->nodes[MW_NEW] ||
@@ -25,7 +32,7 @@ bool mw_diff_rows_differ(const mw_diff *diff)
     MW_EACH (target, &diff->targets)
         if (mw_target_differs(target))
             return true;
-    return diff->rejected[MW_OLD] != diff->rejected[MW_NEW];
+    return diff->failure || diff->rejected[MW_OLD] != diff->rejected[MW_NEW];
 }
 
 static mw_status compare_rows(mw_differ *differ)
@@ -46,25 +53,31 @@ static mw_status compare_rows(mw_differ *differ)
     return MW_OK;
 }
 
+void mw_finish_diff(mw_differ *differ)
+{
+    mw_diff *diff = differ->diff;
+    for (size_t i = 0; i < diff->targets.count; i++)
+        mw_compare_writing(&diff->arena, &diff->targets.items[i], differ->sides[i]);
+    mw_compare_write_order(diff);
+    mw_compare_settings(differ);
+    mw_settle_examples(differ);
+    if (diff->status != MW_OK || diff->failure)
+        diff->targets.count = 0;
+    if (diff->status != MW_OK && diff->is_valid)
+        diff->error = diff->status == MW_CANCELLED ? "the comparison was cancelled"
+                                                   : mw_strdup(differ->arena, differ->error.text);
+    MW_EACH (stream, &differ->streams)
+        mw_store_clear(&stream->file);
+    mw_sort_free(differ->sort);
+    mw_buf_free(&differ->key);
+}
+
 mw_diff *mw_compare_versions(const mw_diff_options *options)
 {
     mw_diff *diff = mw_calloc(1, sizeof *diff);
     mw_differ differ = {.diff = diff, .options = options, .arena = &diff->arena};
     diff->status = compare_rows(&differ);
-    for (size_t i = 0; i < diff->targets.count; i++)
-        mw_compare_writing(&diff->arena, &diff->targets.items[i], differ.sides[i]);
-    mw_compare_write_order(diff);
-    mw_compare_settings(&differ);
-    mw_settle_examples(&differ);
-    if (diff->status != MW_OK)
-        diff->targets.count = 0;
-    if (diff->status != MW_OK && diff->is_valid)
-        diff->error =
-            diff->status == MW_CANCELLED ? "the comparison was cancelled" : mw_strdup(differ.arena, differ.error.text);
-    MW_EACH (stream, &differ.streams)
-        mw_store_clear(&stream->file);
-    mw_sort_free(differ.sort);
-    mw_buf_free(&differ.key);
+    mw_finish_diff(&differ);
     return diff;
 }
 

@@ -46,6 +46,8 @@ typedef struct mw_diff {
     mw_status status;
     const char *error;          /* or NULL; an invalid version's problems are in its plan */
     const mw_node *failed_node; /* or NULL */
+    const char *failure;        /* on invented rows: why one version fails, and only it; or NULL. No target is listed */
+    mw_version failed_version;
     mw_setting_changes settings;
     MW_VEC(mw_target_diff) targets;
     uint64_t rejected[MW_VERSIONS];
@@ -57,6 +59,10 @@ typedef struct mw_diff_options {
     const mw_bindings *bindings; /* or NULL. A name need be known to only one version */
     mw_run_options run;
     size_t examples; /* of each fate, for each target */
+
+    /* For invented rows. */
+    const mw_bindings *invented;  /* one for each version, in place of `bindings`; or NULL */
+    mw_binding_list former_names; /* of the new version's sources */
 } mw_diff_options;
 
 /* Never NULL. Both versions find their data and state from the new one's folder. */
@@ -66,10 +72,17 @@ void mw_diff_free(mw_diff *diff);
 
 bool mw_has_other_rows(const mw_target_diff *target);
 bool mw_has_other_columns(const mw_target_diff *target);
+/* The same rows and columns give other bytes. */
+bool mw_is_spelt_otherwise(const mw_target_diff *target);
 /* In anything that would reach it. */
 bool mw_target_differs(const mw_target_diff *target);
 bool mw_diff_rows_differ(const mw_diff *diff);
 
 void mw_diff_outline(const mw_diff *diff, mw_outline *outline);
-/* Adds members to an open object. */
+/* Its parts: all but the examples; a target's counts, and with `has_columns` those of its columns; the rejects. */
+void mw_diff_summary_outline(const mw_diff *diff, mw_outline *outline);
+void mw_target_outline(const mw_target_diff *target, bool has_columns, mw_outline *outline);
+void mw_rejects_outline(const mw_diff *diff, const char *label, mw_outline *outline);
+/* Each adds members to an open object: only those that tell of rows, or all. */
+void mw_diff_rows_json(const mw_diff *diff, mw_json *json);
 void mw_diff_json(const mw_diff *diff, mw_json *json);

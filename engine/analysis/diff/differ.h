@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/analysis/diff/diff.h"
+#include "engine/io/endpoint/endpoint.h"
 #include "engine/run/spill/sort.h"
 #include "engine/run/spill/store.h"
 #include "engine/value/fields/field.h"
@@ -59,12 +60,18 @@ typedef struct mw_differ {
     mw_error error;
 } mw_differ;
 
+/* diff.c: once diff->status is set. It frees all that the differ holds. */
+void mw_finish_diff(mw_differ *differ);
+
 /* settings.c */
 /* Sets diff->settings, once the versions are planned. */
 void mw_compare_settings(mw_differ *differ);
 
-/* versions.c: sets diff->plans and diff->is_valid. */
+/* versions.c: each sets diff->plans and diff->is_valid. Only the second opens sources, and gives plans to run. */
+void mw_check_versions(mw_differ *differ);
 mw_status mw_plan_versions(mw_differ *differ);
+/* Copies a pipe, once, to a file that can be read again. */
+mw_status mw_keep_stream(mw_differ *differ, const mw_endpoint *endpoint, const char **stand_in);
 
 /* targets.c: pairs the targets, and their columns. */
 void mw_pair_targets(mw_differ *differ);

@@ -111,25 +111,43 @@ static mw_status tag_merged_row(void *context, const mw_visit *visit)
 }
 
 /* A source that was only renamed still reads the same place. */
-static uint64_t seed_of(const mw_node *node, const mw_plan *other)
+static uint64_t seed_of(const recorder *self, const mw_node *node)
 {
+    const mw_plan *other = self->differ->diff->plans[!self->version];
+    MW_EACH (names, &self->differ->options->former_names)
+        if (mw_name_equal(self->version == MW_NEW ? names->name : names->value, node->name))
+            return XXH3_64bits(names->name, strlen(names->name));
     const mw_node *namesake = mw_plan_node(other, node->name);
     const char *text = node->location && !(namesake && namesake->kind == node->kind) ? node->location : node->name;
     return node->kind->role == MW_SOURCE ? XXH3_64bits(text, strlen(text)) : 0;
 }
 
+/* On invented rows, it is a finding that one version fails and the other does not. A file that cannot be read is none.
+ */
+static bool is_finding(const mw_differ *differ, const mw_report *report)
+{
+    const mw_node *node = report->failed_node;
+    return differ->options->invented && !differ->diff->failure && report->status == MW_FAILED && node &&
+           (node->kind->role != MW_SOURCE || mw_endpoint_of(node)->text);
+}
+
 static mw_status conclude(recorder *self, const mw_report *report)
 {
     mw_differ *differ = self->differ;
-    differ->diff->failed_node = report->failed_node;
-    differ->diff->rejected[self->version] = report->rejected;
+    mw_diff *diff = differ->diff;
+    diff->failed_node = report->failed_node ?: diff->failed_node;
+    diff->rejected[self->version] = report->rejected;
     if (report->rejected)
-        differ->diff->first_reject[self->version] = mw_strdup(differ->arena, report->first_reject.text);
+        diff->first_reject[self->version] = mw_strdup(differ->arena, report->first_reject.text);
     if (self->status != MW_OK || report->status == MW_OK)
         return self->status;
     mw_fail(&differ->error, "in the %s version: %s", self->version == MW_OLD ? "old" : "new",
             mw_describe_failure(differ->arena, report));
-    return report->status;
+    if (!is_finding(differ, report))
+        return report->status;
+    diff->failure = mw_strdup(differ->arena, differ->error.text);
+    diff->failed_version = self->version;
+    return MW_OK;
 }
 
 mw_status mw_record_version(mw_differ *differ, mw_version version)
@@ -154,7 +172,7 @@ mw_status mw_record_version(mw_differ *differ, mw_version version)
         MW_PUSH(differ->arena, &outputs, node->outputs.items[0]);
     }
     MW_EACH (node, &plan->nodes) {
-        self.seeds[(*node)->index] = seed_of(*node, diff->plans[!version]);
+        self.seeds[(*node)->index] = seed_of(&self, *node);
         merges_rows |= (*node)->merges_rows;
     }
     mw_run_options options = differ->options->run;

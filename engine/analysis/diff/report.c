@@ -28,13 +28,6 @@ static void add_setting(mw_outline *outline, const mw_setting_change *setting)
         mw_outline_add(outline, MW_TONE_GOOD, "    + ", "%s", setting->values[MW_NEW]);
 }
 
-/* When rows or columns differ, the bytes do too, which needs no mention. */
-static bool is_only_spelt_otherwise(const mw_target_diff *target)
-{
-    return target->has_other_bytes && !mw_has_other_rows(target) && !mw_has_other_columns(target) &&
-           !target->is_reordered;
-}
-
 static const char *summary_of(mw_arena *arena, const mw_target_diff *target)
 {
     const char *rows = mw_counted(arena, target->rows[target->nodes[MW_NEW] ? MW_NEW : MW_OLD], "row");
@@ -47,9 +40,9 @@ static const char *summary_of(mw_arena *arena, const mw_target_diff *target)
     if (fates.count)
         return mw_printf(arena, "%s (%" PRIu64 " -> %s)", mw_strings_list(arena, &fates), target->rows[MW_OLD], rows);
     return mw_printf(arena, "the same %s%s%s", rows, target->is_reordered ? ", in another order" : "",
-                     mw_has_other_columns(target)                                ? ", with other columns"
-                     : is_only_spelt_otherwise(target) || target->handling.count ? ", written otherwise"
-                                                                                 : "");
+                     mw_has_other_columns(target)                              ? ", with other columns"
+                     : mw_is_spelt_otherwise(target) || target->handling.count ? ", written otherwise"
+                                                                               : "");
 }
 
 static void add_columns(mw_outline *outline, const mw_target_diff *target)
@@ -77,7 +70,7 @@ static void add_writing(mw_outline *outline, const mw_target_diff *target)
     if (target->handling.count)
         mw_outline_add(outline, MW_TONE_NOTABLE, "    differs in: ", "%s",
                        mw_strings_list(outline->arena, &target->handling));
-    if (is_only_spelt_otherwise(target) && target->lines[MW_OLD]) {
+    if (mw_is_spelt_otherwise(target) && target->lines[MW_OLD]) {
         mw_outline_add(outline, MW_TONE_BAD, "    - ", "%s", target->lines[MW_OLD]);
         mw_outline_add(outline, MW_TONE_GOOD, "    + ", "%s", target->lines[MW_NEW]);
     }
@@ -99,18 +92,27 @@ static void add_examples(mw_outline *outline, const mw_target_diff *target)
     }
 }
 
-static void add_rejects(mw_outline *outline, const mw_diff *diff)
+void mw_rejects_outline(const mw_diff *diff, const char *label, mw_outline *outline)
 {
     if (!diff->rejected[MW_OLD] && !diff->rejected[MW_NEW])
         return;
-    mw_outline_add(outline, MW_TONE_HEADING, "Rejected: ", "%" PRIu64 " -> %s", diff->rejected[MW_OLD],
+    mw_outline_add(outline, MW_TONE_HEADING, label, "%" PRIu64 " -> %s", diff->rejected[MW_OLD],
                    mw_counted(outline->arena, diff->rejected[MW_NEW], "row"));
     mw_version version = diff->rejected[MW_NEW] ? MW_NEW : MW_OLD;
-    mw_outline_add(outline, MW_TONE_PLAIN, "  ", "first in the %s version: %s", version_names[version],
-                   diff->first_reject[version]);
+    mw_outline_add(outline, MW_TONE_PLAIN, mw_printf(outline->arena, "%*s", (int)strspn(label, " ") + 2, ""),
+                   "first in the %s version: %s", version_names[version], diff->first_reject[version]);
 }
 
-void mw_diff_outline(const mw_diff *diff, mw_outline *outline)
+void mw_target_outline(const mw_target_diff *target, bool has_columns, mw_outline *outline)
+{
+    mw_outline_add(outline, mw_target_differs(target) ? MW_TONE_NOTABLE : MW_TONE_PLAIN,
+                   mw_printf(outline->arena, "  %s: ", latest(target)->name), "%s", summary_of(outline->arena, target));
+    if (has_columns)
+        add_columns(outline, target);
+    add_writing(outline, target);
+}
+
+void mw_diff_summary_outline(const mw_diff *diff, mw_outline *outline)
 {
     mw_outline_add(outline, MW_TONE_HEADING, "Settings: ", "%s",
                    diff->settings.count ? mw_counted(outline->arena, diff->settings.count, "change") : "the same");
@@ -122,19 +124,23 @@ void mw_diff_outline(const mw_diff *diff, mw_outline *outline)
     MW_EACH (target, &diff->targets)
         differing += mw_target_differs(target);
     mw_outline_gap(outline);
-    if (differing)
+    if (diff->failure)
+        mw_outline_add(outline, MW_TONE_HEADING, "Rows: ", "only the %s version fails",
+                       version_names[diff->failed_version]);
+    else if (differing)
         mw_outline_add(outline, MW_TONE_HEADING, "Rows: ", "different in %zu of %s", differing,
                        mw_counted(outline->arena, diff->targets.count, "target"));
     else
         mw_outline_add(outline, MW_TONE_HEADING, "Rows: ", "the same in every target");
-    MW_EACH (target, &diff->targets) {
-        mw_outline_add(outline, mw_target_differs(target) ? MW_TONE_NOTABLE : MW_TONE_PLAIN,
-                       mw_printf(outline->arena, "  %s: ", latest(target)->name), "%s",
-                       summary_of(outline->arena, target));
-        add_columns(outline, target);
-        add_writing(outline, target);
-    }
-    add_rejects(outline, diff);
+    MW_EACH (target, &diff->targets)
+        mw_target_outline(target, true, outline);
+    if (!diff->failure)
+        mw_rejects_outline(diff, "Rejected: ", outline);
+}
+
+void mw_diff_outline(const mw_diff *diff, mw_outline *outline)
+{
+    mw_diff_summary_outline(diff, outline);
     MW_EACH (target, &diff->targets)
         add_examples(outline, target);
 }
@@ -194,6 +200,20 @@ static void target_json(mw_json *json, const mw_target_diff *target)
     mw_json_close(json, '}');
 }
 
+void mw_diff_rows_json(const mw_diff *diff, mw_json *json)
+{
+    mw_json_bool(json, "differs", mw_diff_rows_differ(diff));
+    mw_json_open(json, "targets", '[');
+    MW_EACH (target, &diff->targets)
+        target_json(json, target);
+    mw_json_close(json, ']');
+    counts_json(json, "rejected", diff->rejected);
+    if (!diff->failure)
+        return;
+    mw_json_text(json, "fails", version_names[diff->failed_version]);
+    mw_json_text(json, "failure", diff->failure);
+}
+
 void mw_diff_json(const mw_diff *diff, mw_json *json)
 {
     mw_json_text(json, "failed_node", diff->failed_node ? diff->failed_node->name : NULL);
@@ -201,12 +221,6 @@ void mw_diff_json(const mw_diff *diff, mw_json *json)
     MW_EACH (setting, &diff->settings)
         setting_json(json, setting);
     mw_json_close(json, ']');
-    if (diff->status != MW_OK)
-        return;
-    mw_json_bool(json, "differs", mw_diff_rows_differ(diff));
-    mw_json_open(json, "targets", '[');
-    MW_EACH (target, &diff->targets)
-        target_json(json, target);
-    mw_json_close(json, ']');
-    counts_json(json, "rejected", diff->rejected);
+    if (diff->status == MW_OK)
+        mw_diff_rows_json(diff, json);
 }

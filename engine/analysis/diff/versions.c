@@ -86,7 +86,7 @@ static mw_status copy_list(mw_differ *differ, const mw_endpoint *endpoint, int f
     return MW_OK;
 }
 
-static mw_status keep_stream(mw_differ *differ, const mw_endpoint *endpoint, const char **stand_in)
+mw_status mw_keep_stream(mw_differ *differ, const mw_endpoint *endpoint, const char **stand_in)
 {
     MW_EACH (kept, &differ->streams)
         if (strcmp(kept->path, endpoint->path) == 0 || mw_is_same_file(kept->path, endpoint->path)) {
@@ -108,7 +108,7 @@ static mw_status plan_to_run(mw_differ *differ, mw_plan **plan)
         mw_binding binding = {.name = mw_strdup(differ->arena, (*node)->name)};
         if (!endpoint || !mw_path_is_stream(endpoint->path))
             continue;
-        MW_TRY(keep_stream(differ, endpoint, &binding.value));
+        MW_TRY(mw_keep_stream(differ, endpoint, &binding.value));
         MW_PUSH(differ->arena, &bindings.sources, binding);
         if (!endpoint->is_list) /* the files that a list names are read under their own names */
             MW_PUSH(differ->arena, &bindings.copied_paths, {binding.name, mw_strdup(differ->arena, endpoint->path)});
@@ -135,7 +135,7 @@ static const mw_state *shared_state(mw_arena *arena, const mw_diff_options *opti
     return found.state;
 }
 
-mw_status mw_plan_versions(mw_differ *differ)
+void mw_check_versions(mw_differ *differ)
 {
     const mw_diff_options *options = differ->options;
     mw_diff *diff = differ->diff;
@@ -157,6 +157,19 @@ mw_status mw_plan_versions(mw_differ *differ)
         mw_document_release(moved);
     }
     diff->is_valid = are_valid(diff);
+}
+
+mw_status mw_plan_versions(mw_differ *differ)
+{
+    const mw_diff_options *options = differ->options;
+    mw_diff *diff = differ->diff;
+    if (options->invented) {
+        for (mw_version version = 0; version < MW_VERSIONS; version++)
+            diff->plans[version] = mw_check(options->documents[version], &options->invented[version], MW_TO_RUN);
+        diff->is_valid = are_valid(diff);
+        return MW_OK;
+    }
+    mw_check_versions(differ);
     for (mw_version version = 0; version < MW_VERSIONS && diff->is_valid; version++) {
         MW_TRY(plan_to_run(differ, &diff->plans[version]));
         diff->is_valid = are_valid(diff);

@@ -1,14 +1,14 @@
 #include "engine/analysis/testing/keep_invented.h"
 
-#include "engine/analysis/invent/invent.h"
+#include "engine/analysis/testing/further_rows.h"
 #include "engine/analysis/testing/new_test.h"
 #include "engine/analysis/testing/test_run.h"
 #include "engine/analysis/testing/unfit.h"
+#include "engine/analysis/today.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/model/check/check.h"
 #include "engine/model/parameters/connections.h"
 #include "engine/model/plan/kind.h"
-#include "engine/value/dates/date.h"
 
 typedef struct keeper {
     mw_invented_keeping *keeping;
@@ -17,14 +17,6 @@ typedef struct keeper {
     mw_element *test;
     mw_error *error;
 } keeper;
-
-mw_date mw_time_for_today(void)
-{
-    enum { SECONDS_INTO_DAY = (13 * 60 + 24) * 60 + 35 };
-    mw_date time = mw_date_truncate(mw_date_now(), MW_DAY);
-    mw_date_add(time, MW_SECOND, SECONDS_INTO_DAY, &time);
-    return time;
-}
 
 static const char *free_name(mw_arena *arena, const mw_element *root)
 {
@@ -54,20 +46,38 @@ static void start_test(keeper *self)
     mw_plan_free(plan);
 }
 
+static bool lacks_parameter_value(const keeper *self)
+{
+    MW_EACH_CHILD (parameter, self->document->root, mw_schema_parameter.tag)
+        if (!mw_given(parameter, "value") && !mw_child_named(self->test, "parameter", mw_name(parameter)))
+            return true;
+    return false;
+}
+
 static mw_status add_givens(keeper *self, const mw_invention *invention)
 {
     if (invention->status != MW_OK) {
         *self->error = invention->error;
         return invention->status;
     }
+    if (!invention->sources.count)
+        return mw_fail(self->error, "there is no source to give rows to");
     if (invention->failure)
-        return mw_fail(self->error, "no rows were found on which the mapping runs to its end: %s", invention->failure);
-    MW_EACH (source, &invention->sources) {
-        mw_test_table table;
-        MW_TRY(mw_test_table_read(self->arena, source->csv, MW_INVENTED_NULL, &table, self->error));
-        if (table.header.count)
-            MW_TRY(mw_add_given(self->arena, self->document, self->test, source->node->name, &table, self->error));
-        self->keeping->given_rows += table.rows.count;
+        return mw_fail(self->error, "no rows were found on which the mapping runs to its end%s: %s",
+                       lacks_parameter_value(self) ? ", perhaps as a parameter has no value" : "", invention->failure);
+    mw_invented_keeping *keeping = self->keeping;
+    const atomic_bool *cancel = keeping->run.cancel;
+    const mw_invented_source *sources = invention->sources.items;
+    mw_test_table *tables = MW_NEW_ARRAY(self->arena, mw_test_table, invention->sources.count);
+    for (size_t i = 0; i < invention->sources.count; i++)
+        MW_TRY(mw_test_table_read(self->arena, sources[i].csv, MW_INVENTED_NULL, &tables[i], self->error));
+    if (keeping->known && !mw_cut_to_further_rows(self->arena, invention, keeping->known, cancel, tables))
+        return cancel && *cancel ? MW_CANCELLED : MW_END;
+    for (size_t i = 0; i < invention->sources.count; i++) {
+        if (tables[i].header.count && (tables[i].rows.count || !keeping->known))
+            MW_TRY(
+                mw_add_given(self->arena, self->document, self->test, sources[i].node->name, &tables[i], self->error));
+        keeping->given_rows += tables[i].rows.count;
     }
     return MW_OK;
 }

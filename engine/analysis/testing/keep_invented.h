@@ -11,6 +11,7 @@ typedef struct mw_invented_keeping {
     const mw_bindings *bindings; /* or NULL. Only its parameters and its time count */
     const char *name;            /* NULL for MW_INVENTED_TEST_NAME, numbered if that is taken; then it is set */
     mw_binding_list kept;        /* rows changed by hand, as mw_invent_options has them */
+    const mw_coverage *known;    /* or NULL. The test then keeps only the rows that reach further branches */
     mw_run_options run;          /* its `progress` counts branches */
 
     /* Set on success. */
@@ -20,8 +21,6 @@ typedef struct mw_invented_keeping {
 } mw_invented_keeping;
 
 /* The test gives rows to every source, and expects what each target gets. Where there is no target, or the mapping is
- * not valid, it expects the rows of the last sound nodes. Returns MW_OK, MW_CANCELLED or MW_FAILED. */
+ * not valid, it expects the rows of the last sound nodes. Returns MW_OK, MW_CANCELLED or MW_FAILED; or
+ * MW_END when no rows reach more than `known`. */
 mw_status mw_keep_invented(mw_invented_keeping *keeping, mw_error *error);
-
-/* The same all day, and with each part above zero, so that cutting any of them off shows. */
-mw_date mw_time_for_today(void);

@@ -1,6 +1,10 @@
 /* The results of tests, for people and for programs. */
 #include "engine/analysis/testing/testing.h"
 
+enum { MOST_LISTED_BRANCHES = 15 };
+
+#define UNREACHED "untested"
+
 static const struct {
     const char *name, *label, *counted;
     mw_tone tone;
@@ -27,13 +31,36 @@ void mw_test_details(const mw_test_result *result, mw_outline *outline)
         mw_outline_add(outline, MW_TONE_PLAIN, "  ", "%s", *sentence);
 }
 
+/* A branch that calls ABORT is not listed, as no test can reach it and pass. */
+static void add_unreached(const mw_coverage *coverage, mw_outline *outline)
+{
+    mw_coverage listed = {.arena = outline->arena};
+    size_t count = 0;
+    for (mw_branch_kind kind = 0; kind < MW_BRANCH_KINDS; kind++)
+        MW_EACH (branch, &coverage->branches)
+            if (branch->kind == kind && (branch->reach == MW_UNREACHED || branch->reach == MW_DEAD) &&
+                ++count <= MOST_LISTED_BRANCHES)
+                MW_PUSH(outline->arena, &listed.branches, *branch);
+    if (!count)
+        return;
+    mw_outline lines = {.arena = outline->arena};
+    mw_coverage_outline(&listed, UNREACHED, &lines);
+    mw_outline_add(outline, MW_TONE_HEADING, "No test reaches:", "%s", "");
+    MW_EACH (line, &lines.lines)
+        MW_PUSH(outline->arena, &outline->lines,
+                {line->tone, mw_printf(outline->arena, "  %s", line->label), line->text});
+    if (count > MOST_LISTED_BRANCHES)
+        mw_outline_add(outline, MW_TONE_PLAIN, "  ", "and %zu more", count - MOST_LISTED_BRANCHES);
+}
+
 void mw_tests_outline(const mw_test_report *report, mw_outline *outline)
 {
     MW_EACH (result, &report->results) {
         mw_outline_add(outline, verdicts[result->verdict].tone, verdicts[result->verdict].label, "%s", result->name);
         mw_test_details(result, outline);
     }
-    if (report->unreached.count)
+    add_unreached(&report->coverage, outline);
+    if (!report->coverage.branches.count && report->unreached.count)
         mw_outline_add(outline, MW_TONE_NOTABLE, "No test reaches ", "%s",
                        mw_strings_list(outline->arena, &report->unreached));
 }
@@ -47,10 +74,9 @@ const char *mw_tests_summary(mw_arena *arena, const mw_test_report *report)
     if (!parts.count)
         return "no tests";
     const char *list = mw_strings_list(arena, &parts);
-    return !report->group_count
-               ? list
-               : mw_printf(arena, "%s; %zu of %s reached", list, report->group_count - report->unreached.count,
-                           mw_counted(arena, report->group_count, "group"));
+    if (!report->coverage.branches.count)
+        return list;
+    return mw_printf(arena, "%s; %s", list, mw_coverage_summary(arena, &report->coverage, UNREACHED));
 }
 
 static void result_json(mw_json *json, const mw_test_result *result)
@@ -81,4 +107,7 @@ void mw_tests_json(const mw_test_report *report, mw_json *json)
     mw_json_close(json, ']');
     mw_json_count(json, "groups", report->group_count);
     mw_strings_json(json, "unreached", &report->unreached);
+    mw_coverage_json(&report->coverage, json);
+    mw_json_text(json, "added", report->added);
+    mw_strings_json(json, "notes", &report->notes);
 }

@@ -1,4 +1,4 @@
-/* Makes a dry run of the mapping for each test, and notes the groups that rows reach. */
+/* Makes a dry run of the mapping for each test, and notes the branches that rows reach. */
 #include "engine/analysis/testing/test_run.h"
 
 #include "engine/analysis/origins.h"
@@ -13,7 +13,6 @@ typedef struct tester {
     const mw_document *document;
     const mw_test_options *options;
     mw_test_report *report;
-    mw_name_index reached; /* NODE.GROUP */
 } tester;
 
 static mw_status check_room(mw_test_run *test_run, size_t count, const char *where)
@@ -113,15 +112,6 @@ static bool is_group(const mw_output *output)
            !output->node->owner;
 }
 
-static void note_reached(tester *self, const mw_plan *plan, const mw_report *report)
-{
-    mw_arena *arena = &self->report->arena;
-    MW_EACH (node, &plan->nodes)
-        MW_EACH (output, &(*node)->outputs)
-            if (is_group(*output) && mw_report_rows(report, *output))
-                mw_name_index_add(arena, &self->reached, mw_output_link(arena, *output), 0);
-}
-
 static mw_status run_dry(tester *self, mw_test_run *test_run)
 {
     MW_VEC(const mw_output *) outputs = {0};
@@ -139,12 +129,11 @@ static mw_status run_dry(tester *self, mw_test_run *test_run)
                                       .row = keep_row,
                                       .rejected = keep_rejection};
     test_run->error.text[0] = '\0';
-    mw_report *report = mw_execute(test_run->plan, &options);
+    mw_report *report = mw_execute_covered(test_run->plan, &options, &self->report->coverage);
     if (report->status != MW_OK)
         mw_fail(&test_run->error, "%s", mw_describe_failure(test_run->arena, report));
     self->report->was_cancelled = report->status == MW_CANCELLED;
     test_run->result->seconds = report->seconds;
-    note_reached(self, test_run->plan, report);
     mw_report_free(report);
     return test_run->error.text[0] ? MW_FAILED : MW_OK;
 }
@@ -186,16 +175,25 @@ static void run_test(tester *self, const mw_element *test)
     MW_PUSH(&report->arena, &report->results, result);
 }
 
-static void list_unreached(tester *self)
+/* The named groups among the branches, which scripts read by themselves. */
+static void list_unreached_groups(tester *self)
 {
     mw_test_report *report = self->report;
+    const mw_coverage *coverage = &report->coverage;
+    mw_name_index branches = {0};
+    for (size_t i = 0; i < coverage->branches.count; i++)
+        if (coverage->branches.items[i].kind == MW_BRANCH_GROUP)
+            mw_name_index_add(&report->arena, &branches, coverage->branches.items[i].at, i);
     mw_plan *plan = mw_check(self->document, &(mw_bindings){.ignore_state = true}, MW_TO_VALIDATE);
     MW_EACH (node, &plan->nodes)
         MW_EACH (output, &(*node)->outputs) {
             const char *link = mw_output_link(&report->arena, *output);
-            size_t unused;
-            report->group_count += is_group(*output);
-            if (is_group(*output) && !mw_name_index_find(&self->reached, mw_str_of(link), &unused))
+            size_t at;
+            bool is_branch = mw_name_index_find(&branches, mw_str_of(link), &at);
+            if (!is_group(*output) || (!is_branch && coverage->branches.count))
+                continue;
+            report->group_count++;
+            if (!is_branch || coverage->branches.items[at].reach != MW_REACHED)
                 MW_PUSH(&report->arena, &report->unreached, link);
         }
     mw_plan_free(plan);
@@ -204,10 +202,11 @@ static void list_unreached(tester *self)
 mw_test_report *mw_run_tests(const mw_document *document, const mw_test_options *options)
 {
     tester self = {.document = document, .options = options, .report = mw_calloc(1, sizeof *self.report)};
+    self.report->coverage.arena = &self.report->arena;
     MW_EACH_CHILD (test, document->root, mw_schema_test.tag)
         if (!self.report->was_cancelled && (!options->only || test == options->only))
             run_test(&self, test);
-    list_unreached(&self);
+    list_unreached_groups(&self);
     return self.report;
 }
 
@@ -215,6 +214,7 @@ void mw_test_report_free(mw_test_report *report)
 {
     if (!report)
         return;
+    mw_test_report_free(report->earlier);
     mw_document_release(report->updated);
     mw_arena_free(&report->arena);
     free(report);

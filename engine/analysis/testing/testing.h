@@ -1,8 +1,8 @@
 /* Running the tests that a mapping keeps. They read no source, reach no database, and ignore saved state. */
 #pragma once
 
+#include "engine/analysis/coverage/coverage.h"
 #include "engine/analysis/row_change.h"
-#include "engine/run/run.h"
 
 enum { MW_MOST_TESTED_ROWS = 100000, MW_MOST_SHOWN_DIFFERENCES = 20 };
 
@@ -36,9 +36,16 @@ typedef struct mw_test_report {
     bool was_cancelled;
     MW_VEC(mw_test_result) results;
     size_t counts[MW_TEST_VERDICTS];
+    mw_coverage coverage; /* by all the tests that ran to their end; it has no branches if none did */
     size_t group_count;
-    mw_strings unreached; /* NODE.GROUP */
+    mw_strings unreached; /* those groups, as NODE.GROUP */
     mw_document *updated; /* a copy that expects what came, when an update changed anything; or NULL */
+
+    /* Where rows were to be invented. */
+    const char *added;              /* the name of the new test; or NULL */
+    const char *error;              /* why there is none; or NULL */
+    mw_strings notes;               /* sentences on what was done, and what was left out */
+    struct mw_test_report *earlier; /* from before the new test, which this one points into; or NULL */
 } mw_test_report;
 
 typedef struct mw_test_options {
@@ -57,7 +64,7 @@ bool mw_tests_passed(const mw_test_report *report);
 /* The report for people. */
 void mw_tests_outline(const mw_test_report *report, mw_outline *outline);
 void mw_test_details(const mw_test_result *result, mw_outline *outline);
-/* "2 passed, 1 failed" */
+/* "2 passed, 1 failed; 7 of 9 branches reached, 2 untested" */
 const char *mw_tests_summary(mw_arena *arena, const mw_test_report *report);
 /* Adds members to an open object. */
 void mw_tests_json(const mw_test_report *report, mw_json *json);
