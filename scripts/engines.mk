@@ -8,9 +8,11 @@ test-engines:
 	@scripts/packages install build test
 	@scripts/engines '$(ENGINES)'
 	@$(MAKE) $(JOBS) program $(BUILD)/tests/engines/differential $(BUILD)/tests/engines/random_expressions \
-	    $(BUILD)/tests/io/round_trip_test
+	    $(BUILD)/tests/io/round_trip_test $(BUILD)/tests/io/source_file_test
 	@case parquet_round_trip in $(or $(ONLY),*)) MAPWRIGHT_DUCKDB='$(ENGINES)/lib/libduckdb.so' \
 	    LD_PRELOAD='$(ENGINES)/lib/libstdc++.so.6' $(BUILD)/tests/io/round_trip_test;; esac
+	@case parquet_source_file in $(or $(ONLY),*)) MAPWRIGHT_DUCKDB='$(ENGINES)/lib/libduckdb.so' \
+	    LD_PRELOAD='$(ENGINES)/lib/libstdc++.so.6' $(BUILD)/tests/io/source_file_test;; esac
 	@PATH='$(ENGINES)/bin':"$$PATH" MAPWRIGHT=$(abspath $(BUILD)/mapwright) \
 	    '$(ENGINES)/bin/python' -B tests/engines/parquet/run.py $(if $(ONLY),'$(ONLY)')
 	@PATH='$(ENGINES)/bin':"$$PATH" MAPWRIGHT=$(abspath $(BUILD)/mapwright) SEEDS='$(SEEDS)' \

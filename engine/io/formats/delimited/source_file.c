@@ -174,22 +174,29 @@ static void add_line(const speller *s, const mw_str *cells, size_t count, mw_buf
 }
 
 /* It is not read as NULL, so only the delimiter, a quote or a comment's sign can call for quotes. */
-static mw_str spell_heading(const speller *s, const char *heading)
+static bool spell_heading(const speller *s, const char *heading, mw_str *spelling)
 {
     const mw_dialect *dialect = &s->quoter.dialect;
-    mw_str text = mw_str_of(heading), read;
-    bool is_bare = !mw_needs_quoting(&s->quoter, text) && !mw_starts_comment(dialect, text) &&
-                   split_cell(s, text, MW_STRING, &read);
-    return is_bare || !(dialect->quote || dialect->escape) ? text : quoted(s, text);
+    mw_str text = *spelling = mw_str_of(heading), read;
+    if ((dialect->quote || dialect->escape) &&
+        (mw_needs_quoting(&s->quoter, text) || mw_starts_comment(dialect, text) ||
+         !split_cell(s, text, MW_STRING, &read)))
+        *spelling = quoted(s, text);
+    return split_cell(s, *spelling, MW_STRING, &read);
 }
 
-static void add_header_row(const speller *s, const mw_source_table *table, uint64_t row, mw_buf *file)
+static mw_status add_header_row(const speller *s, const mw_source_table *table, uint64_t row, mw_buf *file,
+                                mw_error *error)
 {
     size_t width = table->placement.columns.count;
     mw_str *cells = MW_NEW_ARRAY(s->arena, mw_str, width);
     for (size_t i = 0; i < width; i++)
-        cells[i] = spell_heading(s, mw_header_cell(table, row, i));
+        if (!spell_heading(s, mw_header_cell(table, row, i), &cells[i]))
+            return mw_fail_with(error, &(mw_fault){.code = MW_BAD_HEADER},
+                                "the heading %s holds the delimiter, and the source has no quote to put around it",
+                                mw_quote(mw_str_of(mw_header_cell(table, row, i))).text);
     add_line(s, cells, width, file);
+    return MW_OK;
 }
 
 static void add_remarks(uint64_t count, mw_buf *file)
@@ -250,7 +257,7 @@ static mw_status spell(mw_arena *scratch, mw_source_rows *rows, mw_buf *file, mw
     mw_buf_repeat(file, '\n', table.blank_lines);
     add_remarks(table.title_lines, file);
     for (uint64_t row = 0; row < table.header_rows; row++)
-        add_header_row(&s, &table, row, file);
+        MW_TRY(add_header_row(&s, &table, row, file, error));
     for (size_t i = 0; i < rows->count; i++)
         add_line(&s, cells + i * room, table.placement.columns.count, file);
     add_remarks(table.footer_lines, file);

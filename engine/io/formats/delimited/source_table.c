@@ -7,7 +7,7 @@ mw_status mw_lay_out_table(mw_arena *arena, const mw_csv_source *source, mw_sour
     uint64_t skip = (uint64_t)MW_MAX(settings->skip, 0);
     *table = (mw_source_table){
         .placement = mw_place_columns(arena, &source->wants, settings->row_width),
-        .blank_lines = !is_firm[MW_KEY_SKIP] && settings->has_header ? skip : 0,
+        .blank_lines = is_firm[MW_KEY_SKIP] ? 0 : skip,
         .title_lines = is_firm[MW_KEY_SKIP] ? skip : 0,
         .header_rows =
             settings->has_header && is_firm[MW_KEY_HEADER_ROWS] ? settings->header_rows : settings->has_header,
