@@ -35,7 +35,7 @@ static void add_saved_columns(mw_arena *arena, port_table *table, const port_tab
 mw_bindings bindings_for_both_versions(mw_arena *arena, const checked_plan *edited)
 {
     mw_bindings bindings = edited->plan->bindings;
-    if (!edited->invented)
+    if (!edited->invented || bindings.caller)
         return bindings;
     mw_plan *saved = mw_check(bindings.saved, &edited->real->bindings, MW_TO_VALIDATE);
     bindings.source_texts = (mw_binding_list){0};

@@ -54,7 +54,8 @@ void choosing_ask(designer *app)
         if ((*node)->element->id == app->node && !(*node)->owner)
             menu.cursor = sources.count;
         MW_PUSH(&app->scratch, &sources, *node);
-        MW_PUSH(&app->scratch, &choices, {.label = (*node)->name, .note = node_is_invented(*node) ? "invented" : "read"});
+        MW_PUSH(&app->scratch, &choices,
+                {.label = (*node)->name, .note = node_is_invented(*node) ? "invented" : "read"});
     }
     menu.choices = choices.items;
     menu.count = choices.count;
@@ -83,7 +84,7 @@ void choosing_go_back(designer *app)
 {
     say(app, WG_PLAIN, "The sources are read as the mapping %s.%s",
         stand_ins_given(app)->count ? "and --source say" : "says",
-        designer_invented_rows(app) ? " N brings the invented rows back." : "");
+        designer_invented_rows(app) && !app->bindings->caller ? " N brings the invented rows back." : "");
     stand_ins_clear(app);
     choosing_stop_inventing(app);
 }

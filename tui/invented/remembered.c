@@ -25,6 +25,7 @@ typedef struct choice {
     const char *file; /* that stands in; NULL for a choice about invented rows */
     bool is_invented, is_closed;
     mw_test_table rows;
+    mw_str *record; /* as it stands in the file */
 } choice;
 
 typedef MW_VEC(choice) choices;
@@ -36,14 +37,15 @@ static bool is_word(mw_str cell, const char *word)
     return cell.data && mw_str_equal(cell, mw_str_of(word));
 }
 
-static bool read_choice(mw_arena *arena, const mw_str *cells, choice *read)
+static bool read_choice(mw_arena *arena, mw_str *cells, choice *read)
 {
     mw_error error;
     bool is_file = is_word(cells[READS], "file");
     *read = (choice){.source = cells[SOURCE].data,
                      .file = is_file ? cells[FILE_PATH].data : NULL,
                      .is_invented = is_word(cells[READS], "invented"),
-                     .is_closed = is_word(cells[CLOSED], "yes")};
+                     .is_closed = is_word(cells[CLOSED], "yes"),
+                     .record = cells};
     return read->source && (read->file || read->is_invented || is_word(cells[READS], "real")) &&
            mw_test_table_read(arena, cells[ROWS].data, MW_INVENTED_NULL, &read->rows, &error) == MW_OK;
 }
@@ -135,9 +137,10 @@ void remembered_restore(designer *app)
         if (chosen->file && source && !is_overruled)
             MW_PUSH(&app->scratch, &files, scratch_text(app, "%s is read from %s", source->name, chosen->file));
     }
-    app->invented = invented_rows_copy(rows); /* those point into the scratch arena */
+    if (!app->bindings->caller)
+        app->invented = invented_rows_copy(rows); /* those point into the scratch arena */
     invented_rows_release(rows);
-    if (designer_invented_rows(app))
+    if (!app->bindings->caller && designer_invented_rows(app))
         MW_PUSH(&app->scratch, &files, "rows are invented");
     if (!files.count)
         return;
@@ -179,17 +182,21 @@ static void add_record(designer *app, mw_test_table *table, source_ref ref, cons
         MW_PUSH(&app->scratch, &table->rows, cells);
 }
 
-static mw_test_table list_choices(designer *app)
+/* A mapplet that was stepped into has its caller's rows, so what is remembered of its own stays. */
+static mw_test_table list_choices(designer *app, const choices *before)
 {
     mw_test_table table = {0};
     for (size_t i = 0; i < FIELDS; i++)
         MW_PUSH(&app->scratch, &table.header, headings[i]);
     MW_EACH (each, stand_ins_all(app))
         add_record(app, &table, each->ref,
-                   (const char *[FIELDS]){[READS] = "file",
-                                          [FILE_PATH] = mw_path_join(&app->scratch,
-                                                                     mw_real_path(&app->scratch, "."), each->path)});
-    for (size_t i = 0; app->invented && i < app->invented->sources.count; i++) {
+                   (const char *[FIELDS]){
+                       [READS] = "file",
+                       [FILE_PATH] = mw_path_join(&app->scratch, mw_real_path(&app->scratch, "."), each->path)});
+    MW_EACH (chosen, before)
+        if (app->bindings->caller && !chosen->file)
+            MW_PUSH(&app->scratch, &table.rows, chosen->record);
+    for (size_t i = 0; app->invented && !app->bindings->caller && i < app->invented->sources.count; i++) {
         const invented_source *source = &app->invented->sources.items[i];
         if (source->use != USE_REAL || source->by_hand.cells.header.count)
             add_record(app, &table, source->ref,
@@ -203,8 +210,9 @@ static mw_test_table list_choices(designer *app)
 void remembered_update(designer *app)
 {
     const char *path = recovery_sibling_path(app, "sources");
-    mw_test_table table = list_choices(app);
-    const char *fault = load(app, path, &(choices){0});
+    choices before = {0};
+    const char *fault = load(app, path, &before);
+    mw_test_table table = list_choices(app, &before);
     mw_error error;
     if (!table.rows.count) {
         if (!fault)

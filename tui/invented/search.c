@@ -1,13 +1,14 @@
 #include "tui/invented/search.h"
 
 #include "engine/model/check/check.h"
+#include "engine/model/check/in_caller.h"
 #include "tui/jobs/dry_run.h"
 
 static mw_invention *invent(row_search *own, const mw_plan *real)
 {
     mw_strings names = {0};
-    mw_invent_options options = {.document = own->document,
-                                 .bindings = own->bindings,
+    mw_invent_options options = {.document = real->document,
+                                 .bindings = &real->bindings,
                                  .sources = &names,
                                  .cancel = &own->job.cancel,
                                  .progress = &own->progress};
@@ -45,9 +46,9 @@ static bool take_rows(row_search *own, const mw_invented_source *found)
 /* Fewer rows reach fewer branches, and only a run can say which. */
 static void count_branches_again(row_search *own, const mw_plan *real)
 {
-    mw_bindings bindings = *own->bindings;
+    mw_bindings bindings = real->bindings;
     invented_rows_bind(&own->arena, own->rows, real, &bindings);
-    mw_plan *plan = mw_check(own->document, &bindings, MW_TO_DESIGN);
+    mw_plan *plan = mw_check(real->document, &bindings, MW_TO_DESIGN);
     MW_EACH (branch, &own->coverage.branches)
         branch->reach = branch->reach == MW_REACHED ? MW_UNREACHED : branch->reach;
     mw_report_free(mw_execute_covered(
@@ -55,10 +56,21 @@ static void count_branches_again(row_search *own, const mw_plan *real)
     mw_plan_free(plan);
 }
 
-static void search(job *base)
+/* The search reads the first rows of the sources that stay real. */
+static const mw_node *real_stream(const row_search *own, const mw_plan *real)
 {
-    row_search *own = (row_search *)base;
-    mw_plan *real = mw_check(own->document, own->bindings, MW_TO_VALIDATE);
+    MW_EACH (node, &real->nodes) {
+        if ((*node)->kind->role != MW_SOURCE || !node_is_stream(*node))
+            continue;
+        const invented_source *source = invented_rows_find(own->rows, *node);
+        if (!source || !invented_node(source, real))
+            return *node;
+    }
+    return NULL;
+}
+
+static void find_rows(row_search *own, const mw_plan *real)
+{
     own->invention = invent(own, real);
     if (own->invention->status != MW_OK)
         own->failure = own->invention->status == MW_CANCELLED ? "cancelled" : own->invention->error.text;
@@ -68,6 +80,21 @@ static void search(job *base)
         is_cut |= take_rows(own, found);
     if (is_cut)
         count_branches_again(own, real);
+}
+
+static void search(job *base)
+{
+    row_search *own = (row_search *)base;
+    mw_outermost whole = mw_find_outermost(&own->arena, own->document, own->bindings);
+    mw_plan *real = mw_check(whole.document, &whole.bindings, MW_TO_VALIDATE);
+    const mw_node *stream = real_stream(own, real);
+    bool is_needed = false; /* not once the sources have been deleted */
+    MW_EACH (source, &own->rows->sources)
+        is_needed |= invented_node(source, real) != NULL;
+    if (is_needed && stream)
+        own->failure = mw_printf(&own->arena, "%s is a stream, and matching it would use up its rows", stream->name);
+    else if (is_needed)
+        find_rows(own, real);
     mw_plan_free(real);
 }
 

@@ -1,8 +1,8 @@
 #include "tui/jobs/checked_plan.h"
 
 #include "engine/analysis/proof/proof.h"
-#include "engine/model/check/in_caller.h"
 #include "engine/model/check/check.h"
+#include "engine/model/check/in_caller.h"
 
 #include <stdlib.h>
 
@@ -47,14 +47,30 @@ static void add_errors_of_real_sources(mw_plan *plan, const mw_plan *real)
         }
 }
 
+/* They go to the outermost caller, by whose names the sources go. */
+static const mw_bindings *with_invented_rows(checked_plan *shared, const mw_bindings *own)
+{
+    mw_bindings *bindings = MW_NEW(&shared->arena, mw_bindings);
+    *bindings = *own;
+    if (own->caller) {
+        mw_caller *caller = MW_NEW(&shared->arena, mw_caller);
+        *caller = *own->caller;
+        caller->bindings = with_invented_rows(shared, caller->bindings);
+        bindings->caller = caller;
+    } else {
+        invented_rows_bind(&shared->arena, shared->invented, shared->real, bindings);
+    }
+    return bindings;
+}
+
 static void check_with_invented_rows(checked_plan *shared, const check_request *request)
 {
-    mw_bindings bindings = *request->bindings;
+    mw_outermost whole = mw_find_outermost(&shared->arena, request->document, request->bindings);
     shared->invented = invented_rows_retain(request->invented);
-    shared->real = mw_check(request->document, &bindings, MW_TO_VALIDATE);
-    invented_rows_bind(&shared->real->arena, shared->invented, shared->real, &bindings);
-    shared->plan = mw_check(request->document, &bindings, MW_TO_DESIGN);
-    add_errors_of_real_sources(shared->plan, shared->real);
+    shared->real = mw_check(whole.document, &whole.bindings, MW_TO_VALIDATE);
+    shared->plan = mw_check_in_caller(request->document, with_invented_rows(shared, request->bindings));
+    if (!request->bindings->caller)
+        add_errors_of_real_sources(shared->plan, shared->real);
 }
 
 checked_plan *checked_new(const check_request *request)
@@ -85,10 +101,15 @@ void checked_release(checked_plan *shared)
     mw_plan_free(shared->plan);
     mw_plan_free(shared->real);
     invented_rows_release(shared->invented);
+    mw_arena_free(&shared->arena);
     free(shared);
 }
 
 const mw_node *checked_real_node(const checked_plan *shared, const mw_node *node)
 {
-    return (shared->real && node_is_invented(node) ? mw_plan_node(shared->real, node->name) : NULL) ?: node;
+    if (shared->real && node_is_invented(node))
+        MW_EACH (real, &shared->real->nodes)
+            if ((*real)->element == node->element)
+                return *real;
+    return node;
 }

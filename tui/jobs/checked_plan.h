@@ -7,7 +7,8 @@ typedef struct checked_plan {
     mw_plan *plan;
     const mw_diag **gravest; /* by element id: its gravest problem or that of a part of it, or NULL */
     invented_rows *invented; /* that it was checked with, or NULL */
-    mw_plan *real;           /* with those: the plan without them, which has opened no source */
+    mw_plan *real;           /* with those: the outermost mapping's plan without them, which has opened no source */
+    mw_arena arena;          /* of the bindings that hold them */
     atomic_uint references;
 } checked_plan;
 
@@ -17,7 +18,7 @@ typedef struct check_request {
     const mw_document *document;
     const mw_bindings *bindings;
     proof_scope proofs;
-    uint32_t edited; /* for PROVE_EDITED: the element that the notes are about */
+    uint32_t edited;         /* for PROVE_EDITED: the element that the notes are about */
     invented_rows *invented; /* or NULL. They are never in `bindings`, with which real runs are made */
 } check_request;
 

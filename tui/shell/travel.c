@@ -73,16 +73,6 @@ bool is_on_mapplet(designer *app)
     return node && node->kind->takes_any_groups && mw_schema_prop(node->element->schema, "file");
 }
 
-/* With the rows that are invented now. They live as long as the visit. */
-static const mw_bindings *bindings_of_caller(const designer *app, visit *next)
-{
-    mw_bindings *bindings = MW_NEW(&next->app.arena, mw_bindings);
-    *bindings = *app->bindings;
-    if (app->current->invented)
-        invented_rows_bind(&next->app.arena, app->current->invented, app->current->real, bindings);
-    return bindings;
-}
-
 void travel_into_mapplet(designer *app)
 {
     const mw_node *call = selected_node(app);
@@ -109,9 +99,10 @@ void travel_into_mapplet(designer *app)
         MW_PUSH(&app->arena, &bindings.file_parameters, *given);
     visit *next = visit_start(visit_of(app), &bindings);
     next->caller = (mw_caller){.document = mw_document_retain(designer_document(app)),
-                               .bindings = bindings_of_caller(app, next),
+                               .bindings = app->bindings,
                                .node = mw_strdup(&next->app.arena, call->name)};
     next->bindings.caller = &next->caller;
+    next->app.invented = invented_rows_retain(app->invented);
     recovery_set_origin(&next->app, call->location);
     saving_note_file(&next->app, call->location);
     say(&next->app, WG_PLAIN, "The rows are those that %s gets.", call->name);

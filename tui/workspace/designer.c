@@ -17,7 +17,7 @@ const mw_document *designer_document(const designer *app)
 
 invented_rows *designer_invented_rows(const designer *app)
 {
-    return !app->bindings->caller && invented_rows_are_used(app->invented) ? app->invented : NULL;
+    return invented_rows_are_used(app->invented) ? app->invented : NULL;
 }
 
 check_request designer_request(const designer *app, const mw_document *document, proof_scope proofs)

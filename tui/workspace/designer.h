@@ -12,11 +12,11 @@ enum { TYPED_AHEAD_PATIENCE_MS = 500 };
 typedef enum pane_id { PANE_DIAGRAM, PANE_TABS, PANE_PREVIEW, PANE_COUNT } pane_id;
 
 typedef struct wg_app {
-    mw_undo_stack *undo; /* holds the document */
+    mw_undo_stack *undo;         /* holds the document */
     const mw_bindings *bindings; /* those of a real run */
-    invented_rows *invented; /* the newest, or NULL. Only a plan to look at is checked with them */
-    checked_plan *current; /* the last plan. While `checker` is busy, it is that of an earlier revision */
-    checked_plan *draft;   /* what a dialog's text would make of the document, or NULL */
+    invented_rows *invented;     /* the newest, or NULL. Only a plan to look at is checked with them */
+    checked_plan *current;       /* the last plan. While `checker` is busy, it is that of an earlier revision */
+    checked_plan *draft;         /* what a dialog's text would make of the document, or NULL */
     checker checker;
     bool is_reshaped;         /* since `current`, more has changed than expressions and descriptions */
     bool has_given_up_check;  /* the user has cancelled a wait for the next plan */
@@ -56,7 +56,7 @@ typedef struct wg_app {
 checked_plan *designer_shown(const designer *app);
 const mw_plan *designer_plan(const designer *app);
 const mw_document *designer_document(const designer *app);
-/* NULL unless some stand for a source. A mapplet has those of its caller instead. */
+/* NULL unless some stand for a source. In a mapplet they are its caller's. */
 invented_rows *designer_invented_rows(const designer *app);
 /* For a plan to look at, with the bindings and the invented rows. */
 check_request designer_request(const designer *app, const mw_document *document, proof_scope proofs);

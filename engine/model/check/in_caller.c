@@ -140,18 +140,12 @@ static bool turn_inside_out(mw_plan *plan, const mw_edited_mapplet *mapplet, con
     return true;
 }
 
-typedef struct outermost {
-    const mw_document *document;
-    mw_bindings bindings;
-} outermost;
-
-/* Its `edited_mapplets` lead from this document outwards. */
-static outermost find_outermost(mw_arena *arena, const mw_document *document, const mw_bindings *bindings)
+mw_outermost mw_find_outermost(mw_arena *arena, const mw_document *document, const mw_bindings *bindings)
 {
     const mw_caller *caller = bindings->caller;
     if (!caller)
-        return (outermost){document, *bindings};
-    outermost found = find_outermost(arena, caller->document, caller->bindings);
+        return (mw_outermost){document, *bindings};
+    mw_outermost found = mw_find_outermost(arena, caller->document, caller->bindings);
     mw_edited_mapplet *outer = found.bindings.edited_mapplets, *own = MW_NEW(arena, mw_edited_mapplet);
     *own = (mw_edited_mapplet){.call = outer ? mw_printf(arena, "%s/%s", outer->call, caller->node) : caller->node,
                                .document = document,
@@ -171,7 +165,7 @@ mw_plan *mw_check_in_caller(const mw_document *document, const mw_bindings *bind
     if (!bindings || !bindings->caller)
         return mw_check(document, bindings, MW_TO_DESIGN);
     mw_arena scratch = {0};
-    outermost caller = find_outermost(&scratch, document, bindings);
+    mw_outermost caller = mw_find_outermost(&scratch, document, bindings);
     caller.bindings.edited_mapplets->problems = &(mw_diags){.arena = &scratch};
     mw_plan *plan = mw_check(caller.document, &caller.bindings, MW_TO_DESIGN);
     if (!turn_inside_out(plan, caller.bindings.edited_mapplets, bindings)) {
