@@ -78,6 +78,15 @@ static void run_on_files(const cli_arguments *arguments, cli_mapping *mapping, c
             outcome->status = MW_FAILED;
 }
 
+/* An error with no place in the mapping is the command line's, as a misspelt --source is. */
+static bool has_wrong_option(const mw_plan *plan)
+{
+    MW_EACH (diag, &plan->diags.list)
+        if ((*diag)->level == MW_ERROR && !(*diag)->place.element && !(*diag)->place.line && !(*diag)->place.path)
+            return true;
+    return false;
+}
+
 static mw_status make_files(const cli_arguments *arguments, cli_mapping *mapping, const mw_invention *invention,
                             cli_invent_outcome *outcome, mw_error *error)
 {
@@ -90,6 +99,8 @@ static mw_status make_files(const cli_arguments *arguments, cli_mapping *mapping
         MW_PUSH(arena, &mapping->bindings.sources, {source->node->name, path});
     }
     cli_check(mapping, MW_TO_VALIDATE);
+    if (has_wrong_option(mapping->plan))
+        return mw_fail(error, "nothing was written");
     for (size_t i = 0; i < outcome->files.count; i++) {
         const mw_invented_source *source = &invention->sources.items[i];
         spell_file(&folder, mapping->plan->nodes.items[source->node->index], source, &outcome->files.items[i]);
@@ -137,8 +148,9 @@ const cli_command cli_command_invent = {
     .name = "invent",
     .operands = "MAPPING -o DIR",
     .summary = "Make up rows that reach every branch, and write a file of them for each source.",
-    .details = "Each file is laid out as --source takes it. The mapping is then tried on the files, writing nothing, and "
-               "each branch that gets no row is listed. A source that has --source is read, and gets no file.",
+    .details =
+        "Each file is laid out as --source takes it. The mapping is then tried on the files, writing nothing, and "
+        "each branch that gets no row is listed. A source that has --source is read, and gets no file.",
     .least_operands = 1,
     .most_operands = 1,
     .data = CLI_DATA_OF_FIRST_OPERAND,

@@ -76,7 +76,7 @@ static void add_json(const cli_arguments *arguments, cli_mapping *mapping, const
     mw_buf_add_byte(out, '\n');
 }
 
-static void add_text(const cli_arguments *arguments, const cli_invent_outcome *outcome, mw_buf *out)
+static void add_text(const cli_arguments *arguments, bool is_valid, const cli_invent_outcome *outcome, mw_buf *out)
 {
     mw_arena *arena = arguments->arena;
     const mw_report *report = outcome->report;
@@ -93,7 +93,8 @@ static void add_text(const cli_arguments *arguments, const cli_invent_outcome *o
         mw_outline_add(&outline, MW_TONE_NOTABLE, "", "A run rejects %" PRIu64 " of the rows; the first at %s",
                        report->rejected, report->first_reject.text);
     mw_outline_gap(&outline);
-    mw_outline_add(&outline, MW_TONE_PLAIN, "", "To see what the targets would get:");
+    mw_outline_add(&outline, MW_TONE_PLAIN, "",
+                   "To see what the targets would get%s:", is_valid ? "" : ", once the errors are mended");
     mw_outline_add(&outline, MW_TONE_PLAIN, "  ", "%s", preview_command(arguments, outcome));
     mw_outline_write(&outline, out);
 }
@@ -108,7 +109,7 @@ void cli_summarise_invention(const cli_arguments *arguments, cli_mapping *mappin
     }
     cli_say_problems(mapping, MW_ERROR);
     if (outcome->report)
-        add_text(arguments, outcome, &text);
+        add_text(arguments, !mapping->plan->diags.errors, outcome, &text);
     cli_print(&text);
     MW_EACH (file, &outcome->files)
         if (file->fault)
