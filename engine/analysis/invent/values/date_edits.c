@@ -1,10 +1,12 @@
 /* Changing some parts of a date, and keeping the rest as far as the calendar allows. */
 #include "engine/analysis/invent/values/date_edits.h"
 
+#include "engine/analysis/invent/values/text_edits.h"
 #include "engine/value/dates/scan.h"
 #include "engine/value/dates/tokens.h"
 
-enum { HALF_DAY = 12, SIXTY = 60, LONGEST_MONTH = 31, LEAP_DAY = 29, MONTHS_IN_QUARTER = 3, NO_WEEKDAY = -1 };
+enum { HALF_DAY = 12, SIXTY = 60, MONTHS_IN_QUARTER = 3, NO_WEEKDAY = -1 };
+enum { LONGEST_MONTH = 31, LEAP_DAY = 29, LEAP_YEAR_DAYS = 366 };
 
 typedef struct edited_date {
     mw_civil civil;
@@ -49,6 +51,13 @@ static mw_value date_of(mw_civil civil)
     return mw_date_from_civil(&civil, &date) ? mw_date_value(date, MW_DATETIME) : mw_null();
 }
 
+static int leap_year_up_to(int year)
+{
+    while (year > 1 && !mw_day_exists(year, 2, LEAP_DAY))
+        year--;
+    return year;
+}
+
 static edited_date present_date(const mw_guesser *guesser)
 {
     return (edited_date){.civil = mw_date_to_civil(mw_operand_or_ordinary(guesser, guesser->index).date),
@@ -69,8 +78,7 @@ static mw_value offer_edited(const mw_guesser *guesser, const edited_date *edite
         return mw_date_moved(date, MW_DAY, first);
     }
     if (shorter.day != civil.day) {
-        while (civil.day == LEAP_DAY && leap.year > 1 && !mw_day_exists(leap.year, leap.month, leap.day))
-            leap.year--;
+        leap.year = leap_year_up_to(civil.year);
         later.month++;
         if (!is_given(edited, MW_DAY))
             mw_offer(guesser, date);
@@ -121,6 +129,8 @@ static void set_token(edited_date *edited, const mw_date_token *token, int numbe
         set_part(edited, MW_DAY, number);
         break;
     case MW_TOKEN_DAY_OF_YEAR:
+        if (number == LEAP_YEAR_DAYS && !is_given(edited, MW_YEAR))
+            new_year = mw_day_number(leap_year_up_to(civil->year), 1, 1);
         set_day_number(edited, new_year + number - 1);
         break;
     case MW_TOKEN_JULIAN:
@@ -194,6 +204,9 @@ static bool read_part(edited_date *edited, const mw_date_token *token, mw_str *t
 void mw_offer_date_written_as(const mw_guesser *guesser, mw_str text, const mw_date_format *format)
 {
     edited_date edited = present_date(guesser);
+    /* Text that was made from a number has lost the zeros in front. */
+    if (text.size + 1 == format->width && format->tokens.items[0].is_packed)
+        text = mw_text_joined(guesser->arena, mw_str_of("0"), text, mw_str_of(""));
     MW_EACH (token, &format->tokens)
         if (!read_part(&edited, token, &text))
             break;
