@@ -68,7 +68,7 @@ static const struct rule {
     {CODE, STATUS, MW_HOLDS_STATUS},
     {CODE, TYPE, MW_HOLDS_TYPE},
     {NUMBER, PHONE "contact ", MW_HOLDS_PHONE},
-    {NUMBER, " ssn security ss ", MW_HOLDS_SSN},
+    {NUMBER, " ssn security sec ss ", MW_HOLDS_SSN},
     {NUMBER, " card cc ", MW_HOLDS_CARD},
     {NUMBER, " of ", MW_HOLDS_QUANTITY},
     {NUMBER, " line seq sequence row version period ", MW_HOLDS_SEQUENCE},
@@ -105,7 +105,7 @@ static const struct rule {
     {" price prc cost mrp fare ", NULL, MW_HOLDS_PRICE},
     {" amount amt ", " tax discount disc fee ", MW_HOLDS_SMALL_AMOUNT},
     {" amount amt total tot sum balance bal revenue sales profit pay payment gross net premium budget limit debit "
-     "credit ytd spend ",
+     "credit ytd spend earnings allowance adjustment adj ",
      NULL, MW_HOLDS_AMOUNT},
     {" tax vat discount disc fee fees charge freight comm commission bonus deduction ded interest ", NULL,
      MW_HOLDS_SMALL_AMOUNT},
@@ -124,6 +124,7 @@ static const struct rule {
     {" address addr street ", NULL, MW_HOLDS_STREET},
     {" first ", NAME, MW_HOLDS_FIRST_NAME},
     {" middle mid ", NAME "initial init ", MW_HOLDS_MIDDLE_NAME},
+    {" mi initial ", NULL, MW_HOLDS_MIDDLE_NAME},
     {" last ", NAME, MW_HOLDS_LAST_NAME},
     {" user login by ", NULL, MW_HOLDS_USER},
     {" city town location loc ", NULL, MW_HOLDS_CITY},
@@ -134,8 +135,8 @@ static const struct rule {
     {STATUS, NULL, MW_HOLDS_STATUS},
     {TYPE, NULL, MW_HOLDS_TYPE},
     {" description desc descr dsc ", PRODUCT, MW_HOLDS_PRODUCT},
-    {" description desc descr dsc comment comments remark remarks note notes text txt message msg reason memo ", NULL,
-     MW_HOLDS_DESCRIPTION},
+    {" description desc descr des dsc comment comments remark remarks note notes text txt message msg reason memo ",
+     NULL, MW_HOLDS_DESCRIPTION},
     {" job designation occupation position role ", NULL, MW_HOLDS_JOB},
     {" color colour ", NULL, MW_HOLDS_COLOUR},
     {" uom ", NULL, MW_HOLDS_UNIT},
@@ -175,9 +176,9 @@ static void add_word(name_words *name, const char *letters, size_t size)
 static void split_last_word(name_words *name)
 {
     static const char *const endings[] = {
-        "number", "amount", "salary", "status", "price", "phone", "email", "total", "name", "date", "time",
-        "code",   "type",   "flag",   "desc",   "year",  "month", "city",  "cost",  "addr", "num",  "nbr",
-        "key",    "amt",    "qty",    "cnt",    "pct",   "flg",   "sal",   "no",    "id",   "cd",   "dt"};
+        "number", "amount", "salary", "status", "price", "phone", "email", "total", "name", "date", "time", "code",
+        "type",   "flag",   "desc",   "year",   "month", "city",  "cost",  "addr",  "num",  "nbr",  "key",  "amt",
+        "qty",    "cnt",    "pct",    "flg",    "sal",   "ssn",   "no",    "id",    "cd",   "dt"};
     static const char whole_words[] =
         " update candidate mandate validate overtime postcode pincode paid unpaid prepaid "
         "valid invalid void grid casino capacity ethnicity velocity reversal proposal "

@@ -3,7 +3,7 @@
 
 #include "engine/value/dates/scan.h"
 
-enum { LETTERS = 26, CASE_BIT = 'a' - 'A', LONGEST_FILLER = 1000 };
+enum { LETTERS = 26, CASE_BIT = 'a' - 'A', LONGEST_CODE = 5, LONGEST_FILLER = 1000 };
 
 /* Women and men take turns, as the genders do. */
 static const char *const first_names[] = {"Maria", "James",  "Aisha",  "Wei",    "Sofia",  "David",  "Priya", "Omar",
@@ -146,7 +146,6 @@ static const char *category(const mw_sample *sample, const char *const *choices)
 
 static const char *place_word(const mw_sample *sample)
 {
-    enum { LONGEST_CODE = 5 };
     const struct place *place = place_of(sample);
     mw_content content = sample->meaning.content;
     bool is_narrow = sample->length <= LONGEST_CODE;
@@ -159,11 +158,13 @@ static const char *place_word(const mw_sample *sample)
     return content == MW_HOLDS_CITY ? place->city : place->currency;
 }
 
+/* In a narrow port, capitals pass for a code. */
 static const char *subject_word(const mw_sample *sample)
 {
     char *word = mw_strdup(sample->arena, sample->meaning.subject);
-    word[0] = (char)(word[0] & ~CASE_BIT);
-    return numbered(sample, word, sample->row + 1);
+    for (char *at = word; *at && (at == word || sample->length <= LONGEST_CODE); at++)
+        *at = (char)(*at & ~CASE_BIT);
+    return numbered(sample, word, shifted_row(sample) + 1);
 }
 
 static const char *or_subject(const mw_sample *sample, const char *text)
