@@ -205,7 +205,7 @@ typedef struct comparison {
 static mw_status compare_row(void *context, const mw_output *output, const mw_row *row)
 {
     comparison *c = context;
-    for (size_t i = 0; c->seen < c->rows->count && i < output->ports.count; i++) {
+    for (size_t i = 0; c->seen < c->rows->count && i < mw_endpoint_of(output->node)->ports.count; i++) {
         const mw_value *read = &row->values[output->ports.items[i]->slot], *written = &c->rows->items[c->seen][i];
         c->values += !mw_is_null(read);
         if (!c->difference && !mw_value_same(read, written))

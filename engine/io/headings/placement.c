@@ -19,13 +19,37 @@ static const char *free_heading(mw_arena *arena, mw_name_index *taken, const cha
     return heading;
 }
 
+static size_t last_position(const mw_csv_wants *wants)
+{
+    size_t last = 0;
+    MW_EACH (want, wants)
+        last = MW_MAX(last, want->position);
+    return last;
+}
+
+const size_t *mw_leading_ports(mw_arena *arena, const mw_csv_wants *wants, bool names_are_unique)
+{
+    size_t *leaders = MW_NEW_ARRAY(arena, size_t, wants->count);
+    size_t *by_position = MW_NEW_ARRAY(arena, size_t, last_position(wants) + 1);
+    mw_name_index by_name = {0};
+    for (size_t i = wants->count; i--;)
+        by_position[wants->items[i].position] = i;
+    for (size_t i = 0; i < wants->count; i++) {
+        const mw_csv_want *want = &wants->items[i];
+        leaders[i] = want->position ? by_position[want->position] : i;
+        if (!want->position && names_are_unique && !mw_name_index_add(arena, &by_name, want->heading, i))
+            mw_name_index_find(&by_name, mw_str_of(want->heading), &leaders[i]);
+    }
+    return leaders;
+}
+
 mw_placement mw_place_columns(mw_arena *arena, const mw_csv_wants *wants, size_t least_width)
 {
-    mw_placement placed = {.of_port = MW_NEW_ARRAY(arena, size_t, wants->count)};
-    MW_EACH (want, wants)
-        least_width = MW_MAX(least_width, want->position);
-    while (placed.columns.count < least_width)
-        MW_PUSH(arena, &placed.columns, {.port = MW_NO_PORT});
+    size_t width = MW_MAX(least_width, last_position(wants)), room = width + wants->count;
+    mw_placement placed = {.columns = {MW_NEW_ARRAY(arena, mw_placed_column, room), width, room},
+                           .of_port = MW_NEW_ARRAY(arena, size_t, wants->count)};
+    for (size_t i = 0; i < width; i++)
+        placed.columns.items[i].port = MW_NO_PORT;
     for (size_t i = wants->count; i--;)
         if (wants->items[i].position)
             placed.columns.items[placed.of_port[i] = wants->items[i].position - 1].port = i;
@@ -34,8 +58,7 @@ mw_placement mw_place_columns(mw_arena *arena, const mw_csv_wants *wants, size_t
             continue;
         while (vacant < placed.columns.count && placed.columns.items[vacant].port != MW_NO_PORT)
             vacant++;
-        if (vacant == placed.columns.count)
-            MW_PUSH(arena, &placed.columns, {0});
+        placed.columns.count += vacant == placed.columns.count;
         placed.columns.items[placed.of_port[i] = vacant] = (mw_placed_column){wants->items[i].heading, i};
     }
     /* The other columns' headings must not draw a port that goes by name. */

@@ -16,5 +16,7 @@ typedef struct mw_placement {
 } mw_placement;
 
 mw_placement mw_place_columns(mw_arena *arena, const mw_csv_wants *wants, size_t least_width);
+/* By port, the first that reads the same column. Ports of one heading do so where no two columns can have it. */
+const size_t *mw_leading_ports(mw_arena *arena, const mw_csv_wants *wants, bool names_are_unique);
 /* Adds a last column that no port reads. */
 void mw_add_spare_column(mw_arena *arena, mw_placement *placement);

@@ -119,9 +119,10 @@ static bool spell_value(const speller *s, size_t column, const mw_value *value, 
 static size_t port_to_mark(const speller *s)
 {
     const mw_ports *ports = &mw_endpoint_of(s->node)->ports;
+    const size_t *leaders = s->source ? mw_leading_ports(s->arena, &s->source->wants, false) : NULL;
     for (size_t i = 0; s->quoter.dialect.quote && i < ports->count; i++)
         if ((ports->items[i]->datatype.type != MW_STRING || s->settings->empty_is_null) &&
-            (!s->source || mw_leading_port(&s->source->wants, i) == i))
+            (!leaders || leaders[i] == i))
             return i;
     return MW_NO_PORT;
 }
@@ -146,8 +147,9 @@ static bool row_as_read(mw_arena *arena, const mw_node *node, const mw_value *fi
     speller s;
     start(&s, arena, node);
     bool is_sure = can_spell_empty_row(&s);
-    for (size_t i = 0; s.source && i < s.source->wants.count; i++) {
-        size_t leader = mw_leading_port(&s.source->wants, i);
+    const size_t *leaders = s.source ? mw_leading_ports(arena, &s.source->wants, false) : NULL;
+    for (size_t i = 0; leaders && i < s.source->wants.count; i++) {
+        size_t leader = leaders[i];
         mw_str spelling, text;
         mw_value read;
         if (leader == i && is_sure)

@@ -25,11 +25,3 @@ bool mw_takes_spare_column(const mw_csv_settings *settings)
 {
     return settings->has_header || settings->extra_fields == MW_EXTRA_IGNORE;
 }
-
-size_t mw_leading_port(const mw_csv_wants *wants, size_t port)
-{
-    size_t position = wants->items[port].position, first = 0;
-    while (position && wants->items[first].position != position)
-        first++;
-    return position ? first : port;
-}

@@ -20,5 +20,3 @@ mw_status mw_lay_out_table(mw_arena *arena, const mw_csv_source *source, mw_sour
 const char *mw_header_cell(const mw_source_table *table, uint64_t row, size_t column);
 /* Whether the source would accept a further column that it does not read. */
 bool mw_takes_spare_column(const mw_csv_settings *settings);
-/* For a `row_as_read`: where several ports have one position, gives the port whose value all of them read. */
-size_t mw_leading_port(const mw_csv_wants *wants, size_t port);

@@ -31,20 +31,13 @@ static bool value_as_read(mw_arena *arena, const mw_node *node, size_t column, m
     return needs.scale <= MOST_FREE_SCALE && needs.whole_digits <= MW_DECIMAL_DIGITS - MOST_FREE_SCALE;
 }
 
-/* No two columns can have one name, so ports that share a name share their column. */
-static bool share_column(const mw_csv_want *one, const mw_csv_want *other)
-{
-    return one->position == other->position && (one->position || mw_name_equal(one->heading, other->heading));
-}
-
 static bool row_as_read(mw_arena *arena, const mw_node *node, const mw_value *first, size_t changed, mw_value *row)
 {
     (void)first, (void)changed;
     const mw_parquet_source *source = parquet_source_of(node);
+    const size_t *leaders = mw_leading_ports(arena, &source->wants, true);
     for (size_t i = 0; i < source->wants.count; i++) {
-        size_t leader = 0;
-        while (!share_column(&source->wants.items[leader], &source->wants.items[i]))
-            leader++;
+        size_t leader = leaders[i];
         if (leader == i)
             continue;
         mw_field field =

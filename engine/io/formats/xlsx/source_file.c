@@ -94,9 +94,10 @@ static bool row_as_read(mw_arena *arena, const mw_node *node, const mw_value *fi
 {
     (void)first, (void)changed;
     const mw_csv_wants *wants = &sheet_source_of(node)->wants;
+    const size_t *leaders = mw_leading_ports(arena, wants, false);
     bool has_value = false;
     for (size_t i = 0; i < wants->count; i++) {
-        size_t leader = mw_leading_port(wants, i);
+        size_t leader = leaders[i];
         has_value |= !mw_is_null(&row[leader]);
         if (leader == i)
             continue;
