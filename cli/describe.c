@@ -1,5 +1,6 @@
 #include "engine/analysis/describe/describe.h"
 #include "cli/mapping.h"
+#include "engine/io/files/overwrites.h"
 
 static int describe_mapping(const cli_arguments *arguments)
 {
@@ -8,6 +9,7 @@ static int describe_mapping(const cli_arguments *arguments)
     if (is_loaded) {
         mw_buf text = {0};
         cli_check(&mapping, MW_TO_DESIGN);
+        mw_report_overwrites(mapping.plan);
         mw_describe(mapping.plan, &text);
         cli_print(&text);
     }

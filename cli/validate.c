@@ -2,6 +2,7 @@
 
 #include "engine/analysis/proof/proof.h"
 #include "engine/base/utf8.h"
+#include "engine/io/files/overwrites.h"
 #include "engine/io/formats/database/verify/verify.h"
 
 static const cli_flag strict = {.name = "strict", .help = "Fail on warnings too."};
@@ -31,6 +32,7 @@ static void examine(const cli_arguments *arguments, cli_mapping *mapping)
     cli_check_for_engine(arguments, mapping);
     if (cli_value(arguments, &connect_flag))
         mw_db_verify(mapping->plan, &(mw_db_verification){.diags = &mapping->plan->diags, .needs_connections = true});
+    mw_report_overwrites(mapping->plan);
     mw_diags_sort(&mapping->plan->diags);
 }
 

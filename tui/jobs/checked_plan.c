@@ -1,6 +1,7 @@
 #include "tui/jobs/checked_plan.h"
 
 #include "engine/analysis/proof/proof.h"
+#include "engine/io/files/overwrites.h"
 #include "engine/model/check/check.h"
 #include "engine/model/check/in_caller.h"
 
@@ -84,6 +85,7 @@ checked_plan *checked_new(const check_request *request)
         mw_prove(shared->plan, MW_NOTE);
     else if (request->proofs == PROVE_EDITED)
         mw_prove_draft(shared->plan, request->edited);
+    mw_report_overwrites(shared->plan);
     shared->gravest = index_problems(shared->plan);
     return checked_retain(shared);
 }

@@ -17,7 +17,7 @@ static void add_connection_files(mw_arena *arena, const mw_plan *plan, mw_reads 
         MW_PUSH(arena, reads, {.path = *path, .role = "the file of named connections"});
 }
 
-mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
+mw_reads mw_plan_named_reads(mw_arena *arena, const mw_plan *plan)
 {
     mw_reads reads = {0};
     if (plan->document->path)
@@ -31,6 +31,12 @@ mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
     add_connection_files(arena, plan, &reads);
     MW_EACH (read, &plan->named_files)
         MW_PUSH(arena, &reads, *read);
+    return reads;
+}
+
+mw_reads mw_plan_reads(mw_arena *arena, const mw_plan *plan)
+{
+    mw_reads reads = mw_plan_named_reads(arena, plan);
     MW_EACH (node, &plan->nodes)
         if ((*node)->kind->add_reads)
             (*node)->kind->add_reads(arena, *node, &reads);

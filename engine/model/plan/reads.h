@@ -22,6 +22,8 @@ typedef struct mw_read {
 
 typedef MW_VEC(mw_read) mw_reads;
 
+/* All but the sources' files, which takes no search and opens nothing. None is a pattern. */
+mw_reads mw_plan_named_reads(mw_arena *arena, const struct mw_plan *plan);
 /* It searches patterns and reads lists, but takes nothing from a pipe. The result also points into the plan. */
 mw_reads mw_plan_reads(mw_arena *arena, const struct mw_plan *plan);
 /* The read that writing a file at `path` would spoil, by any link or spelling; or NULL. */
