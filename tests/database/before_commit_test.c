@@ -39,12 +39,31 @@ static void a_refused_row_in_a_shared_table_rolls_back(void **state)
     write_items(2, 2);
     write_dimension("", "", "in", "in");
     const char *said = run_database_mapping(1);
-    assert_contains(said, "state max-errors");
+    assert_lacks(said, "max-errors");
     assert_contains(said, "adds, line 3: the database refused the row");
     assert_rows("SELECT label FROM item ORDER BY id", "now;now");
     write_dimension("max-errors='5'", "", "in", "in");
+    assert_contains(run_database_mapping(1), "half changed");
+    assert_rows("SELECT label FROM item ORDER BY id", "now;now");
+    write_file("in.csv", "id,label\n3,good\n"); /* it is added, but has no row to end */
+    assert_contains(run_database_mapping(1), "a row for ends was rejected");
+    assert_rows("SELECT label FROM item ORDER BY id", "now;now");
+}
+
+static void max_errors_lets_targets_that_only_insert_differ(void **state)
+{
+    (void)state;
+    const char *other = "<expression name='e'><input from='in'/><output name='next'>id + 10</output>"
+                        "<output name='mark'>'copy'</output></expression><target name='copies' connection='$$DB' "
+                        "table='item'><input from='e'><port name='id' from='next'/><port name='label' from='mark'/>"
+                        "</input></target>";
+    database.sql(ITEM_TABLE);
+    write_items(1, 1);
+    write_load("", other, "in", "");
+    assert_contains(run_database_mapping(1), "state max-errors");
+    write_load("max-errors='1'", other, "in", "");
     run_database_mapping(3);
-    assert_rows("SELECT label FROM item ORDER BY id", "past;past;good");
+    assert_rows("SELECT label FROM item", "copy");
 }
 
 static void a_row_that_no_target_gets_does_no_harm(void **state)
@@ -196,7 +215,7 @@ static void two_spellings_do_not_wait_for_each_others_locks(void **state)
     write_dimension("", "", "in", "in");
     postgresql_sql("INSERT INTO item VALUES (11, 'now')");
     write_file("in.csv", "id,label\n11,good\n1,good\n");
-    assert_contains(assert_exits(1, "timeout 20 \"$MAPWRIGHT\" run m.xml").err, "max-errors");
+    assert_contains(assert_exits(1, "timeout 20 \"$MAPWRIGHT\" run m.xml").err, "half changed");
 }
 
 static void targets_of_one_table_must_commit_together(void **state)
@@ -229,6 +248,7 @@ int main(void)
 {
     const struct CMUnitTest anywhere[] = {
         CASE(a_refused_row_in_a_shared_table_rolls_back),
+        CASE(max_errors_lets_targets_that_only_insert_differ),
         CASE(a_row_that_no_target_gets_does_no_harm),
         CASE(a_row_rejected_on_one_branch_rolls_back),
         CASE(a_shared_table_is_checked_before_each_commit),

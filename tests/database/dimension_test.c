@@ -175,16 +175,18 @@ static void a_refused_version_undoes_the_whole_run(void **state)
     (void)state;
     database.sql("CREATE TABLE dim (" HISTORY ", CHECK (city <> 'bad'));"
                  "INSERT INTO dim VALUES (1, 1, 'Ada', 'Rome', '2020-01-01', NULL)");
-    build(2, "*" PEOPLE);
-    load(1, "id,name,city\n1,Ada,bad\n2,Bo,Oslo\n");
-    assert_rows("SELECT id, city, valid_to FROM dim", "1,Rome,-");
+    for (int is_limited = 0; is_limited < 2; is_limited++) {
+        assert_string_equal(try_to_build(2, "*" PEOPLE, is_limited ? "max-errors='9'" : ""), "");
+        load(1, "id,name,city\n1,Ada,bad\n2,Bo,Oslo\n");
+        assert_rows("SELECT id, city, valid_to FROM dim", "1,Rome,-");
+    }
 }
 
 static void a_stored_row_that_cannot_be_read_is_not_added_again(void **state)
 {
     (void)state;
     database.sql("CREATE TABLE dim (id INTEGER, born DATE); INSERT INTO dim VALUES (1, 'infinity')");
-    build(1, "*id:integer born:date");
+    assert_string_equal(try_to_build(1, "*id:integer born:date", "max-errors='9'"), "");
     assert_contains(load(1, "id,born\n1,2000-01-01\n"), "could add it a second time");
     assert_rows("SELECT count(*) FROM dim", "1");
 }
@@ -205,15 +207,40 @@ static void a_table_that_cannot_hold_the_load_is_refused(void **state)
     }
 }
 
-static void postgresql_types_that_it_may_respell_wait_for_a_choice(void **state)
+static void postgresql_types_that_it_may_respell_are_not_compared(void **state)
 {
     (void)state;
     static const char *const types[] = {"jsonb", "integer[]", "interval", "inet", "macaddr8", "tsvector", "box"};
     for (size_t i = 0; i < MW_COUNT(types); i++) {
         database.sql(text_of("DROP TABLE IF EXISTS dim; CREATE TABLE dim (" HISTORY ", doc json, v %s)", types[i]));
-        assert_contains(try_to_build(2, "*id:integer doc:string v:string", ""), "v needs your choice");
+        assert_contains(try_to_build(2, "*id:integer doc:string v:string", ""), "v cannot be compared");
     }
-    build(2, "*id:integer doc:string");
+    assert_contains(try_to_build(2, "*v:string", ""), "v cannot be a key");
+    database.sql("CREATE TYPE mood AS ENUM ('Sad', 'Glad'); ALTER TABLE dim ADD mood mood");
+    build(2, "*id:integer doc:string mood:string");
+    load_twice(0, "id,doc,mood\n1,\"[1,  2]\",Sad\n");
+}
+
+static void a_respelt_column_may_be_written_beside_a_compared_copy(void **state)
+{
+    (void)state;
+    mw_port id = {.name = "id", .datatype.type = MW_STRING}, doc = {.name = "doc", .datatype.type = MW_STRING};
+    mw_dimension_column columns[] = {
+        {.name = "id"}, {.name = "copy"}, {.name = "doc", .spelling = MW_SPELT_ITS_OWN_WAY}};
+    mw_arena arena = {0};
+    mw_dimension dimension = {.columns = {.items = columns, .count = MW_COUNT(columns)}};
+    MW_PUSH(&arena, &dimension.keys, &id);
+    mw_error error;
+    mw_dimension_assign(&dimension, &columns[2], MW_COLUMN_COPIED, &id);
+    assert_int_equal(mw_dimension_check(&dimension, &error), MW_FAILED);
+    assert_contains(error.text, "no column takes the key id");
+    mw_dimension_assign(&dimension, &columns[0], MW_COLUMN_KEY, &id);
+    mw_dimension_assign(&dimension, &columns[2], MW_COLUMN_TRACKED, &doc);
+    assert_int_equal(mw_dimension_check(&dimension, &error), MW_FAILED);
+    mw_dimension_assign(&dimension, &columns[2], MW_COLUMN_COPIED, &doc);
+    mw_dimension_assign(&dimension, &columns[1], MW_COLUMN_TRACKED, &doc);
+    assert_int_equal(mw_dimension_check(&dimension, &error), MW_OK);
+    mw_arena_free(&arena);
 }
 
 static void sqlite_keys_that_a_collation_confuses_change_no_other_row(void **state)
@@ -299,10 +326,10 @@ int main(void)
         database_test(one_row_rejects_only_the_keys_that_find_several),
         database_test(a_table_that_cannot_hold_the_load_is_refused),
     };
-    const struct CMUnitTest postgresql_tests[] = {
-        database_test(postgresql_numbers_and_respells_in_its_own_ways),
-        database_test(postgresql_types_that_it_may_respell_wait_for_a_choice)};
-    const struct CMUnitTest sqlite_tests[] = {database_test(sqlite_keys_that_a_collation_confuses_change_no_other_row)};
+    const struct CMUnitTest postgresql_tests[] = {database_test(postgresql_numbers_and_respells_in_its_own_ways),
+                                                  database_test(postgresql_types_that_it_may_respell_are_not_compared)};
+    const struct CMUnitTest sqlite_tests[] = {database_test(sqlite_keys_that_a_collation_confuses_change_no_other_row),
+                                              cmocka_unit_test(a_respelt_column_may_be_written_beside_a_compared_copy)};
     start_product(SQLITE);
     int failures = cmocka_run_group_tests(tests, NULL, NULL) + cmocka_run_group_tests(sqlite_tests, NULL, NULL);
     start_product(POSTGRESQL);

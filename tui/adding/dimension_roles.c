@@ -21,7 +21,9 @@ static const char *const role_names[MW_COLUMN_ROLES] = {
 
 static const char *role_text(designer *app, const mw_dimension_column *column)
 {
-    const char *role = column->needs_choice ? "✗ choose its role" : role_names[column->role];
+    bool is_refused =
+        (column->role == MW_COLUMN_KEY || column->role == MW_COLUMN_TRACKED) && !mw_dimension_can_compare(column);
+    const char *role = is_refused ? "✗ choose its role" : role_names[column->role];
     return column->port ? scratch_text(app, "%s, from %s", role, column->port->name) : role;
 }
 
@@ -44,16 +46,20 @@ static void ask_role(designer *app, mw_dimension *dimension, mw_dimension_column
     for (mw_column_role role = MW_COLUMN_SURROGATE; role < MW_COLUMN_ROLES; role++)
         if (mw_dimension_allows(dimension, column, role))
             offer(app, &offers, role, NULL);
-    if (column->port && column->role != MW_COLUMN_KEY)
+    bool can_compare = mw_dimension_can_compare(column);
+    if (can_compare && column->port && column->role != MW_COLUMN_KEY)
         offer(app, &offers, MW_COLUMN_COPIED, column->port);
-    MW_EACH (port, &dimension->source->ports)
-        offer(app, &offers, mw_ports_find(&dimension->keys, (*port)->name) ? MW_COLUMN_KEY : MW_COLUMN_TRACKED, *port);
+    MW_EACH (port, &dimension->source->ports) {
+        mw_column_role compared = mw_ports_find(&dimension->keys, (*port)->name) ? MW_COLUMN_KEY : MW_COLUMN_TRACKED;
+        offer(app, &offers, can_compare ? compared : MW_COLUMN_COPIED, *port);
+    }
     wg_menu menu = {.title = scratch_text(app, "The column %s", column->name),
                     .choices = offers.list.items,
                     .count = offers.list.count};
-    if (column->spelling == MW_SPELT_ITS_OWN_WAY)
-        menu.help = "Compare it, or make it a key, only if the rows spell it exactly as a SELECT shows it.";
-    mw_column_role offered = column->needs_choice && column->role != MW_COLUMN_KEY ? MW_COLUMN_COPIED : column->role;
+    if (!can_compare)
+        menu.help = "The database may respell it, so it cannot be compared. To notice its changes, give its port a "
+                    "text column too.";
+    mw_column_role offered = !can_compare && column->port ? MW_COLUMN_COPIED : column->role;
     for (size_t i = 0; i < menu.count; i++)
         if (offers.outcomes.items[i].role == offered && offers.outcomes.items[i].port == column->port)
             menu.cursor = i;
@@ -81,8 +87,6 @@ static const char *notes_on(designer *app, const mw_dimension *dimension)
     mw_buf notes = {0};
     add_unloaded_ports(dimension, &notes);
     mw_buf_add_text(&notes, "Of several rows with one key, only the last is loaded. ");
-    if (dimension->keeps_history && dimension->source->node->plan->max_errors > 0)
-        mw_buf_add_text(&notes, "The mapping's max-errors lets a refused row leave a key half changed. ");
     mw_buf_add_text(&notes, "Enter on a column changes its role.");
     return mw_buf_finish(&notes, &app->scratch);
 }

@@ -32,8 +32,8 @@ static mw_column_spelling spelling_of(const mw_db *db, const mw_db_column *colum
         return MW_SPELT_MONEY;
     if (column->storage.form == MW_DB_TIME)
         return column->storage.has_zone ? MW_SPELT_ITS_OWN_WAY : MW_SPELT_TIME;
-    /* Any type that the profile does not know may respell, so the few that are sure not to are listed. */
-    bool is_unknown = column->storage.form == MW_DB_AS_GIVEN && !is_declared_as(column, MW_LIST("json", "citext"));
+    /* Any type that the profile does not know may respell. */
+    bool is_unknown = column->storage.form == MW_DB_AS_GIVEN && !column->keeps_spelling;
     return is_unknown ? MW_SPELT_ITS_OWN_WAY : MW_SPELT_AS_GIVEN;
 }
 

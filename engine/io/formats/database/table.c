@@ -67,7 +67,8 @@ static mw_status read_columns(mw_db *db, mw_db_table *table, mw_error *error)
         column.has_default = is_set(*next++);
         column.is_numbered = is_set(*next++);
         column.is_generated = is_set(*next++);
-        column.changes_when = *next;
+        column.changes_when = *next++;
+        column.keeps_spelling = is_set(*next);
         classify(db, &column);
         MW_PUSH(&db->arena, &table->columns, column);
     }

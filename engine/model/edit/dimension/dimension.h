@@ -43,7 +43,6 @@ typedef struct mw_dimension_column {
 
     mw_column_role role;
     const mw_port *port; /* for a role that takes one */
-    bool needs_choice; /* its role was only proposed, and is right only if the rows spell values as the database does */
     /* What the table holds: a flag's first few different values, or a start's or end's greatest. */
     mw_strings values;
 } mw_dimension_column;
@@ -62,9 +61,11 @@ typedef struct mw_dimension {
 /* Matches ports with columns by name, and recognises the other roles. A new table gets its columns here. */
 void mw_dimension_propose(mw_arena *arena, mw_dimension *dimension);
 /* Takes the role from any other column, where only one can have it. With a port, MW_COLUMN_TRACKED and MW_COLUMN_COPIED
- * become MW_COLUMN_KEY if it is a key. */
+ * become MW_COLUMN_KEY if it is a key, unless the column cannot be compared. */
 void mw_dimension_assign(mw_dimension *dimension, mw_dimension_column *column, mw_column_role role,
                          const mw_port *port);
+/* Whether it may be a key or be tracked. */
+bool mw_dimension_can_compare(const mw_dimension_column *column);
 /* For the roles that take no port. */
 bool mw_dimension_allows(const mw_dimension *dimension, const mw_dimension_column *column, mw_column_role role);
 /* Whether some column takes the port. */

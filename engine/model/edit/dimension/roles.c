@@ -60,6 +60,11 @@ mw_dimension_column *mw_dimension_column_as(const mw_dimension *dimension, mw_co
     return NULL;
 }
 
+bool mw_dimension_can_compare(const mw_dimension_column *column)
+{
+    return column->spelling != MW_SPELT_ITS_OWN_WAY;
+}
+
 bool mw_dimension_allows(const mw_dimension *dimension, const mw_dimension_column *column, mw_column_role role)
 {
     mw_type type = column->datatype.type;
@@ -82,7 +87,8 @@ static bool is_surrogate(mw_column_role role)
 
 void mw_dimension_assign(mw_dimension *dimension, mw_dimension_column *column, mw_column_role role, const mw_port *port)
 {
-    if (port && mw_ports_find(&dimension->keys, port->name))
+    if (port && mw_ports_find(&dimension->keys, port->name) &&
+        (role != MW_COLUMN_COPIED || mw_dimension_can_compare(column)))
         role = MW_COLUMN_KEY;
     if (role >= MW_COLUMN_SURROGATE && role != MW_COLUMN_LOAD_TIME)
         MW_EACH (other, &dimension->columns)
@@ -90,7 +96,6 @@ void mw_dimension_assign(mw_dimension *dimension, mw_dimension_column *column, m
                 other->role = MW_COLUMN_UNUSED;
     column->role = role;
     column->port = port;
-    column->needs_choice = false;
 }
 
 static void add_new_column(mw_arena *arena, mw_dimension *dimension, mw_strings *taken, const char *name,
@@ -205,8 +210,6 @@ void mw_dimension_propose(mw_arena *arena, mw_dimension *dimension)
     match_ports(arena, dimension, false);
     match_ports(arena, dimension, true);
     recognise_roles(dimension);
-    MW_EACH (column, &dimension->columns)
-        column->needs_choice = column->port && column->spelling == MW_SPELT_ITS_OWN_WAY;
 }
 
 bool mw_dimension_recognise_flag(mw_dimension *dimension)
@@ -233,9 +236,10 @@ bool mw_dimension_recognise_flag(mw_dimension *dimension)
 
 static mw_status check_column(const mw_dimension_column *column, mw_error *error)
 {
-    if (column->needs_choice)
-        return mw_fail(error, "%s needs your choice: the database may respell it, and every run would then find it %s",
-                       column->name, column->role == MW_COLUMN_KEY ? "new" : "changed");
+    if ((column->role == MW_COLUMN_KEY || column->role == MW_COLUMN_TRACKED) && !mw_dimension_can_compare(column))
+        return mw_fail(error, "%s cannot be %s: the database may respell it, and every run would then find it %s",
+                       column->name, column->role == MW_COLUMN_KEY ? "a key" : "compared",
+                       column->role == MW_COLUMN_KEY ? "new" : "changed");
     if (column->port && column->is_generated)
         return mw_fail(error, "the database works out %s, so no port can fill it", column->name);
     if (column->port && !mw_can_convert(column->port->datatype.type, mw_stored_datatype(column).type))
@@ -270,12 +274,20 @@ static mw_status check_versions(const mw_dimension *dimension, mw_error *error)
     return MW_OK;
 }
 
+static bool has_key_column(const mw_dimension *dimension, const mw_port *key)
+{
+    MW_EACH (column, &dimension->columns)
+        if (column->port == key && column->role == MW_COLUMN_KEY)
+            return true;
+    return false;
+}
+
 mw_status mw_dimension_check(const mw_dimension *dimension, mw_error *error)
 {
     if (!dimension->keys.count)
         return mw_fail(error, "a dimension needs a key");
     MW_EACH (key, &dimension->keys)
-        if (!mw_dimension_loads(dimension, *key))
+        if (!has_key_column(dimension, *key))
             return mw_fail(error, "no column takes the key %s", (*key)->name);
     MW_EACH (column, &dimension->columns)
         MW_TRY(check_column(column, error));

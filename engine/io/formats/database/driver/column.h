@@ -55,10 +55,11 @@ typedef struct mw_db_column {
     const char *declared;     /* its type, as in "numeric(10,2)" */
     const char *changes_when; /* SQL about the text v, where only the database can tell that; or NULL */
     mw_strings choices;
-    bool is_required;  /* NOT NULL */
-    bool has_default;  /* an insert may leave it out */
-    bool is_numbered;  /* the database gives it the next number where an insert has none */
-    bool is_generated; /* no insert may give it a value */
+    bool is_required;    /* NOT NULL */
+    bool has_default;    /* an insert may leave it out */
+    bool is_numbered;    /* the database gives it the next number where an insert has none */
+    bool is_generated;   /* no insert may give it a value */
+    bool keeps_spelling; /* it gives text back as it took it, though no type rule knows it */
 } mw_db_column;
 
 typedef MW_VEC(mw_db_column) mw_db_columns;

@@ -60,7 +60,7 @@ typedef struct mw_db_table_name {
 } mw_db_table_name;
 
 /* A row of text, with NULL for NULL and for what is empty. */
-enum { MW_DB_ANSWER_COLUMNS = 7 };
+enum { MW_DB_ANSWER_COLUMNS = 8 };
 typedef struct mw_db_answer {
     const char *text[MW_DB_ANSWER_COLUMNS];
 } mw_db_answer;

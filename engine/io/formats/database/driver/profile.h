@@ -9,7 +9,8 @@ typedef enum mw_db_question {
     MW_DB_ASK_TABLES,     /* schema, table: those in {schema} in any letter case or, if it is NULL, that need none */
     MW_DB_ASK_FACTS,      /* as the flags in mw_db_table: has_triggers, takes_single_rows, passes_rows_on;
                            * engine_without_transactions, identity, conflict_clause */
-    MW_DB_ASK_COLUMNS,    /* name, declared, is_required, has_default, is_numbered, is_generated, changes_when */
+    MW_DB_ASK_COLUMNS,    /* name, declared, is_required, has_default, is_numbered, is_generated, changes_when,
+                           * keeps_spelling */
     MW_DB_ASK_KEYS,       /* key, column, is_primary: of each unique key, by key. One with no column stands for any that
                            * does not hold at once, for all rows and of plain columns */
     MW_DB_ASK_DEPENDENTS, /* schema, table, column: of each foreign key that acts when a row here is deleted; and

@@ -3,7 +3,6 @@
 #include "engine/io/formats/database/catalogue.h"
 #include "engine/io/formats/database/load/shared_table.h"
 #include "engine/io/formats/database/sql/lexer.h"
-#include "engine/model/plan/row_flags.h"
 
 typedef struct search {
     mw_arena arena;
@@ -11,16 +10,6 @@ typedef struct search {
     bool *is_seen; /* by stream id */
     bool *places;  /* as for mw_place_of_reject: where the table's rows are on their way to be looked up */
 } search;
-
-static bool may_insert(search *self)
-{
-    mw_row_flags flags = mw_row_flags_at(&self->arena, self->load->node);
-    const mw_db_action *actions = self->load->settings->actions;
-    for (unsigned flag = 0; flag < MW_REJECT; flag++)
-        if (flags & (1U << flag) && (actions[flag] == MW_DB_INSERT || actions[flag] == MW_DB_UPSERT))
-            return true;
-    return false;
-}
 
 static bool query_names(search *self, const char *query, const char *table)
 {
@@ -81,15 +70,15 @@ static const mw_first_reject *first_lost_row(search *self, mw_op *op)
 
 mw_status mw_db_check_looked_up_rows(const mw_db_load *load, mw_op *op)
 {
-    if (load->node->plan->max_errors >= 0 || !mw_first_rejects_of(op)->count)
+    if (!mw_first_rejects_of(op)->count)
         return MW_OK;
     search self = {.load = load};
-    const mw_first_reject *lost = may_insert(&self) ? first_lost_row(&self, op) : NULL;
+    const mw_first_reject *lost = mw_db_may_add_rows(load) ? first_lost_row(&self, op) : NULL;
     mw_arena_free(&self.arena);
     if (!lost)
         return MW_OK;
     return mw_fail(op->error,
                    "a row of table %s could not be read to be looked up, so %s could add it a second time; mend the "
-                   "row or the port, or state max-errors to allow that. The first was at %s",
+                   "row or the port. The first was at %s",
                    load->settings->table, load->node->name, lost->text);
 }

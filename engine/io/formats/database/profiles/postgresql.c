@@ -82,7 +82,8 @@ static const char columns[] =
     "atthasdef OR typdefault IS NOT NULL, attidentity, attgenerated FROM c JOIN pg_type t ON t.oid = atttypid "
     "WHERE typtype = 'd') SELECT attname, format_type(atttypid, atttypmod), CAST(attnotnull AS int), "
     "CAST(atthasdef OR attidentity <> '' AS int), 0, CAST(attidentity = 'a' OR attgenerated <> '' AS "
-    "int), " CHANGES_WHEN " FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
+    "int), " CHANGES_WHEN ", CAST(typtype = 'e' OR typname IN ('json', 'citext') AS int) "
+    "FROM c JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum";
 
 /* A key does not hold across the tables that inherit from its own. */
 static const char keys[] =
