@@ -2,6 +2,7 @@
 
 #include "engine/base/password.h"
 #include "engine/base/utf8.h"
+#include "engine/model/masking/masking.h"
 #include "engine/model/plan/kind.h"
 #include "engine/model/plan/outermost.h"
 
@@ -11,7 +12,8 @@
 typedef struct collector {
     mw_arena *arena;
     mw_searched_texts texts;
-    const mw_node *mapplet; /* whose file is being read, or NULL */
+    mw_name_index passwords; /* parameters that hold one */
+    const mw_node *mapplet;  /* whose file is being read, or NULL */
 } collector;
 
 static const char *on_one_line(mw_arena *arena, const char *text)
@@ -59,17 +61,6 @@ static const char *place_of(const collector *self, const mw_element *element, co
                      element->schema == &mw_schema_parameter ? "$$" : "", name);
 }
 
-/* Code or a note may quote a connection. */
-static const char *without_secrets(const collector *self, const mw_element *element, const mw_prop *prop)
-{
-    const char *value = mw_given(element, prop->key);
-    if (mw_element_is(element, "parameter") && prop->home == MW_IN_TEXT &&
-        mw_is_password_name(mw_str_of(mw_name(element))))
-        return NULL;
-    bool is_code = prop->type == MW_PROP_EXPR || strcmp(prop->key, "sql") == 0;
-    return !value ? NULL : (is_code ? mw_code_without_passwords : mw_without_passwords)(self->arena, value);
-}
-
 static const char *label_of(const mw_element *element, const mw_prop *prop)
 {
     bool is_whole_element = prop->home == MW_IN_TEXT && prop->type != MW_PROP_EXPR && !*mw_name(element);
@@ -83,7 +74,7 @@ static void add_element(collector *self, const mw_element *element, const char *
     mw_searched_text entry = {.place = place, .element = element->id};
     if (element->schema)
         MW_EACH_PROP (prop, element) {
-            entry.text = without_secrets(self, element, prop);
+            entry.text = mw_masked_value(self->arena, &self->passwords, element, prop, mw_given(element, prop->key));
             entry.key = prop->key;
             entry.property = label_of(element, prop);
             entry.is_name = strcmp(prop->key, "name") == 0;
@@ -92,7 +83,7 @@ static void add_element(collector *self, const mw_element *element, const char *
         }
     entry.is_name = false;
     MW_EACH (attribute, &element->attributes) {
-        entry.text = mw_without_passwords(self->arena, attribute->value);
+        entry.text = mw_masked_prose(self->arena, attribute->value);
         entry.key = entry.property = attribute->key;
         if (element->tag && !mw_schema_prop(element->schema, attribute->key) &&
             !mw_is_password_name(mw_str_of(attribute->key)))
@@ -101,7 +92,7 @@ static void add_element(collector *self, const mw_element *element, const char *
     if (!element->schema && element->text && !(element->tag && mw_is_password_name(mw_str_of(element->tag))))
         add_text(self, (mw_searched_text){.place = place,
                                           .property = element->tag ?: "Comment",
-                                          .text = mw_without_passwords(self->arena, element->text),
+                                          .text = mw_masked_prose(self->arena, element->text),
                                           .element = element->id});
     MW_EACH (child, &element->children)
         if (!(*child)->tag || (*child)->schema || !mw_schema_prop(element->schema, (*child)->tag))
@@ -113,7 +104,7 @@ static void add_comment(collector *self, const mw_plan *plan, const mw_element *
     if (comment->text)
         add_text(self, (mw_searched_text){.place = plan->name,
                                           .property = "Comment",
-                                          .text = mw_without_passwords(self->arena, comment->text),
+                                          .text = mw_masked_prose(self->arena, comment->text),
                                           .element = plan->document->root->id});
 }
 
@@ -135,7 +126,7 @@ static void add_undeclared_ports(collector *self, const mw_node *node, const mw_
 
 mw_searched_texts mw_texts_of_mapping(mw_arena *arena, const mw_plan *plan)
 {
-    collector self = {.arena = arena};
+    collector self = {.arena = arena, .passwords = mw_password_parameters(arena, plan)};
     MW_EACH (comment, &plan->document->before)
         add_comment(&self, plan, *comment);
     add_element(&self, plan->document->root, plan->name);

@@ -254,6 +254,12 @@ static int by_start(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+void mw_sort_passwords(mw_passwords *found)
+{
+    if (found->count)
+        qsort(found->items, found->count, sizeof *found->items, by_start);
+}
+
 /* A URL may spell any byte as %70, so the text is searched again as that decodes. */
 mw_passwords mw_find_passwords(mw_arena *arena, const char *text)
 {
@@ -270,8 +276,7 @@ mw_passwords mw_find_passwords(mw_arena *arena, const char *text)
         MW_EACH (one, &further)
             MW_PUSH(arena, &found, {origins[one->start], origins[one->end]});
     }
-    if (found.count)
-        qsort(found.items, found.count, sizeof *found.items, by_start);
+    mw_sort_passwords(&found);
     return found;
 }
 
@@ -282,13 +287,12 @@ size_t mw_unfinished_password(const char *text)
     return is_open ? (size_t)(colon + 1 - text) : strlen(text);
 }
 
-const char *mw_without_passwords(mw_arena *arena, const char *text)
+const char *mw_with_hidden(mw_arena *arena, const char *text, const mw_passwords *found)
 {
-    mw_passwords found = mw_find_passwords(arena, text);
     mw_buf out = {0};
     size_t copied = 0;
-    MW_EACH (one, &found) {
-        if (one->start > copied || one == found.items) {
+    MW_EACH (one, found) {
+        if (one->start > copied || one == found->items) {
             mw_buf_add(&out, text + copied, one->start - copied);
             mw_buf_add_text(&out, MW_HIDDEN_PASSWORD);
         }
@@ -298,43 +302,8 @@ const char *mw_without_passwords(mw_arena *arena, const char *text)
     return mw_buf_finish(&out, arena);
 }
 
-static bool follows_password_name(const char *code, const char *quote)
+const char *mw_without_passwords(mw_arena *arena, const char *text)
 {
-    const char *sign = quote;
-    while (sign > code && strchr(SPACE, sign[-1]))
-        sign--;
-    return sign > code && sign[-1] == '=' && mw_is_password_name(key_before(&(search){.body = code}, sign - 1));
-}
-
-/* A string that ends in password= is only a piece of a connection. */
-static void add_searched(mw_arena *arena, mw_buf *out, mw_str part)
-{
-    const char *text = mw_str_copy(arena, part);
     mw_passwords found = mw_find_passwords(arena, text);
-    bool is_piece = found.count == 1 && found.items[0].start == found.items[0].end;
-    mw_buf_add_text(out, is_piece ? text : mw_without_passwords(arena, text));
-}
-
-const char *mw_code_without_passwords(mw_arena *arena, const char *code)
-{
-    mw_buf out = {0};
-    for (const char *at = code; *at;) {
-        const char *opener = *at == '\'' ? "'" : mw_text_after(at, "/*") ? "/*" : mw_text_after(at, "--") ? "--" : NULL;
-        if (!opener) {
-            mw_buf_add_byte(&out, *at++);
-            continue;
-        }
-        const char *closer = *at == '\'' ? "'" : *at == '/' ? "*/" : "\n", *start = at + strlen(opener);
-        const char *end = strstr(start, closer) ?: start + strlen(start);
-        while (*at == '\'' && *end && end[1] == '\'')
-            end = strchrnul(end + 2, '\'');
-        mw_buf_add_text(&out, opener);
-        if (*at == '\'' && end > start && follows_password_name(code, at))
-            mw_buf_add_text(&out, MW_HIDDEN_PASSWORD);
-        else
-            add_searched(arena, &out, (mw_str){start, (size_t)(end - start)});
-        mw_buf_add_text(&out, *end ? closer : "");
-        at = *end ? end + strlen(closer) : end;
-    }
-    return mw_buf_finish(&out, arena);
+    return mw_with_hidden(arena, text, &found);
 }

@@ -25,6 +25,6 @@ bool mw_looks_like_connection(const char *text);
 #define MW_HIDDEN_PASSWORD "***"
 /* With MW_HIDDEN_PASSWORD for each, which still counts as one. */
 const char *mw_without_passwords(mw_arena *arena, const char *text);
-/* The same for SQL or an expression, where `key = 5` is a comparison: only strings and comments are searched, and a
- * string that follows `password =` or the like is one. */
-const char *mw_code_without_passwords(mw_arena *arena, const char *code);
+/* The same for those that were found in another way. They are sorted, and may overlap. */
+const char *mw_with_hidden(mw_arena *arena, const char *text, const mw_passwords *found);
+void mw_sort_passwords(mw_passwords *found);

@@ -1,4 +1,5 @@
 /* Checking calls: of functions against their rows in the table, of aggregates, and of lookups. */
+#include "engine/base/words.h"
 #include "engine/expr/checker.h"
 
 #include <strings.h>
@@ -38,19 +39,10 @@ static const struct absent {
     {"LOOKUP", "add a Lookup transformation, and call it as :LKP.name(...)"},
 };
 
-static bool lists(const char *names, const char *name)
-{
-    size_t size = strlen(name);
-    for (const char *at = names; (at = strcasestr(at, name)); at++)
-        if ((at == names || at[-1] == ' ') && (!at[size] || at[size] == ' '))
-            return true;
-    return false;
-}
-
 static const char *advice_on_function(mw_checker *checker, const char *name)
 {
     for (size_t i = 0; i < MW_COUNT(absent); i++)
-        if (lists(absent[i].names, name))
+        if (mw_is_listed(mw_str_of(name), absent[i].names))
             return mw_printf(checker->reporter.scratch, "; %s", absent[i].advice);
     mw_nearest nearest = {.wanted = name};
     for (size_t i = 0; mw_function_at(i); i++)

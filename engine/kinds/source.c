@@ -1,5 +1,6 @@
 /* The source: rows from a file or a database. This file has what all formats share; engine/io has each one's reader. */
 #include "engine/base/name.h"
+#include "engine/base/words.h"
 #include "engine/io/endpoint/guessed_settings.h"
 #include "engine/io/endpoint/shared_props.h"
 #include "engine/io/files/file_list.h"
@@ -200,16 +201,6 @@ static void check(mw_builder *builder, mw_node *node)
     output->is_broken |= !endpoint->ports.count && !endpoint->is_open;
 }
 
-static bool has_word(const char *text, const char *word)
-{
-    size_t size = strlen(word);
-    for (const char *at = text; size && (at = strcasestr(at, word)); at++)
-        if ((at == text || !mw_name_continues_with((unsigned char)at[-1])) &&
-            !mw_name_continues_with((unsigned char)at[size]))
-            return true;
-    return false;
-}
-
 /* SQL is the database's to parse, so a filter counts as reading each column that it names. */
 static void add_database_influences(mw_influences *graph, const mw_node *node)
 {
@@ -223,7 +214,7 @@ static void add_database_influences(mw_influences *graph, const mw_node *node)
     MW_EACH (port, &node->own_ports) {
         mw_vertex *vertex = mw_port_vertex(graph, *port);
         mw_add_edge(graph, vertex, distinct, MW_CHOOSES_ROWS);
-        if (sql && has_word(sql, (*port)->column ?: (*port)->name))
+        if (sql && mw_find_word(sql, (*port)->column ?: (*port)->name))
             mw_add_edge(graph, vertex, filtering, MW_CHOOSES_ROWS);
     }
     mw_add_row_keys(graph, "sorts by", "order-by");

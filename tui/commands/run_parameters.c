@@ -1,8 +1,8 @@
 #include "tui/commands/run_parameters.h"
 
-#include "engine/base/password.h"
 #include "engine/expr/function.h"
 #include "engine/expr/tree.h"
+#include "engine/model/masking/masking.h"
 #include "engine/value/fields/field.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
@@ -52,7 +52,7 @@ static bool is_secret(const mw_plan *plan, const mw_parameter *parameter)
         MW_EACH (step, &(*stream)->steps)
             if (is_key_in(step->expr, parameter, false))
                 return true;
-    return false;
+    return mw_holds_password(plan, parameter);
 }
 
 static const char *text_of(designer *app, const mw_parameter *parameter)
@@ -60,7 +60,8 @@ static const char *text_of(designer *app, const mw_parameter *parameter)
     mw_buf text = {0};
     mw_buf_add_text(&text, parameter->expression ?: "");
     mw_value_write(&parameter->value, &text);
-    return mw_without_passwords(&app->scratch, mw_buf_finish(&text, &app->scratch));
+    return (parameter->expression || parameter->is_sql ? mw_masked_code : mw_masked_prose)(
+        &app->scratch, mw_buf_finish(&text, &app->scratch));
 }
 
 static const char *shown_value(designer *app, const mw_parameter *parameter)

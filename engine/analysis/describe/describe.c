@@ -2,7 +2,7 @@
 
 #include "engine/analysis/describe/markdown.h"
 #include "engine/analysis/describe/parts.h"
-#include "engine/base/password.h"
+#include "engine/model/masking/masking.h"
 
 static void add_paragraph(const char *text, mw_buf *out)
 {
@@ -35,19 +35,19 @@ static void add_errors(const mw_plan *plan, mw_buf *out)
     }
 }
 
-static void add_parameter(mw_arena *arena, const mw_plan *plan, const mw_element *element, mw_buf *out)
+static void add_parameter(mw_arena *arena, const mw_plan *plan, const mw_name_index *passwords,
+                          const mw_element *element, mw_buf *out)
 {
     const mw_parameter *parameter = mw_environment_parameter(&plan->environment, mw_str_of(mw_name(element)));
-    const char *value = mw_given(element, "value") ?: "", *type = mw_get(element, "type") ?: "";
-    bool is_code = strcmp(type, "expression") == 0 || strcmp(type, "sql") == 0;
-    if (*value && mw_is_password_name(mw_str_of(mw_name(element))))
-        value = MW_HIDDEN_PASSWORD;
+    const char *type = mw_get(element, "type") ?: "";
+    const char *value = mw_masked_value(arena, passwords, element, mw_schema_prop(element->schema, "value"),
+                                        mw_given(element, "value") ?: "");
     mw_buf_add_text(out, "| ");
     mw_markdown_cell_code(out, mw_name(element));
     mw_buf_add_text(out, " | ");
     mw_markdown_text(out, type);
     mw_buf_add_text(out, parameter && parameter->is_variable ? ", kept between runs | " : " | ");
-    mw_markdown_cell_code(out, (is_code ? mw_code_without_passwords : mw_without_passwords)(arena, value));
+    mw_markdown_cell_code(out, value);
     mw_buf_add_text(out, " | ");
     mw_markdown_text(out, mw_given(element, "description"));
     mw_buf_add_text(out, " |\n");
@@ -57,7 +57,7 @@ static void add_parameter(mw_arena *arena, const mw_plan *plan, const mw_element
 static void add_parameters(mw_arena *arena, const mw_plan *plan, mw_buf *out)
 {
     bool has_started = false;
-    mw_name_index listed = {0};
+    mw_name_index listed = {0}, passwords = mw_password_parameters(arena, plan);
     for (size_t i = 0; i <= plan->nodes.count; i++) {
         const mw_node *inner = i ? mw_last_inner_node(plan->nodes.items[i - 1]) : NULL;
         if (i && !inner)
@@ -67,7 +67,7 @@ static void add_parameters(mw_arena *arena, const mw_plan *plan, mw_buf *out)
                 continue;
             start_part(&has_started, "\n## Parameters\n\n| Name | Type | Value | Description |\n|---|---|---|---|\n",
                        out);
-            add_parameter(arena, plan, element, out);
+            add_parameter(arena, plan, &passwords, element, out);
         }
     }
 }
@@ -117,7 +117,8 @@ static void add_settings(mw_arena *arena, const mw_element *element, void (*add_
             continue;
         mw_buf_add_text(out, separator);
         add_code(out,
-                 mw_printf(arena, "%s=\"%s\"", prop->key, mw_without_passwords(arena, mw_given(element, prop->key))));
+                 mw_printf(arena, "%s=\"%s\"", prop->key,
+                           mw_masked_value(arena, &(mw_name_index){0}, element, prop, mw_given(element, prop->key))));
         separator = " ";
     }
 }
@@ -157,7 +158,7 @@ static void add_endpoint(mw_arena *arena, const mw_node *node, mw_buf *out)
         if (!sql)
             continue;
         mw_buf_printf(out, "\n%s:\n\n", (*child)->schema->label);
-        mw_markdown_block(out, "sql", mw_code_without_passwords(arena, sql));
+        mw_markdown_block(out, "sql", mw_masked_code(arena, sql));
     }
 }
 

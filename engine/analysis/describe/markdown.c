@@ -1,7 +1,7 @@
 #include "engine/analysis/describe/markdown.h"
 
-#include "engine/base/password.h"
 #include "engine/base/utf8.h"
+#include "engine/model/masking/masking.h"
 
 #include <ctype.h>
 
@@ -87,7 +87,7 @@ static void add_escaped(mw_buf *out, const char *line)
 static mw_buf prose_line(const char *text)
 {
     mw_arena arena = {0};
-    mw_buf line = printable_line(mw_without_passwords(&arena, text ?: ""), true);
+    mw_buf line = printable_line(mw_masked_prose(&arena, text ?: ""), true);
     mw_arena_free(&arena);
     return line;
 }

@@ -4,13 +4,15 @@
 #include "engine/analysis/diff/unpaired.h"
 #include "engine/base/name.h"
 #include "engine/expr/one_line.h"
+#include "engine/model/masking/masking.h"
 
 #define NO_PARTNER SIZE_MAX
 
 typedef struct comparer {
     mw_arena *arena;
     mw_setting_changes changes;
-    const char *mapplet; /* the node whose file is being compared, or NULL */
+    mw_name_index passwords[MW_VERSIONS]; /* parameters that hold one */
+    const char *mapplet;                  /* the node whose file is being compared, or NULL */
 } comparer;
 
 /* What tells an element from its siblings of the same tag. */
@@ -29,13 +31,20 @@ static const char *value_of(mw_arena *arena, const mw_element *element, const mw
     return value && prop->type == MW_PROP_EXPR ? mw_on_one_line(arena, mw_str_of(value)) : value;
 }
 
-/* Its own settings, but for its name and any that take many lines. */
-static const char *describe(mw_arena *arena, const mw_element *element)
+static const char *shown_value(const comparer *self, mw_version version, const mw_element *element, const mw_prop *prop)
 {
+    const char *value = value_of(self->arena, element, prop);
+    return mw_strdup(self->arena, mw_masked_value(self->arena, &self->passwords[version], element, prop, value));
+}
+
+/* Its own settings, but for its name and any that take many lines. */
+static const char *describe(const comparer *self, mw_version version, const mw_element *element)
+{
+    mw_arena *arena = self->arena;
     mw_strings settings = {0};
     MW_EACH_PROP (prop, element) {
         if (mw_given(element, prop->key) && strcmp(prop->key, "name") != 0 && prop->type != MW_PROP_LONG_TEXT)
-            MW_PUSH(arena, &settings, mw_printf(arena, "%s: %s", prop->key, value_of(arena, element, prop)));
+            MW_PUSH(arena, &settings, mw_printf(arena, "%s: %s", prop->key, shown_value(self, version, element, prop)));
     }
     return settings.count ? mw_strings_list(arena, &settings) : NULL;
 }
@@ -55,9 +64,10 @@ static void compare_properties(comparer *self, const mw_element *old, const mw_e
         const char *before = value_of(self->arena, old, prop), *after = value_of(self->arena, new, prop);
         if (before && after ? strcmp(before, after) != 0 : before != after)
             add(self, new,
-                (mw_setting_change){.change = "changed",
-                                    .property = prop->key,
-                                    .values = {mw_strdup(self->arena, before), mw_strdup(self->arena, after)}});
+                (mw_setting_change){
+                    .change = "changed",
+                    .property = prop->key,
+                    .values = {shown_value(self, MW_OLD, old, prop), shown_value(self, MW_NEW, new, prop)}});
     }
 }
 
@@ -126,7 +136,7 @@ static void compare_elements(comparer *self, const mw_element *old, const mw_ele
     for (size_t o = 0; o < old->children.count; o++) {
         const mw_element *child = old->children.items[o];
         if (child->schema && !is_taken[o])
-            add(self, child, (mw_setting_change){.change = "removed", .values[MW_OLD] = describe(self->arena, child)});
+            add(self, child, (mw_setting_change){.change = "removed", .values[MW_OLD] = describe(self, MW_OLD, child)});
     }
     for (size_t n = 0; n < new->children.count; n++) {
         const mw_element *child = new->children.items[n];
@@ -135,7 +145,7 @@ static void compare_elements(comparer *self, const mw_element *old, const mw_ele
         if (partner)
             compare_elements(self, partner, child);
         else if (child->schema)
-            add(self, child, (mw_setting_change){.change = "added", .values[MW_NEW] = describe(self->arena, child)});
+            add(self, child, (mw_setting_change){.change = "added", .values[MW_NEW] = describe(self, MW_NEW, child)});
         if (partner && child->schema == &mw_schema_test && self->changes.count > before) {
             self->changes.count = before; /* its rows would bury the rest */
             add(self, child, (mw_setting_change){.change = "changed"});
@@ -155,6 +165,8 @@ void mw_compare_settings(mw_differ *differ)
     const mw_document *const *documents = differ->options->documents;
     mw_diff *diff = differ->diff;
     comparer self = {.arena = differ->arena};
+    for (mw_version version = 0; version < MW_VERSIONS; version++)
+        self.passwords[version] = mw_password_parameters(self.arena, diff->plans[version]);
     compare_elements(&self, documents[MW_OLD]->root, documents[MW_NEW]->root);
     MW_EACH (node, &diff->plans[MW_NEW]->nodes) {
         const mw_element *new = inner_root(*node);

@@ -5,6 +5,7 @@
 #include "engine/expr/tree.h"
 #include "engine/model/edit/parts.h"
 #include "engine/model/influence/influence.h"
+#include "engine/model/masking/masking.h"
 
 typedef MW_VEC(const mw_vertex *) vertices;
 
@@ -40,10 +41,9 @@ static bool takes_key(const mw_vertex *vertex)
 
 bool mw_may_be_secret(mw_arena *arena, const mw_plan *plan, const mw_parameter *parameter, const char *value)
 {
-    if (mw_is_password_name(mw_str_of(parameter->name)) || mw_looks_like_connection(value) ||
-        strcmp(parameter->is_sql || parameter->expression ? mw_code_without_passwords(arena, value)
-                                                          : mw_without_passwords(arena, value),
-               value) != 0)
+    if (mw_holds_password(plan, parameter) || mw_looks_like_connection(value) ||
+        strcmp((parameter->is_sql || parameter->expression ? mw_masked_code : mw_masked_prose)(arena, value), value) !=
+            0)
         return true;
     mw_arena scratch = {0};
     const mw_influences *graph = mw_influences_of(&scratch, plan);

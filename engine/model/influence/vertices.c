@@ -2,6 +2,7 @@
 #include "engine/base/password.h"
 #include "engine/expr/one_line.h"
 #include "engine/model/influence/index.h"
+#include "engine/model/masking/masking.h"
 
 enum { FIRST_CAPACITY = 256 };
 
@@ -127,8 +128,8 @@ mw_vertex *mw_row_condition_vertex(mw_influences *graph, const char *key, const 
 
 const char *mw_rule_with(const mw_influences *graph, const char *words, const char *expression)
 {
-    const char *line = mw_on_one_line(graph->arena, mw_str_of(expression));
-    return mw_printf(graph->arena, "%s %s", words, mw_code_without_passwords(graph->arena, line));
+    const char *masked = mw_masked_code(graph->arena, expression);
+    return mw_printf(graph->arena, "%s %s", words, mw_on_one_line(graph->arena, mw_str_of(masked)));
 }
 
 const char *mw_rule_from(const mw_influences *graph, const char *words, const mw_element *element, const char *key)

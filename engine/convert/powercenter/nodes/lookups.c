@@ -1,5 +1,6 @@
 #include "engine/convert/powercenter/nodes/lookups.h"
 
+#include "engine/base/words.h"
 #include "engine/convert/powercenter/nodes/placeholder.h"
 #include "engine/convert/powercenter/nodes/sources.h"
 #include "engine/convert/powercenter/parts/connections.h"
@@ -110,7 +111,7 @@ static const char *policy_of(const mw_pc_conversion *c, const mw_pc_node *node)
     static const char *const policies[] = {"first", "last", "any", "all", "error"};
     const char *given = mw_pc_setting(c, node, "Lookup policy on multiple match") ?: "";
     for (size_t i = 0; i < MW_COUNT(policies); i++)
-        if (mw_pc_find_word(given, policies[i]))
+        if (mw_find_word(given, policies[i]))
             return policies[i];
     return "any";
 }

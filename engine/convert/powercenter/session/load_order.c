@@ -1,5 +1,6 @@
 #include "engine/convert/powercenter/session/load_order.h"
 
+#include "engine/base/words.h"
 #include "engine/convert/powercenter/state/elements.h"
 #include "engine/convert/powercenter/state/text.h"
 
@@ -10,7 +11,7 @@ static bool reads(const mw_element *source, const mw_element *target)
         return strcmp(mw_given(source, "file") ?: "", file) == 0;
     const mw_element *query = mw_child(source, "query");
     const char *text = query ? mw_given(query, "sql") : mw_given(source, "table");
-    return table && text && mw_pc_find_word(text, strrchr(table, '.') ? strrchr(table, '.') + 1 : table);
+    return table && text && mw_find_word(text, strrchr(table, '.') ? strrchr(table, '.') + 1 : table);
 }
 
 void mw_pc_check_load_order(mw_pc_conversion *c, const mw_pc_node *target, const mw_element *source)

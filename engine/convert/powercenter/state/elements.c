@@ -1,8 +1,8 @@
 #include "engine/convert/powercenter/state/elements.h"
 
-#include "engine/base/password.h"
 #include "engine/convert/powercenter/state/names.h"
 #include "engine/convert/powercenter/state/text.h"
+#include "engine/model/masking/masking.h"
 
 #include <inttypes.h>
 
@@ -87,7 +87,7 @@ void mw_pc_keep_command(mw_pc_conversion *c, const mw_pc_node *node, mw_element 
 {
     if (!command || !*command)
         return;
-    mw_pc_comment(c, parent, "%s, which is not run: %s", what, mw_without_passwords(c->arena, command));
+    mw_pc_comment(c, parent, "%s, which is not run: %s", what, mw_masked_prose(c->arena, command));
     mw_pc_note(c, MW_WARNING, node, "a shell command is kept as a comment, and is never run (%s)", what);
 }
 

@@ -2,26 +2,14 @@
 
 #include "engine/base/password.h"
 #include "engine/base/utf8.h"
+#include "engine/base/words.h"
 
 #include <ctype.h>
-
-static bool is_word_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || byte == '#';
-}
-
-const char *mw_pc_find_word(const char *text, const char *name)
-{
-    for (const char *at = text; *name && (at = strcasestr(at, name)); at++)
-        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]))
-            return at;
-    return NULL;
-}
 
 static size_t word_size(const char *text)
 {
     size_t size = 0;
-    while (is_word_byte(text[size]))
+    while (mw_is_word_byte(text[size]))
         size++;
     return size;
 }
@@ -37,7 +25,7 @@ mw_pc_words mw_pc_words_of(mw_pc_conversion *c, const char *text)
 
 bool mw_pc_has_word(const mw_pc_words *words, const char *name)
 {
-    return name[word_size(name)] ? mw_pc_find_word(words->text, name) != NULL
+    return name[word_size(name)] ? mw_find_word(words->text, name) != NULL
                                  : mw_name_index_find(&words->index, mw_str_of(name), &(size_t){0});
 }
 

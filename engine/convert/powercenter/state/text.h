@@ -9,10 +9,8 @@ typedef struct mw_pc_words {
     mw_name_index index;
 } mw_pc_words;
 
-/* Where the text has the name as a whole word, or NULL. */
-const char *mw_pc_find_word(const char *text, const char *name);
 mw_pc_words mw_pc_words_of(mw_pc_conversion *c, const char *text);
-/* As mw_pc_find_word. */
+/* As mw_find_word. */
 bool mw_pc_has_word(const mw_pc_words *words, const char *name);
 /* Whether a setting seems to be a password, or to hold one. */
 bool mw_pc_is_secret(mw_pc_conversion *c, const char *name, const char *value);

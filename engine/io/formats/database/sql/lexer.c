@@ -1,26 +1,17 @@
 #include "engine/io/formats/database/sql/lexer.h"
 
+#include "engine/base/words.h"
+
 #include <ctype.h>
-#include <strings.h>
 
 bool mw_db_sql_is_word_byte(char byte)
 {
     return isalnum((unsigned char)byte) || byte == '_' || byte == '#' || byte == '@' || !isascii((unsigned char)byte);
 }
 
-static bool is_listed(mw_str text, const char *list)
-{
-    for (size_t size; *list; list += size + (list[size] == ' ')) {
-        size = strcspn(list, " ");
-        if (size == text.size && strncasecmp(list, text.data, size) == 0)
-            return true;
-    }
-    return false;
-}
-
 bool mw_db_sql_is(const mw_db_sql_token *token, const char *list)
 {
-    return (token->kind == MW_SQL_WORD || token->kind == MW_SQL_SYMBOL) && is_listed(token->text, list);
+    return (token->kind == MW_SQL_WORD || token->kind == MW_SQL_SYMBOL) && mw_is_listed(token->text, list);
 }
 
 static mw_db_sql_token plain(mw_db_sql_kind kind, const char *start, size_t size)
@@ -82,11 +73,11 @@ static mw_db_sql_token word(const char *start)
     while (mw_db_sql_is_word_byte(*at) || (*at == '.' && is_number) || (*at == '$' && at[1] != '$' && at[1] != '{'))
         at++;
     mw_str text = {start, (size_t)(at - start)};
-    if (*at == '\'' && at[1] && is_listed(text, "q nq"))
+    if (*at == '\'' && at[1] && mw_is_listed(text, "q nq"))
         return freely_quoted(start, at);
-    if (*at == '\'' && is_listed(text, "e n x b"))
-        return quoted(start, at, is_listed(text, "e"));
-    if (at[0] == '&' && at[1] == '\'' && is_listed(text, "u"))
+    if (*at == '\'' && mw_is_listed(text, "e n x b"))
+        return quoted(start, at, mw_is_listed(text, "e"));
+    if (at[0] == '&' && at[1] == '\'' && mw_is_listed(text, "u"))
         return quoted(start, at + 1, false);
     return plain(MW_SQL_WORD, start, text.size);
 }
@@ -141,7 +132,7 @@ static mw_db_sql_token token_at(const mw_db_sql_lexer *lexer, const char *at)
         return word(at);
     if (*at == ';')
         return plain(MW_SQL_SEMICOLON, at, 1);
-    return plain(MW_SQL_SYMBOL, at, at[1] && is_listed((mw_str){at, 2}, "\\; <> != ^= <= >= :: || =>") ? 2 : 1);
+    return plain(MW_SQL_SYMBOL, at, at[1] && mw_is_listed((mw_str){at, 2}, "\\; <> != ^= <= >= :: || =>") ? 2 : 1);
 }
 
 mw_db_sql_token mw_db_sql_next(mw_db_sql_lexer *lexer)
