@@ -1,8 +1,8 @@
-#include "cli/command.h"
+#include "cli/command_line/command.h"
 
-#include "cli/cxx_library.h"
-#include "cli/mapping.h"
-#include "cli/out_of_memory.h"
+#include "cli/inputs/mapping.h"
+#include "cli/process/cxx_library.h"
+#include "cli/process/out_of_memory.h"
 #include "engine/base/name.h"
 #include "engine/io/formats/database/driver/profile.h"
 

@@ -1,7 +1,7 @@
 /* What is generated from the commands' descriptors when Mapwright is built. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/command_line/command.h"
 
 void describe_man_page(mw_buf *out);
 void describe_commands_page(mw_buf *out);
