@@ -1,7 +1,7 @@
 #include "cli/inputs/points.h"
 
 #include "engine/base/file.h"
-#include "engine/run/feeders.h"
+#include "engine/run/schedule/feeders.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* The Normalizer: turns a row with repeated ports, such as four quarters, into a row for each occurrence. */
 #include "engine/model/check/builder.h"
 #include "engine/model/influence/influence.h"
-#include "engine/run/counter.h"
+#include "engine/run/state/counter.h"
 
 static const mw_prop repeat_props[] = {
     MW_NAME_PROP,

@@ -4,7 +4,7 @@
 #include "engine/kinds/sorting.h"
 #include "engine/model/check/builder.h"
 #include "engine/model/influence/influence.h"
-#include "engine/run/pack.h"
+#include "engine/run/rows/pack.h"
 #include "engine/value/order/key.h"
 
 #include <stdlib.h>

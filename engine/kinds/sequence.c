@@ -2,7 +2,7 @@
 #include "engine/base/name.h"
 #include "engine/model/check/builder.h"
 #include "engine/model/influence/influence.h"
-#include "engine/run/counter.h"
+#include "engine/run/state/counter.h"
 
 #include <inttypes.h>
 

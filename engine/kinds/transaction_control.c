@@ -1,9 +1,9 @@
 /* Transaction Control: divides rows into transactions, and commits or rolls back each. It holds a transaction's rows
  * until it knows which, so rows that are rolled back reach nothing: no database, no file, no total and no preview. */
 #include "engine/model/influence/influence.h"
-#include "engine/run/pack.h"
+#include "engine/run/rows/pack.h"
 #include "engine/run/spill/spool.h"
-#include "engine/run/transactions.h"
+#include "engine/run/transactions/transactions.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/order/compare.h"
 

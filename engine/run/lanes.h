@@ -1,4 +1,4 @@
-/* The inside of a run, for the files of this folder.
+/* The inside of a run, for the files of this folder and those below it.
  *
  * At most one lane has the turn, and only it may change what lanes share. Outside mw_pump, the first lane has it. */
 #pragma once

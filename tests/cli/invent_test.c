@@ -1,5 +1,5 @@
 /* `mapwright invent`, and --invent of the commands that only look. */
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 #include "tests/support/documents.h"
 #include "tests/support/small_mapping.h"
 

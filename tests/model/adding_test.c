@@ -1,6 +1,6 @@
 /* What new nodes start with, and where a Sequence's numbers go. */
-#include "engine/model/edit/passing.h"
-#include "engine/model/edit/second_input.h"
+#include "engine/model/edit/graph/second_input.h"
+#include "engine/model/edit/ports/passing.h"
 #include "tests/support/editing.h"
 
 #define SOURCE "<source name='s' file='s.csv'><port name='k' type='integer'/><port name='x' type='integer'/></source>"

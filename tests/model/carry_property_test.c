@@ -1,6 +1,6 @@
 /* Whatever the mapping, carrying brings a port's own values and changes nothing else. */
 #include "engine/model/check/check.h"
-#include "engine/model/edit/carry.h"
+#include "engine/model/edit/ports/carry.h"
 #include "engine/model/plan/kind.h"
 #include "tests/support/random_mapping.h"
 

@@ -1,5 +1,5 @@
 /* Carrying a port to a node downstream, case by case. */
-#include "engine/model/edit/carry.h"
+#include "engine/model/edit/ports/carry.h"
 #include "tests/support/editing.h"
 #include "tests/support/small_mapping.h"
 

@@ -1,5 +1,5 @@
 /* Cleaning a column in place, and an Expression's outputs that stand in place. */
-#include "engine/model/edit/cleaning.h"
+#include "engine/model/edit/ports/cleaning.h"
 #include "tests/support/editing.h"
 
 #define SOURCE                                                                                                         \

@@ -5,7 +5,7 @@
 #include "engine/model/edit/edit.h"
 #include "engine/model/edit/reuse/make_mapplet.h"
 #include "engine/model/xml/xml.h"
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 /* Linking single ports and a target's columns. */
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "tests/support/editing.h"
 
 #define SOURCE                                                                                                         \

@@ -1,7 +1,7 @@
 /* What the scheduler lets a node do, and which sources a look at some outputs opens. */
 #include "engine/model/xml/xml.h"
 #include "engine/run/effects.h"
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 #include "tests/support/test.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "engine/model/check/check.h"
 #include "engine/model/plan/kind.h"
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 
 #include <stdio.h>
 

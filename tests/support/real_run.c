@@ -2,7 +2,7 @@
 
 #include "engine/model/check/check.h"
 #include "engine/model/xml/xml.h"
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 
 static void take_report(const mw_plan *plan, const mw_report *report, real_run *run, mw_buf *said)
 {

@@ -1,6 +1,6 @@
 #include "tui/adding/add_node.h"
 #include "engine/model/edit/edit.h"
-#include "engine/model/edit/second_input.h"
+#include "engine/model/edit/graph/second_input.h"
 #include "tui/adding/dimension.h"
 #include "tui/adding/second_source.h"
 #include "tui/editor/property.h"

@@ -1,7 +1,7 @@
 #include "tui/adding/second_source.h"
 
 #include "engine/model/edit/edit.h"
-#include "engine/model/edit/second_input.h"
+#include "engine/model/edit/graph/second_input.h"
 #include "tui/adding/feeder.h"
 #include "tui/editor/links.h"
 #include "tui/sources/question.h"

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/display.h"
 #include "engine/base/name.h"
-#include "engine/model/edit/carry.h"
+#include "engine/model/edit/ports/carry.h"
 #include "engine/model/plan/kind.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/table_checks.h"

@@ -1,6 +1,6 @@
 #include "tui/editor/cleaning.h"
 
-#include "engine/model/edit/cleaning.h"
+#include "engine/model/edit/ports/cleaning.h"
 #include "tui/editor/expression.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"

@@ -1,7 +1,7 @@
 #include "tui/editor/links.h"
 
 #include "engine/model/edit/edit.h"
-#include "engine/model/edit/second_input.h"
+#include "engine/model/edit/graph/second_input.h"
 #include "tui/workspace/elements.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/selection.h"

@@ -1,7 +1,7 @@
 /* Connecting nodes, and linking their ports. */
 #pragma once
 
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "tui/workspace/designer.h"
 
 typedef MW_VEC(const mw_output *) output_list;

@@ -1,7 +1,7 @@
 /* What the designer remembers of the mapping's files, for the files of this folder. */
 #pragma once
 
-#include "engine/model/edit/default_outputs.h"
+#include "engine/model/edit/paths/default_outputs.h"
 #include "tui/workspace/designer.h"
 
 typedef struct file_state {

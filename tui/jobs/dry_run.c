@@ -1,7 +1,7 @@
 #include "tui/jobs/dry_run.h"
 
 #include "engine/base/file.h"
-#include "engine/run/feeders.h"
+#include "engine/run/schedule/feeders.h"
 
 #include <stdlib.h>
 #include <unistd.h>

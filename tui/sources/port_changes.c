@@ -4,7 +4,7 @@
 #include "engine/analysis/display.h"
 #include "engine/io/endpoint/format.h"
 #include "engine/io/guess/port_type.h"
-#include "engine/model/edit/source_ports.h"
+#include "engine/model/edit/ports/source_ports.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"

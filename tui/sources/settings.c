@@ -2,7 +2,7 @@
 
 #include "engine/io/bytes/paths.h"
 #include "engine/io/endpoint/format.h"
-#include "engine/model/edit/places.h"
+#include "engine/model/edit/paths/places.h"
 #include "tui/editor/property.h"
 #include "tui/sources/doubts.h"
 #include "tui/sources/setting_preview.h"

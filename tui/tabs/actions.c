@@ -1,7 +1,7 @@
 /* What can be done on the Ports, Groups and Properties tabs. */
 #include "engine/model/edit/edit.h"
-#include "engine/model/edit/passing.h"
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/passing.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "tui/editor/carrying.h"
 #include "tui/editor/cleaning.h"
 #include "tui/editor/links.h"

@@ -1,7 +1,7 @@
 #include "tui/tabs/adding.h"
 
 #include "engine/model/edit/edit.h"
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "tui/editor/links.h"
 #include "tui/editor/property.h"
 #include "tui/files/default_outputs.h"

@@ -1,6 +1,6 @@
 #include "tui/tabs/column_links.h"
 
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "tui/editor/links.h"
 #include "tui/tabs/columns.h"
 #include "tui/tabs/form.h"

@@ -1,7 +1,7 @@
 #include "tui/workspace/counts.h"
 
 #include "engine/io/formats/database/database.h"
-#include "engine/run/feeders.h"
+#include "engine/run/schedule/feeders.h"
 #include "tui/workspace/identity.h"
 #include "tui/workspace/text.h"
 

@@ -1,7 +1,7 @@
 #include "tui/workspace/table_checks.h"
 
 #include "engine/io/formats/database/database.h"
-#include "engine/model/edit/port_flow.h"
+#include "engine/model/edit/ports/port_flow.h"
 
 typedef struct table_check {
     job job;

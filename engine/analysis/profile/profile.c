@@ -2,7 +2,7 @@
 
 #include "engine/analysis/profile/pattern.h"
 #include "engine/base/utf8.h"
-#include "engine/run/feeders.h"
+#include "engine/run/schedule/feeders.h"
 #include "engine/value/numbers/digits.h"
 #include "engine/value/order/key.h"
 

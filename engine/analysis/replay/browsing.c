@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/utf8.h"
-#include "engine/run/run_files.h"
+#include "engine/run/real_run/run_files.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "engine/analysis/replay/replayer.h"
 #include "engine/base/file.h"
 #include "engine/model/plan/kind.h"
-#include "engine/run/run_files.h"
+#include "engine/run/real_run/run_files.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/analysis/replay/browsing.h"
-#include "engine/run/run_mapping.h"
+#include "engine/run/real_run/run_mapping.h"
 
 typedef struct mw_replay_request {
     const char *file;

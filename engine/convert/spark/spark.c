@@ -6,8 +6,8 @@
 #include "engine/convert/spark/process.h"
 #include "engine/io/files/file_list.h"
 #include "engine/run/commit/commit.h"
+#include "engine/run/real_run/run_files.h"
 #include "engine/run/replay/ledger.h"
-#include "engine/run/run_files.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -5,11 +5,11 @@
 #include "engine/base/file.h"
 #include "engine/io/bytes/paths.h"
 #include "engine/io/files/file_name.h"
-#include "engine/run/pack.h"
+#include "engine/run/rows/pack.h"
 #include "engine/run/run.h"
 #include "engine/run/spill/sort.h"
 #include "engine/run/spill/store.h"
-#include "engine/run/transactions.h"
+#include "engine/run/transactions/transactions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "engine/io/infer/infer.h"
 #include "engine/io/infer/port_pairing.h"
 #include "engine/model/check/port_rules.h"
-#include "engine/model/edit/source_ports.h"
+#include "engine/model/edit/ports/source_ports.h"
 
 typedef struct comparison {
     mw_arena *arena;

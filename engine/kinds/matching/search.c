@@ -4,7 +4,7 @@
 #include "engine/kinds/matching/search.h"
 
 #include "engine/expr/tree.h"
-#include "engine/run/pack.h"
+#include "engine/run/rows/pack.h"
 #include "engine/run/run.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/order/key.h"

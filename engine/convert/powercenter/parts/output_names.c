@@ -2,7 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/convert/powercenter/state/elements.h"
-#include "engine/model/edit/folder_claims.h"
+#include "engine/model/edit/paths/folder_claims.h"
 
 static bool is_named_in_another_session(const mw_pc_conversion *c, const char *file)
 {

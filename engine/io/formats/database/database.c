@@ -3,7 +3,7 @@
 
 #include "engine/base/name.h"
 #include "engine/io/formats/database/sql/lexer.h"
-#include "engine/run/transactions.h"
+#include "engine/run/transactions/transactions.h"
 
 const mw_db_endpoint *mw_db_endpoint_of(const mw_node *node)
 {

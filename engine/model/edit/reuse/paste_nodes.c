@@ -1,8 +1,8 @@
 /* Pasting nodes: they keep their links, and get names and files of their own. */
 #include "engine/base/file.h"
-#include "engine/model/edit/default_outputs.h"
-#include "engine/model/edit/folder_claims.h"
 #include "engine/model/edit/parts.h"
+#include "engine/model/edit/paths/default_outputs.h"
+#include "engine/model/edit/paths/folder_claims.h"
 #include "engine/model/edit/reuse/pasting.h"
 
 #include <unistd.h>

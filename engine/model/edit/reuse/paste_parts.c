@@ -1,6 +1,6 @@
 /* Pasting groups, ports and settings into a node, which may be of another kind than the one that they came from. */
 #include "engine/model/edit/parts.h"
-#include "engine/model/edit/port_links.h"
+#include "engine/model/edit/ports/port_links.h"
 #include "engine/model/edit/reuse/pasting.h"
 
 typedef struct part_paste {

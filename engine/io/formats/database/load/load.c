@@ -2,7 +2,7 @@
  * so that the database works while the next is made. */
 #include "engine/io/formats/database/load/batch.h"
 #include "engine/io/formats/database/load/row_keys.h"
-#include "engine/run/databases.h"
+#include "engine/run/transactions/databases.h"
 
 #include <stdlib.h>
 

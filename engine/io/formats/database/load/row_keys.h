@@ -1,8 +1,8 @@
-/* The keys of a target's rows, as run/key_order.h wants them. */
+/* The keys of a target's rows, as run/rejects/key_order.h wants them. */
 #pragma once
 
 #include "engine/io/formats/database/load/load.h"
-#include "engine/run/key_order.h"
+#include "engine/run/rejects/key_order.h"
 
 /* Sets `minds_key_order` and `lines_tell_order`. */
 void mw_db_plan_keys(mw_db_load *load);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/formats/database/load/shared_table.h"
-#include "engine/run/databases.h"
+#include "engine/run/transactions/databases.h"
 
 typedef struct mw_db_session {
     mw_db *db;

@@ -1,0 +1,33 @@
+#include "engine/run/rows/pack.h"
+
+#include "engine/run/spill/record.h"
+#include "engine/value/bytes/codec.h"
+
+enum { FLAG_BITS = 2, TAG_NUMBERS = 4 };
+
+void mw_row_pack(mw_buf *out, const mw_row *row, const mw_slots *slots)
+{
+    const mw_row_tag *tag = &row->tag;
+    char *start = mw_buf_reserve(out, TAG_NUMBERS * (size_t)MW_LONGEST_SIZE);
+    char *at = mw_size_write(start, (tag->source ? tag->source->index + 1 : 0) << FLAG_BITS | tag->flag);
+    at = mw_size_write(mw_size_write(mw_size_write(at, tag->line), tag->ordinal), tag->transaction);
+    out->size += (size_t)(at - start);
+    mw_values_pack(out, row->values, slots->items, slots->count);
+}
+
+const char *mw_row_unpack(const char *bytes, const mw_plan *plan, const mw_slots *slots, mw_row *row)
+{
+    uint64_t origin, transaction;
+    bytes = mw_size_read(bytes, &origin);
+    bytes = mw_size_read(bytes, &row->tag.line);
+    bytes = mw_size_read(bytes, &row->tag.ordinal);
+    bytes = mw_size_read(bytes, &transaction);
+    row->tag.source = origin >> FLAG_BITS ? plan->nodes.items[(origin >> FLAG_BITS) - 1] : NULL;
+    row->tag.flag = (mw_row_flag)(origin & ((1 << FLAG_BITS) - 1));
+    row->tag.transaction = transaction;
+    row->tag.file = 0;
+    row->record = (mw_str){0};
+    row->spelling = NULL;
+    row->verbatim = NULL;
+    return mw_values_unpack(bytes, row->values, slots->items, slots->count);
+}
