@@ -1,9 +1,8 @@
-/* Example rows: choosing natural values, leaving out the ports that do not matter, and running the real evaluator. */
-#include "engine/analysis/proof/node_proof.h"
+/* Example rows: choosing natural values, for this node's conditions and the earlier ones, and leaving out the rest. */
+#include "engine/analysis/proof/example_values.h"
 
+#include "engine/analysis/display.h"
 #include "engine/value/fields/field.h"
-
-#include <stdlib.h>
 
 enum { VALUE_LENGTH_SHOWN = 60 };
 
@@ -41,113 +40,137 @@ static void drop_idle_ports(mw_logic *logic, mw_unknowns *ports, mw_formula clai
     }
 }
 
-typedef struct origin_search {
-    const mw_slot_origin *origins;
-    const mw_unknown **heirs; /* by slot: the port that was found to come from it */
-    const mw_unknown *port;
-    MW_VEC(uint32_t) pending;
-    mw_arena *arena;
-    bool is_shared;
-} origin_search;
+typedef struct attempt {
+    mw_node_proof *proof;
+    mw_formulas goals;
+    mw_formula needed; /* what the values that are shown must bring about */
+} attempt;
 
-static void claim_slot(void *context, uint32_t slot)
+static mw_port_values chosen_values(mw_arena *arena, const mw_unknowns *ports)
 {
-    origin_search *search = context;
-    search->is_shared |= search->heirs[slot] && search->heirs[slot] != search->port;
-    if (search->heirs[slot])
-        return;
-    search->heirs[slot] = search->port;
-    MW_PUSH(search->arena, &search->pending, slot);
+    mw_port_values values = {0};
+    MW_EACH (port, ports)
+        MW_PUSH(arena, &values, {(*port)->port, (*port)->slot, *mw_chosen_value(*port)});
+    return values;
 }
 
-/* Ports that are computed from one another, or from one port, may not be able to hold their values at once. */
-static bool are_related(mw_node_proof *proof, const mw_unknowns *ports)
+/* Makes the row meet this too, if values for ports can see to that. */
+static bool also_need(attempt *search, mw_formula formula)
 {
-    origin_search search = {.origins = proof->reader.origins,
-                            .heirs = mw_calloc(proof->node->plan->slot_count, sizeof(mw_unknown *)),
-                            .arena = proof->arena};
-    MW_EACH (port, ports) {
-        search.port = *port;
-        claim_slot(&search, search.port->slot);
-        while (search.pending.count) {
-            const mw_step *step = search.origins[search.pending.items[--search.pending.count]].step;
-            if (step && step->expr)
-                mw_expr_each_slot(step->expr, claim_slot, &search);
-            else if (step && !step->recalls)
-                claim_slot(&search, step->from);
-        }
+    mw_node_proof *proof = search->proof;
+    mw_formula certain = mw_certainly(&proof->logic, formula), needed = MW_AND(&proof->logic, search->needed, certain);
+    if (certain == MW_ALWAYS || certain == MW_NEVER)
+        return certain == MW_ALWAYS;
+    mw_unknowns ports = mw_unknowns_of(&proof->logic, needed);
+    mw_port_values named = chosen_values(proof->arena, &ports);
+    MW_PUSH(proof->arena, &search->goals, certain);
+    if (mw_are_related(proof, &named) ||
+        mw_solve(&proof->logic, search->goals.items, search->goals.count) != MW_POSSIBLE) {
+        search->goals.count--;
+        return false;
     }
-    free((void *)search.heirs);
-    return search.is_shared;
+    search->needed = needed;
+    return true;
 }
 
-static bool can_evaluate(const mw_expr *expr)
+static void need_what_can_be(attempt *search, const mw_test *test, bool is_met)
 {
-    return !expr->calls_lookup && !expr->needs_order;
+    if (search->proof->logic.budget <= 0 || also_need(search, test->holds ^ !is_met) || !test->parts ||
+        (test->expr->op == MW_OP_AND) != is_met)
+        return;
+    for (size_t i = 0; i < test->expr->child_count; i++)
+        need_what_can_be(search, &test->parts[i], is_met);
 }
 
-static bool fill_defined_ports(const mw_node_proof *proof, mw_eval *eval, mw_value *slots)
+/* Returns, by upstream filter, whether the values will see to all of it. */
+static bool *need_upstream(attempt *search)
 {
-    MW_EACH (each, &proof->reader.definitions) {
-        const mw_step *step = *each;
-        mw_value value = mw_null();
-        mw_loss loss;
-        if ((can_evaluate(step->expr) && mw_expr_eval(step->expr, eval, &value) != MW_OK) ||
-            (step->convert_to && mw_convert(&value, &step->convert_to->datatype, eval->settings, eval->scratch, &loss,
-                                            &eval->error) != MW_OK))
+    mw_node_proof *proof = search->proof;
+    bool *is_sure = MW_NEW_ARRAY(proof->arena, bool, proof->upstream_filters.count);
+    for (size_t i = 0; i < proof->upstream_filters.count; i++) {
+        const mw_upstream_filter *filter = &proof->upstream_filters.items[i];
+        is_sure[i] = also_need(search, filter->passes);
+        for (size_t j = 0; !is_sure[i] && j < filter->terms.count; j++)
+            need_what_can_be(search, &filter->terms.items[j].test, filter->terms.items[j].is_met);
+    }
+    return is_sure;
+}
+
+/* Lists the filters for which no values were found. False when those that the row has cannot pass one. */
+static bool pass_upstream(mw_node_proof *proof, const bool *is_sure, mw_port_values *values, mw_strings *unmet)
+{
+    for (size_t i = proof->upstream_filters.count; i-- > 0;) {
+        const mw_upstream_filter *filter = &proof->upstream_filters.items[i];
+        mw_verdict verdict =
+            is_sure[i] ? mw_judge_filter(proof, values, filter) : mw_guess_passing_values(proof, values, filter);
+        if (verdict == MW_FAILS)
             return false;
-        slots[step->slot] = value;
+        if (verdict == MW_CANNOT_TELL)
+            MW_PUSH(proof->arena, unmet, mw_output_link(proof->arena, filter->output));
     }
     return true;
 }
 
-/* False when the row would be rejected, or its way depends on a lookup or on other rows. */
-static bool evaluate(mw_node_proof *proof, mw_sample_row *row)
-{
-    mw_value *slots = mw_calloc(proof->node->plan->slot_count, sizeof *slots);
-    MW_EACH (unknown, &proof->logic.unknowns)
-        if ((*unknown)->port && (*unknown)->is_present == MW_ALWAYS)
-            slots[(*unknown)->slot] = *mw_chosen_value(*unknown);
-    MW_EACH (port, &row->ports)
-        slots[(*port)->slot] = *mw_chosen_value(*port);
-    mw_eval eval = {.slots = slots, .scratch = proof->arena, .settings = proof->reader.settings};
-    bool is_sound = fill_defined_ports(proof, &eval, slots);
-    row->meets = MW_NEW_ARRAY(proof->arena, bool, proof->branches.count);
-    for (size_t i = 0; is_sound && i < proof->branches.count; i++) {
-        const mw_expr *condition = proof->branches.items[i].output->condition;
-        mw_value result = mw_integer(true);
-        is_sound = !condition || (can_evaluate(condition) && mw_expr_eval(condition, &eval, &result) == MW_OK);
-        row->meets[i] = mw_is_true(&result);
-    }
-    mw_eval_free(&eval);
-    free(slots);
-    return is_sound;
-}
-
-static const char *describe(mw_arena *arena, const mw_unknowns *ports)
+static const char *describe(mw_arena *arena, const mw_port_values *values, const mw_strings *unmet)
 {
     mw_buf text = {0};
-    for (size_t i = 0; i < ports->count; i++)
-        mw_buf_printf(&text, "%s%s = %s", i ? ", " : "", ports->items[i]->port,
-                      mw_value_describe(arena, mw_chosen_value(ports->items[i]), VALUE_LENGTH_SHOWN));
+    MW_EACH (each, values)
+        mw_buf_printf(&text, "%s%s = %s", each == values->items ? "" : ", ", each->port,
+                      mw_value_describe(arena, &each->value, VALUE_LENGTH_SHOWN));
+    if (unmet->count)
+        mw_buf_printf(&text, " that passes %s", mw_list_phrase(arena, unmet));
     return mw_buf_finish(&text, arena);
 }
 
-bool mw_find_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row)
+typedef enum outcome { NO_ROW, UNFIT_ROW, PARTIAL_ROW, WHOLE_ROW } outcome;
+
+static outcome try_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row)
 {
     mw_logic *logic = &proof->logic;
-    claim = mw_certainly(logic, claim);
-    mw_formulas goals = {0};
-    MW_PUSH(proof->arena, &goals, MW_AND(logic, claim, wanted, proof->arrives));
+    attempt search = {.proof = proof, .needed = claim};
+    MW_PUSH(proof->arena, &search.goals, MW_AND(logic, claim, wanted, proof->arrives));
     row->ports = mw_unknowns_of(logic, claim);
     MW_EACH (port, &row->ports)
-        if (!mw_null_reaches(proof, *port))
-            MW_PUSH(proof->arena, &goals, (*port)->is_present);
-    if (!choose_values(proof, &goals, &row->ports))
-        return false;
+        if (!mw_null_reaches(proof, (*port)->slot))
+            MW_PUSH(proof->arena, &search.goals, (*port)->is_present);
+    if (mw_solve(logic, search.goals.items, search.goals.count) != MW_POSSIBLE)
+        return NO_ROW;
+    const bool *is_sure = need_upstream(&search);
+    mw_unknowns shown = mw_unknowns_of(logic, search.needed);
+    if (!choose_values(proof, &search.goals, &shown))
+        return NO_ROW;
+    drop_idle_ports(logic, &shown, search.needed);
+    row->ports = (mw_unknowns){0};
+    MW_EACH (port, &shown)
+        MW_PUSH(proof->arena, &row->ports, *port);
     drop_idle_ports(logic, &row->ports, claim);
-    if (!row->ports.count || are_related(proof, &row->ports) || !evaluate(proof, row))
-        return false;
-    row->text = describe(proof->arena, &row->ports);
-    return true;
+    mw_port_values values = chosen_values(proof->arena, &shown);
+    mw_strings unmet = {0};
+    if (!row->ports.count || mw_are_related(proof, &values) || !pass_upstream(proof, is_sure, &values, &unmet) ||
+        !(row->meets = mw_judge_branches(proof, &values)))
+        return UNFIT_ROW;
+    row->text = describe(proof->arena, &values, &unmet);
+    return unmet.count ? PARTIAL_ROW : WHOLE_ROW;
+}
+
+static outcome try_with_sources(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row)
+{
+    mw_logic *logic = &proof->logic;
+    logic->names_sources = true;
+    outcome found = try_row(proof, mw_certainly(logic, claim), MW_AND(logic, wanted, mw_certainly(logic, wanted)), row);
+    logic->names_sources = false;
+    return found;
+}
+
+/* The ports that the conditions name come first. If some are computed from others, it falls back on those others. */
+bool mw_find_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row)
+{
+    mw_formula certain = mw_certainly(&proof->logic, claim);
+    outcome first = try_row(proof, certain, wanted, row);
+    if (first == NO_ROW || first == WHOLE_ROW)
+        return first == WHOLE_ROW;
+    outcome second = try_with_sources(proof, claim, wanted, row);
+    if (second > first && second >= PARTIAL_ROW)
+        return true;
+    return first == PARTIAL_ROW && try_row(proof, certain, wanted, row) == PARTIAL_ROW;
 }

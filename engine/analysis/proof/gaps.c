@@ -3,9 +3,9 @@
 #include "engine/analysis/proof/node_proof.h"
 #include "engine/value/order/compare.h"
 
-/* A port that groups compare with constants. */
+/* A port, or a function of one, that groups compare with constants. */
 typedef struct axis {
-    mw_unknown *port;
+    mw_unknown *value, *port;
     mw_formulas conditions; /* those that mention it */
     mw_formula *taken_at;   /* by value: one of them holds when the port is there; NULL until it is needed */
 } axis;
@@ -27,27 +27,33 @@ static void find_axes(coverage *cover, const mw_formulas *conditions)
         MW_EACH (unknown, &mentioned)
             MW_PUSH(logic->arena, &mentions[(*unknown)->number], *condition);
     }
-    MW_EACH (port, &logic->unknowns)
-        if ((*port)->port && (*port)->cuts.count && mentions[(*port)->number].count)
-            MW_PUSH(logic->arena, &cover->axes, {.port = *port, .conditions = mentions[(*port)->number]});
+    MW_EACH (each, &logic->unknowns) {
+        mw_unknown *value = *each, *port = value;
+        while (!port->port && port->source)
+            port = port->source->from;
+        /* One test of a function, such as IS_NUMBER(s), is seldom meant to divide all the rows. */
+        if (port->port && value->is_compared && mentions[value->number].count > (port != value))
+            MW_PUSH(logic->arena, &cover->axes, {.value = value, .port = port, .conditions = mentions[value->number]});
+    }
 }
 
 static const mw_formula *taken_at(mw_logic *logic, axis *along)
 {
     if (along->taken_at)
         return along->taken_at;
-    size_t count = mw_value_count(along->port);
+    size_t count = mw_value_count(along->value);
     mw_formula taken = mw_any(logic, along->conditions.items, along->conditions.count);
     along->taken_at = MW_NEW_ARRAY(logic->arena, mw_formula, count);
     for (size_t i = 0; i < count; i++)
-        along->taken_at[i] = mw_with_point(logic, taken, along->port, i);
+        along->taken_at[i] =
+            mw_has_point(along->value->allowed, i) ? mw_with_point(logic, taken, along->value, i) : MW_NEVER;
     return along->taken_at;
 }
 
 /* The row would be taken with a lower value of the port, and with a higher one. */
 static mw_formula lies_between(mw_logic *logic, axis *along)
 {
-    size_t count = mw_value_count(along->port);
+    size_t count = mw_value_count(along->value);
     const mw_formula *taken = taken_at(logic, along);
     mw_formula *ways = MW_NEW_ARRAY(logic->arena, mw_formula, count), below = MW_NEVER, above = MW_NEVER;
     for (size_t i = 0; i < count; i++) {
@@ -55,7 +61,7 @@ static mw_formula lies_between(mw_logic *logic, axis *along)
         below = MW_OR(logic, below, taken[i]);
     }
     for (size_t i = count; i-- > 0 && logic->budget > 0;) {
-        ways[i] = MW_AND(logic, mw_among(logic, along->port, i, i + 1), ways[i], above);
+        ways[i] = MW_AND(logic, mw_among(logic, along->value, i, i + 1), ways[i], above);
         above = MW_OR(logic, above, taken[i]);
     }
     return mw_any(logic, ways, count);
@@ -67,24 +73,27 @@ static mw_formula lacks_value(mw_logic *logic, axis *along)
 {
     const mw_formula *taken = taken_at(logic, along);
     mw_formulas ways = {0};
-    for (size_t i = 0; i < mw_value_count(along->port); i++)
-        if (along->port->points.items[i].is_other)
+    for (size_t i = 0; i < mw_value_count(along->value); i++)
+        if (along->value->points.items[i].is_other)
             MW_PUSH(logic->arena, &ways, taken[i]);
-    return MW_AND(logic, mw_not(along->port->is_present), mw_any(logic, ways.items, ways.count));
+    mw_formula with_value = mw_any(logic, ways.items, ways.count);
+    if (along->port != along->value)
+        with_value = mw_with_point(logic, with_value, along->port, 0);
+    return MW_AND(logic, mw_not(along->port->is_present), with_value);
 }
 
 /* From the lowest value that one of the groups takes to the highest; or for a list of values, those listed. */
 static mw_formula covered_values(mw_logic *logic, axis *along)
 {
-    if (!along->port->is_ranged)
-        return mw_has_rank_up_to(logic, along->port, MW_NAMED);
+    if (!along->value->is_ranged)
+        return mw_has_rank_up_to(logic, along->value, MW_NAMED);
     const mw_formula *taken = taken_at(logic, along);
-    size_t first = 0, end = mw_value_count(along->port);
+    size_t first = 0, end = mw_value_count(along->value);
     while (first < end && taken[first] == MW_NEVER)
         first++;
     while (first < end && taken[end - 1] == MW_NEVER)
         end--;
-    return mw_among(logic, along->port, first, end);
+    return mw_among(logic, along->value, first, end);
 }
 
 /* Several ports that the groups share each have a value in their territory. */
@@ -93,7 +102,7 @@ static mw_formula combines_values(coverage *cover)
     mw_logic *logic = &cover->proof->logic;
     mw_formulas inside = {0};
     MW_EACH (along, &cover->axes)
-        if (along->conditions.count > 1)
+        if (along->conditions.count > 1 && along->value == along->port)
             MW_PUSH(logic->arena, &inside, covered_values(logic, along));
     return inside.count > 1 ? mw_all(logic, inside.items, inside.count) : MW_NEVER;
 }
@@ -189,6 +198,15 @@ static bool note_row(const coverage *cover, mw_formula wanted, const mw_unknown 
     return true;
 }
 
+static bool note_row_between(const coverage *cover, axis *along)
+{
+    mw_logic *logic = &cover->proof->logic;
+    mw_formula between = lies_between(logic, along);
+    if (along->value == along->port)
+        return note_row(cover, between, along->port);
+    return note_row(cover, mw_certainly(logic, between), NULL);
+}
+
 void mw_note_gap(mw_node_proof *proof)
 {
     mw_logic *logic = &proof->logic;
@@ -208,8 +226,7 @@ void mw_note_gap(mw_node_proof *proof)
     cover.unmatched = mw_not(mw_any(logic, conditions.items, conditions.count));
     find_axes(&cover, &conditions);
     MW_EACH (along, &cover.axes)
-        if (along->port->is_ranged && along->conditions.count > 1 &&
-            note_row(&cover, lies_between(logic, along), along->port))
+        if (along->value->is_ranged && along->conditions.count > 1 && note_row_between(&cover, along))
             return;
     mw_formula is_whole = has_values(&cover);
     if (note_row(&cover, MW_AND(logic, is_whole, combines_values(&cover)), NULL))

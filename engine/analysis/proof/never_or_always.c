@@ -75,12 +75,6 @@ static const char *suggest_list(mw_arena *arena, const char *negation, const mw_
                      mw_cite_part(arena, a->constant), mw_cite_part(arena, b->constant));
 }
 
-static const char *type_of(mw_node_proof *proof, const mw_expr *port)
-{
-    const mw_port *declared = proof->reader.origins[port->slot].port;
-    return mw_datatype_describe(proof->arena, declared ? declared->datatype : (mw_datatype){.type = port->type});
-}
-
 static const char *advice_on_contradiction(mw_node_proof *proof, const cause *found)
 {
     mw_arena *arena = proof->arena;
@@ -93,7 +87,7 @@ static const char *advice_on_contradiction(mw_node_proof *proof, const cause *fo
         return suggest_junction(arena, found, "OR");
     if (mw_value_compare(a.constant->constant, b.constant->constant) <= 0)
         return mw_printf(arena, "No %s lies between the two. Check the bounds, and whether they should be included.",
-                         type_of(proof, a.port));
+                         mw_type_of_port(proof, a.port));
     mw_bound lower = {.port = a.port, .constant = b.constant}, upper = {.port = a.port, .constant = a.constant};
     return mw_printf(arena, "Did you mean %s AND %s, or %s OR %s?", mw_cite_bound(arena, &lower, a.op),
                      mw_cite_bound(arena, &upper, b.op), mw_cite_part(arena, a.whole), mw_cite_part(arena, b.whole));
@@ -111,26 +105,11 @@ static const mw_expr *find_null_comparison(const mw_expr *expr)
     return found;
 }
 
-/* What the first port in it can hold, or NULL. */
-static const char *explain_port(mw_node_proof *proof, const mw_expr *expr)
+/* ", as UPPER never gives lower-case letters", or nothing. */
+static const char *limit_clause(mw_node_proof *proof, mw_formula impossible)
 {
-    mw_arena *arena = proof->arena;
-    if (expr->kind != MW_EXPR_PORT) {
-        const char *found = NULL;
-        for (size_t i = 0; mw_is_test(expr) && i < expr->child_count && !found; i++)
-            found = explain_port(proof, expr->children[i]);
-        return found;
-    }
-    MW_EACH (step, &proof->reader.definitions)
-        if ((*step)->slot == expr->slot)
-            return mw_printf(arena, "In %s, %s is %s.", (*step)->node->name, expr->name,
-                             mw_cite_part(arena, (*step)->expr));
-    const mw_step *step = proof->reader.origins[expr->slot].step;
-    if (step && step->if_null)
-        return mw_printf(arena, "The type of %s is %s, and its default replaces NULL.", expr->name,
-                         type_of(proof, expr));
-    return mw_printf(arena, "The type of %s is %s. Check the operator and the value against it.", expr->name,
-                     type_of(proof, expr));
+    const char *limit = mw_find_limit(proof, impossible);
+    return limit ? mw_printf(proof->arena, ", as %s", limit) : "";
 }
 
 static void warn_of_null(mw_node_proof *proof, const mw_proof_branch *branch, const mw_expr *comparison)
@@ -154,11 +133,12 @@ static void warn_never_true(mw_node_proof *proof, const mw_proof_branch *branch)
     const char *reason = found.operands.count ? mw_printf(arena, "%s cannot %s be true", cite_operands(arena, &found),
                                                           found.operands.count == 2 ? "both" : "all")
                                               : mw_printf(arena, "%s is never true", mw_cite_part(arena, part));
-    const char *hint = found.operands.count   ? advice_on_contradiction(proof, &found)
-                       : mw_is_junction(part) ? NULL
-                                              : explain_port(proof, part);
-    mw_diag *diag =
-        mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, &found.extent, "no row can pass: %s", reason);
+    const char *hint =
+        found.operands.count ? advice_on_contradiction(proof, &found) : mw_advise_on_test(proof, found.test);
+    const char *limit = limit_clause(
+        proof, found.operands.count ? mw_all(&proof->logic, found.holds.items, found.holds.count) : found.test->holds);
+    mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "never-true", branch->output, &found.extent,
+                              "no row can pass: %s%s", reason, limit);
     mw_diag_hint(proof->diags, diag, "%s", hint ? hint : "Change the condition, or remove what it feeds.");
 }
 
@@ -187,7 +167,7 @@ static const char *advice_on_tautology(mw_node_proof *proof, const cause *found)
         return suggest_list(proof->arena, "NOT ", &a, &b);
     if (found->operands.count && mw_solve(&proof->logic, found->holds.items, found->holds.count) == MW_POSSIBLE)
         return suggest_junction(proof->arena, found, "AND");
-    const char *port = mw_is_junction(found->test->expr) ? NULL : explain_port(proof, found->test->expr);
+    const char *port = mw_advise_on_test(proof, found->test);
     return port ? port : "If that is meant, write TRUE, or NOT ISNULL(port) to leave out NULL.";
 }
 
@@ -214,7 +194,8 @@ static void check_always_true(mw_node_proof *proof, const mw_proof_branch *branc
                                      : "";
     cause found = find_cause(proof, &branch->test, MW_OP_OR, has_values);
     mw_diag *diag = mw_remark(proof->diags, MW_WARNING, "always-true", branch->output, &found.extent,
-                              "this is true of every row%s", unless);
+                              "this is true of every row%s%s", unless,
+                              limit_clause(proof, MW_AND(logic, has_values, mw_not(found.test->holds))));
     mw_diag_hint(proof->diags, diag, "%s", advice_on_tautology(proof, &found));
 }
 

@@ -1,7 +1,7 @@
 /* The proofs about one node: its conditions as formulas, and what is known of the rows that reach it. */
 #pragma once
 
-#include "engine/analysis/proof/meaning.h"
+#include "engine/analysis/proof/meaning/meaning.h"
 
 /* An output that takes the rows which meet a condition, or without one all that it is offered. */
 typedef struct mw_proof_branch {
@@ -14,10 +14,16 @@ typedef struct mw_proof_branch {
 
 typedef MW_VEC(mw_proof_branch) mw_proof_branches;
 
+/* A condition that the row has met, or has not. */
+typedef struct mw_term {
+    mw_test test;
+    bool is_met;
+} mw_term;
+
 /* The rows that an earlier Filter or group lets through. */
 typedef struct mw_upstream_filter {
     const mw_output *output;
-    mw_test test; /* its own condition, apart from the groups that come first */
+    MW_VEC(mw_term) terms; /* its own condition, and then those of the groups that come first */
     mw_formula passes;
 } mw_upstream_filter;
 
@@ -31,8 +37,9 @@ typedef struct mw_node_proof {
     const mw_proof_branch *edited; /* the notes are for this one alone, or NULL */
     MW_VEC(const mw_stream *) way; /* that the rows have come, backwards */
     MW_VEC(mw_upstream_filter) upstream_filters;
-    mw_formula arrives; /* the row passes every upstream filter; MW_ALWAYS when no row can */
-    bool is_unreached;  /* no row can, which an earlier node's warning explains */
+    mw_formula arrives;                     /* the row passes every upstream filter; MW_ALWAYS when no row can */
+    bool is_unreached;                      /* no row can, which an earlier node's warning explains */
+    struct mw_example_slots *example_slots; /* NULL until an example is evaluated */
 } mw_node_proof;
 
 /* For the rows of `stream`, which may be NULL. Set `node` and `arena` first, and logic.budget before reading anything.
@@ -54,15 +61,22 @@ bool mw_has_priority(const mw_proof_branch *other, const mw_proof_branch *branch
 /* Of goals that cannot all hold, sets to MW_ALWAYS each of the first `count` that is not needed for that. */
 void mw_keep_needed(mw_logic *logic, mw_formulas *goals, size_t count);
 
+/* Why the formula cannot hold, if the limits of a function are the cause; otherwise NULL. */
+const char *mw_find_limit(mw_node_proof *proof, mw_formula impossible);
+
+/* The hint for one test that always comes out the same, or NULL. */
+const char *mw_advise_on_test(mw_node_proof *proof, const mw_test *test);
+const char *mw_type_of_port(mw_node_proof *proof, const mw_expr *port);
+
 /* A row that reaches the node. Other ports may hold anything. */
 typedef struct mw_sample_row {
-    mw_unknowns ports; /* at their chosen points */
-    const char *text;  /* "a = 1, b = 'x'" */
+    mw_unknowns ports; /* that the claim needs, at their chosen points */
+    const char *text;  /* "a = 1, b = 'x'", with the ports that earlier conditions need */
     bool *meets;       /* by branch, as the evaluator found */
 } mw_sample_row;
 
 /* Whether a NULL from a source or a lookup plainly reaches the port. */
-bool mw_null_reaches(mw_node_proof *proof, const mw_unknown *port);
+bool mw_null_reaches(mw_node_proof *proof, uint32_t slot);
 /* Finds a natural row for which `claim` holds, whatever opaque parts give. `wanted` narrows the search. */
 bool mw_find_row(mw_node_proof *proof, mw_formula claim, mw_formula wanted, mw_sample_row *row);
 

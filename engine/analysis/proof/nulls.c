@@ -38,7 +38,7 @@ static bool port_can_be_null(mw_node_proof *proof, uint32_t slot, unsigned depth
     return false;
 }
 
-bool mw_null_reaches(mw_node_proof *proof, const mw_unknown *port)
+bool mw_null_reaches(mw_node_proof *proof, uint32_t slot)
 {
-    return port_can_be_null(proof, port->slot, 0);
+    return port_can_be_null(proof, slot, 0);
 }

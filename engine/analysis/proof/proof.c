@@ -5,6 +5,8 @@
 
 /* In steps of the search. Warnings and notes have a budget each, so that leaving out notes changes no warning. */
 enum { NODE_BUDGET = 4000000, PLAN_BUDGET = 16000000 };
+/* Relations between values may take one part in so many, so that a large node keeps its plainer proofs. */
+enum { RELATIONS_SHARE = 4 };
 
 typedef struct prover {
     mw_plan *plan;
@@ -45,6 +47,7 @@ static bool spend(mw_node_proof *proof, int64_t *budget, void (*work)(mw_node_pr
 {
     int64_t share = MW_MIN(*budget, NODE_BUDGET);
     proof->logic.budget = share;
+    proof->logic.reserve = share - share / RELATIONS_SHARE;
     work(proof);
     *budget -= share - proof->logic.budget;
     return proof->logic.budget > 0;

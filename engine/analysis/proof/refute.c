@@ -53,7 +53,8 @@ static const char *cite_premise(mw_arena *arena, const mw_premise *premise)
 static const char *explain_filter(mw_node_proof *proof, const mw_upstream_filter *filter)
 {
     const char *link = mw_output_link(proof->arena, filter->output);
-    if (MW_SOLVE(&proof->logic, filter->test.holds) != MW_IMPOSSIBLE)
+    mw_formula holds = filter->terms.items[0].test.holds;
+    if (MW_SOLVE(&proof->logic, holds) != MW_IMPOSSIBLE)
         return mw_printf(proof->arena, "other groups leave no row for %s", link);
     return mw_printf(proof->arena, "%s is never true", mw_cite_part(proof->arena, filter->output->condition));
 }
@@ -93,6 +94,7 @@ static const char *prove(const mw_refuter *refuter, const mw_stream *stream, con
     mw_node_proof proof = {.node = stream->origin->node, .arena = &arena};
     mw_start_proof(&proof, refuter->origins, stream);
     proof.logic.budget = QUESTION_BUDGET;
+    proof.logic.reserve = QUESTION_BUDGET / 2;
     mw_formulas goals = {0};
     for (size_t i = 0; i < count; i++)
         MW_PUSH(&arena, &goals,
@@ -104,7 +106,9 @@ static const char *prove(const mw_refuter *refuter, const mw_stream *stream, con
     const char *reason = NULL;
     if (mw_solve(&proof.logic, goals.items, goals.count) == MW_IMPOSSIBLE) {
         mw_keep_needed(&proof.logic, &goals, goals.count);
-        reason = mw_printf(refuter->arena, "%s", explain(&proof, premises, count, &goals));
+        const char *limit = mw_find_limit(&proof, mw_all(&proof.logic, goals.items, goals.count));
+        reason = mw_printf(refuter->arena, "%s%s%s", explain(&proof, premises, count, &goals), limit ? ", as " : "",
+                           limit ?: "");
     }
     mw_arena_free(&arena);
     return reason;

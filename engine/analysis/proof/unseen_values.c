@@ -1,7 +1,7 @@
 /* Strings in conditions that the data spells otherwise: unseen-value. */
 #include "engine/analysis/proof/proof.h"
 
-#include "engine/analysis/proof/parts.h"
+#include "engine/analysis/proof/meaning/parts.h"
 #include "engine/analysis/proof/sampling.h"
 #include "engine/expr/functions/letters.h"
 #include "engine/run/run.h"

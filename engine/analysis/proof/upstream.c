@@ -36,18 +36,17 @@ mw_proof_branches mw_read_branches(mw_node_proof *proof, const mw_node *node)
 static void add_upstream_filter(mw_node_proof *proof, const mw_output *output)
 {
     mw_proof_branches branches = mw_read_branches(proof, output->node);
-    mw_formulas terms = {0};
-    mw_test own = {0};
-    MW_EACH (branch, &branches) {
-        if (branch->output != output)
-            continue;
-        own = branch->test;
-        MW_PUSH(proof->arena, &terms, own.holds);
-        MW_EACH (other, &branches)
-            if (!other->is_suspect && mw_has_priority(other, branch))
-                MW_PUSH(proof->arena, &terms, mw_not(other->test.holds));
-    }
-    MW_PUSH(proof->arena, &proof->upstream_filters, {output, own, mw_all(&proof->logic, terms.items, terms.count)});
+    const mw_proof_branch *own = &branches.items[output->index];
+    mw_upstream_filter filter = {.output = output};
+    MW_PUSH(proof->arena, &filter.terms, {own->test, true});
+    MW_EACH (other, &branches)
+        if (!other->is_suspect && mw_has_priority(other, own))
+            MW_PUSH(proof->arena, &filter.terms, {other->test, false});
+    mw_formulas parts = {0};
+    MW_EACH (term, &filter.terms)
+        MW_PUSH(proof->arena, &parts, term->test.holds ^ !term->is_met);
+    filter.passes = mw_all(&proof->logic, parts.items, parts.count);
+    MW_PUSH(proof->arena, &proof->upstream_filters, filter);
 }
 
 /* The stream from which this one's rows come unchanged, as through a Filter or a Sorter; or NULL. */
@@ -80,5 +79,5 @@ void mw_finish_reading(mw_node_proof *proof)
     MW_EACH (stream, &proof->way)
         if (mw_picks_rows((*stream)->origin->node))
             add_upstream_filter(proof, (*stream)->origin);
-    mw_logic_close(&proof->logic);
+    mw_close_reader(&proof->reader);
 }

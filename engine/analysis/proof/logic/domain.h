@@ -9,6 +9,7 @@ typedef struct mw_cut {
     mw_value value;
     bool as_double; /* the other value becomes a double first */
     bool ignores_case;
+    bool is_hint; /* no condition names it: it only divides the values more finely */
 } mw_cut;
 
 typedef MW_VEC(mw_cut) mw_cuts;
@@ -16,10 +17,17 @@ typedef MW_VEC(mw_cut) mw_cuts;
 /* How well a value serves as an example, best first. */
 typedef enum mw_example_rank { MW_NAMED, MW_ROUND, MW_NEARBY, MW_ODD, MW_ABSENT } mw_example_rank;
 
+/* The values above `low` and below `high`. Either may be NULL, for no bound. */
+typedef struct mw_gap {
+    const mw_value *low, *high;
+} mw_gap;
+
 typedef struct mw_point {
     mw_value value;
     mw_example_rank rank;
-    bool is_other; /* it equals none of the cuts */
+    bool is_other; /* no condition names it */
+    bool is_alone; /* it stands for no other value */
+    mw_gap gap;    /* otherwise, they lie in this */
 } mw_point;
 
 typedef MW_VEC(mw_point) mw_points;
@@ -29,6 +37,12 @@ typedef MW_VEC(mw_point) mw_points;
 mw_points mw_domain_points(mw_arena *arena, mw_datatype type, const mw_cuts *cuts, int64_t *budget);
 /* Orders a value and a cut as the evaluator does, heeding letter case. */
 int mw_cut_order(const mw_value *value, const mw_cut *cut);
+
+/* No value that the point stands for is below (side -1) or above (side 1) this one. NULL when text has no such bound.
+ */
+mw_value mw_point_edge(mw_datatype type, const mw_point *point, int side);
+/* The least number or date of the type that passes a test which all greater ones pass too; failing that, the last. */
+mw_value mw_first_where(mw_datatype type, bool (*passes)(void *context, const mw_value *value), void *context);
 
 /* For the families of types */
 
@@ -40,11 +54,6 @@ typedef struct mw_domain {
     MW_VEC(mw_str) caseless; /* the cuts that ignore letter case, sorted likewise */
 } mw_domain;
 
-/* The values above `low` and below `high`. Either may be NULL, for no bound. */
-typedef struct mw_gap {
-    const mw_value *low, *high;
-} mw_gap;
-
 typedef struct mw_domain_family {
     void (*mark)(mw_domain *domain, const mw_cuts *cuts);
     /* Gives the value the form that it has in the type; false when the type does not hold it. */
@@ -55,7 +64,9 @@ typedef struct mw_domain_family {
 
 extern const mw_domain_family mw_exact_domain, mw_real_domain, mw_date_domain, mw_text_domain;
 
-void mw_domain_mark(mw_domain *domain, mw_value value, mw_example_rank rank);
+/* `value` is the cut's, in the form that the family keeps. */
+void mw_domain_mark_cut(mw_domain *domain, const mw_cut *cut, mw_value value);
+void mw_domain_mark(mw_domain *domain, mw_point mark);
 /* Sorts the marks, and of equal ones keeps the best example. */
 void mw_domain_sort(mw_domain *domain);
 bool mw_gap_contains(mw_gap gap, const mw_value *value);

@@ -1,10 +1,12 @@
 /* What the domains of all types share, and the domain of dates. */
-#include "engine/analysis/proof/domain.h"
+#include "engine/analysis/proof/logic/domain.h"
 
 #include "engine/value/dates/date.h"
 #include "engine/value/numbers/arithmetic.h"
+#include "engine/value/numbers/digits.h"
 #include "engine/value/order/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const mw_domain_family *family_of(mw_type type)
@@ -20,9 +22,24 @@ int mw_cut_order(const mw_value *value, const mw_cut *cut)
     return mw_value_compare(&compared, &cut->value);
 }
 
-void mw_domain_mark(mw_domain *domain, mw_value value, mw_example_rank rank)
+void mw_domain_mark(mw_domain *domain, mw_point mark)
 {
-    MW_PUSH(domain->arena, &domain->marks, {.value = value, .rank = rank});
+    MW_PUSH(domain->arena, &domain->marks, mark);
+}
+
+static bool is_round(const mw_value *value)
+{
+    if (value->type == MW_DECIMAL)
+        return value->digits % (mw_int128)mw_powers_of_ten[value->scale] == 0;
+    if (value->type == MW_DOUBLE)
+        return value->real == trunc(value->real);
+    return mw_type_is_date(value->type) ? value->date.nanos == 0 : value->text.size > 0;
+}
+
+void mw_domain_mark_cut(mw_domain *domain, const mw_cut *cut, mw_value value)
+{
+    mw_example_rank rank = !cut->is_hint ? MW_NAMED : is_round(&value) ? MW_ROUND : MW_ODD;
+    mw_domain_mark(domain, (mw_point){.value = value, .rank = rank, .is_other = cut->is_hint, .is_alone = true});
 }
 
 static int order_points(const void *left, const void *right)
@@ -39,9 +56,12 @@ void mw_domain_sort(mw_domain *domain)
         return;
     qsort(marks, domain->marks.count, sizeof *marks, order_points);
     size_t kept = 1;
-    for (size_t i = 1; i < domain->marks.count; i++)
+    for (size_t i = 1; i < domain->marks.count; i++) {
         if (!mw_value_same(&marks[i].value, &marks[kept - 1].value))
             marks[kept++] = marks[i];
+        marks[kept - 1].is_alone |= marks[i].is_alone;
+        marks[kept - 1].is_other &= marks[i].is_other;
+    }
     domain->marks.count = kept;
 }
 
@@ -75,7 +95,7 @@ mw_points mw_domain_points(mw_arena *arena, mw_datatype type, const mw_cuts *cut
         mw_gap gap = {.low = i ? &domain.marks.items[i - 1].value : NULL, .high = next ? &next->value : NULL};
         mw_point point;
         if (family->pick(&domain, gap, &point))
-            MW_PUSH(arena, &points, {.value = point.value, .rank = point.rank, .is_other = true});
+            MW_PUSH(arena, &points, {.value = point.value, .rank = point.rank, .is_other = true, .gap = gap});
         if (next && mw_domain_offer(&domain, (mw_gap){0}, *next, &point))
             MW_PUSH(arena, &points, point);
     }
@@ -85,7 +105,7 @@ mw_points mw_domain_points(mw_arena *arena, mw_datatype type, const mw_cuts *cut
 static void mark_dates(mw_domain *domain, const mw_cuts *cuts)
 {
     MW_EACH (cut, cuts)
-        mw_domain_mark(domain, cut->value, MW_NAMED);
+        mw_domain_mark_cut(domain, cut, cut->value);
 }
 
 static bool holds_date(const mw_domain *domain, mw_value *value)

@@ -1,4 +1,4 @@
-#include "engine/analysis/proof/parts.h"
+#include "engine/analysis/proof/meaning/parts.h"
 
 #include "engine/expr/report.h"
 #include "engine/model/plan/outermost.h"

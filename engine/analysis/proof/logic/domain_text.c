@@ -1,6 +1,6 @@
 /* The domains of strings and binary values. A list that ignores letter case matches spellings that lie scattered among
  * the other constants, so each gap also gets a spelling of each such item that it has. */
-#include "engine/analysis/proof/domain.h"
+#include "engine/analysis/proof/logic/domain.h"
 
 #include "engine/expr/functions/letters.h"
 
@@ -105,7 +105,8 @@ static void mark_spellings(mw_domain *domain)
         for (mw_str low = mw_str_of("");
              *domain->budget > 0 && next_spelling(domain, &third_forms, *item, low, &spelling);) {
             *domain->budget -= SPELLING_COST + LETTER_COST * (int64_t)item->size;
-            mw_domain_mark(domain, spelling, mw_is_ascii(spelling.text) ? MW_NEARBY : MW_ODD);
+            mw_domain_mark(domain,
+                           (mw_point){.value = spelling, .rank = mw_is_ascii(spelling.text) ? MW_NEARBY : MW_ODD});
             size_t next = first_mark_from(domain, count, spelling.text);
             if (next == count)
                 break;
@@ -117,7 +118,7 @@ static void mark_spellings(mw_domain *domain)
 static void mark_text(mw_domain *domain, const mw_cuts *cuts)
 {
     MW_EACH (cut, cuts) {
-        mw_domain_mark(domain, cut->value, MW_NAMED);
+        mw_domain_mark_cut(domain, cut, cut->value);
         if (cut->ignores_case)
             MW_PUSH(domain->arena, &domain->caseless, cut->value.text);
     }

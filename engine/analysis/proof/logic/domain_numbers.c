@@ -1,5 +1,5 @@
 /* The domains of integers, decimals and doubles. */
-#include "engine/analysis/proof/domain.h"
+#include "engine/analysis/proof/logic/domain.h"
 
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/real.h"
@@ -30,7 +30,9 @@ static void mark_edge(mw_domain *domain, const mw_cut *cut, int scale, int order
         else
             low = middle + 1;
     }
-    mw_domain_mark(domain, mw_decimal(low, scale), has_fixed_scale(domain) ? MW_ROUND : MW_ODD);
+    mw_example_rank rank = has_fixed_scale(domain) ? MW_ROUND : MW_ODD;
+    mw_domain_mark(
+        domain, (mw_point){.value = mw_decimal(low, scale), .rank = rank, .is_other = cut->is_hint, .is_alone = true});
 }
 
 /* Many decimals round to one double, so a comparison with it changes at the two ends of that run. */
@@ -40,7 +42,7 @@ static void mark_double(mw_domain *domain, const mw_cut *cut)
     mw_numeral numeral = mw_real_shortest(real.real);
     bool rounded = false;
     if (mw_numeral_to_decimal(&numeral, MW_DECIMAL_DIGITS, MW_HALF_AWAY, &written, &rounded))
-        mw_domain_mark(domain, written, MW_NAMED);
+        mw_domain_mark_cut(domain, cut, written);
     /* With no scale, the places that are left differ on the two sides of a power of ten. */
     int spread = !has_fixed_scale(domain);
     int whole_digits = fabs(real.real) < 1 ? 0 : (int)log10(fabs(real.real)) + 1;
@@ -57,7 +59,7 @@ static void mark_exact(mw_domain *domain, const mw_cuts *cuts)
         if (cut->as_double || cut->value.type == MW_DOUBLE)
             mark_double(domain, cut);
         else
-            mw_domain_mark(domain, mw_as_decimal(&cut->value), MW_NAMED);
+            mw_domain_mark_cut(domain, cut, mw_as_decimal(&cut->value));
     }
 }
 
@@ -105,7 +107,7 @@ const mw_domain_family mw_exact_domain = {.mark = mark_exact, .holds = holds_exa
 static void mark_real(mw_domain *domain, const mw_cuts *cuts)
 {
     MW_EACH (cut, cuts)
-        mw_domain_mark(domain, mw_widen(&cut->value, MW_DOUBLE), MW_NAMED);
+        mw_domain_mark_cut(domain, cut, mw_widen(&cut->value, MW_DOUBLE));
 }
 
 static bool holds_real(const mw_domain *domain, mw_value *value)

@@ -1,12 +1,12 @@
-/* The meaning of comparisons, IN, ISNULL, IIF, DECODE, AND, OR and NOT. */
-#include "engine/analysis/proof/meaning.h"
+/* The meaning of comparisons, IN, ISNULL, AND, OR and NOT. */
+#include "engine/analysis/proof/meaning/meaning.h"
 
 #include "engine/expr/functions/letters.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/order/compare.h"
 
-/* Past these a part is opaque, which keeps the stack small. */
-enum { MAX_DEPTH = 1200, MAX_DECODE_ARGUMENTS = 1000 };
+/* Past this a part is opaque, which keeps the stack small. */
+enum { MAX_DEPTH = 1200 };
 
 static const mw_cut zero = {.value.type = MW_INTEGER};
 
@@ -22,7 +22,7 @@ static mw_formula case_is_present(const mw_case *each)
     return each->unknown ? each->unknown->is_present : mw_is_null(&each->constant) ? MW_NEVER : MW_ALWAYS;
 }
 
-static mw_formula is_present(mw_reader *reader, const mw_cases *cases)
+mw_formula mw_has_value(mw_reader *reader, const mw_cases *cases)
 {
     mw_logic *logic = reader->logic;
     mw_formulas absences = {0};
@@ -41,7 +41,7 @@ static unsigned mirrored(unsigned orders)
     return (orders & MW_SAME) | (orders & MW_BELOW ? MW_ABOVE : 0) | (orders & MW_ABOVE ? MW_BELOW : 0);
 }
 
-static mw_formula compare_two(mw_reader *reader, const mw_case *a, const mw_case *b, unsigned orders)
+mw_formula mw_compare_two(mw_reader *reader, const mw_case *a, const mw_case *b, unsigned orders)
 {
     mw_logic *logic = reader->logic;
     if (case_is_present(a) == MW_NEVER || case_is_present(b) == MW_NEVER)
@@ -49,7 +49,7 @@ static mw_formula compare_two(mw_reader *reader, const mw_case *a, const mw_case
     if (!a->unknown && !b->unknown)
         return orders & order_bit(mw_value_compare(&a->constant, &b->constant)) ? MW_ALWAYS : MW_NEVER;
     if (!a->unknown || (b->unknown && b->unknown->number < a->unknown->number))
-        return compare_two(reader, b, a, mirrored(orders));
+        return mw_compare_two(reader, b, a, mirrored(orders));
     if (a->unknown == b->unknown && a->as_double == b->as_double)
         return orders & MW_SAME ? a->unknown->is_present : MW_NEVER;
     if (b->unknown || a->has_open_type)
@@ -60,22 +60,22 @@ static mw_formula compare_two(mw_reader *reader, const mw_case *a, const mw_case
     return mw_compares(logic, a->unknown, orders, cut, 1);
 }
 
-static mw_formula compare(mw_reader *reader, const mw_cases *left, const mw_cases *right, unsigned orders)
+mw_formula mw_compare_cases(mw_reader *reader, const mw_cases *left, const mw_cases *right, unsigned orders)
 {
     mw_logic *logic = reader->logic;
     mw_formulas ways = {0};
     MW_EACH (a, left)
         for (size_t i = 0; i < right->count && --logic->budget > 0; i++) {
             const mw_case *b = &right->items[i];
-            MW_PUSH(logic->arena, &ways, MW_AND(logic, a->when, b->when, compare_two(reader, a, b, orders)));
+            MW_PUSH(logic->arena, &ways, MW_AND(logic, a->when, b->when, mw_compare_two(reader, a, b, orders)));
         }
     return mw_any(logic, ways.items, ways.count);
 }
 
 static mw_test test_comparison(mw_reader *reader, const mw_cases *left, const mw_cases *right, unsigned orders)
 {
-    return (mw_test){.holds = compare(reader, left, right, orders),
-                     .fails = compare(reader, left, right, MW_ANY_ORDER & ~orders)};
+    return (mw_test){.holds = mw_compare_cases(reader, left, right, orders),
+                     .fails = mw_compare_cases(reader, left, right, MW_ANY_ORDER & ~orders)};
 }
 
 static mw_test test_junction(mw_reader *reader, const mw_expr *expr)
@@ -128,7 +128,9 @@ static mw_formula is_listed(mw_reader *reader, const mw_case *sought, const mw_c
     if (sought->unknown) {
         mw_cut *cuts = MW_NEW_ARRAY(logic->arena, mw_cut, items->count);
         for (size_t i = 0; i < items->count; i++)
-            cuts[i] = (mw_cut){items->items[i].value, sought->as_double, items->items[i].ignores_case};
+            cuts[i] = (mw_cut){.value = items->items[i].value,
+                               .as_double = sought->as_double,
+                               .ignores_case = items->items[i].ignores_case};
         return mw_compares(logic, sought->unknown, MW_SAME, cuts, items->count);
     }
     MW_EACH (item, items)
@@ -152,13 +154,13 @@ static mw_test test_list(mw_reader *reader, const mw_expr *in)
             MW_PUSH(logic->arena, &constants, {.value = *constant, .ignores_case = is_caseless});
         } else if (!constant) {
             mw_cases item = mw_read_cases(reader, in->operands[i], true);
-            MW_PUSH(logic->arena, &ways, compare(reader, &sought, &item, MW_SAME));
+            MW_PUSH(logic->arena, &ways, mw_compare_cases(reader, &sought, &item, MW_SAME));
         }
     }
     MW_EACH (each, &sought)
         MW_PUSH(logic->arena, &ways, MW_AND(logic, each->when, is_listed(reader, each, &constants)));
     mw_formula holds = mw_any(logic, ways.items, ways.count);
-    return (mw_test){.holds = holds, .fails = MW_AND(logic, is_present(reader, &sought), mw_not(holds))};
+    return (mw_test){.holds = holds, .fails = MW_AND(logic, mw_has_value(reader, &sought), mw_not(holds))};
 }
 
 static bool is_beyond_reach(const mw_reader *reader)
@@ -184,7 +186,7 @@ static mw_test test_operator(mw_reader *reader, const mw_expr *expr)
     }
     mw_cases left = mw_read_cases(reader, expr->operands[0], mw_is_comparison(expr));
     if (!mw_is_comparison(expr)) {
-        mw_formula has_value = is_present(reader, &left);
+        mw_formula has_value = mw_has_value(reader, &left);
         return (mw_test){.holds = mw_not(has_value), .fails = has_value};
     }
     mw_cases right = mw_read_cases(reader, expr->operands[1], true);
@@ -206,77 +208,29 @@ mw_test mw_read_test(mw_reader *reader, const mw_expr *expr)
     return test;
 }
 
-static void add_case(mw_reader *reader, mw_cases *cases, mw_formula when, mw_case added)
+void mw_add_case(mw_reader *reader, mw_cases *cases, mw_formula when, mw_case added)
 {
     added.when = MW_AND(reader->logic, when, added.when);
     if (added.when != MW_NEVER && --reader->logic->budget > 0)
         MW_PUSH(reader->logic->arena, cases, added);
 }
 
-static void add_branch(mw_reader *reader, mw_cases *cases, mw_formula when, const mw_expr *branch, bool is_compared)
-{
-    mw_cases values = mw_read_cases(reader, branch, is_compared);
-    MW_EACH (each, &values)
-        add_case(reader, cases, when, *each);
-}
-
 static mw_cases cases_of_test(mw_reader *reader, const mw_expr *expr)
 {
     mw_test test = mw_read_test(reader, expr);
     mw_cases cases = {0};
-    add_case(reader, &cases, test.holds, (mw_case){.constant = mw_integer(true)});
-    add_case(reader, &cases, test.fails, (mw_case){.constant = mw_integer(false)});
+    mw_add_case(reader, &cases, test.holds, (mw_case){.constant = mw_integer(true)});
+    mw_add_case(reader, &cases, test.fails, (mw_case){.constant = mw_integer(false)});
     if (test.holds != mw_not(test.fails))
-        add_case(reader, &cases, MW_AND(reader->logic, mw_not(test.holds), mw_not(test.fails)), (mw_case){0});
-    return cases;
-}
-
-static mw_cases cases_of_iif(mw_reader *reader, const mw_expr *iif, bool is_compared)
-{
-    enum { TEST, THEN, OTHERWISE };
-    mw_formula holds = mw_read_test(reader, iif->operands[TEST]).holds;
-    mw_cases cases = {0};
-    add_branch(reader, &cases, holds, iif->operands[THEN], is_compared);
-    if (iif->child_count > OTHERWISE)
-        add_branch(reader, &cases, mw_not(holds), iif->operands[OTHERWISE], is_compared);
-    else if (iif->children[THEN]->varies_by_run) /* what is left out depends on its type */
-        add_case(reader, &cases, mw_not(holds), mw_read_opaque(reader, iif).items[0]);
-    else
-        add_case(reader, &cases, mw_not(holds),
-                 (mw_case){.constant = mw_type_is_date(iif->type) ? mw_null() : mw_value_initial(iif->type)});
-    return cases;
-}
-
-mw_formula mw_read_match(mw_reader *reader, const mw_cases *sought, const mw_expr *search)
-{
-    mw_logic *logic = reader->logic;
-    mw_cases item = mw_read_cases(reader, search, false);
-    return MW_OR(logic, compare(reader, sought, &item, MW_SAME),
-                 MW_AND(logic, mw_not(is_present(reader, sought)), mw_not(is_present(reader, &item))));
-}
-
-static mw_cases cases_of_decode(mw_reader *reader, const mw_expr *decode, bool is_compared)
-{
-    mw_logic *logic = reader->logic;
-    mw_cases sought = mw_read_cases(reader, decode->operands[0], false), cases = {0};
-    mw_formula unmatched = MW_ALWAYS;
-    size_t at = 1;
-    for (; at + 1 < decode->child_count; at += 2) {
-        mw_formula matches = mw_read_match(reader, &sought, decode->operands[at]);
-        add_branch(reader, &cases, MW_AND(logic, unmatched, matches), decode->operands[at + 1], is_compared);
-        unmatched = MW_AND(logic, unmatched, mw_not(matches));
-    }
-    if (at < decode->child_count)
-        add_branch(reader, &cases, unmatched, decode->operands[at], is_compared);
-    else
-        add_case(reader, &cases, unmatched, (mw_case){0});
+        mw_add_case(reader, &cases, MW_AND(reader->logic, mw_not(test.holds), mw_not(test.fails)), (mw_case){0});
     return cases;
 }
 
 static mw_cases cases_widened(mw_reader *reader, const mw_expr *conversion, bool is_compared)
 {
-    mw_cases cases = {0};
-    add_branch(reader, &cases, MW_ALWAYS, conversion->operands[0], is_compared);
+    mw_cases given = mw_read_cases(reader, conversion->operands[0], is_compared), cases = {0};
+    MW_EACH (each, &given)
+        mw_add_case(reader, &cases, MW_ALWAYS, *each);
     MW_EACH (each, &cases) {
         each->as_double |= conversion->type == MW_DOUBLE;
         each->constant = mw_widen(&each->constant, conversion->type);
@@ -292,13 +246,12 @@ static mw_cases cases_within_reach(mw_reader *reader, const mw_expr *expr, bool 
         return cases_widened(reader, expr, is_compared);
     if (is_understood_test(reader, expr))
         return cases_of_test(reader, expr);
-    if (mw_is_call_of(expr, "IIF"))
-        return cases_of_iif(reader, expr, is_compared);
-    if (mw_is_call_of(expr, "DECODE") && expr->child_count <= MAX_DECODE_ARGUMENTS)
-        return cases_of_decode(reader, expr, is_compared);
-    mw_cases cases = expr->kind == MW_EXPR_PORT ? mw_read_port(reader, expr) : mw_read_opaque(reader, expr);
+    mw_cases cases = {0};
+    if (mw_read_choice(reader, expr, is_compared, &cases))
+        return cases;
+    cases = expr->kind == MW_EXPR_PORT ? mw_read_port(reader, expr) : mw_read_operation(reader, expr);
     if (is_compared)
-        MW_PUSH(reader->logic->arena, &reader->compared, {expr, is_present(reader, &cases)});
+        MW_PUSH(reader->logic->arena, &reader->compared, {expr, mw_has_value(reader, &cases)});
     return cases;
 }
 
@@ -313,5 +266,13 @@ mw_cases mw_read_cases(mw_reader *reader, const mw_expr *expr, bool is_compared)
     reader->depth++;
     mw_cases cases = cases_within_reach(reader, expr, is_compared);
     reader->depth--;
+    return cases;
+}
+
+mw_cases mw_read_operand(mw_reader *reader, const mw_expr *expr)
+{
+    size_t compared = reader->compared.count;
+    mw_cases cases = mw_read_cases(reader, expr, false);
+    reader->compared.count = compared;
     return cases;
 }

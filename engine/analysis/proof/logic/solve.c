@@ -1,6 +1,6 @@
 /* The search. It narrows each unknown's allowed points as far as the goals force, then tries one open comparison both
  * ways. It turns first to the alternatives that have failed most, so that unrelated groups do not multiply the work. */
-#include "engine/analysis/proof/logic.h"
+#include "engine/analysis/proof/logic/logic.h"
 
 enum { SEARCH_BUDGET = 500000, MAX_GUESSES = 2000 };
 enum { FAILS = -1, OPEN, HOLDS };
@@ -39,7 +39,8 @@ static int judge(mw_logic *logic, mw_formula formula)
     if (gate->judged != logic->pass) {
         int truth = HOLDS;
         if (gate->unknown) {
-            truth = judge_points(gate);
+            bool is_loose = gate->is_sampled && logic->fixing_pass == logic->pass && gate->unknown->seen != logic->pass;
+            truth = is_loose ? OPEN : judge_points(gate);
             logic->budget -= (int64_t)(gate->unknown->words / WORDS_A_STEP);
         }
         for (size_t i = 0; i < gate->part_count && truth != FAILS; i++) {
@@ -60,21 +61,80 @@ static void set_word(mw_logic *logic, mw_point_word *word, mw_point_word value)
     *word = value;
 }
 
-/* Returns whether a point is left. */
+static void add_pending(mw_logic *logic, mw_unknown *unknown)
+{
+    if (unknown->is_pending || (!unknown->links.count && !unknown->facts.count))
+        return;
+    unknown->is_pending = true;
+    MW_PUSH(logic->arena, &logic->pending, unknown);
+}
+
+static mw_unknown *take_pending(mw_logic *logic)
+{
+    mw_unknown *unknown = logic->pending.items[--logic->pending.count];
+    unknown->is_pending = false;
+    return unknown;
+}
+
+/* Keeps the points that are among these, or with `sign` those that are not. Returns whether one is left. */
+static bool keep_points(mw_logic *logic, mw_unknown *unknown, const mw_point_word *points, bool sign)
+{
+    mw_point_word *allowed = unknown->allowed, left = 0;
+    size_t before = logic->trail.count;
+    for (size_t i = 0; i < unknown->words; i++) {
+        set_word(logic, &allowed[i], allowed[i] & (sign ? ~points[i] : points[i]));
+        left |= allowed[i];
+    }
+    logic->budget -= (int64_t)unknown->words;
+    if (logic->trail.count != before)
+        add_pending(logic, unknown);
+    return left != 0;
+}
+
 static bool narrow(mw_logic *logic, mw_formula comparison)
 {
     const mw_gate *gate = mw_gate_of(logic, comparison);
-    mw_point_word *allowed = gate->unknown->allowed, left = 0;
-    for (size_t i = 0; i < gate->unknown->words; i++) {
-        set_word(logic, &allowed[i], allowed[i] & (mw_is_negated(comparison) ? ~gate->points[i] : gate->points[i]));
-        left |= allowed[i];
+    return keep_points(logic, gate->unknown, gate->points, mw_is_negated(comparison));
+}
+
+static bool allows_any(const mw_unknown *unknown, size_t first, size_t end)
+{
+    for (size_t word = first / MW_POINTS_A_WORD; word * MW_POINTS_A_WORD < end; word++) {
+        size_t start = word * MW_POINTS_A_WORD;
+        mw_point_word points = 0;
+        mw_add_points(&points, MW_MAX(first, start) - start, MW_MIN(end - start, (size_t)MW_POINTS_A_WORD));
+        if (unknown->allowed[word] & points)
+            return true;
     }
-    logic->budget -= (int64_t)gate->unknown->words;
-    return left != 0;
+    return false;
+}
+
+/* Keeps the arguments that can give an allowed result, and the results that an allowed argument can give. */
+static bool follow_link(mw_logic *logic, const mw_link *link)
+{
+    mw_unknown *from = link->from, *to = link->to;
+    size_t values = mw_value_count(to);
+    bool may_be_null = allows_any(to, values, to->points.count);
+    mw_point_word arguments[MW_MOST_LINKED_POINTS / MW_POINTS_A_WORD] = {0}, *results = link->room;
+    memset(results, 0, to->words * sizeof *results);
+    mw_add_points(results, values, to->points.count);
+    for (size_t i = 0; i < from->points.count; i++) {
+        const mw_image *image = &link->images[i];
+        if (!mw_has_point(from->allowed, i))
+            continue;
+        logic->budget -= (int64_t)to->words;
+        if (may_be_null || allows_any(to, image->first, image->end)) {
+            mw_add_points(arguments, i, i + 1);
+            mw_add_points(results, image->first, image->end);
+        }
+    }
+    return keep_points(logic, from, arguments, false) && keep_points(logic, to, results, false);
 }
 
 static void undo(mw_logic *logic, size_t length)
 {
+    while (logic->pending.count)
+        take_pending(logic);
     while (logic->trail.count > length) {
         const struct mw_narrowing *last = &logic->trail.items[--logic->trail.count];
         *last->word = last->before;
@@ -134,6 +194,34 @@ static bool is_spent(const search *state)
     return state->logic->budget <= state->floor;
 }
 
+/* It works on a copy of the search, so that the alternatives of facts are never chosen among. */
+static bool draw_consequences(search state)
+{
+    mw_logic *logic = state.logic;
+    while (logic->pending.count && !is_spent(&state)) {
+        const mw_unknown *unknown = take_pending(logic);
+        MW_EACH (link, &unknown->links)
+            if (!follow_link(logic, *link))
+                return false;
+        logic->pass++;
+        MW_EACH (fact, &unknown->facts)
+            if (!require(&state, *fact))
+                return false;
+    }
+    return true;
+}
+
+void mw_settle(mw_logic *logic)
+{
+    for (size_t i = logic->unknowns.count; i-- > 0;)
+        add_pending(logic, logic->unknowns.items[i]);
+    /* Were they to contradict one another, anything could be proved. */
+    if (!draw_consequences((search){.logic = logic, .floor = MW_MAX(logic->budget - SEARCH_BUDGET, 0)}))
+        logic->budget = 0;
+    logic->trail.count = 0;
+    undo(logic, 0);
+}
+
 static bool propagate(search *state)
 {
     size_t before;
@@ -144,6 +232,8 @@ static bool propagate(search *state)
         for (size_t i = 0; i < state->goal_count; i++)
             if (!require(state, state->goals[i]))
                 return false;
+        if (!draw_consequences(*state))
+            return false;
     } while (state->logic->trail.count != before && !is_spent(state));
     return true;
 }
@@ -223,13 +313,14 @@ bool mw_follows_from(mw_logic *logic, const mw_unknowns *fixed, mw_formula formu
 {
     if (logic->budget <= 0)
         return false;
+    logic->fixing_pass = ++logic->pass;
     MW_EACH (each, fixed) {
+        (*each)->seen = logic->pass;
         size_t word = (*each)->chosen / MW_POINTS_A_WORD, bit = (*each)->chosen % MW_POINTS_A_WORD;
         for (size_t i = 0; i < (*each)->words; i++)
             set_word(logic, &(*each)->allowed[i], i == word ? (mw_point_word)1 << bit : 0);
         logic->budget -= (int64_t)(*each)->words;
     }
-    logic->pass++;
     bool holds = judge(logic, formula) == HOLDS;
     undo(logic, 0);
     return holds;
