@@ -20,6 +20,8 @@ bool mw_is_one_of(const mw_expr *expr, const char *names);
 /* NULL when it is left out, may vary or is NULL. */
 const mw_value *mw_fixed_argument(const mw_expr *expr, size_t index);
 bool mw_has_open_type(const mw_cases *cases);
+/* It is a date now, but would be a datetime if a parameter gave it another format or part. */
+bool mw_may_gain_time(const mw_slot_origin *origins, const mw_expr *expr);
 
 /* unknowns.c */
 

@@ -66,6 +66,17 @@ static void hint_lengths(mw_logic *logic, mw_unknown *from, const mw_value *leng
             hint_text(logic, from, (mw_str){letters, (size_t)(length->integer + more)});
 }
 
+/* A day in each month, which between them fall on each day of the week, so that an example can be found. */
+static void hint_days(mw_logic *logic, mw_unknown *from, const mw_value *part)
+{
+    enum { YEAR = 2024 };
+    bool is_day = part->type == MW_INTEGER && part->integer > 0 && part->integer <= mw_days_in_month(YEAR, 1);
+    for (int month = 1; month <= MW_MONTHS; month++) {
+        mw_date date = {.day = mw_day_number(YEAR, month, month == 1 && is_day ? (int)part->integer : 1)};
+        mw_hint(logic, from, (mw_cut){.value = mw_date_value(date, MW_DATE)});
+    }
+}
+
 static void carry_cut_back(mw_reader *reader, const mw_unknown *unknown, mw_trend trend, mw_cut cut)
 {
     mw_logic *logic = reader->logic;
@@ -87,6 +98,8 @@ static void carry_cut_back(mw_reader *reader, const mw_unknown *unknown, mw_tren
             hint_after_prefix(logic, from, cut.value.text);
     } else if (mw_is_one_of(unknown->derivation->expr, "LENGTH")) {
         hint_lengths(logic, from, &cut.value);
+    } else if (mw_type_is_date(from->type.type)) {
+        hint_days(logic, from, &cut.value);
     }
 }
 

@@ -11,7 +11,8 @@ typedef struct mw_slot_origin {
     const mw_port *port; /* the first that has it, or NULL */
     const mw_step *step; /* that fills it, or NULL */
     const mw_stream *stream;
-    bool spans_rows; /* a variable that is read before it is set */
+    bool spans_rows;    /* a variable that is read before it is set */
+    bool may_gain_time; /* see mw_may_gain_time */
 } mw_slot_origin;
 
 /* By slot. */

@@ -192,9 +192,7 @@ static mw_cases read_computed(mw_reader *reader, const mw_expr *expr, mw_derivat
     mw_formula has_value = has_arguments(reader, expr, operands);
     if (has_value == MW_NEVER)
         return mw_one_case(reader, (mw_case){0});
-    bool may_widen = expr->type == MW_DATE && expr->varies_by_run;
-    if (mw_can_apply(expr, derivation->subject) && operands[derivation->subject].count <= MW_MOST_APPLIED_CASES &&
-        !may_widen)
+    if (mw_can_apply(expr, derivation->subject) && operands[derivation->subject].count <= MW_MOST_APPLIED_CASES)
         return mw_apply_to_cases(reader, derivation, (mw_datatype){.type = expr->type}, !is_total(expr));
     mw_add_case(reader, &cases, has_value, mw_read_result(reader, expr, derivation, !is_total(expr)).items[0]);
     mw_add_case(reader, &cases, mw_not(has_value), (mw_case){0});
@@ -204,7 +202,7 @@ static mw_cases read_computed(mw_reader *reader, const mw_expr *expr, mw_derivat
 mw_cases mw_read_operation(mw_reader *reader, const mw_expr *expr)
 {
     if (expr->type == MW_NULL || expr->height > MAX_HEIGHT || expr->child_count > MAX_OPERANDS ||
-        !mw_can_afford_relations(reader->logic))
+        !mw_can_afford_relations(reader->logic) || mw_may_gain_time(reader->origins, expr))
         return mw_read_opaque(reader, expr);
     mw_derivation *derivation = MW_NEW(reader->logic->arena, mw_derivation);
     derivation->expr = expr;

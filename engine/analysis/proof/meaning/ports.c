@@ -1,11 +1,29 @@
 /* The meaning of a port: what its type allows, and what an earlier step computes for it. */
 #include "engine/analysis/proof/meaning/derivation.h"
 
+bool mw_may_gain_time(const mw_slot_origin *origins, const mw_expr *expr)
+{
+    if (expr->type != MW_DATE)
+        return false;
+    bool may = expr->kind == MW_EXPR_PORT ? origins[expr->slot].may_gain_time
+                                          : mw_is_one_of(expr, "TO_DATE ADD_TO_DATE SET_DATE_PART") &&
+                                                expr->child_count > 1 && expr->children[1]->varies_by_run;
+    for (size_t i = 0; i < expr->child_count && !may; i++)
+        may = mw_may_gain_time(origins, expr->children[i]);
+    return may;
+}
+
 static void note_ports(mw_slot_origin *origins, const mw_ports *ports)
 {
-    MW_EACH (port, ports)
-        if (!origins[(*port)->slot].port)
-            origins[(*port)->slot].port = *port;
+    MW_EACH (each, ports) {
+        const mw_port *port = *each;
+        if (origins[port->slot].port)
+            continue;
+        origins[port->slot].port = port;
+        if (port->type == MW_DATE && !(port->element && mw_given(port->element, "type")))
+            origins[port->slot].may_gain_time = port->expr ? mw_may_gain_time(origins, port->expr)
+                                                           : port->from && origins[port->from->slot].may_gain_time;
+    }
 }
 
 const mw_slot_origin *mw_slot_origins(mw_arena *arena, const mw_plan *plan)
@@ -51,7 +69,10 @@ const mw_step *mw_defining_step(const mw_reader *reader, uint32_t slot)
         mw_expr_each_slot(step->expr, note_spanning, &search);
     else
         note_spanning(&search, step->from);
-    return search.spans_rows ? NULL : step;
+    /* The step would then convert the value, or fill another type of port. */
+    bool may_change =
+        step->expr ? mw_may_gain_time(reader->origins, step->expr) : reader->origins[step->from].may_gain_time;
+    return search.spans_rows || may_change ? NULL : step;
 }
 
 /* False when the port would hold something other than a constant or another port's value. */
@@ -82,6 +103,8 @@ static mw_datatype datatype_of(const mw_reader *reader, const mw_expr *port)
 {
     const mw_port *declared = reader->origins[port->slot].port;
     bool is_unbounded = mw_type_is_numeric(port->type) && reader->settings->arithmetic == MW_FLOATING;
+    if (mw_may_gain_time(reader->origins, port))
+        return (mw_datatype){.type = MW_DATETIME};
     if (!declared || declared->datatype.type != port->type || is_unbounded)
         return (mw_datatype){.type = port->type};
     mw_datatype type = declared->datatype;

@@ -56,13 +56,6 @@ static const char *finish_key(mw_reader *reader, spelling *key)
     return mw_buf_finish(&key->text, reader->logic->arena);
 }
 
-/* A parameter may bring a time of day where its default brings none, as the format of TO_DATE does. */
-static mw_datatype type_of_result(const mw_expr *expr)
-{
-    bool may_widen = expr->type == MW_DATE && expr->kind == MW_EXPR_CALL && expr->varies_by_run;
-    return (mw_datatype){.type = may_widen ? MW_DATETIME : expr->type};
-}
-
 mw_cases mw_read_result(mw_reader *reader, const mw_expr *expr, const mw_derivation *derivation, bool may_be_null)
 {
     spelling spelt = {0};
@@ -72,7 +65,9 @@ mw_cases mw_read_result(mw_reader *reader, const mw_expr *expr, const mw_derivat
     const mw_cases *known = spelt.has_open_type || spelt.is_volatile ? NULL : mw_recall_cases(reader, key);
     if (known)
         return *known;
-    mw_datatype type = spelt.has_open_type ? (mw_datatype){.type = MW_INTEGER} : type_of_result(expr);
+    mw_datatype type = {.type = spelt.has_open_type                       ? MW_INTEGER
+                                : mw_may_gain_time(reader->origins, expr) ? MW_DATETIME
+                                                                          : expr->type};
     mw_unknown *unknown = mw_unknown_new(reader->logic, type, may_be_null || spelt.has_open_type);
     unknown->derivation = spelt.has_open_type ? NULL : derivation;
     return mw_remember_cases(reader, key,
