@@ -7,14 +7,14 @@
 #include "tui/editor/connections.h"
 #include "tui/files/default_outputs.h"
 #include "tui/files/saved_state.h"
+#include "tui/invented/choosing.h"
 #include "tui/workspace/revisions.h"
+#include "tui/workspace/stand_ins.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
 #include "widgets/terminal.h"
-#include "tui/invented/choosing.h"
-#include "tui/workspace/stand_ins.h"
 
 #include <unistd.h>
 
@@ -238,7 +238,8 @@ static bool leaves_invented_rows(designer *app)
     wg_page_add(&page, WG_PLAIN,
                 "Invented rows never reach a target. To run, go back to the real sources; you are then asked to "
                 "confirm the run.\n");
-    wg_key key = wg_ask("The rows are invented", &page, (wg_button[]){{"Cancel", KEY_CANCEL}, {"Real sources", 'V'}, {0}});
+    wg_key key =
+        wg_ask("The rows are invented", &page, (wg_button[]){{"Cancel", KEY_CANCEL}, {"Real sources", 'V'}, {0}});
     wg_page_free(&page);
     if (key == 'V')
         choosing_stop_inventing(app);

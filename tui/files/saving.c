@@ -9,9 +9,9 @@
 #include "tui/files/saved_state.h"
 #include "tui/files/state.h"
 #include "tui/workspace/revisions.h"
+#include "tui/workspace/shell_calls.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
-#include "tui/workspace/shell_calls.h"
 
 #include <strings.h>
 #include <unistd.h>

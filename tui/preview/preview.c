@@ -2,6 +2,8 @@
 
 #include "engine/value/fields/field.h"
 #include "tui/editor/cleaning.h"
+#include "tui/invented/following.h"
+#include "tui/invented/keeping.h"
 #include "tui/preview/keep_test.h"
 #include "tui/preview/matches.h"
 #include "tui/preview/profile.h"
@@ -14,9 +16,7 @@
 #include "tui/workspace/problems.h"
 #include "tui/workspace/selection.h"
 #include "tui/workspace/text.h"
-#include "tui/invented/following.h"
 #include "tui/workspace/unread_source.h"
-#include "tui/invented/keeping.h"
 
 enum { NUMBER_COLUMNS = 1 };
 enum { RECORD_PORT, RECORD_TYPE, RECORD_VALUE, RECORD_COLUMNS };

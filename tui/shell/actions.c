@@ -8,6 +8,10 @@
 #include "tui/commands/testing.h"
 #include "tui/diagram/looks.h"
 #include "tui/files/saving.h"
+#include "tui/invented/choosing.h"
+#include "tui/invented/following.h"
+#include "tui/invented/keeping.h"
+#include "tui/invented/menu.h"
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
 #include "tui/reuse/copying.h"
@@ -24,10 +28,6 @@
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/text.h"
 #include "widgets/dialog.h"
-#include "tui/invented/choosing.h"
-#include "tui/invented/following.h"
-#include "tui/invented/keeping.h"
-#include "tui/invented/menu.h"
 
 static void next_pane(designer *app)
 {

@@ -1,13 +1,13 @@
 #include "tui/shell/header.h"
 
 #include "tui/commands/running.h"
+#include "tui/invented/following.h"
 #include "tui/shell/visits.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/problems.h"
 #include "tui/workspace/revisions.h"
-#include "tui/workspace/text.h"
-#include "tui/invented/following.h"
 #include "tui/workspace/stand_ins.h"
+#include "tui/workspace/text.h"
 
 /* It comes first, so that no screen is too narrow for it. */
 static const char *caveat_of(designer *app)
@@ -33,7 +33,8 @@ void header_draw(designer *app, wg_rect line)
                                : "";
     const char *caveat = caveat_of(app), *gap = *caveat ? " · " : "";
     wg_pen pen = wg_pen_at(wg_inset(line, 1, 0), 0), name = pen;
-    pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s%s%s · %s%s", caveat, gap, verdict, rows, rejected)), line.width / 4);
+    pen.x = MW_MAX(pen.right - wg_width(scratch_text(app, "%s%s%s · %s%s", caveat, gap, verdict, rows, rejected)),
+                   line.width / 4);
     name.right = pen.x - (int)strlen(" * ");
     wg_put(&name, WG_BOLD, visit_title(app, name.right - name.x));
     name.right = pen.x;

@@ -2,6 +2,7 @@
 
 #include "tui/commands/running.h"
 #include "tui/files/recovery.h"
+#include "tui/invented/following.h"
 #include "tui/shell/panes.h"
 #include "tui/shell/screen.h"
 #include "tui/shell/travel.h"
@@ -13,7 +14,6 @@
 #include "tui/workspace/text.h"
 #include "widgets/grid.h"
 #include "widgets/layer.h"
-#include "tui/invented/following.h"
 
 static void explain_dead_key(designer *app, wg_key key)
 {

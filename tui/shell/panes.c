@@ -2,6 +2,8 @@
 
 #include "tui/diagram/diagram.h"
 #include "tui/files/recovery.h"
+#include "tui/invented/following.h"
+#include "tui/invented/remembered.h"
 #include "tui/preview/preview.h"
 #include "tui/preview/rows.h"
 #include "tui/shell/header.h"
@@ -14,8 +16,6 @@
 #include "tui/workspace/source_checks.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/unseen_values.h"
-#include "tui/invented/following.h"
-#include "tui/invented/remembered.h"
 
 const pane_type *pane_of(pane_id id)
 {

@@ -1,10 +1,10 @@
 #include "tui/shell/screen.h"
 
+#include "tui/invented/keeping.h"
 #include "tui/shell/header.h"
 #include "tui/shell/panes.h"
 #include "tui/sources/question.h"
 #include "tui/workspace/shell_calls.h"
-#include "tui/invented/keeping.h"
 #include "tui/workspace/unread_source.h"
 
 enum {

@@ -3,6 +3,8 @@
 #include "engine/base/file.h"
 #include "tui/files/files.h"
 #include "tui/files/saved_state.h"
+#include "tui/invented/following.h"
+#include "tui/invented/remembered.h"
 #include "tui/jobs/checked_plan.h"
 #include "tui/jobs/checker.h"
 #include "tui/shell/actions.h"
@@ -14,12 +16,10 @@
 #include "tui/workspace/counts.h"
 #include "tui/workspace/node_marks.h"
 #include "tui/workspace/source_checks.h"
+#include "tui/workspace/stand_ins.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
-#include "tui/invented/following.h"
-#include "tui/invented/remembered.h"
-#include "tui/workspace/stand_ins.h"
 
 #include <stdlib.h>
 

@@ -45,7 +45,8 @@ static reading_question about_failure(designer *app, const dry_run *failed)
 {
     const char *failure = failed->failure;
     const mw_node *culprit = failed->report ? failed->report->failed_node : NULL;
-    if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && !node_is_invented(culprit) && mw_given(culprit->element, "connection"))
+    if (culprit && culprit->kind->role == MW_SOURCE && !culprit->owner && !node_is_invented(culprit) &&
+        mw_given(culprit->element, "connection"))
         return database_question_of_failure(app, culprit, failed == app->shell->previewed_rows(app) ? "" : failure);
     if (!culprit || !sources_is_file(culprit))
         return (reading_question){.text = failure, .source = culprit ? culprit->name : NULL, .style = WG_BAD};

@@ -3,11 +3,11 @@
 #include "engine/base/file.h"
 #include "tui/files/picker.h"
 #include "tui/workspace/revisions.h"
+#include "tui/workspace/shell_calls.h"
+#include "tui/workspace/stand_ins.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/dialog.h"
-#include "tui/workspace/shell_calls.h"
-#include "tui/workspace/stand_ins.h"
 
 #include <errno.h>
 #include <fcntl.h>

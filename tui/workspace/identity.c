@@ -5,7 +5,8 @@
 
 bool sources_is_file(const mw_node *node)
 {
-    return node && node->kind->role == MW_SOURCE && !node->owner && mw_given(node->element, "file") && !node_is_invented(node);
+    return node && node->kind->role == MW_SOURCE && !node->owner && mw_given(node->element, "file") &&
+           !node_is_invented(node);
 }
 
 const mw_node *first_stream(const designer *app)

@@ -3,10 +3,10 @@
 #include "engine/model/parameters/passwords.h"
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/source_checks.h"
+#include "tui/workspace/stand_ins.h"
 #include "tui/workspace/table_checks.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/layer.h"
-#include "tui/workspace/stand_ins.h"
 
 static bool is_same_text(const char *a, const char *b)
 {

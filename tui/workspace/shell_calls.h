@@ -5,9 +5,9 @@
 #include "tui/workspace/designer.h"
 
 typedef enum notice_kind {
-    NOTICE_EDITED,          /* the document is at another revision; its plan is still to come */
-    NOTICE_NEW_PLAN,        /* app->current has caught up with it */
-    NOTICE_SAVED, /* perhaps under another name */
+    NOTICE_EDITED,   /* the document is at another revision; its plan is still to come */
+    NOTICE_NEW_PLAN, /* app->current has caught up with it */
+    NOTICE_SAVED,    /* perhaps under another name */
     NOTICE_STAND_IN_CHOSEN,
     NOTICE_NODE_CHOSEN,     /* perhaps the same one again */
     NOTICE_NEW_TAB,         /* of the same node or of another */

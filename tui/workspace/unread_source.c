@@ -4,8 +4,8 @@
 #include "engine/model/plan/outermost.h"
 #include "tui/workspace/counts.h"
 #include "tui/workspace/identity.h"
-#include "tui/workspace/text.h"
 #include "tui/workspace/problems.h"
+#include "tui/workspace/text.h"
 
 /* Data that is out of reach may well be there for a run, and data that does not fit is as much an error then. */
 static unread_source find_in_run(designer *app, const dry_run *run)
@@ -66,7 +66,8 @@ bool invention_is_offered(designer *app)
         bool is_nowhere = !node->owner && !node->is_valid &&
                           (problem_at(designer_shown(app), node->element, "file") ||
                            problem_at(designer_shown(app), node->element, "connection"));
-        if (is_nowhere || node_is_stream(node) || (unread && unread->element->id == mw_outermost_node(node)->element->id))
+        if (is_nowhere || node_is_stream(node) ||
+            (unread && unread->element->id == mw_outermost_node(node)->element->id))
             return true;
     }
     return false;
