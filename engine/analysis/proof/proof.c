@@ -5,8 +5,8 @@
 
 /* In steps of the search. Warnings and notes have a budget each, so that leaving out notes changes no warning. */
 enum { NODE_BUDGET = 4000000, PLAN_BUDGET = 16000000 };
-/* Relations between values may take one part in so many, so that a large node keeps its plainer proofs. */
-enum { RELATIONS_SHARE = 4 };
+/* What relations between values may take of those, so that a large node or mapping keeps its plainer proofs. */
+enum { NODE_RELATIONS_BUDGET = NODE_BUDGET / 4, PLAN_RESERVE = PLAN_BUDGET / 2 };
 
 typedef struct prover {
     mw_plan *plan;
@@ -47,7 +47,7 @@ static bool spend(mw_node_proof *proof, int64_t *budget, void (*work)(mw_node_pr
 {
     int64_t share = MW_MIN(*budget, NODE_BUDGET);
     proof->logic.budget = share;
-    proof->logic.reserve = share - share / RELATIONS_SHARE;
+    proof->logic.reserve = share - MW_MIN(*budget - PLAN_RESERVE, (int64_t)NODE_RELATIONS_BUDGET);
     work(proof);
     *budget -= share - proof->logic.budget;
     return proof->logic.budget > 0;

@@ -76,14 +76,22 @@ static mw_formula has_arguments(mw_reader *reader, const mw_expr *expr, const mw
     return (is_concat(expr) ? mw_any : mw_all)(reader->logic, present, expr->child_count);
 }
 
-/* A pattern may take any time. A call is prepared for the value that a parameter has now, and for no other. */
+/* A pattern may take any time, and padding any memory. */
+static bool is_cheap(const mw_expr *expr)
+{
+    enum { LONGEST_PADDING = 4000 };
+    if (mw_is_one_of(expr, "LPAD RPAD"))
+        return mw_fixed_argument(expr, 1) && mw_fixed_argument(expr, 1)->integer <= LONGEST_PADDING;
+    return expr->child_count <= MW_MOST_APPLIED_OPERANDS && !mw_is_one_of(expr, "REG_MATCH REG_EXTRACT REG_REPLACE");
+}
+
+/* A call is prepared for the value that a parameter has now, and for no other. */
 bool mw_can_apply(const mw_expr *expr, size_t subject)
 {
     for (size_t i = 0; i < expr->child_count; i++)
         if (i != subject && !mw_fixed_value(expr->operands[i]))
             return false;
-    return expr->child_count <= MW_MOST_APPLIED_OPERANDS && !mw_is_one_of(expr, "REG_MATCH REG_EXTRACT REG_REPLACE") &&
-           !(expr->kind == MW_EXPR_CALL && subject && expr->operands[subject]->constant);
+    return is_cheap(expr) && !(expr->kind == MW_EXPR_CALL && subject && expr->operands[subject]->constant);
 }
 
 /* It picks the node's `run` afresh, since coverage may have put a probe there. */
