@@ -77,7 +77,7 @@ static void logins_keys_and_credentials_are_hidden(void **state)
     static const char *const cases[] = {
         "CONNECT scott/«tiger»@db",
         "conn scott/\"«ti@ger»\"@db as sysdba",
-        "CONNECT TO sample USER ann USING «x» NEW «y» CONFIRM «y»",
+        "CONNECT TO sample USER ann USING «x!1» NEW «y» CONFIRM «y»",
         "CONNECT TO 'db' USER 'ann' USING '«x»'",
         ".LOGON prod/ann,«x»;",
         "CREATE DATABASE SCOPED CREDENTIAL c WITH IDENTITY = 'ann', SECRET = '«x»'",
@@ -93,10 +93,10 @@ static void logins_keys_and_credentials_are_hidden(void **state)
         "PRAGMA key = '«x»'; PRAGMA main.rekey(\"«x'2D'»\"); pragma hexkey=«2D29»",
         "ATTACH DATABASE 'a.db' AS a KEY '«x»'",
         "COPY t FROM 's3://b/k' CREDENTIALS '«aws_access_key_id=a;aws_secret_access_key=x»' CSV",
-        "COPY t FROM 's3://b' ACCESS_KEY_ID '«a»' SECRET_ACCESS_KEY '«x»' SESSION_TOKEN '«y»' MASTER_SYMMETRIC_KEY "
-        "'«z»'",
-        "COPY INTO 's3://b' FROM (SELECT 1) CREDENTIALS = (AWS_KEY_ID = '«a»' AWS_SECRET_KEY = '«x»') "
-        "ENCRYPTION = (MASTER_KEY = '«y»')",
+        "COPY t FROM 's3://b' ACCESS_KEY_ID '«a»' SECRET_ACCESS_KEY '«x»' SESSION_TOKEN '«y»'",
+        "UNLOAD ('SELECT 1') TO 's3://b' MASTER_SYMMETRIC_KEY '«x»'",
+        "COPY INTO 's3://b' FROM (SELECT 1) CREDENTIALS = (AWS_KEY_ID = '«a»' AWS_SECRET_KEY = '«x»')",
+        "COPY INTO t FROM (SELECT 1 FROM @s) ENCRYPTION = (MASTER_KEY = '«x»')",
         "COPY INTO t FROM 'https://a.example/c?sv=1&sig=«x»'",
         "SET s3_secret_access_key TO '«x»'",
         "LOAD DATABASE FROM mysql://ann:«x»@h/d",

@@ -251,27 +251,35 @@ static void find_after_password_name(search *self)
         hide(self, offset);
 }
 
+/* Teradata's .LOGON db/ann,x */
+static bool ends_logon_name(const search *self)
+{
+    return is(self, 0, ",") &&
+           ((is(self, -2, "LOGON") && starts_statement(self, -2)) || (is(self, -4, "LOGON") && is(self, -2, "/")));
+}
+
+/* CONNECT TO db USER ann USING x NEW y CONFIRM y, ATTACH db KEY 'x', and IDENTIFIED BY x REPLACE y */
+static bool announces_password(const search *self)
+{
+    if (self->statement.connects && is(self, 0, "USING NEW CONFIRM"))
+        return is(self, 0, "USING") ? is(self, -2, "USER") : !is(self, -1, "TO USER");
+    if (self->statement.connects && is(self, 0, "KEY"))
+        return is_quoted(self, 1) || is_string_or_parameter(self, 1);
+    return self->statement.is_about_account && is(self, 0, "REPLACE") && !is(self, -1, "OR");
+}
+
 static void find_by_keywords(search *self)
 {
-    bool connects = self->statement.connects;
     if (is(self, 0, "IDENTIFIED"))
         find_after_identified(self);
     else if (is(self, 0, "PASSWORD") && is(self, -1, "SET") && starts_statement(self, -1) && is(self, 1, "FOR ="))
         find_after_set_password(self);
-    else if (is(self, 0, "/") && is(self, -2, "CONNECT CONN USER") && (connects || starts_statement(self, -2)))
+    else if (is(self, 0, "/") && is(self, -2, "CONNECT CONN USER") &&
+             (self->statement.connects || starts_statement(self, -2)))
         find_after_user_name(self);
-    else if (is(self, 0, ",") &&
-             ((is(self, -2, "LOGON") && starts_statement(self, -2)) || (is(self, -4, "LOGON") && is(self, -2, "/"))))
-        hide(self, 1);
     else if (is(self, -1, "PRAGMA") && is(self, 0, "key rekey hexkey hexrekey textkey textrekey") && is(self, 1, "= ("))
         hide(self, 2);
-    else if (connects && is(self, 0, "USING") && is(self, -2, "USER"))
-        hide(self, 1), self->statement.is_about_account = true;
-    else if (connects && self->statement.is_about_account && is(self, 0, "NEW CONFIRM"))
-        hide(self, 1);
-    else if (connects && is(self, 0, "KEY") && (is_quoted(self, 1) || is_string_or_parameter(self, 1)))
-        hide(self, 1);
-    else if (self->statement.is_about_account && is(self, 0, "REPLACE") && !is(self, -1, "OR") && piece(self, -1)->kind)
+    else if (announces_password(self) || ends_logon_name(self))
         hide(self, 1);
     else if (names_password(self))
         find_after_password_name(self);
