@@ -19,6 +19,8 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 COMPILE = $(CC) -std=c11 -pthread $(INCLUDES) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lbz2 -lcsv -lm
+# Each test is a program of its own, and gold links one in a third of the time.
+TEST_LINKER ?= $(if $(shell command -v ld.gold),-fuse-ld=gold)
 TEST_LIBS := -lcmocka -lvterm -lgmp -lutil -lmariadb
 
 sources = $(sort $(shell find $(1) -name '$(or $(2),*.c)' 2>/dev/null))
@@ -52,8 +54,11 @@ test:
 run-tests: $(if $(wildcard cli/main.c),$(BUILD)/mapwright) $(CHOSEN_TESTS)
 	@MAPWRIGHT=$(abspath $(BUILD)/mapwright) scripts/run-tests $(CHOSEN_TESTS)
 
+# The tests start the program thousands of times, and UBSan's messages would be most of what each start loads. So
+# undefined behaviour is a trap, which ASan reports as ILL with its stack. CONTRIBUTING.md says how to get the message.
 sanitize:
-	@$(MAKE) test BUILD=build/sanitize SANITIZE=address,undefined CFLAGS='-O1 -g1'
+	@ASAN_OPTIONS="handle_sigill=2:$$ASAN_OPTIONS" $(MAKE) test BUILD=build/sanitize SANITIZE=address,undefined \
+	    CFLAGS='-O1 -g1 -fsanitize-undefined-trap-on-error'
 
 # FILES narrows lint and format to some files.
 lint:
@@ -88,7 +93,7 @@ $(BUILD)/mapwright: $(call objects,cli) $(ARCHIVES)
 	@$(LINK) -o $@ $^ $(LIBS)
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVES)
-	@$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
+	@$(LINK) $(TEST_LINKER) -o $@ $^ $(LIBS) $(TEST_LIBS)
 
 include $(wildcard scripts/*.mk)
 -include $(call sources,$(addprefix $(BUILD)/,engine widgets tui cli packaging tests),*.d)

@@ -3,4 +3,4 @@ CONFORMANCE := $(call objects,tests/database/conformance)
 
 $(patsubst %.o,%,$(filter %_test.o,$(CONFORMANCE))): %: %.o $(filter-out %_test.o,$(CONFORMANCE)) \
                                                         $(BUILD)/libsupport.a $(ARCHIVES)
-	@$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
+	@$(LINK) $(TEST_LINKER) -o $@ $^ $(LIBS) $(TEST_LIBS)

@@ -13,7 +13,7 @@ test-other-systems:
 	@scripts/other-systems '$(OTHER_SYSTEMS)'
 	@PATH='$(OTHER_SYSTEMS)/old/bin':"$$PATH" LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu/odbc \
 	    PKG_CONFIG_PATH='$(OTHER_SYSTEMS)/old/lib/pkgconfig:$(OTHER_SYSTEMS)/new/lib/pkgconfig' \
-	    $(MAKE) $(JOBS) run-tests BUILD=build/other-systems STRICT=1 CFLAGS=-O2 \
+	    $(MAKE) $(JOBS) run-tests BUILD=build/other-systems STRICT=1 CFLAGS=-O2 TEST_LINKER= \
 	    CC='$(OTHER_SYSTEMS)/new/bin/x86_64-conda-linux-gnu-gcc' \
 	    CPPFLAGS='-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu' \
 	    LDFLAGS='-L$(OTHER_SYSTEMS)/system -Wl,-rpath,$(OTHER_LIBRARIES),--allow-shlib-undefined' \
