@@ -15,7 +15,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SEEDS = 500, ROWS = 48, GROUPS = 3, SOURCE_PORTS = 4, PORTS = 6, MAX_PATH = 8 };
+enum { SEEDS = 400, ROWS = 48, GROUPS = 3, SOURCE_PORTS = 4, PORTS = 6, MAX_PATH = 12, WHOLE_ROWS = 6 };
 
 typedef enum family { NUMBER, TEXT, DATE, FAMILIES } family;
 
@@ -83,7 +83,7 @@ typedef struct row {
 typedef struct experiment {
     uint64_t seed, first_seed;
     mw_arena arena;
-    const char *arithmetic, *source, *outputs, *filter, *groups;
+    const char *arithmetic, *source, *link, *outputs, *filter, *groups;
     bool stops_at_first;
     family family_of[PORTS];
     size_t usable_ports;
@@ -109,13 +109,15 @@ static const char *pick_from(experiment *e, const char *const *list)
 
 static const char *mapping_text(experiment *e, const char *parameters)
 {
-    return mw_printf(
-        &e->arena,
-        "<mapping format='1' arithmetic='%s' date-format='" DATE_FORMAT "'>%s\n<source name='s' file='s'>%s</source>\n"
-        "<expression name='e'><input from='s'/>%s</expression>\n"
-        "<filter name='f'><input from='e'/><condition><![CDATA[%s]]></condition></filter>\n"
-        "<router name='r' match='%s'><input from='f'/>\n%s</router></mapping>",
-        e->arithmetic, parameters, e->source, e->outputs, e->filter, e->stops_at_first ? "first" : "all", e->groups);
+    return mw_printf(&e->arena,
+                     "<mapping format='1' arithmetic='%s' date-format='" DATE_FORMAT
+                     "'>%s\n<source name='s' file='s'>%s</source>\n"
+                     "<expression name='e'><input from='s'><port name='a'/><port name='b'/><port name='c'/>"
+                     "<port name='d' from='z' %s/></input>%s</expression>\n"
+                     "<filter name='f'><input from='e'/><condition><![CDATA[%s]]></condition></filter>\n"
+                     "<router name='r' match='%s'><input from='f'/>\n%s</router></mapping>",
+                     e->arithmetic, parameters, e->source, e->link, e->outputs, e->filter,
+                     e->stops_at_first ? "first" : "all", e->groups);
 }
 
 #define PARAMETERS(number, part)                                                                                       \
@@ -163,9 +165,10 @@ static bool run_steps(experiment *e, const char *node, row *at, const mw_value *
 {
     MW_EACH (step, &mw_plan_node(e->plan, node)->inputs.items[0]->stream->steps) {
         mw_value *value = &at->slots[step->slot];
+        *value = at->slots[step->from];
         if (given && given[step->slot])
             *value = *given[step->slot];
-        else if (!evaluate(e, step->expr, at, value) || !store(e, step->convert_to, value))
+        else if ((step->expr && !evaluate(e, step->expr, at, value)) || !store(e, step->convert_to, value))
             return false;
     }
     return true;
@@ -229,7 +232,9 @@ static const char *any_condition(experiment *e, size_t depth);
 
 static const char *any_port(experiment *e, family of)
 {
-    for (size_t start = pick(e, e->usable_ports), i = 0; i < e->usable_ports; i++)
+    /* Mostly the same one, so that the tests bear on one another. */
+    for (size_t start = pick(e, 3) ? e->first_seed % e->usable_ports : pick(e, e->usable_ports), i = 0;
+         i < e->usable_ports; i++)
         if (e->family_of[(start + i) % e->usable_ports] == of)
             return mw_printf(&e->arena, "%c", (char)('a' + (start + i) % e->usable_ports));
     return any_constant(e, of);
@@ -288,7 +293,7 @@ static const char *constant_near(experiment *e, const char *term, family of)
 
 static const char *any_test(experiment *e, size_t depth)
 {
-    family of = e->family_of[pick(e, e->usable_ports)];
+    family of = e->family_of[pick(e, 3) ? e->first_seed % e->usable_ports : pick(e, e->usable_ports)];
     const char *term = e->last_term[of] && !pick(e, 5) ? e->last_term[of] : any_term(e, of, pick(e, depth + 1));
     const char *op = pick_from(e, LIST("=", "=", "=", "<>", "<", "<=", ">", ">="));
     e->last_term[of] = strlen(term) < 100 ? term : NULL;
@@ -325,8 +330,9 @@ static bool write_mapping(experiment *e)
     for (size_t i = 0; i < PORTS; i++)
         e->family_of[i] = i < FAMILIES ? (family)i : favourite;
     for (e->usable_ports = 0; e->usable_ports < SOURCE_PORTS; e->usable_ports++)
-        e->source = mw_printf(&e->arena, "%s<port name='%c' %s/>", e->source, (char)('a' + e->usable_ports),
+        e->source = mw_printf(&e->arena, "%s<port name='%c' %s/>", e->source, "abcz"[e->usable_ports],
                               pick_from(e, families[e->family_of[e->usable_ports]].types));
+    e->link = pick(e, 2) ? pick_from(e, families[favourite].types) : "";
     run_mapping(e);
     for (size_t i = SOURCE_PORTS; i < PORTS; i++) {
         const char *type = pick(e, 3) ? pick_from(e, families[favourite].types) : "";
@@ -384,7 +390,8 @@ static bool read_example(experiment *e, const char *message, const mw_value **gi
     if (strpbrk(message, "\\") || strstr(message, "…") || strstr(message, "..."))
         return false;
     for (const char *at = message + strlen("a row with "); at[1] == ' ' && at[2] == '='; at += strlen(", ")) {
-        const mw_port *port = mw_ports_find(&mw_plan_node(e->plan, "r")->inputs.items[0]->ports, (char[]){at[0], 0});
+        const mw_node *node = mw_plan_node(e->plan, at[0] == 'z' ? "s" : "f");
+        const mw_port *port = mw_ports_find(&node->outputs.items[0]->ports, (char[]){at[0], 0});
         at += strlen("a = ");
         bool is_text = *at == '\'';
         size_t size = is_text ? strcspn(at + 1, "'") + 2 : strspn(at, "0123456789-+.:eENUL");
@@ -463,10 +470,37 @@ static size_t check_sides(experiment *e, mw_refuter *refuter, path way, const mw
     return refuted + check_sides(e, refuter, way, proved->children[1], run->children[1]);
 }
 
+static void add_outcomes(experiment *e, path *way, const mw_expr *proved, const mw_expr *run, const row *at)
+{
+    mw_value value;
+    bool is_junction = proved->op == MW_OP_AND || proved->op == MW_OP_OR;
+    for (size_t i = 0; is_junction && i < proved->child_count; i++)
+        add_outcomes(e, way, proved->children[i], run->children[i], at);
+    if (!is_junction && evaluate(e, run, at, &value))
+        *way = with_premise(*way, proved, run, !mw_is_true(&value));
+}
+
+/* The sharpest question: all the tests coming out as they do for a real row. */
+static void check_whole_row(experiment *e, mw_refuter *refuter, const row *at)
+{
+    const mw_node *router = mw_plan_node(e->proved, "r");
+    path way = {0};
+    for (size_t i = 0; i < GROUPS; i++)
+        add_outcomes(e, &way, router->outputs.items[i]->condition,
+                     mw_plan_node(e->plan, "r")->outputs.items[i]->condition, at);
+    const char *why = mw_refute(refuter, router->inputs.items[0]->stream, way.proved, way.count);
+    expect(e, !why, why, at);
+}
+
 static size_t check_refutations(experiment *e)
 {
     mw_refuter *refuter = mw_refuter_new(&e->arena, e->proved);
     size_t refuted = 0, chosen = pick(e, GROUPS);
+    for (size_t r = 0, asked = 0; r < ROWS && asked < WHOLE_ROWS; r++)
+        if (e->rows[r].arrives) {
+            check_whole_row(e, refuter, &e->rows[r]);
+            asked++;
+        }
     MW_EACH (group, &mw_plan_node(e->proved, "r")->outputs) {
         const char *why = mw_refute(refuter, (*group)->stream, NULL, 0);
         for (const row *at = e->rows; why && at < e->rows + ROWS; at++)
