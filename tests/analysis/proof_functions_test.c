@@ -1,9 +1,7 @@
 /* What the proofs say of functions, arithmetic and computed ports, and the conditions that only look dead. */
 #include "tests/support/documents.h"
+#include "tests/support/proofs.h"
 #include "tests/support/small_mapping.h"
-
-#include "engine/analysis/proof/proof.h"
-#include "engine/model/check/check.h"
 
 #define PARAMETERS "<parameter name='P' type='integer'>5</parameter><parameter name='PART'>DD</parameter>"
 #define NUMBER_PORTS PORT("i", "integer") PORT("j", "integer") PORT("d", "decimal") PORT("x", "double")
@@ -24,19 +22,10 @@ static const char computed[] = "<output name='up' precision='20'>UPPER(s)</outpu
 /* What is said of a Filter, an Expression and then `last`. */
 static const char *proved(const char *arithmetic, const char *earlier, const char *last)
 {
-    mw_document *document = document_of(text_of(
+    return proofs_of(text_of(
         "<mapping format='1' arithmetic='%s'>" PARAMETERS SOURCE(PORTS) "<filter name='f'>" FROM("s")
             CONDITION("<![CDATA[%s]]>") "</filter><expression name='e'>" FROM("f") "%s</expression>%s</mapping>",
         arithmetic, earlier, computed, last));
-    mw_plan *plan = mw_check(document, NULL, MW_TO_VALIDATE);
-    if (plan->diags.errors)
-        fail_msg("%s", diags_text(&plan->diags));
-    plan->diags.list.count = 0;
-    mw_prove(plan, MW_NOTE);
-    const char *text = diags_text(&plan->diags);
-    mw_plan_free(plan);
-    mw_document_release(document);
-    return text;
 }
 
 static const char *filter(const char *arithmetic, const char *condition)
@@ -152,10 +141,10 @@ static void a_condition_that_only_looks_dead_draws_nothing(void **state)
         "half = 2 AND i = 3",
         "safe < 0",
         "i = 9223372036854775807 OR i + 1 < i",
-        "day = " DAY("9999-12-31") " OR ADD_TO_DATE(day, 'DD', 1) < day",
-        "LAST_DAY(t) = " HOUR("2024-01-31 12"),
-        "t < " HOUR("2024-01-31 01") " AND ADD_TO_DATE(t, 'MM', 1) > " HOUR("2024-02-29 12"),
-        "TRUNC(later, 'HH') = " HOUR("2024-01-31 01"),
+        ("day = " DAY("9999-12-31") " OR ADD_TO_DATE(day, 'DD', 1) < day"),
+        ("LAST_DAY(t) = " HOUR("2024-01-31 12")),
+        ("t < " HOUR("2024-01-31 01") " AND ADD_TO_DATE(t, 'MM', 1) > " HOUR("2024-02-29 12")),
+        ("TRUNC(later, 'HH') = " HOUR("2024-01-31 01")),
         "ISNULL(LPAD(s, j)) AND s = 'a' AND NOT ISNULL(j)",
     };
     for (size_t i = 0; i < MW_COUNT(alive) * MW_COUNT(arithmetics); i++)

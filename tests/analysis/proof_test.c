@@ -1,9 +1,7 @@
 /* What the proofs say, and when they say nothing. */
 #include "tests/support/documents.h"
+#include "tests/support/proofs.h"
 #include "tests/support/small_mapping.h"
-
-#include "engine/analysis/proof/proof.h"
-#include "engine/model/check/check.h"
 
 #define SIZED_PORTS "<port name='m' type='decimal' precision='5' scale='2'/><port name='c' precision='1'/>"
 #define NUMBER_PORTS PORT("i", "integer") PORT("j", "integer") PORT("d", "decimal")
@@ -20,19 +18,9 @@ static const char *mapping_of(const char *attributes, const char *nodes)
         attributes, nodes);
 }
 
-/* Only what the proofs add. */
 static const char *proved_with(const char *attributes, const char *nodes)
 {
-    mw_document *document = document_of(mapping_of(attributes, nodes));
-    mw_plan *plan = mw_check(document, NULL, MW_TO_VALIDATE);
-    if (plan->diags.errors)
-        fail_msg("%s", diags_text(&plan->diags));
-    plan->diags.list.count = 0;
-    mw_prove(plan, MW_NOTE);
-    const char *text = diags_text(&plan->diags);
-    mw_plan_free(plan);
-    mw_document_release(document);
-    return text;
+    return proofs_of(mapping_of(attributes, nodes));
 }
 
 static const char *proved(const char *nodes)

@@ -12,14 +12,6 @@ const char *mw_type_of_port(mw_node_proof *proof, const mw_expr *port)
     return mw_datatype_describe(proof->arena, declared ? declared->datatype : (mw_datatype){.type = port->type});
 }
 
-static bool is_read_as_expression(const mw_node_proof *proof, const mw_step *step)
-{
-    MW_EACH (each, &proof->reader.definitions)
-        if (*each == step)
-            return true;
-    return false;
-}
-
 /* What the first port in it can hold, or NULL. */
 static const char *explain_port(mw_node_proof *proof, const mw_expr *expr)
 {
@@ -36,7 +28,7 @@ static const char *explain_port(mw_node_proof *proof, const mw_expr *expr)
     if (defining)
         return mw_printf(arena, "In %s, %s is %s%s.", defining->node->name, defining->name,
                          mw_cite_part(arena, defining->expr),
-                         is_read_as_expression(proof, defining)
+                         mw_is_read_as_expression(&proof->reader, defining)
                              ? ""
                              : mw_printf(arena, ". Here its type is %s", mw_type_of_port(proof, expr)));
     const mw_step *step = proof->reader.origins[expr->slot].step;

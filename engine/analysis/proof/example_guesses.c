@@ -25,9 +25,7 @@ static void gather_port(guess *found, const char *name, uint32_t slot, unsigned 
         if (each->slot == slot)
             return;
     const mw_step *step = depth < MAX_DEPTH ? mw_defining_step(reader, slot) : NULL;
-    bool gives_way = step && reader->logic->names_sources;
-    MW_EACH (definition, &reader->definitions)
-        gives_way |= *definition == step;
+    bool gives_way = step && (reader->logic->names_sources || mw_is_read_as_expression(reader, step));
     if (gives_way && step->expr)
         gather(found, step->expr, depth + 1);
     else if (gives_way && reader->origins[step->from].port)

@@ -70,6 +70,8 @@ mw_formula mw_read_match(mw_reader *reader, const mw_cases *sought, const mw_exp
 
 /* The step that the rows at hand have been through, if the slot holds just what it computes from this row; or NULL. */
 const mw_step *mw_defining_step(const mw_reader *reader, uint32_t slot);
+/* Its port has no unknown of its own, as a flag has none. */
+bool mw_is_read_as_expression(const mw_reader *reader, const mw_step *step);
 /* After the last expression: works out how the unknowns bear on one another, and closes the logic. */
 void mw_close_reader(mw_reader *reader);
 /* Why a computed value is never at this point, as in "UPPER never gives lower-case letters"; or NULL. */

@@ -99,6 +99,14 @@ static bool read_definition(mw_reader *reader, const mw_step *step, const mw_cas
     return true;
 }
 
+bool mw_is_read_as_expression(const mw_reader *reader, const mw_step *step)
+{
+    MW_EACH (each, &reader->definitions)
+        if (*each == step)
+            return true;
+    return false;
+}
+
 static mw_datatype datatype_of(const mw_reader *reader, const mw_expr *port)
 {
     const mw_port *declared = reader->origins[port->slot].port;
