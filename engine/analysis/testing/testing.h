@@ -36,7 +36,7 @@ typedef struct mw_test_report {
     bool was_cancelled;
     MW_VEC(mw_test_result) results;
     size_t counts[MW_TEST_VERDICTS];
-    mw_coverage coverage; /* by all the tests that ran to their end; it has no branches if none did */
+    mw_coverage coverage; /* by the tests that ran to their end; it has no branches if none started */
     size_t group_count;
     mw_strings unreached; /* those groups, as NODE.GROUP */
     mw_document *updated; /* a copy that expects what came, when an update changed anything; or NULL */
