@@ -15,6 +15,13 @@ typedef struct mw_derivation {
     mw_cases outcomes;        /* of a port that takes several cases: those, as they are stored */
 } mw_derivation;
 
+/* Whether to look into a function or a link. A long chain of ports would otherwise take a large stack. */
+static inline bool mw_can_look_deeper(const mw_reader *reader)
+{
+    enum { MAX_DEPTH = 200 };
+    return reader->depth < MAX_DEPTH && mw_can_afford_relations(reader->logic);
+}
+
 /* Whether the function or operator is among these, as in "MOD %". */
 bool mw_is_one_of(const mw_expr *expr, const char *names);
 /* NULL when it is left out, may vary or is NULL. */

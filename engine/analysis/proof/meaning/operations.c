@@ -210,7 +210,7 @@ static mw_cases read_computed(mw_reader *reader, const mw_expr *expr, mw_derivat
 mw_cases mw_read_operation(mw_reader *reader, const mw_expr *expr)
 {
     if (expr->type == MW_NULL || expr->height > MAX_HEIGHT || expr->child_count > MAX_OPERANDS ||
-        !mw_can_afford_relations(reader->logic) || mw_may_gain_time(reader->origins, expr))
+        !mw_can_look_deeper(reader) || mw_may_gain_time(reader->origins, expr))
         return mw_read_opaque(reader, expr);
     mw_derivation *derivation = MW_NEW(reader->logic->arena, mw_derivation);
     derivation->expr = expr;

@@ -126,7 +126,7 @@ static mw_cases read_input(mw_reader *reader, const mw_step *step)
     if (step->expr)
         return mw_read_operand(reader, step->expr);
     const mw_port *from = reader->origins[step->from].port;
-    if (!from || !mw_can_afford_relations(reader->logic))
+    if (!from || !mw_can_look_deeper(reader))
         return (mw_cases){0};
     return mw_read_operand(
         reader, &(mw_expr){.kind = MW_EXPR_PORT, .type = from->type, .name = from->name, .slot = step->from});
