@@ -164,12 +164,12 @@ static bool store(experiment *e, const mw_port *port, mw_value *value)
 static bool run_steps(experiment *e, const char *node, row *at, const mw_value *const *given)
 {
     MW_EACH (step, &mw_plan_node(e->plan, node)->inputs.items[0]->stream->steps) {
-        mw_value *value = &at->slots[step->slot];
-        *value = at->slots[step->from];
+        mw_value value = at->slots[step->from];
         if (given && given[step->slot])
-            *value = *given[step->slot];
-        else if ((step->expr && !evaluate(e, step->expr, at, value)) || !store(e, step->convert_to, value))
+            value = *given[step->slot];
+        else if ((step->expr && !evaluate(e, step->expr, at, &value)) || !store(e, step->convert_to, &value))
             return false;
+        at->slots[step->slot] = value;
     }
     return true;
 }
