@@ -8,22 +8,6 @@ enum { MOST_NAMED = 4 };
 
 const cli_flag cli_flag_invent = {.name = "invent", .help = "Make up rows for each source that has no --source."};
 
-/* A binding may name a source by a lookup that it feeds, so only a check can tell which sources have files. */
-static mw_strings sources_without_files(mw_arena *arena, const cli_mapping *mapping)
-{
-    mw_strings names = {0};
-    mw_plan *plan = mw_check(mapping->document, &mapping->bindings, MW_TO_VALIDATE);
-    MW_EACH (node, &plan->nodes) {
-        bool is_wanted = (*node)->kind->role == MW_SOURCE;
-        MW_EACH (given, &mapping->bindings.sources)
-            is_wanted &= (*node)->location != given->value;
-        if (is_wanted)
-            MW_PUSH(arena, &names, mw_strdup(arena, (*node)->name));
-    }
-    mw_plan_free(plan);
-    return names;
-}
-
 mw_invention *cli_invent(const cli_arguments *arguments, const cli_mapping *mapping, mw_invent_options options)
 {
     MW_EACH (given, &mapping->bindings.sources)
@@ -35,12 +19,7 @@ mw_invention *cli_invent(const cli_arguments *arguments, const cli_mapping *mapp
                                       given->name);
             return refused;
         }
-    mw_strings names = {0};
     mw_progress progress = {0};
-    if (mapping->bindings.sources.count) {
-        names = sources_without_files(arguments->arena, mapping);
-        options.sources = &names;
-    }
     options.document = mapping->document;
     options.bindings = &mapping->bindings;
     options.cancel = cli_run_options(arguments).cancel;

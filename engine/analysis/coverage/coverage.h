@@ -44,10 +44,13 @@ typedef struct mw_coverage {
     mw_name_index names;
 } mw_coverage;
 
-/* A dry run, as mw_execute makes it, that adds to `coverage` unless it fails. Several plans of one mapping may add to
- * the same. It puts probes into the plan's expressions, so the plan must be the caller's alone, and is good for no
- * other run. */
+/* A dry run, as mw_execute makes it, that adds to `coverage`. One that fails reaches nothing. Several plans of one
+ * mapping may add to the same. It puts probes into the plan's expressions, so the plan must be the caller's alone, and
+ * is good for no other run. */
 mw_report *mw_execute_covered(mw_plan *plan, const mw_run_options *options, mw_coverage *coverage);
+
+/* The one with the same `at` and `what`, or NULL. */
+mw_branch *mw_find_branch(const mw_coverage *coverage, const mw_branch *like);
 
 size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach);
 /* "41 of 44 branches reached; 2 are dead, and 1 was not found". `unreached` is the last phrase, as in "not found". */

@@ -1,57 +1,109 @@
 #include "engine/analysis/invent/invent.h"
 
-#include "engine/analysis/invent/values/plausible.h"
-#include "engine/analysis/test_table.h"
-#include "engine/io/endpoint/source_file.h"
+#include "engine/analysis/invent/search.h"
+#include "engine/analysis/invent/sources.h"
 #include "engine/model/check/check.h"
-#include "engine/model/plan/kind.h"
+#include "engine/model/parameters/connections.h"
+#include "engine/value/dates/date.h"
 
 #include <stdlib.h>
 
-static bool is_chosen(const mw_invent_options *options, const mw_node *node)
+/* A unit is about the time that a run takes to copy one value. docs/invented.md has what that comes to. */
+enum { SEARCH_BUDGET = 80000000, POLISH_BUDGET = 20000000, NOON = 12 };
+
+static void search(mw_inventor *inventor, const mw_invent_options *options)
 {
-    if (!options->sources)
-        return !options->bindings || !mw_binding_find(&options->bindings->sources, node->name);
-    MW_EACH (name, options->sources)
-        if (mw_name_equal(*name, node->name))
-            return true;
-    return false;
+    mw_meet_goals(inventor, options->progress);
+    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    mw_trim_rows(inventor);
+    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    if (options->is_thorough)
+        mw_add_odd_rows(inventor);
+    mw_arrange_rows(inventor);
+}
+
+static void take_rows(mw_invention *self, const mw_draft *draft, mw_binding_list *texts)
+{
+    mw_arena *arena = &self->arena;
+    for (size_t i = 0; i < draft->source_count; i++) {
+        const mw_draft_source *described = &draft->sources[i];
+        mw_invented_source source = {.node = described->declared};
+        if (described->is_real)
+            continue;
+        MW_EACH (row, &draft->tables[i]) {
+            mw_value *values = MW_NEW_ARRAY(arena, mw_value, described->ports->count);
+            for (size_t column = 0; column < described->ports->count; column++)
+                values[column] = mw_value_copy(arena, &row->cells[column].value);
+            MW_PUSH(arena, &source.rows, values);
+        }
+        source.csv = mw_rows_as_csv(arena, described->ports, &draft->tables[i]);
+        MW_PUSH(arena, &self->sources, source);
+        MW_PUSH(arena, texts, {source.node->name, source.csv});
+    }
+}
+
+/* The search's runs had typed rows and went on past ABORT. This one reads the text, as any other run will. */
+static void run_on_rows(mw_invention *self, const mw_invent_options *options, const mw_bindings *bindings)
+{
+    mw_plan *plan = mw_check(options->document, bindings, MW_TO_DESIGN);
+    mw_report *report = mw_execute_covered(plan, &(mw_run_options){.cancel = options->cancel}, &self->coverage);
+    if (report->status == MW_FAILED)
+        self->failure = mw_strdup(&self->arena, mw_describe_failure(&self->arena, report));
+    self->rejected = report->rejected;
+    mw_report_free(report);
+    mw_plan_free(plan);
+}
+
+static void add_reasons(mw_coverage *coverage, const mw_goals *goals)
+{
+    MW_EACH (goal, &goals->list) {
+        mw_branch *branch =
+            (*goal)->is_listed && (*goal)->branch.why ? mw_find_branch(coverage, &(*goal)->branch) : NULL;
+        if (branch && branch->reach == MW_UNREACHED && !branch->why)
+            branch->why = mw_strdup(coverage->arena, (*goal)->branch.why);
+    }
+}
+
+static mw_status invent(mw_invention *self, const mw_invent_options *options)
+{
+    mw_arena *arena = &self->arena;
+    mw_bindings bindings = self->plan->bindings;
+    MW_TRY(mw_read_sources(arena, options, self->plan, &bindings.source_texts, &self->error));
+    mw_date noon = {.day = self->plan->environment.settings.now.day, .nanos = NOON * MW_NANOS_PER_HOUR};
+    bindings.text_null = MW_INVENTED_NULL;
+    bindings.connections = &mw_no_connections;
+    bindings.now = bindings.now ?: &noon;
+    mw_plan *plan = mw_check(options->document, &bindings, MW_TO_DESIGN);
+    mw_draft *draft = mw_first_draft(&plan->arena, options, self->plan, plan, &self->error);
+    if (draft) {
+        mw_inventor inventor;
+        mw_goal_extent extent = options->is_thorough ? MW_THOROUGH_GOALS : MW_USUAL_GOALS;
+        mw_inventor_start(&inventor, mw_recorder_new(plan, extent, options->cancel), draft, SEARCH_BUDGET);
+        search(&inventor, options);
+        take_rows(self, inventor.draft, &bindings.source_texts);
+        bindings.now = self->plan->bindings.now;
+        run_on_rows(self, options, &bindings);
+        add_reasons(&self->coverage, inventor.goals);
+        mw_inventor_free(&inventor);
+    }
+    mw_plan_free(plan);
+    return draft ? MW_OK : MW_FAILED;
 }
 
 mw_invention *mw_invent(const mw_invent_options *options)
 {
     mw_invention *self = mw_calloc(1, sizeof *self);
-    mw_arena *arena = self->coverage.arena = &self->arena;
+    self->coverage.arena = &self->arena;
     self->plan = mw_check(options->document, options->bindings, MW_TO_VALIDATE);
-    MW_EACH (node, &self->plan->nodes) {
-        if ((*node)->kind->role != MW_SOURCE || !is_chosen(options, *node))
-            continue;
-        const mw_ports *ports = &mw_endpoint_of(*node)->ports;
-        mw_invented_source source = {.node = *node};
-        mw_test_table table = {0};
-        MW_EACH (port, ports)
-            MW_PUSH(arena, &table.header, (*port)->name);
-        for (size_t row = 0; row < 3; row++) {
-            mw_value *values = MW_NEW_ARRAY(arena, mw_value, ports->count);
-            mw_str *cells = MW_NEW_ARRAY(arena, mw_str, ports->count);
-            for (size_t i = 0; i < ports->count; i++) {
-                values[i] = mw_plausible_value(arena, ports->items[i], row);
-                if (!mw_value_as_read(arena, *node, i, &values[i]))
-                    values[i] = mw_null();
-                mw_display_value shown = mw_display(arena, NULL, &values[i]);
-                cells[i] = mw_cell_of(&shown);
-            }
-            MW_PUSH(arena, &source.rows, values);
-            MW_PUSH(arena, &table.rows, cells);
-        }
-        source.csv = mw_test_table_csv(arena, &table, MW_INVENTED_NULL);
-        MW_PUSH(arena, &self->sources, source);
+    self->status = invent(self, options);
+    if (options->cancel && *options->cancel) {
+        mw_fail(&self->error, "inventing rows was cancelled");
+        self->status = MW_CANCELLED;
     }
-    mw_bindings bindings = self->plan->bindings;
-    mw_bind_invented(arena, self, &bindings);
-    mw_plan *plan = mw_check(options->document, &bindings, MW_TO_DESIGN);
-    mw_report_free(mw_execute_covered(plan, &(mw_run_options){.cancel = options->cancel}, &self->coverage));
-    mw_plan_free(plan);
+    if (self->status != MW_OK) {
+        self->sources.count = 0;
+        self->coverage = (mw_coverage){.arena = &self->arena};
+    }
     return self;
 }
 

@@ -1,0 +1,13 @@
+/* The stages of inventing, in their order. Each stops early when mw_must_stop says so, and leaves good rows. */
+#pragma once
+
+#include "engine/analysis/invent/attempt.h"
+
+/* Meets as many goals as it can. Sets the `why` of the others' branches, where it has seen a reason. */
+void mw_meet_goals(mw_inventor *inventor, mw_progress *progress);
+/* Leaves out the rows that no goal needs. */
+void mw_trim_rows(mw_inventor *inventor);
+/* Adds rows like those that reach the targets, with NULLs, signs, fractions, padding and other letter case. */
+void mw_add_odd_rows(mw_inventor *inventor);
+/* Moves what look like header and trailer records to the ends of their sources. */
+void mw_arrange_rows(mw_inventor *inventor);
