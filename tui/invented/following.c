@@ -148,9 +148,11 @@ const row_search *following_await(designer *app)
             return NULL;
     }
     bring_to_screen(app);
-    if (state->last && state->last->failure)
-        say(app, WG_BAD, "No rows were invented: %s.", state->last->failure);
-    return has_searched(app) && !state->last->failure ? state->last : NULL;
+    const row_search *last = has_searched(app) ? state->last : NULL;
+    if (!last || !last->failure)
+        return last;
+    say(app, WG_BAD, "No rows were invented: %s.", last->failure);
+    return NULL;
 }
 
 const row_search *following_last(const designer *app)
