@@ -55,7 +55,7 @@ void keeping_invented_rows(designer *app)
     const char *help = reads_real_rows(app->current->plan)
                            ? "It keeps rows for every source, and what the targets get, in the mapping. Those marked * "
                              "in the sheet stay; the rest are invented afresh, with no real data."
-                           : "It keeps the invented rows, any more that a branch needs, and what the targets get, in "
+                           : "It keeps these rows, more with odd values, and what the targets get, in "
                              "the mapping.";
     const char *name = test_name_ask(app, MW_INVENTED_TEST_NAME, help);
     if (!name || !following_await(app))

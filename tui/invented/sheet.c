@@ -1,4 +1,5 @@
-/* A change keeps all the source's rows as they are on screen. Kept rows come first, so none of them moves. */
+/* A change keeps all invented rows as they are on screen. Kept rows come first, so none of them moves, and the rows of
+ * the other sources go on matching them or not. */
 #include "tui/invented/sheet.h"
 
 #include "engine/io/endpoint/endpoint.h"
@@ -120,7 +121,7 @@ static const char *explain(const sheet *self)
                         entry->is_closed ? "Since a row was deleted, the search adds none; f lets it."
                         : entry->by_hand.cells.header.count
                             ? "Rows with * stay as they are, and the search adds what else is needed."
-                            : "A change keeps all these rows as they are.");
+                            : "A change keeps all the other rows as they are.");
 }
 
 static void draw(void *context, wg_rect screen)
@@ -159,7 +160,10 @@ static void keep_table(sheet *self, bool is_closed)
 {
     invented_rows *borrowing = invented_rows_copy(self->rows);
     invented_source *entry = invented_rows_find(borrowing, self->source);
-    entry->shown = entry->by_hand = self->table;
+    entry->shown = self->table;
+    MW_EACH (each, &borrowing->sources)
+        if (each->use == USE_INVENTED)
+            each->by_hand = each->shown;
     entry->is_closed = is_closed;
     commit(self, invented_rows_copy(borrowing));
     invented_rows_release(borrowing);
