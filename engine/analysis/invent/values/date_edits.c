@@ -51,10 +51,11 @@ static mw_value date_of(mw_civil civil)
     return mw_date_from_civil(&civil, &date) ? mw_date_value(date, MW_DATETIME) : mw_null();
 }
 
-static int leap_year_up_to(int year)
+/* The nearest in the direction of `step`, if the calendar has one. */
+static int leap_year_from(int year, int step)
 {
-    while (year > 1 && !mw_day_exists(year, 2, LEAP_DAY))
-        year--;
+    while (year > 1 && year < MW_LAST_YEAR && !mw_day_exists(year, 2, LEAP_DAY))
+        year += step;
     return year;
 }
 
@@ -64,7 +65,7 @@ static edited_date present_date(const mw_guesser *guesser)
                          .weekday = NO_WEEKDAY};
 }
 
-/* Where the month lacks the day, each part that is free gives way in turn. Returns the last date offered. */
+/* Where the month lacks the day, each part gives way in turn. Returns the date that is nearest. */
 static mw_value offer_edited(const mw_guesser *guesser, const edited_date *edited)
 {
     mw_civil civil = edited->civil, leap = civil, later = civil, shorter = civil;
@@ -78,12 +79,14 @@ static mw_value offer_edited(const mw_guesser *guesser, const edited_date *edite
         return mw_date_moved(date, MW_DAY, first);
     }
     if (shorter.day != civil.day) {
-        leap.year = leap_year_up_to(civil.year);
         later.month++;
         if (!is_given(edited, MW_DAY))
             mw_offer(guesser, date);
-        if (!is_given(edited, MW_YEAR))
+        /* Even a year that is given may be only a bound. */
+        for (int step = -1; step <= 1; step += 2) {
+            leap.year = leap_year_from(civil.year, step);
             mw_offer(guesser, date_of(leap));
+        }
         if (!is_given(edited, MW_MONTH))
             mw_offer(guesser, date_of(later));
     }
@@ -130,7 +133,7 @@ static void set_token(edited_date *edited, const mw_date_token *token, int numbe
         break;
     case MW_TOKEN_DAY_OF_YEAR:
         if (number == LEAP_YEAR_DAYS && !is_given(edited, MW_YEAR))
-            new_year = mw_day_number(leap_year_up_to(civil->year), 1, 1);
+            new_year = mw_day_number(leap_year_from(civil->year, -1), 1, 1);
         set_day_number(edited, new_year + number - 1);
         break;
     case MW_TOKEN_JULIAN:

@@ -2,7 +2,10 @@
 #include "engine/analysis/invent/values/guesser.h"
 #include "engine/analysis/invent/values/text_edits.h"
 #include "engine/expr/functions/letters.h"
+#include "engine/value/numbers/arithmetic.h"
 #include "engine/value/order/compare.h"
+
+#include <math.h>
 
 static size_t value_count(const mw_guesser *guesser)
 {
@@ -65,21 +68,45 @@ static void offer_item(const mw_guesser *guesser, bool matches)
         mw_offer_neighbours(guesser, sought);
 }
 
+/* Of text, how many bytes differ. */
+static double distance_between(const mw_value *a, const mw_value *b)
+{
+    if (mw_type_is_numeric(a->type))
+        return fabs(mw_to_double(a) - mw_to_double(b));
+    if (mw_type_is_date(a->type))
+        return fabs(mw_date_difference(a->date, b->date, MW_DAY));
+    size_t differences = MW_MAX(a->text.size, b->text.size);
+    for (size_t i = 0; i < MW_MIN(a->text.size, b->text.size); i++)
+        differences -= a->text.data[i] == b->text.data[i];
+    return (double)differences;
+}
+
+/* Of a list that is too long to offer: the item most like the present value, which another condition may have shaped,
+ * and then items from end to end. */
+static void offer_listed(const mw_guesser *guesser)
+{
+    const mw_value *items = guesser->operands + 1, *present = &guesser->present, *nearest = NULL;
+    size_t count = value_count(guesser) - 1, taken = count > MW_MOST_GUESSES ? MW_MOST_GUESSES - 1 : count;
+    for (const mw_value *item = items; taken < count && !mw_is_null(present) && item < items + count; item++)
+        if (!mw_is_null(item) && (!nearest || distance_between(item, present) < distance_between(nearest, present)))
+            nearest = item;
+    if (nearest)
+        mw_offer(guesser, *nearest);
+    for (size_t i = 0; i < taken; i++)
+        mw_offer(guesser, items[i ? i * (count - 1) / (taken - 1) : 0]);
+}
+
 static void in(const mw_guesser *guesser)
 {
     bool holds = mw_is_true(&guesser->wanted);
     if (offer_case_flags(guesser))
         return;
-    if (guesser->index) {
+    if (guesser->index)
         offer_item(guesser, holds);
-    } else if (!holds) {
+    else if (holds)
+        offer_listed(guesser);
+    else
         offer_unlisted(guesser);
-    } else {
-        /* Of a long list, items from end to end. */
-        size_t items = value_count(guesser) - 1, taken = MW_MIN(items, (size_t)MW_MOST_GUESSES);
-        for (size_t i = 0; i < taken; i++)
-            mw_offer(guesser, guesser->operands[1 + (i ? i * (items - 1) / (taken - 1) : 0)]);
-    }
 }
 
 static void index_of(const mw_guesser *guesser)

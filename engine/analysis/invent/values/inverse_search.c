@@ -50,6 +50,8 @@ static void instr_text(const mw_guesser *guesser, int64_t position)
         mw_offer_text(guesser, mw_text_replaced(arena, present, sought, nothing));
     } else if (position <= MW_LONGEST_GUESS) {
         offer_with_match_at(guesser, sought, (size_t)position - 1);
+        mw_str head = mw_text_resized(arena, present, (size_t)position - 1);
+        mw_offer_text(guesser, mw_text_joined(arena, head, sought, mw_text_from(present, (size_t)position - 1)));
         /* Any place may do, as for INSTR(...) > 0, while the first is too early for a later start or occurrence. */
         int64_t nth = MW_MIN(MW_MAX(mw_whole_operand(guesser, OCCURRENCE, 1), 1), (int64_t)MW_LONGEST_GUESS);
         size_t earliest = (size_t)MW_MAX(mw_whole_operand(guesser, START, 1), 1) - 1;
@@ -120,8 +122,27 @@ static void offer_unreplaced(const mw_guesser *guesser, mw_str old, mw_str repla
     mw_offer_text(guesser, hidden(arena, wanted, old));
 }
 
+/* The wanted text, with each present character that the call deletes back in its place, as the $ of $120. */
+static mw_str with_deleted_characters(const mw_guesser *guesser, mw_str set)
+{
+    mw_buf out = {0};
+    mw_str wanted = guesser->wanted.text;
+    for (mw_str present = mw_present_text(guesser); present.size;) {
+        int32_t character = mw_utf8_take(&present);
+        if (mw_set_holds(set, character, false))
+            mw_utf8_add(&out, character);
+        else if (wanted.size)
+            mw_utf8_add(&out, mw_utf8_take(&wanted));
+    }
+    mw_str merged = mw_text_joined(guesser->arena, mw_buf_str(&out), wanted, nothing);
+    mw_buf_free(&out);
+    return merged;
+}
+
 static void replace_characters(const mw_guesser *guesser)
 {
+    if (guesser->index == 1 && !mw_text_operand(guesser, 3, "").size)
+        mw_offer_text(guesser, with_deleted_characters(guesser, mw_text_operand(guesser, 2, "")));
     offer_unreplaced(guesser, mw_utf8_prefix(mw_text_operand(guesser, 2, ""), 1),
                      mw_utf8_prefix(mw_text_operand(guesser, 3, ""), 1));
 }

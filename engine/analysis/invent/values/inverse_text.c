@@ -28,32 +28,51 @@ static void length(const mw_guesser *guesser)
         mw_offer_text(guesser, mw_text_from(present, had - wanted));
 }
 
-/* What an INSTR looks for, in an operand such as INSTR(name, ',') + 1. Empty if there is none. */
-static mw_str delimiter_in(const mw_expr *expr)
+/* A call of INSTR with constant text to look for, in an operand such as INSTR(name, ',') + 1; or NULL. */
+static const mw_expr *search_in(const mw_expr *expr)
 {
     if (expr->kind == MW_EXPR_CALL && strcmp(expr->function->name, "INSTR") == 0) {
         const mw_value *sought = expr->operands[1]->constant;
-        return sought && sought->type == MW_STRING ? sought->text : nothing;
+        return sought && sought->type == MW_STRING && sought->text.size ? expr : NULL;
     }
-    mw_str found = nothing;
-    for (size_t i = 0; i < expr->child_count && !found.size; i++)
-        found = delimiter_in(expr->children[i]);
+    const mw_expr *found = NULL;
+    for (size_t i = 0; i < expr->child_count && !found; i++)
+        found = search_in(expr->children[i]);
     return found;
+}
+
+/* Takes off the text its fields up to the occurrence that the search finds. Adds any delimiters that are missing. */
+static mw_str take_fields(mw_arena *arena, mw_str *text, const mw_expr *search)
+{
+    enum { OCCURRENCE = 3, MOST_FIELDS = 50 };
+    const mw_value *nth = search->child_count > OCCURRENCE ? search->operands[OCCURRENCE]->constant : NULL;
+    int64_t count = nth && !mw_is_null(nth) ? MW_MIN(nth->integer, (int64_t)MOST_FIELDS) : 1;
+    mw_str delimiter = search->operands[1]->constant->text, taken = nothing;
+    for (; count > 0; count--) {
+        mw_str field = mw_utf8_prefix(*text, mw_text_find(*text, delimiter));
+        taken = mw_text_joined(arena, taken, field, delimiter);
+        *text = mw_str_after(*text, MW_MIN(field.size + delimiter.size, text->size));
+    }
+    return taken;
 }
 
 /* Where the start or the length is worked out from the text, the part may change its length. */
 static void offer_between_delimiters(const mw_guesser *guesser, size_t place, size_t most)
 {
     const mw_expr *const *operands = guesser->expr->operands;
-    mw_str present = mw_present_text(guesser), wanted = guesser->wanted.text;
+    mw_str rest = mw_present_text(guesser), wanted = guesser->wanted.text;
     if (!operands[1]->constant || (guesser->count > 2 && !operands[2]->constant))
-        offer_joined(guesser, mw_utf8_prefix(present, place), wanted, mw_text_from(mw_text_from(present, place), most));
-    mw_str before = delimiter_in(operands[1]), after = guesser->count > 2 ? delimiter_in(operands[2]) : nothing;
-    if (!before.size && !after.size)
+        offer_joined(guesser, mw_utf8_prefix(rest, place), wanted, mw_text_from(mw_text_from(rest, place), most));
+    const mw_expr *before = search_in(operands[1]), *after = guesser->count > 2 ? search_in(operands[2]) : NULL;
+    if (!before && !after)
         return;
-    mw_str rest = present.size ? present : mw_str_of("A");
-    mw_str head = before.size ? mw_utf8_prefix(rest, mw_text_find(rest, before)) : nothing;
-    offer_joined(guesser, mw_text_joined(guesser->arena, head, before, wanted), after, after.size ? rest : nothing);
+    mw_str head = before ? take_fields(guesser->arena, &rest, before) : nothing, tail = nothing;
+    if (after) {
+        mw_str delimiter = after->operands[1]->constant->text;
+        size_t end = mw_text_find(rest, delimiter);
+        tail = end == SIZE_MAX ? mw_text_joined(guesser->arena, delimiter, rest, nothing) : mw_text_from(rest, end);
+    }
+    offer_joined(guesser, head, wanted, tail);
 }
 
 static void substr_text(const mw_guesser *guesser)
