@@ -54,6 +54,14 @@ static bool lacks_parameter_value(const keeper *self)
     return false;
 }
 
+static bool has_rows(const mw_invention *invention)
+{
+    MW_EACH (source, &invention->sources)
+        if (source->rows.count)
+            return true;
+    return false;
+}
+
 static mw_status add_givens(keeper *self, const mw_invention *invention)
 {
     if (invention->status != MW_OK) {
@@ -62,9 +70,11 @@ static mw_status add_givens(keeper *self, const mw_invention *invention)
     }
     if (!invention->sources.count)
         return mw_fail(self->error, "there is no source to give rows to");
-    if (invention->failure)
-        return mw_fail(self->error, "no rows were found on which the mapping runs to its end%s: %s",
-                       lacks_parameter_value(self) ? ", perhaps as a parameter has no value" : "", invention->failure);
+    /* The search avoids an ABORT even by giving no rows, but a test of none would only seem to be a safety net. */
+    if (invention->failure || !has_rows(invention))
+        return mw_fail(self->error, "no rows were found on which the mapping runs to its end%s%s%s",
+                       lacks_parameter_value(self) ? ", perhaps as a parameter has no value" : "",
+                       invention->failure ? ": " : "", invention->failure ?: "");
     mw_invented_keeping *keeping = self->keeping;
     const atomic_bool *cancel = keeping->run.cancel;
     const mw_invented_source *sources = invention->sources.items;

@@ -4,8 +4,7 @@
 #include "engine/model/plan/kind.h"
 
 enum {
-    MOST_TRIES = 250,         /* for one case */
-    MOST_ROWS_READ = 5000000, /* by those tries, which matters where a source is a real file */
+    MOST_TRIES = 250, /* for one case */
     FEW_ROWS = 4,
     EXAMPLES_IN_CASE = 2,
 };
@@ -37,7 +36,10 @@ mw_diff *mw_compare_on(mw_comparing *comparing, mw_arena *arena, const mw_test_t
     options.invented = bindings;
     options.examples = examples;
     options.run.progress = &comparing->reading;
-    return mw_compare_versions(&options);
+    uint64_t before = comparing->reading.rows_read;
+    mw_diff *diff = mw_compare_versions(&options);
+    comparing->rows_of_one_try = comparing->reading.rows_read - before;
+    return diff;
 }
 
 static bool has_symptom(const mw_diff *diff, symptom wanted)
@@ -149,7 +151,7 @@ static void add_case(mw_comparing *comparing, const mw_test_table *tables, sympt
 void mw_find_diff_cases(mw_comparing *comparing, const mw_test_table *tables)
 {
     mw_invented_diff *found = comparing->found;
-    size_t tries = MW_MIN((size_t)MOST_TRIES, MOST_ROWS_READ / (comparing->reading.rows_read + 1));
+    size_t tries = MW_MIN((size_t)MOST_TRIES, MW_MOST_REREAD_ROWS / (comparing->rows_of_one_try + 1));
     symptoms all = symptoms_of(comparing->arena, found->diff);
     MW_EACH (wanted, &all) {
         bool is_settled = found->cases.count >= comparing->options.examples;

@@ -6,6 +6,8 @@
 
 /* A row of more columns is shown with only those that matter. */
 enum { MW_WIDEST_WHOLE_ROW = 8 };
+/* By all the tries of one kind, which matters where a source is a real file. */
+enum { MW_MOST_REREAD_ROWS = 5000000 };
 
 typedef struct mw_comparing {
     mw_invented_diff *found;
@@ -14,6 +16,7 @@ typedef struct mw_comparing {
     mw_bindings bindings[MW_VERSIONS]; /* with no invented rows in them */
     mw_shared_sources sources;         /* those that get invented rows */
     mw_progress reading;               /* by all the comparisons so far */
+    uint64_t rows_of_one_try;
 } mw_comparing;
 
 /* cases.c. `tables` has one for each source. What the comparison points to, beyond itself, lives in `arena`. */

@@ -1,12 +1,15 @@
 /* Invents sets of rows for two versions, until one of them tells the two apart. */
 #include "engine/analysis/diff/differ.h"
 #include "engine/analysis/diff/invented/comparing.h"
+#include "engine/analysis/diff/invented/variations.h"
 #include "engine/analysis/today.h"
 #include "engine/base/file.h"
 #include "engine/io/endpoint/endpoint.h"
 #include "engine/model/plan/kind.h"
 
 #include <stdlib.h>
+
+enum { VARIED_SETS = 48 };
 
 typedef struct comparer {
     mw_comparing comparing;
@@ -111,15 +114,13 @@ static size_t count_rows(comparer *self, const mw_test_table *tables)
 }
 
 /* MW_END once the rows tell the versions apart. A set on which both fail is passed over, unless all are such. */
-static mw_status try_rows(comparer *self, mw_invention *old, mw_invention *new, mw_version lead)
+static mw_status try_rows(comparer *self, const mw_test_table *tables)
 {
     mw_comparing *comparing = &self->comparing;
     mw_invented_diff *found = comparing->found;
-    const mw_test_table *tables =
-        mw_shared_rows(comparing->arena, &comparing->sources, (mw_invention *[]){old, new}, lead);
     mw_diff *diff = mw_compare_on(comparing, comparing->arena, tables, comparing->options.examples);
     mw_run_options run = comparing->options.run;
-    run.progress = NULL;
+    run.progress = &comparing->reading;
     for (mw_version version = 0; version < MW_VERSIONS && diff->status == MW_OK; version++)
         mw_report_free(mw_execute_covered(diff->plans[version], &run, &found->coverage[version]));
     size_t count = diff->status == MW_OK ? count_rows(self, tables) : 0;
@@ -140,24 +141,52 @@ static mw_status status_of(comparer *self, const mw_invention *invention)
     return invention->status;
 }
 
+static const mw_test_table *rows_of(const comparer *self, mw_invention *old, mw_invention *new, mw_version lead)
+{
+    return mw_shared_rows(self->comparing.arena, &self->comparing.sources, (mw_invention *[]){old, new}, lead);
+}
+
+static mw_status try_variations(comparer *self, const mw_test_table *tables)
+{
+    mw_comparing *comparing = &self->comparing;
+    for (size_t round = 0;
+         comparing->sources.count && round < VARIED_SETS && comparing->reading.rows_read < MW_MOST_REREAD_ROWS; round++)
+        MW_TRY(try_rows(self, mw_varied_rows(comparing->arena, &comparing->sources, tables, round)));
+    return MW_OK;
+}
+
 /* Rows for both come first. But those of one version may not suit the other's types, and a trailer that counts them
  * lets no more be added, so each version's own rows are tried too. */
 static mw_status try_sets(comparer *self, mw_invention *old)
 {
-    mw_arena *arena = self->comparing.arena;
-    const mw_shared_sources *sources = &self->comparing.sources;
-    const mw_test_table *first = mw_shared_rows(arena, sources, (mw_invention *[]){old, NULL}, MW_OLD);
-    mw_invention *both = invent(self, MW_NEW, mw_rows_for_version(arena, sources, first, MW_NEW, true)), *new = NULL;
-    mw_status status = both->status == MW_OK ? try_rows(self, old, both, MW_NEW) : MW_OK;
+    const mw_test_table *first = rows_of(self, old, NULL, MW_OLD);
+    mw_invention *new = NULL,
+                 *both =
+                     invent(self, MW_NEW,
+                            mw_rows_for_version(self->comparing.arena, &self->comparing.sources, first, MW_NEW, true));
+    bool has_both = both->status == MW_OK;
+    mw_status status = has_both ? try_rows(self, rows_of(self, old, both, MW_NEW)) : MW_OK;
     if (status == MW_OK)
         status = status_of(self, new = invent(self, MW_NEW, (mw_binding_list){0}));
     if (status == MW_OK)
-        status = try_rows(self, old, both->status == MW_OK ? both : new, MW_OLD);
+        status = try_rows(self, rows_of(self, old, has_both ? both : new, MW_OLD));
     if (status == MW_OK)
-        status = try_rows(self, old, new, MW_NEW);
+        status = try_rows(self, rows_of(self, old, new, MW_NEW));
+    if (status == MW_OK)
+        status = try_variations(self, rows_of(self, old, has_both && !both->failure ? both : new, MW_NEW));
     mw_invention_free(both);
     mw_invention_free(new);
     return status;
+}
+
+/* That no rows at all give no difference would mislead. */
+static mw_status need_rows(comparer *self)
+{
+    const mw_invented_diff *found = self->comparing.found;
+    if (found->rows || !self->comparing.sources.count || found->diff->status != MW_OK ||
+        mw_diff_rows_differ(found->diff))
+        return MW_OK;
+    return mw_fail(&self->checked.error, "no rows were found on which either version runs to its end");
 }
 
 static mw_status compare(comparer *self)
@@ -170,6 +199,8 @@ static mw_status compare(comparer *self)
     mw_status status = status_of(self, old);
     if (status == MW_OK)
         status = try_sets(self, old);
+    if (status == MW_OK)
+        status = need_rows(self);
     mw_invention_free(old);
     const atomic_bool *cancel = self->comparing.options.run.cancel;
     return cancel && *cancel ? MW_CANCELLED : status == MW_END ? MW_OK : status;
