@@ -25,6 +25,8 @@ void choosing_invent(designer *app, const mw_nodes *sources)
         if (!invented_rows_find(rows, *node))
             MW_PUSH(&rows->arena, &rows->sources, {.ref = source_ref_of(&rows->arena, *node)});
         invented_source *source = invented_rows_find(rows, *node);
+        if (!source)
+            continue;
         source->ref = source_ref_of(&rows->arena, *node);
         source->use = USE_INVENTED;
         MW_PUSH(&app->scratch, &names, source->ref.name);

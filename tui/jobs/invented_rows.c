@@ -142,7 +142,7 @@ void invented_rows_bind(mw_arena *arena, const invented_rows *rows, const mw_pla
 
 bool node_is_invented(const mw_node *node)
 {
-    return node && node->kind->role == MW_SOURCE && mw_endpoint_of(node) && mw_endpoint_of(node)->text;
+    return node && source_can_be_referred_to(node) && mw_endpoint_of(node)->text;
 }
 
 bool plan_has_invented_rows(const mw_plan *plan)

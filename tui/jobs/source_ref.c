@@ -7,6 +7,12 @@ source_ref source_ref_of(mw_arena *arena, const mw_node *source)
     return (source_ref){mw_outermost_node(source)->element->id, mw_strdup(arena, source->name)};
 }
 
+bool source_can_be_referred_to(const mw_node *node)
+{
+    return node->kind->role == MW_SOURCE && node->data && *node->name && mw_plan_node(node->plan, node->name) == node &&
+           (node->owner || !strchr(node->name, '/'));
+}
+
 const char *source_ref_name(mw_arena *arena, source_ref ref, const mw_document *document)
 {
     if (!ref.node)

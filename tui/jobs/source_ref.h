@@ -9,6 +9,8 @@ typedef struct source_ref {
 } source_ref;
 
 source_ref source_ref_of(mw_arena *arena, const mw_node *source);
+/* False for any other node, and for a source with no name of its own in a mapping that is not valid. */
+bool source_can_be_referred_to(const mw_node *node);
 /* Its name in a plan of this document, or NULL when it is not there. */
 const char *source_ref_name(mw_arena *arena, source_ref ref, const mw_document *document);
 /* NULL when the plan has no such source. */

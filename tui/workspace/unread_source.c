@@ -52,8 +52,7 @@ unread_source unread_source_find(designer *app)
 
 bool could_have_invented_rows(const mw_node *node)
 {
-    return node->kind->role == MW_SOURCE && !node_is_invented(node) && mw_endpoint_of(node) &&
-           mw_endpoint_of(node)->ports.count;
+    return source_can_be_referred_to(node) && !node_is_invented(node) && mw_endpoint_of(node)->ports.count;
 }
 
 bool invention_is_offered(designer *app)
