@@ -87,6 +87,17 @@ static void a_trailer_still_counts_the_rows_that_are_shown(void **state)
     assert_lacks(said, "fails");
 }
 
+static void variations_show_what_no_branch_asks_for(void **state)
+{
+    (void)state;
+    const char *ports = SOURCE(PORT("low", "integer") PORT("high", "integer"));
+    assert_contains(compared(4, text_of("%s" COMPUTED("1000 / (high - low)"), ports),
+                             text_of("%s" COMPUTED("1000 / GREATEST(ABS(high - low), 1) * IIF(SIGN(high - low) = -1, -1, 1)"), ports), ""),
+                    "rejected: 1 -> 0");
+    assert_contains(compared(4, SOURCE(PORTS) COMPUTED("t || ''"), SOURCE(PORTS) COMPUTED("REG_REPLACE(t || '', '^ ', '')"), ""),
+                    "t = ' ");
+}
+
 static void a_wide_row_shows_the_columns_that_matter(void **state)
 {
     (void)state;
@@ -138,6 +149,7 @@ int main(void)
         folder_test(sources_may_differ_in_name_ports_and_types),
         folder_test(it_is_a_difference_that_one_version_aborts),
         folder_test(a_trailer_still_counts_the_rows_that_are_shown),
+        folder_test(variations_show_what_no_branch_asks_for),
         folder_test(a_wide_row_shows_the_columns_that_matter),
         folder_test(small_edits_are_noticed),
     };

@@ -54,14 +54,6 @@ static bool lacks_parameter_value(const keeper *self)
     return false;
 }
 
-static bool has_rows(const mw_invention *invention)
-{
-    MW_EACH (source, &invention->sources)
-        if (source->rows.count)
-            return true;
-    return false;
-}
-
 static mw_status add_givens(keeper *self, const mw_invention *invention)
 {
     if (invention->status != MW_OK) {
@@ -70,9 +62,10 @@ static mw_status add_givens(keeper *self, const mw_invention *invention)
     }
     if (!invention->sources.count)
         return mw_fail(self->error, "there is no source to give rows to");
-    /* The search avoids an ABORT even by giving no rows, but a test of none would only seem to be a safety net. */
-    if (invention->failure || !has_rows(invention))
-        return mw_fail(self->error, "no rows were found on which the mapping runs to its end%s%s%s",
+    /* The search avoids an ABORT even by giving no rows, and such a test would only seem to be a safety net. */
+    const mw_coverage *coverage = &invention->coverage;
+    if (invention->failure || (coverage->branches.count && !mw_count_branches(coverage, MW_REACHED)))
+        return mw_fail(self->error, "no rows were found that reach any branch without failing%s%s%s",
                        lacks_parameter_value(self) ? ", perhaps as a parameter has no value" : "",
                        invention->failure ? ": " : "", invention->failure ?: "");
     mw_invented_keeping *keeping = self->keeping;

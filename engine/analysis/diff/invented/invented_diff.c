@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { VARIED_SETS = 48 };
+enum { VARIED_SETS_OF_SOURCE = 30, MOST_VARIED_SETS = 150 };
 
 typedef struct comparer {
     mw_comparing comparing;
@@ -149,8 +149,8 @@ static const mw_test_table *rows_of(const comparer *self, mw_invention *old, mw_
 static mw_status try_variations(comparer *self, const mw_test_table *tables)
 {
     mw_comparing *comparing = &self->comparing;
-    for (size_t round = 0;
-         comparing->sources.count && round < VARIED_SETS && comparing->reading.rows_read < MW_MOST_REREAD_ROWS; round++)
+    size_t rounds = MW_MIN(comparing->sources.count * VARIED_SETS_OF_SOURCE, (size_t)MOST_VARIED_SETS);
+    for (size_t round = 0; round < rounds && comparing->reading.rows_read < MW_MOST_REREAD_ROWS; round++)
         MW_TRY(try_rows(self, mw_varied_rows(comparing->arena, &comparing->sources, tables, round)));
     return MW_OK;
 }
@@ -179,14 +179,15 @@ static mw_status try_sets(comparer *self, mw_invention *old)
     return status;
 }
 
-/* That no rows at all give no difference would mislead. */
+/* It would mislead to say that rows which reach nothing give no difference. */
 static mw_status need_rows(comparer *self)
 {
     const mw_invented_diff *found = self->comparing.found;
-    if (found->rows || !self->comparing.sources.count || found->diff->status != MW_OK ||
-        mw_diff_rows_differ(found->diff))
+    const mw_coverage *old = &found->coverage[MW_OLD], *new = &found->coverage[MW_NEW];
+    if (found->diff->status != MW_OK || mw_diff_rows_differ(found->diff) || !new->branches.count ||
+        mw_count_branches(old, MW_REACHED) || mw_count_branches(new, MW_REACHED))
         return MW_OK;
-    return mw_fail(&self->checked.error, "no rows were found on which either version runs to its end");
+    return mw_fail(&self->checked.error, "no rows were found that reach any branch of either version without failing");
 }
 
 static mw_status compare(comparer *self)

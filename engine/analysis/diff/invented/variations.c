@@ -7,6 +7,9 @@
 
 enum { ADDED_ROWS = 64, MOST_PICKS = 32 };
 
+/* The last three keep the number of rows, for a mapping that checks it or wants each key only once. */
+typedef enum manner { ADD_AFTER, ADD_BEFORE, CHANGE_FEW_ROWS, CHANGE_EACH_ROW, CHANGE_ONE_COLUMN, MANNERS } manner;
+
 typedef struct varier {
     mw_arena *arena;
     const mw_shared_sources *sources;
@@ -79,14 +82,39 @@ static void vary_cell(varier *self, mw_str *cells, size_t column)
     cells[column] = mw_cell_of(&shown);
 }
 
+static mw_str *copy_of(const varier *self, const mw_str *row)
+{
+    size_t width = self->tables[self->source].header.count;
+    return memcpy(MW_NEW_ARRAY(self->arena, mw_str, width), row, width * sizeof *row);
+}
+
 /* One cell changes, and in a wide row some more, or the few columns that matter would seldom be hit. */
 static mw_str *varied_row(varier *self, const mw_str *row)
 {
     size_t width = self->tables[self->source].header.count;
-    mw_str *cells = memcpy(MW_NEW_ARRAY(self->arena, mw_str, width), row, width * sizeof *row);
+    mw_str *cells = copy_of(self, row);
     for (size_t count = 1 + below(self, 1 + width / 4); count; count--)
         vary_cell(self, cells, below(self, width));
     return cells;
+}
+
+static mw_test_table varied_table(varier *self, manner how)
+{
+    const mw_test_table *before = &self->tables[self->source];
+    mw_test_table after = {.header = before->header};
+    size_t count = before->rows.count, column = below(self, before->header.count);
+    for (size_t i = 0; how == ADD_BEFORE && count && i < ADDED_ROWS; i++)
+        MW_PUSH(self->arena, &after.rows, varied_row(self, before->rows.items[i % count]));
+    MW_EACH (row, &before->rows) {
+        bool is_varied = how == CHANGE_EACH_ROW || (how == CHANGE_FEW_ROWS && below(self, count) < 2);
+        mw_str *cells = is_varied ? varied_row(self, *row) : copy_of(self, *row);
+        if (how == CHANGE_ONE_COLUMN)
+            vary_cell(self, cells, column);
+        MW_PUSH(self->arena, &after.rows, cells);
+    }
+    for (size_t i = 0; how == ADD_AFTER && count && i < ADDED_ROWS; i++)
+        MW_PUSH(self->arena, &after.rows, varied_row(self, before->rows.items[i % count]));
+    return after;
 }
 
 mw_test_table *mw_varied_rows(mw_arena *arena, const mw_shared_sources *sources, const mw_test_table *tables,
@@ -95,16 +123,6 @@ mw_test_table *mw_varied_rows(mw_arena *arena, const mw_shared_sources *sources,
     varier self = {arena, sources, tables, .source = round % sources->count, .random = round};
     mw_test_table *varied =
         memcpy(MW_NEW_ARRAY(arena, mw_test_table, sources->count), tables, sources->count * sizeof *tables);
-    const mw_test_table *before = &tables[self.source];
-    mw_test_table *after = &varied[self.source];
-    size_t count = before->rows.count;
-    *after = (mw_test_table){.header = before->header};
-    /* Every other time the number of rows stays, for a mapping that checks it or wants each key only once. */
-    bool adds = round / sources->count % 2 == 0;
-    for (size_t i = 0; i < count; i++)
-        MW_PUSH(arena, &after->rows,
-                !adds && below(&self, count) < 2 ? varied_row(&self, before->rows.items[i]) : before->rows.items[i]);
-    for (size_t i = 0; adds && count && i < ADDED_ROWS; i++)
-        MW_PUSH(arena, &after->rows, varied_row(&self, before->rows.items[i % count]));
+    varied[self.source] = varied_table(&self, (manner)(round / sources->count % MANNERS));
     return varied;
 }
