@@ -63,12 +63,15 @@ static void bind_no_rows(mw_arena *arena, const mw_node *source, mw_bindings *bi
     MW_PUSH(arena, &bindings->source_texts, {source->name, mw_buf_finish(&header, arena)});
 }
 
-static void run_on_files(const cli_arguments *arguments, cli_mapping *mapping, cli_invent_outcome *outcome)
+static void run_on_files(const cli_arguments *arguments, cli_mapping *mapping, const mw_invention *invention,
+                         cli_invent_outcome *outcome)
 {
     mw_run_options options = cli_run_options(arguments);
     mw_plan_free(mapping->plan);
     cli_check(mapping, MW_TO_RUN);
     outcome->report = mw_execute_covered(mapping->plan, &options, &outcome->coverage);
+    MW_EACH (branch, &invention->coverage.branches)
+        mw_take_reason(&outcome->coverage, branch);
     outcome->status = outcome->report->status;
     if (outcome->status != MW_OK)
         outcome->error = mw_printf(arguments->arena, "the files are written, but a run on them did not finish: %s",
@@ -133,7 +136,7 @@ static int invent(const cli_arguments *arguments)
                              ? make_files(arguments, &mapping, invention, &outcome, &invention->error)
                              : invention->status;
         if (outcome.status == MW_OK)
-            run_on_files(arguments, &mapping, &outcome);
+            run_on_files(arguments, &mapping, invention, &outcome);
         else
             outcome.error = invention->error.text;
     }

@@ -61,13 +61,20 @@ static bool is_up_to_parameters(const mw_goal *goal)
     return test && test->constant && test->varies_by_run;
 }
 
-mw_branch *mw_find_branch(const mw_coverage *coverage, const mw_branch *like)
+static mw_branch *find_branch(const mw_coverage *coverage, const mw_branch *like)
 {
     mw_arena scratch = {0};
     size_t at;
     bool is_found = mw_name_index_find(&coverage->names, mw_str_of(mw_branch_key(&scratch, like->at, like->what)), &at);
     mw_arena_free(&scratch);
     return is_found ? &coverage->branches.items[at] : NULL;
+}
+
+void mw_take_reason(mw_coverage *coverage, const mw_branch *other)
+{
+    mw_branch *branch = other->why ? find_branch(coverage, other) : NULL;
+    if (branch && branch->reach == MW_UNREACHED && !branch->why)
+        branch->why = mw_strdup(coverage->arena, other->why);
 }
 
 static mw_branch *add_branch(mw_coverage *coverage, mw_branch branch)
@@ -87,7 +94,7 @@ static void add_branches(mw_coverage *coverage, const mw_goals *goals, const ato
     size_t proofs = 0;
     MW_EACH (each, &goals->list) {
         const mw_goal *goal = *each;
-        mw_branch *branch = mw_find_branch(coverage, &goal->branch);
+        mw_branch *branch = find_branch(coverage, &goal->branch);
         bool is_new = !branch;
         if (is_new)
             branch = add_branch(coverage, goal->branch);

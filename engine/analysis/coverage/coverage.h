@@ -34,7 +34,7 @@ typedef struct mw_branch {
     const char *what; /* "a miss", "SAL > 9000 is false"; with `at`, it tells the branch from the others */
     uint32_t element; /* the id of the node, group or port; for one inside a mapplet, the mapplet's */
     mw_reach reach;
-    const char *why; /* it is dead; or NULL */
+    const char *why; /* it is dead, or was not reached; or NULL */
 } mw_branch;
 
 /* Set `arena` and zero the rest. */
@@ -49,8 +49,8 @@ typedef struct mw_coverage {
  * is good for no other run. */
 mw_report *mw_execute_covered(mw_plan *plan, const mw_run_options *options, mw_coverage *coverage);
 
-/* The one with the same `at` and `what`, or NULL. */
-mw_branch *mw_find_branch(const mw_coverage *coverage, const mw_branch *like);
+/* Where the same branch is unreached here for no known reason, it gets that one's `why`. */
+void mw_take_reason(mw_coverage *coverage, const mw_branch *other);
 
 size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach);
 /* "41 of 44 branches reached; 2 are dead, and 1 was not found". `unreached` is the last phrase, as in "not found". */

@@ -86,7 +86,7 @@ bool mw_attempt_clone(mw_inventor *inventor, mw_attempt *attempt, const mw_scene
     mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, steps[0]);
     pursuit.licence.adds_rows = true;
     attempt->is_changed =
-        mw_pursue_companion(&pursuit, scene, keys) && mw_make_changes(&pursuit, attempt->draft, attempt->adds_first);
+        mw_pursue_companion(&pursuit, scene, keys) && mw_make_changes(&pursuit, attempt->draft, attempt->placing);
     return attempt->is_changed;
 }
 
@@ -119,6 +119,12 @@ static bool pursue_task(const rounds *self, mw_pursuit *pursuit, task work)
     pursuit->licence.adds_rows = !work.lost;
     pursuit->licence.takes_any_row = work.lost != NULL;
     pursuit->mark = MW_CELL_NEEDED;
+    /* It is the trailer that is to agree with the other rows, and not they with it. */
+    const mw_scene *culprit = work.mishap ? work.mishap->scene : NULL;
+    if (culprit && !culprit->is_merged && !mw_is_own(pursuit, culprit)) {
+        pursuit->licence.focus = &culprit->root;
+        pursuit->licence.changes_pinned = true;
+    }
     return work.lost ? !pursuit->licence.changes_pinned && mw_pursue_goal(pursuit, work.lost, 0)
                      : mw_avoid_mishap(pursuit, work.mishap);
 }
@@ -152,7 +158,7 @@ static bool change_for(const rounds *self, task work)
         met_counter |= pursuit.met_counter;
         if (has_way) {
             attempt->is_changed = true;
-            attempt->is_spoilt = !mw_make_changes(&pursuit, attempt->draft, attempt->adds_first);
+            attempt->is_spoilt = !mw_make_changes(&pursuit, attempt->draft, attempt->placing);
             return true;
         }
     }
@@ -239,10 +245,12 @@ static verdict judge(rounds *self)
         bool is_too_many = most >= 0 && now->rejections.count > (uint64_t)most;
         if (is_too_many)
             note_obstacle(self, "the rows that reach it pass max-errors", rejection);
-        if (change_for(self, (task){.mishap = rejection}))
-            return IS_CHANGED;
-        if (is_too_many || !attempt->accepts_rejects)
-            return IS_HOPELESS;
+        const mw_pursuit looking = {.draft = attempt->draft};
+        bool is_accepted = attempt->accepts_rejects && !is_too_many &&
+                           now->rejections.count == best->rejections.count + 1 && rejection->scene &&
+                           mw_is_own(&looking, rejection->scene);
+        if (!is_accepted)
+            return change_for(self, (task){.mishap = rejection}) ? IS_CHANGED : IS_HOPELESS;
     }
     const mw_goal *lost = lost_goal(self);
     if (!lost)
@@ -255,6 +263,16 @@ static verdict judge(rounds *self)
                                                                                               : IS_HOPELESS;
 }
 
+static bool has_pinned_own_cell(const mw_draft *draft)
+{
+    for (size_t source = 0; source < draft->source_count; source++)
+        MW_EACH (row, &draft->tables[source])
+            for (size_t i = 0; row->is_own && i < draft->sources[source].ports->count; i++)
+                if (row->cells[i].is_pinned)
+                    return true;
+    return false;
+}
+
 bool mw_attempt_finish(mw_inventor *inventor, mw_attempt *attempt)
 {
     rounds self = {.inventor = inventor, .attempt = attempt, .recording = inventor->recording};
@@ -264,7 +282,8 @@ bool mw_attempt_finish(mw_inventor *inventor, mw_attempt *attempt)
         outcome = mw_must_stop(inventor) || attempt->is_spoilt || (attempt->is_changed && !run_again(&self))
                       ? IS_HOPELESS
                       : judge(&self);
-    bool is_taken = outcome == IS_GOOD && self.recording != inventor->recording;
+    bool is_taken = outcome == IS_GOOD && self.recording != inventor->recording &&
+                    (!attempt->must_mend_own || has_pinned_own_cell(attempt->draft));
     if (is_taken) {
         mw_draft *taken = mw_draft_copy(attempt->draft);
         mw_draft_free(inventor->draft);

@@ -19,9 +19,10 @@ typedef struct mw_attempt {
     mw_branch_kind keeps_up_to; /* the goals of this kind and weightier ones stay met */
     mw_licence licence;         /* beyond what each round tries in turn */
     uint64_t seed;
-    bool adds_first;      /* new rows go before the others */
+    mw_placing placing;   /* of new rows */
     bool counts_rows;     /* it adds like rows for as long as a counter stands in the way */
-    bool accepts_rejects; /* that cannot be avoided */
+    bool accepts_rejects; /* of own rows */
+    bool must_mend_own;   /* it is of use only if an own row has to change */
     bool mends_nothing;
 
     mw_draft *draft;      /* borrowed from the inventor's; see mw_attempt_start */

@@ -19,6 +19,7 @@ static void search(mw_inventor *inventor, const mw_invent_options *options)
     inventor->budget = inventor->viewer.work + POLISH_BUDGET;
     if (options->is_thorough)
         mw_add_odd_rows(inventor);
+    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
     mw_arrange_rows(inventor);
 }
 
@@ -56,12 +57,9 @@ static void run_on_rows(mw_invention *self, const mw_invent_options *options, co
 
 static void add_reasons(mw_coverage *coverage, const mw_goals *goals)
 {
-    MW_EACH (goal, &goals->list) {
-        mw_branch *branch =
-            (*goal)->is_listed && (*goal)->branch.why ? mw_find_branch(coverage, &(*goal)->branch) : NULL;
-        if (branch && branch->reach == MW_UNREACHED && !branch->why)
-            branch->why = mw_strdup(coverage->arena, (*goal)->branch.why);
-    }
+    MW_EACH (goal, &goals->list)
+        if ((*goal)->is_listed)
+            mw_take_reason(coverage, &(*goal)->branch);
 }
 
 static mw_status invent(mw_invention *self, const mw_invent_options *options)

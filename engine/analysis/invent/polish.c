@@ -58,6 +58,31 @@ static bool arrange(mw_draft *draft, size_t source)
     return is_moved;
 }
 
+/* A row that has to change when it is moved to the end counts the rows before it, whatever it is called. */
+static void move_counting_row(mw_inventor *inventor, uint32_t source)
+{
+    for (uint32_t row = (uint32_t)inventor->draft->tables[source].count; row-- > 0 && !mw_must_stop(inventor);) {
+        mw_attempt attempt = {.keeps_up_to = MW_BRANCH_BOUNDARY, .must_mend_own = true};
+        mw_draft_row moved = inventor->draft->tables[source].items[row];
+        if (moved.is_fixed || row + 1 == inventor->draft->tables[source].count)
+            continue;
+        mw_attempt_start(inventor, &attempt);
+        mw_remove_row(attempt.draft, (mw_row_place){source, row});
+        moved.is_own = attempt.is_changed = true;
+        mw_add_row(attempt.draft, source, moved, MW_AT_END);
+        if (mw_attempt_finish(inventor, &attempt))
+            return;
+    }
+}
+
+static bool checks_counts(const mw_inventor *inventor)
+{
+    MW_EACH (call, &inventor->goals->special_calls)
+        if (mw_is_refusal(call->trail->expr) && call->site->stream->needs_order)
+            return true;
+    return false;
+}
+
 /* A trailer that moves must count other rows, which the attempt mends. */
 void mw_arrange_rows(mw_inventor *inventor)
 {
@@ -67,5 +92,7 @@ void mw_arrange_rows(mw_inventor *inventor)
         mw_attempt_start(inventor, &attempt);
         attempt.is_changed = !described->order.count && described->ports->count && arrange(attempt.draft, source);
         mw_attempt_finish(inventor, &attempt);
+        if (!described->order.count && checks_counts(inventor))
+            move_counting_row(inventor, (uint32_t)source);
     }
 }

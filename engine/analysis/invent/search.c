@@ -20,6 +20,7 @@ typedef struct search {
     size_t proofs;
     bool *is_settled; /* by goal: it has been put to the prover */
     bool *is_dead;
+    mw_placing placing; /* at the end, until a trailer is found to stand there */
 } search;
 
 /* These are met by a row that may meet many others too. Any other gets a row to itself, which shows it better. */
@@ -45,6 +46,7 @@ static mw_attempt plain_attempt(const search *self, size_t index)
                         .keeps_up_to = kind == MW_BRANCH_CHOICE ? MW_BRANCH_BOUNDARY : kind,
                         .licence = {.adds_rows = true, .changes_needed = true},
                         .seed = index,
+                        .placing = self->placing,
                         .accepts_rejects = is_rejection(goal)};
 }
 
@@ -78,7 +80,9 @@ static bool try_tactic(search *self, mw_attempt attempt, tactic way, size_t turn
     if (way == FREE_CELLS || way == ANY_CELLS)
         mw_row_at(attempt.draft, root->root)->is_own = true;
     bool is_met = mw_attempt_finish(inventor, &attempt);
-    if (attempt.obstacle)
+    if (is_met && attempt.placing == MW_BEFORE_LAST && attempt.goal->branch.why)
+        self->placing = MW_BEFORE_LAST;
+    if (attempt.obstacle && !is_met)
         ((mw_goal *)attempt.goal)->branch.why = attempt.obstacle;
     return is_met;
 }
@@ -119,7 +123,7 @@ static void try_chance(search *self, size_t index, unsigned sweep)
         attempt.licence.shuffles = sweep > 1 || i;
         attempt.licence.shares_table_rows = sweep == 1 ? !i : bits & 1;
         attempt.licence.own_table_rows = bits & 2;
-        attempt.adds_first = sweep == 1 ? i == 1 : bits & 4;
+        attempt.placing = (mw_placing)((sweep + i) % MW_PLACINGS);
         attempt.counts_rows = sweep == 2;
         attempt.accepts_rejects |= sweep > 1 && attempt.goal->is_listed &&
                                    attempt.goal->branch.kind < MW_BRANCH_BOUNDARY && ways[i] != ANY_CELLS;

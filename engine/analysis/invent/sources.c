@@ -201,7 +201,7 @@ static mw_status add_fixed_rows(mw_draft *draft, size_t index, const char *csv, 
         }
         row.is_own = false;
         row.is_fixed = true;
-        mw_add_row(draft, index, row, false);
+        mw_add_row(draft, index, row, MW_AT_END);
     }
     return MW_OK;
 }

@@ -14,6 +14,7 @@ enum {
     FIRST_SPARE_NUMBER = 60,
     MOST_REFINEMENTS = 6,
     NEIGHBOURS = 12,
+    LONGEST_CODE = 12,
     DOMAIN_BUDGET = 20000,
 };
 
@@ -172,8 +173,8 @@ static bool choose_value(mw_pursuit *pursuit, mw_cell_wish *newest)
     if (is_range && !(wish->range.parts & MW_RANGE_BESIDE))
         return ((wish->range.parts & MW_RANGE_AT) && try_value(&self, wish->range.value, 0)) ||
                ((wish->range.parts & MW_RANGE_NULL) && try_value(&self, mw_null(), 0));
-    /* A whole new value looks best, but other goals may rest on the other parts of a text. */
-    bool is_free = (is_range && wish->range.reach == 0) || mw_is_null(&present);
+    /* A whole new value looks best, but other goals may rest on the other parts of a long text. */
+    bool is_free = is_range ? wish->range.reach == 0 : present.type != MW_STRING || present.text.size <= LONGEST_CODE;
     size_t tries = pursuit->licence.shuffles ? SHUFFLED_TRIES : PLAUSIBLE_TRIES;
     return (is_free && try_plausible(&self, PLAUSIBLE_TRIES)) || try_guesses(&self, wish, &present, MOST_REFINEMENTS) ||
            try_domain(&self) || try_neighbours(&self) || try_plausible(&self, tries) || try_value(&self, mw_null(), 0);
@@ -183,7 +184,8 @@ static bool may_change(const mw_pursuit *pursuit, const mw_draft_row *row, size_
 {
     const mw_licence *licence = &pursuit->licence;
     const mw_cell *cell = &row->cells[column];
-    if (licence->only_holds || row->is_fixed || !(row->is_own || licence->changes_others))
+    bool is_chosen = licence->focus ? row == mw_row_at(pursuit->draft, *licence->focus) : row->is_own;
+    if (licence->only_holds || row->is_fixed || !(is_chosen || licence->changes_others))
         return false;
     return cell->is_pinned ? licence->changes_pinned : cell->mark != MW_CELL_NEEDED || licence->changes_needed;
 }
@@ -252,7 +254,7 @@ static void copy_wished_cells(const mw_pursuit *pursuit, const mw_draft *draft, 
         }
 }
 
-bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, bool adds_first)
+bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, mw_placing placing)
 {
     bool is_held = true;
     MW_EACH (wish, &pursuit->wishes) {
@@ -268,13 +270,19 @@ bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, bool adds_first
         mw_draft_row row = mw_new_row(draft, addition->source, &cells);
         if (addition->like)
             copy_wished_cells(pursuit, draft, *addition->like, cells);
-        mw_add_row(draft, addition->source, row, false);
+        mw_add_row(draft, addition->source, row, MW_AT_END);
         moved[addition->source]++;
         is_held &= mw_settle_row(draft, mw_last_row(draft, addition->source), MW_NO_CHANGED_COLUMN);
     }
     /* Only now, since that changes the places of the rows that others are like. */
-    for (uint32_t source = 0; adds_first && source < draft->source_count; source++)
+    for (uint32_t source = 0; placing != MW_AT_END && source < draft->source_count; source++) {
+        mw_draft_rows *rows = &draft->tables[source];
+        size_t size = moved[source] * sizeof *rows->items;
+        rows->count -= moved[source];
+        const mw_draft_row *added =
+            size ? memcpy(mw_alloc(&draft->arena, size), rows->items + rows->count, size) : NULL;
         for (size_t i = 0; i < moved[source]; i++)
-            mw_add_row(draft, source, draft->tables[source].items[--draft->tables[source].count], true);
+            mw_add_row(draft, source, added[i], placing);
+    }
     return is_held;
 }

@@ -9,10 +9,11 @@
 
 /* What a pursuit may do. */
 typedef struct mw_licence {
-    bool changes_others; /* rows that are not the attempt's own */
-    bool changes_pinned; /* cells that this attempt has set already */
-    bool changes_needed; /* cells that earlier goals have set */
-    bool keeps_choices;  /* it keeps the arms, terms and matches that happen to serve now, although others might */
+    const mw_row_place *focus; /* the row that it changes, in place of the own ones; or NULL */
+    bool changes_others;       /* rows that are not the attempt's own */
+    bool changes_pinned;       /* cells that this attempt has set already */
+    bool changes_needed;       /* cells that earlier goals have set */
+    bool keeps_choices; /* it keeps the arms, terms and matches that happen to serve now, although others might */
     bool adds_rows;
     bool only_holds;        /* it changes nothing */
     bool takes_any_row;     /* as if it were own */
@@ -88,7 +89,7 @@ bool mw_wish_on_cell(mw_pursuit *pursuit, mw_row_place place, size_t column, con
 bool mw_wish_for_row(mw_pursuit *pursuit, mw_addition addition);
 bool mw_has_changes(const mw_pursuit *pursuit);
 /* `draft` is the pursuit's. False when a file could not hold a row that results. */
-bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, bool adds_first);
+bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, mw_placing placing);
 
 /* expressions.c */
 

@@ -170,11 +170,11 @@ mw_draft_row mw_new_row(mw_draft *draft, size_t source, mw_cell **cells)
     return (mw_draft_row){.cells = *cells, .number = number, .is_own = true};
 }
 
-void mw_add_row(mw_draft *draft, size_t source, mw_draft_row row, bool is_first)
+void mw_add_row(mw_draft *draft, size_t source, mw_draft_row row, mw_placing placing)
 {
     mw_draft_rows *rows = &draft->tables[source];
-    size_t at = rows->count;
-    while (is_first && at && !rows->items[at - 1].is_fixed)
+    size_t at = rows->count, earliest = placing == MW_AT_START ? 0 : at - (placing == MW_BEFORE_LAST && at > 1);
+    while (at > earliest && !rows->items[at - 1].is_fixed)
         at--;
     MW_INSERT(&draft->arena, rows, at, row);
 }

@@ -48,6 +48,8 @@ typedef struct mw_row_place {
     uint32_t source, row;
 } mw_row_place;
 
+typedef enum mw_placing { MW_AT_END, MW_BEFORE_LAST, MW_AT_START, MW_PLACINGS } mw_placing;
+
 mw_draft *mw_draft_new(const mw_draft_source *sources, size_t count);
 /* It shares the cells of `draft`, which must outlast it. */
 mw_draft *mw_draft_borrow(const mw_draft *draft);
@@ -75,8 +77,8 @@ bool mw_settle_value(mw_arena *arena, const mw_draft_source *source, size_t colu
 bool mw_settle_row(mw_draft *draft, mw_row_place place, size_t changed);
 /* An own row that is in no table yet. `cells` gets its cells, for the caller to change. */
 mw_draft_row mw_new_row(mw_draft *draft, size_t source, mw_cell **cells);
-/* At the end, or else as early as a row may stand. */
-void mw_add_row(mw_draft *draft, size_t source, mw_draft_row row, bool is_first);
+/* No row goes before a fixed one. */
+void mw_add_row(mw_draft *draft, size_t source, mw_draft_row row, mw_placing placing);
 void mw_remove_row(mw_draft *draft, mw_row_place place);
 /* The row's cells, as a copy that may be changed. */
 mw_cell *mw_unshare_cells(mw_draft *draft, mw_row_place place);
