@@ -61,6 +61,17 @@ static void leave_other_sources(const cli_arguments *arguments, mw_role usual, c
     mw_plan_free(plan);
 }
 
+/* Rows are invented for the sound parts of any mapping, so those can be looked at. */
+static mw_status keep_sound(cli_points *points, mw_error *error)
+{
+    size_t kept = 0;
+    MW_EACH (point, points)
+        if (mw_output_is_sound(*point))
+            points->items[kept++] = *point;
+    points->count = kept;
+    return kept ? MW_OK : mw_fail(error, "no rows get that far; name a node that comes before the errors");
+}
+
 int cli_look_at_points(const cli_arguments *arguments, mw_role usual,
                        int (*look)(const cli_arguments *arguments, const cli_points *points))
 {
@@ -69,7 +80,7 @@ int cli_look_at_points(const cli_arguments *arguments, mw_role usual,
     is_valid = is_valid && cli_bind_invented(arguments, &mapping);
     if (is_valid) {
         leave_other_sources(arguments, usual, &mapping);
-        is_valid = cli_check(&mapping, MW_TO_RUN);
+        is_valid = cli_check(&mapping, MW_TO_RUN) || mapping.bindings.source_texts.count;
     }
     cli_say_problems(&mapping, MW_ERROR);
     cli_suggest_inventing(arguments, mapping.plan, NULL);
@@ -77,8 +88,10 @@ int cli_look_at_points(const cli_arguments *arguments, mw_role usual,
     mw_error error;
     int status = CLI_FAILED;
     if (is_valid)
-        status = choose(arguments, mapping.plan, usual, &points, &error) == MW_OK ? look(arguments, &points)
-                                                                                  : cli_fail("%s", error.text);
+        status = choose(arguments, mapping.plan, usual, &points, &error) == MW_OK &&
+                         (!mapping.plan->diags.errors || keep_sound(&points, &error) == MW_OK)
+                     ? look(arguments, &points)
+                     : cli_fail("%s", error.text);
     cli_mapping_free(&mapping);
     return status;
 }

@@ -105,7 +105,7 @@ static void the_sound_parts_get_their_files(void **state)
     assert_contains(partial.out, " reached");
     assert_string_equal(assert_exits(0, "ls other").out, "s.csv\n");
     write_mapping(NUMBERS "<expression name='e'>" FROM("s") OUTPUT("x", "ABORT('never')") "</expression>" TO("e", "e"));
-    assert_contains(assert_exits(1, "mapwright invent m.xml -o made").err, "a run on them did not finish: e: x: never");
+    assert_contains(assert_exits(0, "mapwright invent m.xml -o made").out, "abort the run at e: never");
 }
 
 static void a_look_says_that_its_rows_are_invented(void **state)

@@ -1,5 +1,7 @@
 #include "engine/analysis/invent/attempt.h"
 
+#include "engine/base/utf8.h"
+
 enum {
     MOST_ROUNDS = 200,
     MOST_IDLE_ROUNDS = 10, /* in which the own rows get no further */
@@ -7,15 +9,17 @@ enum {
     MOST_COUNTED_ROWS = 30,
     WORK_A_PURSUIT = 40000,
     MOST_ROWS = 1000,
+    LONGEST_REASON = 80,
 };
 
 /* What a round may change, the least first. */
 static const mw_licence steps[] = {
     {.keeps_choices = true},
-    {.keeps_choices = false},
-    {.keeps_choices = true, .changes_others = true},
-    {.keeps_choices = true, .changes_others = true, .changes_pinned = true},
-    {.keeps_choices = false, .changes_others = true, .changes_pinned = true},
+    {.keeps_choices = true, .changes_needed = true},
+    {.changes_needed = true},
+    {.keeps_choices = true, .changes_needed = true, .changes_others = true},
+    {.keeps_choices = true, .changes_needed = true, .changes_others = true, .changes_pinned = true},
+    {.changes_needed = true, .changes_others = true, .changes_pinned = true, .takes_one_term = true},
 };
 
 void mw_inventor_start(mw_inventor *inventor, mw_recorder *recorder, mw_draft *draft, uint64_t budget)
@@ -65,12 +69,14 @@ void mw_attempt_drop(mw_attempt *attempt)
 }
 
 static mw_pursuit new_pursuit(mw_inventor *inventor, mw_attempt *attempt, const mw_recording *recording,
-                              mw_licence step)
+                              mw_licence step, bool is_mending)
 {
     mw_licence licence = attempt->licence;
     licence.keeps_choices = step.keeps_choices;
     licence.changes_others = step.changes_others;
     licence.changes_pinned = step.changes_pinned;
+    licence.takes_one_term = step.takes_one_term;
+    licence.changes_needed = step.changes_needed && (attempt->licence.changes_needed || is_mending);
     mw_arena_free(&inventor->scratch);
     return (mw_pursuit){.viewer = &inventor->viewer,
                         .draft = attempt->draft,
@@ -83,7 +89,7 @@ static mw_pursuit new_pursuit(mw_inventor *inventor, mw_attempt *attempt, const 
 
 bool mw_attempt_clone(mw_inventor *inventor, mw_attempt *attempt, const mw_scene *scene, const mw_slots *keys)
 {
-    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, steps[0]);
+    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, steps[0], false);
     pursuit.licence.adds_rows = true;
     attempt->is_changed =
         mw_pursue_companion(&pursuit, scene, keys) && mw_make_changes(&pursuit, attempt->draft, attempt->placing);
@@ -115,10 +121,10 @@ static bool pursue_task(const rounds *self, mw_pursuit *pursuit, task work)
     if (goal)
         MW_ATTEMPT(pursuit, mw_pursue_goal(pursuit, goal, self->choice));
     pursuit->licence.only_holds = false;
-    pursuit->licence.changes_needed = true;
+    pursuit->licence.mends = work.mishap != NULL;
     pursuit->licence.adds_rows = !work.lost;
     pursuit->licence.takes_any_row = work.lost != NULL;
-    pursuit->mark = MW_CELL_NEEDED;
+    pursuit->mark = MW_CELL_MENDED;
     /* It is the trailer that is to agree with the other rows, and not they with it. */
     const mw_scene *culprit = work.mishap ? work.mishap->scene : NULL;
     if (culprit && !culprit->is_merged && !mw_is_own(pursuit, culprit)) {
@@ -152,7 +158,8 @@ static bool change_for(const rounds *self, task work)
     bool met_counter = false;
     for (size_t i = 0; i <= MW_COUNT(steps) && !attempt->mends_nothing && !mw_must_stop(self->inventor); i++) {
         bool is_last = i == MW_COUNT(steps);
-        mw_pursuit pursuit = new_pursuit(self->inventor, attempt, self->recording, steps[is_last ? 0 : i]);
+        mw_pursuit pursuit =
+            new_pursuit(self->inventor, attempt, self->recording, steps[is_last ? 0 : i], work.mishap || work.lost);
         bool has_way = is_last ? met_counter && attempt->counts_rows && !work.lost && add_like_rows(self, &pursuit)
                                : pursue_task(self, &pursuit, work) && mw_has_changes(&pursuit);
         met_counter |= pursuit.met_counter;
@@ -221,7 +228,9 @@ static const mw_goal *lost_goal(const rounds *self)
 
 static void note_obstacle(const rounds *self, const char *what, const mw_mishap *mishap)
 {
-    self->attempt->obstacle = mw_printf(&self->inventor->recorder->plan->arena, "%s at %s", what, mishap->node->name);
+    mw_str reason = mw_utf8_prefix(mw_str_of(mishap->reason), LONGEST_REASON);
+    self->attempt->obstacle = mw_printf(&self->inventor->recorder->plan->arena, "%s at %s: %.*s", what,
+                                        mishap->node->name, MW_STR_ARG(reason));
 }
 
 typedef enum verdict { IS_GOOD, IS_CHANGED, IS_HOPELESS } verdict;

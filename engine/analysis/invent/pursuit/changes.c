@@ -1,7 +1,6 @@
 /* The changes that a pursuit has noted, and choosing a value that grants all the wishes on a cell. */
 #include "engine/analysis/invent/pursuit/pursuit.h"
 
-#include "engine/analysis/invent/values/plausible.h"
 #include "engine/analysis/proof/logic/domain.h"
 #include "engine/io/endpoint/source_file.h"
 #include "engine/value/order/compare.h"
@@ -116,9 +115,9 @@ static bool try_guesses(choosing *self, const mw_wish *wish, const mw_value *pre
 static bool try_plausible(choosing *self, size_t count)
 {
     size_t number = mw_row_at(self->pursuit->draft, self->newest->place)->number;
-    size_t spare = FIRST_SPARE_NUMBER + number + mw_first_way(self->pursuit, FIRST_SPARE_NUMBER * SHUFFLED_TRIES);
+    size_t spare = FIRST_SPARE_NUMBER + number + mw_first_way(self->pursuit, MW_PLAUSIBLE_NUMBERS / 2);
     for (size_t i = 0; i <= count; i++)
-        if (try_value(self, mw_plausible_value(self->pursuit->viewer->arena, self->port, i ? spare + i : number), 0))
+        if (try_value(self, mw_plausible_cell(self->source, self->newest->column, i ? spare + i : number), 0))
             return true;
     return false;
 }

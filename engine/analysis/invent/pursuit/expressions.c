@@ -1,6 +1,7 @@
 /* From a wish about an expression to wishes about its operands. */
 #include "engine/analysis/invent/pursuit/pursuit.h"
 
+#include "engine/base/utf8.h"
 #include "engine/kinds/matching/match.h"
 
 enum { DEEPEST = 300, MOST_SHARED_TEXTS = 2, BYTES_A_PART = 16 };
@@ -49,10 +50,16 @@ static bool pursue_every_term(mw_pursuit *pursuit, const subject *self, mw_range
     bool *is_granted = MW_NEW_ARRAY(pursuit->viewer->arena, bool, count);
     for (size_t i = 0; i < count; i++)
         is_granted[i] = self->is_granted || is_in(pursuit, self->frame, self->expr->operands[i], &range);
+    bool has_moved = false;
     for (int wanted = true; wanted >= false; wanted--)
-        for (size_t i = 0; i < count; i++)
-            if (is_granted[i] == wanted && !mw_pursue_range(pursuit, self->frame, self->expr->operands[i], range))
+        for (size_t i = 0; i < count; i++) {
+            if (is_granted[i] != wanted)
+                continue;
+            if (MW_ATTEMPT(pursuit, mw_pursue_range(pursuit, self->frame, self->expr->operands[i], range)))
+                has_moved |= !wanted;
+            else if (!has_moved || !pursuit->licence.takes_one_term)
                 return false;
+        }
     return true;
 }
 
@@ -63,7 +70,8 @@ static bool pursue_some_term(mw_pursuit *pursuit, const subject *self, mw_range 
         if (is_in(pursuit, self->frame, self->expr->operands[i], &range))
             return MW_IF_KEPT(pursuit, mw_pursue_range(pursuit, self->frame, self->expr->operands[i], range));
     for (size_t i = 0; i < count && !mw_is_spent(pursuit); i++) {
-        const mw_expr *term = self->expr->operands[(first + i) % count];
+        size_t place = (first + i) % count;
+        const mw_expr *term = self->expr->operands[pursuit->licence.mends ? count - 1 - place : place];
         if (!(self->fails && is_in(pursuit, self->frame, term, &range)) &&
             MW_ATTEMPT(pursuit, mw_pursue_range(pursuit, self->frame, term, range)))
             return true;
@@ -193,7 +201,54 @@ static bool pursue_whole_text(mw_pursuit *pursuit, const subject *self, const mw
     return false;
 }
 
-/* Where no operand can do it alone, as in a + b with both NULL, a first step is to give each a value. */
+/* Gives one operand a value with which another can do the rest. SUBSTR(s, 1, INSTR(s, ',') - 1) needs its comma. */
+static bool pursue_after(mw_pursuit *pursuit, const subject *self, const mw_value *operands, size_t first,
+                         mw_value value)
+{
+    mw_viewer *viewer = pursuit->viewer;
+    const mw_expr *expr = self->expr;
+    size_t size = expr->child_count * sizeof *operands;
+    mw_value *then = memcpy(mw_alloc(viewer->arena, size), operands, size);
+    if (mw_is_null(&value) || !mw_as_type(viewer, &value, expr->operands[first]->type))
+        return false;
+    then[first] = value;
+    for (size_t second = 0; second < expr->child_count && !mw_is_spent(pursuit); second++) {
+        if (second == first || expr->operands[second]->constant)
+            continue;
+        const mw_wish *rest = mw_wish_of_operand(viewer, expr, then, second, self->wish);
+        if (!mw_guess_values(viewer, rest, expr->operands[second]->type, &then[second]).count)
+            continue;
+        /* If the second cannot follow at once, the next round sees it beside the first's new value. */
+        return MW_ATTEMPT(pursuit, mw_pursue_range(pursuit, self->frame, expr->operands[first], mw_range_of(value))) &&
+               (MW_ATTEMPT(pursuit, mw_pursue(pursuit, self->frame, expr->operands[second], rest)) ||
+                mw_has_changes(pursuit));
+    }
+    return false;
+}
+
+static bool pursue_two_operands(mw_pursuit *pursuit, const subject *self, const mw_value *operands)
+{
+    mw_viewer *viewer = pursuit->viewer;
+    const mw_expr *expr = self->expr;
+    mw_guesses aims = mw_guess_values(viewer, self->wish, expr->type, &self->value);
+    for (size_t first = expr->child_count; aims.count && first-- > 0;) {
+        mw_guesses values = {0};
+        if (expr->operands[first]->constant)
+            continue;
+        if (aims.items[0].type == MW_STRING && expr->operands[first]->type == MW_INTEGER)
+            MW_PUSH(viewer->arena, &values, mw_integer((int64_t)mw_utf8_length(aims.items[0].text)));
+        mw_guess_operand(
+            &(mw_inversion){viewer->arena, viewer->eval.settings, mw_unwatched(expr), operands, first, aims.items[0]},
+            &values);
+        MW_PUSH(viewer->arena, &values, aims.items[0]);
+        MW_EACH (value, &values)
+            if (pursue_after(pursuit, self, operands, first, *value))
+                return true;
+    }
+    return false;
+}
+
+/* With several NULLs, a first step is to give each a value. */
 static bool fill_operands(mw_pursuit *pursuit, const subject *self, const mw_value *operands)
 {
     size_t nulls = 0;
@@ -235,7 +290,8 @@ static bool pursue_call(mw_pursuit *pursuit, const subject *self)
         if (!expr->operands[(first + i) % count]->constant &&
             MW_ATTEMPT(pursuit, pursue_operand(pursuit, self, operands, (first + i) % count)))
             return true;
-    return fill_operands(pursuit, self, operands);
+    return changing > 1 && (MW_ATTEMPT(pursuit, fill_operands(pursuit, self, operands)) ||
+                            (!joins_texts && pursue_two_operands(pursuit, self, operands)));
 }
 
 /* SETVARIABLE and its kin give what they are given. A running total at least moves with its argument. */

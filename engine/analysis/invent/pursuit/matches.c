@@ -103,6 +103,16 @@ static bool add_table_row(mw_pursuit *pursuit, const mw_node *matcher)
     return last && mw_wish_for_row(pursuit, (mw_addition){.source = last->root.source});
 }
 
+bool mw_pursue_own_partner(mw_pursuit *pursuit, const mw_scene *scene)
+{
+    for (; scene && pursuit->licence.own_table_rows; scene = scene->before) {
+        const mw_node *join = scene->partner ? scene->stream->origin->node : NULL;
+        if (join && !has_own_row(pursuit, table_of(pursuit, join)) && add_table_row(pursuit, join))
+            return true;
+    }
+    return false;
+}
+
 static bool pursue_other_row(mw_pursuit *pursuit, const want *self)
 {
     const mw_node *matcher = self->frame.matcher;

@@ -13,7 +13,9 @@ typedef struct mw_licence {
     bool changes_others;       /* rows that are not the attempt's own */
     bool changes_pinned;       /* cells that this attempt has set already */
     bool changes_needed;       /* cells that earlier goals have set */
-    bool keeps_choices; /* it keeps the arms, terms and matches that happen to serve now, although others might */
+    bool keeps_choices;  /* it keeps the arms, terms and matches that happen to serve now, although others might */
+    bool takes_one_term; /* of an AND, and leaves those that get in its way to later rounds */
+    bool mends;          /* a check's first terms say which rows it is for, so the last is the one to change */
     bool adds_rows;
     bool only_holds;        /* it changes nothing */
     bool takes_any_row;     /* as if it were own */
@@ -117,6 +119,8 @@ bool mw_pursue_step(mw_pursuit *pursuit, mw_frame frame, const mw_wish *wish);
 bool mw_pursue_held(mw_pursuit *pursuit, mw_frame frame, uint32_t slot, const mw_wish *wish);
 bool mw_pursue_match(mw_pursuit *pursuit, mw_frame frame);
 bool mw_pursue_miss(mw_pursuit *pursuit, mw_frame frame);
+/* Where the licence asks for that: a table row of its own for a row that a join has paired with another's. */
+bool mw_pursue_own_partner(mw_pursuit *pursuit, const mw_scene *scene);
 /* That no row finds this one of the table. */
 bool mw_pursue_unfound(mw_pursuit *pursuit, const mw_node *matcher, const mw_scene *table_row);
 /* For a call of a lookup, or with NULL for a node that the row has come to. */

@@ -220,7 +220,7 @@ bool mw_pursue_at(mw_pursuit *pursuit, const mw_stream *stream, mw_scene_pursuer
         if (!pursuit->licence.takes_any_row && !mw_is_own(pursuit, scene))
             continue;
         tries++;
-        if (MW_ATTEMPT(pursuit, pursue_for(pursuit, scene, pursue, context)))
+        if (mw_pursue_own_partner(pursuit, scene) || MW_ATTEMPT(pursuit, pursue_for(pursuit, scene, pursue, context)))
             return true;
     }
     pursuit->depth++;

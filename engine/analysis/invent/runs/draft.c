@@ -78,6 +78,17 @@ uint64_t mw_draft_hash(const mw_draft *draft)
     return hash;
 }
 
+mw_value mw_plausible_cell(const mw_draft_source *source, size_t column, size_t number)
+{
+    mw_arena *arena = (mw_arena *)&source->node->plan->arena;
+    if (!source->plausible[column])
+        source->plausible[column] = MW_NEW_ARRAY(arena, mw_value, MW_PLAUSIBLE_NUMBERS);
+    mw_value *value = &source->plausible[column][number % MW_PLAUSIBLE_NUMBERS];
+    if (mw_is_null(value))
+        *value = mw_plausible_value(arena, source->ports->items[column], number % MW_PLAUSIBLE_NUMBERS);
+    return *value;
+}
+
 bool mw_settle_value(mw_arena *arena, const mw_draft_source *source, size_t column, mw_value *value)
 {
     mw_datatype type = source->ports->items[column]->datatype;

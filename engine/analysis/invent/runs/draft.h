@@ -13,11 +13,13 @@ typedef struct mw_draft_source {
     bool is_real;          /* its rows were read, and none is added */
     mw_value file_name;    /* for the port that has it */
     const mw_value *usual; /* by column: what every row starts with, or NULL for a plausible value */
+    mw_value **plausible;  /* by column and number, as far as they have been asked for */
     mw_columns order;      /* that its rows are sorted by */
 } mw_draft_source;
 
 typedef enum __attribute__((packed)) mw_cell_mark {
     MW_CELL_FREE,
+    MW_CELL_MENDED, /* to agree with other rows, and it may have to be again */
     MW_CELL_NEEDED, /* for some goal */
     MW_CELL_SHAPED, /* so that the mapping can read it, as new rows then need too */
 } mw_cell_mark;
@@ -71,6 +73,10 @@ static inline mw_row_place mw_last_row(const mw_draft *draft, uint32_t source)
 size_t mw_draft_row_count(const mw_draft *draft);
 uint64_t mw_draft_hash(const mw_draft *draft);
 
+enum { MW_PLAUSIBLE_NUMBERS = 1024 };
+
+/* Numbers beyond those start again. */
+mw_value mw_plausible_cell(const mw_draft_source *source, size_t column, size_t number);
 /* Takes any value to what the source would read for it. False when it can read nothing like it. */
 bool mw_settle_value(mw_arena *arena, const mw_draft_source *source, size_t column, mw_value *value);
 /* The same for a row, where its fields overlap or depend on one another. The column `changed` keeps its value. */
