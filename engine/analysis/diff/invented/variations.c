@@ -65,10 +65,10 @@ static mw_str respelt(varier *self, mw_str cell)
 }
 
 /* Leaves the cell alone unless the source could give the new value. */
-static void vary_cell(varier *self, mw_str *cells, size_t column)
+static void vary_cell(varier *self, mw_str *cells, size_t column, bool prefers_respelling)
 {
     const mw_port *port = port_at(self, self->source, column);
-    size_t way = below(self, 3);
+    size_t way = prefers_respelling && port->datatype.type == MW_STRING ? 1 : below(self, 3);
     mw_str cell = way == 0 ? any_cell_of(self, self->source, column)
                   : way == 1 && cells[column].data && port->datatype.type == MW_STRING
                       ? respelt(self, cells[column])
@@ -94,22 +94,23 @@ static mw_str *varied_row(varier *self, const mw_str *row)
     size_t width = self->tables[self->source].header.count;
     mw_str *cells = copy_of(self, row);
     for (size_t count = 1 + below(self, 1 + width / 4); count; count--)
-        vary_cell(self, cells, below(self, width));
+        vary_cell(self, cells, below(self, width), false);
     return cells;
 }
 
-static mw_test_table varied_table(varier *self, manner how)
+static mw_test_table varied_table(varier *self, size_t turn)
 {
     const mw_test_table *before = &self->tables[self->source];
     mw_test_table after = {.header = before->header};
-    size_t count = before->rows.count, column = below(self, before->header.count);
+    manner how = (manner)(turn % MANNERS);
+    size_t count = before->rows.count, column = turn / MANNERS % before->header.count;
     for (size_t i = 0; how == ADD_BEFORE && count && i < ADDED_ROWS; i++)
         MW_PUSH(self->arena, &after.rows, varied_row(self, before->rows.items[i % count]));
     MW_EACH (row, &before->rows) {
         bool is_varied = how == CHANGE_EACH_ROW || (how == CHANGE_FEW_ROWS && below(self, count) < 2);
         mw_str *cells = is_varied ? varied_row(self, *row) : copy_of(self, *row);
         if (how == CHANGE_ONE_COLUMN)
-            vary_cell(self, cells, column);
+            vary_cell(self, cells, column, true);
         MW_PUSH(self->arena, &after.rows, cells);
     }
     for (size_t i = 0; how == ADD_AFTER && count && i < ADDED_ROWS; i++)
@@ -123,6 +124,6 @@ mw_test_table *mw_varied_rows(mw_arena *arena, const mw_shared_sources *sources,
     varier self = {arena, sources, tables, .source = round % sources->count, .random = round};
     mw_test_table *varied =
         memcpy(MW_NEW_ARRAY(arena, mw_test_table, sources->count), tables, sources->count * sizeof *tables);
-    varied[self.source] = varied_table(&self, (manner)(round / sources->count % MANNERS));
+    varied[self.source] = varied_table(&self, round / sources->count);
     return varied;
 }
