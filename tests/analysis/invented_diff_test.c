@@ -91,11 +91,15 @@ static void variations_show_what_no_branch_asks_for(void **state)
 {
     (void)state;
     const char *ports = SOURCE(PORT("low", "integer") PORT("high", "integer"));
-    assert_contains(compared(4, text_of("%s" COMPUTED("1000 / (high - low)"), ports),
-                             text_of("%s" COMPUTED("1000 / GREATEST(ABS(high - low), 1) * IIF(SIGN(high - low) = -1, -1, 1)"), ports), ""),
-                    "rejected: 1 -> 0");
-    assert_contains(compared(4, SOURCE(PORTS) COMPUTED("t || ''"), SOURCE(PORTS) COMPUTED("REG_REPLACE(t || '', '^ ', '')"), ""),
-                    "t = ' ");
+    assert_contains(
+        compared(
+            4, text_of("%s" COMPUTED("1000 / (high - low)"), ports),
+            text_of("%s" COMPUTED("1000 / GREATEST(ABS(high - low), 1) * IIF(SIGN(high - low) = -1, -1, 1)"), ports),
+            ""),
+        "rejected: 1 -> 0");
+    assert_contains(
+        compared(4, SOURCE(PORTS) COMPUTED("t || ''"), SOURCE(PORTS) COMPUTED("REG_REPLACE(t || '', '^ ', '')"), ""),
+        "t = ' ");
 }
 
 static void a_wide_row_shows_the_columns_that_matter(void **state)
