@@ -6,6 +6,7 @@
 #include "engine/io/endpoint/endpoint.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -75,7 +76,6 @@ static mw_status check_file(const mw_invented_folder *folder, const listed_files
     const char *path = mw_path_join(folder->arena, folder->path, name);
     struct stat about;
     mw_digest digest;
-    MW_TRY(check_not_in_use(folder, path, error));
     if (lstat(path, &about) != 0)
         return MW_OK;
     if (!S_ISREG(about.st_mode))
@@ -112,13 +112,19 @@ mw_status mw_write_invented_folder(const mw_invented_folder *folder, mw_error *e
     const char **checksums = MW_NEW_ARRAY(arena, const char *, folder->files.count);
     listed_files listed = {0};
     MW_TRY(check_not_in_use(folder, list, error));
+    MW_EACH (file, &folder->files) {
+        if (strlen(file->name) > NAME_MAX)
+            return mw_fail(error, "a source's name is too long for a file; shorten %s", file->name);
+        MW_TRY(check_not_in_use(folder, mw_path_join(arena, folder->path, file->name), error));
+    }
+    /* Before the files are looked for: a path such as new/.. leads to them only once `new` is there. */
+    MW_TRY(mw_make_folders(folder->path, error));
     MW_TRY(load_list(folder, list, &listed, error));
     for (size_t i = 0; i < folder->files.count; i++) {
         const mw_folder_file *file = &folder->files.items[i];
         checksums[i] = spell_checksum(arena, XXH3_64bits(file->bytes.data, file->bytes.size));
         MW_TRY(check_file(folder, &listed, file->name, checksums[i], error));
     }
-    MW_TRY(mw_make_folders(folder->path, error));
     for (size_t i = 0; i < folder->files.count; i++) {
         const mw_folder_file *file = &folder->files.items[i];
         MW_TRY(mw_file_replace(mw_path_join(arena, folder->path, file->name), file->bytes, error));
