@@ -104,12 +104,14 @@ static mw_status make_files(const cli_arguments *arguments, cli_mapping *mapping
     cli_check(mapping, MW_TO_VALIDATE);
     if (has_wrong_option(mapping->plan))
         return mw_fail(error, "nothing was written");
+    mw_plan *with_files = mw_check(invention->plan->document, &mapping->bindings, MW_TO_VALIDATE);
     for (size_t i = 0; i < outcome->files.count; i++) {
         const mw_invented_source *source = &invention->sources.items[i];
-        spell_file(&folder, mapping->plan->nodes.items[source->node->index], source, &outcome->files.items[i]);
+        spell_file(&folder, with_files->nodes.items[source->node->index], source, &outcome->files.items[i]);
         if (outcome->files.items[i].is_unwritable)
             bind_no_rows(arena, source->node, &mapping->bindings);
     }
+    mw_plan_free(with_files);
     if (mw_is_raised(cli_run_options(arguments).cancel)) {
         mw_fail(error, "cancelled; nothing was written");
         return MW_CANCELLED;

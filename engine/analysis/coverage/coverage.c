@@ -1,18 +1,22 @@
 /* A dry run that is watched for the branches that it reaches. */
+#include "engine/analysis/coverage/deadline.h"
 #include "engine/analysis/coverage/probes.h"
 #include "engine/analysis/proof/refute.h"
 
 /* Each takes a bounded time, but a mapping may have very many branches. */
-enum { MOST_PROOFS = 2000 };
+enum { MOST_PROOFS = 2000, PROOF_SECONDS = 1 };
 
 typedef struct watching {
     mw_probes probes;
     mw_observer inner;
+    const atomic_bool *cancel;
 } watching;
 
 static mw_status see_visit(void *context, const mw_visit *visit)
 {
     watching *self = context;
+    if (mw_is_raised(self->cancel))
+        return MW_CANCELLED;
     mw_probes_visit(&self->probes, visit);
     return self->inner.visit ? self->inner.visit(self->inner.context, visit) : MW_OK;
 }
@@ -73,8 +77,10 @@ static mw_branch *find_branch(const mw_coverage *coverage, const mw_branch *like
 void mw_take_reason(mw_coverage *coverage, const mw_branch *other)
 {
     mw_branch *branch = other->why ? find_branch(coverage, other) : NULL;
-    if (branch && branch->reach == MW_UNREACHED && !branch->why)
+    if (branch && branch->reach == MW_UNREACHED && !branch->why) {
         branch->why = mw_strdup(coverage->arena, other->why);
+        branch->is_untried = other->is_untried;
+    }
 }
 
 static mw_branch *add_branch(mw_coverage *coverage, mw_branch branch)
@@ -92,6 +98,7 @@ static void add_branches(mw_coverage *coverage, const mw_goals *goals, const ato
     mw_arena *arena = coverage->arena;
     mw_refuter *refuter = NULL;
     size_t proofs = 0;
+    mw_deadline deadline = mw_deadline_in(PROOF_SECONDS);
     MW_EACH (each, &goals->list) {
         const mw_goal *goal = *each;
         mw_branch *branch = find_branch(coverage, &goal->branch);
@@ -101,7 +108,9 @@ static void add_branches(mw_coverage *coverage, const mw_goals *goals, const ato
         if (goal->is_met) {
             branch->reach = MW_REACHED;
             branch->why = NULL;
-        } else if (is_new && branch->reach == MW_UNREACHED && proofs++ < MOST_PROOFS && !(cancel && *cancel)) {
+            branch->is_untried = false;
+        } else if (is_new && branch->reach == MW_UNREACHED && proofs++ < MOST_PROOFS && !mw_is_raised(cancel) &&
+                   !mw_is_past(&deadline)) {
             refuter = refuter ?: mw_refuter_new(goals->arena, goals->plan);
             branch->why = mw_strdup(arena, mw_why_dead(goals->arena, refuter, goal));
             branch->reach = branch->why ? MW_DEAD : MW_UNREACHED;
@@ -115,6 +124,7 @@ mw_report *mw_execute_covered(mw_plan *plan, const mw_run_options *options, mw_c
 {
     watching *self = MW_NEW(&plan->arena, watching);
     self->probes.goals = mw_find_goals(&plan->arena, plan, MW_LISTED_GOALS);
+    self->cancel = options->cancel;
     if (options->observer)
         self->inner = *options->observer;
     mw_put_probes(&self->probes);

@@ -35,6 +35,7 @@ typedef struct mw_branch {
     uint32_t element; /* the id of the node, group or port; for one inside a mapplet, the mapplet's */
     mw_reach reach;
     const char *why; /* it is dead, or was not reached; or NULL */
+    bool is_untried; /* the search for rows came to its limit first */
 } mw_branch;
 
 /* Set `arena` and zero the rest. */
@@ -53,9 +54,9 @@ mw_report *mw_execute_covered(mw_plan *plan, const mw_run_options *options, mw_c
 void mw_take_reason(mw_coverage *coverage, const mw_branch *other);
 
 size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach);
-/* "41 of 44 branches reached; 2 are dead, and 1 was not found". `unreached` is the last phrase, as in "not found". */
+/* "41 of 44 branches reached, 1 not found, 2 proved dead". `unreached` is the phrase that is "not found" there. */
 const char *mw_coverage_summary(mw_arena *arena, const mw_coverage *coverage, const char *unreached);
-/* A line for each branch that is not reached. */
+/* A line for each branch that is not reached, but one for all that are untried where they are many. */
 void mw_coverage_outline(const mw_coverage *coverage, const char *unreached, mw_outline *outline);
 /* Adds the member "branches" to an open object. */
 void mw_coverage_json(const mw_coverage *coverage, mw_json *json);

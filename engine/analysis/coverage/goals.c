@@ -2,6 +2,7 @@
 #include "engine/analysis/coverage/goals.h"
 
 #include "engine/analysis/display.h"
+#include "engine/analysis/proof/meaning/parts.h"
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/kinds/matching/match.h"
 #include "engine/model/plan/kind.h"
@@ -50,7 +51,7 @@ static const char *unique_label(mw_goals *goals, const char *at, const char *wha
         mw_name_index_add(arena, &goals->labels, key, goals->list.count);
         return what;
     }
-    return mw_printf(arena, "%s (%u)", what, ++goals->list.items[first]->namesakes + 1);
+    return mw_printf(arena, "%s (occurrence %u)", what, ++goals->list.items[first]->namesakes + 1);
 }
 
 mw_goal *mw_add_goal(mw_goals *goals, mw_goal goal, const char *what)
@@ -123,6 +124,10 @@ static mw_row_flags named_flags(const mw_expr *condition)
 {
     if (condition->constant)
         return 1U << mw_row_flag_of(condition->constant);
+    if (condition->kind == MW_EXPR_PARAMETER || condition->kind == MW_EXPR_CONVERT)
+        return named_flags(condition->children[0]);
+    if (mw_is_test(condition))
+        return 1U << MW_INSERT | 1U << MW_UPDATE;
     mw_row_flags flags = 0;
     for (size_t arm = mw_chooser_of(condition) ? mw_first_arm(condition) : 0; arm; arm = mw_next_arm(condition, arm))
         flags |= arm < condition->child_count ? named_flags(condition->children[arm]) : 1U << MW_INSERT;
@@ -134,7 +139,7 @@ static void add_action_goals(mw_goals *goals, const mw_site *site)
     mw_row_flags flags = named_flags(site->expr);
     for (mw_row_flag flag = MW_INSERT; flag <= MW_REJECT; flag++) {
         mw_range range = mw_range_of(mw_integer(flag));
-        range.parts |= flag == MW_INSERT ? MW_RANGE_BELOW | MW_RANGE_NULL : 0;
+        range.parts |= flag == MW_INSERT ? MW_RANGE_BELOW | MW_RANGE_NULL : 0; /* for the search to aim at */
         if (flags & 1U << flag)
             mw_add_goal(goals,
                         (mw_goal){.form = MW_GOAL_RESULT,

@@ -12,7 +12,7 @@ typedef enum mw_goal_form {
     MW_GOAL_MISS,        /* of a row that searches the table */
     MW_GOAL_MASTER_MISS, /* no row matches a row of the table */
     MW_GOAL_SEVERAL,     /* the node merges rows, or drops one in favour of another */
-    MW_GOAL_RESULT,      /* the site's step gives a value in `range` */
+    MW_GOAL_RESULT,      /* the site's step gives the same flag as the value of `range` does */
     MW_GOAL_ARM,         /* the chooser at `trail` takes the arm `place` */
     MW_GOAL_OPERAND,     /* the part at `trail` finds its operand at `place` in `range` */
     MW_GOAL_ORDER,       /* the comparison at `trail` finds its operands in the order of range.parts */
@@ -42,6 +42,7 @@ typedef struct mw_goal {
     size_t place;
     mw_range range;
     unsigned namesakes; /* later goals that would have had its label */
+    bool is_tried;      /* by the search for rows */
     bool is_met;        /* by the last run */
 } mw_goal;
 

@@ -1,6 +1,7 @@
 #include "engine/analysis/coverage/probes.h"
 
 #include "engine/expr/node.h"
+#include "engine/model/plan/row_flags.h"
 #include "engine/value/order/compare.h"
 
 typedef MW_VEC(mw_goal *) goal_list;
@@ -13,7 +14,9 @@ struct mw_stream_goals {
 typedef struct tap {
     mw_expr expr; /* first, so that the node's address is the tap's */
     const mw_expr *operand;
-    bool ran;
+    mw_probe *probe;
+    mw_goal *arm;  /* that is met when it runs, or NULL */
+    uint64_t turn; /* of the probe, in which it last ran */
     mw_value value;
 } tap;
 
@@ -22,7 +25,9 @@ struct mw_probe {
     mw_expr plain;  /* the node as it was */
     mw_expr tapped; /* the same with `taps` for its operands */
     tap *taps;
-    goal_list goals;
+    goal_list goals;             /* apart from those of its taps */
+    uint64_t turn;               /* counts its runs */
+    bool took_arm;               /* in this turn */
     const mw_special_call *call; /* or NULL */
 };
 
@@ -30,7 +35,10 @@ static const mw_value *run_tap(const mw_expr *expr, mw_eval *eval, mw_value *roo
 {
     tap *self = (tap *)expr;
     const mw_value *value = mw_value_of(self->operand, eval, room);
-    self->ran = true;
+    self->turn = self->probe->turn;
+    self->probe->probes->steps++;
+    if (self->arm)
+        self->arm->is_met = self->probe->took_arm = true;
     self->value = value ? *value : mw_null();
     return value;
 }
@@ -45,9 +53,9 @@ static bool is_neutral(const mw_expr *junction, size_t place, mw_eval *eval)
            (mw_expr_eval(term, eval, &value) == MW_OK && mw_is_true(&value) == (junction->op == MW_OP_AND));
 }
 
-static bool others_are_neutral(const mw_expr *junction, size_t place, mw_eval *eval)
+static bool others_are_neutral(mw_probes *probes, const mw_expr *junction, size_t place, mw_eval *eval)
 {
-    for (size_t i = 0; mw_joins_terms(junction) && i < junction->child_count; i++)
+    for (size_t i = 0; mw_joins_terms(junction) && i < junction->child_count; i++, probes->steps++)
         if (i != place && !is_neutral(junction, i, eval))
             return false;
     return true;
@@ -57,37 +65,26 @@ static bool decides(mw_probes *probes, const mw_goal *goal, mw_eval *eval)
 {
     probes->is_muted = true;
     const mw_trail *trail = goal->trail;
-    bool is_alone = others_are_neutral(trail->expr, goal->place, eval);
+    bool is_alone = others_are_neutral(probes, trail->expr, goal->place, eval);
     for (; is_alone && trail->parent; trail = trail->parent) {
         const mw_expr *around = trail->parent->expr;
         if (!mw_joins_terms(around) && !mw_has_operator(around, MW_OP_NOT))
             break;
-        is_alone = others_are_neutral(around, trail->place, eval);
+        is_alone = others_are_neutral(probes, around, trail->place, eval);
     }
     probes->is_muted = false;
     return is_alone;
 }
 
-static bool took_arm(const mw_probe *probe, size_t arm, const mw_value *result)
-{
-    const mw_expr *chooser = &probe->plain;
-    if (arm < chooser->child_count)
-        return probe->taps[arm].ran;
-    for (size_t other = mw_first_arm(chooser); other != arm; other = mw_next_arm(chooser, other))
-        if (probe->taps[other].ran)
-            return false;
-    return result != NULL;
-}
-
 static bool meets(const mw_probe *probe, const mw_goal *goal, const mw_value *result)
 {
-    if (goal->form == MW_GOAL_ARM)
-        return took_arm(probe, goal->place, result);
+    if (goal->form == MW_GOAL_ARM) /* the one that is left out */
+        return result && !probe->took_arm;
     if (!result || goal->form == MW_GOAL_VALUE)
         return result && mw_range_has(&goal->range, result);
     const tap *operand = &probe->taps[goal->place];
     if (goal->form == MW_GOAL_OPERAND)
-        return operand->ran && mw_range_has(&goal->range, &operand->value);
+        return operand->turn == probe->turn && mw_range_has(&goal->range, &operand->value);
     return !mw_is_null(result) &&
            mw_range_has(&(mw_range){.parts = goal->range.parts, .value = probe->taps[1].value}, &operand->value);
 }
@@ -100,8 +97,9 @@ static const mw_value *run_probe(const mw_expr *expr, mw_eval *eval, mw_value *r
         return probes->watcher(probes->context, probe->call, eval, room);
     if (probes->is_muted)
         return probe->plain.run(&probe->plain, eval, room);
-    for (size_t i = 0; i < expr->child_count; i++)
-        probe->taps[i].ran = false;
+    probe->turn++;
+    probe->took_arm = false;
+    probes->steps += probe->goals.count;
     const mw_value *result = probe->tapped.run(&probe->tapped, eval, room);
     MW_EACH (goal, &probe->goals)
         if (!(*goal)->is_met && meets(probe, *goal, result))
@@ -117,7 +115,8 @@ static void add_taps(mw_arena *arena, mw_probe *probe)
     probe->tapped.operands = MW_NEW_ARRAY(arena, const mw_expr *, plain->child_count);
     for (size_t i = 0; i < plain->child_count; i++) {
         probe->taps[i] = (tap){.expr = {.kind = MW_EXPR_CONVERT, .run = run_tap, .type = plain->operands[i]->type},
-                               .operand = plain->operands[i]};
+                               .operand = plain->operands[i],
+                               .probe = probe};
         probe->tapped.operands[i] = &probe->taps[i].expr;
     }
     if (mw_compares_operands(plain)) /* its own function may read the port directly */
@@ -154,6 +153,10 @@ void mw_put_probes(mw_probes *probes)
     probes->arrivals = MW_NEW_ARRAY(arena, uint64_t, plan->nodes.count);
     MW_EACH (each, &probes->goals->list) {
         mw_goal *goal = *each;
+        if (goal->form == MW_GOAL_ARM && goal->place < goal->trail->expr->child_count) {
+            probe_of(probes, goal->trail->expr)->taps[goal->place].arm = goal;
+            continue;
+        }
         goal_list *list = goal->trail                    ? &probe_of(probes, goal->trail->expr)->goals
                           : goal->form == MW_GOAL_RESULT ? &probes->by_stream[goal->site->stream->id].results
                                                          : NULL;
@@ -174,6 +177,7 @@ void mw_probes_start(mw_probes *probes)
 {
     MW_EACH (goal, &probes->goals->list)
         (*goal)->is_met = false;
+    probes->steps = 0;
     memset(probes->arrivals, 0, probes->goals->plan->nodes.count * sizeof *probes->arrivals);
 }
 
@@ -183,7 +187,7 @@ void mw_probes_visit(mw_probes *probes, const mw_visit *visit)
         probes->arrivals[visit->consumers[i]->node->index]++;
     MW_EACH (goal, &probes->by_stream[visit->stream->id].results) {
         const mw_value *result = &visit->row->values[visit->stream->steps.items[(*goal)->site->step].slot];
-        (*goal)->is_met |= !visit->is_refused && mw_range_has(&(*goal)->range, result);
+        (*goal)->is_met |= !visit->is_refused && mw_row_flag_of(result) == (*goal)->range.value.integer;
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct mw_probes {
     void *context;
     bool is_muted; /* what is worked out meanwhile is not part of the run */
 
+    uint64_t steps; /* operands and goals that the last run has gone through */
     struct mw_stream_goals *by_stream;
     uint64_t *arrivals; /* by node */
 } mw_probes;

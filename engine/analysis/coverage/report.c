@@ -1,6 +1,16 @@
 /* Coverage for people and for programs. */
 #include "engine/analysis/coverage/coverage.h"
 
+enum { MOST_UNTRIED_LISTED = 10 };
+
+static size_t count_untried(const mw_coverage *coverage)
+{
+    size_t count = 0;
+    MW_EACH (branch, &coverage->branches)
+        count += branch->is_untried;
+    return count;
+}
+
 size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach)
 {
     size_t count = 0;
@@ -16,9 +26,14 @@ const char *mw_coverage_summary(mw_arena *arena, const mw_coverage *coverage, co
     mw_buf text = {0};
     mw_buf_printf(&text, "%zu of %zu branch%s reached", mw_count_branches(coverage, MW_REACHED),
                   coverage->branches.count, coverage->branches.count == 1 ? "" : "es");
-    for (mw_reach reach = 0; reach < MW_REACHES; reach++)
-        if (phrases[reach] && mw_count_branches(coverage, reach))
-            mw_buf_printf(&text, ", %zu %s", mw_count_branches(coverage, reach), phrases[reach]);
+    size_t untried = count_untried(coverage);
+    for (mw_reach reach = 0; reach < MW_REACHES; reach++) {
+        size_t count = mw_count_branches(coverage, reach) - (reach == MW_UNREACHED ? untried : 0);
+        if (phrases[reach] && count)
+            mw_buf_printf(&text, ", %zu %s", count, phrases[reach]);
+    }
+    if (untried)
+        mw_buf_printf(&text, ", %zu not tried", untried);
     return mw_buf_finish(&text, arena);
 }
 
@@ -26,12 +41,17 @@ void mw_coverage_outline(const mw_coverage *coverage, const char *unreached, mw_
 {
     const char *const labels[MW_REACHES] = {
         [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
+    size_t untried = count_untried(coverage);
+    bool lists_untried = untried <= MOST_UNTRIED_LISTED;
     for (mw_reach reach = 0; reach < MW_REACHES; reach++)
         MW_EACH (branch, &coverage->branches)
-            if (branch->reach == reach && labels[reach])
+            if (branch->reach == reach && labels[reach] && (lists_untried || !branch->is_untried))
                 mw_outline_add(outline, reach == MW_ABORTS ? MW_TONE_PLAIN : MW_TONE_NOTABLE,
-                               mw_printf(outline->arena, "%-12s ", labels[reach]), "%s: %s%s%s", branch->at,
-                               branch->what, branch->why ? "; " : "", branch->why ?: "");
+                               mw_printf(outline->arena, "%-12s ", branch->is_untried ? "not tried" : labels[reach]),
+                               "%s: %s%s%s", branch->at, branch->what, branch->why ? "; " : "", branch->why ?: "");
+    if (!lists_untried)
+        mw_outline_add(outline, MW_TONE_NOTABLE, "not tried    ",
+                       "%zu branches, as the search came to its limit; --format json lists them", untried);
 }
 
 void mw_coverage_json(const mw_coverage *coverage, mw_json *json)

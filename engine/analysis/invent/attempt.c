@@ -43,8 +43,9 @@ void mw_inventor_free(mw_inventor *inventor)
 
 bool mw_must_stop(const mw_inventor *inventor)
 {
-    const atomic_bool *cancel = inventor->recorder->cancel;
-    return inventor->viewer.work > inventor->budget || (cancel && *cancel);
+    const mw_recorder *recorder = inventor->recorder;
+    return inventor->viewer.work > inventor->budget || mw_is_raised(recorder->cancel) ||
+           mw_is_past(&recorder->deadline);
 }
 
 const mw_scenes *mw_nearest_scenes(const mw_recording *recording, const mw_stream *stream)
@@ -203,6 +204,9 @@ static bool run_again(rounds *self)
     uint64_t distance = distance_gone(self);
     self->idle += distance <= self->furthest;
     self->furthest = MW_MAX(self->furthest, distance);
+    if (self->recording->failure)
+        self->attempt->obstacle =
+            mw_printf(&inventor->recorder->plan->arena, "a run on the rows for it fails: %s", self->recording->failure);
     return !self->recording->failure;
 }
 

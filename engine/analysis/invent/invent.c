@@ -1,5 +1,8 @@
 #include "engine/analysis/invent/invent.h"
 
+#include "engine/analysis/display.h"
+#include "engine/analysis/invent/dynamic_columns.h"
+#include "engine/analysis/invent/real_rows.h"
 #include "engine/analysis/invent/search.h"
 #include "engine/analysis/invent/sources.h"
 #include "engine/model/check/check.h"
@@ -8,18 +11,25 @@
 
 #include <stdlib.h>
 
-/* A unit is about the time that a run takes to copy one value. docs/invented.md has what that comes to. */
-enum { SEARCH_BUDGET = 80000000, POLISH_BUDGET = 20000000, NOON = 12 };
+/* A unit is about the time that a run takes to copy one value. docs/limits.md has what that comes to. */
+enum { SEARCH_BUDGET = 80000000, POLISH_BUDGET = 20000000, SEARCH_SECONDS = 6, POLISH_SECONDS = 1, NOON = 12 };
+
+static void allow_polish(mw_inventor *inventor)
+{
+    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    inventor->recorder->deadline = mw_deadline_in(POLISH_SECONDS);
+}
 
 static void search(mw_inventor *inventor, const mw_invent_options *options)
 {
     mw_meet_goals(inventor, options->progress);
-    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    allow_polish(inventor);
     mw_trim_rows(inventor);
-    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    allow_polish(inventor);
     if (options->is_thorough)
         mw_add_odd_rows(inventor);
-    inventor->budget = inventor->viewer.work + POLISH_BUDGET;
+    allow_polish(inventor);
+    mw_move_missing_keys(inventor);
     mw_arrange_rows(inventor);
 }
 
@@ -43,11 +53,27 @@ static void take_rows(mw_invention *self, const mw_draft *draft, mw_binding_list
     }
 }
 
-/* The search's runs had typed rows and went on past ABORT. This one reads the text, as any other run will. */
-static void run_on_rows(mw_invention *self, const mw_invent_options *options, const mw_bindings *bindings)
+/* The search's runs had typed rows, went on past ABORT, and had only the start of the `partial` sources. This one reads
+ * the text and those sources themselves, as any other run will: a row further down a table can turn a miss into a
+ * match. */
+static void run_on_rows(mw_invention *self, const mw_invent_options *options, const mw_binding_list *texts,
+                        const mw_strings *partial)
 {
-    mw_plan *plan = mw_check(options->document, bindings, MW_TO_DESIGN);
-    mw_report *report = mw_execute_covered(plan, &(mw_run_options){.cancel = options->cancel}, &self->coverage);
+    mw_bindings bindings = self->plan->bindings;
+    uint64_t sample = MW_REAL_ROWS;
+    bindings.text_null = MW_INVENTED_NULL;
+    bindings.connections = &mw_no_connections;
+    bindings.source_texts = (mw_binding_list){0};
+    MW_EACH (text, texts)
+        if (!mw_is_partial(partial, text->name))
+            MW_PUSH(&self->arena, &bindings.source_texts, *text);
+        else if (!mw_endpoint_of(mw_plan_node(self->plan, text->name))->path)
+            bindings.connections = self->plan->bindings.connections;
+    MW_EACH (source, &self->sources)
+        sample = MW_MAX(sample, (uint64_t)source->rows.count);
+    mw_plan *plan = mw_check(options->document, &bindings, MW_TO_DESIGN);
+    mw_run_options run = {.sample = partial->count ? sample : 0, .cancel = options->cancel};
+    mw_report *report = mw_execute_covered(plan, &run, &self->coverage);
     if (report->status == MW_FAILED)
         self->failure = mw_strdup(&self->arena, mw_describe_failure(&self->arena, report));
     self->rejected = report->rejected;
@@ -55,33 +81,44 @@ static void run_on_rows(mw_invention *self, const mw_invent_options *options, co
     mw_plan_free(plan);
 }
 
-static void add_reasons(mw_coverage *coverage, const mw_goals *goals)
+static void add_reasons(mw_invention *self, const mw_inventor *inventor, const mw_strings *partial)
 {
-    MW_EACH (goal, &goals->list)
-        if ((*goal)->is_listed)
-            mw_take_reason(coverage, &(*goal)->branch);
+    const char *unseen = partial->count ? mw_printf(&self->arena, "the search saw only the first rows of %s",
+                                                    mw_strings_list(&self->arena, partial))
+                                        : NULL;
+    for (size_t i = 0; i < inventor->goals->list.count; i++) {
+        const mw_goal *goal = inventor->goals->list.items[i];
+        mw_branch branch = goal->branch;
+        bool was_met = inventor->recording->is_met[i];
+        branch.is_untried = !goal->is_tried && !was_met;
+        branch.why = branch.is_untried ? "the search came to its limit first" : was_met ? unseen : branch.why;
+        if (goal->is_listed)
+            mw_take_reason(&self->coverage, &branch);
+    }
 }
 
 static mw_status invent(mw_invention *self, const mw_invent_options *options)
 {
     mw_arena *arena = &self->arena;
     mw_bindings bindings = self->plan->bindings;
-    MW_TRY(mw_read_sources(arena, options, self->plan, &bindings.source_texts, &self->error));
+    mw_strings partial = {0};
+    MW_TRY(mw_read_sources(arena, options, self->plan, &bindings.source_texts, &partial, &self->error));
     mw_date noon = {.day = self->plan->environment.settings.now.day, .nanos = NOON * MW_NANOS_PER_HOUR};
     bindings.text_null = MW_INVENTED_NULL;
     bindings.connections = &mw_no_connections;
     bindings.now = bindings.now ?: &noon;
-    mw_plan *plan = mw_check(options->document, &bindings, MW_TO_DESIGN);
-    mw_draft *draft = mw_first_draft(&plan->arena, options, self->plan, plan, &self->error);
+    mw_plan *plan = mw_check(self->plan->document, &bindings, MW_TO_DESIGN);
+    mw_draft *draft = mw_first_draft(&plan->arena, options, self->plan, plan, &partial, &self->error);
     if (draft) {
         mw_inventor inventor;
         mw_goal_extent extent = options->is_thorough ? MW_THOROUGH_GOALS : MW_USUAL_GOALS;
-        mw_inventor_start(&inventor, mw_recorder_new(plan, extent, options->cancel), draft, SEARCH_BUDGET);
+        mw_recorder *recorder = mw_recorder_new(plan, extent, options->cancel, mw_deadline_in(SEARCH_SECONDS));
+        mw_inventor_start(&inventor, recorder, draft, options->budget ?: SEARCH_BUDGET);
         search(&inventor, options);
         take_rows(self, inventor.draft, &bindings.source_texts);
-        bindings.now = self->plan->bindings.now;
-        run_on_rows(self, options, &bindings);
-        add_reasons(&self->coverage, inventor.goals);
+        if (!mw_is_raised(options->cancel))
+            run_on_rows(self, options, &bindings.source_texts, &partial);
+        add_reasons(self, &inventor, &partial);
         mw_inventor_free(&inventor);
     }
     mw_plan_free(plan);
@@ -93,6 +130,12 @@ mw_invention *mw_invent(const mw_invent_options *options)
     mw_invention *self = mw_calloc(1, sizeof *self);
     self->coverage.arena = &self->arena;
     self->plan = mw_check(options->document, options->bindings, MW_TO_VALIDATE);
+    mw_document *completed = mw_with_dynamic_columns(options, self->plan);
+    if (completed != options->document) {
+        mw_plan_free(self->plan);
+        self->plan = mw_check(completed, options->bindings, MW_TO_VALIDATE);
+    }
+    mw_document_release(completed);
     self->status = invent(self, options);
     if (options->cancel && *options->cancel) {
         mw_fail(&self->error, "inventing rows was cancelled");

@@ -17,6 +17,7 @@ typedef struct mw_invent_options {
     mw_binding_list kept;
     const char *folder;        /* where files of the rows will lie, for a port that holds a file's name; or NULL */
     bool is_thorough;          /* more rows, to tell versions apart: each term and list item, NULLs and odd values */
+    uint64_t budget;           /* for the search, in values copied; 0 for the usual one */
     const atomic_bool *cancel; /* or NULL */
     mw_progress *progress;     /* its bytes count branches here; or NULL */
 } mw_invent_options;
@@ -31,7 +32,7 @@ typedef struct mw_invention {
     mw_arena arena;
     mw_status status; /* MW_OK, MW_CANCELLED or MW_FAILED; the rest is empty unless it is MW_OK */
     mw_error error;
-    mw_plan *plan; /* of the mapping as it is, with no source opened. It has any problems */
+    mw_plan *plan; /* with no source opened, and the columns of invented dynamic sources listed. It has any problems */
     MW_VEC(mw_invented_source) sources;
     mw_coverage coverage; /* of a run on the rows */
     const char *failure;  /* why that run fails, where no rows were found that avoid it; otherwise NULL */

@@ -138,9 +138,10 @@ static void sweep_goals(search *self, unsigned sweep, mw_progress *progress)
     const mw_goals *goals = inventor->goals;
     for (mw_branch_kind kind = 0; kind <= MW_BRANCH_KINDS; kind++)
         for (size_t i = 0; i < goals->list.count && !mw_must_stop(inventor); i++) {
-            const mw_goal *goal = goals->list.items[i];
+            mw_goal *goal = goals->list.items[i];
             if (goal->branch.kind != kind)
                 continue;
+            goal->is_tried = true;
             if (progress && !sweep)
                 progress->bytes_done += goal->is_listed;
             if (inventor->recording->is_met[i] || goal->branch.reach == MW_ABORTS)

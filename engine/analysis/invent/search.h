@@ -9,5 +9,7 @@ void mw_meet_goals(mw_inventor *inventor, mw_progress *progress);
 void mw_trim_rows(mw_inventor *inventor);
 /* Adds rows like those that reach the targets, with NULLs, signs, fractions, padding and other letter case. */
 void mw_add_odd_rows(mw_inventor *inventor);
+/* Gives the rows that miss a real table, of which only the start was read, keys that the rest is unlikely to have. */
+void mw_move_missing_keys(mw_inventor *inventor);
 /* Moves what look like header and trailer records to the ends of their sources. */
 void mw_arrange_rows(mw_inventor *inventor);

@@ -1,6 +1,6 @@
 #include "engine/analysis/invent/sources.h"
 
-#include "engine/analysis/test_table.h"
+#include "engine/analysis/invent/real_rows.h"
 #include "engine/base/file.h"
 #include "engine/expr/lexer.h"
 #include "engine/io/endpoint/source_file.h"
@@ -18,6 +18,14 @@ bool mw_is_invented(const mw_invent_options *options, const mw_node *source)
         return true;
     MW_EACH (name, options->sources)
         if (mw_name_equal(*name, source->name))
+            return true;
+    return false;
+}
+
+bool mw_is_partial(const mw_strings *partial, const char *source)
+{
+    MW_EACH (name, partial)
+        if (strcmp(*name, source) == 0)
             return true;
     return false;
 }
@@ -48,51 +56,8 @@ const char *mw_rows_as_csv(mw_arena *arena, const mw_ports *ports, const mw_draf
     return mw_test_table_csv(arena, &table, MW_INVENTED_NULL);
 }
 
-typedef struct reading {
-    mw_arena *arena;
-    mw_test_table table;
-} reading;
-
-static mw_status keep_row(void *context, const mw_output *output, const mw_row *row)
-{
-    reading *self = context;
-    const mw_ports *ports = &mw_endpoint_of(output->node)->ports;
-    mw_str *cells = MW_NEW_ARRAY(self->arena, mw_str, ports->count);
-    bool has_nul = false;
-    for (size_t i = 0; i < ports->count; i++) {
-        cells[i] = cell_text(self->arena, &row->values[ports->items[i]->slot]);
-        has_nul |= cells[i].size && memchr(cells[i].data, '\0', cells[i].size);
-    }
-    if (!has_nul)
-        MW_PUSH(self->arena, &self->table.rows, cells);
-    return self->table.rows.count < MW_REAL_ROWS ? MW_OK : MW_END;
-}
-
-/* The run may use none of the invented sources, and no pipe, which reading would empty. */
-static mw_status read_real_rows(mw_arena *arena, const mw_invent_options *options, const mw_node *source,
-                                const char **text, mw_error *error)
-{
-    const mw_output *output = source->outputs.items[0];
-    reading self = {.arena = arena};
-    for (size_t i = 0; i < mw_endpoint_of(source)->ports.count; i++)
-        MW_PUSH(arena, &self.table.header, mw_strdup(arena, mw_endpoint_of(source)->ports.items[i]->name));
-    mw_observer observer = {
-        .context = &self, .outputs = &output, .output_count = 1, .row = keep_row, .only_these = true};
-    mw_status status = MW_OK;
-    if (mw_output_is_sound(output) && !mw_path_is_stream(source->location)) {
-        mw_report *report = mw_execute(
-            source->plan, &(mw_run_options){.sample = MW_REAL_ROWS, .observer = &observer, .cancel = options->cancel});
-        status = report->status;
-        if (status != MW_OK)
-            mw_fail(error, "%s", mw_describe_failure(arena, report));
-        mw_report_free(report);
-    }
-    *text = mw_test_table_csv(arena, &self.table, MW_INVENTED_NULL);
-    return status;
-}
-
 mw_status mw_read_sources(mw_arena *arena, const mw_invent_options *options, const mw_plan *declared,
-                          mw_binding_list *texts, mw_error *error)
+                          mw_binding_list *texts, mw_strings *partial, mw_error *error)
 {
     bool has_real = false;
     MW_EACH (node, &declared->nodes) {
@@ -109,11 +74,14 @@ mw_status mw_read_sources(mw_arena *arena, const mw_invent_options *options, con
     mw_plan *plan = mw_check(declared->document, &bindings, MW_TO_DESIGN);
     mw_status status = MW_OK;
     MW_EACH (node, &plan->nodes) {
-        const char *text;
+        mw_real_rows rows = {0};
         if (status != MW_OK || (*node)->kind->role != MW_SOURCE || mw_endpoint_of(*node)->text)
             continue;
-        status = read_real_rows(arena, options, *node, &text, error);
-        MW_PUSH(arena, texts, {mw_strdup(arena, (*node)->name), text});
+        status = mw_read_real_rows(arena, *node, options->cancel, &rows, error);
+        const char *name = mw_strdup(arena, (*node)->name);
+        MW_PUSH(arena, texts, {name, mw_test_table_csv(arena, &rows.table, MW_INVENTED_NULL)});
+        if (rows.is_partial)
+            MW_PUSH(arena, partial, name);
     }
     mw_plan_free(plan);
     return status;
@@ -208,7 +176,7 @@ static mw_status add_fixed_rows(mw_draft *draft, size_t index, const char *csv, 
 }
 
 mw_draft *mw_first_draft(mw_arena *arena, const mw_invent_options *options, const mw_plan *declared,
-                         const mw_plan *plan, mw_error *error)
+                         const mw_plan *plan, const mw_strings *partial, mw_error *error)
 {
     MW_VEC(mw_draft_source) sources = {0};
     MW_EACH (node, &plan->nodes)
@@ -217,6 +185,7 @@ mw_draft *mw_first_draft(mw_arena *arena, const mw_invent_options *options, cons
     mw_draft *draft = mw_draft_new(sources.items, sources.count);
     for (size_t i = 0; i < sources.count; i++) {
         const mw_node *node = sources.items[i].node;
+        sources.items[i].is_partial = mw_is_partial(partial, node->name);
         const char *csv =
             sources.items[i].is_real ? mw_endpoint_of(node)->text : mw_binding_find(&options->kept, node->name);
         if (csv && add_fixed_rows(draft, i, csv, error) != MW_OK) {

@@ -4,16 +4,14 @@
 #include "engine/analysis/invent/invent.h"
 #include "engine/analysis/invent/runs/draft.h"
 
-/* Of a source that is not invented, so many are read. */
-enum { MW_REAL_ROWS = 200 };
-
 /* The CSV of a source's first rows, or of none, for a binding. */
 const char *mw_rows_as_csv(mw_arena *arena, const mw_ports *ports, const mw_draft_rows *rows);
 /* By source, in the plan's order: whether it is invented, and the text that stands for it while the search runs. That
- * has the first rows of a real one. */
+ * has the first rows of a real one. `partial` gets the names of those that have more than that. */
 mw_status mw_read_sources(mw_arena *arena, const mw_invent_options *options, const mw_plan *declared,
-                          mw_binding_list *texts, mw_error *error);
+                          mw_binding_list *texts, mw_strings *partial, mw_error *error);
 bool mw_is_invented(const mw_invent_options *options, const mw_node *source);
 /* `plan` was checked with those texts. The draft has the real rows and the kept ones. NULL with an error. */
 mw_draft *mw_first_draft(mw_arena *arena, const mw_invent_options *options, const mw_plan *declared,
-                         const mw_plan *plan, mw_error *error);
+                         const mw_plan *plan, const mw_strings *partial, mw_error *error);
+bool mw_is_partial(const mw_strings *partial, const char *source);

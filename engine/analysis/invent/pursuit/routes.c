@@ -63,13 +63,16 @@ static bool pursue_group(mw_pursuit *pursuit, const mw_scene *scene, const mw_ou
     return true;
 }
 
+/* That the condition of an Update Strategy or a Transaction Control lets the row go on. */
 static bool pursue_flag(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *node)
 {
+    const mw_range any_transaction_step = {MW_RANGE_PRESENT, mw_integer(MW_TC_COMMIT_AFTER), 2};
+    mw_range range = node->kind->flags_rows ? mw_range_without(mw_integer(MW_REJECT)) : any_transaction_step;
     for (const mw_stream *stream = scene->stream; stream; stream = stream->leader)
         for (size_t i = stream->steps.count; i-- > 0;)
             if (stream->steps.items[i].node == node && stream->steps.items[i].expr)
                 return mw_pursue_slot(pursuit, mw_end_of(scene), stream->steps.items[i].slot,
-                                      mw_wish_for(pursuit->viewer, mw_range_without(mw_integer(MW_REJECT))));
+                                      mw_wish_for(pursuit->viewer, range));
     return true;
 }
 
@@ -157,7 +160,8 @@ bool mw_avoid_mishap(mw_pursuit *pursuit, const mw_mishap *mishap)
         return mw_avoid_refusal(pursuit, scene);
     if (node->aggregation)
         return avoid_failed_arguments(pursuit, scene, node);
-    return node->kind->flags_rows ? pursue_flag(pursuit, scene, node) : pursue_modest_value(pursuit, mishap);
+    return node->kind->flags_rows || node->kind->numbers_transactions ? pursue_flag(pursuit, scene, node)
+                                                                      : pursue_modest_value(pursuit, mishap);
 }
 
 /* The row has come to the origin of the stream `context`, or to its leader, and no further. */

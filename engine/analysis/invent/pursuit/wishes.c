@@ -121,9 +121,10 @@ static bool apply(mw_viewer *viewer, const mw_wish *wish, mw_value *value)
 
 bool mw_grants(mw_viewer *viewer, const mw_wish *wish, const mw_value *value)
 {
+    const mw_recorder *recorder = viewer->recorder;
     mw_value result = *value;
-    for (; wish->form != MW_WISH_RANGE; wish = wish->outer)
-        if (!apply(viewer, wish, &result))
+    for (; wish->form != MW_WISH_RANGE; wish = wish->outer) /* one pattern can take long */
+        if (mw_is_raised(recorder->cancel) || mw_is_past(&recorder->deadline) || !apply(viewer, wish, &result))
             return false;
     return mw_range_has(&wish->range, &result);
 }

@@ -11,6 +11,7 @@ typedef struct mw_draft_source {
     const mw_node *declared; /* in the plan that reads its real file */
     const mw_ports *ports;
     bool is_real;          /* its rows were read, and none is added */
+    bool is_partial;       /* it is real, and has more than was read */
     mw_value file_name;    /* for the port that has it */
     const mw_value *usual; /* by column: what every row starts with, or NULL for a plausible value */
     mw_value **plausible;  /* by column and number, as far as they have been asked for */

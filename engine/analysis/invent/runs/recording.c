@@ -2,6 +2,7 @@
 #include "engine/analysis/invent/runs/recording.h"
 
 #include "engine/analysis/numbering.h"
+#include "engine/base/utf8.h"
 #include "engine/expr/node.h"
 #include "engine/kinds/matching/match.h"
 #include "engine/model/plan/kind.h"
@@ -9,8 +10,12 @@
 
 #include <stdlib.h>
 
-/* Joins multiply rows, and a run past this is of no use. */
-enum { MOST_RECORDED_VALUES = 2000000 };
+/* Joins multiply rows, and a run that fills more than this is of no use. */
+enum { MOST_RECORDED_BYTES = 64 << 20 };
+/* The record only guides the search, and the start of a text will do for that. */
+enum { LONGEST_RECORDED_TEXT = 1 << 16 };
+/* So many of each take about as long as copying a value. */
+enum { BYTES_A_UNIT = 32, PROBE_STEPS_A_UNIT = 4 };
 
 typedef struct mw_taping {
     mw_recorder *recorder;
@@ -22,6 +27,7 @@ typedef struct mw_taping {
     size_t placed_aborts;  /* the others are of that row too */
     const mw_scene *found; /* by the call that is being made */
     unsigned open_calls;
+    size_t bytes; /* of the scenes */
 } taping;
 
 static taping *taping_of(const mw_op *op)
@@ -131,13 +137,27 @@ static void link_to_members(const taping *self, mw_scene *scene, const mw_row *r
             MW_PUSH(&self->recording->arena, &scene->members, *member);
 }
 
-static void keep_values(const taping *self, mw_scene *scene, const mw_row *row)
+static mw_value keep_value(taping *self, const mw_value *value)
+{
+    mw_value kept = *value;
+    if (mw_type_has_bytes(kept.type)) {
+        self->recording->work += kept.text.size / BYTES_A_UNIT;
+        if (kept.text.size > LONGEST_RECORDED_TEXT)
+            kept.text = kept.type == MW_STRING ? mw_utf8_prefix(kept.text, LONGEST_RECORDED_TEXT)
+                                               : (mw_str){kept.text.data, LONGEST_RECORDED_TEXT};
+        self->bytes += kept.text.size;
+    }
+    return mw_value_copy(&self->recording->arena, &kept);
+}
+
+static void keep_values(taping *self, mw_scene *scene, const mw_row *row)
 {
     mw_arena *arena = &self->recording->arena;
     const mw_slots *layout = &self->recorder->layouts[scene->stream->id];
     scene->values = mw_alloc(arena, layout->count * sizeof(mw_value));
     for (size_t i = 0; i < layout->count; i++)
-        scene->values[i] = mw_value_copy(arena, &row->values[layout->items[i]]);
+        scene->values[i] = keep_value(self, &row->values[layout->items[i]]);
+    self->bytes += sizeof *scene + layout->count * sizeof(mw_value);
     self->recording->work += layout->count + 1;
 }
 
@@ -149,6 +169,26 @@ static void note_table_row(taping *self, const mw_scene *scene, const mw_visit *
             continue;
         self->tables[node->index].count = mw_place_in_table(visit, node);
         MW_PUSH(&self->recording->arena, &self->tables[node->index], scene);
+    }
+}
+
+/* A Transaction Control ends the run at any other value than its constants. As after ABORT, this run goes on. */
+static void mend_transaction_steps(taping *self, const mw_scene *scene, const mw_visit *visit)
+{
+    for (size_t i = 0; !visit->is_refused && i < self->recorder->transaction_steps.count; i++) {
+        const mw_site *site = &self->recorder->transaction_steps.items[i];
+        if (site->stream != visit->stream)
+            continue;
+        mw_value *result = &visit->row->values[site->stream->steps.items[site->step].slot];
+        bool is_constant = false;
+        for (mw_transaction_step step = MW_TC_CONTINUE; step <= MW_TC_ROLLBACK_AFTER; step++)
+            is_constant |= mw_value_same(result, &(mw_value){.type = MW_INTEGER, .integer = step});
+        if (is_constant)
+            continue;
+        MW_PUSH(&self->recording->arena, &self->recording->aborts,
+                {.scene = scene, .node = site->node, .reason = "the condition gives none of the TC_ constants"});
+        self->placed_aborts++;
+        *result = mw_integer(MW_TC_CONTINUE);
     }
 }
 
@@ -179,10 +219,11 @@ static mw_status see_visit(void *context, const mw_visit *visit)
         recording->aborts.items[self->placed_aborts].scene = scene;
     note_table_row(self, scene, visit);
     mw_probes_visit(&self->recorder->probes, visit);
-    if (recording->work <= MOST_RECORDED_VALUES)
-        return MW_OK;
-    recording->failure = "the rows multiply too much";
-    return MW_END;
+    mend_transaction_steps(self, scene, visit);
+    recording->failure = self->bytes > MOST_RECORDED_BYTES       ? "they multiply too much"
+                         : mw_is_past(&self->recorder->deadline) ? "it takes too long"
+                                                                 : NULL;
+    return mw_is_raised(self->recorder->cancel) ? MW_CANCELLED : recording->failure ? MW_END : MW_OK;
 }
 
 static void see_match(void *context, const mw_node *node, uint64_t ordinal, mw_row *joined)
@@ -254,7 +295,7 @@ static const mw_value *watch_call(void *context, const mw_special_call *call, mw
                 {.lookup = expr->callee ? expr->callee->data : NULL,
                  .call = expr,
                  .table_row = self->found,
-                 .value = mw_value_copy(&self->recording->arena, value)});
+                 .value = keep_value(self, value)});
     self->found = NULL;
     return value;
 }
@@ -284,7 +325,8 @@ mw_recording *mw_record_run(mw_recorder *recorder, const mw_draft *draft)
     recording->is_met = MW_NEW_ARRAY(arena, bool, goals->list.count);
     for (size_t i = 0; i < goals->list.count; i++)
         recording->is_met[i] = goals->list.items[i]->is_met;
-    recording->work += goals->list.count + plan->slot_count / 4 + 50 * plan->nodes.count;
+    recording->work +=
+        recorder->probes.steps / PROBE_STEPS_A_UNIT + goals->list.count + plan->slot_count / 4 + 50 * plan->nodes.count;
     return recording;
 }
 
@@ -303,6 +345,8 @@ static void lay_out(mw_recorder *recorder, const mw_stream *stream, bool *is_fil
     for (size_t i = 0; i < stream->steps.count; i++) {
         const mw_step *step = &stream->steps.items[i];
         size_t end = i + 1 < stream->steps.count ? step[1].first_filled : stream->filled.count;
+        if (step->node->kind->numbers_transactions && step->node->is_sound && step->expr)
+            MW_PUSH(arena, &recorder->transaction_steps, {.node = step->node, .stream = stream, .step = i});
         for (size_t at = step->first_filled; at < end; at++) {
             uint32_t slot = stream->filled.items[at];
             recorder->fillers[slot].stream = stream;
@@ -319,7 +363,7 @@ static void lay_out(mw_recorder *recorder, const mw_stream *stream, bool *is_fil
         qsort(layout->items, layout->count, sizeof *layout->items, compare_slots);
 }
 
-mw_recorder *mw_recorder_new(mw_plan *plan, mw_goal_extent extent, const atomic_bool *cancel)
+mw_recorder *mw_recorder_new(mw_plan *plan, mw_goal_extent extent, const atomic_bool *cancel, mw_deadline deadline)
 {
     static const mw_op_type giving = {.finish = give_rows};
     mw_arena *arena = &plan->arena;
@@ -328,6 +372,7 @@ mw_recorder *mw_recorder_new(mw_plan *plan, mw_goal_extent extent, const atomic_
         .plan = plan,
         .probes = {.goals = mw_find_goals(arena, plan, extent), .watcher = watch_call, .context = recorder},
         .cancel = cancel,
+        .deadline = deadline,
         .layouts = MW_NEW_ARRAY(arena, mw_slots, plan->streams.count),
         .fillers = MW_NEW_ARRAY(arena, mw_filler, plan->slot_count)};
     mw_put_probes(&recorder->probes);

@@ -1,6 +1,7 @@
 /* A dry run on a draft, with every row kept as it was in each stream, so that any value can be followed back. */
 #pragma once
 
+#include "engine/analysis/coverage/deadline.h"
 #include "engine/analysis/coverage/probes.h"
 #include "engine/analysis/invent/runs/draft.h"
 
@@ -30,7 +31,7 @@ struct mw_scene {
     mw_value *values; /* for the stream's layout */
 };
 
-/* A row that was rejected, or that called ABORT. */
+/* A row that was rejected, or that would have ended the run. */
 typedef struct mw_mishap {
     const mw_scene *scene;
     const mw_special_call *abort; /* or NULL */
@@ -62,14 +63,16 @@ typedef struct mw_recorder {
     mw_plan *plan;
     mw_probes probes;
     const atomic_bool *cancel;
-    mw_slots *layouts;        /* by stream: its slots, ascending */
-    mw_filler *fillers;       /* by slot */
-    struct mw_taping *taping; /* during a run */
-    const mw_scene *replayed; /* otherwise: the row that special calls answer for */
+    mw_deadline deadline;              /* a run past it fails */
+    mw_slots *layouts;                 /* by stream: its slots, ascending */
+    mw_filler *fillers;                /* by slot */
+    MW_VEC(mw_site) transaction_steps; /* the conditions of Transaction Controls */
+    struct mw_taping *taping;          /* during a run */
+    const mw_scene *replayed;          /* otherwise: the row that special calls answer for */
 } mw_recorder;
 
 /* Takes over the plan's sources and expressions. It lives in the plan's arena. */
-mw_recorder *mw_recorder_new(mw_plan *plan, mw_goal_extent extent, const atomic_bool *cancel);
+mw_recorder *mw_recorder_new(mw_plan *plan, mw_goal_extent extent, const atomic_bool *cancel, mw_deadline deadline);
 /* ABORT gives NULL, so that the run goes on and shows what else the rows do. */
 mw_recording *mw_record_run(mw_recorder *recorder, const mw_draft *draft);
 /* Accepts NULL. */
