@@ -46,7 +46,20 @@ static int entries_width(const entry *entries, size_t count)
     return width;
 }
 
-void wg_draw_footer(wg_rect area, const wg_scope *scopes, struct wg_app *app)
+/* Takes out an entry, with those that share its word. Returns how many are left. */
+static size_t drop_entry(entry *entries, size_t count, wg_key needed)
+{
+    size_t end = count - ALWAYS_SHOWN;
+    if (end > 1 && entries[end - 1].key == needed)
+        end--;
+    size_t start = end - 1;
+    while (start && !entries[start - 1].word)
+        start--;
+    memmove(&entries[start], &entries[end], (count - end) * sizeof *entries);
+    return count - (end - start);
+}
+
+void wg_draw_footer(wg_rect area, const wg_scope *scopes, wg_key needed, struct wg_app *app)
 {
     entry entries[FOOTER_MAX];
     size_t count = 0;
@@ -58,11 +71,8 @@ void wg_draw_footer(wg_rect area, const wg_scope *scopes, struct wg_app *app)
                 entries[count - 1].word = NULL;
             entries[count++] = (entry){action->keys[0], action->footer};
         }
-    while (count > ALWAYS_SHOWN &&
-           (entries_width(entries, count) > area.width || !entries[count - ALWAYS_SHOWN - 1].word)) {
-        count--;
-        memmove(&entries[count - ALWAYS_SHOWN], &entries[count - ALWAYS_SHOWN + 1], ALWAYS_SHOWN * sizeof *entries);
-    }
+    while (count > ALWAYS_SHOWN && entries_width(entries, count) > area.width)
+        count = drop_entry(entries, count, needed);
     wg_pen pen = wg_pen_at(area, 0);
     for (size_t i = 0; i < count; i++)
         wg_put_hint(&pen, entries[i].key, entries[i].word);

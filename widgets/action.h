@@ -27,8 +27,9 @@ bool wg_action_enabled(const wg_action *action, struct wg_app *app);
 /* The enabled action that the key runs, or NULL. */
 const wg_action *wg_action_for_key(const wg_scope *scopes, wg_key key, struct wg_app *app);
 
-/* When the line is short, entries go from the middle: the last two always stay. */
-void wg_draw_footer(wg_rect area, const wg_scope *scopes, struct wg_app *app);
+/* When the line is short, entries go from the middle: the last two always stay, and that of `needed`, which may be 0,
+ * goes last. */
+void wg_draw_footer(wg_rect area, const wg_scope *scopes, wg_key needed, struct wg_app *app);
 void wg_add_help(wg_page *page, const wg_scope *scope);
 void wg_add_key_help(wg_page *page, const char *keys, const char *help);
 

@@ -159,9 +159,11 @@ static void an_action_chosen_by_name_may_have_lapsed(void **state)
     write_file("m.xml", "<mapping format='1'><source name='s' file='in.csv'><port name='word'/></source></mapping>");
     terminal_start("mapwright m.xml");
     assert_shows("· a pipe is not previewed");
-    terminal_keys(":settle");
+    terminal_keys("F"); /* it waits for the check of the sources' columns, during which the action always applies */
+    assert_shows("Read s from");
+    terminal_keys("<C-c>:settle");
     assert_shows("settle-reading");
-    assert_exits(0, "rm in.csv; echo word >in.csv"); /* so nothing need stand in for it */
+    assert_exits(0, "echo word >file; mv file in.csv"); /* so nothing need stand in for it */
     terminal_keys("<Enter>");
     assert_shows("settle-reading no longer applies");
     terminal_keys("q");

@@ -23,6 +23,7 @@ static void invent_for(const char *nodes)
 {
     write_mapping(nodes);
     terminal_start("mapwright m.xml");
+    assert_shows("Press N to preview on invented rows");
     assert_shows("^ N Invent");
     terminal_keys("N");
     assert_shows("invented rows · .* all [0-9]+ rows");
@@ -49,6 +50,8 @@ static void one_key_serves_all_unreadable_sources_and_the_rows_follow_typing(voi
     assert_shows("│ France +│");
     terminal_resize(40, 12);
     assert_shows("^ m.xml +invented rows · ");
+    terminal_keys("<Tab>w");
+    assert_shows("Why, on invented rows");
 }
 
 static void a_run_never_takes_invented_rows(void **state)
@@ -115,6 +118,7 @@ static void one_key_keeps_a_test_and_one_undoes_it(void **state)
     invent_for(ORDERS ROUTE);
     terminal_keys("t<Enter>");
     assert_shows("Kept a test with [0-9]+ invented rows");
+    assert_shows("^ N Rows .* s Save");
     terminal_keys("s");
     assert_shows("Saved");
     assert_exits(0, "mapwright test m.xml");
@@ -138,19 +142,19 @@ static void a_mapplet_gets_its_callers_invented_rows(void **state)
 }
 
 /* Only the designer knows the file's name, so it makes one for the fixture to replace. */
-static void remember(const char *command)
+static void remember(const char *command, int version)
 {
     invent_for(ORDERS ROUTE RATES("file='rates.csv'"));
     quit("q");
     assert_exits(0, "f=$(ls " REMEMBERED ") && %s <'%s' >$f", command,
-                 project_path("tests/fixtures/remembered-1.sources"));
+                 project_path(text_of("tests/fixtures/remembered-%d.sources", version)));
     write_file("rates_copy.csv", "rate\nhigh\n");
 }
 
 static void format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_it(void **state)
 {
     (void)state;
-    remember("cat");
+    remember("cat", 1);
     write_file("given.csv", "id,country,amount\n1,France,2\n");
     terminal_start("mapwright m.xml");
     assert_shows("invented rows, stand-in · ✓ valid · all 3 rows");
@@ -159,8 +163,11 @@ static void format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_
     terminal_start("mapwright m.xml --source orders=given.csv");
     assert_shows("m.xml +stand-in · ✓ valid · all 2 rows");
     terminal_keys("R");
-    assert_shows("It reads rates from rates_copy.csv, which has stood in since");
-    terminal_keys("<Esc>V");
+    assert_shows("rates_copy.csv has stood in for rates since");
+    terminal_keys("R<Enter>RF");
+    assert_shows("It reads rates from rates_copy.csv");
+    assert_exits(1, "test -e u.csv");
+    terminal_keys("cV");
     assert_shows("m.xml +! 1 warning · cannot read");
     quit("q");
     assert_contains(shell("cat " REMEMBERED).out, "Korea, South");
@@ -169,11 +176,11 @@ static void format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_
 static void a_file_of_a_later_version_or_a_damaged_one_is_left_alone(void **state)
 {
     (void)state;
-    remember("sed 1s/1/2/");
+    remember("sed 1s/2/9/", 2);
     terminal_start("mapwright m.xml");
     assert_shows("later");
     quit("q");
-    assert_exits(0, "sed -i '1s/2/1/; 5,$d' " REMEMBERED);
+    assert_exits(0, "sed -i '1s/9/2/; 6,$d' " REMEMBERED);
     const char *damaged = shell("cat " REMEMBERED).out;
     terminal_start("mapwright m.xml");
     assert_shows("damaged");
@@ -181,6 +188,61 @@ static void a_file_of_a_later_version_or_a_damaged_one_is_left_alone(void **stat
     assert_shows("lasts only until you quit");
     quit("Vq");
     assert_string_equal(shell("cat " REMEMBERED).out, damaged);
+}
+
+static void rows_that_match_real_ones_stay_out_of_a_test(void **state)
+{
+    (void)state;
+    write_file("lands.csv", "code\nSECRET\n");
+    invent_for(ORDERS "<source name='lands' file='lands.csv'><port name='code'/></source>"
+                      "<lookup name='l'><input from='orders'/><input group='table' from='lands'/>"
+                      "<condition>country = code</condition></lookup>"
+                      "<target name='t' file='t.csv'><input from='l'/></target>");
+    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    assert_shows("\\*[0-9] │.* SECRET");
+    quit("qq");
+    terminal_start("mapwright m.xml");
+    assert_shows("invented rows · .* all [0-9]+ rows");
+    terminal_keys("Nevery<Enter>t<Enter>");
+    assert_shows("may hold values");
+    terminal_keys("<Enter>s");
+    assert_shows("Saved");
+    assert_exits(0, "grep -q '<given' m.xml && ! grep SECRET m.xml");
+    terminal_keys("t<Enter>Ks");
+    quit("q");
+    assert_exits(0, "grep 4711 m.xml");
+}
+
+static void a_kept_value_outlasts_a_type_or_a_port_and_a_move(void **state)
+{
+    (void)state;
+    remember("cat", 2);
+    assert_exits(0, "sed -i \"s/'12'/'6'/; s/'amount'/'sum'/\" m.xml");
+    terminal_start("mapwright m.xml");
+    assert_shows("7 │ France +│ +[0-9]"); /* the search has filled the new port */
+    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    assert_shows("8 │ ! Korea, South");
+    quit("qq");
+    assert_exits(0, "mv m.xml moved.xml");
+    terminal_start("mapwright moved.xml");
+    assert_shows("4711 │ France");
+    assert_exits(0, "grep 'Korea, South.*,12.50' " REMEMBERED);
+}
+
+/* The file changes under an open designer, as it does when there are two. */
+static void rows_that_another_designer_changed_are_not_lost(void **state)
+{
+    (void)state;
+    invent_for(ORDERS ROUTE);
+    assert_exits(0, "cat '%s' >$(ls " REMEMBERED ")", project_path("tests/fixtures/remembered-2.sources"));
+    terminal_keys("Vs");
+    assert_shows("Saved");
+    assert_exits(0, "grep Korea " REMEMBERED);
+    terminal_keys("N");
+    assert_shows("invented rows · .* all [0-9]+ rows");
+    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    assert_shows("another designer changed are set aside");
+    assert_exits(0, "grep 4711 " REMEMBERED " && grep Korea state/mapwright/*.replaced");
 }
 
 int main(void)
@@ -193,6 +255,9 @@ int main(void)
         screen_test(a_mapplet_gets_its_callers_invented_rows),
         screen_test(format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_it),
         screen_test(a_file_of_a_later_version_or_a_damaged_one_is_left_alone),
+        screen_test(rows_that_match_real_ones_stay_out_of_a_test),
+        screen_test(a_kept_value_outlasts_a_type_or_a_port_and_a_move),
+        screen_test(rows_that_another_designer_changed_are_not_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

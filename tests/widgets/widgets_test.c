@@ -172,11 +172,11 @@ static void the_key_bar_shows_what_works_and_keeps_its_end(void **state)
         {.name = "quit", .keys = {'q'}, .footer = "Quit"},     {0}};
     const wg_scope scopes[] = {{"Near", near}, {"Far", far}, {0}};
     assert_string_equal(wg_action_for_key(scopes, 'a', NULL)->name, "on");
-    wg_draw_footer(wg_begin_frame(), scopes, NULL);
+    wg_draw_footer(wg_begin_frame(), scopes, 0, NULL);
     assert_string_equal(line_at(0), "b Mine  < > Group  ? Help  q Quit");
     assert_int_equal(wg_spot_at(21, 0).key, '?');
     wg_begin_frame();
-    wg_draw_footer((wg_rect){0, 0, 30, 1}, scopes, NULL);
+    wg_draw_footer((wg_rect){0, 0, 30, 1}, scopes, 0, NULL);
     assert_string_equal(line_at(0), "b Mine  ? Help  q Quit");
 }
 

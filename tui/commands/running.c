@@ -134,8 +134,7 @@ static wg_key ask(designer *app, const mw_bindings *own, const char *title, wg_p
 static void list_stand_ins(designer *app, wg_page *page)
 {
     MW_EACH (source, &app->bindings->sources)
-        wg_page_add(page, WG_WARNING | WG_BOLD, "It reads %s from %s%s.\n", source->name, source->value,
-                    stand_in_is_remembered(app, source) ? ", which has stood in since an earlier opening" : "");
+        wg_page_add(page, WG_WARNING | WG_BOLD, "It reads %s from %s.\n", source->name, source->value);
 }
 
 static wg_key confirm_replay(designer *app, const mw_bindings *own, const mw_replay_request *replay)
@@ -246,10 +245,31 @@ static bool leaves_invented_rows(designer *app)
     return key == 'V';
 }
 
+/* The keys that confirm a run, typed from habit, must not send a forgotten file's rows to the targets. */
+static bool settles_remembered_files(designer *app)
+{
+    wg_page page = {0};
+    MW_EACH (source, &app->bindings->sources)
+        if (!app->bindings->caller && stand_in_is_remembered(app, source))
+            wg_page_add(&page, WG_PLAIN, "%s has stood in for %s since an earlier opening.\n", source->value,
+                        source->name);
+    if (!page.text.size)
+        return true;
+    wg_page_add(&page, WG_PLAIN, "Choose what the run reads; you are then asked to confirm it.\n");
+    wg_key key = wg_ask("A file stands in", &page,
+                        (wg_button[]){{"Cancel", KEY_CANCEL}, {"Real sources", 'V'}, {"File", 'F'}, {0}});
+    wg_page_free(&page);
+    if (key == 'V')
+        choosing_go_back(app);
+    else if (key == 'F')
+        stand_ins_choose_again(app);
+    return key == 'V' || key == 'F';
+}
+
 /* `replay` has no file for a whole run. */
 static void start(designer *app, mw_replay_request replay)
 {
-    if (!app->run && plan_await(app) && leaves_invented_rows(app)) {
+    if (!app->run && plan_await(app) && leaves_invented_rows(app) && settles_remembered_files(app)) {
         const mw_bindings *own = app->bindings;
         if (app->current->plan->connections) /* their files may have changed */
             designer_revised(app);

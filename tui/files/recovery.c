@@ -66,6 +66,16 @@ void recovery_set_origin(designer *app, const char *path)
     wg_string_set(&app->files->origin, origin_of(app, path));
 }
 
+const char *recovery_origin(const designer *app)
+{
+    return wg_string_text(&app->files->origin);
+}
+
+uint64_t recovery_origin_fingerprint(const designer *app)
+{
+    return app->has_file ? app->files->fingerprint : 0;
+}
+
 bool recovery_has_same_origin(const designer *a, const designer *b)
 {
     const char *first = wg_string_text(&a->files->origin), *second = wg_string_text(&b->files->origin);

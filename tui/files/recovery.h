@@ -17,3 +17,6 @@ void recovery_mention_mapplets(designer *app);
 /* For what else is kept of a mapping: the path of its file in that folder, and a way to replace the file. */
 const char *recovery_sibling_path(designer *app, const char *extension);
 mw_status recovery_write_privately(designer *app, const char *path, mw_str contents, mw_error *error);
+/* The path by which they go, and the checksum of the mapping's file there; 0 when it has none. */
+const char *recovery_origin(const designer *app);
+uint64_t recovery_origin_fingerprint(const designer *app);

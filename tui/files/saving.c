@@ -36,6 +36,11 @@ void saving_note_file(designer *app, const char *path)
     app->files->fingerprint = fingerprint(path);
 }
 
+bool saving_is_due(const designer *app)
+{
+    return mw_undo_is_modified(app->undo) || !app->has_file;
+}
+
 static wg_key ask(const char *title, const char *text, const wg_button *buttons)
 {
     wg_page page = {0};

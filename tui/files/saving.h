@@ -5,6 +5,8 @@
 
 /* Remembers the file as it is now, to notice later if someone else changes it. */
 void saving_note_file(designer *app, const char *path);
+/* Whether the mapping has unsaved edits, or no file yet. */
+bool saving_is_due(const designer *app);
 void saving_save(designer *app);
 void saving_save_as(designer *app);
 

@@ -1,6 +1,8 @@
 #include "tui/invented/following.h"
 
+#include "tui/workspace/counts.h"
 #include "tui/workspace/revisions.h"
+#include "tui/workspace/shell_calls.h"
 #include "tui/workspace/text.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/layer.h"
@@ -160,11 +162,22 @@ const row_search *following_last(const designer *app)
     return app->following->last;
 }
 
+static bool is_on_invented_rows(const dry_run *shown)
+{
+    return shown && plan_has_invented_rows(shown->checked->plan);
+}
+
+/* Rows and counts stay on screen until the real sources have given theirs, which may take long. */
+static bool shows_old_rows(designer *app)
+{
+    return is_on_invented_rows(counts_best(app)) || is_on_invented_rows(app->shell->previewed_rows(app));
+}
+
 const char *following_describe(designer *app)
 {
     const following_state *state = app->following;
     if (!plan_has_invented_rows(designer_plan(app)))
-        return NULL;
+        return shows_old_rows(app) ? "old invented rows" : NULL;
     if (state->running && wg_clock_ms() - state->started_ms >= SLOW_MS)
         return scratch_text(app, "invented rows, searching %d%%",
                             (int)(MW_MAX(progress_share(&state->running->progress), 0) * PERCENT));

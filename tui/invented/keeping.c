@@ -6,7 +6,9 @@
 #include "tui/workspace/analysis.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/text.h"
-#include "tui/workspace/unread_source.h"
+#include "widgets/dialog.h"
+
+enum { KEY_LEAVE_OUT = 'o', KEY_KEEP = 'K' };
 
 typedef struct keeper {
     analysis analysis;
@@ -22,27 +24,39 @@ static void keep(job *base)
     own->analysis.edited = own->keeping.result;
 }
 
-static bool reads_real_rows(const mw_plan *plan)
+static bool matches_real_rows(const checked_plan *checked, bool only_by_hand)
 {
-    MW_EACH (node, &plan->nodes)
-        if (could_have_invented_rows(*node))
+    MW_EACH (source, &checked->invented->sources)
+        if (invented_node(source, checked->plan) && (only_by_hand ? &source->by_hand : &source->shown)->matches_real)
             return true;
     return false;
 }
 
 /* Rows that were made to match real ones hold some of their values, so the test gets others in their place. */
-static mw_binding_list rows_to_keep(mw_arena *arena, const checked_plan *checked)
+static mw_binding_list rows_to_keep(mw_arena *arena, const checked_plan *checked, bool allows_real_values)
 {
     mw_binding_list kept = {0};
     MW_EACH (source, &checked->invented->sources) {
         const mw_node *node = invented_node(source, checked->plan);
-        const port_table *table = reads_real_rows(checked->plan) ? &source->by_hand : &source->shown;
-        if (!node || !table->cells.rows.count)
+        const port_table *table = source->shown.matches_real ? &source->by_hand : &source->shown;
+        if (!node || !table->cells.rows.count || (table->matches_real && !allows_real_values))
             continue;
         port_table fitted = port_table_fit(arena, table, node, true);
         MW_PUSH(arena, &kept, {node->name, port_table_csv(arena, &fitted)});
     }
     return kept;
+}
+
+static wg_key ask_about_real_values(void)
+{
+    wg_page page = {0};
+    wg_page_add(&page, WG_PLAIN,
+                "The rows marked * were made to match real rows, and may hold values of theirs. Left out, they stay "
+                "in the sheet, and the test gets others.\n");
+    wg_key key = wg_ask("Real values in the test?", &page,
+                        (wg_button[]){{"Leave them out", KEY_LEAVE_OUT}, {"Keep them", KEY_KEEP}, {0}});
+    wg_page_free(&page);
+    return key;
 }
 
 bool keeping_applies(designer *app)
@@ -52,13 +66,16 @@ bool keeping_applies(designer *app)
 
 void keeping_invented_rows(designer *app)
 {
-    const char *help = reads_real_rows(app->current->plan)
-                           ? "It keeps rows for every source, and what the targets get, in the mapping. Those marked * "
-                             "in the sheet stay; the rest are invented afresh, with no real data."
+    const char *help = matches_real_rows(app->current, false)
+                           ? "These rows match real ones, so it invents others, for every source. It keeps those, and "
+                             "what the targets get, in the mapping."
                            : "It keeps these rows, more with odd values, and what the targets get, in "
                              "the mapping.";
     const char *name = test_name_ask(app, MW_INVENTED_TEST_NAME, help);
     if (!name || !following_await(app))
+        return;
+    wg_key choice = matches_real_rows(app->current, true) ? ask_about_real_values() : KEY_LEAVE_OUT;
+    if (choice != KEY_LEAVE_OUT && choice != KEY_KEEP)
         return;
     keeper *own = analysis_new(app->current, sizeof *own, "Keeping the rows", keep);
     mw_arena *arena = &own->analysis.arena;
@@ -66,7 +83,7 @@ void keeping_invented_rows(designer *app)
                                          .document = app->current->plan->document,
                                          .bindings = app->bindings,
                                          .name = mw_strdup(arena, name),
-                                         .kept = rows_to_keep(arena, app->current),
+                                         .kept = rows_to_keep(arena, app->current, choice == KEY_KEEP),
                                          .run = own->analysis.options};
     if (analysis_await(app, &own->analysis)) {
         mw_buf remarks = {0};

@@ -1,97 +1,77 @@
-/* The file is a line that gives its format, then CSV with a record for each choice. `reads` is file, invented or real;
- * the last keeps rows for the next time. `rows` holds CSV of its own, and `closed` says that the search adds none. */
 #include "tui/invented/remembered.h"
 
 #include "engine/analysis/invent/invent.h"
 #include "engine/analysis/origins.h"
 #include "engine/base/file.h"
+#include "engine/base/user_folders.h"
 #include "tui/files/recovery.h"
+#include "tui/invented/choices_file.h"
 #include "tui/workspace/revisions.h"
 #include "tui/workspace/stand_ins.h"
 #include "tui/workspace/text.h"
 
-#include <stdlib.h>
+#include <glob.h>
 #include <unistd.h>
 
-enum { FILE_SIZE_MAX = 64 << 20 };
-enum { SOURCE, READS, FILE_PATH, CLOSED, ROWS, FIELDS };
+/* What this designer last read or wrote. Any other choice in the file is another designer's. */
+typedef struct remembered {
+    const char *path;
+    MW_VEC(uint64_t) own;
+} remembered_state;
 
-#define FORMAT_NAME "mapwright sources "
-static const char format_line[] = FORMAT_NAME "1\n";
-static const char *const headings[FIELDS] = {"source", "reads", "file", "closed", "rows"};
-
-typedef struct choice {
-    const char *source;
-    const char *file; /* that stands in; NULL for a choice about invented rows */
-    bool is_invented, is_closed;
-    mw_test_table rows;
-    mw_str *record; /* as it stands in the file */
-} choice;
-
-typedef MW_VEC(choice) choices;
-
-/* Reading */
-
-static bool is_word(mw_str cell, const char *word)
+static const char *path_of(designer *app)
 {
-    return cell.data && mw_str_equal(cell, mw_str_of(word));
+    return recovery_sibling_path(app, "sources");
 }
 
-static bool read_choice(mw_arena *arena, mw_str *cells, choice *read)
+/* A mapplet that was stepped into has its caller's rows, so what is remembered of its own is not this designer's. */
+static void note_as_own(designer *app, const choices_file *file)
 {
-    mw_error error;
-    bool is_file = is_word(cells[READS], "file");
-    *read = (choice){.source = cells[SOURCE].data,
-                     .file = is_file ? cells[FILE_PATH].data : NULL,
-                     .is_invented = is_word(cells[READS], "invented"),
-                     .is_closed = is_word(cells[CLOSED], "yes"),
-                     .record = cells};
-    return read->source && (read->file || read->is_invented || is_word(cells[READS], "real")) &&
-           mw_test_table_read(arena, cells[ROWS].data, MW_INVENTED_NULL, &read->rows, &error) == MW_OK;
+    remembered_state *state = app->remembered;
+    if (!state->path || strcmp(state->path, path_of(app)) != 0)
+        state->path = mw_strdup(&app->arena, path_of(app));
+    state->own.count = 0;
+    MW_EACH (choice, &file->choices)
+        if (choice->file || !app->bindings->caller)
+            MW_PUSH(&app->arena, &state->own, source_choice_hash(&app->scratch, choice));
 }
 
-static bool read_choices(mw_arena *arena, const char *csv, choices *list)
+static bool is_own(designer *app, const source_choice *choice)
 {
-    mw_test_table table;
-    mw_error error;
-    if (mw_test_table_read(arena, csv, NULL, &table, &error) != MW_OK || table.header.count != FIELDS)
-        return false;
-    for (size_t i = 0; i < FIELDS; i++)
-        if (strcmp(table.header.items[i], headings[i]) != 0)
-            return false;
-    MW_EACH (row, &table.rows) {
-        choice read;
-        if (!read_choice(arena, *row, &read))
-            return false;
-        MW_PUSH(arena, list, read);
-    }
-    return true;
-}
-
-/* Returns what is wrong with the file, or NULL. One that is not there holds no choice. */
-static const char *load(designer *app, const char *path, choices *list)
-{
-    if (access(path, F_OK) != 0)
-        return NULL;
-    mw_buf contents = {0};
-    mw_error error;
-    mw_status status = mw_file_read(path, FILE_SIZE_MAX, &contents, &error);
-    size_t size = contents.size;
-    const char *text = mw_buf_finish(&contents, &app->scratch), *csv = mw_text_after(text, format_line);
-    const char *version = mw_text_after(text, FORMAT_NAME);
-    if (status != MW_OK)
-        return scratch_text(app, "%s", error.text);
-    if (!csv && version && strtol(version, NULL, 10) > 1)
-        return scratch_text(app, "%s is from a later version of Mapwright", path);
-    if (!csv || strlen(text) != size || text[size - 1] != '\n' || !read_choices(&app->scratch, csv, list))
-        return scratch_text(app, "%s is damaged", path);
-    return NULL;
+    uint64_t hash = source_choice_hash(&app->scratch, choice);
+    MW_EACH (own, &app->remembered->own)
+        if (*own == hash)
+            return true;
+    return false;
 }
 
 static void add_to_message(designer *app, const char *text)
 {
     const char *said = mw_strdup(&app->scratch, wg_string_text(&app->message));
     say(app, WG_WARNING, "%s%s%s", text, *said ? " " : "", said);
+}
+
+/* Reading */
+
+/* A mapping has moved here if one with the same bytes is no longer where it was. */
+static void follow_move(designer *app)
+{
+    uint64_t fingerprint = recovery_origin_fingerprint(app);
+    glob_t found = {0};
+    if (fingerprint)
+        glob(scratch_text(app, "%s/*.sources", mw_state_folder(&app->scratch)), 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc && access(path_of(app), F_OK) != 0; i++) {
+        choices_file file;
+        if (choices_file_read(&app->scratch, found.gl_pathv[i], &file) || file.fingerprint != fingerprint ||
+            access(file.mapping, F_OK) == 0)
+            continue;
+        file.mapping = recovery_origin(app);
+        mw_error error;
+        if (recovery_write_privately(app, path_of(app), mw_str_of(choices_file_text(&app->scratch, &file)), &error) ==
+            MW_OK)
+            unlink(found.gl_pathv[i]);
+    }
+    globfree(&found);
 }
 
 static bool is_given_a_file(designer *app, const mw_node *source)
@@ -104,9 +84,14 @@ static bool is_given_a_file(designer *app, const mw_node *source)
 }
 
 /* Rows of a source that the mapping lacks are kept, as unsaved edits may yet bring it. */
-static void restore_rows(invented_rows *rows, const choice *chosen, const mw_node *source, bool is_overruled)
+static void restore_rows(invented_rows *rows, const source_choice *chosen, const mw_node *source, bool is_overruled)
 {
-    port_table table = port_table_of(&rows->arena, chosen->rows, source);
+    mw_test_table cells;
+    mw_error error;
+    if (mw_test_table_read(&rows->arena, chosen->rows, MW_INVENTED_NULL, &cells, &error) != MW_OK)
+        return;
+    port_table table = port_table_of(&rows->arena, cells, source);
+    table.matches_real = chosen->matches_real;
     MW_PUSH(&rows->arena, &rows->sources,
             {.ref = source ? source_ref_of(&rows->arena, source) : (source_ref){.name = chosen->source},
              .use = !source || !chosen->is_invented ? USE_REAL
@@ -119,15 +104,19 @@ static void restore_rows(invented_rows *rows, const choice *chosen, const mw_nod
 
 void remembered_restore(designer *app)
 {
-    choices list = {0};
-    const char *fault = load(app, recovery_sibling_path(app, "sources"), &list);
+    app->remembered = MW_NEW(&app->arena, remembered_state);
+    if (access(path_of(app), F_OK) != 0)
+        follow_move(app);
+    choices_file file;
+    const char *fault = choices_file_read(&app->scratch, path_of(app), &file);
+    note_as_own(app, &file);
     if (fault)
         add_to_message(app, scratch_text(app, "What stood for the sources last time is not back: %s.", fault));
-    if (fault || !list.count)
+    if (fault || !file.choices.count)
         return;
     invented_rows *rows = invented_rows_copy(NULL);
     mw_strings files = {0};
-    MW_EACH (chosen, &list) {
+    MW_EACH (chosen, &file.choices) {
         const mw_node *source = source_ref_find((source_ref){.name = chosen->source}, app->current->plan);
         bool is_overruled = source && is_given_a_file(app, source);
         if (!chosen->file)
@@ -172,57 +161,90 @@ static const char *rows_csv(designer *app, const port_table *table)
     return header->count ? port_table_csv(&app->scratch, &named) : NULL;
 }
 
-static void add_record(designer *app, mw_test_table *table, source_ref ref, const char *texts[FIELDS])
+static void add_choice(designer *app, choices_file *file, source_ref ref, source_choice choice)
 {
-    texts[SOURCE] = source_ref_name(&app->scratch, ref, document_with(app, ref.node));
-    mw_str *cells = MW_NEW_ARRAY(&app->scratch, mw_str, FIELDS);
-    for (size_t i = 0; i < FIELDS; i++)
-        cells[i] = texts[i] ? mw_str_of(texts[i]) : (mw_str){0};
-    if (texts[SOURCE])
-        MW_PUSH(&app->scratch, &table->rows, cells);
+    choice.source = source_ref_name(&app->scratch, ref, document_with(app, ref.node));
+    if (choice.source)
+        MW_PUSH(&app->scratch, &file->choices, choice);
 }
 
-/* A mapplet that was stepped into has its caller's rows, so what is remembered of its own stays. */
-static mw_test_table list_choices(designer *app, const choices *before)
+static choices_file list_choices(designer *app)
 {
-    mw_test_table table = {0};
-    for (size_t i = 0; i < FIELDS; i++)
-        MW_PUSH(&app->scratch, &table.header, headings[i]);
+    uint64_t fingerprint = recovery_origin_fingerprint(app);
+    choices_file file = {.mapping = fingerprint ? recovery_origin(app) : NULL, .fingerprint = fingerprint};
     MW_EACH (each, stand_ins_all(app))
-        add_record(app, &table, each->ref,
-                   (const char *[FIELDS]){
-                       [READS] = "file",
-                       [FILE_PATH] = mw_path_join(&app->scratch, mw_real_path(&app->scratch, "."), each->path)});
-    MW_EACH (chosen, before)
-        if (app->bindings->caller && !chosen->file)
-            MW_PUSH(&app->scratch, &table.rows, chosen->record);
+        add_choice(app, &file, each->ref,
+                   (source_choice){.file = mw_path_join(&app->scratch, mw_real_path(&app->scratch, "."), each->path)});
     for (size_t i = 0; app->invented && !app->bindings->caller && i < app->invented->sources.count; i++) {
         const invented_source *source = &app->invented->sources.items[i];
         if (source->use != USE_REAL || source->by_hand.cells.header.count)
-            add_record(app, &table, source->ref,
-                       (const char *[FIELDS]){[READS] = source->use == USE_REAL ? "real" : "invented",
-                                              [CLOSED] = source->is_closed ? "yes" : "no",
-                                              [ROWS] = rows_csv(app, &source->by_hand)});
+            add_choice(app, &file, source->ref,
+                       (source_choice){.rows = rows_csv(app, &source->by_hand),
+                                       .is_invented = source->use != USE_REAL,
+                                       .is_closed = source->is_closed,
+                                       .matches_real = source->by_hand.matches_real});
     }
-    return table;
+    return file;
+}
+
+/* Returns false where both have changed the source's rows, and this designer's stay. */
+static bool take_in(designer *app, choices_file *merged, source_choice other)
+{
+    MW_EACH (own, &merged->choices) {
+        if (!own->file != !other.file || !mw_name_equal(own->source, other.source))
+            continue;
+        if (is_own(app, own)) {
+            *own = other;
+        } else if (other.rows && !own->rows) {
+            other.is_invented = own->is_invented;
+            *own = other;
+        }
+        return !other.rows || strcmp(own->rows, other.rows) == 0;
+    }
+    MW_PUSH(&app->scratch, &merged->choices, other);
+    return true;
+}
+
+/* Adds what others have put in the file, and returns whether all their rows found a place. After a save under another
+ * name, the file is that of the mapping which was there before. */
+static bool merge(designer *app, choices_file *merged, const choices_file *found)
+{
+    bool is_same_mapping = strcmp(app->remembered->path, path_of(app)) == 0, is_whole = true;
+    MW_EACH (other, &found->choices)
+        if (!is_own(app, other))
+            is_whole &= is_same_mapping ? take_in(app, merged, *other) : !other->rows;
+    return is_whole;
+}
+
+static mw_status store(designer *app, const char *path, const choices_file *file, mw_error *error)
+{
+    if (file->choices.count)
+        return recovery_write_privately(app, path, mw_str_of(choices_file_text(&app->scratch, file)), error);
+    unlink(path);
+    return MW_OK;
+}
+
+static mw_status store_merged(designer *app, const choices_file *found, mw_error *error)
+{
+    choices_file own = list_choices(app), merged = list_choices(app);
+    if (!merge(app, &merged, found)) {
+        const char *aside = recovery_sibling_path(app, "replaced");
+        MW_TRY(store(app, aside, found, error));
+        add_to_message(app, scratch_text(app, "Rows that another designer changed are set aside, in %s.", aside));
+    }
+    MW_TRY(store(app, path_of(app), &merged, error));
+    note_as_own(app, &own);
+    return MW_OK;
 }
 
 void remembered_update(designer *app)
 {
-    const char *path = recovery_sibling_path(app, "sources");
-    choices before = {0};
-    const char *fault = load(app, path, &before);
-    mw_test_table table = list_choices(app, &before);
+    choices_file found;
+    const char *fault = choices_file_read(&app->scratch, path_of(app), &found);
     mw_error error;
-    if (!table.rows.count) {
-        if (!fault)
-            unlink(path);
-        return;
-    }
-    const char *text = scratch_text(app, "%s%s\n", format_line, mw_test_table_csv(&app->scratch, &table, NULL));
     if (fault)
-        fault = scratch_text(app, "%s; it is left as it is", fault);
-    else if (recovery_write_privately(app, path, mw_str_of(text), &error) != MW_OK)
+        fault = list_choices(app).choices.count ? scratch_text(app, "%s; it is left as it is", fault) : NULL;
+    else if (store_merged(app, &found, &error) != MW_OK)
         fault = error.text;
     if (fault)
         add_to_message(app, scratch_text(app, "What stands for the sources lasts only until you quit: %s.", fault));

@@ -25,8 +25,21 @@ static mw_invention *invent(row_search *own, const mw_plan *real)
     return mw_invent(&options);
 }
 
+/* Rows that were kept by hand pass on what they took from real ones, even once those are no longer read. */
+static bool meets_real_values(const row_search *own, const mw_plan *real)
+{
+    MW_EACH (node, &real->nodes) {
+        if ((*node)->kind->role != MW_SOURCE)
+            continue;
+        const invented_source *source = invented_rows_find(own->rows, *node);
+        if (!source || source->use != USE_INVENTED || source->by_hand.matches_real)
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether it left out rows that the search had added. */
-static bool take_rows(row_search *own, const mw_invented_source *found)
+static bool take_rows(row_search *own, const mw_invented_source *found, bool matches_real)
 {
     invented_source *source = invented_rows_find(own->rows, found->node);
     mw_test_table cells;
@@ -37,7 +50,9 @@ static bool take_rows(row_search *own, const mw_invented_source *found)
     if (is_cut)
         cells.rows.count = source->by_hand.cells.rows.count;
     port_table before = port_table_fit(&own->arena, &source->shown, found->node, false);
+    own->has_other_rows |= source->shown.matches_real != matches_real;
     source->shown = port_table_of(&own->rows->arena, cells, found->node);
+    source->shown.matches_real = matches_real;
     own->has_other_rows |=
         strcmp(port_table_csv(&own->arena, &before), port_table_csv(&own->arena, &source->shown)) != 0;
     return is_cut;
@@ -75,9 +90,9 @@ static void find_rows(row_search *own, const mw_plan *real)
     if (own->invention->status != MW_OK)
         own->failure = own->invention->status == MW_CANCELLED ? "cancelled" : own->invention->error.text;
     own->coverage = own->invention->coverage;
-    bool is_cut = false;
+    bool is_cut = false, matches_real = meets_real_values(own, real);
     MW_EACH (found, &own->invention->sources)
-        is_cut |= take_rows(own, found);
+        is_cut |= take_rows(own, found, matches_real);
     if (is_cut)
         count_branches_again(own, real);
 }

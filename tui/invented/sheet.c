@@ -42,7 +42,37 @@ static void refresh(sheet *self)
     invented_rows_release(self->rows);
     self->rows = invented_rows_retain(self->app->invented);
     mw_arena_free(&self->arena);
-    self->table = port_table_fit(&self->arena, &entry_of(self)->shown, self->source, false);
+    self->table = invented_rows_to_pin(&self->arena, entry_of(self), self->source);
+}
+
+/* Gives the plain spelling of the text, unless it returns why the port cannot hold it. */
+static const char *read_cell(const sheet *self, mw_arena *arena, const mw_port *port, mw_str text, mw_str *cell)
+{
+    const char *type = mw_datatype_describe(arena, port->datatype);
+    mw_value value, fitted;
+    if (!mw_cell_read(arena, port, text, &value))
+        return mw_printf(arena, "that is no %s%s", type,
+                         mw_type_is_date(port->type) ? "; write it as in 2024-02-29" : "");
+    mw_display_value plain = mw_display(arena, NULL, &value);
+    mw_loss loss = MW_LOSS_NONE;
+    mw_error error;
+    if (!mw_is_null(&value) &&
+        mw_field_read(&(mw_field){.datatype = port->datatype}, &self->checked->plan->environment.settings, plain.text,
+                      arena, &fitted, NULL, &loss, &error) != MW_OK)
+        return mw_strdup(arena, error.text);
+    if (loss != MW_LOSS_NONE)
+        return mw_printf(arena, "a %s cannot hold all of that", type);
+    *cell = mw_cell_of(&plain);
+    return NULL;
+}
+
+/* Its port's type has changed since the cell was kept. */
+static bool is_unfit(const sheet *self, size_t row, size_t column)
+{
+    if (row >= entry_of(self)->by_hand.cells.rows.count || column < NUMBER_COLUMNS)
+        return false;
+    mw_str cell = self->table.cells.rows.items[row][column - NUMBER_COLUMNS];
+    return cell.data && read_cell(self, &self->app->scratch, port_at(self, column), cell, &cell);
 }
 
 /* Drawing */
@@ -64,6 +94,8 @@ static wg_cell cell_at(void *context, size_t row, size_t column)
     mw_str cell = self->table.cells.rows.items[row][column - NUMBER_COLUMNS];
     if (!cell.data)
         return (wg_cell){.text = "NULL", .style = WG_SPECIAL};
+    if (is_unfit(self, row, column))
+        return (wg_cell){.text = scratch_text(self->app, "! %.*s", MW_STR_ARG(cell)), .style = WG_WARNING};
     if (mw_str_equal(cell, mw_str_of("NULL")))
         return (wg_cell){.text = "'NULL'"};
     return (wg_cell){.type = WG_VALUE_CELL, .text = cell.data, .size = cell.size};
@@ -72,7 +104,7 @@ static wg_cell cell_at(void *context, size_t row, size_t column)
 static wg_table table_of(sheet *self)
 {
     return (wg_table){.rows = self->table.cells.rows.count,
-                      .columns = NUMBER_COLUMNS + self->table.cells.header.count,
+                      .columns = NUMBER_COLUMNS + mw_endpoint_of(self->source)->ports.count,
                       .column = column_at,
                       .cell = cell_at,
                       .context = self,
@@ -117,6 +149,8 @@ static void draw_keys(const sheet *self, wg_rect area)
 static const char *explain(const sheet *self)
 {
     const invented_source *entry = entry_of(self);
+    if (is_unfit(self, self->grid.rows.cursor, self->grid.column))
+        return "Its port cannot hold this value now, so the preview has another in its place.";
     return scratch_text(self->app, "%s. %s", branches_summary(self->app),
                         entry->is_closed ? "Since a row was deleted, the search adds none; f lets it."
                         : entry->by_hand.cells.header.count
@@ -160,10 +194,12 @@ static void keep_table(sheet *self, bool is_closed)
 {
     invented_rows *borrowing = invented_rows_copy(self->rows);
     invented_source *entry = invented_rows_find(borrowing, self->source);
-    entry->shown = self->table;
-    MW_EACH (each, &borrowing->sources)
-        if (each->use == USE_INVENTED)
-            each->by_hand = each->shown;
+    MW_EACH (each, &borrowing->sources) {
+        const mw_node *node = invented_node(each, self->checked->plan);
+        if (node && each != entry && each->shown.cells.header.count)
+            each->by_hand = invented_rows_to_pin(&self->arena, each, node);
+    }
+    entry->shown = entry->by_hand = self->table;
     entry->is_closed = is_closed;
     commit(self, invented_rows_copy(borrowing));
     invented_rows_release(borrowing);
@@ -174,27 +210,10 @@ static mw_str *cell_under_cursor(const sheet *self)
     return &self->table.cells.rows.items[self->grid.rows.cursor][self->grid.column - NUMBER_COLUMNS];
 }
 
-/* Puts the plain spelling in the cell, unless it returns why not. */
 static const char *set_cell(void *context, const char *text)
 {
     sheet *self = context;
-    const mw_port *port = port_at(self, self->grid.column);
-    const char *type = mw_datatype_describe(&self->arena, port->datatype);
-    mw_value value, fitted;
-    if (!mw_cell_read(&self->arena, port, mw_str_of(text), &value))
-        return mw_printf(&self->arena, "that is no %s%s", type,
-                         mw_type_is_date(port->type) ? "; write it as in 2024-02-29" : "");
-    mw_display_value plain = mw_display(&self->arena, NULL, &value);
-    mw_loss loss = MW_LOSS_NONE;
-    mw_error error;
-    if (!mw_is_null(&value) &&
-        mw_field_read(&(mw_field){.datatype = port->datatype}, &self->checked->plan->environment.settings, plain.text,
-                      &self->arena, &fitted, NULL, &loss, &error) != MW_OK)
-        return mw_strdup(&self->arena, error.text);
-    if (loss != MW_LOSS_NONE)
-        return mw_printf(&self->arena, "a %s cannot hold all of that", type);
-    *cell_under_cursor(self) = mw_cell_of(&plain);
-    return NULL;
+    return read_cell(self, &self->arena, port_at(self, self->grid.column), mw_str_of(text), cell_under_cursor(self));
 }
 
 static void edit_cell(sheet *self)

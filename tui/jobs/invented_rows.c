@@ -8,7 +8,7 @@
 static port_table copy_table(mw_arena *arena, const port_table *table)
 {
     size_t width = table->cells.header.count;
-    port_table copy = {.ports = MW_NEW_ARRAY(arena, uint32_t, width)};
+    port_table copy = {.ports = MW_NEW_ARRAY(arena, uint32_t, width), .matches_real = table->matches_real};
     for (size_t i = 0; i < width; i++) {
         copy.ports[i] = table->ports[i];
         MW_PUSH(arena, &copy.cells.header, mw_strdup(arena, table->cells.header.items[i]));
@@ -115,9 +115,39 @@ port_table port_table_fit(mw_arena *arena, const port_table *table, const mw_nod
     return port_table_of(arena, cells, source);
 }
 
+port_table invented_rows_to_pin(mw_arena *arena, const invented_source *entry, const mw_node *source)
+{
+    const port_table *kept = &entry->by_hand;
+    const mw_ports *ports = &mw_endpoint_of(source)->ports;
+    port_table shown = port_table_fit(arena, &entry->shown, source, false);
+    size_t kept_width = kept->cells.header.count, *places = MW_NEW_ARRAY(arena, size_t, kept_width);
+    port_table table = {.cells.header = shown.cells.header,
+                        .ports = MW_NEW_ARRAY(arena, uint32_t, ports->count + kept_width),
+                        .matches_real = entry->shown.matches_real || kept->matches_real};
+    memcpy(table.ports, shown.ports, ports->count * sizeof *table.ports);
+    for (size_t i = 0; i < kept_width; i++) {
+        while (places[i] < ports->count && column_of(kept, source, ports->items[places[i]]) != i)
+            places[i]++;
+        if (places[i] < ports->count)
+            continue;
+        places[i] = table.cells.header.count;
+        table.ports[places[i]] = kept->ports[i];
+        MW_PUSH(arena, &table.cells.header, kept->cells.header.items[i]);
+    }
+    for (size_t row = 0; row < MW_MAX(shown.cells.rows.count, kept->cells.rows.count); row++) {
+        mw_str *cells = MW_NEW_ARRAY(arena, mw_str, table.cells.header.count);
+        if (row < shown.cells.rows.count)
+            memcpy(cells, shown.cells.rows.items[row], ports->count * sizeof *cells);
+        for (size_t i = 0; row < kept->cells.rows.count && i < kept_width; i++)
+            cells[places[i]] = kept->cells.rows.items[row][i];
+        MW_PUSH(arena, &table.cells.rows, cells);
+    }
+    return table;
+}
+
 port_table port_table_of(mw_arena *arena, mw_test_table cells, const mw_node *source)
 {
-    port_table table = {cells, MW_NEW_ARRAY(arena, uint32_t, cells.header.count)};
+    port_table table = {.cells = cells, .ports = MW_NEW_ARRAY(arena, uint32_t, cells.header.count)};
     for (size_t i = 0; source && i < cells.header.count; i++)
         table.ports[i] = id_of(source, mw_ports_find(&mw_endpoint_of(source)->ports, cells.header.items[i]));
     return table;

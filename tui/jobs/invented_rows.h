@@ -8,6 +8,7 @@
 typedef struct port_table {
     mw_test_table cells; /* it has no header while there are no rows yet */
     uint32_t *ports;     /* the element of each column; 0 to go by its heading */
+    bool matches_real;   /* the search made them to match real rows, so they may hold values of those */
 } port_table;
 
 typedef enum source_use {
@@ -42,6 +43,9 @@ invented_source *invented_rows_find(const invented_rows *rows, const mw_node *so
 const mw_node *invented_node(const invented_source *source, const mw_plan *plan);
 /* A table of the source's ports as they are now. One that has no column gets NULLs, or with `skips_new` no column. */
 port_table port_table_fit(mw_arena *arena, const port_table *table, const mw_node *source, bool skips_new);
+/* The rows on screen, to be kept by hand. A cell that was kept before stays, even if its port cannot hold it now, and
+ * the columns of ports that are gone follow the others: an undo may bring either back. */
+port_table invented_rows_to_pin(mw_arena *arena, const invented_source *entry, const mw_node *source);
 /* Of cells under the names of the source's ports. */
 port_table port_table_of(mw_arena *arena, mw_test_table cells, const mw_node *source);
 const char *port_table_csv(mw_arena *arena, const port_table *table);

@@ -232,7 +232,9 @@ static void draw(designer *app, wg_rect box, bool focused)
         const char *text = why_empty(app, &style);
         if (!app->draft && invention_is_offered(app)) {
             wg_pen offer = wg_pen_at(wg_take_top(&inside, 1), 0);
-            wg_put_key(&offer, WG_ACCENT | WG_BOLD, "N invents rows to preview.", 'N');
+            const char *whole = "No data at hand? Press N to preview on invented rows.";
+            wg_put_key(&offer, WG_ACCENT | WG_BOLD,
+                       wg_width(whole) <= inside.width ? whole : "Press N to preview on invented rows.", 'N');
         }
         wg_paragraph(inside, style, text);
     } else if (preview->by_record) {

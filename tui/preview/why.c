@@ -27,7 +27,9 @@ static void follow(job *base)
         return;
     }
     mw_trace *trace = mw_trace_row(row, own->options);
-    own->title = own->options.sample ? "Why, in a sample" : "Why";
+    own->title = plan_has_invented_rows(own->checked->plan) ? "Why, on invented rows"
+                 : own->options.sample                      ? "Why, in a sample"
+                                                            : "Why";
     own->failure = mw_strdup(&own->arena, trace->error);
     mw_trace_outline(trace, &own->answer);
     mw_trace_free(trace);

@@ -1,6 +1,7 @@
 #include "tui/shell/header.h"
 
 #include "tui/commands/running.h"
+#include "tui/files/saving.h"
 #include "tui/invented/following.h"
 #include "tui/shell/visits.h"
 #include "tui/workspace/counts.h"
@@ -9,11 +10,17 @@
 #include "tui/workspace/stand_ins.h"
 #include "tui/workspace/text.h"
 
+/* A mapplet has its caller's rows. */
+static bool reads_stand_in(designer *app)
+{
+    return stand_ins_are_used(app) || (app->bindings->caller && reads_stand_in(&visit_of(app)->before->app));
+}
+
 /* It comes first, so that no screen is too narrow for it. */
 static const char *caveat_of(designer *app)
 {
     const char *invented = following_describe(app);
-    if (!stand_ins_are_used(app))
+    if (!reads_stand_in(app))
         return invented ?: "";
     return invented ? scratch_text(app, "%s, stand-in", invented) : "stand-in";
 }
@@ -38,7 +45,7 @@ void header_draw(designer *app, wg_rect line)
     name.right = pen.x - (int)strlen(" * ");
     wg_put(&name, WG_BOLD, visit_title(app, name.right - name.x));
     name.right = pen.x;
-    wg_put(&name, WG_WARNING | WG_BOLD, mw_undo_is_modified(app->undo) || !app->has_file ? " *" : "");
+    wg_put(&name, WG_WARNING | WG_BOLD, saving_is_due(app) ? " *" : "");
     wg_put_key(&pen, WG_WARNING | WG_BOLD, caveat, 'N');
     wg_put(&pen, WG_FAINT, gap);
     wg_put_key(&pen,

@@ -1,5 +1,6 @@
 #include "tui/shell/screen.h"
 
+#include "tui/files/saving.h"
 #include "tui/invented/keeping.h"
 #include "tui/shell/header.h"
 #include "tui/shell/panes.h"
@@ -33,7 +34,7 @@ static void draw_key_bar(designer *app, wg_rect line)
     else if (keeping_applies(app))
         wg_put_hint(&pen, 'N', "Rows");
     wg_take_left(&line, pen.x - line.x);
-    wg_draw_footer(line, screen_scopes(app), app);
+    wg_draw_footer(line, screen_scopes(app), saving_is_due(app) ? 's' : 0, app);
 }
 
 static bool fills_screen(designer *app)

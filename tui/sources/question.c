@@ -135,8 +135,10 @@ const char *reading_describe(designer *app, const reading_question *question)
     bool offers = !question->doubt && invention_is_offered(app);
     if (!question->element && !offers)
         return text;
-    return scratch_text(app, "%s%s%s%s", text, strchr(".?", text[strlen(text) - 1]) ? "" : ".",
-                        question->element ? " Press F to choose." : "", offers ? " N invents rows." : "");
+    const char *keys = !offers             ? "F to choose"
+                       : question->element ? "F to choose, or N to invent rows"
+                                           : "N to invent rows";
+    return scratch_text(app, "%s%s Press %s.", text, strchr(".?", text[strlen(text) - 1]) ? "" : ".", keys);
 }
 
 void sources_ask_for_setting(designer *app, uint32_t id, const mw_error *reason)

@@ -43,6 +43,7 @@ typedef struct wg_app {
     struct source_state *sources;
     struct stand_ins *stand_ins;
     struct following *following;
+    struct remembered *remembered;
     struct counts *counts;
     struct node_marks *marks;
     struct table_checks *table_checks;

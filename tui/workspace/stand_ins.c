@@ -36,6 +36,12 @@ bool stand_in_is_remembered(const designer *app, const mw_binding *source)
     return false;
 }
 
+void stand_ins_choose_again(designer *app)
+{
+    MW_EACH (each, &app->stand_ins->list)
+        each->is_remembered = false;
+}
+
 void stand_ins_add(designer *app, stand_in added)
 {
     stand_in_list *list = &app->stand_ins->list;

@@ -20,6 +20,8 @@ const stand_in_list *stand_ins_all(const designer *app);
 bool stand_ins_are_used(designer *app);
 /* Whether this one of app->bindings->sources was chosen before the designer began. */
 bool stand_in_is_remembered(const designer *app, const mw_binding *source);
+/* From then on, none is. */
+void stand_ins_choose_again(designer *app);
 
 /* These take effect with the next designer_revised. The texts are copied, and a source has one file. */
 void stand_ins_add(designer *app, stand_in added);
