@@ -46,6 +46,7 @@ static void one_key_serves_all_unreadable_sources_and_the_rows_follow_typing(voi
     assert_shows("│ France +│");
     terminal_keys("<Enter><C-u>country = 'Peru'");
     assert_shows("│ Peru +│");
+    assert_shows("country has .*'Peru'");
     terminal_keys("<Esc>");
     assert_shows("│ France +│");
     terminal_resize(40, 12);
@@ -245,6 +246,16 @@ static void rows_that_another_designer_changed_are_not_lost(void **state)
     assert_exits(0, "grep 4711 " REMEMBERED " && grep Korea state/mapwright/*.replaced");
 }
 
+static void invented_rows_are_named_until_real_ones_replace_them(void **state)
+{
+    (void)state;
+    invent_for("<source name='s' connection='sqlite:endless.db'><query>with recursive n(i) as (select 1 union all "
+               "select i + 1 from n) select max(i) as i from n</query><port name='i' type='integer'/></source>");
+    write_file("endless.db", "");
+    terminal_keys("V");
+    assert_shows("old invented rows · ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +269,7 @@ int main(void)
         screen_test(rows_that_match_real_ones_stay_out_of_a_test),
         screen_test(a_kept_value_outlasts_a_type_or_a_port_and_a_move),
         screen_test(rows_that_another_designer_changed_are_not_lost),
+        screen_test(invented_rows_are_named_until_real_ones_replace_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,9 @@
 #include "tui/workspace/shell_calls.h"
 #include "tui/workspace/waiting.h"
 #include "widgets/layer.h"
+#include "widgets/terminal.h"
 
-enum { KEPT_CELLS = 30000, KEPT_ROWS_MIN = 50, KEPT_ROWS_MAX = 1000 };
+enum { KEPT_CELLS = 30000, KEPT_ROWS_MIN = 50, KEPT_ROWS_MAX = 1000, NEW_ROWS_PATIENCE_MS = 200 };
 
 const mw_node *draft_node(const draft *state, const checked_plan *shared)
 {
@@ -120,6 +121,24 @@ void draft_set_text(draft *state, const char *text)
         state->latest = checked_retain(app->current);
 }
 
+static void show_next_draft(draft *state)
+{
+    designer *app = state->app;
+    checked_release(app->draft);
+    app->draft = app->next_draft;
+    app->next_draft = NULL;
+    dry_run_drop(&state->evaluating);
+    if (state->element->schema->declares_port)
+        notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = mw_name(state->element)});
+    const mw_node *node = draft_node(state, app->draft);
+    const mw_element *element = mw_document_find(app->draft->plan->document, state->element->id);
+    state->is_unevaluated = node && (app->draft != state->latest || draft_is_valid(state));
+    for (size_t i = 0; node && i < node->outputs.count; i++)
+        for (const mw_element *own = element; own; own = own->parent)
+            if (node->outputs.items[i]->element == own)
+                app->output = i;
+}
+
 static void collect_check(draft *state)
 {
     designer *app = state->app;
@@ -139,16 +158,12 @@ static void collect_check(draft *state)
      */
     if (!draft_is_valid(state) && (app->draft || mw_document_find(app->current->plan->document, element->id)))
         return;
-    checked_release(app->draft);
-    app->draft = checked_retain(state->latest);
-    dry_run_drop(&state->evaluating);
-    if (state->element->schema->declares_port)
-        notify_shell(app, (notice){.kind = NOTICE_SHOW_PORT, .port = mw_name(state->element)});
-    state->is_unevaluated = node && draft_is_valid(state);
-    for (size_t i = 0; node && i < node->outputs.count; i++)
-        for (const mw_element *own = element; own; own = own->parent)
-            if (node->outputs.items[i]->element == own)
-                app->output = i;
+    if (!app->next_draft)
+        state->next_draft_due_ms = wg_clock_ms() + NEW_ROWS_PATIENCE_MS;
+    checked_release(app->next_draft);
+    app->next_draft = checked_retain(fresh);
+    if (!app->draft || !fresh->invented)
+        show_next_draft(state);
 }
 
 bool draft_await(draft *state)
@@ -156,29 +171,60 @@ bool draft_await(draft *state)
     if (!wait_for_check(state->app, &state->checker))
         return false;
     collect_check(state);
+    if (state->app->next_draft)
+        show_next_draft(state);
     return true;
+}
+
+/* The old rows seldom meet a new condition, so the preview would flash empty before a quick search had ended. */
+static bool waits_for_rows(const draft *state)
+{
+    designer *app = state->app;
+    if (wg_clock_ms() >= state->next_draft_due_ms)
+        return false;
+    app->shell->update(app);
+    return app->shell->awaits_rows(app) || app->next_draft->invented != designer_invented_rows(app);
 }
 
 void draft_update(draft *state)
 {
+    designer *app = state->app;
     collect_check(state);
+    if (app->next_draft && !waits_for_rows(state))
+        show_next_draft(state);
     if (state->is_unevaluated)
-        start_evaluating(state, draft_node(state, state->app->draft));
+        start_evaluating(state, draft_node(state, app->draft));
     state->is_unevaluated = false;
-    state->app->shell->update(state->app);
-    if (state->app->draft == state->latest && !checker_is_busy(&state->checker) &&
-        state->latest->invented != designer_invented_rows(state->app))
-        ask_for_check(state, state->latest->plan->document);
+    app->shell->update(app);
+    if (app->next_draft)
+        wg_terminal_wake_in((int)MW_MAX(state->next_draft_due_ms - wg_clock_ms(), 1));
+    const checked_plan *newest = app->next_draft ?: app->draft;
+    if (newest == state->latest && !checker_is_busy(&state->checker) && newest->invented != designer_invented_rows(app))
+        ask_for_check(state, newest->plan->document);
     dry_run_collect(&state->evaluating, &state->results, 0);
+}
+
+void draft_renew_inputs(draft *state)
+{
+    checked_plan *shown = state->app->draft;
+    dry_run_collect(&state->next_inputs, &state->inputs, 0);
+    if (!shown || !state->inputs || state->next_inputs || state->inputs->checked->invented == shown->invented)
+        return;
+    const mw_node *node = draft_node(state, shown);
+    const mw_input *input = NULL;
+    if (node && draft_feeder(node, &input))
+        dry_run_start(state->next_inputs = run_for_rows(shown, draft_feeder(node, &input)));
 }
 
 void draft_free(draft *state)
 {
     checker_clear(&state->checker);
     dry_run_drop(&state->inputs);
+    dry_run_drop(&state->next_inputs);
     dry_run_drop(&state->results);
     dry_run_drop(&state->evaluating);
     checked_release(state->latest);
     checked_release(state->app->draft);
-    state->app->draft = NULL;
+    checked_release(state->app->next_draft);
+    state->app->draft = state->app->next_draft = NULL;
 }

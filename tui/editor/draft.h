@@ -14,7 +14,9 @@ typedef struct draft {
     checked_plan *latest;   /* of the last text that was checked; app->draft is the last that was valid */
     const mw_diag *problem; /* its gravest, or NULL */
     dry_run *inputs;        /* the first rows that reach the node, for their values */
+    dry_run *next_inputs;   /* of newer invented rows */
     dry_run *results, *evaluating;
+    int64_t next_draft_due_ms;
     bool is_unevaluated;
 } draft;
 
@@ -27,6 +29,8 @@ bool draft_is_valid(const draft *state);
 const mw_diag *draft_remark(const draft *state);
 /* Starts and collects what the background does for the editor, the counts and the preview. */
 void draft_update(draft *state);
+/* Takes the values of newer invented rows. Not while Tab goes through the values, which would change their order. */
+void draft_renew_inputs(draft *state);
 void draft_free(draft *state);
 
 /* The expression's node in one of its plans; NULL when it is in none. */

@@ -311,6 +311,8 @@ void expression_draw(void *context, wg_rect screen)
     mw_arena_mark mark = mw_arena_here(&app->scratch);
     expression_check(editor);
     draft_update(&editor->draft);
+    if (!editor->completions)
+        draft_renew_inputs(&editor->draft);
 
     app->shell->draw_header(app, wg_take_top(&screen, 1));
     draw_keys(editor, wg_take_bottom(&screen, 1));

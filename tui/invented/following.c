@@ -51,7 +51,8 @@ void following_note_edit(designer *app)
 
 static const mw_document *followed_document(const designer *app)
 {
-    return app->draft ? app->draft->plan->document : mw_undo_current(app->undo);
+    const checked_plan *typed = app->next_draft ?: app->draft;
+    return typed ? typed->plan->document : mw_undo_current(app->undo);
 }
 
 static bool has_searched(const designer *app)

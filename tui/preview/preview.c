@@ -171,7 +171,7 @@ static const char *why_empty(designer *app, wg_style *style)
     const dry_run *shown = preview_window(app);
     const mw_node *node = selected_node(app);
     *style = WG_FAINT;
-    if (following_is_behind(app) && !following_last(app))
+    if (following_is_behind(app) && (!following_last(app) || (shown && !shown->failure && !shown->rejects)))
         return "Inventing rows…";
     *style = shown && shown->failure ? WG_BAD : WG_FAINT;
     if (shown && shown->failure)

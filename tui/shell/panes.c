@@ -114,6 +114,7 @@ const shell_calls panes_shell_calls = {
     .port_under_cursor = tabs_port_under_cursor,
     .chosen_parts = chosen_parts,
     .previewed_rows = preview_window,
+    .awaits_rows = following_is_behind,
     .update = update,
     .draw_header = header_draw,
     .draw_pane = draw_pane,

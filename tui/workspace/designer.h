@@ -17,6 +17,7 @@ typedef struct wg_app {
     invented_rows *invented;     /* the newest, or NULL. Only a plan to look at is checked with them */
     checked_plan *current;       /* the last plan. While `checker` is busy, it is that of an earlier revision */
     checked_plan *draft;         /* what a dialog's text would make of the document, or NULL */
+    checked_plan *next_draft;    /* a newer one that waits for invented rows of its own, or NULL */
     checker checker;
     bool is_reshaped;         /* since `current`, more has changed than expressions and descriptions */
     bool has_given_up_check;  /* the user has cancelled a wait for the next plan */

@@ -41,6 +41,8 @@ typedef struct shell_calls {
     mw_copied_list (*chosen_parts)(designer *app);
     /* The rows of the selected place, or why there are none. NULL until they have been read. */
     const dry_run *(*previewed_rows)(designer *app);
+    /* Whether a search for invented rows has yet to end. */
+    bool (*awaits_rows)(const designer *app);
 
     /* For a dialog that fills the screen, and shows live counts and panes around itself. */
     void (*update)(designer *app);
