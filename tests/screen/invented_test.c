@@ -29,6 +29,23 @@ static void invent_for(const char *nodes)
     assert_shows("invented rows · .* all [0-9]+ rows");
 }
 
+/* A slow search would put up its progress first, and that takes no keys. */
+static void open_sheet(void)
+{
+    terminal_keys("N<Enter>");
+    assert_shows("Rows of orders");
+}
+
+static void keep_and_save(const char *answer)
+{
+    terminal_keys("t<Enter>");
+    assert_shows("may hold values");
+    terminal_keys(answer);
+    assert_shows("Kept a test");
+    terminal_keys("s");
+    assert_shows("Saved");
+}
+
 static void quit(const char *keys)
 {
     terminal_keys(keys);
@@ -76,8 +93,7 @@ static void rows_changed_by_hand_stay_through_renames_and_openings(void **state)
 {
     (void)state;
     invent_for(ORDERS ROUTE);
-    terminal_keys("N<Enter>");
-    assert_shows("Rows of orders");
+    open_sheet();
     terminal_keys("j<Enter>many<Enter>");
     assert_shows("that is no integer");
     terminal_keys("<C-u>4711<Enter>l<Enter>The Central African Republic<Enter>");
@@ -106,7 +122,8 @@ static void rows_changed_by_hand_stay_through_renames_and_openings(void **state)
     quit("q");
     terminal_start("mapwright copy.xml");
     assert_shows("invented rows · ✓ valid · 1 row");
-    terminal_keys("N<Enter>f");
+    open_sheet();
+    terminal_keys("f");
     assert_shows("\\*1 │ +4711 │ Chad");
     assert_shows(" 2 │.* France");
     terminal_keys("<Esc>V");
@@ -199,19 +216,37 @@ static void rows_that_match_real_ones_stay_out_of_a_test(void **state)
                       "<lookup name='l'><input from='orders'/><input group='table' from='lands'/>"
                       "<condition>country = code</condition></lookup>"
                       "<target name='t' file='t.csv'><input from='l'/></target>");
-    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    open_sheet();
+    terminal_keys("<Enter><C-u>4711<Enter>");
     assert_shows("\\*[0-9] │.* SECRET");
     quit("qq");
     terminal_start("mapwright m.xml");
     assert_shows("invented rows · .* all [0-9]+ rows");
-    terminal_keys("Nevery<Enter>t<Enter>");
-    assert_shows("may hold values");
-    terminal_keys("<Enter>s");
-    assert_shows("Saved");
+    terminal_keys("Nevery<Enter>");
+    assert_shows("The rows of lands are invented");
+    keep_and_save("<Enter>");
     assert_exits(0, "grep -q '<given' m.xml && ! grep SECRET m.xml");
-    terminal_keys("t<Enter>Ks");
-    quit("q");
+    keep_and_save("K");
     assert_exits(0, "grep 4711 m.xml");
+}
+
+static void a_saved_variable_stays_out_of_a_test(void **state)
+{
+    (void)state;
+    write_file("orders.csv", "id,country,amount\n1,SECRET,2\n");
+    const char *nodes = "<parameter name='Last'>none</parameter>" ORDERS
+                        "<filter name='f'><input from='orders'/><condition>country != $$Last</condition></filter>"
+                        "<expression name='e'><input from='f'/><output name='last'>SETVARIABLE($$Last, country)"
+                        "</output></expression><target name='t' file='t.csv'><input from='e'/></target>";
+    write_mapping(nodes);
+    assert_exits(0, "mapwright run m.xml && rm orders.csv");
+    invent_for(nodes);
+    assert_shows("SECRET");
+    terminal_keys("t<Enter>");
+    assert_shows("Kept a test");
+    terminal_keys("s");
+    assert_shows("Saved");
+    assert_exits(1, "grep SECRET m.xml");
 }
 
 static void a_kept_value_outlasts_a_type_or_a_port_and_a_move(void **state)
@@ -221,7 +256,8 @@ static void a_kept_value_outlasts_a_type_or_a_port_and_a_move(void **state)
     assert_exits(0, "sed -i \"s/'12'/'6'/; s/'amount'/'sum'/\" m.xml");
     terminal_start("mapwright m.xml");
     assert_shows("7 │ France +│ +[0-9]"); /* the search has filled the new port */
-    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    open_sheet();
+    terminal_keys("<Enter><C-u>4711<Enter>");
     assert_shows("8 │ ! Korea, South");
     quit("qq");
     assert_exits(0, "mv m.xml moved.xml");
@@ -241,7 +277,8 @@ static void rows_that_another_designer_changed_are_not_lost(void **state)
     assert_exits(0, "grep Korea " REMEMBERED);
     terminal_keys("N");
     assert_shows("invented rows · .* all [0-9]+ rows");
-    terminal_keys("N<Enter><Enter><C-u>4711<Enter>");
+    open_sheet();
+    terminal_keys("<Enter><C-u>4711<Enter>");
     assert_shows("another designer changed are set aside");
     assert_exits(0, "grep 4711 " REMEMBERED " && grep Korea state/mapwright/*.replaced");
 }
@@ -267,6 +304,7 @@ int main(void)
         screen_test(format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_it),
         screen_test(a_file_of_a_later_version_or_a_damaged_one_is_left_alone),
         screen_test(rows_that_match_real_ones_stay_out_of_a_test),
+        screen_test(a_saved_variable_stays_out_of_a_test),
         screen_test(a_kept_value_outlasts_a_type_or_a_port_and_a_move),
         screen_test(rows_that_another_designer_changed_are_not_lost),
         screen_test(invented_rows_are_named_until_real_ones_replace_them),

@@ -199,7 +199,7 @@ static bool take_in(designer *app, choices_file *merged, source_choice other)
             other.is_invented = own->is_invented;
             *own = other;
         }
-        return !other.rows || strcmp(own->rows, other.rows) == 0;
+        return !other.rows || strcmp(own->rows ?: "", other.rows) == 0;
     }
     MW_PUSH(&app->scratch, &merged->choices, other);
     return true;

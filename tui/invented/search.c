@@ -25,9 +25,13 @@ static mw_invention *invent(row_search *own, const mw_plan *real)
     return mw_invent(&options);
 }
 
-/* Rows that were kept by hand pass on what they took from real ones, even once those are no longer read. */
+/* A saved variable has its value from real rows, and rows kept by hand pass on what they once took from such. */
 static bool meets_real_values(const row_search *own, const mw_plan *real)
 {
+    if (real->state)
+        MW_EACH (entry, &real->state->entries)
+            if (strcmp(entry->kind, "variable") == 0)
+                return true;
     MW_EACH (node, &real->nodes) {
         if ((*node)->kind->role != MW_SOURCE)
             continue;
