@@ -1,6 +1,7 @@
 /* The JSON parser: the document in a port becomes a row for each value on the row path. */
 #include "engine/base/utf8.h"
 #include "engine/io/formats/json/reading/rows.h"
+#include "engine/io/formats/json/source_file.h"
 #include "engine/kinds/parsing.h"
 
 /* Each row has its own copy of its ancestors' values, so a document's rows may be far larger than it is. */
@@ -33,9 +34,37 @@ typedef struct lane {
     mw_buf values;
 } lane;
 
+static bool read_row(mw_arena *arena, const mw_node *node, mw_str document, size_t index, mw_value *row)
+{
+    const parser *p = node->data;
+    mw_error ignored;
+    mw_record_block block = {0};
+    mw_split split = {.texts = MW_NEW_ARRAY(arena, mw_str, node->own_ports.count), .scratch = arena, .error = &ignored};
+    mw_json_rows *rows = mw_json_rows_new(&p->pattern, p->parsing.fields, NULL);
+    bool is_read = mw_json_rows_cut(rows, &document, true, MOST_ROWS_SIZE, &block, &ignored) == MW_END &&
+                   index < block.records.size / sizeof(mw_record_span);
+    if (is_read) {
+        const mw_record_span *span = (const mw_record_span *)block.records.data + index;
+        mw_str record = {block.text.data + span->start, span->size};
+        is_read = mw_json_split_record(&p->pattern, p->parsing.fields, record, &split) == MW_OK &&
+                  mw_read_parsed_texts(arena, node, split.texts, row);
+    }
+    mw_json_rows_free(rows);
+    mw_record_block_free(&block);
+    return is_read;
+}
+
+static bool spell_row(mw_arena *arena, const mw_node *node, mw_value *row, mw_buf *document)
+{
+    const parser *p = node->data;
+    mw_json_spell_row(arena, &p->pattern, p->parsing.fields, row, document);
+    return true;
+}
+
 static void check(mw_builder *builder, mw_node *node)
 {
     parser *p = MW_NEW(builder->arena, parser);
+    p->parsing = (mw_parsing){.read_row = read_row, .spell_row = spell_row};
     mw_check_parsing(builder, node, &p->parsing);
     mw_json_pattern_check(builder, &node->own_ports, 0, &p->pattern);
     node->data = p;

@@ -1,4 +1,5 @@
 #include "engine/kinds/parsing.h"
+#include "engine/io/endpoint/source_file.h"
 #include "engine/model/influence/influence.h"
 
 void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing)
@@ -27,6 +28,7 @@ void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing)
         mw_error_at(builder, node->element, NULL, "no-ports",
                     "the parser has no ports; add one for each value to take");
     parsing->keeps_empty = mw_get_bool(node->element, "keep-empty");
+    node->parsing = parsing;
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
 }
@@ -41,6 +43,16 @@ void mw_add_parsing_influences(mw_influences *graph, const mw_node *node)
                                  mw_get(element, "document") ?: "the document");
         mw_add_named_edges(graph, element, "document", parsed, MW_GIVES_VALUE);
     }
+}
+
+bool mw_read_parsed_texts(mw_arena *arena, const mw_node *node, const mw_str *texts, mw_value *row)
+{
+    for (size_t i = 0; i < node->own_ports.count; i++) {
+        if (!mw_read_field_back(arena, node, &node->parsing->fields[i], texts[i], &row[i]))
+            return false;
+        row[i] = mw_value_copy(arena, &row[i]);
+    }
+    return true;
 }
 
 mw_status mw_reject_document(mw_op *op, const mw_parsing *parsing, uint64_t line)

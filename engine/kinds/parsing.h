@@ -24,15 +24,23 @@
          "dropped."}
 /* clang-format on */
 
+/* A node's `parsing`. */
 typedef struct mw_parsing {
     const mw_port *document;
     mw_field *fields; /* of the node's own ports */
     bool keeps_empty;
+    /* For inventing documents, outside any run. A row has a value for each of the node's own ports. Each gives false
+     * where there is no such row, or no such document. */
+    bool (*read_row)(mw_arena *arena, const mw_node *node, mw_str document, size_t index, mw_value *row);
+    bool (*spell_row)(mw_arena *arena, const mw_node *node, mw_value *row, mw_buf *document);
 } mw_parsing;
 
 /* Makes the node's own ports and its output. */
 void mw_check_parsing(mw_builder *builder, mw_node *node, mw_parsing *parsing);
 void mw_add_parsing_influences(mw_influences *graph, const mw_node *node);
+
+/* For `read_row`: the values of the node's own ports, from their texts. */
+bool mw_read_parsed_texts(mw_arena *arena, const mw_node *node, const mw_str *texts, mw_value *row);
 
 /* Puts the document's port and this line of it before op->error. Returns MW_ROW_ERROR. */
 mw_status mw_reject_document(mw_op *op, const mw_parsing *parsing, uint64_t line);

@@ -121,7 +121,10 @@ static void check(mw_builder *builder, mw_node *node)
     }
     mw_consume(builder, input);
     mw_add_output(builder, NULL, NULL, ports);
+    mw_ranking *ranking = MW_NEW(builder->arena, mw_ranking);
+    *ranking = (mw_ranking){&self->value, self->index_slot, self->most_rows};
     node->data = self;
+    node->ranking = ranking;
     node->rival_keys = mw_sort_key_slots(builder->arena, &self->groups);
     node->holds_rows = node->emits_at_end = true;
 }

@@ -13,6 +13,13 @@ typedef struct mw_sort_key {
 
 typedef MW_VEC(mw_sort_key) mw_sort_keys;
 
+/* A node's `ranking`. */
+typedef struct mw_ranking {
+    const mw_sort_keys *value; /* one key */
+    uint32_t place_slot;       /* from 1 */
+    uint64_t most_rows;        /* of each group */
+} mw_ranking;
+
 /* For a node's `rival_keys`. */
 const mw_slots *mw_sort_key_slots(mw_arena *arena, const mw_sort_keys *keys);
 

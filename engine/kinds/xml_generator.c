@@ -143,6 +143,7 @@ static void check(mw_builder *builder, mw_node *node)
         MW_PUSH(builder->arena, &g->watched, port->slot);
     }
     node->merges_rows = !g->is_single_row;
+    node->break_keys = node->merges_rows ? &g->watched : NULL;
     node->data = g;
     node->needs_order = true;
     mw_consume(builder, input);

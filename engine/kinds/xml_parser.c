@@ -1,6 +1,6 @@
 /* The XML parser: the document in a port becomes a row for each element on the row path. */
 #include "engine/base/utf8.h"
-#include "engine/io/formats/xml/rows.h"
+#include "engine/io/formats/xml/format.h"
 #include "engine/kinds/parsing.h"
 
 static const mw_prop port_props[] = {
@@ -31,9 +31,36 @@ typedef struct lane {
     mw_buf values; /* those of the parsed ports, row after row */
 } lane;
 
+static bool read_row(mw_arena *arena, const mw_node *node, mw_str document, size_t index, mw_value *row)
+{
+    const parser *p = node->data;
+    mw_error ignored;
+    mw_record_block block = {0};
+    mw_str *texts = MW_NEW_ARRAY(arena, mw_str, node->own_ports.count);
+    mw_xml_rows *rows = mw_xml_rows_new(&p->pattern, true, NULL);
+    bool is_read = mw_xml_rows_feed(rows, mw_str_trim(document), true, &block, &ignored) == MW_OK &&
+                   index < block.records.size / sizeof(mw_record_span);
+    if (is_read) {
+        const mw_record_span *span = (const mw_record_span *)block.records.data + index;
+        mw_str record = {block.text.data + span->start, span->size};
+        is_read = mw_xml_record_split(&node->own_ports, record, texts, &ignored) == MW_OK &&
+                  mw_read_parsed_texts(arena, node, texts, row);
+    }
+    mw_xml_rows_free(rows);
+    mw_record_block_free(&block);
+    return is_read;
+}
+
+static bool spell_row(mw_arena *arena, const mw_node *node, mw_value *row, mw_buf *document)
+{
+    const parser *p = node->data;
+    return mw_xml_spell_row(arena, &p->pattern, p->parsing.fields, row, document);
+}
+
 static void check(mw_builder *builder, mw_node *node)
 {
     parser *p = MW_NEW(builder->arena, parser);
+    p->parsing = (mw_parsing){.read_row = read_row, .spell_row = spell_row};
     mw_check_parsing(builder, node, &p->parsing);
     mw_xml_pattern_check(builder, &node->own_ports, &p->pattern);
     node->data = p;

@@ -47,6 +47,16 @@ static inline bool mw_is_ranked(const mw_measure *measure)
     return measure->kind == MW_AGGREGATE_MEDIAN || measure->kind == MW_AGGREGATE_PERCENTILE;
 }
 
+/* The one whose result goes to the slot, or NULL. */
+static inline const mw_measure *mw_measure_in(const mw_measures *measures, uint32_t slot)
+{
+    MW_EACH (measure, &measures->list)
+        MW_EACH (each, &measure->slots)
+            if (*each == slot)
+                return measure;
+    return NULL;
+}
+
 void mw_aggregator_check(mw_builder *builder, mw_node *node);
 /* The expression with its layout, comments and letter case made uniform. */
 const char *mw_uniform_text(mw_arena *arena, const mw_expr *expr);

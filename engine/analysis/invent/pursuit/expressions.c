@@ -4,7 +4,7 @@
 #include "engine/base/utf8.h"
 #include "engine/kinds/matching/match.h"
 
-enum { DEEPEST = 300, MOST_SHARED_TEXTS = 2, BYTES_A_PART = 16 };
+enum { DEEPEST = 300, BYTES_A_PART = 16 };
 
 /* An expression as the row has it now. */
 typedef struct subject {
@@ -89,6 +89,9 @@ static bool pursue_junction(mw_pursuit *pursuit, const subject *self)
     settling.parts |= truths.parts & MW_RANGE_NULL;
     neutral.parts |= truths.parts & MW_RANGE_NULL;
     if (self->is_granted && may_settle && may_not)
+        return true;
+    if (!self->is_granted && may_not && self->expr->op == MW_OP_AND &&
+        MW_ATTEMPT(pursuit, mw_pursue_equations(pursuit, self->frame, self->expr)))
         return true;
     return (may_not && MW_ATTEMPT(pursuit, pursue_every_term(pursuit, self, neutral))) ||
            ((may_settle || !may_not) && settling.parts && pursue_some_term(pursuit, self, settling));
@@ -191,14 +194,13 @@ static bool pursue_operand(mw_pursuit *pursuit, const subject *self, const mw_va
                      mw_wish_of_operand(pursuit->viewer, self->expr, operands, place, self->wish));
 }
 
-static bool pursue_whole_text(mw_pursuit *pursuit, const subject *self, const mw_value *operands)
+/* Two totals may rest on one row, which cannot then move one of them alone. */
+static bool pursue_operand_alone(mw_pursuit *pursuit, const subject *self, const mw_value *operands, size_t place)
 {
-    mw_guesses texts = mw_guess_values(pursuit->viewer, self->wish, MW_STRING, &self->value);
-    for (size_t i = 0; i < MW_MIN(texts.count, (size_t)MOST_SHARED_TEXTS); i++)
-        if (!mw_is_null(&texts.items[i]) &&
-            MW_ATTEMPT(pursuit, mw_pursue_parts(pursuit, self->frame, self->expr, operands, texts.items[i].text)))
-            return true;
-    return false;
+    for (size_t i = 0; self->expr->type != MW_STRING && i < self->expr->child_count; i++)
+        if (i != place && !mw_hold_total(pursuit, self->frame, self->expr->operands[i]))
+            return false;
+    return pursue_operand(pursuit, self, operands, place);
 }
 
 /* Gives one operand a value with which another can do the rest. SUBSTR(s, 1, INSTR(s, ',') - 1) needs its comma. */
@@ -284,11 +286,11 @@ static bool pursue_call(mw_pursuit *pursuit, const subject *self)
     if (self->is_granted)
         return true;
     bool joins_texts = changing > 1 && (mw_has_operator(expr, MW_OP_CONCAT) || mw_calls(expr, "CONCAT"));
-    if (joins_texts && pursue_whole_text(pursuit, self, operands))
+    if (joins_texts && mw_pursue_joined_text(pursuit, self->frame, expr, operands, &self->value, self->wish))
         return true;
     for (size_t i = 0; i < count && !mw_is_spent(pursuit); i++)
         if (!expr->operands[(first + i) % count]->constant &&
-            MW_ATTEMPT(pursuit, pursue_operand(pursuit, self, operands, (first + i) % count)))
+            MW_ATTEMPT(pursuit, pursue_operand_alone(pursuit, self, operands, (first + i) % count)))
             return true;
     return changing > 1 && (MW_ATTEMPT(pursuit, fill_operands(pursuit, self, operands)) ||
                             (!joins_texts && pursue_two_operands(pursuit, self, operands)));
@@ -338,7 +340,9 @@ static bool pursue_subject(mw_pursuit *pursuit, const subject *self)
         return pursue_chooser(pursuit, self);
     if (expr->kind == MW_EXPR_CALL && (expr->function->flags & MW_FN_NEEDS_ORDER))
         return pursue_running_call(pursuit, self);
-    return pursue_call(pursuit, self);
+    return (mw_calls(expr, "SUBSTR") &&
+            MW_ATTEMPT(pursuit, mw_pursue_field(pursuit, self->frame, expr, self->wish, self->is_granted))) ||
+           pursue_call(pursuit, self);
 }
 
 bool mw_pursue(mw_pursuit *pursuit, mw_frame frame, const mw_expr *expr, const mw_wish *wish)

@@ -69,7 +69,7 @@ static size_t step_of_node(const mw_stream *stream, const mw_node *node)
 static bool pursue_several(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *node)
 {
     mw_slots keys = node->group_keys ? mw_ports_slots(pursuit->viewer->arena, node->group_keys) : (mw_slots){0};
-    return pursuit->licence.only_holds || mw_pursue_companion(pursuit, scene, node->rival_keys ?: &keys);
+    return pursuit->licence.only_holds || mw_pursue_larger_group(pursuit, scene, node->rival_keys ?: node->break_keys ?: &keys);
 }
 
 static bool pursue_at_frame(mw_pursuit *pursuit, mw_frame frame, const aim *self)

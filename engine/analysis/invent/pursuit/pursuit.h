@@ -106,8 +106,40 @@ bool mw_pursue_arm(mw_pursuit *pursuit, mw_frame frame, const mw_expr *chooser, 
 bool mw_pursue_order(mw_pursuit *pursuit, mw_frame frame, const mw_expr *a, const mw_expr *b, unsigned parts);
 /* As DECODE compares, to which NULL is the same as NULL. */
 bool mw_pursue_sameness(mw_pursuit *pursuit, mw_frame frame, const mw_expr *a, const mw_expr *b, bool is_same);
-/* Shares a text out among the parts of a ||. */
-bool mw_pursue_parts(mw_pursuit *pursuit, mw_frame frame, const mw_expr *concat, const mw_value *parts, mw_str text);
+
+/* equations.c */
+
+/* That every term of an AND holds, where several of them tie the same numbers together. False for any other AND. */
+bool mw_pursue_equations(mw_pursuit *pursuit, mw_frame frame, const mw_expr *junction);
+
+/* joined_text.c */
+
+/* `parts` and `whole` are the present values of the operands and of the result. */
+bool mw_pursue_joined_text(mw_pursuit *pursuit, mw_frame frame, const mw_expr *concat, const mw_value *parts,
+                           const mw_value *whole, const mw_wish *wish);
+
+/* fields.c */
+
+/* False for a SUBSTR that does not take the text between two delimiters. */
+bool mw_pursue_field(mw_pursuit *pursuit, mw_frame frame, const mw_expr *substr, const mw_wish *wish, bool is_granted);
+
+/* documents.c */
+
+/* That the row brings the parser a document with a row in it. */
+bool mw_pursue_document(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *parser);
+/* The scene is one that a parser has made. */
+bool mw_pursue_parsed(mw_pursuit *pursuit, const mw_scene *scene, size_t column, const mw_wish *wish);
+
+/* groups.c: each scene is on its way into a node that groups rows by `keys` */
+
+/* Another row that goes the same way as this one, and agrees with it in the keys, which may be NULL. */
+bool mw_pursue_companion(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *keys);
+bool mw_have_same_keys(mw_pursuit *pursuit, const mw_scene *one, const mw_scene *other, const mw_slots *keys);
+bool mw_pursue_same_keys(mw_pursuit *pursuit, const mw_scene *scene, const mw_scene *model, const mw_slots *keys);
+/* That the row's group has one more, whether a new one or one from another group. */
+bool mw_pursue_larger_group(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *keys);
+/* That a node with a `ranking` keeps the row, in a place as wished. */
+bool mw_pursue_place(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *node, const mw_wish *wish);
 
 /* slots.c */
 
@@ -129,8 +161,8 @@ mw_frame mw_match_frame(mw_pursuit *pursuit, mw_frame frame, const mw_node *matc
 /* totals.c */
 
 bool mw_pursue_total(mw_pursuit *pursuit, const mw_scene *scene, uint32_t slot, const mw_wish *wish);
-/* Another row that goes the same way as this one, and agrees with it in these slots. */
-bool mw_pursue_companion(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *keys);
+/* Where the expression is a total, that it stays as it is. */
+bool mw_hold_total(mw_pursuit *pursuit, mw_frame frame, const mw_expr *expr);
 
 /* routes.c */
 
@@ -142,6 +174,8 @@ bool mw_pursue_at(mw_pursuit *pursuit, const mw_stream *stream, mw_scene_pursuer
 bool mw_pursue_arrival(mw_pursuit *pursuit, const mw_stream *stream);
 /* That the row keeps to the way that it came by. */
 bool mw_keep_route(mw_pursuit *pursuit, const mw_scene *scene);
+/* That some condition on that way stops it. */
+bool mw_pursue_drop(mw_pursuit *pursuit, const mw_scene *scene);
 bool mw_avoid_mishap(mw_pursuit *pursuit, const mw_mishap *mishap);
 /* That the step which refused the row does not. */
 bool mw_avoid_refusal(mw_pursuit *pursuit, const mw_scene *scene);

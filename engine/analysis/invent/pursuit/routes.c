@@ -101,6 +101,14 @@ bool mw_keep_route(mw_pursuit *pursuit, const mw_scene *scene)
     return true;
 }
 
+bool mw_pursue_drop(mw_pursuit *pursuit, const mw_scene *scene)
+{
+    for (; scene->before; scene = scene->before)
+        if (scene->via && MW_ATTEMPT(pursuit, pursue_condition(pursuit, scene->before, scene->stream->origin, false)))
+            return true;
+    return false;
+}
+
 bool mw_avoid_refusal(mw_pursuit *pursuit, const mw_scene *scene)
 {
     const mw_step *step = &scene->stream->steps.items[scene->steps_done];
@@ -158,6 +166,8 @@ bool mw_avoid_mishap(mw_pursuit *pursuit, const mw_mishap *mishap)
     }
     if (mw_was_refused(scene))
         return mw_avoid_refusal(pursuit, scene);
+    if (node->parsing)
+        return mw_pursue_document(pursuit, scene, node);
     if (node->aggregation)
         return avoid_failed_arguments(pursuit, scene, node);
     return node->kind->flags_rows || node->kind->numbers_transactions ? pursue_flag(pursuit, scene, node)
@@ -176,6 +186,10 @@ static bool pursue_passage(mw_pursuit *pursuit, const mw_scene *scene, const voi
     MW_EACH (rejection, &pursuit->recording->rejections)
         if (rejection->scene == scene && rejection->node == node)
             return mw_avoid_mishap(pursuit, rejection);
+    if (node->parsing)
+        return mw_pursue_document(pursuit, scene, node);
+    if (node->ranking)
+        return mw_pursue_place(pursuit, scene, node, mw_wish_for(pursuit->viewer, (mw_range){.parts = MW_RANGE_ANY}));
     if (node->match)
         return mw_pursue_match(pursuit, mw_match_frame(pursuit, mw_end_of(scene), node, NULL));
     return node->kind->flags_rows ? pursue_flag(pursuit, scene, node) : pursue_group(pursuit, scene, stream->origin);

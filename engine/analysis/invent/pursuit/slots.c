@@ -43,6 +43,11 @@ static bool pursue_lead(mw_pursuit *pursuit, mw_lead lead, const mw_value *value
                          mw_wish_before_port(pursuit->viewer, &lead.frame.call->callee->arguments[lead.column], wish));
     case MW_LEAD_AGGREGATE:
         return mw_pursue_total(pursuit, lead.frame.scene, lead.slot, wish);
+    case MW_LEAD_PARSED:
+        return mw_pursue_parsed(pursuit, lead.frame.scene, lead.column, wish);
+    case MW_LEAD_PLACE:
+        return mw_grants(pursuit->viewer, wish, value) ||
+               mw_pursue_place(pursuit, lead.frame.scene->before, lead.frame.scene->stream->origin->node, wish);
     default:
         return false;
     }

@@ -4,37 +4,16 @@
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/value/numbers/arithmetic.h"
 
-enum { MOST_ADDED_MEMBERS = 30 };
+enum { MOST_ADDED_MEMBERS = 30, MOST_ROWS_TRIED = 12 };
 
 typedef struct total {
     mw_pursuit *pursuit;
-    const mw_scene *scene;
+    mw_scenes members;
     const mw_aggregation *aggregation;
     const mw_measure *measure;
     const mw_wish *wish;
     mw_value value;
 } total;
-
-static bool keep_slots(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *slots)
-{
-    for (size_t i = 0; slots && i < slots->count; i++) {
-        mw_value value = mw_value_at(pursuit->viewer, mw_end_of(scene), slots->items[i]);
-        if (!mw_pursue_slot(pursuit, mw_end_of(scene), slots->items[i],
-                            mw_wish_for(pursuit->viewer, mw_range_of(value))))
-            return false;
-    }
-    return true;
-}
-
-bool mw_pursue_companion(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *keys)
-{
-    const mw_scene *model = mw_unmerged(scene);
-    bool kept_choices = pursuit->licence.keeps_choices;
-    pursuit->licence.keeps_choices = true;
-    bool is_kept = model && mw_keep_route(pursuit, scene) && keep_slots(pursuit, scene, keys);
-    pursuit->licence.keeps_choices = kept_choices;
-    return is_kept && mw_wish_for_row(pursuit, (mw_addition){model->root.source, &model->root});
-}
 
 static bool is_counted(const total *self, const mw_scene *member, mw_value *value)
 {
@@ -56,6 +35,16 @@ static bool pursue_member(const total *self, const mw_scene *member, const mw_wi
            (!measure->value || mw_pursue(pursuit, mw_end_of(member), measure->value, wish));
 }
 
+/* A Normalizer's rows share their cells, so a new key would take them all to another group. */
+static bool has_sibling(const total *self, const mw_scene *member)
+{
+    MW_EACH (other, &self->members)
+        if (*other != member && !member->is_merged && (*other)->root.source == member->root.source &&
+            (*other)->root.row == member->root.row)
+            return true;
+    return false;
+}
+
 static bool leave_out(const total *self, const mw_scene *member)
 {
     mw_pursuit *pursuit = self->pursuit;
@@ -65,9 +54,11 @@ static bool leave_out(const total *self, const mw_scene *member)
         (measure->value &&
          MW_ATTEMPT(pursuit, mw_pursue_range(pursuit, frame, measure->value, mw_range_of(mw_null())))))
         return true;
+    if (has_sibling(self, member) && mw_pursue_drop(pursuit, member))
+        return true;
     MW_EACH (key, &self->aggregation->keys) {
         mw_range other = mw_range_without(mw_value_at(pursuit->viewer, frame, (*key)->slot));
-        if (self->scene->members.count > 1 &&
+        if (self->members.count > 1 &&
             MW_ATTEMPT(pursuit, mw_pursue_slot(pursuit, frame, (*key)->slot, mw_wish_for(pursuit->viewer, other))))
             return true;
     }
@@ -94,7 +85,7 @@ static bool grants_count(const total *self, int64_t count)
 
 static bool pursue_count(const total *self)
 {
-    const mw_scenes *members = &self->scene->members;
+    const mw_scenes *members = &self->members;
     mw_pursuit *pursuit = self->pursuit;
     int64_t count = 0, more = 1;
     mw_value value;
@@ -120,7 +111,7 @@ static bool pursue_addend(const total *self, const mw_scene *chosen)
     mw_type type = self->measure->takes == MW_DOUBLE ? MW_DOUBLE : MW_DECIMAL;
     mw_value rest = mw_widen(&(mw_value){.type = MW_INTEGER}, type), value;
     int64_t count = 1;
-    MW_EACH (member, &self->scene->members) {
+    MW_EACH (member, &self->members) {
         if (*member == chosen || !is_counted(self, *member, &value))
             continue;
         mw_value addend = mw_widen(&value, type), sum = rest;
@@ -142,7 +133,7 @@ static const mw_wish *as_result(const total *self)
 /* Where every row's value would do as the result, so will their least, their median or their last. */
 static bool pursue_every_member(const total *self)
 {
-    MW_EACH (member, &self->scene->members)
+    MW_EACH (member, &self->members)
         if (!pursue_member(self, *member, as_result(self)))
             return false;
     return true;
@@ -151,42 +142,138 @@ static bool pursue_every_member(const total *self)
 static bool leave_all_out(const total *self)
 {
     mw_value value;
-    MW_EACH (member, &self->scene->members)
+    MW_EACH (member, &self->members)
         if (is_counted(self, *member, &value) && !leave_out(self, *member))
             return false;
     return true;
 }
 
+static bool adds_up(const total *self)
+{
+    return self->measure->kind == MW_AGGREGATE_SUM || self->measure->kind == MW_AGGREGATE_AVG;
+}
+
+/* That the row, which need not be a member yet, gives the result as wished. */
+static bool pursue_deciding(const total *self, const mw_scene *row)
+{
+    return adds_up(self) ? pursue_addend(self, row) : pursue_member(self, row, as_result(self));
+}
+
+static bool decides_already(const total *self, const mw_scene *row)
+{
+    mw_licence *licence = &self->pursuit->licence;
+    bool only_held = licence->only_holds;
+    mw_value value;
+    licence->only_holds = true;
+    bool decides = is_counted(self, row, &value) && MW_ATTEMPT(self->pursuit, pursue_deciding(self, row));
+    licence->only_holds = only_held;
+    return decides;
+}
+
+/* One member is enough to keep it, which leaves the others free for other totals. */
+static bool hold_measure(const total *self)
+{
+    bool is_last = self->measure->kind == MW_AGGREGATE_LAST;
+    size_t count = self->measure->kind == MW_AGGREGATE_COUNT ? 0 : self->members.count;
+    for (size_t i = 0; i < MW_MIN(count, (size_t)MOST_ROWS_TRIED); i++)
+        if (decides_already(self, self->members.items[is_last ? count - 1 - i : i]))
+            break;
+    return true;
+}
+
+static bool is_member(const total *self, const mw_scene *row)
+{
+    MW_EACH (member, &self->members)
+        if (*member == row)
+            return true;
+    return false;
+}
+
+/* Where other totals need the members as they are, as the columns of a pivot do, another row has to join them. */
+static bool pursue_newcomer(const total *self)
+{
+    mw_pursuit *pursuit = self->pursuit;
+    const mw_scene *last = self->members.items[self->members.count - 1];
+    const mw_scenes *rows = &pursuit->recording->by_stream[last->stream->id];
+    mw_slots keys = mw_ports_slots(pursuit->viewer->arena, &self->aggregation->keys);
+    if (!pursuit->licence.changes_needed || self->members.count >= self->aggregation->inner.list.count)
+        return false;
+    MW_EACH (row, rows)
+        if (!is_member(self, *row) && !mw_was_refused(*row) && mw_is_own(pursuit, *row) &&
+            MW_ATTEMPT(pursuit, mw_pursue_same_keys(pursuit, *row, last, &keys) && pursue_deciding(self, *row)))
+            return true;
+    for (size_t i = 0; i < MW_MIN(rows->count, (size_t)MOST_ROWS_TRIED); i++)
+        if (!is_member(self, rows->items[i]) && !mw_was_refused(rows->items[i]) &&
+            MW_ATTEMPT(pursuit,
+                       decides_already(self, rows->items[i]) && mw_pursue_companion(pursuit, rows->items[i], NULL)))
+            return true;
+    return mw_pursue_companion(pursuit, last, &keys);
+}
+
 static bool pursue_measure(const total *self)
 {
     mw_pursuit *pursuit = self->pursuit;
-    const mw_scenes *members = &self->scene->members;
+    const mw_scenes *members = &self->members;
     mw_aggregate_kind kind = self->measure->kind;
     if (kind == MW_AGGREGATE_COUNT)
         return pursue_count(self);
-    bool adds_up = kind == MW_AGGREGATE_SUM || kind == MW_AGGREGATE_AVG;
-    for (size_t i = members->count; adds_up && i-- > 0;)
+    for (size_t i = members->count; adds_up(self) && i-- > 0;)
         if (MW_ATTEMPT(pursuit, pursue_addend(self, members->items[i])))
             return true;
-    if (kind != MW_AGGREGATE_SUM && MW_ATTEMPT(pursuit, pursue_every_member(self)))
+    bool is_at_end = kind == MW_AGGREGATE_FIRST || kind == MW_AGGREGATE_LAST;
+    if (is_at_end &&
+        MW_ATTEMPT(pursuit,
+                   pursue_deciding(self, members->items[kind == MW_AGGREGATE_LAST ? members->count - 1 : 0])) &&
+        mw_has_changes(pursuit))
         return true;
-    for (size_t i = members->count; !adds_up && i-- > 0;)
-        if (MW_ATTEMPT(pursuit, pursue_member(self, members->items[i], as_result(self))) && mw_has_changes(pursuit))
+    if (kind != MW_AGGREGATE_SUM && !is_at_end && MW_ATTEMPT(pursuit, pursue_every_member(self)))
+        return true;
+    for (size_t i = members->count; !adds_up(self) && i-- > 0;)
+        if (MW_ATTEMPT(pursuit, pursue_deciding(self, members->items[i])) && mw_has_changes(pursuit))
             return true;
     pursuit->met_counter = true;
-    return mw_grants(pursuit->viewer, self->wish, &(mw_value){0}) && leave_all_out(self);
+    return mw_grants(pursuit->viewer, self->wish, &(mw_value){0}) ? leave_all_out(self) : pursue_newcomer(self);
+}
+
+/* For MAX(SUM(x)) and its like: the group of the last own row is to have an inner total as wished. */
+static void narrow_to_group(total *self, const mw_measure *outer)
+{
+    mw_pursuit *pursuit = self->pursuit;
+    const mw_scenes all = self->members;
+    const mw_scene *model = all.items[all.count - 1];
+    mw_slots keys = mw_ports_slots(pursuit->viewer->arena, &self->aggregation->keys);
+    if (!outer || !outer->value || outer->value->kind != MW_EXPR_AGGREGATE || outer->kind == MW_AGGREGATE_COUNT)
+        return;
+    self->measure = mw_measure_in(&self->aggregation->inner, outer->value->slot);
+    self->members = (mw_scenes){0};
+    MW_EACH (member, &all)
+        model = mw_is_own(pursuit, *member) ? *member : model;
+    MW_EACH (member, &all)
+        if (mw_have_same_keys(pursuit, model, *member, &keys))
+            MW_PUSH(pursuit->viewer->arena, &self->members, *member);
 }
 
 bool mw_pursue_total(mw_pursuit *pursuit, const mw_scene *scene, uint32_t slot, const mw_wish *wish)
 {
+    const mw_aggregation *aggregation = scene->stream->origin->node->aggregation;
     total self = {.pursuit = pursuit,
-                  .scene = scene,
-                  .aggregation = scene->stream->origin->node->aggregation,
+                  .members = scene->members,
+                  .aggregation = aggregation,
+                  .measure = mw_measure_in(&aggregation->inner, slot),
                   .wish = wish,
                   .value = mw_value_at(pursuit->viewer, mw_end_of(scene), slot)};
-    MW_EACH (measure, &self.aggregation->inner.list)
-        MW_EACH (each, &measure->slots)
-            self.measure = *each == slot ? measure : self.measure;
-    return mw_grants(pursuit->viewer, wish, &self.value) ||
-           (self.measure && scene->members.count && pursue_measure(&self));
+    if (mw_grants(pursuit->viewer, wish, &self.value))
+        return !self.measure || MW_IF_KEPT(pursuit, hold_measure(&self));
+    if (!self.measure && self.members.count)
+        narrow_to_group(&self, mw_measure_in(&aggregation->outer, slot));
+    return self.measure && self.members.count && pursue_measure(&self);
+}
+
+bool mw_hold_total(mw_pursuit *pursuit, mw_frame frame, const mw_expr *expr)
+{
+    if (!frame.scene->is_merged || !pursuit->licence.keeps_choices)
+        return true;
+    expr = mw_definition(pursuit->viewer, &frame, expr);
+    return expr->kind != MW_EXPR_AGGREGATE ||
+           mw_pursue_range(pursuit, frame, expr, mw_range_of(mw_value_at(pursuit->viewer, frame, expr->slot)));
 }

@@ -69,6 +69,11 @@ const mw_wish *mw_wish_of_addend(mw_viewer *viewer, mw_value rest, int64_t divis
         (mw_wish){.form = MW_WISH_SUMMED, .outer = outer, .outer_type = type, .rest = rest, .divisor = divisor});
 }
 
+const mw_wish *mw_wish_of_whole(mw_viewer *viewer, const mw_piece *piece, mw_type type, const mw_wish *outer)
+{
+    return keep(viewer, (mw_wish){.form = MW_WISH_PIECE, .outer = outer, .outer_type = type, .piece = piece});
+}
+
 bool mw_as_type(mw_viewer *viewer, mw_value *value, mw_type type)
 {
     mw_loss loss;
@@ -108,6 +113,8 @@ static bool apply(mw_viewer *viewer, const mw_wish *wish, mw_value *value)
     viewer->work++;
     if (wish->form == MW_WISH_OPERAND)
         return apply_operand(viewer, wish, value);
+    if (wish->form == MW_WISH_PIECE)
+        return wish->piece->take(viewer, wish->piece, value);
     if (wish->form == MW_WISH_SUMMED) {
         *value = compute(viewer, mw_divide, compute(viewer, mw_add, wish->rest, *value), mw_integer(wish->divisor));
         return !mw_is_null(value) && mw_as_type(viewer, value, wish->outer_type);
@@ -259,13 +266,17 @@ static void offer_inverses(mw_viewer *viewer, mw_guesses *guesses, const mw_wish
         mw_guess_accepted_operand(&inversion, guesses);
     if (wish->form == MW_WISH_CONVERTED && fails && wish->port && present->type == MW_STRING &&
         wish->port->type == MW_STRING)
-        offer(viewer, guesses, mw_string(mw_utf8_prefix(present->text, wish->port->precision)));
+        offer(viewer, guesses, mw_string(mw_str_trim(mw_utf8_prefix(present->text, wish->port->precision))));
+    if (wish->form == MW_WISH_PIECE && fails)
+        wish->piece->put(viewer, wish->piece, present, NULL, guesses);
     mw_guesses aims = mw_guess_values(viewer, wish->outer, wish->outer_type, fails ? &(mw_value){0} : &result);
     for (size_t i = 0; i < MW_MIN(aims.count, (size_t)MOST_AIMS); i++) {
         inversion.wanted = aims.items[i];
         viewer->work += MOST_GUESSES;
         if (wish->form == MW_WISH_OPERAND)
             mw_guess_operand(&inversion, guesses);
+        else if (wish->form == MW_WISH_PIECE)
+            wish->piece->put(viewer, wish->piece, present, &aims.items[i], guesses);
         else if (wish->form == MW_WISH_SUMMED)
             offer(viewer, guesses,
                   compute(viewer, mw_subtract, compute(viewer, mw_multiply, aims.items[i], mw_integer(wish->divisor)),

@@ -9,7 +9,17 @@ typedef enum mw_wish_form {
     MW_WISH_OPERAND,   /* it is the operand of `expr` at `place`, beside `operands` */
     MW_WISH_CONVERTED, /* it enters `port`, where `if_null` stands for NULL */
     MW_WISH_SUMMED,    /* it is added to `rest`, and the sum is divided by `divisor` */
+    MW_WISH_PIECE,     /* it is a text, of which `piece` is taken */
 } mw_wish_form;
+
+/* A value that stands in a longer text, as in a document or between delimiters. It starts a struct that says which. */
+typedef struct mw_piece {
+    /* Turns the text into the piece. False when it has none. */
+    bool (*take)(mw_viewer *viewer, const struct mw_piece *piece, mw_value *value);
+    /* Offers texts like `whole` in which the piece is `wanted` or, without that, anything. */
+    void (*put)(mw_viewer *viewer, const struct mw_piece *piece, const mw_value *whole, const mw_value *wanted,
+                mw_guesses *guesses);
+} mw_piece;
 
 typedef struct mw_wish {
     mw_wish_form form;
@@ -26,6 +36,8 @@ typedef struct mw_wish {
 
     mw_value rest;
     int64_t divisor;
+
+    const mw_piece *piece;
 } mw_wish;
 
 /* Wishes, and all that they work out, live in the viewer's arena. */
@@ -37,6 +49,8 @@ const mw_wish *mw_wish_of_operand(mw_viewer *viewer, const mw_expr *expr, const 
 const mw_wish *mw_wish_before_step(mw_viewer *viewer, const mw_step *step, mw_type type, const mw_wish *outer);
 const mw_wish *mw_wish_before_port(mw_viewer *viewer, const mw_datatype *port, const mw_wish *outer);
 const mw_wish *mw_wish_of_addend(mw_viewer *viewer, mw_value rest, int64_t divisor, mw_type type, const mw_wish *outer);
+/* `piece` must last. */
+const mw_wish *mw_wish_of_whole(mw_viewer *viewer, const mw_piece *piece, mw_type type, const mw_wish *outer);
 
 /* By the real evaluator. The value has the type that the wish was made for, or is NULL. */
 bool mw_grants(mw_viewer *viewer, const mw_wish *wish, const mw_value *value);

@@ -2,6 +2,7 @@
 
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/kinds/matching/match.h"
+#include "engine/kinds/sorting.h"
 #include "engine/model/plan/kind.h"
 #include "engine/value/order/compare.h"
 
@@ -105,20 +106,23 @@ bool mw_evaluate_at(mw_viewer *viewer, mw_frame frame, const mw_expr *expr, mw_v
 
 static bool is_aggregate(const mw_node *node, uint32_t slot)
 {
-    for (size_t i = 0; node->aggregation && i < node->aggregation->inner.list.count; i++)
-        MW_EACH (each, &node->aggregation->inner.list.items[i].slots)
-            if (*each == slot)
-                return true;
-    return false;
+    const mw_aggregation *aggregation = node->aggregation;
+    return aggregation && (mw_measure_in(&aggregation->inner, slot) || mw_measure_in(&aggregation->outer, slot));
 }
 
-/* A node that makes several rows of one takes its copies in turn, but may skip some. */
-static uint32_t copied_slot(const mw_recorder *recorder, const mw_scene *scene, uint32_t slot)
+size_t mw_turn_of(const mw_scene *scene)
 {
     size_t turn = 0;
     for (const mw_scene *sibling = scene->earlier; sibling && sibling->before == scene->before;
          sibling = sibling->earlier)
         turn++;
+    return turn;
+}
+
+/* A node that makes several rows of one takes its copies in turn, but may skip some. */
+static uint32_t copied_slot(const mw_recorder *recorder, const mw_scene *scene, uint32_t slot)
+{
+    size_t turn = mw_turn_of(scene);
     const mw_value *now = mw_scene_value(recorder, scene, slot);
     MW_EACH (copy, &scene->stream->origin->node->copies) {
         if (copy->to != slot || copy->input != scene->via)
@@ -138,12 +142,11 @@ static mw_lead end_at(mw_lead lead, mw_lead_kind kind)
     return lead;
 }
 
-static mw_lead source_lead(mw_lead lead, const mw_node *source)
+static mw_lead column_lead(mw_lead lead, const mw_ports *ports, mw_lead_kind kind)
 {
-    const mw_ports *ports = &mw_endpoint_of(source)->ports;
     while (lead.column < ports->count && ports->items[lead.column]->slot != lead.slot)
         lead.column++;
-    return end_at(lead, lead.column < ports->count ? MW_LEAD_CELL : MW_LEAD_NOWHERE);
+    return end_at(lead, lead.column < ports->count ? kind : MW_LEAD_NOWHERE);
 }
 
 static mw_lead step_lead(const mw_recorder *recorder, mw_lead lead)
@@ -180,7 +183,11 @@ mw_lead mw_follow_slot(mw_viewer *viewer, mw_frame frame, uint32_t slot)
         if (filler->stream == scene->stream)
             return step_lead(recorder, lead);
         if (origin && origin->kind->role == MW_SOURCE)
-            return source_lead(lead, origin);
+            return column_lead(lead, &mw_endpoint_of(origin)->ports, MW_LEAD_CELL);
+        if (origin && origin->parsing && scene->before && mw_port_in_slot(&origin->own_ports, lead.slot))
+            return column_lead(lead, &origin->own_ports, MW_LEAD_PARSED);
+        if (origin && origin->ranking && scene->before && origin->ranking->place_slot == lead.slot)
+            return end_at(lead, MW_LEAD_PLACE);
         if (origin && is_aggregate(origin, lead.slot))
             return end_at(lead, MW_LEAD_AGGREGATE);
         if (origin && filler->holder == origin && scene->via && !scene->via->is_table) {
@@ -198,4 +205,27 @@ mw_lead mw_follow_slot(mw_viewer *viewer, mw_frame frame, uint32_t slot)
         scene = scene->members.count ? scene->members.items[scene->members.count - 1] : scene->before;
     }
     return end_at(lead, MW_LEAD_COUNTER);
+}
+
+const mw_expr *mw_definition(mw_viewer *viewer, mw_frame *frame, const mw_expr *expr)
+{
+    enum { MOST_LINKS = 32 };
+    for (unsigned depth = 0; depth < MOST_LINKS; depth++) {
+        if (expr->kind == MW_EXPR_CONVERT) {
+            expr = expr->operands[0];
+            continue;
+        }
+        mw_lead lead = {.kind = MW_LEAD_NOWHERE};
+        if (expr->kind == MW_EXPR_PORT)
+            lead = mw_follow_slot(viewer, *frame, expr->slot);
+        const mw_step *step = NULL;
+        for (; lead.kind == MW_LEAD_STEP; lead = mw_follow_slot(viewer, lead.frame, step->from))
+            if ((step = &lead.frame.scene->stream->steps.items[lead.frame.step])->expr)
+                break;
+        if (lead.kind != MW_LEAD_STEP)
+            break;
+        *frame = lead.frame;
+        expr = step->expr;
+    }
+    return expr;
 }

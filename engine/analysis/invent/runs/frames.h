@@ -45,6 +45,8 @@ typedef enum mw_lead_kind {
     MW_LEAD_HELD,      /* `slot` is a port of the table of frame.matcher, whose row may be missing */
     MW_LEAD_ARGUMENT,  /* `column` of frame.call */
     MW_LEAD_AGGREGATE, /* `slot` has a result for the scene's members */
+    MW_LEAD_PARSED,    /* `column` of the row that the scene's origin found in a document */
+    MW_LEAD_PLACE,     /* that the scene's origin gave it among its rivals */
 } mw_lead_kind;
 
 typedef struct mw_lead {
@@ -55,6 +57,10 @@ typedef struct mw_lead {
     bool crosses_rows; /* through a variable that an earlier row set */
 } mw_lead;
 
+/* From 0, among the rows that its origin made of one. */
+size_t mw_turn_of(const mw_scene *scene);
 mw_lead mw_follow_slot(mw_viewer *viewer, mw_frame frame, uint32_t slot);
+/* Through links and ports, to the expression that computes the value. `frame` becomes that one's. */
+const mw_expr *mw_definition(mw_viewer *viewer, mw_frame *frame, const mw_expr *expr);
 /* The slot of the table's own port, for one that the node holds it in. */
 uint32_t mw_table_slot(const mw_node *matcher, uint32_t held);

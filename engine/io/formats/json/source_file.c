@@ -206,6 +206,22 @@ static mw_status spell_document(mw_arena *scratch, mw_source_rows *rows, mw_buf 
     return mw_encode_file(s.source->base.encoding, file, error);
 }
 
+void mw_json_spell_row(mw_arena *arena, const mw_json_pattern *pattern, mw_field *fields, mw_value *row,
+                       mw_buf *document)
+{
+    const mw_json_source source = {.base.fields = fields, .pattern = *pattern};
+    const speller s = {arena, &source, &row, document};
+    size_t steps = pattern->steps.count, size = 0;
+    if (steps)
+        add_level(&s, 0, (row_span){0, 1});
+    else
+        add_place(&s, mw_json_row_tree(pattern)->root, row);
+    for (size_t i = 0; i < document->size; i++)
+        if (document->data[i] != '\n')
+            document->data[size++] = document->data[i];
+    document->size = size;
+}
+
 static mw_status spell_lines(mw_arena *scratch, mw_source_rows *rows, mw_buf *file, mw_error *error)
 {
     speller s = {scratch, json_source_of(rows->source), rows->items, file};

@@ -23,3 +23,7 @@ bool mw_is_xml_mapping(const char *path);
 void mw_xml_check_target(mw_builder *builder, mw_node *node, mw_endpoint *endpoint);
 mw_status mw_xml_infer_ports(const mw_node *node, mw_document *document, mw_element *element, mw_inference *inference,
                              mw_error *error);
+
+/* Adds a document of one line in which the pattern should find this row. False when there can be none. */
+bool mw_xml_spell_row(mw_arena *arena, const mw_xml_pattern *pattern, mw_field *fields, mw_value *row,
+                      mw_buf *document);

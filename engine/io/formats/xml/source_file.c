@@ -206,6 +206,15 @@ static mw_status add_element(const speller *s, const mw_xml_match *match, contex
     return MW_OK;
 }
 
+bool mw_xml_spell_row(mw_arena *arena, const mw_xml_pattern *pattern, mw_field *fields, mw_value *row, mw_buf *document)
+{
+    mw_error ignored;
+    const mw_xml_source source = {.base.fields = fields, .pattern = *pattern};
+    const mw_xml_match *root = next_on_row_path(pattern->document);
+    return root && add_element(&(speller){arena, &source, &row, document, &ignored}, root,
+                               (context){.to = 1, .uri = "", .is_in_text = true}) == MW_OK;
+}
+
 /* Leaves the last row's values in `row`. */
 static mw_status read_back(mw_arena *arena, const mw_node *node, mw_str document, size_t count, mw_value *row,
                            mw_error *error)

@@ -1,0 +1,94 @@
+/* From a wish about a parser's port to the document that it comes from. An invented document has one row. */
+#include "engine/analysis/invent/pursuit/pursuit.h"
+
+#include "engine/analysis/invent/values/plausible.h"
+#include "engine/kinds/parsing.h"
+
+enum { WORK_A_DOCUMENT = 100 };
+
+typedef struct parsed_value {
+    mw_piece base;
+    const mw_node *parser;
+    size_t row, column;
+    size_t number; /* chooses the plausible values of a new document */
+} parsed_value;
+
+/* NULL when the document does not have it. */
+static mw_value *read_row(mw_viewer *viewer, const parsed_value *self, const mw_value *document)
+{
+    const mw_node *parser = self->parser;
+    mw_value *row = MW_NEW_ARRAY(viewer->arena, mw_value, parser->own_ports.count);
+    viewer->work += WORK_A_DOCUMENT;
+    return mw_type_has_bytes(document->type) && document->text.size &&
+                   parser->parsing->read_row(viewer->arena, parser, document->text, self->row, row)
+               ? row
+               : NULL;
+}
+
+static bool take(mw_viewer *viewer, const mw_piece *piece, mw_value *value)
+{
+    const parsed_value *self = (const parsed_value *)piece;
+    const mw_value *row = read_row(viewer, self, value);
+    if (row)
+        *value = row[self->column];
+    return row;
+}
+
+static void offer_document(mw_viewer *viewer, const mw_node *parser, mw_value *row, mw_guesses *guesses)
+{
+    mw_buf text = {0};
+    bool is_spelt = parser->parsing->spell_row(viewer->arena, parser, row, &text);
+    size_t size = text.size;
+    mw_str document = {mw_buf_finish(&text, viewer->arena), size};
+    if (is_spelt)
+        MW_PUSH(viewer->arena, guesses, {.type = parser->parsing->document->type, .text = document});
+}
+
+static void put(mw_viewer *viewer, const mw_piece *piece, const mw_value *whole, const mw_value *wanted,
+                mw_guesses *guesses)
+{
+    const parsed_value *self = (const parsed_value *)piece;
+    const mw_ports *ports = &self->parser->own_ports;
+    mw_value *row = read_row(viewer, self, whole), *bare = MW_NEW_ARRAY(viewer->arena, mw_value, ports->count);
+    if (!row) {
+        row = MW_NEW_ARRAY(viewer->arena, mw_value, ports->count);
+        for (size_t i = 0; i < ports->count; i++)
+            row[i] = mw_plausible_value(viewer->arena, ports->items[i], self->number);
+    }
+    if (wanted)
+        row[self->column] = *wanted;
+    offer_document(viewer, self->parser, row, guesses);
+    /* For a port that is too short for all the values. */
+    bare[self->column] = row[self->column];
+    if (!wanted)
+        offer_document(viewer, self->parser, bare, guesses);
+}
+
+static bool pursue_value(mw_pursuit *pursuit, const mw_scene *carrying, parsed_value which, const mw_wish *wish)
+{
+    mw_viewer *viewer = pursuit->viewer;
+    const mw_scene *root = mw_unmerged(carrying);
+    parsed_value *piece = MW_NEW(viewer->arena, parsed_value);
+    *piece = which;
+    piece->base = (mw_piece){take, put};
+    piece->number = root ? mw_row_at(pursuit->draft, root->root)->number : 0;
+    mw_type type = which.parser->own_ports.items[which.column]->type;
+    return mw_pursue_slot(pursuit, mw_end_of(carrying), which.parser->parsing->document->slot,
+                          mw_wish_of_whole(viewer, &piece->base, type, wish));
+}
+
+bool mw_pursue_document(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *parser)
+{
+    mw_cell_mark mark = pursuit->mark;
+    pursuit->mark = MW_CELL_MENDED; /* its values are still anybody's to change */
+    bool is_nearer = pursue_value(pursuit, scene, (parsed_value){.parser = parser},
+                                  mw_wish_for(pursuit->viewer, (mw_range){.parts = MW_RANGE_ANY}));
+    pursuit->mark = mark;
+    return is_nearer;
+}
+
+bool mw_pursue_parsed(mw_pursuit *pursuit, const mw_scene *scene, size_t column, const mw_wish *wish)
+{
+    parsed_value which = {.parser = scene->stream->origin->node, .row = mw_turn_of(scene), .column = column};
+    return pursue_value(pursuit, scene->before, which, wish);
+}
