@@ -114,6 +114,23 @@ static void watch_trigger(mw_builder *builder, const mw_node *node, generator *g
         MW_PUSH(builder->arena, &g->watched, port->slot);
 }
 
+/* Beside an element that repeats, a new value of any other node may start a document too. */
+static const mw_slots *break_keys(mw_builder *builder, const mw_node *node, const generator *g)
+{
+    mw_slots *keys = MW_NEW(builder->arena, mw_slots);
+    bool has_repeats = false;
+    MW_EACH (slot, &g->watched)
+        MW_PUSH(builder->arena, keys, *slot);
+    MW_EACH_CHILD (child, node->element, "node") {
+        const mw_port *port = mw_ports_find(&node->inputs.items[0]->ports, mw_get(child, "port") ?: "");
+        if (mw_get_bool(child, "repeats"))
+            has_repeats = true;
+        else if (port)
+            MW_PUSH(builder->arena, keys, port->slot);
+    }
+    return has_repeats ? keys : &g->watched;
+}
+
 static void check(mw_builder *builder, mw_node *node)
 {
     const mw_element *element = node->element;
@@ -143,7 +160,7 @@ static void check(mw_builder *builder, mw_node *node)
         MW_PUSH(builder->arena, &g->watched, port->slot);
     }
     node->merges_rows = !g->is_single_row;
-    node->break_keys = node->merges_rows ? &g->watched : NULL;
+    node->break_keys = node->merges_rows ? break_keys(builder, node, g) : NULL;
     node->data = g;
     node->needs_order = true;
     mw_consume(builder, input);

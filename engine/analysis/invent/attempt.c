@@ -6,30 +6,36 @@ enum {
     MOST_ROUNDS = 200,
     MOST_IDLE_ROUNDS = 10, /* in which the own rows get no further */
     MOST_MENDED_GOALS = 3,
-    MOST_COUNTED_ROWS = 30,
+    MOST_LIKE_ROWS = 36,
+    MOST_LIKE_ROWS_FOR_TARGET = 120,
     WORK_A_PURSUIT = 40000,
+    WORK_A_HASTY_PURSUIT = 4000,
+    MOST_WASTED_MENDING = 400000, /* at a node where none has succeeded; any more is hasty */
     MOST_ROWS = 1000,
     LONGEST_REASON = 80,
 };
 
 /* What a round may change, the least first. */
-static const mw_licence steps[] = {
-    {.keeps_choices = true},
-    {.keeps_choices = true, .changes_needed = true},
-    {.changes_needed = true},
-    {.keeps_choices = true, .changes_needed = true, .changes_others = true},
-    {.keeps_choices = true, .changes_needed = true, .changes_others = true, .changes_pinned = true},
-    {.changes_needed = true, .changes_others = true, .changes_pinned = true, .takes_one_term = true},
+static const unsigned liberties_in_turn[] = {
+    0,
+    MW_GOES_NEGATIVE,
+    MW_GOES_NEGATIVE | MW_CHANGES_NEEDED,
+    MW_GOES_NEGATIVE | MW_CHANGES_NEEDED | MW_DROPS_CHOICES,
+    MW_GOES_NEGATIVE | MW_CHANGES_NEEDED | MW_CHANGES_OTHERS,
+    MW_GOES_NEGATIVE | MW_CHANGES_NEEDED | MW_CHANGES_OTHERS | MW_CHANGES_PINNED,
+    MW_GOES_NEGATIVE | MW_CHANGES_NEEDED | MW_CHANGES_OTHERS | MW_CHANGES_PINNED | MW_DROPS_CHOICES | MW_TAKES_ONE_TERM,
 };
 
 void mw_inventor_start(mw_inventor *inventor, mw_recorder *recorder, mw_draft *draft, uint64_t budget)
 {
-    *inventor = (mw_inventor){.recorder = recorder,
-                              .goals = recorder->probes.goals,
-                              .draft = draft,
-                              .recording = mw_record_run(recorder, draft),
-                              .viewer = {.recorder = recorder, .arena = &inventor->scratch},
-                              .budget = budget};
+    *inventor =
+        (mw_inventor){.recorder = recorder,
+                      .goals = recorder->probes.goals,
+                      .draft = draft,
+                      .recording = mw_record_run(recorder, draft),
+                      .mending = MW_NEW_ARRAY(&recorder->plan->arena, mw_mending_record, recorder->plan->nodes.count),
+                      .viewer = {.recorder = recorder, .arena = &inventor->scratch},
+                      .budget = budget};
     mw_viewer_start(&inventor->viewer);
 }
 
@@ -50,10 +56,8 @@ bool mw_must_stop(const mw_inventor *inventor)
 
 const mw_scenes *mw_nearest_scenes(const mw_recording *recording, const mw_stream *stream)
 {
-    while (stream && !recording->by_stream[stream->id].count) {
-        const mw_input *input = mw_main_input(stream->origin->node);
-        stream = stream->leader ? stream->leader : input ? input->stream : NULL;
-    }
+    while (stream && !recording->by_stream[stream->id].count)
+        stream = mw_stream_before(stream);
     return stream ? &recording->by_stream[stream->id] : NULL;
 }
 
@@ -69,15 +73,18 @@ void mw_attempt_drop(mw_attempt *attempt)
     attempt->draft = NULL;
 }
 
+static bool is_for_target(const mw_attempt *attempt)
+{
+    return attempt->goal && attempt->goal->branch.kind == MW_BRANCH_TARGET;
+}
+
 static mw_pursuit new_pursuit(mw_inventor *inventor, mw_attempt *attempt, const mw_recording *recording,
-                              mw_licence step, bool is_mending)
+                              unsigned liberties)
 {
     mw_licence licence = attempt->licence;
-    licence.keeps_choices = step.keeps_choices;
-    licence.changes_others = step.changes_others;
-    licence.changes_pinned = step.changes_pinned;
-    licence.takes_one_term = step.takes_one_term;
-    licence.changes_needed = step.changes_needed && (attempt->licence.changes_needed || is_mending);
+    licence.liberties = liberties;
+    licence.most_like_rows =
+        is_for_target(attempt) && !attempt->licence.shuffles ? MOST_LIKE_ROWS_FOR_TARGET : MOST_LIKE_ROWS;
     mw_arena_free(&inventor->scratch);
     return (mw_pursuit){.viewer = &inventor->viewer,
                         .draft = attempt->draft,
@@ -90,7 +97,7 @@ static mw_pursuit new_pursuit(mw_inventor *inventor, mw_attempt *attempt, const 
 
 bool mw_attempt_clone(mw_inventor *inventor, mw_attempt *attempt, const mw_scene *scene, const mw_slots *keys)
 {
-    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, steps[0], false);
+    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, 0);
     pursuit.licence.adds_rows = true;
     attempt->is_changed =
         mw_pursue_companion(&pursuit, scene, keys) && mw_make_changes(&pursuit, attempt->draft, attempt->placing);
@@ -111,6 +118,7 @@ typedef struct rounds {
     uint64_t hashes[MOST_ROUNDS];
     size_t count, idle, mended_goals;
     uint64_t furthest;
+    mw_mending_record *last_mended; /* or NULL */
 } rounds;
 
 static bool pursue_task(const rounds *self, mw_pursuit *pursuit, task work)
@@ -130,9 +138,9 @@ static bool pursue_task(const rounds *self, mw_pursuit *pursuit, task work)
     const mw_scene *culprit = work.mishap ? work.mishap->scene : NULL;
     if (culprit && !culprit->is_merged && !mw_is_own(pursuit, culprit)) {
         pursuit->licence.focus = &culprit->root;
-        pursuit->licence.changes_pinned = true;
+        pursuit->licence.liberties |= MW_CHANGES_PINNED;
     }
-    return work.lost ? !pursuit->licence.changes_pinned && mw_pursue_goal(pursuit, work.lost, 0)
+    return work.lost ? !(pursuit->licence.liberties & MW_CHANGES_PINNED) && mw_pursue_goal(pursuit, work.lost, 0)
                      : mw_avoid_mishap(pursuit, work.mishap);
 }
 
@@ -147,30 +155,59 @@ static bool add_like_rows(const rounds *self, mw_pursuit *pursuit)
             model = scenes->items[i];
             own++;
         }
-    for (size_t i = 0; model && own < MOST_COUNTED_ROWS && i <= own / 2; i++)
+    for (size_t i = 0; model && own < pursuit->licence.most_like_rows && i <= own / 2; i++)
         if (!mw_pursue_companion(pursuit, model, NULL))
             break;
     return mw_has_changes(pursuit);
 }
 
-static bool change_for(const rounds *self, task work)
+static bool take_changes(mw_attempt *attempt, const mw_pursuit *pursuit)
+{
+    attempt->is_changed = true;
+    attempt->is_spoilt = !mw_make_changes(pursuit, attempt->draft, attempt->placing);
+    return true;
+}
+
+/* More liberty is tried only where the lack of it has stopped some way. */
+static bool change_for(const rounds *self, task work, bool is_hasty)
 {
     mw_attempt *attempt = self->attempt;
+    unsigned withheld = work.mishap || work.lost ? 0 : attempt->withheld;
+    unsigned tried = 0, lacked = 0;
     bool met_counter = false;
-    for (size_t i = 0; i <= MW_COUNT(steps) && !attempt->mends_nothing && !mw_must_stop(self->inventor); i++) {
-        bool is_last = i == MW_COUNT(steps);
-        mw_pursuit pursuit =
-            new_pursuit(self->inventor, attempt, self->recording, steps[is_last ? 0 : i], work.mishap || work.lost);
-        bool has_way = is_last ? met_counter && attempt->counts_rows && !work.lost && add_like_rows(self, &pursuit)
-                               : pursue_task(self, &pursuit, work) && mw_has_changes(&pursuit);
+    for (size_t i = 0; i < MW_COUNT(liberties_in_turn) && !mw_must_stop(self->inventor); i++) {
+        unsigned liberties = liberties_in_turn[i] & ~withheld;
+        if (i && !(liberties & ~tried & lacked))
+            continue;
+        mw_pursuit pursuit = new_pursuit(self->inventor, attempt, self->recording, liberties);
+        if (is_hasty)
+            pursuit.work_limit = self->inventor->viewer.work + WORK_A_HASTY_PURSUIT;
+        bool has_way = pursue_task(self, &pursuit, work) && mw_has_changes(&pursuit);
+        attempt->lacked |= pursuit.lacked;
+        if (has_way)
+            return take_changes(attempt, &pursuit);
         met_counter |= pursuit.met_counter;
-        if (has_way) {
-            attempt->is_changed = true;
-            attempt->is_spoilt = !mw_make_changes(&pursuit, attempt->draft, attempt->placing);
-            return true;
-        }
+        lacked |= pursuit.lacked | (mw_is_spent(&pursuit) ? MW_DROPS_CHOICES : 0);
+        tried = liberties;
     }
-    return false;
+    if (!met_counter || !attempt->counts_rows || work.lost)
+        return false;
+    mw_pursuit pursuit = new_pursuit(self->inventor, attempt, self->recording, 0);
+    return add_like_rows(self, &pursuit) && take_changes(attempt, &pursuit);
+}
+
+static bool mend(rounds *self, task work)
+{
+    mw_inventor *inventor = self->inventor;
+    const mw_attempt *attempt = self->attempt;
+    mw_mending_record *record = &inventor->mending[(work.lost ? work.lost->node : work.mishap->node)->index];
+    bool looks_hopeless = !is_for_target(attempt) && !record->has_succeeded && record->wasted > MOST_WASTED_MENDING;
+    uint64_t before = inventor->viewer.work;
+    bool is_changed = !attempt->mends_nothing && change_for(self, work, attempt->is_hasty || looks_hopeless);
+    self->attempt->met_dead_end |= looks_hopeless;
+    record->wasted += inventor->viewer.work - before;
+    self->last_mended = is_changed ? record : self->last_mended;
+    return is_changed;
 }
 
 static uint64_t distance_gone(const rounds *self)
@@ -210,12 +247,16 @@ static bool run_again(rounds *self)
     return !self->recording->failure;
 }
 
+static bool is_of_own_row(const rounds *self, const mw_mishap *mishap)
+{
+    return mishap->scene && mw_is_own(&(mw_pursuit){.draft = self->attempt->draft}, mishap->scene);
+}
+
 /* An own row's comes first. */
 static const mw_mishap *chosen_mishap(const rounds *self, const mw_mishaps *mishaps)
 {
-    const mw_pursuit looking = {.draft = self->attempt->draft};
     MW_EACH (mishap, mishaps)
-        if (mishap->scene && mw_is_own(&looking, mishap->scene))
+        if (is_of_own_row(self, mishap))
             return mishap;
     return &mishaps->items[mishaps->count - 1];
 }
@@ -239,32 +280,57 @@ static void note_obstacle(const rounds *self, const char *what, const mw_mishap 
 
 typedef enum verdict { IS_GOOD, IS_CHANGED, IS_HOPELESS } verdict;
 
-static verdict judge(rounds *self)
+static verdict changed_or_hopeless(bool is_changed)
+{
+    return is_changed ? IS_CHANGED : IS_HOPELESS;
+}
+
+static verdict judge_goal(rounds *self)
 {
     const mw_attempt *attempt = self->attempt;
-    const mw_recording *now = self->recording, *best = self->inventor->recording;
-    if (attempt->goal && !now->is_met[attempt->goal_index])
-        return change_for(self, (task){0}) ? IS_CHANGED : IS_HOPELESS;
-    const mw_mishap *abort = now->aborts.count ? chosen_mishap(self, &now->aborts) : NULL;
-    if (abort)
-        note_obstacle(self, "the rows that reach it abort the run", abort);
-    if (abort && change_for(self, (task){.mishap = abort}))
+    const mw_recording *now = self->recording;
+    if ((!attempt->goal || now->is_met[attempt->goal_index]) &&
+        (!attempt->is_enough || attempt->is_enough(self->inventor, now)))
+        return IS_GOOD;
+    if (attempt->goal && change_for(self, (task){0}, attempt->is_hasty))
         return IS_CHANGED;
-    if (now->aborts.count > best->aborts.count)
-        return IS_HOPELESS;
-    if (now->rejections.count > best->rejections.count) {
-        const mw_mishap *rejection = chosen_mishap(self, &now->rejections);
-        int64_t most = self->inventor->recorder->plan->max_errors;
-        bool is_too_many = most >= 0 && now->rejections.count > (uint64_t)most;
-        if (is_too_many)
-            note_obstacle(self, "the rows that reach it pass max-errors", rejection);
-        const mw_pursuit looking = {.draft = attempt->draft};
-        bool is_accepted = attempt->accepts_rejects && !is_too_many &&
-                           now->rejections.count == best->rejections.count + 1 && rejection->scene &&
-                           mw_is_own(&looking, rejection->scene);
-        if (!is_accepted)
-            return change_for(self, (task){.mishap = rejection}) ? IS_CHANGED : IS_HOPELESS;
-    }
+    /* With no row in the draft that gets by, as when a parameter is no date, this is why nothing is reached. */
+    const mw_mishap *rejection = now->rejections.count ? chosen_mishap(self, &now->rejections) : NULL;
+    if (attempt->goal && attempt->goal->is_listed && rejection && is_of_own_row(self, rejection) &&
+        mw_was_refused(rejection->scene) && !self->inventor->recording->by_stream[rejection->scene->stream->id].count)
+        note_obstacle(self, "the rows on their way to it are rejected", rejection);
+    return IS_HOPELESS;
+}
+
+static verdict judge_aborts(rounds *self)
+{
+    const mw_mishaps *aborts = &self->recording->aborts;
+    if (!aborts->count)
+        return IS_GOOD;
+    const mw_mishap *abort = chosen_mishap(self, aborts);
+    note_obstacle(self, "the rows that reach it abort the run", abort);
+    if (mend(self, (task){.mishap = abort}))
+        return IS_CHANGED;
+    return aborts->count > self->inventor->recording->aborts.count ? IS_HOPELESS : IS_GOOD;
+}
+
+static verdict judge_rejections(rounds *self)
+{
+    const mw_mishaps *rejections = &self->recording->rejections;
+    size_t before = self->inventor->recording->rejections.count;
+    if (rejections->count <= before)
+        return IS_GOOD;
+    const mw_mishap *rejection = chosen_mishap(self, rejections);
+    int64_t most = self->inventor->recorder->plan->max_errors;
+    if (most >= 0 && rejections->count > (uint64_t)most)
+        note_obstacle(self, "the rows that reach it pass max-errors", rejection);
+    else if (self->attempt->accepts_rejects && rejections->count == before + 1 && is_of_own_row(self, rejection))
+        return IS_GOOD;
+    return changed_or_hopeless(mend(self, (task){.mishap = rejection}));
+}
+
+static verdict judge_other_goals(rounds *self)
+{
     const mw_goal *lost = lost_goal(self);
     if (!lost)
         return IS_GOOD;
@@ -272,8 +338,16 @@ static verdict judge(rounds *self)
         lost->is_listed ? mw_printf(&self->inventor->recorder->plan->arena,
                                     "the rows that reach it rule out \"%s\" at %s", lost->branch.what, lost->branch.at)
                         : NULL;
-    return self->mended_goals++ < MOST_MENDED_GOALS && change_for(self, (task){.lost = lost}) ? IS_CHANGED
-                                                                                              : IS_HOPELESS;
+    return changed_or_hopeless(self->mended_goals++ < MOST_MENDED_GOALS && mend(self, (task){.lost = lost}));
+}
+
+static verdict judge(rounds *self)
+{
+    static verdict (*const judges[])(rounds *) = {judge_goal, judge_aborts, judge_rejections, judge_other_goals};
+    verdict outcome = IS_GOOD;
+    for (size_t i = 0; i < MW_COUNT(judges) && outcome == IS_GOOD; i++)
+        outcome = judges[i](self);
+    return outcome;
 }
 
 static bool has_pinned_own_cell(const mw_draft *draft)
@@ -297,6 +371,8 @@ bool mw_attempt_finish(mw_inventor *inventor, mw_attempt *attempt)
                       : judge(&self);
     bool is_taken = outcome == IS_GOOD && self.recording != inventor->recording &&
                     (!attempt->must_mend_own || has_pinned_own_cell(attempt->draft));
+    if (is_taken && self.last_mended)
+        self.last_mended->has_succeeded = true;
     if (is_taken) {
         mw_draft *taken = mw_draft_copy(attempt->draft);
         mw_draft_free(inventor->draft);

@@ -3,11 +3,18 @@
 
 #include "engine/analysis/invent/pursuit/pursuit.h"
 
+/* How it has gone with mending what went wrong at a node. */
+typedef struct mw_mending_record {
+    uint64_t wasted; /* work */
+    bool has_succeeded;
+} mw_mending_record;
+
 typedef struct mw_inventor {
     mw_recorder *recorder;
     const mw_goals *goals;
     mw_draft *draft;
-    mw_recording *recording; /* of that draft */
+    mw_recording *recording;    /* of that draft */
+    mw_mending_record *mending; /* by node */
     mw_viewer viewer;
     mw_arena scratch; /* the viewer's, which lasts for one round */
     uint64_t budget; /* for viewer.work, to which runs add theirs. Time is not counted, so that the rows are the same */
@@ -24,10 +31,16 @@ typedef struct mw_attempt {
     bool accepts_rejects; /* of own rows */
     bool must_mend_own;   /* it is of use only if an own row has to change */
     bool mends_nothing;
+    bool is_hasty;     /* it looks only for ways that are quickly found */
+    unsigned withheld; /* liberties that it takes only to mend something */
+    /* What a recording must show beyond the goal, beside the inventor's. May be NULL. */
+    bool (*is_enough)(const mw_inventor *inventor, const mw_recording *recording);
 
     mw_draft *draft;      /* borrowed from the inventor's; see mw_attempt_start */
     bool is_changed;      /* since its last run */
     bool is_spoilt;       /* no file could hold its rows */
+    unsigned lacked;      /* the liberties that its goal might have used */
+    bool met_dead_end;    /* it had to mend what others have long failed to */
     const char *obstacle; /* afterwards: why rows that met the goal were given up; in the plan's arena; or NULL */
 } mw_attempt;
 

@@ -26,6 +26,8 @@ static void search(mw_inventor *inventor, const mw_invent_options *options)
     allow_polish(inventor);
     mw_trim_rows(inventor);
     allow_polish(inventor);
+    mw_make_rows_ordinary(inventor);
+    allow_polish(inventor);
     if (options->is_thorough)
         mw_add_odd_rows(inventor);
     allow_polish(inventor);

@@ -3,18 +3,21 @@
 
 #include <strings.h>
 
+void mw_try_without_row(mw_inventor *inventor, mw_row_place place)
+{
+    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS, .mends_nothing = true};
+    mw_attempt_start(inventor, &attempt);
+    mw_remove_row(attempt.draft, place);
+    attempt.is_changed = true;
+    mw_attempt_finish(inventor, &attempt);
+}
+
 void mw_trim_rows(mw_inventor *inventor)
 {
     for (uint32_t source = 0; source < inventor->draft->source_count; source++)
-        for (uint32_t row = (uint32_t)inventor->draft->tables[source].count; row-- > 0 && !mw_must_stop(inventor);) {
-            mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS, .mends_nothing = true};
-            if (inventor->draft->tables[source].items[row].is_fixed)
-                continue;
-            mw_attempt_start(inventor, &attempt);
-            mw_remove_row(attempt.draft, (mw_row_place){source, row});
-            attempt.is_changed = true;
-            mw_attempt_finish(inventor, &attempt);
-        }
+        for (uint32_t row = (uint32_t)inventor->draft->tables[source].count; row-- > 0 && !mw_must_stop(inventor);)
+            if (!inventor->draft->tables[source].items[row].is_fixed)
+                mw_try_without_row(inventor, (mw_row_place){source, row});
 }
 
 typedef enum record_role { HEADER, DETAIL, TRAILER, ROLES } record_role;

@@ -36,14 +36,14 @@ static void move_key(mw_inventor *inventor, const mw_stream *stream, size_t numb
     const mw_scene *scene = inventor->recording->by_stream[stream->id].items[number], *root = mw_unmerged(scene);
     if (!root || mw_was_refused(scene) || (call && !mw_find_note(scene, matcher, call)))
         return;
-    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS, .licence.changes_needed = true};
+    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS};
     mw_attempt_start(inventor, &attempt);
     mw_row_at(attempt.draft, root->root)->is_own = true;
     mw_arena_free(&inventor->scratch);
     mw_pursuit pursuit = {.viewer = &inventor->viewer,
                           .draft = attempt.draft,
                           .recording = inventor->recording,
-                          .licence = attempt.licence,
+                          .licence.liberties = MW_CHANGES_NEEDED,
                           .work_limit = inventor->viewer.work + WORK_A_KEY,
                           .mark = MW_CELL_NEEDED};
     mw_frame frame = mw_match_frame(&pursuit, mw_end_of(scene), matcher, call);

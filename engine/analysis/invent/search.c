@@ -1,10 +1,13 @@
-/* Goals are taken in the order of their weight. A first sweep tries the plain ways to each, and later ones try chance.
- */
+/* Goals are taken in the order of their weight. Each gets the plain ways first, and those that are left get gambles. */
 #include "engine/analysis/invent/search.h"
 
 #include "engine/analysis/proof/refute.h"
 
-enum { MOST_ROWS_REUSED = 5, LATER_SWEEPS = 3, TRIES_A_SWEEP = 3, MOST_PROOFS = 500 };
+#include <limits.h>
+
+enum { MOST_ROWS_REUSED = 5, MOST_PROOFS = 500 };
+/* Once so much work has been wasted on a goal, it is likely out of reach, and further attempts are hasty. */
+enum { MOST_WASTED = 300000, MOST_WASTED_ON_TARGET = 1000000 };
 
 typedef enum tactic {
     FREE_CELLS, /* of a row that is there */
@@ -13,15 +16,54 @@ typedef enum tactic {
     BLANK, /* a new row, with table rows of its own */
 } tactic;
 
+typedef struct gamble {
+    tactic way;
+    mw_placing placing;
+    bool shares_table_rows; /* and takes the ways in their order; the others leave both to chance */
+    bool counts_rows, accepts_rejects;
+} gamble;
+
+enum { GAMBLES_A_SWEEP = 3, SWEEPS = 3 };
+
+static const gamble gambles[SWEEPS][GAMBLES_A_SWEEP] = {
+    {{.way = BLANK, .placing = MW_BEFORE_LAST, .shares_table_rows = true},
+     {.way = CLONE, .placing = MW_AT_START},
+     {.way = ANY_CELLS, .placing = MW_AT_END}},
+    {{.way = BLANK, .placing = MW_AT_START, .counts_rows = true, .accepts_rejects = true},
+     {.way = CLONE, .placing = MW_AT_END, .counts_rows = true, .accepts_rejects = true},
+     {.way = ANY_CELLS, .placing = MW_BEFORE_LAST, .counts_rows = true}},
+    {{.way = BLANK, .placing = MW_AT_END, .accepts_rejects = true},
+     {.way = CLONE, .placing = MW_BEFORE_LAST, .accepts_rejects = true},
+     {.way = ANY_CELLS, .placing = MW_AT_START}},
+};
+
+typedef struct goal_record {
+    bool is_put_to_prover, is_dead;
+    bool met_dead_end;   /* its last attempt did */
+    uint64_t wasted;     /* the work of attempts that failed */
+    unsigned ways_tried; /* a bit for each tactic */
+    unsigned lacked;     /* liberties */
+    uint64_t random;
+} goal_record;
+
 typedef struct search {
     mw_inventor *inventor;
     mw_arena arena;
     mw_refuter *refuter;
     size_t proofs;
-    bool *is_settled; /* by goal: it has been put to the prover */
-    bool *is_dead;
-    mw_placing placing; /* at the end, until a trailer is found to stand there */
+    goal_record *records; /* by goal */
+    mw_placing placing;   /* at the end, until a trailer is found to stand there */
 } search;
+
+static const mw_goal *goal_at(const search *self, size_t index)
+{
+    return self->inventor->goals->list.items[index];
+}
+
+static bool is_weighty(const mw_goal *goal)
+{
+    return goal->branch.kind <= MW_BRANCH_GROUP;
+}
 
 /* These are met by a row that may meet many others too. Any other gets a row to itself, which shows it better. */
 static bool shares_rows(const mw_goal *goal)
@@ -39,12 +81,12 @@ static bool is_rejection(const mw_goal *goal)
 
 static mw_attempt plain_attempt(const search *self, size_t index)
 {
-    const mw_goal *goal = self->inventor->goals->list.items[index];
+    const mw_goal *goal = goal_at(self, index);
     mw_branch_kind kind = goal->branch.kind;
     return (mw_attempt){.goal = goal,
                         .goal_index = index,
                         .keeps_up_to = kind == MW_BRANCH_CHOICE ? MW_BRANCH_BOUNDARY : kind,
-                        .licence = {.adds_rows = true, .changes_needed = true},
+                        .licence.adds_rows = true,
                         .seed = index,
                         .placing = self->placing,
                         .accepts_rejects = is_rejection(goal)};
@@ -63,14 +105,28 @@ static const mw_scene *model_for(const search *self, const mw_attempt *attempt, 
     return scenes->items[starts_at_first ? turn : scenes->count - 1 - turn];
 }
 
+static bool is_worth_trying(const search *self, size_t index)
+{
+    const mw_goal *goal = goal_at(self, index);
+    return !self->inventor->recording->is_met[index] && goal->branch.reach != MW_ABORTS &&
+           !self->records[index].is_dead && !mw_must_stop(self->inventor);
+}
+
 static bool try_tactic(search *self, mw_attempt attempt, tactic way, size_t turn)
 {
     mw_inventor *inventor = self->inventor;
     const mw_scene *model = way == BLANK ? NULL : model_for(self, &attempt, way, turn);
     const mw_scene *root = model ? mw_unmerged(model) : NULL;
-    if ((way != BLANK && !root) || mw_must_stop(inventor))
+    if ((way != BLANK && !root) || !is_worth_trying(self, attempt.goal_index))
         return false;
-    attempt.licence.changes_needed = way != FREE_CELLS;
+    goal_record *record = &self->records[attempt.goal_index];
+    uint64_t work = inventor->viewer.work;
+    bool is_new_kind = way >= CLONE && !(record->ways_tried & 1U << way);
+    record->ways_tried |= 1U << way;
+    attempt.is_hasty =
+        !is_new_kind &&
+        record->wasted > (attempt.goal->branch.kind == MW_BRANCH_TARGET ? MOST_WASTED_ON_TARGET : MOST_WASTED);
+    attempt.withheld = way == FREE_CELLS ? MW_CHANGES_NEEDED : 0;
     attempt.licence.own_table_rows |= way == BLANK && !attempt.licence.shares_table_rows;
     mw_attempt_start(inventor, &attempt);
     if (way == CLONE && !mw_attempt_clone(inventor, &attempt, model, NULL)) {
@@ -84,18 +140,20 @@ static bool try_tactic(search *self, mw_attempt attempt, tactic way, size_t turn
         self->placing = MW_BEFORE_LAST;
     if (attempt.obstacle && !is_met)
         ((mw_goal *)attempt.goal)->branch.why = attempt.obstacle;
+    record->lacked |= attempt.lacked;
+    record->met_dead_end = attempt.met_dead_end;
+    record->wasted += is_met ? 0 : inventor->viewer.work - work;
     return is_met;
 }
 
-static bool is_dead(search *self, size_t index)
+static void put_to_prover(search *self, size_t index)
 {
-    const mw_goals *goals = self->inventor->goals;
-    if (!self->is_settled[index] && goals->list.items[index]->is_listed && self->proofs++ < MOST_PROOFS) {
-        self->refuter = self->refuter ?: mw_refuter_new(&self->arena, goals->plan);
-        self->is_dead[index] = mw_why_dead(&self->arena, self->refuter, goals->list.items[index]) != NULL;
+    goal_record *record = &self->records[index];
+    if (!record->is_put_to_prover && goal_at(self, index)->is_listed && self->proofs++ < MOST_PROOFS) {
+        self->refuter = self->refuter ?: mw_refuter_new(&self->arena, self->inventor->goals->plan);
+        record->is_dead = mw_why_dead(&self->arena, self->refuter, goal_at(self, index)) != NULL;
     }
-    self->is_settled[index] = true;
-    return self->is_dead[index];
+    record->is_put_to_prover = true;
 }
 
 static void try_plain_ways(search *self, size_t index)
@@ -105,67 +163,82 @@ static void try_plain_ways(search *self, size_t index)
     for (size_t turn = 0; shares && turn < MOST_ROWS_REUSED; turn++)
         if (try_tactic(self, attempt, FREE_CELLS, turn))
             return;
-    if ((shares && try_tactic(self, attempt, ANY_CELLS, 0)) || try_tactic(self, attempt, CLONE, 0) ||
-        is_dead(self, index))
+    bool needs_other_cells = shares && (self->records[index].lacked & MW_CHANGES_NEEDED);
+    if ((needs_other_cells && try_tactic(self, attempt, ANY_CELLS, 0)) || try_tactic(self, attempt, CLONE, 0))
         return;
+    put_to_prover(self, index);
     attempt.counts_rows = true;
     if (!try_tactic(self, attempt, BLANK, 0) && !shares)
         try_tactic(self, attempt, ANY_CELLS, 0);
 }
 
-static void try_chance(search *self, size_t index, unsigned sweep)
+/* A lighter goal will not get a row past the sources where the weighty ones could not. */
+static bool is_worth_gambling(const search *self, size_t index, size_t sweep)
 {
-    static const tactic ways[] = {BLANK, CLONE, ANY_CELLS};
-    uint64_t random = index * (LATER_SWEEPS + 1) + sweep;
-    for (size_t i = 0; i < TRIES_A_SWEEP && !is_dead(self, index); i++) {
+    const mw_inventor *inventor = self->inventor;
+    const mw_goal *goal = goal_at(self, index);
+    return is_worth_trying(self, index) && !(sweep && self->records[index].met_dead_end) &&
+           (is_weighty(goal) || !goal->is_listed ||
+            mw_nearest_scenes(inventor->recording, mw_goal_stream(inventor->goals, goal, 0)));
+}
+
+static void try_gambles(search *self, size_t index, size_t sweep)
+{
+    const mw_goal *goal = goal_at(self, index);
+    if (!is_worth_gambling(self, index, sweep))
+        return;
+    for (const gamble *each = gambles[sweep]; each < gambles[sweep] + GAMBLES_A_SWEEP && is_worth_trying(self, index);
+         each++) {
+        put_to_prover(self, index);
         mw_attempt attempt = plain_attempt(self, index);
-        uint64_t bits = attempt.seed = mw_next_random(&random);
-        attempt.licence.shuffles = sweep > 1 || i;
-        attempt.licence.shares_table_rows = sweep == 1 ? !i : bits & 1;
+        uint64_t bits = attempt.seed = mw_next_random(&self->records[index].random);
+        attempt.licence.shuffles = !each->shares_table_rows;
+        attempt.licence.shares_table_rows = each->shares_table_rows || (sweep && (bits & 1));
         attempt.licence.own_table_rows = bits & 2;
-        attempt.placing = (mw_placing)((sweep + i) % MW_PLACINGS);
-        attempt.counts_rows = sweep == 2;
-        attempt.accepts_rejects |= sweep > 1 && attempt.goal->is_listed &&
-                                   attempt.goal->branch.kind < MW_BRANCH_BOUNDARY && ways[i] != ANY_CELLS;
-        if (try_tactic(self, attempt, ways[i], (size_t)(bits >> 8)))
-            return;
+        attempt.placing = each->placing;
+        attempt.counts_rows = each->counts_rows;
+        attempt.accepts_rejects |= each->accepts_rejects && goal->is_listed && goal->branch.kind < MW_BRANCH_BOUNDARY;
+        try_tactic(self, attempt, each->way, (size_t)(bits >> CHAR_BIT));
     }
 }
 
-static void sweep_goals(search *self, unsigned sweep, mw_progress *progress)
+static size_t *goals_by_weight(search *self, size_t count)
 {
-    mw_inventor *inventor = self->inventor;
-    const mw_goals *goals = inventor->goals;
+    size_t *order = MW_NEW_ARRAY(&self->arena, size_t, count), placed = 0;
     for (mw_branch_kind kind = 0; kind <= MW_BRANCH_KINDS; kind++)
-        for (size_t i = 0; i < goals->list.count && !mw_must_stop(inventor); i++) {
-            mw_goal *goal = goals->list.items[i];
-            if (goal->branch.kind != kind)
-                continue;
-            goal->is_tried = true;
-            if (progress && !sweep)
-                progress->bytes_done += goal->is_listed;
-            if (inventor->recording->is_met[i] || goal->branch.reach == MW_ABORTS)
-                continue;
-            /* The weightiest cannot wait, as the budget may not last. */
-            if (!sweep)
-                try_plain_ways(self, i);
-            for (unsigned early = 1;
-                 !sweep && kind <= MW_BRANCH_GROUP && early <= LATER_SWEEPS && !inventor->recording->is_met[i]; early++)
-                try_chance(self, i, early + LATER_SWEEPS * (early == LATER_SWEEPS));
-            if (sweep && (goal->is_listed || sweep == 1))
-                try_chance(self, i, sweep);
-        }
+        for (size_t i = 0; i < count; i++)
+            if (goal_at(self, i)->branch.kind == kind)
+                order[placed++] = i;
+    return order;
+}
+
+static void start_on_goal(search *self, size_t index)
+{
+    self->records[index].random = index;
+    self->inventor->goals->list.items[index]->is_tried = true;
+    if (is_worth_trying(self, index))
+        try_plain_ways(self, index);
+    /* The weightiest cannot wait for their gambles, as the budget may not last. */
+    for (size_t sweep = 0; sweep < SWEEPS && is_weighty(goal_at(self, index)); sweep++)
+        try_gambles(self, index, sweep);
 }
 
 void mw_meet_goals(mw_inventor *inventor, mw_progress *progress)
 {
     size_t count = inventor->goals->list.count;
     search self = {.inventor = inventor};
-    self.is_settled = MW_NEW_ARRAY(&self.arena, bool, count);
-    self.is_dead = MW_NEW_ARRAY(&self.arena, bool, count);
+    self.records = MW_NEW_ARRAY(&self.arena, goal_record, count);
+    const size_t *order = goals_by_weight(&self, count);
     for (size_t i = 0; progress && i < count; i++)
-        progress->bytes_expected += inventor->goals->list.items[i]->is_listed;
-    for (unsigned sweep = 0; sweep <= LATER_SWEEPS; sweep++)
-        sweep_goals(&self, sweep, progress);
+        progress->bytes_expected += goal_at(&self, i)->is_listed;
+    for (size_t i = 0; i < count && !mw_must_stop(inventor); i++) {
+        start_on_goal(&self, order[i]);
+        if (progress)
+            progress->bytes_done += goal_at(&self, order[i])->is_listed;
+    }
+    for (size_t sweep = 0; sweep < SWEEPS; sweep++)
+        for (size_t i = 0; i < count; i++)
+            if (!sweep || goal_at(&self, order[i])->is_listed)
+                try_gambles(&self, order[i], sweep);
     mw_arena_free(&self.arena);
 }

@@ -7,6 +7,9 @@
 void mw_meet_goals(mw_inventor *inventor, mw_progress *progress);
 /* Leaves out the rows that no goal needs. */
 void mw_trim_rows(mw_inventor *inventor);
+void mw_try_without_row(mw_inventor *inventor, mw_row_place place);
+/* Gives rows plausible values and matches where no goal needs others, and each source an ordinary first row. */
+void mw_make_rows_ordinary(mw_inventor *inventor);
 /* Adds rows like those that reach the targets, with NULLs, signs, fractions, padding and other letter case. */
 void mw_add_odd_rows(mw_inventor *inventor);
 /* Gives the rows that miss a real table, of which only the start was read, keys that the rest is unlikely to have. */

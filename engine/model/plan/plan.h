@@ -149,7 +149,7 @@ struct mw_node {
     const struct mw_match *match; /* how it matches rows with a table that it holds, or NULL */
     const mw_ports *group_keys;   /* when it merges rows: those that agree in these make one; or NULL */
     const mw_slots *rival_keys;   /* when it drops a row in favour of others: those agree with it in these; or NULL */
-    const mw_slots *break_keys;   /* when it merges neighbours: a change in these starts the next row; or NULL */
+    const mw_slots *break_keys;   /* when it merges neighbours: a change in these may end a row; or NULL */
     const struct mw_ranking *ranking;         /* how it gives each row a place among its rivals, or NULL */
     const struct mw_parsing *parsing;         /* how it makes rows of the document in a port, or NULL */
     const struct mw_aggregation *aggregation; /* what it works out for each group, or NULL */

@@ -57,7 +57,7 @@ static bool pursue_every_term(mw_pursuit *pursuit, const subject *self, mw_range
                 continue;
             if (MW_ATTEMPT(pursuit, mw_pursue_range(pursuit, self->frame, self->expr->operands[i], range)))
                 has_moved |= !wanted;
-            else if (!has_moved || !pursuit->licence.takes_one_term)
+            else if (!has_moved || !mw_takes_liberty(pursuit, MW_TAKES_ONE_TERM))
                 return false;
         }
     return true;

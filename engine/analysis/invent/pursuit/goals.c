@@ -69,6 +69,9 @@ static size_t step_of_node(const mw_stream *stream, const mw_node *node)
 static bool pursue_several(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *node)
 {
     mw_slots keys = node->group_keys ? mw_ports_slots(pursuit->viewer->arena, node->group_keys) : (mw_slots){0};
+    const mw_mishap *rejection = mw_rejection_at(pursuit->recording, scene, node);
+    if (rejection && !pursuit->licence.only_holds)
+        return mw_avoid_mishap(pursuit, rejection);
     return pursuit->licence.only_holds || mw_pursue_larger_group(pursuit, scene, node->rival_keys ?: node->break_keys ?: &keys);
 }
 

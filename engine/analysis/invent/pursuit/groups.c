@@ -27,10 +27,10 @@ bool mw_pursue_same_keys(mw_pursuit *pursuit, const mw_scene *scene, const mw_sc
 bool mw_pursue_companion(mw_pursuit *pursuit, const mw_scene *scene, const mw_slots *keys)
 {
     const mw_scene *model = mw_unmerged(scene);
-    bool kept_choices = pursuit->licence.keeps_choices;
-    pursuit->licence.keeps_choices = true;
+    unsigned liberties = pursuit->licence.liberties;
+    pursuit->licence.liberties &= ~(unsigned)MW_DROPS_CHOICES;
     bool is_kept = model && mw_keep_route(pursuit, scene) && mw_pursue_same_keys(pursuit, scene, scene, keys);
-    pursuit->licence.keeps_choices = kept_choices;
+    pursuit->licence.liberties = liberties;
     return is_kept && mw_wish_for_row(pursuit, (mw_addition){model->root.source, &model->root});
 }
 
@@ -49,7 +49,7 @@ bool mw_pursue_larger_group(mw_pursuit *pursuit, const mw_scene *scene, const mw
 {
     size_t tries = 0;
     MW_EACH (other, &pursuit->recording->by_stream[scene->stream->id])
-        if (scene->is_merged && pursuit->licence.shuffles && !mw_have_same_keys(pursuit, scene, *other, keys) &&
+        if (scene->is_merged && !mw_first_way(pursuit, 2) && !mw_have_same_keys(pursuit, scene, *other, keys) &&
             tries++ < MOST_GROUPS_TRIED && MW_ATTEMPT(pursuit, mw_pursue_same_keys(pursuit, scene, *other, keys)))
             return true;
     return mw_pursue_companion(pursuit, scene, keys);

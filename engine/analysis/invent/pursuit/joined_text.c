@@ -5,7 +5,7 @@
 #include "engine/value/dates/format.h"
 #include "engine/value/dates/tokens.h"
 
-enum { LONGEST_TRIED_PART = 16, MOST_PARTS = 64, MOST_SHARED_TEXTS = 2, LONGEST_DATE = 63 };
+enum { LONGEST_TRIED_PART = 16, MOST_PARTS = 64, MOST_SHARED_TEXTS = 2, PLACE_BITS = 64 };
 
 typedef struct sharing {
     mw_pursuit *pursuit;
@@ -13,6 +13,7 @@ typedef struct sharing {
     const mw_expr *concat;
     const mw_value *parts;
     const char *start;   /* of the whole text */
+    uint64_t *dead_ends; /* by part: a bit for each place from which it and the later ones could not share the rest */
     uint64_t field_ends; /* where it is a date: a bit for each place at which one of its fields ends */
 } sharing;
 
@@ -32,17 +33,20 @@ static bool give(const sharing *self, size_t place, mw_str text, size_t length)
                           share_from(self, place + 1, rest));
 }
 
+/* 0 for a place that is too far on. */
+static uint64_t bit_for(size_t place)
+{
+    return place < PLACE_BITS ? UINT64_C(1) << place : 0;
+}
+
 static bool ends_field(const sharing *self, mw_str text, size_t length)
 {
-    size_t end = (size_t)(text.data - self->start) + length;
-    return end <= LONGEST_DATE && (self->field_ends >> end & 1);
+    return self->field_ends & bit_for((size_t)(text.data - self->start) + length);
 }
 
 /* Each part most likely keeps its length, and has whole fields of a date. */
-static bool share_from(const sharing *self, size_t place, mw_str text)
+static bool give_some(const sharing *self, size_t place, mw_str text)
 {
-    if (place == self->concat->child_count || place == MOST_PARTS || mw_is_spent(self->pursuit))
-        return place == self->concat->child_count && !text.size;
     size_t left = mw_utf8_length(text),
            now = mw_is_null(&self->parts[place]) ? 0 : mw_utf8_length(self->parts[place].text);
     self->pursuit->viewer->work++;
@@ -62,6 +66,17 @@ static bool share_from(const sharing *self, size_t place, mw_str text)
     return false;
 }
 
+static bool share_from(const sharing *self, size_t place, mw_str text)
+{
+    if (place == self->concat->child_count || place == MOST_PARTS || mw_is_spent(self->pursuit))
+        return place == self->concat->child_count && !text.size;
+    uint64_t here = bit_for((size_t)(text.data - self->start));
+    if (!(self->dead_ends[place] & here) && give_some(self, place, text))
+        return true;
+    self->dead_ends[place] |= here;
+    return false;
+}
+
 static uint64_t date_field_ends(mw_arena *arena, const mw_wish *wish)
 {
     while (wish->form == MW_WISH_CONVERTED)
@@ -76,7 +91,7 @@ static uint64_t date_field_ends(mw_arena *arena, const mw_wish *wish)
     for (size_t i = 0, end = 0; format && i < format->tokens.count; i++) {
         const mw_date_token *token = &format->tokens.items[i];
         end += mw_token_is_fixed(token->kind) ? token->text.size : (size_t)token->width;
-        ends |= end <= LONGEST_DATE ? UINT64_C(1) << end : 0;
+        ends |= bit_for(end);
     }
     return ends;
 }
@@ -86,10 +101,17 @@ bool mw_pursue_joined_text(mw_pursuit *pursuit, mw_frame frame, const mw_expr *c
 {
     sharing self = {pursuit, frame, concat, parts, .field_ends = date_field_ends(pursuit->viewer->arena, wish)};
     mw_guesses texts = mw_guess_values(pursuit->viewer, wish, MW_STRING, whole);
-    for (size_t i = 0; i < MW_MIN(texts.count, (size_t)MOST_SHARED_TEXTS) && !mw_is_null(&texts.items[i]); i++) {
+    /* There are very many ways to share a text out, and changing one part may yet do. */
+    uint64_t limit = pursuit->work_limit;
+    if (!mw_is_spent(pursuit))
+        pursuit->work_limit -= (limit - pursuit->viewer->work) / 2;
+    bool is_shared = false;
+    for (size_t i = 0; !is_shared && i < MW_MIN(texts.count, (size_t)MOST_SHARED_TEXTS) && !mw_is_null(&texts.items[i]);
+         i++) {
+        self.dead_ends = MW_NEW_ARRAY(pursuit->viewer->arena, uint64_t, concat->child_count);
         self.start = texts.items[i].text.data;
-        if (MW_ATTEMPT(pursuit, share_from(&self, 0, texts.items[i].text)))
-            return true;
+        is_shared = MW_ATTEMPT(pursuit, share_from(&self, 0, texts.items[i].text));
     }
-    return false;
+    pursuit->work_limit = limit;
+    return is_shared;
 }

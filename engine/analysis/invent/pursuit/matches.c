@@ -93,12 +93,27 @@ static bool mend_table_row(mw_pursuit *pursuit, const mw_scene *scene, const voi
     return mw_was_refused(scene) && mw_avoid_refusal(pursuit, scene);
 }
 
-/* A source that meets itself needs a second own row. */
+static const mw_stream *first_stream(const mw_stream *stream)
+{
+    while (mw_stream_before(stream))
+        stream = mw_stream_before(stream);
+    return stream;
+}
+
+static bool meets_itself(const mw_node *matcher)
+{
+    const mw_input *input = mw_main_input(matcher);
+    return input && first_stream(input->stream) == first_stream(matcher->match->table->stream);
+}
+
+/* A source that meets itself needs a further own row, as the one that it has is needed on the other side. */
 static bool add_table_row(mw_pursuit *pursuit, const mw_node *matcher)
 {
     const mw_scenes *table = table_of(pursuit, matcher);
+    const mw_stream *stream = matcher->match->table->stream;
     if (!has_own_row(pursuit, table))
-        return MW_ATTEMPT(pursuit, mw_pursue_at(pursuit, matcher->match->table->stream, mend_table_row, NULL));
+        return MW_ATTEMPT(pursuit, mw_pursue_at(pursuit, stream, mend_table_row, NULL)) ||
+               (meets_itself(matcher) && mw_pursue_arrival(pursuit, first_stream(stream)));
     const mw_scene *last = mw_unmerged(table->items[table->count - 1]);
     return last && mw_wish_for_row(pursuit, (mw_addition){.source = last->root.source});
 }

@@ -7,16 +7,23 @@
 
 #include "engine/analysis/invent/pursuit/wishes.h"
 
+/* What a pursuit is allowed only when it has found no way without. */
+typedef enum mw_liberty {
+    MW_CHANGES_NEEDED = 1 << 0, /* cells that earlier goals have set */
+    MW_CHANGES_OTHERS = 1 << 1, /* rows that are not the attempt's own */
+    MW_CHANGES_PINNED = 1 << 2, /* cells that this attempt has set already */
+    MW_DROPS_CHOICES = 1 << 3,  /* the arms, terms and matches that happen to serve now, although others might */
+    MW_TAKES_ONE_TERM = 1 << 4, /* of an AND, and leaves those that get in its way to later rounds */
+    MW_GOES_NEGATIVE = 1 << 5,  /* it gives a cell a number below 0 */
+} mw_liberty;
+
 /* What a pursuit may do. */
 typedef struct mw_licence {
     const mw_row_place *focus; /* the row that it changes, in place of the own ones; or NULL */
-    bool changes_others;       /* rows that are not the attempt's own */
-    bool changes_pinned;       /* cells that this attempt has set already */
-    bool changes_needed;       /* cells that earlier goals have set */
-    bool keeps_choices;  /* it keeps the arms, terms and matches that happen to serve now, although others might */
-    bool takes_one_term; /* of an AND, and leaves those that get in its way to later rounds */
-    bool mends;          /* a check's first terms say which rows it is for, so the last is the one to change */
+    unsigned liberties;
+    bool mends; /* a check's first terms say which rows it is for, so the last is the one to change */
     bool adds_rows;
+    size_t most_like_rows;  /* that it adds to reach a count */
     bool only_holds;        /* it changes nothing */
     bool takes_any_row;     /* as if it were own */
     bool own_table_rows;    /* it gives an own row a table row of its own, rather than change one that others match */
@@ -48,6 +55,7 @@ typedef struct mw_pursuit {
     uint64_t work_limit; /* for viewer->work */
     mw_cell_mark mark;   /* for the cells that it changes */
     bool met_counter;    /* a way ended at a value that more rows might change */
+    unsigned lacked;     /* the liberties with which some way might have gone further */
 
     MW_VEC(mw_cell_wish) wishes;
     MW_VEC(mw_addition) additions;
@@ -74,10 +82,17 @@ bool mw_go_back(mw_pursuit *pursuit, mw_pursuit_mark mark);
 #define MW_IF_KEPT(pursuit, way)                                                                                       \
     __extension__({                                                                                                    \
         (pursuit)->optional_depth++;                                                                                   \
-        bool kept_ = !(pursuit)->licence.keeps_choices || (way);                                                       \
+        bool kept_ = ((pursuit)->licence.liberties & MW_DROPS_CHOICES) || (way);                                       \
         (pursuit)->optional_depth--;                                                                                   \
         kept_;                                                                                                         \
     })
+
+/* To be asked only by a way that fails without the liberty. */
+static inline bool mw_takes_liberty(mw_pursuit *pursuit, mw_liberty liberty)
+{
+    pursuit->lacked |= liberty & ~pursuit->licence.liberties;
+    return pursuit->licence.liberties & liberty;
+}
 
 static inline bool mw_is_spent(const mw_pursuit *pursuit)
 {
@@ -92,6 +107,14 @@ bool mw_wish_for_row(mw_pursuit *pursuit, mw_addition addition);
 bool mw_has_changes(const mw_pursuit *pursuit);
 /* `draft` is the pursuit's. False when a file could not hold a row that results. */
 bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, mw_placing placing);
+
+/* cell_values.c */
+
+/* New rows count from 0, so the plausible values of numbers from here on are nobody's key. */
+enum { MW_FIRST_SPARE_NUMBER = 60 };
+
+/* Sets the `value` of a wish that is not noted yet. */
+bool mw_choose_value(mw_pursuit *pursuit, mw_cell_wish *newest);
 
 /* expressions.c */
 
@@ -176,6 +199,8 @@ bool mw_pursue_arrival(mw_pursuit *pursuit, const mw_stream *stream);
 bool mw_keep_route(mw_pursuit *pursuit, const mw_scene *scene);
 /* That some condition on that way stops it. */
 bool mw_pursue_drop(mw_pursuit *pursuit, const mw_scene *scene);
+/* NULL unless the node has rejected the row. */
+const mw_mishap *mw_rejection_at(const mw_recording *recording, const mw_scene *scene, const mw_node *node);
 bool mw_avoid_mishap(mw_pursuit *pursuit, const mw_mishap *mishap);
 /* That the step which refused the row does not. */
 bool mw_avoid_refusal(mw_pursuit *pursuit, const mw_scene *scene);
@@ -183,6 +208,8 @@ bool mw_avoid_refusal(mw_pursuit *pursuit, const mw_scene *scene);
 const mw_scene *mw_unmerged(const mw_scene *scene);
 /* The node's first input that is not a table, or NULL. */
 const mw_input *mw_main_input(const mw_node *node);
+/* Its leader, or the stream of its origin's main input; NULL for a source's. */
+const mw_stream *mw_stream_before(const mw_stream *stream);
 
 /* goals.c */
 

@@ -15,6 +15,12 @@ const mw_input *mw_main_input(const mw_node *node)
     return NULL;
 }
 
+const mw_stream *mw_stream_before(const mw_stream *stream)
+{
+    const mw_input *input = mw_main_input(stream->origin->node);
+    return stream->leader ? stream->leader : input ? input->stream : NULL;
+}
+
 static const mw_scene *merged_origin(const mw_scene *scene)
 {
     while (scene->before)
@@ -144,11 +150,23 @@ static bool pursue_modest_value(mw_pursuit *pursuit, const mw_mishap *mishap)
 static bool avoid_failed_arguments(mw_pursuit *pursuit, const mw_scene *scene, const mw_node *node)
 {
     const mw_range any = {.parts = MW_RANGE_ANY};
+    mw_cell_mark mark = pursuit->mark;
+    bool is_nearer = true;
+    pursuit->mark = MW_CELL_SHAPED;
     MW_EACH (measure, &node->aggregation->inner.list)
-        if ((measure->filter && !mw_pursue_range(pursuit, mw_end_of(scene), measure->filter, any)) ||
-            (measure->value && !mw_pursue_range(pursuit, mw_end_of(scene), measure->value, any)))
-            return false;
-    return true;
+        is_nearer = is_nearer &&
+                    (!measure->filter || mw_pursue_range(pursuit, mw_end_of(scene), measure->filter, any)) &&
+                    (!measure->value || mw_pursue_range(pursuit, mw_end_of(scene), measure->value, any));
+    pursuit->mark = mark;
+    return is_nearer;
+}
+
+const mw_mishap *mw_rejection_at(const mw_recording *recording, const mw_scene *scene, const mw_node *node)
+{
+    MW_EACH (rejection, &recording->rejections)
+        if (rejection->scene == scene && rejection->node == node)
+            return rejection;
+    return NULL;
 }
 
 bool mw_avoid_mishap(mw_pursuit *pursuit, const mw_mishap *mishap)
@@ -183,9 +201,9 @@ static bool pursue_passage(mw_pursuit *pursuit, const mw_scene *scene, const voi
         return mw_avoid_refusal(pursuit, scene);
     if (stream->leader)
         return false;
-    MW_EACH (rejection, &pursuit->recording->rejections)
-        if (rejection->scene == scene && rejection->node == node)
-            return mw_avoid_mishap(pursuit, rejection);
+    const mw_mishap *rejection = mw_rejection_at(pursuit->recording, scene, node);
+    if (rejection)
+        return mw_avoid_mishap(pursuit, rejection);
     if (node->parsing)
         return mw_pursue_document(pursuit, scene, node);
     if (node->ranking)

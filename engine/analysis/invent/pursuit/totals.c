@@ -4,7 +4,7 @@
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/value/numbers/arithmetic.h"
 
-enum { MOST_ADDED_MEMBERS = 30, MOST_ROWS_TRIED = 12 };
+enum { MOST_ROWS_TRIED = 12 };
 
 typedef struct total {
     mw_pursuit *pursuit;
@@ -87,14 +87,14 @@ static bool pursue_count(const total *self)
 {
     const mw_scenes *members = &self->members;
     mw_pursuit *pursuit = self->pursuit;
-    int64_t count = 0, more = 1;
+    int64_t count = 0, more = 1, most = (int64_t)pursuit->licence.most_like_rows;
     mw_value value;
     MW_EACH (member, members)
         count += is_counted(self, *member, &value);
-    while (more <= MOST_ADDED_MEMBERS && !grants_count(self, count + more) && !grants_count(self, count - more))
+    while (more <= most && !grants_count(self, count + more) && !grants_count(self, count - more))
         more++;
     bool adds = grants_count(self, count + more);
-    for (size_t i = members->count; more <= MOST_ADDED_MEMBERS && i-- > 0;) {
+    for (size_t i = members->count; more <= most && i-- > 0;) {
         const mw_scene *member = members->items[i];
         bool counts = is_counted(self, member, &value);
         if (MW_ATTEMPT(pursuit, !adds    ? counts && leave_out(self, member)
@@ -196,7 +196,7 @@ static bool pursue_newcomer(const total *self)
     const mw_scene *last = self->members.items[self->members.count - 1];
     const mw_scenes *rows = &pursuit->recording->by_stream[last->stream->id];
     mw_slots keys = mw_ports_slots(pursuit->viewer->arena, &self->aggregation->keys);
-    if (!pursuit->licence.changes_needed || self->members.count >= self->aggregation->inner.list.count)
+    if (self->members.count >= self->aggregation->inner.list.count || !mw_takes_liberty(pursuit, MW_CHANGES_NEEDED))
         return false;
     MW_EACH (row, rows)
         if (!is_member(self, *row) && !mw_was_refused(*row) && mw_is_own(pursuit, *row) &&
@@ -271,7 +271,7 @@ bool mw_pursue_total(mw_pursuit *pursuit, const mw_scene *scene, uint32_t slot, 
 
 bool mw_hold_total(mw_pursuit *pursuit, mw_frame frame, const mw_expr *expr)
 {
-    if (!frame.scene->is_merged || !pursuit->licence.keeps_choices)
+    if (!frame.scene->is_merged || (pursuit->licence.liberties & MW_DROPS_CHOICES))
         return true;
     expr = mw_definition(pursuit->viewer, &frame, expr);
     return expr->kind != MW_EXPR_AGGREGATE ||

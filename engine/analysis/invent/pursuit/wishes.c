@@ -1,12 +1,16 @@
 #include "engine/analysis/invent/pursuit/wishes.h"
 
+#include "engine/analysis/invent/values/guesser.h"
+#include "engine/analysis/invent/values/text_edits.h"
 #include "engine/analysis/proof/logic/domain.h"
 #include "engine/base/utf8.h"
 #include "engine/value/dates/date.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/order/compare.h"
 
-enum { MOST_GUESSES = 6, MOST_AIMS = 4, DOMAIN_BUDGET = 2000 };
+#include <ctype.h>
+
+enum { MOST_GUESSES = 6, MOST_AIMS = 4, LONGEST_LETTER_CODE = 4, MOST_NATURAL_PLACES = 4, DOMAIN_BUDGET = 2000 };
 
 static const mw_wish *keep(mw_viewer *viewer, mw_wish wish)
 {
@@ -193,12 +197,26 @@ static char next_character(char character, int step)
     return 'X';
 }
 
-/* Text of the same length and kind, as another code of the same list would be. */
+static bool is_word(mw_str text)
+{
+    size_t letters = 0;
+    while (letters < text.size && isalpha((unsigned char)text.data[letters]))
+        letters++;
+    return letters == text.size && letters > LONGEST_LETTER_CODE;
+}
+
+/* Text of the same length and kind, as another code of the same list would be. A word would only look misspelt. */
 static void offer_other_texts(mw_viewer *viewer, mw_guesses *guesses, const mw_value *value)
 {
     size_t size = value->text.size;
     while (size > 1 && value->text.data[size - 1] == ' ')
         size--;
+    if (is_word((mw_str){value->text.data, size}))
+        offer(viewer, guesses,
+              (mw_value){.type = value->type,
+                         .text = mw_text_overwritten(viewer->arena,
+                                                     mw_text_repeated(viewer->arena, mw_str_of(" "), value->text.size),
+                                                     0, mw_str_of("OTHER"))});
     for (int step = 1; step >= -1 && size && !(value->text.data[size - 1] & 0x80); step -= 2) {
         char *text = mw_str_copy(viewer->arena, value->text);
         text[size - 1] = next_character(text[size - 1], step);
@@ -294,6 +312,16 @@ static bool is_among(const mw_guesses *guesses, const mw_value *value)
     return false;
 }
 
+/* A quotient has more places than data would, and mostly serves without them. */
+static mw_value shortened(mw_viewer *viewer, const mw_wish *wish, mw_value value, mw_type type)
+{
+    if (value.type != MW_DECIMAL || value.scale <= MOST_NATURAL_PLACES)
+        return value;
+    mw_value rounded = mw_rounded(value, 2, MW_HALF_AWAY);
+    return mw_as_type(viewer, &rounded, type) && !mw_is_null(&rounded) && mw_grants(viewer, wish, &rounded) ? rounded
+                                                                                                            : value;
+}
+
 mw_guesses mw_guess_values(mw_viewer *viewer, const mw_wish *wish, mw_type type, const mw_value *present)
 {
     mw_guesses offered = {0}, good = {0};
@@ -304,7 +332,7 @@ mw_guesses mw_guess_values(mw_viewer *viewer, const mw_wish *wish, mw_type type,
     if (mw_is_null(present) || wish->form != MW_WISH_RANGE)
         offer(viewer, &offered, any_value(type));
     for (size_t i = 0; i < offered.count && good.count < MOST_GUESSES; i++) {
-        mw_value value = offered.items[i];
+        mw_value value = shortened(viewer, wish, offered.items[i], type);
         if (!mw_is_null(&value) && mw_as_type(viewer, &value, type) && !is_among(&good, &value) &&
             mw_grants(viewer, wish, &value))
             MW_PUSH(viewer->arena, &good, value);

@@ -35,6 +35,8 @@ static const struct rule {
     const char *beside; /* one of these must be the word before or after; or NULL */
     mw_content content;
 } rules[] = {
+    {" hash md5 checksum digest hashkey hashdiff ", NULL, MW_HOLDS_DIGEST},
+    {KEY, " hash md5 ", MW_HOLDS_DIGEST},
     {KEY, DATE, MW_HOLDS_DATE},
     {KEY, " email mail ", MW_HOLDS_EMAIL},
     {KEY, NULL, MW_HOLDS_KEY},

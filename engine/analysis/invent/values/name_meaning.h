@@ -44,6 +44,7 @@ typedef enum mw_content {
     MW_HOLDS_EMAIL,
     MW_HOLDS_URL,
     MW_HOLDS_FILE,
+    MW_HOLDS_DIGEST,
     MW_HOLDS_COMPANY,
     MW_HOLDS_PRODUCT,
     MW_HOLDS_STREET,

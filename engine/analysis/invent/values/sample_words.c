@@ -3,6 +3,8 @@
 
 #include "engine/value/dates/scan.h"
 
+#include <inttypes.h>
+
 enum { LETTERS = 26, CASE_BIT = 'a' - 'A', LONGEST_CODE = 5, LONGEST_FILLER = 1000 };
 
 /* Women and men take turns, as the genders do. */
@@ -172,6 +174,14 @@ static const char *or_subject(const mw_sample *sample, const char *text)
     return strlen(text) <= sample->length ? text : subject_word(sample);
 }
 
+/* As long as an MD5. Multiplying by an odd number keeps the rows apart, and scatters their digits. */
+static const char *digest(const mw_sample *sample)
+{
+    static const uint64_t scatter = UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t first = (sample->row + 1) * scatter;
+    return cut(sample, mw_printf(sample->arena, "%016" PRIx64 "%016" PRIx64, first, first * scatter), sample->length);
+}
+
 const char *mw_sample_words(const mw_sample *sample)
 {
     enum { MIDDLE_NAME_SHIFT = 10, FIRST_HOUSE = 12, HOUSES_APART = 7 };
@@ -199,6 +209,8 @@ const char *mw_sample_words(const mw_sample *sample)
         return or_subject(sample, mw_printf(arena, "https://example.com/%zu", row + 1));
     case MW_HOLDS_FILE:
         return or_subject(sample, mw_printf(arena, "extract_%zu.csv", row + 1));
+    case MW_HOLDS_DIGEST:
+        return digest(sample);
     case MW_HOLDS_STREET:
         return cut(sample,
                    mw_printf(arena, "%zu %s", FIRST_HOUSE + HOUSES_APART * row, streets[row % MW_COUNT(streets)]),
