@@ -82,6 +82,7 @@ static void restore_cell(mw_inventor *inventor, mw_row_place place, size_t colum
     size_t number = row->number;
     if (row->is_fixed || cell->mark == MW_CELL_SHAPED || !mw_is_null(&source->usual[column]))
         return;
+    inventor->viewer.work += inventor->draft->tables[place.source].count;
     bool repeats_key = cell->mark == MW_CELL_FREE && is_in_other_row(inventor->draft, place, column, &cell->value) &&
                        is_key(inventor, source, column);
     if (!try_plausible_value(inventor, place, column, number) && repeats_key)
@@ -99,12 +100,12 @@ static void restore_values(mw_inventor *inventor)
 /* Matches */
 
 /* Whether the matcher has paired two rows, of which either may be NULL for any. */
-static bool has_paired(const mw_inventor *inventor, const mw_node *matcher, const mw_scene *row,
-                       const mw_scene *table_row)
+static bool has_paired(mw_inventor *inventor, const mw_node *matcher, const mw_scene *row, const mw_scene *table_row)
 {
     for (size_t i = 0; i < inventor->recorder->plan->streams.count; i++)
         MW_EACH (each, &inventor->recording->by_stream[i]) {
             const mw_scene *scene = *each;
+            inventor->viewer.work++;
             if (scene->partner && scene->stream->origin->node == matcher && (!row || scene->before == row) &&
                 (!table_row || scene->partner == table_row))
                 return true;
@@ -226,7 +227,8 @@ static void start_with_ordinary_row(mw_inventor *inventor, uint32_t source)
     if (!inventor->draft->tables[source].count || mw_row_at(inventor->draft, first)->is_fixed ||
         inventor->draft->sources[source].order.count || is_ordinary(inventor, first))
         return;
-    for (mw_row_place at = {source, 1}; at.row < inventor->draft->tables[source].count; at.row++)
+    for (mw_row_place at = {source, 1}; at.row < inventor->draft->tables[source].count && !mw_must_stop(inventor);
+         at.row++)
         if (is_ordinary(inventor, at) && move_to_start(inventor, at))
             return;
     add_first_row(inventor, first);

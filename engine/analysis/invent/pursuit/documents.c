@@ -4,7 +4,7 @@
 #include "engine/analysis/invent/values/plausible.h"
 #include "engine/kinds/parsing.h"
 
-enum { WORK_A_DOCUMENT = 100 };
+enum { WORK_A_DOCUMENT = 100, BYTES_A_UNIT = 8 };
 
 typedef struct parsed_value {
     mw_piece base;
@@ -18,7 +18,7 @@ static mw_value *read_row(mw_viewer *viewer, const parsed_value *self, const mw_
 {
     const mw_node *parser = self->parser;
     mw_value *row = MW_NEW_ARRAY(viewer->arena, mw_value, parser->own_ports.count);
-    viewer->work += WORK_A_DOCUMENT;
+    viewer->work += WORK_A_DOCUMENT + (mw_type_has_bytes(document->type) ? document->text.size / BYTES_A_UNIT : 0);
     return mw_type_has_bytes(document->type) && document->text.size &&
                    parser->parsing->read_row(viewer->arena, parser, document->text, self->row, row)
                ? row
