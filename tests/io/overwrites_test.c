@@ -51,11 +51,29 @@ static void it_stops_nothing_that_writes_elsewhere_or_not_at_all(void **state)
                  "mapwright validate m.xml --out-dir out && mapwright preview m.xml t && mapwright diff m.xml m.xml");
 }
 
+static void a_default_that_a_run_may_replace_draws_only_a_warning(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "<parameter name='A'>in</parameter>" NUMBERS("file='${A}.csv'") TO("file='in.csv'"),
+        "<parameter name='A'>in</parameter>" NUMBERS("file='in.csv'") TO("file='${A}.csv'"),
+    };
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        assert_exits(0, "printf 'n\\n1\\n' | tee in.csv >other.csv");
+        save_mapping("m.xml", cases[i]);
+        assert_contains(assert_exits(0, "mapwright validate m.xml").out, "defaults, it would overwrite in.csv");
+        assert_contains(assert_exits(1, "mapwright validate m.xml -p A=in").out, "[overwrites-input]");
+        assert_exits(1, "mapwright run m.xml");
+        assert_exits(0, "mapwright run m.xml -p A=other");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(what_a_run_refuses_is_not_valid),
         folder_test(what_a_run_may_allow_is_valid),
+        folder_test(a_default_that_a_run_may_replace_draws_only_a_warning),
         folder_test(it_stops_nothing_that_writes_elsewhere_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
