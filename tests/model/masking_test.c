@@ -102,6 +102,8 @@ static void logins_keys_and_credentials_are_hidden(void **state)
         "LOAD DATABASE FROM mysql://ann:«x»@h/d",
         "SELECT pgp_sym_decrypt(f(a, 'b'), '«x»', 'armor=1'), AES_ENCRYPT('a', '«y»') FROM t",
         "UPDATE account SET `password` = '«x»', pwd = \"«y»\" WHERE name = 'ann'",
+        "SELECT DECRYPT_CHAR(ssn, '«x»') FROM t",
+        "CALL DBMS_CREDENTIAL.CREATE_CREDENTIAL('c', 'ann', '«x»')",
         "amount // as scott/«tiger»@db",
     };
     assert_masked(mw_masked_code, cases, MW_COUNT(cases));
@@ -112,6 +114,7 @@ static void ordinary_code_stays(void **state)
     (void)state;
     static const char *const cases[] = {
         "SELECT password, u.password AS p, password \"Word\", token 'T' FROM users u WHERE password IS NULL",
+        "SELECT * FROM users WHERE has_password = 'Y' AND is_secret = 'false'",
         "UPDATE users SET password = new_password, secret = NULL WHERE key = 5 AND token = ''",
         "UPDATE users SET \"password\" = \"new\", pwd = \"o\".\"pwd\"",
         "CREATE TABLE users (password VARCHAR(20) NOT NULL, secret \"Text\", PRIMARY KEY (id))",

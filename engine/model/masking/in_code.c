@@ -43,10 +43,12 @@ static const struct {
 } calls[] = {
     {"password old_password crypt encryptbypassphrase decryptbypassphrase pwdencrypt pwdcompare", ARGUMENT(1)},
     {"aes_encrypt aes_decrypt des_encrypt des_decrypt pgp_sym_encrypt pgp_sym_decrypt pgp_sym_encrypt_bytea "
-     "pgp_sym_decrypt_bytea sp_addlogin sp_addapprole sp_setapprole sp_approlepassword",
+     "pgp_sym_decrypt_bytea decrypt_char decrypt_bit decrypt_binary decrypt_db sp_addlogin sp_addapprole sp_setapprole "
+     "sp_approlepassword",
      ARGUMENT(2)},
     {"sp_password", ARGUMENT(1) | ARGUMENT(2)},
     {"pgp_pub_decrypt pgp_pub_decrypt_bytea", ARGUMENT(2) | ARGUMENT(3)},
+    {"create_credential", ARGUMENT(3)},
     {"sp_addlinkedsrvlogin", ARGUMENT(5)},
 };
 
@@ -232,6 +234,13 @@ static int offset_of_assigned(const search *self)
     return 0;
 }
 
+/* As in `has_password = 'Y'`. */
+static bool is_flag(const search *self, const mw_piece *value)
+{
+    return !self->level.is_command && !self->is_prose && value->kind == MW_PIECE_STRING &&
+           mw_is_listed(value->inner, "Y N T F 0 1 yes no true false");
+}
+
 static void find_after_password_name(search *self)
 {
     static const char keywords[] = "EXPIRE NULL HISTORY REUSE REQUIRE FOR TO DISABLE DEFAULT POLICY PASSWORD WITH";
@@ -247,7 +256,8 @@ static void find_after_password_name(search *self)
         is_secret = (self->statement.is_about_account || self->statement.connects) &&
                     is(self, 0, "PASSWORD OLD_PASSWORD") && !is(self, offset, keywords) &&
                     !is(self, -1, "USER ROLE RANDOM");
-    if (is_secret && !(is_quoted(self, offset) && !value->inner.size && piece(self, offset + 1)->kind))
+    if (is_secret && !is_flag(self, value) &&
+        !(is_quoted(self, offset) && !value->inner.size && piece(self, offset + 1)->kind))
         hide(self, offset);
 }
 
