@@ -23,16 +23,42 @@ const mw_date_format *mw_format_written_by(const mw_expr *expr)
     return writes_date && (expr->child_count == 1 || mw_fixed_argument(expr, 1)) ? expr->prepared : NULL;
 }
 
+const mw_date_format *mw_format_behind(const mw_unknown *text)
+{
+    const mw_derivation *derivation = text && text->type.type == MW_STRING ? text->derivation : NULL;
+    if (!derivation || !derivation->step)
+        return derivation ? mw_format_written_by(derivation->expr) : NULL;
+    const mw_date_format *format = mw_format_behind(derivation->from.unknown);
+    const mw_port *port = derivation->step->convert_to;
+    return format && port && port->datatype.precision && port->datatype.precision < mw_format_lengths(format).most
+               ? NULL
+               : format;
+}
+
+static mw_lengths token_lengths(const mw_date_token *token)
+{
+    size_t most = mw_token_is_fixed(token->kind) ? mw_utf8_length(token->text) : (size_t)token->width;
+    bool is_name = token->kind == MW_TOKEN_MONTH_NAME || token->kind == MW_TOKEN_WEEKDAY_NAME;
+    return (mw_lengths){is_name ? MW_SHORT_NAME_SIZE : most, most};
+}
+
 mw_lengths mw_format_lengths(const mw_date_format *format)
 {
     mw_lengths lengths = {0};
     MW_EACH (token, &format->tokens) {
-        size_t most = mw_token_is_fixed(token->kind) ? mw_utf8_length(token->text) : (size_t)token->width;
-        bool is_name = token->kind == MW_TOKEN_MONTH_NAME || token->kind == MW_TOKEN_WEEKDAY_NAME;
-        lengths.least += is_name ? MW_SHORT_NAME_SIZE : most;
-        lengths.most += most;
+        lengths.least += token_lengths(token).least;
+        lengths.most += token_lengths(token).most;
     }
     return lengths;
+}
+
+bool mw_format_range(const mw_date_format *format, int *least, int *most)
+{
+    if (format->tokens.count != 1)
+        return false;
+    *least = token_ranges[format->tokens.items[0].kind].least;
+    *most = token_ranges[format->tokens.items[0].kind].most;
+    return *most != 0;
 }
 
 bool mw_format_sorts(const mw_date_format *format)
@@ -83,10 +109,18 @@ static bool take_digits(mw_str *text, int width, int *number)
     return true;
 }
 
-const char *mw_why_not_date(mw_arena *arena, const mw_date_format *format, mw_str text, bool ignores_case)
+const char *mw_why_not_date(mw_arena *arena, const mw_date_format *format, size_t skipped, mw_str text,
+                            bool ignores_case)
 {
     enum { SHOWN_YEAR = 2024, SHOWN_MONTH = 3, SHOWN_DAY = 25 };
     MW_EACH (token, &format->tokens) {
+        if (skipped) {
+            mw_lengths lengths = token_lengths(token);
+            if (lengths.least != lengths.most || lengths.most > skipped)
+                return NULL;
+            skipped -= lengths.most;
+            continue;
+        }
         int number = -1, least = token_ranges[token->kind].least, most = token_ranges[token->kind].most;
         bool fits = mw_token_is_digits(token->kind)  ? take_digits(&text, token->width, &number)
                     : mw_token_is_fixed(token->kind) ? take_word(&text, token->text, ignores_case)

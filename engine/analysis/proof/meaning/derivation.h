@@ -60,6 +60,8 @@ typedef struct mw_trend {
 
 /* The unknown's derivation has a `from`. */
 mw_trend mw_trend_of(const mw_unknown *unknown);
+/* Of a call of DATE_DIFF. Counted in months, the first of February comes before the last of January. */
+bool mw_counts_days_or_less(const mw_expr *expr);
 
 /* limits.c and text_limits.c */
 
@@ -68,6 +70,8 @@ void mw_hint_limits(mw_reader *reader, mw_unknown *unknown);
 /* Why the function gives none of the values that the point stands for, or NULL. */
 const char *mw_why_impossible(mw_reader *reader, const mw_unknown *unknown, const mw_point *point);
 const char *mw_why_not_text(mw_reader *reader, const mw_unknown *unknown, const mw_point *point);
+/* Why the text never has `part` in it, or NULL. */
+const char *mw_why_not_inside(mw_reader *reader, const mw_cases *text, mw_str part);
 
 /* In characters. `most` may be MW_MAX_TEXT_SIZE, for no limit. */
 typedef struct mw_lengths {
@@ -80,13 +84,23 @@ mw_lengths mw_lengths_of(mw_reader *reader, const mw_cases *cases);
 
 /* Of a call that writes a date in a fixed format; otherwise NULL. */
 const mw_date_format *mw_format_written_by(const mw_expr *expr);
+/* The format in which the text was written, if it is a date's and no port has cut it; or NULL. */
+const mw_date_format *mw_format_behind(const mw_unknown *text);
 mw_lengths mw_format_lengths(const mw_date_format *format);
+/* False unless the format is one number with a range of its own, as MM is. */
+bool mw_format_range(const mw_date_format *format, int *least, int *most);
 /* A later date is never written as text that sorts earlier. */
 bool mw_format_sorts(const mw_date_format *format);
-/* Why no date's text starts with this, or NULL. */
-const char *mw_why_not_date(mw_arena *arena, const mw_date_format *format, mw_str text, bool ignores_case);
+/* Why no date's text has this after its first `skipped` characters, or NULL. */
+const char *mw_why_not_date(mw_arena *arena, const mw_date_format *format, size_t skipped, mw_str text,
+                            bool ignores_case);
 
-/* orders.c */
+/* calendar.c, sums.c, text_relations.c and orders.c */
 
+void mw_relate_months_and_days(mw_reader *reader);
+/* Adds the facts that tie a sum, difference, product or quotient to both its operands. */
+void mw_relate_sums(mw_reader *reader);
+/* Adds the facts that tie functions of one text to one another. */
+void mw_relate_texts(mw_reader *reader);
 /* Adds the facts that tie comparisons of two unknowns to one another, and to those with constants. */
 void mw_relate_orders(mw_reader *reader);

@@ -1,10 +1,11 @@
-/* The numbers and dates that a function cannot give, whatever its arguments are. */
+/* The values that a function cannot give, whatever its arguments are. */
 #include "engine/analysis/proof/meaning/derivation.h"
 
 #include "engine/value/dates/date.h"
 #include "engine/value/fields/field.h"
 #include "engine/value/numbers/arithmetic.h"
 #include "engine/value/numbers/decimal.h"
+#include "engine/value/numbers/digits.h"
 #include "engine/value/order/compare.h"
 
 #include <math.h>
@@ -55,9 +56,48 @@ static range range_of_remainder(const mw_expr *expr)
     return (range){.ends = {mw_decimal(-size, exact.scale), mw_decimal(size, exact.scale)}, .is_open = true};
 }
 
-static range range_of(mw_reader *reader, const mw_derivation *derivation)
+/* Of a function or a port that reads text as a number. An exponent would let a short text spell a large one. */
+static range range_of_reading(mw_reader *reader, const mw_derivation *derivation)
 {
+    enum { LONGEST_BOUNDED = 9 };
+    const mw_date_format *format = mw_format_behind(derivation->from.unknown);
+    int least, most;
+    if (format && mw_format_range(format, &least, &most))
+        return between((whole_range){least, most});
+    if (!mw_is_one_of(derivation->expr, "TO_INTEGER TO_BIGINT TO_DECIMAL"))
+        return (range){0};
+    size_t length = mw_lengths_of(reader, &derivation->operands[0]).most;
+    if (!length || length > LONGEST_BOUNDED)
+        return (range){0};
+    return between((whole_range){1 - (int64_t)mw_powers_of_ten[length - 1], (int64_t)mw_powers_of_ten[length] - 1});
+}
+
+static range range_of_writing(mw_arena *arena, const mw_date_format *format)
+{
+    int ends[2], width = (int)mw_format_lengths(format).most;
+    range written = {0};
+    for (size_t i = 0; i < MW_COUNT(ends) && mw_format_range(format, &ends[0], &ends[1]); i++)
+        written.ends[i] = mw_string(mw_str_of(mw_printf(arena, "%0*d", width, ends[i])));
+    return written;
+}
+
+static range range_of_date_part(const mw_derivation *derivation)
+{
+    mw_date_part part = *(const mw_date_part *)derivation->expr->prepared;
+    const mw_unknown *date = derivation->from.unknown;
+    return between(part > MW_DAY && date && date->type.type == MW_DATE ? (whole_range){0} : date_parts[part]);
+}
+
+static range range_of(mw_reader *reader, const mw_unknown *unknown)
+{
+    const mw_derivation *derivation = unknown->derivation;
     const mw_expr *expr = derivation->expr;
+    if (mw_format_written_by(expr))
+        return range_of_writing(reader->logic->arena, mw_format_written_by(expr));
+    if (!mw_type_is_numeric(unknown->type.type))
+        return (range){0};
+    if (derivation->step || mw_is_one_of(expr, "TO_INTEGER TO_BIGINT TO_DECIMAL TO_FLOAT"))
+        return range_of_reading(reader, derivation);
     for (size_t i = 0; i < MW_COUNT(fixed_ranges); i++)
         if (mw_is_one_of(expr, fixed_ranges[i].functions))
             return between(fixed_ranges[i].range);
@@ -66,32 +106,37 @@ static range range_of(mw_reader *reader, const mw_derivation *derivation)
         return between((whole_range){mw_is_one_of(expr, "LENGTH") ? (int64_t)lengths.least : 0,
                                      lengths.most < MW_MAX_TEXT_SIZE ? (int64_t)lengths.most : NO_LIMIT});
     }
+    const mw_value *exponent = mw_is_one_of(expr, "POWER") ? mw_fixed_argument(expr, 1) : NULL;
+    if (exponent && fmod(mw_to_double(exponent), 2) == 0)
+        return between((whole_range){0, NO_LIMIT});
     if (mw_is_one_of(expr, "INDEXOF"))
         return between((whole_range){0, (int64_t)expr->child_count - 1 - mw_has_case_flag(expr)});
     if (mw_is_one_of(expr, "GET_DATE_PART") && mw_fixed_argument(expr, 1))
-        return between(date_parts[*(const mw_date_part *)expr->prepared]);
+        return range_of_date_part(derivation);
     return mw_is_one_of(expr, "MOD %") ? range_of_remainder(expr) : (range){0};
 }
 
 void mw_hint_limits(mw_reader *reader, mw_unknown *unknown)
 {
-    range limits = range_of(reader, unknown->derivation);
+    range limits = range_of(reader, unknown);
     for (size_t i = 0; i < MW_COUNT(limits.ends); i++)
         if (!mw_is_null(&limits.ends[i]))
             mw_hint(reader->logic, unknown, (mw_cut){.value = limits.ends[i]});
 }
 
-static const char *why_out_of_range(mw_reader *reader, const mw_derivation *derivation, const mw_value *value)
+static const char *why_out_of_range(mw_reader *reader, const mw_unknown *unknown, const mw_value *value)
 {
     static const char *const phrases[2][2] = {{"never below", "never above"}, {"always above", "always below"}};
     mw_arena *arena = reader->logic->arena;
-    range limits = range_of(reader, derivation);
+    const mw_derivation *derivation = unknown->derivation;
+    range limits = range_of(reader, unknown);
     for (size_t i = 0; i < MW_COUNT(limits.ends); i++) {
         const mw_value *end = &limits.ends[i];
         int beyond = mw_is_null(end) ? -1 : mw_value_compare(value, end) * (i ? 1 : -1);
         if (beyond > 0 || (beyond == 0 && limits.is_open))
-            return mw_printf(arena, "%s is %s %s", mw_cite_part(arena, derivation->expr), phrases[limits.is_open][i],
-                             mw_value_describe(arena, end, VALUE_LENGTH_SHOWN));
+            return mw_printf(arena, "%s is %s %s",
+                             derivation->step ? derivation->step->name : mw_cite_part(arena, derivation->expr),
+                             phrases[limits.is_open][i], mw_value_describe(arena, end, VALUE_LENGTH_SHOWN));
     }
     return NULL;
 }
@@ -111,17 +156,21 @@ static const char *why_not_round(mw_reader *reader, const mw_expr *expr, const m
     return mw_printf(reader->logic->arena, "%s never leaves %s", mw_cite_part(reader->logic->arena, expr), lost);
 }
 
+static const char *why_not_found(mw_reader *reader, const mw_derivation *derivation, const mw_value *place)
+{
+    const mw_value *sought = mw_is_one_of(derivation->expr, "INSTR") ? mw_fixed_argument(derivation->expr, 1) : NULL;
+    return sought && mw_is_true(place) ? mw_why_not_inside(reader, &derivation->operands[0], sought->text) : NULL;
+}
+
 const char *mw_why_impossible(mw_reader *reader, const mw_unknown *unknown, const mw_point *point)
 {
     const mw_derivation *derivation = unknown->derivation;
     if (unknown->type.type == MW_STRING)
-        return mw_why_not_text(reader, unknown, point);
-    if (!derivation->expr)
-        return NULL;
-    return why_out_of_range(reader, derivation, &point->value)
-               ?: point->is_alone && point->value.type == derivation->expr->type
-                  ? why_not_round(reader, derivation->expr, &point->value)
-                  : NULL;
+        return mw_why_not_text(reader, unknown, point) ?: why_out_of_range(reader, unknown, &point->value);
+    const char *reason =
+        why_out_of_range(reader, unknown, &point->value) ?: why_not_found(reader, derivation, &point->value);
+    bool is_a_result = derivation->expr && point->is_alone && point->value.type == derivation->expr->type;
+    return reason || !is_a_result ? reason : why_not_round(reader, derivation->expr, &point->value);
 }
 
 const char *mw_why_ruled_out(mw_reader *reader, const mw_unknown *unknown, const mw_point *point)

@@ -238,6 +238,9 @@ void mw_close_reader(mw_reader *reader)
 {
     mw_logic *logic = reader->logic;
     logic->is_hinting = true;
+    mw_relate_texts(reader);
+    mw_relate_months_and_days(reader);
+    mw_relate_sums(reader);
     mw_relate_orders(reader);
     for (size_t i = logic->unknowns.count; i-- > 0 && mw_can_afford_relations(logic);)
         if (logic->unknowns.items[i]->derivation)

@@ -60,6 +60,11 @@ mw_formula mw_compare_two(mw_reader *reader, const mw_case *a, const mw_case *b,
     return mw_compares(logic, a->unknown, orders, cut, 1);
 }
 
+mw_formula mw_compare_with(mw_reader *reader, mw_unknown *unknown, unsigned orders, mw_value constant)
+{
+    return mw_compare_two(reader, &(mw_case){.unknown = unknown}, &(mw_case){.constant = constant}, orders);
+}
+
 mw_formula mw_compare_cases(mw_reader *reader, const mw_cases *left, const mw_cases *right, unsigned orders)
 {
     mw_logic *logic = reader->logic;

@@ -99,3 +99,4 @@ mw_formula mw_has_value(mw_reader *reader, const mw_cases *cases);
 /* Neither is NULL, and they have one of these orders. The first takes no heed of their `when`. */
 mw_formula mw_compare_two(mw_reader *reader, const mw_case *a, const mw_case *b, unsigned orders);
 mw_formula mw_compare_cases(mw_reader *reader, const mw_cases *left, const mw_cases *right, unsigned orders);
+mw_formula mw_compare_with(mw_reader *reader, mw_unknown *unknown, unsigned orders, mw_value constant);

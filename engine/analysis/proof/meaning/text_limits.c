@@ -1,6 +1,6 @@
 /* The text that a function cannot give. Most keep a piece of their argument, so the question passes inwards:
  * RTRIM(UPPER(s)) is never 'a', as UPPER(s) never starts with it. */
-#include "engine/analysis/proof/meaning/derivation.h"
+#include "engine/analysis/proof/meaning/text_pieces.h"
 
 #include "engine/expr/functions/letters.h"
 #include "engine/value/fields/field.h"
@@ -9,13 +9,6 @@
 #include <ctype.h>
 
 enum { MAX_STEPS = 200, VALUE_LENGTH_SHOWN = 40, MD5_LENGTH = 32, SOUNDEX_LENGTH = 4 };
-
-/* Some text that a value must hold. */
-typedef struct piece {
-    mw_str text;
-    bool at_start, at_end;
-    bool ignores_case;
-} piece;
 
 typedef struct walk {
     mw_reader *reader;
@@ -113,11 +106,11 @@ mw_lengths mw_lengths_of(mw_reader *reader, const mw_cases *cases)
     return lengths_of_cases(&(walk){.reader = reader}, cases);
 }
 
-static const char *why_not_length(walk *state, const mw_unknown *unknown, piece sought)
+static const char *why_not_length(walk *state, const mw_unknown *unknown, mw_text_piece sought)
 {
     mw_lengths lengths = lengths_of_unknown(&(walk){.reader = state->reader}, unknown);
     size_t length = mw_utf8_length(sought.text);
-    bool is_short = sought.at_start && sought.at_end && length < lengths.least;
+    bool is_short = mw_is_whole_text(sought) && length < lengths.least;
     if (length <= lengths.most && !is_short)
         return NULL;
     const mw_derivation *derivation = unknown->derivation;
@@ -132,41 +125,14 @@ static const char *why_not_length(walk *state, const mw_unknown *unknown, piece 
                      limit, limit == 1 ? "" : "s");
 }
 
-/* The text in the form in which it is compared with the piece. */
-static mw_str folded(walk *state, piece sought, mw_str text)
+static bool constant_holds(walk *state, mw_str constant, mw_text_piece sought)
 {
-    if (!sought.ignores_case)
-        return text;
-    mw_buf caseless = {0};
-    while (text.size)
-        mw_utf8_add(&caseless, mw_caseless(mw_utf8_take(&text)));
-    size_t size = caseless.size;
-    return (mw_str){mw_buf_finish(&caseless, state->arena), size};
+    return !mw_pieces_clash(state->arena, (mw_text_piece){.text = constant, .at_start = true, .at_end = true}, sought);
 }
 
-/* Whether they agree as far as the shorter goes, from their starts or from their ends. */
-static bool agree(mw_str a, mw_str b, bool from_end)
-{
-    size_t size = MW_MIN(a.size, b.size);
-    return !size || memcmp(a.data + (from_end ? a.size - size : 0), b.data + (from_end ? b.size - size : 0), size) == 0;
-}
+static const char *why_not_unknown(walk *state, const mw_unknown *unknown, mw_text_piece sought);
 
-static bool holds(mw_str text, mw_str part)
-{
-    return !part.size || (text.size && memmem(text.data, text.size, part.data, part.size));
-}
-
-static bool constant_holds(walk *state, mw_str constant, piece sought)
-{
-    mw_str text = folded(state, sought, constant), part = folded(state, sought, sought.text);
-    return holds(text, part) && (!sought.at_start || agree(text, part, false)) &&
-           (!sought.at_end || agree(text, part, true)) &&
-           (!sought.at_start || !sought.at_end || text.size == part.size);
-}
-
-static const char *why_not_unknown(walk *state, const mw_unknown *unknown, piece sought);
-
-static const char *why_not_cases(walk *state, const mw_cases *cases, piece sought)
+static const char *why_not_cases(walk *state, const mw_cases *cases, mw_text_piece sought)
 {
     const char *reason = NULL;
     MW_EACH (each, cases) {
@@ -179,9 +145,8 @@ static const char *why_not_cases(walk *state, const mw_cases *cases, piece sough
     return reason;
 }
 
-static const char *why_not_recased(walk *state, const mw_derivation *derivation, piece sought)
+static const char *why_not_recased(walk *state, const mw_expr *expr, mw_text_piece sought)
 {
-    const mw_expr *expr = derivation->expr;
     bool is_initcap = mw_is_one_of(expr, "INITCAP");
     mw_value text = mw_string(sought.text), recased;
     if (!sought.ignores_case && (sought.at_start || !is_initcap) &&
@@ -190,12 +155,11 @@ static const char *why_not_recased(walk *state, const mw_derivation *derivation,
         return is_initcap                    ? "INITCAP gives each word a capital and then lower-case letters"
                : mw_is_one_of(expr, "UPPER") ? "UPPER never gives lower-case letters"
                                              : "LOWER never gives capital letters";
-    sought.ignores_case = true;
-    return why_not_cases(state, &derivation->operands[0], sought);
+    return NULL;
 }
 
 /* Whether the piece may stand for text that has another character in this one's place. */
-static bool is_uncertain(piece sought, int32_t character)
+static bool is_uncertain(mw_text_piece sought, int32_t character)
 {
     return sought.ignores_case && (character >= MW_FIRST_NON_ASCII || isalpha(character));
 }
@@ -212,7 +176,7 @@ static const char *quoted(walk *state, mw_str text)
 }
 
 /* Whether the function takes this one character away. */
-static bool removes(walk *state, const mw_expr *expr, size_t subject, piece sought, mw_str character)
+static bool removes(walk *state, const mw_expr *expr, size_t subject, mw_text_piece sought, mw_str character)
 {
     mw_value given = mw_string(character), left;
     return !is_uncertain(sought, mw_utf8_take(&character)) && mw_can_apply(expr, subject) &&
@@ -220,20 +184,19 @@ static bool removes(walk *state, const mw_expr *expr, size_t subject, piece soug
            !mw_is_null(&left) && !mw_str_equal(left.text, given.text);
 }
 
-static const char *why_not_trimmed(walk *state, const mw_derivation *derivation, piece sought)
+static const char *why_not_trimmed(walk *state, const mw_expr *expr, mw_text_piece sought)
 {
-    bool is_left = mw_is_one_of(derivation->expr, "LTRIM"), *is_at_edge = is_left ? &sought.at_start : &sought.at_end;
-    if (*is_at_edge && sought.text.size) {
-        mw_str edge = is_left ? mw_utf8_prefix(sought.text, 1) : last_character(sought.text);
-        if (removes(state, derivation->expr, 0, sought, edge))
-            return mw_printf(state->arena, "%s never leaves %s at the %s", derivation->expr->function->name,
-                             quoted(state, edge), is_left ? "start" : "end");
-    }
-    *is_at_edge = false;
-    return why_not_cases(state, &derivation->operands[0], sought);
+    bool is_left = mw_is_one_of(expr, "LTRIM");
+    if (!(is_left ? sought.at_start : sought.at_end) || !sought.text.size)
+        return NULL;
+    mw_str edge = is_left ? mw_utf8_prefix(sought.text, 1) : last_character(sought.text);
+    if (!removes(state, expr, 0, sought, edge))
+        return NULL;
+    return mw_printf(state->arena, "%s never leaves %s at the %s", expr->function->name, quoted(state, edge),
+                     is_left ? "start" : "end");
 }
 
-static const char *why_not_replaced(walk *state, const mw_expr *expr, piece sought)
+static const char *why_not_replaced(walk *state, const mw_expr *expr, mw_text_piece sought)
 {
     for (mw_str rest = sought.text; rest.size && takes_step(state);) {
         mw_str character = mw_utf8_prefix(rest, 1);
@@ -252,18 +215,18 @@ static const mw_value *fixed_edge(const mw_expr *expr, bool at_end)
     return mw_fixed_argument(expr, index) ?: mw_is_one_of(operand, "|| CONCAT") ? fixed_edge(operand, at_end) : NULL;
 }
 
-static const char *why_not_joined(walk *state, const mw_expr *expr, piece sought)
+static const char *why_not_joined(walk *state, const mw_expr *expr, mw_text_piece sought)
 {
-    mw_str text = folded(state, sought, sought.text);
     for (int at_end = 0; at_end <= 1; at_end++) {
         const mw_value *edge = (at_end ? sought.at_end : sought.at_start) ? fixed_edge(expr, at_end) : NULL;
-        if (edge && !agree(folded(state, sought, edge->text), text, at_end))
+        if (edge && mw_pieces_clash(state->arena, sought,
+                                    (mw_text_piece){.text = edge->text, .at_start = !at_end, .at_end = at_end}))
             return mw_printf(state->arena, "the joined text always %s with %s", at_end ? "ends" : "starts",
                              quoted(state, edge->text));
     }
-    for (size_t i = 0; sought.at_start && sought.at_end && i < expr->child_count; i++) {
+    for (size_t i = 0; mw_is_whole_text(sought) && i < expr->child_count; i++) {
         const mw_value *part = mw_fixed_argument(expr, i);
-        if (part && !holds(text, folded(state, sought, part->text)))
+        if (part && mw_pieces_clash(state->arena, sought, (mw_text_piece){.text = part->text}))
             return mw_printf(state->arena, "the joined text always holds %s", quoted(state, part->text));
     }
     return NULL;
@@ -278,7 +241,7 @@ static bool is_made_of(mw_str text, const char *characters, bool ignores_case)
 }
 
 /* The functions that spell something out in an alphabet of their own. */
-static const char *why_not_spelt(walk *state, const mw_expr *expr, piece sought)
+static const char *why_not_spelt(walk *state, const mw_expr *expr, mw_text_piece sought)
 {
     mw_str text = sought.text, first = mw_utf8_prefix(text, 1), rest = mw_str_after(text, first.size);
     if (mw_is_one_of(expr, "MD5") && !is_made_of(text, "0123456789abcdef", sought.ignores_case))
@@ -289,35 +252,80 @@ static const char *why_not_spelt(walk *state, const mw_expr *expr, piece sought)
     if ((expr->kind == MW_EXPR_CONVERT || mw_is_one_of(expr, "TO_CHAR")) && expr->operands[0]->type == MW_INTEGER &&
         (!is_made_of(text, "-0123456789", false) || (sought.at_start && rest.size && text.data[0] == '0')))
         return "an integer is written in digits alone, with no zeros in front";
+    if ((expr->kind == MW_EXPR_CONVERT || mw_is_one_of(expr, "TO_CHAR")) &&
+        mw_type_is_numeric(expr->operands[0]->type) && !is_made_of(text, "+-.0123456789e", true))
+        return "a number is written in digits, with no other marks than a sign and a point";
     const mw_date_format *format = sought.at_start ? mw_format_written_by(expr) : NULL;
-    return format ? mw_why_not_date(state->arena, format, text, sought.ignores_case) : NULL;
+    return format ? mw_why_not_date(state->arena, format, 0, text, sought.ignores_case) : NULL;
 }
 
-static const char *why_not_result(walk *state, const mw_derivation *derivation, piece sought)
+/* Whether the result may have characters of this operand. */
+static bool lends_characters(const mw_expr *expr, size_t index)
+{
+    if (mw_is_one_of(expr, "REPLACECHR REPLACESTR"))
+        return index == 1 || index + 1 == expr->child_count;
+    return expr->operands[index]->type != MW_INTEGER;
+}
+
+static const char *why_in_no_operand(walk *state, const mw_derivation *derivation, mw_text_piece character)
 {
     const mw_expr *expr = derivation->expr;
-    if (derivation->step) {
-        const mw_port *port = derivation->step->convert_to;
-        sought.at_end &= !port || !port->datatype.cuts ||
-                         (sought.at_start && mw_utf8_length(sought.text) < port->datatype.precision);
-        return why_not_cases(state, &derivation->operands[0], sought);
+    const char *reason = NULL;
+    if (mw_is_one_of(expr, "LPAD RPAD") && constant_holds(state, mw_str_of(" "), character))
+        return NULL;
+    for (size_t i = 0; i < expr->child_count; i++) {
+        const mw_value *constant = mw_fixed_value(expr->operands[i]);
+        if (!lends_characters(expr, i) || (constant && mw_is_null(constant)))
+            continue;
+        if (constant ? constant_holds(state, constant->text, character)
+                     : !(reason = why_not_cases(state, &derivation->operands[i], character)))
+            return NULL;
     }
-    if (mw_is_one_of(expr, "SUBSTR")) {
-        const mw_value *start = mw_fixed_argument(expr, 1);
-        sought.at_start &= start && (start->integer == 0 || start->integer == 1);
-        sought.at_end &= expr->child_count == 2;
-        return why_not_cases(state, &derivation->operands[0], sought);
-    }
-    if (mw_is_one_of(expr, "UPPER LOWER INITCAP"))
-        return why_not_recased(state, derivation, sought);
-    if (mw_is_one_of(expr, "LTRIM RTRIM"))
-        return why_not_trimmed(state, derivation, sought);
-    if (mw_is_one_of(expr, "REPLACECHR"))
-        return why_not_replaced(state, expr, sought);
-    return mw_is_one_of(expr, "|| CONCAT") ? why_not_joined(state, expr, sought) : why_not_spelt(state, expr, sought);
+    return reason;
 }
 
-static const char *why_not_unknown(walk *state, const mw_unknown *unknown, piece sought)
+/* For a function whose every character comes from one of its operands. */
+static const char *why_not_gathered(walk *state, const mw_derivation *derivation, mw_text_piece sought)
+{
+    const char *reason = NULL;
+    for (mw_str rest = sought.text; rest.size && !reason && takes_step(state);) {
+        mw_text_piece character = {.text = mw_utf8_prefix(rest, 1), .ignores_case = sought.ignores_case};
+        reason = why_in_no_operand(state, derivation, character);
+        rest = mw_str_after(rest, character.text.size);
+    }
+    return reason;
+}
+
+/* As in SUBSTR(TO_CHAR(d, 'YYYYMMDD'), 5, 2). */
+static const char *why_not_part_of_date(walk *state, const mw_derivation *derivation, mw_text_piece sought)
+{
+    const mw_value *start = mw_fixed_argument(derivation->expr, 1);
+    const mw_date_format *format = mw_format_behind(derivation->from.unknown);
+    if (!format || !sought.at_start || !start || start->integer <= 1)
+        return NULL;
+    return mw_why_not_date(state->arena, format, (size_t)start->integer - 1, sought.text, sought.ignores_case);
+}
+
+static const char *why_not_result(walk *state, const mw_derivation *derivation, mw_text_piece sought)
+{
+    const mw_expr *expr = derivation->expr;
+    mw_text_piece inner = sought;
+    if (mw_pass_inwards(derivation, &inner)) {
+        const char *reason = mw_is_one_of(expr, "UPPER LOWER INITCAP") ? why_not_recased(state, expr, sought)
+                             : mw_is_one_of(expr, "LTRIM RTRIM")       ? why_not_trimmed(state, expr, sought)
+                             : mw_is_one_of(expr, "SUBSTR")            ? why_not_part_of_date(state, derivation, sought)
+                                                                       : NULL;
+        return reason ?: why_not_cases(state, &derivation->operands[0], inner);
+    }
+    if (!mw_is_one_of(expr, "|| CONCAT LPAD RPAD REVERSE REPLACECHR REPLACESTR"))
+        return why_not_spelt(state, expr, sought);
+    const char *reason = mw_is_one_of(expr, "REPLACECHR")  ? why_not_replaced(state, expr, sought)
+                         : mw_is_one_of(expr, "|| CONCAT") ? why_not_joined(state, expr, sought)
+                                                           : NULL;
+    return reason ?: why_not_gathered(state, derivation, sought);
+}
+
+static const char *why_not_unknown(walk *state, const mw_unknown *unknown, mw_text_piece sought)
 {
     if (unknown->type.type != MW_STRING || !takes_step(state))
         return NULL;
@@ -330,6 +338,12 @@ const char *mw_why_not_text(mw_reader *reader, const mw_unknown *unknown, const 
     /* Short of a whole gap, a point that is not alone stands for other spellings of its own text. */
     if (!point->is_alone && point->is_other)
         return NULL;
-    piece whole = {.text = point->value.text, .at_start = true, .at_end = true, .ignores_case = !point->is_alone};
+    mw_text_piece whole = {
+        .text = point->value.text, .at_start = true, .at_end = true, .ignores_case = !point->is_alone};
     return why_not_unknown(&(walk){.reader = reader, .arena = reader->logic->arena}, unknown, whole);
+}
+
+const char *mw_why_not_inside(mw_reader *reader, const mw_cases *text, mw_str part)
+{
+    return why_not_cases(&(walk){.reader = reader, .arena = reader->logic->arena}, text, (mw_text_piece){.text = part});
 }

@@ -72,6 +72,12 @@ static mw_trend trend_of_date(const mw_expr *expr, bool has_time)
                       .drift = drift_by(order_with(mw_fixed_argument(expr, 2), 0), false)};
 }
 
+bool mw_counts_days_or_less(const mw_expr *expr)
+{
+    return mw_is_one_of(expr, "DATE_DIFF") && mw_fixed_argument(expr, 2) &&
+           *(const mw_date_part *)expr->prepared >= MW_DAY;
+}
+
 static mw_trend trend_of_port(const mw_step *step, mw_type from, mw_type to)
 {
     mw_type common;
@@ -96,6 +102,9 @@ mw_trend mw_trend_of(const mw_unknown *unknown)
         return trend_of_port(derivation->step, from, unknown->type.type);
     if (mw_type_is_numeric(from) && mw_type_is_numeric(expr->type))
         return trend_of_number(derivation);
+    /* Centuries apart, a time with nanoseconds is rounded in another way than its neighbours. */
+    if (from == MW_DATE && mw_counts_days_or_less(expr))
+        return (mw_trend){.direction = derivation->subject ? -1 : 1};
     if (derivation->subject)
         return (mw_trend){0};
     if (mw_type_is_date(from))
