@@ -121,6 +121,7 @@ static void a_dead_condition_is_reported_with_its_reason(void **state)
         {"IIF(i > 0, 1, 0) + IIF(j > 0, 1, 0) > 2", "never true"},
         {"d * x < 0 AND d > 0 AND x > 0", "cannot all"},
         {"i * j > 100 AND i > 0 AND j > 0 AND i < 10 AND j < 10", "cannot all"},
+        {"d - i > 0 AND d < i", "cannot both"},
         {"d - x > 0 AND d < x", "cannot both"},
         {"DATE_DIFF(t, day, 'DD') < 0 AND t > day", "cannot both"},
         {"REPLACESTR(0, UPPER(s), '-', NULL) = 'ab'", "UPPER never"},

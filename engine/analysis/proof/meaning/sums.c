@@ -182,7 +182,6 @@ static void relate_bounds(const operation *self)
     }
 }
 
-/* As a comparison sees it, before arithmetic makes it a double. */
 static mw_cases unwidened(mw_reader *reader, const mw_cases *operand)
 {
     mw_cases cases = {0};
@@ -203,12 +202,13 @@ static bool is_widened(const mw_cases *operand)
 static void relate_sign_to_order(const operation *self)
 {
     const mw_cases *operands = self->operands;
-    mw_cases left = unwidened(self->reader, &operands[0]), right = unwidened(self->reader, &operands[1]);
-    /* Two numbers may become one double. */
-    unsigned may_vanish = is_widened(&operands[0]) || is_widened(&operands[1]) ? MW_SAME : 0;
+    /* Two exact numbers are compared exactly, but may become one double when they are subtracted. */
+    bool may_vanish = is_widened(&operands[0]) && is_widened(&operands[1]);
+    mw_cases left = may_vanish ? unwidened(self->reader, &operands[0]) : operands[0];
+    mw_cases right = may_vanish ? unwidened(self->reader, &operands[1]) : operands[1];
     for (unsigned order = MW_BELOW; order <= MW_ABOVE; order *= 2)
         imply(self, mw_compare_cases(self->reader, &left, &right, order),
-              result_compares(self, order | may_vanish, zero));
+              result_compares(self, may_vanish ? order | MW_SAME : order, zero));
 }
 
 /* With a constant, arithmetic has a link that says all this and more. */
