@@ -160,19 +160,19 @@ static void a_mapplet_gets_its_callers_invented_rows(void **state)
 }
 
 /* Only the designer knows the file's name, so it makes one for the fixture to replace. */
-static void remember(const char *command, int version)
+static void remember(const char *command)
 {
     invent_for(ORDERS ROUTE RATES("file='rates.csv'"));
     quit("q");
     assert_exits(0, "f=$(ls " REMEMBERED ") && %s <'%s' >$f", command,
-                 project_path(text_of("tests/fixtures/remembered-%d.sources", version)));
+                 project_path("tests/fixtures/remembered-1.sources"));
     write_file("rates_copy.csv", "rate\nhigh\n");
 }
 
 static void format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_it(void **state)
 {
     (void)state;
-    remember("cat", 1);
+    remember("cat");
     write_file("given.csv", "id,country,amount\n1,France,2\n");
     terminal_start("mapwright m.xml");
     assert_shows("invented rows, stand-in · ✓ valid · all 3 rows");
@@ -194,11 +194,11 @@ static void format_1_opens_and_a_run_names_its_stand_in_unless_source_overrules_
 static void a_file_of_a_later_version_or_a_damaged_one_is_left_alone(void **state)
 {
     (void)state;
-    remember("sed 1s/2/9/", 2);
+    remember("sed 1s/1/9/");
     terminal_start("mapwright m.xml");
     assert_shows("later");
     quit("q");
-    assert_exits(0, "sed -i '1s/9/2/; 6,$d' " REMEMBERED);
+    assert_exits(0, "sed -i '1s/9/1/; 6,$d' " REMEMBERED);
     const char *damaged = shell("cat " REMEMBERED).out;
     terminal_start("mapwright m.xml");
     assert_shows("damaged");
@@ -252,7 +252,7 @@ static void a_saved_variable_stays_out_of_a_test(void **state)
 static void a_kept_value_outlasts_a_type_or_a_port_and_a_move(void **state)
 {
     (void)state;
-    remember("cat", 2);
+    remember("cat");
     assert_exits(0, "sed -i \"s/'12'/'6'/; s/'amount'/'sum'/\" m.xml");
     terminal_start("mapwright m.xml");
     assert_shows("7 │ France +│ +[0-9]"); /* the search has filled the new port */
@@ -271,7 +271,7 @@ static void rows_that_another_designer_changed_are_not_lost(void **state)
 {
     (void)state;
     invent_for(ORDERS ROUTE);
-    assert_exits(0, "cat '%s' >$(ls " REMEMBERED ")", project_path("tests/fixtures/remembered-2.sources"));
+    assert_exits(0, "cat '%s' >$(ls " REMEMBERED ")", project_path("tests/fixtures/remembered-1.sources"));
     terminal_keys("Vs");
     assert_shows("Saved");
     assert_exits(0, "grep Korea " REMEMBERED);

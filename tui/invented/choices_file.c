@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 2, FILE_SIZE_MAX = 64 << 20 };
-enum { SOURCE, READS, FILE_PATH, CLOSED, ROWS, MATCHED, FIELDS, FIELDS_OF_VERSION_1 = MATCHED };
+enum { FORMAT_VERSION = 1, FILE_SIZE_MAX = 64 << 20 };
+enum { SOURCE, READS, FILE_PATH, CLOSED, ROWS, MATCHED, FIELDS };
 
 static const char format_name[] = "mapwright sources ";
 static const char *const headings[FIELDS] = {"source", "reads", "file", "closed", "rows", "matched"};
@@ -20,7 +20,7 @@ static bool is_word(mw_str cell, const char *word)
     return cell.data && mw_str_equal(cell, mw_str_of(word));
 }
 
-static bool read_record(mw_arena *arena, const mw_str *cells, size_t fields, choices_file *read)
+static bool read_record(mw_arena *arena, const mw_str *cells, choices_file *read)
 {
     if (!cells[SOURCE].data)
         return false;
@@ -34,7 +34,7 @@ static bool read_record(mw_arena *arena, const mw_str *cells, size_t fields, cho
                             .rows = cells[ROWS].data,
                             .is_invented = is_word(cells[READS], "invented"),
                             .is_closed = is_word(cells[CLOSED], "yes"),
-                            .matches_real = cells[ROWS].data && (fields <= MATCHED || !is_word(cells[MATCHED], "no"))};
+                            .matches_real = cells[ROWS].data && !is_word(cells[MATCHED], "no")};
     MW_PUSH(arena, &read->choices, choice);
     mw_test_table rows;
     mw_error error;
@@ -42,17 +42,17 @@ static bool read_record(mw_arena *arena, const mw_str *cells, size_t fields, cho
            mw_test_table_read(arena, choice.rows, MW_INVENTED_NULL, &rows, &error) == MW_OK;
 }
 
-static bool read_records(mw_arena *arena, const char *csv, size_t fields, choices_file *read)
+static bool read_records(mw_arena *arena, const char *csv, choices_file *read)
 {
     mw_test_table table;
     mw_error error;
-    if (mw_test_table_read(arena, csv, NULL, &table, &error) != MW_OK || table.header.count != fields)
+    if (mw_test_table_read(arena, csv, NULL, &table, &error) != MW_OK || table.header.count != FIELDS)
         return false;
-    for (size_t i = 0; i < fields; i++)
+    for (size_t i = 0; i < FIELDS; i++)
         if (strcmp(table.header.items[i], headings[i]) != 0)
             return false;
     MW_EACH (row, &table.rows)
-        if (!read_record(arena, *row, fields, read))
+        if (!read_record(arena, *row, read))
             return false;
     return true;
 }
@@ -74,7 +74,7 @@ const char *choices_file_read(mw_arena *arena, const char *path, choices_file *r
     if (version > FORMAT_VERSION)
         return mw_printf(arena, "%s is from a later version of Mapwright", path);
     if (version < 1 || *rest != '\n' || strlen(text) != size || text[size - 1] != '\n' ||
-        !read_records(arena, rest + 1, version == 1 ? FIELDS_OF_VERSION_1 : FIELDS, read))
+        !read_records(arena, rest + 1, read))
         return mw_printf(arena, "%s is damaged", path);
     return NULL;
 }
