@@ -48,8 +48,8 @@ static void *keep_drawing(void *argument)
         int used = draw(bar->progress, bar->things);
         widest = MW_MAX(widest, used);
     }
-    if (widest)
-        fprintf(stderr, "\r%*s\r", widest, "");
+    if (widest) /* the terminal shows Ctrl-C after the bar */
+        fprintf(stderr, "\r%*s\r", widest + (int)strlen("^C"), "");
     return NULL;
 }
 
