@@ -57,6 +57,17 @@ static void add_way_to(question *self, const mw_expr *parent, size_t place)
         add_premise(self, (mw_premise){.expr = children[i], .is_denied = true});
 }
 
+static void add_part_premises(question *self, const mw_goal *goal)
+{
+    for (const mw_trail *at = goal->trail; at->parent && self->premises.count < MOST_PREMISES; at = at->parent)
+        add_way_to(self, at->parent->expr, at->place);
+    const mw_expr *part = goal->trail->expr;
+    if (goal->form == MW_GOAL_ARM)
+        add_way_to(self, part, goal->place);
+    if (goal->form == MW_GOAL_OPERAND && goal->is_listed)
+        add_premise(self, (mw_premise){.expr = compared_by(self->arena, part, goal->place, goal->range.parts)});
+}
+
 static const char *why_never_chosen(mw_arena *arena, const mw_expr *chooser, size_t arm)
 {
     const mw_value *index = mw_chooser_of(chooser) == MW_BY_CHOOSE ? mw_fixed_value(chooser->operands[0]) : NULL;
@@ -80,12 +91,7 @@ const char *mw_why_dead(mw_arena *arena, mw_refuter *refuter, const mw_goal *goa
             stream = goal->node->inputs.items[i]->stream;
     if (goal->form == MW_GOAL_DROP)
         add_premise(&self, (mw_premise){.expr = goal->output->condition, .is_denied = true});
-    const mw_trail *trail = goal->trail;
-    for (; trail && trail->parent && self.premises.count < MOST_PREMISES; trail = trail->parent)
-        add_way_to(&self, trail->parent->expr, trail->place);
-    if (goal->form == MW_GOAL_ARM)
-        add_way_to(&self, goal->trail->expr, goal->place);
-    if (goal->form == MW_GOAL_OPERAND && goal->is_listed)
-        add_premise(&self, (mw_premise){.expr = compared_by(arena, goal->trail->expr, goal->place, goal->range.parts)});
+    if (goal->trail)
+        add_part_premises(&self, goal);
     return stream ? mw_refute(refuter, stream, self.premises.items, self.premises.count) : NULL;
 }
