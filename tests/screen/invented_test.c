@@ -72,6 +72,20 @@ static void one_key_serves_all_unreadable_sources_and_the_rows_follow_typing(voi
     assert_shows("Why, on invented rows");
 }
 
+static void a_dynamic_source_gets_the_columns_that_are_named_behind_it(void **state)
+{
+    (void)state;
+    invent_for("<source name='s' file='in/s.csv' dynamic='true'/>"
+               "<filter name='f'><input from='s'/><condition>city = 'Lima' AND qty = 77</condition></filter>"
+               "<target name='t' file='t.csv'><input from='f'/></target>");
+    assert_shows("Lima.* 77");
+    terminal_keys("N");
+    assert_shows("Change the rows");
+    terminal_keys("<Enter>");
+    assert_shows("Rows of s");
+    assert_shows("Lima.* 77");
+}
+
 static void a_run_never_takes_invented_rows(void **state)
 {
     (void)state;
@@ -297,6 +311,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         screen_test(one_key_serves_all_unreadable_sources_and_the_rows_follow_typing),
+        screen_test(a_dynamic_source_gets_the_columns_that_are_named_behind_it),
         screen_test(a_run_never_takes_invented_rows),
         screen_test(rows_changed_by_hand_stay_through_renames_and_openings),
         screen_test(one_key_keeps_a_test_and_one_undoes_it),

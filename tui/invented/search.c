@@ -43,8 +43,9 @@ static bool meets_real_values(const row_search *own, const mw_plan *real)
 }
 
 /* Returns whether it left out rows that the search had added. */
-static bool take_rows(row_search *own, const mw_invented_source *found, bool matches_real)
+static bool take_rows(row_search *own, const mw_invented_source *found, const mw_plan *real, bool matches_real)
 {
+    const mw_node *node = real->nodes.items[found->node->index]; /* found->node may list ports that the mapping lacks */
     invented_source *source = invented_rows_find(own->rows, found->node);
     mw_test_table cells;
     mw_error error;
@@ -53,9 +54,9 @@ static bool take_rows(row_search *own, const mw_invented_source *found, bool mat
     bool is_cut = source->is_closed && cells.rows.count > source->by_hand.cells.rows.count;
     if (is_cut)
         cells.rows.count = source->by_hand.cells.rows.count;
-    port_table before = port_table_fit(&own->arena, &source->shown, found->node, false);
+    port_table before = port_table_fit(&own->arena, &source->shown, node, false);
     own->has_other_rows |= source->shown.matches_real != matches_real;
-    source->shown = port_table_of(&own->rows->arena, cells, found->node);
+    source->shown = port_table_of(&own->rows->arena, cells, node);
     source->shown.matches_real = matches_real;
     own->has_other_rows |=
         strcmp(port_table_csv(&own->arena, &before), port_table_csv(&own->arena, &source->shown)) != 0;
@@ -96,7 +97,7 @@ static void find_rows(row_search *own, const mw_plan *real)
     own->coverage = own->invention->coverage;
     bool is_cut = false, matches_real = meets_real_values(own, real);
     MW_EACH (found, &own->invention->sources)
-        is_cut |= take_rows(own, found, matches_real);
+        is_cut |= take_rows(own, found, real, matches_real);
     if (is_cut)
         count_branches_again(own, real);
 }

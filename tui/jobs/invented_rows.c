@@ -70,7 +70,7 @@ invented_source *invented_rows_find(const invented_rows *rows, const mw_node *so
 const mw_node *invented_node(const invented_source *source, const mw_plan *plan)
 {
     const mw_node *node = source->use == USE_INVENTED ? source_ref_find(source->ref, plan) : NULL;
-    return node && mw_endpoint_of(node)->ports.count ? node : NULL;
+    return node && mw_can_invent_for(node) ? node : NULL;
 }
 
 /* The ids of a mapplet's ports are those of another document. */
@@ -97,7 +97,7 @@ static size_t column_of(const port_table *table, const mw_node *source, const mw
 port_table port_table_fit(mw_arena *arena, const port_table *table, const mw_node *source, bool skips_new)
 {
     const mw_ports *ports = &mw_endpoint_of(source)->ports;
-    size_t *columns = MW_NEW_ARRAY(arena, size_t, ports->count);
+    size_t *columns = MW_NEW_ARRAY(arena, size_t, ports->count + table->cells.header.count);
     mw_test_table cells = {0};
     MW_EACH (port, ports) {
         size_t column = column_of(table, source, *port);
@@ -106,6 +106,11 @@ port_table port_table_fit(mw_arena *arena, const port_table *table, const mw_nod
         columns[cells.header.count] = column;
         MW_PUSH(arena, &cells.header, mw_strdup(arena, (*port)->name));
     }
+    for (size_t i = 0; mw_endpoint_of(source)->is_open && i < table->cells.header.count; i++)
+        if (!table->ports[i] && !mw_ports_find(ports, table->cells.header.items[i])) {
+            columns[cells.header.count] = i;
+            MW_PUSH(arena, &cells.header, mw_strdup(arena, table->cells.header.items[i]));
+        }
     MW_EACH (row, &table->cells.rows) {
         mw_str *fitted = MW_NEW_ARRAY(arena, mw_str, cells.header.count);
         for (size_t i = 0; i < cells.header.count; i++)
@@ -120,6 +125,7 @@ port_table invented_rows_to_pin(mw_arena *arena, const invented_source *entry, c
     const port_table *kept = &entry->by_hand;
     const mw_ports *ports = &mw_endpoint_of(source)->ports;
     port_table shown = port_table_fit(arena, &entry->shown, source, false);
+    shown.cells.header.count = ports->count;
     size_t kept_width = kept->cells.header.count, *places = MW_NEW_ARRAY(arena, size_t, kept_width);
     port_table table = {.cells.header = shown.cells.header,
                         .ports = MW_NEW_ARRAY(arena, uint32_t, ports->count + kept_width),

@@ -41,7 +41,8 @@ invented_source *invented_rows_find(const invented_rows *rows, const mw_node *so
 
 /* The node that the rows stand for in this plan; NULL when it has none, or reads its own data. */
 const mw_node *invented_node(const invented_source *source, const mw_plan *plan);
-/* A table of the source's ports as they are now. One that has no column gets NULLs, or with `skips_new` no column. */
+/* A table of the source's ports as they are now. One that has no column gets NULLs, or with `skips_new` no column.
+ * A dynamic source whose file is unknown keeps the table's further columns, after those. */
 port_table port_table_fit(mw_arena *arena, const port_table *table, const mw_node *source, bool skips_new);
 /* The rows on screen, to be kept by hand. A cell that was kept before stays, even if its port cannot hold it now, and
  * the columns of ports that are gone follow the others: an undo may bring either back. */

@@ -1,5 +1,6 @@
 #include "tui/workspace/unread_source.h"
 
+#include "engine/analysis/invent/invent.h"
 #include "engine/io/formats/database/database.h"
 #include "engine/model/plan/outermost.h"
 #include "tui/workspace/counts.h"
@@ -52,7 +53,7 @@ unread_source unread_source_find(designer *app)
 
 bool could_have_invented_rows(const mw_node *node)
 {
-    return source_can_be_referred_to(node) && !node_is_invented(node) && mw_endpoint_of(node)->ports.count;
+    return source_can_be_referred_to(node) && !node_is_invented(node) && mw_can_invent_for(node);
 }
 
 bool invention_is_offered(designer *app)

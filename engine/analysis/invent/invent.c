@@ -127,6 +127,11 @@ static mw_status invent(mw_invention *self, const mw_invent_options *options)
     return draft ? MW_OK : MW_FAILED;
 }
 
+bool mw_can_invent_for(const mw_node *source)
+{
+    return mw_endpoint_of(source)->ports.count || (mw_endpoint_of(source)->is_open && !source->owner);
+}
+
 mw_invention *mw_invent(const mw_invent_options *options)
 {
     mw_invention *self = mw_calloc(1, sizeof *self);

@@ -39,6 +39,8 @@ typedef struct mw_invention {
     uint64_t rejected;    /* by that run */
 } mw_invention;
 
+/* The source has ports, or is dynamic and gets some. */
+bool mw_can_invent_for(const mw_node *source);
 /* Never NULL. The same mapping, bindings and day give the same rows. It writes nothing, and its work is bounded. */
 mw_invention *mw_invent(const mw_invent_options *options);
 /* Accepts NULL. */
