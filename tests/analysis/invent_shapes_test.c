@@ -104,7 +104,7 @@ static const shape shapes[] = {
     {"a narrow port before a fixed width", SOURCE(STRING("full_name"))
      "<target name='t' file='t.csv'>" FROM("s") "<port name='full_name' type='string' precision='6'/></target>"
      "<target name='w' file='w.txt' format='fixed-width'>" FROM("s") "<port name='full_name' width='8'/></target>",
-     2, 0, NULL},
+     2, 0, "Maria\nJames\nAisha"},
     {"a count that a control file has", SALES OTHER_SOURCE("control", INTEGER("expected"))
      "<aggregator name='a'>" FROM("s") OUTPUT("n", "COUNT(*)") "</aggregator>"
      "<lookup name='l'>" FROM("a") "<input group='table' from='control'/>" CONDITION("n = expected") "</lookup>",

@@ -3,6 +3,7 @@
 #include "engine/analysis/invent/search.h"
 
 #include "engine/analysis/invent/values/name_meaning.h"
+#include "engine/base/utf8.h"
 #include "engine/io/endpoint/source_file.h"
 #include "engine/kinds/matching/match.h"
 #include "engine/value/numbers/arithmetic.h"
@@ -57,11 +58,10 @@ static bool is_key(mw_inventor *inventor, const mw_draft_source *source, size_t 
     return mw_meaning_of_name(&inventor->scratch, source->ports->items[column]->name).content == MW_HOLDS_KEY;
 }
 
-static bool try_plausible_value(mw_inventor *inventor, mw_row_place place, size_t column, size_t number)
+static bool try_value(mw_inventor *inventor, mw_row_place place, size_t column, mw_value value)
 {
     const mw_draft *draft = inventor->draft;
     const mw_draft_source *source = &draft->sources[place.source];
-    mw_value value = mw_plausible_cell(source, column, number);
     if (!mw_settle_value(&inventor->scratch, source, column, &value) ||
         mw_value_same(&value, &mw_row_at(draft, place)->cells[column].value) ||
         (is_in_other_row(draft, place, column, &value) && is_key(inventor, source, column)))
@@ -74,19 +74,31 @@ static bool try_plausible_value(mw_inventor *inventor, mw_row_place place, size_
     return mw_attempt_finish(inventor, &attempt);
 }
 
+/* New rows copy a value that had to be made to fit. The row's own may fit too, if it is as short. */
+static mw_value fitted_value(mw_inventor *inventor, const mw_value *copied, mw_value plausible, size_t row)
+{
+    if (copied->type == MW_STRING && plausible.type == MW_STRING)
+        return mw_string(mw_str_trim(mw_utf8_prefix(plausible.text, mw_utf8_length(copied->text))));
+    mw_value stepped = mw_stepped(&inventor->viewer, copied, (int)row);
+    return mw_is_null(&stepped) ? plausible : stepped;
+}
+
 static void restore_cell(mw_inventor *inventor, mw_row_place place, size_t column)
 {
     const mw_draft_source *source = &inventor->draft->sources[place.source];
-    const mw_draft_row *row = mw_row_at(inventor->draft, place);
-    const mw_cell *cell = &row->cells[column];
-    size_t number = row->number;
-    if (row->is_fixed || cell->mark == MW_CELL_SHAPED || !mw_is_null(&source->usual[column]))
+    const mw_draft_row row = *mw_row_at(inventor->draft, place);
+    const mw_cell cell = row.cells[column];
+    if (row.is_fixed || !mw_is_null(&source->usual[column]))
         return;
+    mw_value plausible = mw_plausible_cell(source, column, row.number);
+    bool repeats = is_in_other_row(inventor->draft, place, column, &cell.value);
     inventor->viewer.work += inventor->draft->tables[place.source].count;
-    bool repeats_key = cell->mark == MW_CELL_FREE && is_in_other_row(inventor->draft, place, column, &cell->value) &&
-                       is_key(inventor, source, column);
-    if (!try_plausible_value(inventor, place, column, number) && repeats_key)
-        try_plausible_value(inventor, place, column, MW_FIRST_SPARE_NUMBER + number);
+    if (cell.mark == MW_CELL_SHAPED && repeats && place.row)
+        try_value(inventor, place, column, fitted_value(inventor, &cell.value, plausible, place.row));
+    if (cell.mark == MW_CELL_SHAPED || try_value(inventor, place, column, plausible))
+        return;
+    if (cell.mark == MW_CELL_FREE && repeats && is_key(inventor, source, column))
+        try_value(inventor, place, column, mw_plausible_cell(source, column, MW_FIRST_SPARE_NUMBER + row.number));
 }
 
 static void restore_values(mw_inventor *inventor)
@@ -184,7 +196,7 @@ static bool is_ordinary(mw_inventor *inventor, mw_row_place place)
         const mw_value *value = &cells[i].value;
         bool is_odd = mw_is_null(value) || (mw_type_is_numeric(value->type) && mw_to_double(value) < 0) ||
                       (value->type == MW_STRING && !mw_str_trim(value->text).size);
-        if (is_odd && cells[i].mark == MW_CELL_NEEDED)
+        if (is_odd && cells[i].mark != MW_CELL_FREE)
             return false;
     }
     MW_EACH (rejection, &inventor->recording->rejections)
