@@ -43,8 +43,8 @@ static bool try_value(choosing *self, mw_value value, unsigned refinements)
             return false;
     MW_PUSH(viewer->arena, &self->tried, value);
     const mw_cell_wish *refusing = self->newest;
-    while (refusing && mw_grants(viewer, refusing->wish, &value))
-        refusing = earlier_wish(self, refusing);
+    while (mw_grants(viewer, refusing->wish, &value) && (refusing = earlier_wish(self, refusing)))
+        continue;
     bool is_negative = mw_type_is_numeric(value.type) && mw_to_double(&value) < 0;
     if (!refusing && is_negative && !mw_takes_liberty(self->pursuit, MW_GOES_NEGATIVE)) {
         self->has_shunned_negative = true;

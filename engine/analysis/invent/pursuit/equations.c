@@ -49,7 +49,7 @@ static bool find_unknowns(equations *self, const mw_expr *expr, unsigned *used)
 /* Returns whether two terms have two unknowns in common. */
 static bool find_planes(equations *self, const mw_expr *junction)
 {
-    unsigned used[MOST_TERMS];
+    unsigned used[MOST_TERMS] = {0};
     bool is_coupled = false;
     for (size_t i = 0; i < junction->child_count && self->plane_count < MOST_TERMS; i++) {
         const mw_expr *term = junction->operands[i];

@@ -184,9 +184,9 @@ mw_lead mw_follow_slot(mw_viewer *viewer, mw_frame frame, uint32_t slot)
             return step_lead(recorder, lead);
         if (origin && origin->kind->role == MW_SOURCE)
             return column_lead(lead, &mw_endpoint_of(origin)->ports, MW_LEAD_CELL);
-        if (origin && origin->parsing && scene->before && mw_port_in_slot(&origin->own_ports, lead.slot))
+        if (origin && origin->parsing && scene->via && mw_port_in_slot(&origin->own_ports, lead.slot))
             return column_lead(lead, &origin->own_ports, MW_LEAD_PARSED);
-        if (origin && origin->ranking && scene->before && origin->ranking->place_slot == lead.slot)
+        if (origin && origin->ranking && scene->via && origin->ranking->place_slot == lead.slot)
             return end_at(lead, MW_LEAD_PLACE);
         if (origin && is_aggregate(origin, lead.slot))
             return end_at(lead, MW_LEAD_AGGREGATE);
