@@ -144,7 +144,7 @@ static mw_draft_source describe_source(mw_arena *arena, const mw_invent_options 
         if ((mw_element_is(*child, "source-filter") || mw_element_is(*child, "query")) && (*child)->text)
             take_constants(arena, &source, (*child)->text, usual);
     source.usual = usual;
-    source.plausible = MW_NEW_ARRAY(arena, mw_value *, source.ports->count);
+    source.plausible = MW_NEW_ARRAY(arena, mw_value *, MW_PLAUSIBLE_NUMBERS);
     find_order(arena, &source);
     return source;
 }

@@ -81,9 +81,10 @@ uint64_t mw_draft_hash(const mw_draft *draft)
 mw_value mw_plausible_cell(const mw_draft_source *source, size_t column, size_t number)
 {
     mw_arena *arena = (mw_arena *)&source->node->plan->arena;
-    if (!source->plausible[column])
-        source->plausible[column] = MW_NEW_ARRAY(arena, mw_value, MW_PLAUSIBLE_NUMBERS);
-    mw_value *value = &source->plausible[column][number % MW_PLAUSIBLE_NUMBERS];
+    mw_value **row = &source->plausible[number % MW_PLAUSIBLE_NUMBERS];
+    if (!*row)
+        *row = MW_NEW_ARRAY(arena, mw_value, source->ports->count);
+    mw_value *value = &(*row)[column];
     if (mw_is_null(value))
         *value = mw_plausible_value(arena, source->ports->items[column], number % MW_PLAUSIBLE_NUMBERS);
     return *value;

@@ -14,7 +14,7 @@ typedef struct mw_draft_source {
     bool is_partial;       /* it is real, and has more than was read */
     mw_value file_name;    /* for the port that has it */
     const mw_value *usual; /* by column: what every row starts with, or NULL for a plausible value */
-    mw_value **plausible;  /* by column and number, as far as they have been asked for */
+    mw_value **plausible;  /* by number and column, as far as they have been asked for */
     mw_columns order;      /* that its rows are sorted by */
 } mw_draft_source;
 
