@@ -32,6 +32,7 @@ typedef struct mw_goal {
     mw_goal_form form;
     mw_branch branch; /* with no `what` unless it is listed */
     bool is_listed;   /* for users; the others only make invented rows better */
+    bool is_aim;      /* the search for rows is asked to meet it before all others */
     bool is_natural;  /* ordinary rows meet it, as they do IS_DATE */
     bool must_decide; /* the terms around the part leave the whole condition to it */
     const mw_node *node;

@@ -95,13 +95,29 @@ static mw_pursuit new_pursuit(mw_inventor *inventor, mw_attempt *attempt, const 
                         .mark = attempt->goal && attempt->goal->is_natural ? MW_CELL_SHAPED : MW_CELL_NEEDED};
 }
 
+bool mw_attempt_change(mw_inventor *inventor, mw_attempt *attempt, unsigned liberties,
+                       bool (*pursue)(mw_pursuit *pursuit, const void *context), const void *context)
+{
+    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, liberties);
+    pursuit.licence.adds_rows = true;
+    attempt->is_changed = pursue(&pursuit, context) && mw_make_changes(&pursuit, attempt->draft, attempt->placing);
+    return attempt->is_changed;
+}
+
+typedef struct cloning {
+    const mw_scene *scene;
+    const mw_slots *keys;
+} cloning;
+
+static bool pursue_clone(mw_pursuit *pursuit, const void *context)
+{
+    const cloning *self = context;
+    return mw_pursue_companion(pursuit, self->scene, self->keys);
+}
+
 bool mw_attempt_clone(mw_inventor *inventor, mw_attempt *attempt, const mw_scene *scene, const mw_slots *keys)
 {
-    mw_pursuit pursuit = new_pursuit(inventor, attempt, inventor->recording, 0);
-    pursuit.licence.adds_rows = true;
-    attempt->is_changed =
-        mw_pursue_companion(&pursuit, scene, keys) && mw_make_changes(&pursuit, attempt->draft, attempt->placing);
-    return attempt->is_changed;
+    return mw_attempt_change(inventor, attempt, 0, pursue_clone, &(cloning){scene, keys});
 }
 
 /* One round's work: the goal, or else a mishap, or else a goal that has been lost. */
@@ -305,7 +321,10 @@ static verdict judge_goal(rounds *self)
 static verdict judge_aborts(rounds *self)
 {
     const mw_mishaps *aborts = &self->recording->aborts;
-    if (!aborts->count)
+    const mw_goal *goal = self->attempt->goal;
+    bool is_wanted = goal && goal->branch.reach == MW_ABORTS && aborts->count &&
+                     aborts->items[0].abort->trail->parent == goal->trail;
+    if (!aborts->count || is_wanted) /* a real run would end at the first */
         return IS_GOOD;
     const mw_mishap *abort = chosen_mishap(self, aborts);
     note_obstacle(self, "the rows that reach it abort the run", abort);

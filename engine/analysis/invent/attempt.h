@@ -51,6 +51,9 @@ void mw_inventor_free(mw_inventor *inventor);
 bool mw_must_stop(const mw_inventor *inventor);
 
 void mw_attempt_start(mw_inventor *inventor, mw_attempt *attempt);
+/* Makes the changes that one pursuit finds in the inventor's recording, before any round. */
+bool mw_attempt_change(mw_inventor *inventor, mw_attempt *attempt, unsigned liberties,
+                       bool (*pursue)(mw_pursuit *pursuit, const void *context), const void *context);
 /* Adds an own row that goes the way of this one and agrees with it in `keys`, which may be NULL. */
 bool mw_attempt_clone(mw_inventor *inventor, mw_attempt *attempt, const mw_scene *scene, const mw_slots *keys);
 /* Returns whether the inventor has taken the attempt's rows, and a new recording with them. */

@@ -20,8 +20,23 @@ static void allow_polish(mw_inventor *inventor)
     inventor->recorder->deadline = mw_deadline_in(POLISH_SECONDS);
 }
 
+static void take_aims(mw_arena *arena, const mw_goals *goals, const mw_invent_options *options)
+{
+    mw_name_index aims = {0};
+    for (size_t i = 0; i < options->aim_count; i++)
+        mw_name_index_add(arena, &aims, mw_branch_key(arena, options->aims[i].at, options->aims[i].what), i);
+    for (size_t i = 0; aims.count && i < goals->list.count; i++) {
+        mw_goal *goal = goals->list.items[i];
+        goal->is_aim = goal->is_listed &&
+                       mw_name_index_find(&aims, mw_str_of(mw_branch_key(arena, goal->branch.at, goal->branch.what)),
+                                          &(size_t){0});
+        goal->branch.kind = goal->is_aim ? MW_BRANCH_TARGET : goal->branch.kind;
+    }
+}
+
 static void search(mw_inventor *inventor, const mw_invent_options *options)
 {
+    take_aims(&inventor->recorder->plan->arena, inventor->goals, options);
     mw_meet_goals(inventor, options->progress);
     allow_polish(inventor);
     mw_trim_rows(inventor);
@@ -29,7 +44,9 @@ static void search(mw_inventor *inventor, const mw_invent_options *options)
     mw_make_rows_ordinary(inventor);
     allow_polish(inventor);
     if (options->is_thorough)
-        mw_add_odd_rows(inventor);
+ mw_add_odd_rows(inventor);
+ if (options->is_thorough || options->aim_count)
+ mw_add_near_matches(inventor);
     allow_polish(inventor);
     mw_move_missing_keys(inventor);
     mw_arrange_rows(inventor);

@@ -15,8 +15,11 @@ typedef struct mw_invent_options {
     /* For some of those sources: rows that stay as they are, and come before any new ones. Each is CSV as in
      * mw_invented_source; a column that names no port is ignored, and a port with no column gets invented values. */
     mw_binding_list kept;
-    const char *folder;        /* where files of the rows will lie, for a port that holds a file's name; or NULL */
-    bool is_thorough;          /* more rows, to tell versions apart: each term and list item, NULLs and odd values */
+    const char *folder; /* where files of the rows will lie, for a port that holds a file's name; or NULL */
+    bool is_thorough;   /* more rows, to tell versions apart: each term and list item, NULLs and odd values */
+    /* Branches to reach before all others, even at their cost. One that is an ABORT is the only one to be reached. */
+    const mw_branch *aims;
+    size_t aim_count;
     uint64_t budget;           /* for the search, in values copied; 0 for the usual one */
     const atomic_bool *cancel; /* or NULL */
     mw_progress *progress;     /* its bytes count branches here; or NULL */

@@ -108,7 +108,7 @@ static const mw_scene *model_for(const search *self, const mw_attempt *attempt, 
 static bool is_worth_trying(const search *self, size_t index)
 {
     const mw_goal *goal = goal_at(self, index);
-    return !self->inventor->recording->is_met[index] && goal->branch.reach != MW_ABORTS &&
+    return !self->inventor->recording->is_met[index] && (goal->branch.reach != MW_ABORTS || goal->is_aim) &&
            !self->records[index].is_dead && !mw_must_stop(self->inventor);
 }
 
@@ -205,9 +205,12 @@ static void try_gambles(search *self, size_t index, size_t sweep)
 static size_t *goals_by_weight(search *self, size_t count)
 {
     size_t *order = MW_NEW_ARRAY(&self->arena, size_t, count), placed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (goal_at(self, i)->is_aim)
+            order[placed++] = i;
     for (mw_branch_kind kind = 0; kind <= MW_BRANCH_KINDS; kind++)
         for (size_t i = 0; i < count; i++)
-            if (goal_at(self, i)->branch.kind == kind)
+            if (goal_at(self, i)->branch.kind == kind && !goal_at(self, i)->is_aim)
                 order[placed++] = i;
     return order;
 }
@@ -235,6 +238,8 @@ void mw_meet_goals(mw_inventor *inventor, mw_progress *progress)
         start_on_goal(&self, order[i]);
         if (progress)
             progress->bytes_done += goal_at(&self, order[i])->is_listed;
+        if (goal_at(&self, order[i])->branch.reach == MW_ABORTS && goal_at(&self, order[i])->is_aim)
+            count = 0; /* no other goal counts in a run that aborts */
     }
     for (size_t sweep = 0; sweep < SWEEPS; sweep++)
         for (size_t i = 0; i < count; i++)

@@ -12,6 +12,8 @@ void mw_try_without_row(mw_inventor *inventor, mw_row_place place);
 void mw_make_rows_ordinary(mw_inventor *inventor);
 /* Adds rows like those that reach the targets, with NULLs, signs, fractions, padding and other letter case. */
 void mw_add_odd_rows(mw_inventor *inventor);
+/* Adds table rows that lie on the edge of each term of a match's condition. */
+void mw_add_near_matches(mw_inventor *inventor);
 /* Gives the rows that miss a real table, of which only the start was read, keys that the rest is unlikely to have. */
 void mw_move_missing_keys(mw_inventor *inventor);
 /* Moves what look like header and trailer records to the ends of their sources. */

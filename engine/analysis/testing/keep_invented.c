@@ -90,10 +90,16 @@ static mw_status invent_givens(keeper *self)
     const mw_invented_keeping *keeping = self->keeping;
     mw_bindings bindings;
     MW_TRY(mw_bind_test(self->arena, self->test, &(mw_bindings){0}, &bindings, self->error));
+    MW_VEC(mw_branch) aims = {0};
+    for (size_t i = 0; keeping->known && i < keeping->known->branches.count; i++)
+        if (keeping->known->branches.items[i].reach == MW_UNREACHED)
+            MW_PUSH(self->arena, &aims, keeping->known->branches.items[i]);
     mw_invention *invention = mw_invent(&(mw_invent_options){.document = keeping->document,
                                                              .bindings = &bindings,
                                                              .kept = keeping->kept,
                                                              .is_thorough = true,
+                                                             .aims = aims.items,
+                                                             .aim_count = aims.count,
                                                              .cancel = keeping->run.cancel,
                                                              .progress = keeping->run.progress});
     mw_status status = add_givens(self, invention);

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { VARIED_SETS_OF_SOURCE = 30, MOST_VARIED_SETS = 150 };
+enum { VARIED_SETS_OF_SOURCE = 30, MOST_VARIED_SETS = 150, MOST_AIMED_SETS = 24, AIMED_SET_BUDGET = 2000000 };
 
 typedef struct comparer {
     mw_comparing comparing;
@@ -85,16 +85,22 @@ static mw_status sort_sources(comparer *self)
     return MW_OK;
 }
 
-static mw_invention *invent(const comparer *self, mw_version version, mw_binding_list kept)
+static mw_invent_options options_for(const comparer *self, mw_version version)
 {
     const mw_comparing *comparing = &self->comparing;
-    return mw_invent(&(mw_invent_options){.document = comparing->options.documents[version],
-                                          .bindings = &comparing->bindings[version],
-                                          .sources = &self->invented_names[version],
-                                          .kept = kept,
-                                          .is_thorough = true,
-                                          .cancel = comparing->options.run.cancel,
-                                          .progress = comparing->options.run.progress});
+    return (mw_invent_options){.document = comparing->options.documents[version],
+                               .bindings = &comparing->bindings[version],
+                               .sources = &self->invented_names[version],
+                               .cancel = comparing->options.run.cancel,
+                               .progress = comparing->options.run.progress};
+}
+
+static mw_invention *invent(const comparer *self, mw_version version, mw_binding_list kept)
+{
+    mw_invent_options options = options_for(self, version);
+    options.kept = kept;
+    options.is_thorough = true;
+    return mw_invent(&options);
 }
 
 /* Returns how many there are, and notes those that no earlier set had. */
@@ -155,6 +161,31 @@ static mw_status try_variations(comparer *self, const mw_test_table *tables)
     return MW_OK;
 }
 
+/* Some branches rule out others, as a lookup on a constant does, or an ABORT. Each then gets rows of its own. */
+static mw_status try_aimed_sets(comparer *self, mw_version version, mw_invention *other)
+{
+    mw_comparing *comparing = &self->comparing;
+    const mw_coverage *coverage = &comparing->found->coverage[version];
+    mw_status status = MW_OK;
+    for (size_t i = 0, sets = 0; status == MW_OK && i < coverage->branches.count && sets < MOST_AIMED_SETS; i++) {
+        mw_branch aim = coverage->branches.items[i];
+        if (aim.reach != MW_UNREACHED && aim.reach != MW_ABORTS)
+            continue;
+        sets++;
+        mw_invent_options options = options_for(self, version);
+        options.aims = &aim;
+        options.aim_count = 1;
+        options.budget = AIMED_SET_BUDGET;
+        mw_invention *aimed = mw_invent(&options);
+        status = status_of(self, aimed);
+        if (status == MW_OK)
+            status = try_rows(self, version == MW_OLD ? rows_of(self, aimed, other, version)
+                                                      : rows_of(self, other, aimed, version));
+        mw_invention_free(aimed);
+    }
+    return status;
+}
+
 /* Rows for both come first. But those of one version may not suit the other's types, and a trailer that counts them
  * lets no more be added, so each version's own rows are tried too. */
 static mw_status try_sets(comparer *self, mw_invention *old)
@@ -172,6 +203,10 @@ static mw_status try_sets(comparer *self, mw_invention *old)
         status = try_rows(self, rows_of(self, old, has_both ? both : new, MW_OLD));
     if (status == MW_OK)
         status = try_rows(self, rows_of(self, old, new, MW_NEW));
+    if (status == MW_OK)
+        status = try_aimed_sets(self, MW_OLD, new);
+    if (status == MW_OK)
+        status = try_aimed_sets(self, MW_NEW, old);
     if (status == MW_OK)
         status = try_variations(self, rows_of(self, old, has_both && !both->failure ? both : new, MW_NEW));
     mw_invention_free(both);
