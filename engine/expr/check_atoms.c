@@ -142,6 +142,8 @@ static mw_expr *check_port(mw_checker *checker, const mw_syntax *syntax, const m
 {
     if (symbol->role == MW_SYMBOL_BROKEN)
         return NULL;
+    if (symbol->role == MW_SYMBOL_UNTYPED)
+        return new_unknown(checker, syntax, symbol->name);
     if (symbol->role == MW_SYMBOL_OUTPUT) {
         mw_report_fault(&checker->reporter, "reads-output", syntax->span,
                         "\"%s\" is an output port, which no expression may read; work it out in a variable port",

@@ -53,6 +53,7 @@ typedef enum mw_symbol_role {
     MW_SYMBOL_PORT,
     MW_SYMBOL_OUTPUT,  /* known, but nothing may read it */
     MW_SYMBOL_DYNAMIC, /* stands for each of `members` in a comparison; with none, they are not known yet */
+    MW_SYMBOL_UNTYPED, /* it is computed from ports that a dynamic source has yet to bring */
     MW_SYMBOL_BROKEN,  /* already reported: expressions that use it fail without a further message */
 } mw_symbol_role;
 

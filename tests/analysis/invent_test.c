@@ -137,17 +137,15 @@ static void totals_get_the_groups_that_they_need(void **state)
 static void a_trailer_agrees_with_its_rows(void **state)
 {
     (void)state;
-    mw_invention *invention =
-        invent(RECORDS "<expression name='e'>" FROM("s")
-                   VARIABLE("i", "integer", "i + 1")
-                       VARIABLE("details", "integer", "IIF(kind = 'D', details + 1, details)")
-                           VARIABLE("total", "decimal", "IIF(kind = 'D', total + amount, total)")
-                               OUTPUT("ok", "DECODE(TRUE, i = 1 AND kind != 'A', ABORT('no header'), kind = 'Z' AND "
-                                            "TO_INTEGER(n) != "
-                                            "details, ABORT('count'), kind = 'Z' AND amount != total, ABORT('total'), "
-                                            "1)") "</expression>" ROUTER("e",
-                                                                         GROUP("last", "kind = 'Z'") GROUP(
-                                                                             "big", "kind = 'D' AND amount > 1000")));
+    mw_invention *invention = invent(
+        RECORDS "<expression name='e'>" FROM("s") VARIABLE("i", "integer", "i + 1")
+            VARIABLE("details", "integer", "IIF(kind = 'D', details + 1, details)")
+                VARIABLE("total", "decimal", "IIF(kind = 'D', total + amount, total)")
+                    OUTPUT("ok", "DECODE(TRUE, i = 1 AND kind != 'A', ABORT('no header'), kind = 'Z' AND "
+                                 "TO_INTEGER(n) != "
+                                 "details, ABORT('count'), kind = 'Z' AND amount != total, ABORT('total'), "
+                                 "1)") "</expression>" ROUTER("e", GROUP("last", "kind = 'Z'")
+                                                                       GROUP("big", "kind = 'D' AND amount > 1000")));
     const mw_invented_source *source = &invention->sources.items[0];
     const mw_value *last = source->rows.items[source->rows.count - 1];
     assert_string_equal(mw_value_describe(&invention->arena, &source->rows.items[0][0], 0), "'A'");
@@ -218,6 +216,17 @@ static void kept_rows_stay_and_are_added_to(void **state)
     mw_invention_free(invention);
 }
 
+static void a_mapping_that_rejects_every_row_gets_one_to_show_why(void **state)
+{
+    (void)state;
+    mw_invention *invention =
+        invent("<parameter name='Last'/>" PEOPLE ROUTER("s", GROUP("g", "hired > TO_DATE($$Last, 'YYYY')")));
+    assert_int_equal(invention->sources.items[0].rows.count, 1);
+    assert_int_equal(invention->rejected, 1);
+    assert_contains(left_over(invention), "TO_DATE($$Last");
+    mw_invention_free(invention);
+}
+
 static void a_cancelled_search_gives_nothing(void **state)
 {
     (void)state;
@@ -240,6 +249,7 @@ int main(void)
         cmocka_unit_test(what_is_not_reached_is_told_apart),
         cmocka_unit_test_setup_teardown(invented_rows_match_a_real_table, enter_new_folder, leave_folder),
         cmocka_unit_test(kept_rows_stay_and_are_added_to),
+        cmocka_unit_test(a_mapping_that_rejects_every_row_gets_one_to_show_why),
         cmocka_unit_test(a_cancelled_search_gives_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,6 +70,42 @@ static void it_is_a_difference_that_one_version_aborts(void **state)
     compared(1, doomed, doomed, "");
 }
 
+#define LOOKED_UP(condition, value)                                                                                    \
+    SOURCE(PORTS)                                                                                                      \
+    "<source name='d' file='d.csv'>" PORT("low", "integer")                                                            \
+        PORT("rate", "integer") "</source>"                                                                            \
+                                "<lookup name='l'>" FROM("s") "<input group='table' from='d'/>" CONDITION(             \
+                                    condition) "</lookup>"                                                             \
+                                               "<expression name='e'>" FROM("l")                                       \
+                                                   OUTPUT("x", value) "</expression>" TO("o", "e")
+
+static void what_one_set_of_rows_cannot_reach_gets_its_own(void **state)
+{
+    (void)state;
+    compared(4, SOURCE(PORTS) COMPUTED("IIF(t = 'STOP', ABORT('stop'), n)"), SOURCE(PORTS) COMPUTED("n"), "");
+    compared(4, LOOKED_UP("low = 1", "DECODE(rate, 701, 'a', 702, 'b', 703, 'c')"),
+             LOOKED_UP("low = 1", "DECODE(rate, 701, 'a', 702, 'b', 703, 'd')"), "");
+}
+
+static void a_kept_test_has_a_table_row_on_the_edge_of_a_match(void **state)
+{
+    (void)state;
+    write_file("m.xml", "<mapping format='1'>" LOOKED_UP("n >= low", "rate") "</mapping>");
+    assert_exits(0, "mapwright test --invent m.xml");
+    assert_exits(0, "sed -i 's/n >= low/n > low/' m.xml");
+    assert_exits(1, "mapwright test m.xml");
+}
+
+static void a_port_that_a_dynamic_source_will_type_stops_nothing(void **state)
+{
+    (void)state;
+    const char *computed = "<source name='s' file='s.csv' dynamic='true'/><expression name='e'>" FROM("s")
+        OUTPUT("x", "qty * price") "</expression>";
+    write_file("m.xml", text_of("<mapping format='1'>%s%s</mapping>", computed, FILTER("e", "x > 5")));
+    assert_exits(0, "mapwright validate --strict m.xml");
+    assert_contains(assert_exits(0, "mapwright test --invent m.xml").out, "1 passed");
+}
+
 #define COUNTED(condition)                                                                                             \
     SOURCE(PORTS)                                                                                                      \
     "<aggregator name='a'>" FROM("s") OUTPUT(                                                                          \
@@ -152,6 +188,9 @@ int main(void)
         folder_test(finding_none_is_called_no_proof),
         folder_test(sources_may_differ_in_name_ports_and_types),
         folder_test(it_is_a_difference_that_one_version_aborts),
+        folder_test(what_one_set_of_rows_cannot_reach_gets_its_own),
+        folder_test(a_kept_test_has_a_table_row_on_the_edge_of_a_match),
+        folder_test(a_port_that_a_dynamic_source_will_type_stops_nothing),
         folder_test(a_trailer_still_counts_the_rows_that_are_shown),
         folder_test(variations_show_what_no_branch_asks_for),
         folder_test(a_wide_row_shows_the_columns_that_matter),

@@ -37,10 +37,13 @@ static bool pursue_near_match(mw_pursuit *pursuit, const void *context)
     for (size_t i = 0; i < self->count; i++)
         if (i != self->place && !mw_pursue_range(pursuit, self->pair, self->terms[i], mw_true_range()))
             return false;
-    return mw_keep_route(pursuit, self->pair.table_row) &&
-           mw_pursue_order(pursuit, self->pair, term->operands[0], term->operands[1], self->orders) &&
-           mw_has_changes(pursuit) && !pursuit->additions.count &&
-           mw_wish_for_row(pursuit, (mw_addition){model->source, model});
+    if (!mw_keep_route(pursuit, self->pair.table_row) ||
+        !mw_pursue_order(pursuit, self->pair, term->operands[0], term->operands[1], self->orders) ||
+        !mw_has_changes(pursuit) || pursuit->additions.count)
+        return false;
+    MW_EACH (wish, &pursuit->wishes)
+        wish->is_optional = false; /* so that the new row has the key too */
+    return mw_wish_for_row(pursuit, (mw_addition){model->source, model});
 }
 
 /* The changes are worked out on the row that matches, and only the new row that is like it keeps them. */
@@ -50,7 +53,7 @@ static void add_near_match(mw_inventor *inventor, const mw_node *node, near_matc
     if (!self.pair.scene || mw_must_stop(inventor))
         return;
     mw_row_place model = self.pair.table_row->root;
-    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS};
+    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS, .is_enough = mw_loses_no_row};
     mw_attempt_start(inventor, &attempt);
     if (mw_attempt_change(inventor, &attempt, MW_GOES_NEGATIVE | MW_CHANGES_NEEDED, pursue_near_match, &self)) {
         mw_draft *draft = attempt.draft;

@@ -94,7 +94,7 @@ static const mw_scene *first_at(const mw_inventor *inventor, const mw_stream *st
 
 static void add_odd_row(mw_inventor *inventor, const mw_stream *stream, const mw_slots *keys, oddity how)
 {
-    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS};
+    mw_attempt attempt = {.keeps_up_to = MW_BRANCH_KINDS, .is_enough = mw_loses_no_row};
     const mw_scene *model = first_at(inventor, stream);
     mw_attempt_start(inventor, &attempt);
     if (model && !mw_must_stop(inventor) && mw_attempt_clone(inventor, &attempt, model, keys) && how != ODDITIES)

@@ -28,12 +28,20 @@ static bool has_more_matches(const mw_inventor *inventor, const mw_recording *re
     return count_matches(inventor, recording) > count_matches(inventor, inventor->recording);
 }
 
+bool mw_loses_no_row(const mw_inventor *inventor, const mw_recording *recording)
+{
+    for (size_t i = 0; i < inventor->recorder->plan->streams.count; i++)
+        if (recording->by_stream[i].count < inventor->recording->by_stream[i].count)
+            return false;
+    return count_matches(inventor, recording) >= count_matches(inventor, inventor->recording);
+}
+
 static bool has_same_flow(const mw_inventor *inventor, const mw_recording *recording)
 {
     for (size_t i = 0; i < inventor->recorder->plan->streams.count; i++)
-        if (recording->by_stream[i].count != inventor->recording->by_stream[i].count)
+        if (recording->by_stream[i].count > inventor->recording->by_stream[i].count)
             return false;
-    return count_matches(inventor, recording) >= count_matches(inventor, inventor->recording);
+    return mw_loses_no_row(inventor, recording);
 }
 
 static mw_attempt harmless_attempt(mw_inventor *inventor)

@@ -2,6 +2,7 @@
 #include "engine/analysis/invent/search.h"
 
 #include "engine/analysis/proof/refute.h"
+#include "engine/model/plan/kind.h"
 
 #include <limits.h>
 
@@ -202,6 +203,16 @@ static void try_gambles(search *self, size_t index, size_t sweep)
     }
 }
 
+/* Where the mapping rejects every row, as when a parameter is no date, one that is rejected shows the user why. */
+static void give_empty_source_a_row(search *self, size_t index)
+{
+    const mw_goal *goal = goal_at(self, index);
+    mw_attempt attempt = plain_attempt(self, index);
+    attempt.accepts_rejects = true;
+    if (goal->form == MW_GOAL_ROWS && goal->count == 1 && goal->node->kind->role == MW_SOURCE)
+        try_tactic(self, attempt, BLANK, 0);
+}
+
 static size_t *goals_by_weight(search *self, size_t count)
 {
     size_t *order = MW_NEW_ARRAY(&self->arena, size_t, count), placed = 0;
@@ -245,5 +256,7 @@ void mw_meet_goals(mw_inventor *inventor, mw_progress *progress)
         for (size_t i = 0; i < count; i++)
             if (!sweep || goal_at(&self, order[i])->is_listed)
                 try_gambles(&self, order[i], sweep);
+    for (size_t i = 0; i < count; i++)
+        give_empty_source_a_row(&self, i);
     mw_arena_free(&self.arena);
 }

@@ -10,6 +10,8 @@ void mw_trim_rows(mw_inventor *inventor);
 void mw_try_without_row(mw_inventor *inventor, mw_row_place place);
 /* Gives rows plausible values and matches where no goal needs others, and each source an ordinary first row. */
 void mw_make_rows_ordinary(mw_inventor *inventor);
+/* For an attempt's `is_enough`: every stream has as many rows as before, and as many find a match. */
+bool mw_loses_no_row(const mw_inventor *inventor, const mw_recording *recording);
 /* Adds rows like those that reach the targets, with NULLs, signs, fractions, padding and other letter case. */
 void mw_add_odd_rows(mw_inventor *inventor);
 /* Adds table rows that lie on the edge of each term of a match's condition. */

@@ -31,6 +31,7 @@ static void compile_expression(mw_builder *builder, const mw_scope *scope, mw_po
     if (!port->datatype.type) {
         port->datatype.type = inferred_type(builder, port, port->expr ? mw_expr_type(port->expr) : MW_NULL);
         port->is_broken = !port->expr;
+        port->is_untyped = port->expr && !port->expr->type && scope->is_open && port->expr->varies_by_run;
     }
     /* An expression that only names a port is a link. */
     if (port->datatype.strictness == MW_STRICT && port->expr && port->expr->kind != MW_EXPR_PORT)
@@ -102,8 +103,8 @@ static void compile_variables(mw_builder *builder, mw_scope *scope, variables *a
                         "it is read before it is set, so it needs a type");
         mw_symbol *symbol = &scope->symbols.items[each->symbol];
         symbol->type = each->port->type;
-        if (each->port->is_broken)
-            symbol->role = MW_SYMBOL_BROKEN;
+        if (each->port->is_broken || each->port->is_untyped)
+            symbol->role = each->port->is_broken ? MW_SYMBOL_BROKEN : MW_SYMBOL_UNTYPED;
     }
 }
 

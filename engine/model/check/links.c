@@ -184,6 +184,7 @@ static void adapt(mw_builder *builder, mw_input *input, mw_port *port, mw_dataty
 {
     mw_datatype brought = port->datatype;
     if (declared.type || declared.precision || declared.has_scale) {
+        port->is_untyped &= !declared.type;
         declared.type = declared.type ? declared.type : brought.type;
         port->datatype = declared;
         mw_feed_from(builder, port, mw_runtime_type(&brought));

@@ -8,6 +8,7 @@
 
 static mw_symbol symbol_of(const mw_port *port, mw_symbol_role role)
 {
+    role = port->is_untyped && role == MW_SYMBOL_PORT ? MW_SYMBOL_UNTYPED : role;
     return (mw_symbol){
         .name = port->name, .role = port->is_broken ? MW_SYMBOL_BROKEN : role, .type = port->type, .slot = port->slot};
 }

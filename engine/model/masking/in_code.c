@@ -350,11 +350,35 @@ static void find_connections(search *self)
         MW_PUSH(self->arena, &self->found, {one->start - strlen(scheme), one->end - strlen(scheme)});
 }
 
+/* A database's own client takes a password as an option, on its line. */
+static void find_client_options(search *self)
+{
+    static const char *const clients[][2] = {{"bcp", " -P"},  {"sqlcmd", " -P"}, {"osql", " -P"},
+                                             {"isql", " -P"}, {"mysql", " -p"},  {"mysqldump", " -p"}};
+    for (size_t i = 0; i < MW_COUNT(clients); i++)
+        for (const char *at = self->text; (at = mw_find_word(at, clients[i][0]));) {
+            size_t line = strcspn(at, "\n");
+            const char *option = memmem(at, line, clients[i][1], strlen(clients[i][1]));
+            at += line;
+            if (!option)
+                continue;
+            const char *value = option + strlen(clients[i][1]);
+            value += option[2] == 'P' ? strspn(value, " ") : 0; /* after `-p ` comes the database */
+            bool is_in_quotes = *value == '"' || *value == '\'';
+            size_t size = is_in_quotes ? strcspn(value + 1, (char[]){*value, '\n', '\0'}) : strcspn(value, " \t\r\n");
+            size_t start = (size_t)(value - self->text) + is_in_quotes;
+            if (size)
+                MW_PUSH(self->arena, &self->found, {start, start + size});
+        }
+}
+
 static mw_passwords find(mw_arena *arena, const char *text, bool is_prose, int depth)
 {
     search self = {.arena = arena, .text = text, .depth = depth, .is_prose = is_prose, .hidden_to = text};
-    if (is_prose)
+    if (is_prose) {
         find_connections(&self);
+        find_client_options(&self);
+    }
     for (mw_piece next = {.text.data = text};
          (next = mw_piece_at(text, next.text.data + next.text.size, is_prose)).kind;)
         if (next.kind != MW_PIECE_COMMENT && next.kind != MW_PIECE_URL)

@@ -28,6 +28,7 @@ typedef struct mw_port {
     const mw_date_format *format; /* or NULL */
     bool passes;                  /* an input port that is also an output */
     bool is_broken;               /* its type is unknown, for a reason already reported */
+    bool is_untyped;              /* its type depends on a dynamic source that has not been opened */
     const mw_node *node;          /* that it belongs to */
     const mw_element *element;    /* that declares it there, or NULL when a whole link brought it */
     const mw_element *input;      /* the <input> that brought it there, or NULL */
