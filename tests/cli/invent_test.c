@@ -57,8 +57,12 @@ static void only_its_own_unchanged_files_are_replaced(void **state)
     assert_contains(assert_exits(1, "echo 77 >>made/s.csv && mapwright invent m.xml -o made").err, "has been changed");
     assert_contains(assert_exits(1, "ln -sf ../other made/s.csv && mapwright invent m.xml -o made --force").err,
                     "is a link");
-    assert_exits(0, "cp -r '%s' earlier && mapwright invent m.xml -o earlier && grep -x k earlier/s.csv",
-                 project_path("tests/fixtures/invented-1"));
+    assert_exits(0,
+                 "export XDG_STATE_HOME=$PWD/state && mapwright invent m.xml -o earlier && cp '%s'/*.csv earlier && "
+                 "cp '%s/list.invented' state/mapwright/*.invented && mapwright invent m.xml -o earlier && grep -x k "
+                 "earlier/s.csv",
+                 project_path("tests/fixtures/invented-1"), project_path("tests/fixtures/invented-1"));
+    assert_string_equal(assert_exits(0, "ls -A earlier").out, "s.csv\nz.csv\n");
 }
 
 static void no_file_lies_where_the_mapping_reads_or_writes(void **state)

@@ -20,6 +20,7 @@ __attribute__((constructor)) static void remember_root(void)
     setenv("PATH", text_of("%s:%s", mw_path_folder(&kept, getenv("MAPWRIGHT")), getenv("PATH")), 1);
     /* No test may find the developer's own databases by name. */
     setenv("XDG_CONFIG_HOME", project_path("build/no-config"), 1);
+    setenv("XDG_STATE_HOME", project_path("build/state"), 1);
 }
 
 void assert_contains_at(const char *text, const char *part, bool wanted, const char *file, int line)

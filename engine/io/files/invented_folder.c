@@ -3,10 +3,12 @@
 
 #include "engine/base/file.h"
 #include "engine/base/line_file.h"
+#include "engine/base/user_folders.h"
 #include "engine/io/endpoint/endpoint.h"
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -33,6 +35,14 @@ void mw_keep_clear_of(mw_invented_folder *folder, const mw_plan *plan)
 static const char *spell_checksum(mw_arena *arena, uint64_t checksum)
 {
     return mw_printf(arena, "%016" PRIx64, checksum);
+}
+
+static const char *list_path(mw_arena *arena, const char *folder)
+{
+    char *real = realpath(folder, NULL);
+    const char *name = spell_checksum(arena, XXH3_64bits(real ?: folder, strlen(real ?: folder)));
+    free(real);
+    return mw_printf(arena, "%s/%s.invented", mw_state_folder(arena), name);
 }
 
 static mw_status load_list(const mw_invented_folder *folder, const char *path, listed_files *listed, mw_error *error)
@@ -108,10 +118,10 @@ static mw_status save_list(const char *path, const listed_files *listed, mw_erro
 mw_status mw_write_invented_folder(const mw_invented_folder *folder, mw_error *error)
 {
     mw_arena *arena = folder->arena;
-    const char *list = mw_path_join(arena, folder->path, MW_INVENTED_LIST);
+
     const char **checksums = MW_NEW_ARRAY(arena, const char *, folder->files.count);
     listed_files listed = {0};
-    MW_TRY(check_not_in_use(folder, list, error));
+
     MW_EACH (file, &folder->files) {
         if (strlen(file->name) > NAME_MAX)
             return mw_fail(error, "a source's name is too long for a file; shorten %s", file->name);
@@ -119,6 +129,7 @@ mw_status mw_write_invented_folder(const mw_invented_folder *folder, mw_error *e
     }
     /* Before the files are looked for: a path such as new/.. leads to them only once `new` is there. */
     MW_TRY(mw_make_folders(folder->path, error));
+    const char *list = list_path(arena, folder->path);
     MW_TRY(load_list(folder, list, &listed, error));
     for (size_t i = 0; i < folder->files.count; i++) {
         const mw_folder_file *file = &folder->files.items[i];
@@ -134,5 +145,8 @@ mw_status mw_write_invented_folder(const mw_invented_folder *folder, mw_error *e
         else
             MW_PUSH(arena, &listed, {checksums[i], file->name});
     }
-    return save_list(list, &listed, error);
+    /* Without the list, the files are only taken for the user's own. */
+    if (mw_make_folders(mw_state_folder(arena), error) == MW_OK)
+        save_list(list, &listed, error);
+    return MW_OK;
 }

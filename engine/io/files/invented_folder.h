@@ -1,9 +1,8 @@
-/* A folder of invented files. A hidden list in it has their checksums, so that they can be told from a user's own. */
+/* A folder of invented files. A list in the user's state folder has their checksums, so that they can be told from a
+ * user's own. The folder itself holds nothing else, since scripts take each of its files for a source. */
 #pragma once
 
 #include "engine/model/plan/plan.h"
-
-#define MW_INVENTED_LIST ".invented"
 
 typedef struct mw_folder_file {
     const char *name; /* without the folder */
