@@ -55,7 +55,7 @@ static bool is_neutral(const mw_expr *junction, size_t place, mw_eval *eval)
 
 static bool others_are_neutral(mw_probes *probes, const mw_expr *junction, size_t place, mw_eval *eval)
 {
-    for (size_t i = 0; mw_joins_terms(junction) && i < junction->child_count; i++, probes->steps++)
+    for (size_t i = 0; mw_is_junction(junction) && i < junction->child_count; i++, probes->steps++)
         if (i != place && !is_neutral(junction, i, eval))
             return false;
     return true;
@@ -68,7 +68,7 @@ static bool decides(mw_probes *probes, const mw_goal *goal, mw_eval *eval)
     bool is_alone = others_are_neutral(probes, trail->expr, goal->place, eval);
     for (; is_alone && trail->parent; trail = trail->parent) {
         const mw_expr *around = trail->parent->expr;
-        if (!mw_joins_terms(around) && !mw_has_operator(around, MW_OP_NOT))
+        if (!mw_is_junction(around) && !mw_has_operator(around, MW_OP_NOT))
             break;
         is_alone = others_are_neutral(probes, around, trail->place, eval);
     }
@@ -119,7 +119,7 @@ static void add_taps(mw_arena *arena, mw_probe *probe)
                                .probe = probe};
         probe->tapped.operands[i] = &probe->taps[i].expr;
     }
-    if (mw_compares_operands(plain)) /* its own function may read the port directly */
+    if (mw_is_comparison(plain)) /* its own function may read the port directly */
         mw_choose_comparison(&probe->tapped);
 }
 

@@ -1,10 +1,5 @@
 #include "engine/analysis/coverage/shapes.h"
 
-bool mw_calls(const mw_expr *expr, const char *function)
-{
-    return expr->kind == MW_EXPR_CALL && strcmp(expr->function->name, function) == 0;
-}
-
 bool mw_is_refusal(const mw_expr *expr)
 {
     return expr->kind == MW_EXPR_CALL && (expr->function->flags & MW_FN_REJECTS);
@@ -14,10 +9,10 @@ mw_chooser mw_chooser_of(const mw_expr *expr)
 {
     if (expr->kind != MW_EXPR_CALL || !(expr->function->flags & MW_FN_LAZY))
         return MW_NO_CHOOSER;
-    return mw_calls(expr, "IIF")      ? MW_BY_IIF
-           : mw_calls(expr, "DECODE") ? MW_BY_DECODE
-           : mw_calls(expr, "CHOOSE") ? MW_BY_CHOOSE
-                                      : MW_NO_CHOOSER;
+    return mw_is_call_of(expr, "IIF")      ? MW_BY_IIF
+           : mw_is_call_of(expr, "DECODE") ? MW_BY_DECODE
+           : mw_is_call_of(expr, "CHOOSE") ? MW_BY_CHOOSE
+                                           : MW_NO_CHOOSER;
 }
 
 size_t mw_first_arm(const mw_expr *chooser)

@@ -1,7 +1,7 @@
 /* Recognising the parts of an expression at which rows go different ways. */
 #pragma once
 
-#include "engine/expr/tree.h"
+#include "engine/analysis/proof/meaning/parts.h"
 
 typedef enum mw_chooser { MW_NO_CHOOSER, MW_BY_IIF, MW_BY_DECODE, MW_BY_CHOOSE } mw_chooser;
 
@@ -14,29 +14,12 @@ bool mw_is_arm(const mw_expr *chooser, size_t place);
 /* The arm that is taken when no test holds. */
 size_t mw_last_arm(const mw_expr *chooser);
 
-bool mw_calls(const mw_expr *expr, const char *function);
 /* ERROR or ABORT. */
 bool mw_is_refusal(const mw_expr *expr);
 
 static inline bool mw_has_operator(const mw_expr *expr, mw_operator op)
 {
     return expr->kind == (op == MW_OP_NOT ? MW_EXPR_UNARY : MW_EXPR_BINARY) && expr->op == op;
-}
-
-static inline bool mw_joins_terms(const mw_expr *expr)
-{
-    return mw_has_operator(expr, MW_OP_AND) || mw_has_operator(expr, MW_OP_OR);
-}
-
-static inline bool mw_compares_operands(const mw_expr *expr)
-{
-    return expr->kind == MW_EXPR_BINARY && mw_operator_compares(expr->op);
-}
-
-/* It may be worked out again, at any time, with the same result. */
-static inline bool mw_is_repeatable(const mw_expr *expr)
-{
-    return !expr->needs_order && !expr->calls_lookup;
 }
 
 /* The way from the top of an expression to one of its parts, backwards. */

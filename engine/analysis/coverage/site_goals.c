@@ -16,31 +16,26 @@ typedef struct finder {
     const mw_site *site;
 } finder;
 
-static const char *cite(const finder *self, const mw_expr *expr)
-{
-    return expr->is_member ? expr->name : mw_excerpt(self->goals->arena, expr->text, expr->span);
-}
-
 static mw_goal goal_at(const finder *self, const mw_trail *trail, mw_goal_form form, mw_branch_kind kind)
 {
     return (mw_goal){.form = form, .branch.kind = kind, .node = self->site->node, .site = self->site, .trail = trail};
 }
 
-static const char *describe_arm(const finder *self, const mw_expr *chooser, size_t arm)
+static const char *describe_arm(mw_arena *arena, const mw_expr *chooser, size_t arm)
 {
-    mw_arena *arena = self->goals->arena;
     const mw_expr *first = chooser->children[0];
     bool is_last = arm == mw_last_arm(chooser);
     if (mw_chooser_of(chooser) == MW_BY_IIF)
-        return mw_printf(arena, "%s is %s", cite(self, first), is_last ? "not true" : "true");
+        return mw_printf(arena, "%s is %s", mw_cite_part(arena, first), is_last ? "not true" : "true");
     if (mw_chooser_of(chooser) == MW_BY_CHOOSE)
-        return is_last ? mw_printf(arena, "%s is outside CHOOSE's list", cite(self, first))
-                       : mw_printf(arena, "%s is %zu", cite(self, first), arm);
+        return is_last ? mw_printf(arena, "%s is outside CHOOSE's list", mw_cite_part(arena, first))
+                       : mw_printf(arena, "%s is %zu", mw_cite_part(arena, first), arm);
     if (first->kind == MW_EXPR_LITERAL)
         return is_last ? "DECODE finds no match"
-                       : mw_printf(arena, "DECODE stops at %s", cite(self, chooser->children[arm - 1]));
-    return is_last ? mw_printf(arena, "%s is nothing that DECODE lists", cite(self, first))
-                   : mw_printf(arena, "%s is %s", cite(self, first), cite(self, chooser->children[arm - 1]));
+                       : mw_printf(arena, "DECODE stops at %s", mw_cite_part(arena, chooser->children[arm - 1]));
+    return is_last ? mw_printf(arena, "%s is nothing that DECODE lists", mw_cite_part(arena, first))
+                   : mw_printf(arena, "%s is %s", mw_cite_part(arena, first),
+                               mw_cite_part(arena, chooser->children[arm - 1]));
 }
 
 static void add_arms(const finder *self, const mw_trail *trail)
@@ -49,9 +44,9 @@ static void add_arms(const finder *self, const mw_trail *trail)
     for (size_t arm = mw_first_arm(chooser); arm; arm = mw_next_arm(chooser, arm)) {
         mw_goal goal = goal_at(self, trail, MW_GOAL_ARM, MW_BRANCH_CHOICE);
         goal.place = arm;
-        if (arm < chooser->child_count && mw_calls(chooser->children[arm], "ABORT"))
+        if (arm < chooser->child_count && mw_is_call_of(chooser->children[arm], "ABORT"))
             goal.branch.reach = MW_ABORTS;
-        mw_add_goal(self->goals, goal, describe_arm(self, chooser, arm));
+        mw_add_goal(self->goals, goal, describe_arm(self->goals->arena, chooser, arm));
     }
 }
 
@@ -67,20 +62,21 @@ static bool is_in_terms(const mw_trail *trail)
 {
     while (trail->parent && mw_has_operator(trail->parent->expr, MW_OP_NOT))
         trail = trail->parent;
-    return trail->parent && mw_joins_terms(trail->parent->expr);
+    return trail->parent && mw_is_junction(trail->parent->expr);
 }
 
 /* The listed goal is only that the value is seen. Invented rows also let the comparison decide, where they can. */
 static void add_side(const finder *self, const mw_trail *trail, size_t place, mw_range range, const char *words)
 {
+    mw_arena *arena = self->goals->arena;
     mw_goal goal = goal_at(self, trail, MW_GOAL_OPERAND, MW_BRANCH_BOUNDARY);
     goal.place = place;
     goal.range = range;
     if (self->goals->extent != MW_LISTED_GOALS && is_in_terms(trail))
         mw_add_goal(self->goals, goal, NULL)->must_decide = true;
     mw_add_goal(self->goals, goal,
-                mw_printf(self->goals->arena, "%s is %s%s", cite(self, trail->expr->children[place]), words,
-                          cite(self, trail->expr->children[!place])));
+                mw_printf(arena, "%s is %s%s", mw_cite_part(arena, trail->expr->children[place]), words,
+                          mw_cite_part(arena, trail->expr->children[!place])));
 }
 
 static double reach_of(const mw_expr *operand, const mw_value *bound)
@@ -140,18 +136,18 @@ static void add_deciding(const finder *self, const mw_trail *trail, size_t place
 static void add_thorough_goals(const finder *self, const mw_trail *trail)
 {
     const mw_expr *expr = trail->expr;
-    bool is_list = mw_calls(expr, "IN") || mw_calls(expr, "INDEXOF");
+    bool is_list = mw_is_call_of(expr, "IN") || mw_is_call_of(expr, "INDEXOF");
     for (size_t i = 0; i < MW_MIN(expr->child_count, (size_t)MOST_ITEMS); i++) {
         const mw_value *constant = expr->operands[i]->constant;
-        if (mw_joins_terms(expr) && !constant)
+        if (mw_is_junction(expr) && !constant)
             add_deciding(self, trail, i, expr->op == MW_OP_OR ? mw_true_range() : mw_range_of(mw_integer(0)));
-        if (mw_compares_operands(expr) && !constant)
+        if (mw_is_comparison(expr) && !constant)
             add_deciding(self, trail, i, mw_range_of(mw_null()));
         if (is_list && i && constant && !expr->operands[0]->constant)
             add_deciding(self, trail, 0, mw_range_of(*constant));
     }
     /* With two values that both vary, each order is an outcome of the comparison under another operator. */
-    if (!mw_compares_operands(expr) ||
+    if (!mw_is_comparison(expr) ||
         (expr->op > MW_OP_NOT_EQUAL && !expr->operands[0]->constant != !expr->operands[1]->constant))
         return;
     for (unsigned part = MW_RANGE_BELOW; part <= MW_RANGE_ABOVE; part <<= 1) {
@@ -177,7 +173,7 @@ static void add_part_goals(const finder *self, const mw_expr *expr, const mw_tra
     mw_goals *goals = self->goals;
     mw_trail *trail = MW_NEW(goals->arena, mw_trail);
     *trail = (mw_trail){expr, parent, place};
-    bool aborts = mw_calls(expr, "ABORT");
+    bool aborts = mw_is_call_of(expr, "ABORT");
     if (aborts || expr->kind == MW_EXPR_LOOKUP ||
         (expr->kind == MW_EXPR_CALL && (expr->function->flags & MW_FN_NEEDS_ORDER)))
         MW_PUSH(goals->arena, &goals->special_calls, {self->site, trail});
@@ -185,9 +181,9 @@ static void add_part_goals(const finder *self, const mw_expr *expr, const mw_tra
         return;
     if (mw_chooser_of(expr))
         add_arms(self, trail);
-    else if (mw_compares_operands(expr))
+    else if (mw_is_comparison(expr))
         add_boundary(self, trail);
-    else if (goals->extent != MW_LISTED_GOALS && (mw_calls(expr, "IS_NUMBER") || mw_calls(expr, "IS_DATE")))
+    else if (goals->extent != MW_LISTED_GOALS && (mw_is_call_of(expr, "IS_NUMBER") || mw_is_call_of(expr, "IS_DATE")))
         add_natural_goal(self, trail);
     if (goals->extent == MW_THOROUGH_GOALS)
         add_thorough_goals(self, trail);

@@ -75,7 +75,7 @@ static void add_for_node(mw_inventor *inventor, const mw_node *node)
     for (int matches = true; matches >= false; matches--)
         for (self.place = 0; self.place < MW_MIN(self.count, (size_t)MOST_TERMS); self.place++) {
             const mw_expr *term = self.terms[self.place];
-            unsigned holding = mw_compares_operands(term) ? term->outcomes : MW_RANGE_PRESENT;
+            unsigned holding = mw_is_comparison(term) ? term->outcomes : MW_RANGE_PRESENT;
             unsigned orders = matches ? holding & MW_RANGE_AT : MW_RANGE_PRESENT & ~holding;
             bool is_telling = holding != MW_RANGE_PRESENT && (holding != MW_RANGE_AT || (!matches && has_terms));
             const unsigned tried[] = {orders & MW_RANGE_AT, orders & MW_RANGE_BESIDE};

@@ -67,19 +67,14 @@ typedef struct evaluation {
     bool is_rejected; /* for certain */
 } evaluation;
 
-static bool can_evaluate(const mw_expr *expr)
-{
-    return !expr->calls_lookup && !expr->needs_order;
-}
-
 static void fill_slot(void *context, uint32_t slot);
 
 static bool evaluate(evaluation *row, const mw_expr *expr, mw_value *result)
 {
     row->proof->logic.budget -= STEP_COST + (int64_t)mw_expr_source(expr).size / 2;
-    row->is_open |= expr->varies_by_run || !can_evaluate(expr);
+    row->is_open |= expr->varies_by_run || !mw_is_repeatable(expr);
     mw_expr_each_slot(expr, fill_slot, row);
-    return can_evaluate(expr) && mw_expr_eval(expr, &row->eval, result) == MW_OK;
+    return mw_is_repeatable(expr) && mw_expr_eval(expr, &row->eval, result) == MW_OK;
 }
 
 static mw_value compute(evaluation *row, const mw_step *step)

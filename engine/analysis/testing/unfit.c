@@ -1,5 +1,6 @@
 #include "engine/analysis/testing/unfit.h"
 
+#include "engine/analysis/proof/meaning/parts.h"
 #include "engine/base/password.h"
 #include "engine/expr/function.h"
 #include "engine/expr/tree.h"
@@ -62,7 +63,7 @@ bool mw_may_be_secret(mw_arena *arena, const mw_plan *plan, const mw_parameter *
 /* SYSTIMESTAMP does, unless its part is a constant. */
 static bool reads_clock(const mw_expr *expr)
 {
-    bool reads = expr->function && strcmp(expr->function->name, "SYSTIMESTAMP") == 0 && !expr->prepared;
+    bool reads = mw_is_call_of(expr, "SYSTIMESTAMP") && !expr->prepared;
     for (size_t i = 0; i < expr->child_count && !reads; i++)
         reads = reads_clock(expr->children[i]);
     return reads;

@@ -55,8 +55,8 @@ static bool find_planes(equations *self, const mw_expr *junction)
         const mw_expr *term = junction->operands[i];
         size_t known = self->unknown_count;
         unsigned own = 0;
-        if (!mw_compares_operands(term) || term->op == MW_OP_NOT_EQUAL ||
-            !find_unknowns(self, term->operands[0], &own) || !find_unknowns(self, term->operands[1], &own)) {
+        if (!mw_is_comparison(term) || term->op == MW_OP_NOT_EQUAL || !find_unknowns(self, term->operands[0], &own) ||
+            !find_unknowns(self, term->operands[1], &own)) {
             self->unknown_count = known;
             continue;
         }

@@ -285,7 +285,7 @@ static bool pursue_call(mw_pursuit *pursuit, const subject *self)
             return false;
     if (self->is_granted)
         return true;
-    bool joins_texts = changing > 1 && (mw_has_operator(expr, MW_OP_CONCAT) || mw_calls(expr, "CONCAT"));
+    bool joins_texts = changing > 1 && (mw_has_operator(expr, MW_OP_CONCAT) || mw_is_call_of(expr, "CONCAT"));
     if (joins_texts && mw_pursue_joined_text(pursuit, self->frame, expr, operands, &self->value, self->wish))
         return true;
     for (size_t i = 0; i < count && !mw_is_spent(pursuit); i++)
@@ -332,15 +332,15 @@ static bool pursue_subject(mw_pursuit *pursuit, const subject *self)
         return mw_pursue(pursuit, self->frame, expr->operands[0], self->wish);
     if (mw_has_operator(expr, MW_OP_NOT))
         return mw_pursue_range(pursuit, self->frame, expr->operands[0], negated(truths_granted(pursuit, self->wish)));
-    if (mw_joins_terms(expr))
+    if (mw_is_junction(expr))
         return pursue_junction(pursuit, self);
-    if (mw_compares_operands(expr))
+    if (mw_is_comparison(expr))
         return pursue_comparison(pursuit, self);
     if (mw_chooser_of(expr))
         return pursue_chooser(pursuit, self);
     if (expr->kind == MW_EXPR_CALL && (expr->function->flags & MW_FN_NEEDS_ORDER))
         return pursue_running_call(pursuit, self);
-    return (mw_calls(expr, "SUBSTR") &&
+    return (mw_is_call_of(expr, "SUBSTR") &&
             MW_ATTEMPT(pursuit, mw_pursue_field(pursuit, self->frame, expr, self->wish, self->is_granted))) ||
            pursue_call(pursuit, self);
 }

@@ -72,7 +72,7 @@ static size_t delimiter_at(mw_viewer *viewer, mw_frame frame, const mw_expr *pos
         return 0;
     if (mw_has_operator(position, MW_OP_ADD) || mw_has_operator(position, MW_OP_SUBTRACT))
         return delimiter_at(viewer, frame, position->operands[0], line, self, depth + 1);
-    const mw_value *sought = mw_calls(position, "INSTR") ? position->operands[SOUGHT]->constant : NULL;
+    const mw_value *sought = mw_is_call_of(position, "INSTR") ? position->operands[SOUGHT]->constant : NULL;
     mw_value searched;
     if (!sought || sought->type != MW_STRING || !sought->text.size ||
         (self->delimiter.size && !mw_str_equal(self->delimiter, sought->text)) ||

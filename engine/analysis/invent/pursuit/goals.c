@@ -39,7 +39,7 @@ static bool pursue_neutral_terms(mw_pursuit *pursuit, mw_frame frame, const mw_e
                                  bool decides)
 {
     mw_range neutral = junction->op == MW_OP_AND ? mw_true_range() : mw_untrue_range();
-    for (size_t i = 0; mw_joins_terms(junction) && i < (decides ? junction->child_count : place); i++)
+    for (size_t i = 0; mw_is_junction(junction) && i < (decides ? junction->child_count : place); i++)
         if (i != place && !mw_pursue_range(pursuit, frame, junction->operands[i], neutral))
             return false;
     return true;
@@ -49,7 +49,7 @@ static bool pursue_trail(mw_pursuit *pursuit, mw_frame frame, const mw_trail *tr
 {
     for (; trail && trail->parent; trail = trail->parent) {
         const mw_expr *around = trail->parent->expr;
-        decides &= mw_joins_terms(around) || mw_has_operator(around, MW_OP_NOT);
+        decides &= mw_is_junction(around) || mw_has_operator(around, MW_OP_NOT);
         if (!(mw_chooser_of(around) ? mw_pursue_arm(pursuit, frame, around, trail->place)
                                     : pursue_neutral_terms(pursuit, frame, around, trail->place, decides)))
             return false;

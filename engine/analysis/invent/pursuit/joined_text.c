@@ -82,7 +82,7 @@ static uint64_t date_field_ends(mw_arena *arena, const mw_wish *wish)
     while (wish->form == MW_WISH_CONVERTED)
         wish = wish->outer;
     const mw_expr *call = wish->form == MW_WISH_OPERAND && !wish->place ? wish->expr : NULL;
-    if (!call || !(mw_calls(call, "TO_DATE") || mw_calls(call, "IS_DATE")) || call->child_count < 2 ||
+    if (!call || !(mw_is_call_of(call, "TO_DATE") || mw_is_call_of(call, "IS_DATE")) || call->child_count < 2 ||
         mw_is_null(&wish->operands[1]))
         return 0;
     mw_error ignored;

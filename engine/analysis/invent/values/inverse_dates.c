@@ -1,5 +1,6 @@
 /* Working back through the functions of dates and time zones. */
 #include "engine/analysis/invent/values/date_edits.h"
+#include "engine/analysis/proof/meaning/parts.h"
 #include "engine/expr/functions/date_parts.h"
 #include "engine/value/numbers/arithmetic.h"
 
@@ -169,8 +170,7 @@ static void accept_change(const mw_guesser *guesser)
     if (guesser->index == 0)
         mw_offer(guesser, mw_ordinary_value(MW_DATE));
     else
-        offer_usual_number(guesser,
-                           strcmp(guesser->expr->function->name, "ADD_TO_DATE") == 0 ? MW_DAY : part_at(guesser, 1));
+        offer_usual_number(guesser, mw_is_call_of(guesser->expr, "ADD_TO_DATE") ? MW_DAY : part_at(guesser, 1));
 }
 
 static void accept_made_part(const mw_guesser *guesser)

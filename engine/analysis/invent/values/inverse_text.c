@@ -1,6 +1,7 @@
 /* Working back through the functions that measure, cut, pad, join and recase text. */
 #include "engine/analysis/invent/values/guesser.h"
 #include "engine/analysis/invent/values/text_edits.h"
+#include "engine/analysis/proof/meaning/parts.h"
 #include "engine/expr/functions/letters.h"
 
 #include <utf8proc.h>
@@ -31,7 +32,7 @@ static void length(const mw_guesser *guesser)
 /* A call of INSTR with constant text to look for, in an operand such as INSTR(name, ',') + 1; or NULL. */
 static const mw_expr *search_in(const mw_expr *expr)
 {
-    if (expr->kind == MW_EXPR_CALL && strcmp(expr->function->name, "INSTR") == 0) {
+    if (mw_is_call_of(expr, "INSTR")) {
         const mw_value *sought = expr->operands[1]->constant;
         return sought && sought->type == MW_STRING && sought->text.size ? expr : NULL;
     }

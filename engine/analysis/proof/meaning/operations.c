@@ -1,6 +1,7 @@
 /* The meaning of arithmetic, conversions and functions: when the result is NULL, and what it is computed from. */
 #include "engine/analysis/proof/meaning/derivation.h"
 
+#include "engine/base/words.h"
 #include "engine/expr/node.h"
 #include "engine/value/numbers/arithmetic.h"
 
@@ -18,12 +19,7 @@ bool mw_is_one_of(const mw_expr *expr, const char *names)
 {
     if (!expr || (!expr->function && expr->kind != MW_EXPR_BINARY))
         return false;
-    const char *name = expr->function ? expr->function->name : mw_operator_text(expr->op);
-    size_t size = strlen(name);
-    for (const char *at = names; (at = strstr(at, name)); at += size)
-        if ((at == names || at[-1] == ' ') && (!at[size] || at[size] == ' '))
-            return true;
-    return false;
+    return mw_is_listed(mw_str_of(expr->function ? expr->function->name : mw_operator_text(expr->op)), names);
 }
 
 const mw_value *mw_fixed_argument(const mw_expr *expr, size_t index)

@@ -10,6 +10,12 @@ static inline const mw_value *mw_fixed_value(const mw_expr *expr)
     return expr->varies_by_run ? NULL : expr->constant;
 }
 
+/* It may be worked out again, at any time, with the same result. */
+static inline bool mw_is_repeatable(const mw_expr *expr)
+{
+    return !expr->needs_order && !expr->calls_lookup;
+}
+
 bool mw_is_call_of(const mw_expr *expr, const char *function);
 bool mw_is_comparison(const mw_expr *expr);
 bool mw_is_junction(const mw_expr *expr); /* AND or OR */
