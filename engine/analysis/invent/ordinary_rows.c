@@ -83,11 +83,11 @@ static bool try_value(mw_inventor *inventor, mw_row_place place, size_t column, 
 }
 
 /* New rows copy a value that had to be made to fit. The row's own may fit too, if it is as short. */
-static mw_value fitted_value(mw_inventor *inventor, const mw_value *copied, mw_value plausible, size_t row)
+static mw_value fitted_value(const mw_value *copied, mw_value plausible, size_t row)
 {
     if (copied->type == MW_STRING && plausible.type == MW_STRING)
         return mw_string(mw_str_trim(mw_utf8_prefix(plausible.text, mw_utf8_length(copied->text))));
-    mw_value stepped = mw_stepped(&inventor->viewer, copied, (int)row);
+    mw_value stepped = mw_stepped(*copied, (int)row);
     return mw_is_null(&stepped) ? plausible : stepped;
 }
 
@@ -102,7 +102,7 @@ static void restore_cell(mw_inventor *inventor, mw_row_place place, size_t colum
     bool repeats = is_in_other_row(inventor->draft, place, column, &cell.value);
     inventor->viewer.work += inventor->draft->tables[place.source].count;
     if (cell.mark == MW_CELL_SHAPED && repeats && place.row)
-        try_value(inventor, place, column, fitted_value(inventor, &cell.value, plausible, place.row));
+        try_value(inventor, place, column, fitted_value(&cell.value, plausible, place.row));
     if (cell.mark == MW_CELL_SHAPED || try_value(inventor, place, column, plausible))
         return;
     if (cell.mark == MW_CELL_FREE && repeats && is_key(inventor, source, column))

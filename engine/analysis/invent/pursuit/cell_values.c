@@ -117,7 +117,7 @@ static bool try_neighbours(choosing *self)
     mw_value middle = self->near;
     for (int steps = 1; steps <= NEIGHBOURS && !mw_is_null(&middle) && !mw_type_has_bytes(middle.type); steps++)
         for (int sign = 1; sign >= -1; sign -= 2) {
-            mw_value value = mw_stepped(self->pursuit->viewer, &middle, sign * steps);
+            mw_value value = mw_stepped(middle, sign * steps);
             if (!mw_is_null(&value) && try_value(self, value, 0))
                 return true;
         }

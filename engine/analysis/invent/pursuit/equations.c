@@ -92,7 +92,7 @@ static bool measure_plane(equations *self, plane *one)
     bool is_measured = measure_gap(self, one->term, &one->gap);
     for (size_t i = 0; is_measured && i < self->unknown_count; i++) {
         mw_value kept = self->values[i];
-        self->values[i] = mw_stepped(self->viewer, &kept, 1);
+        self->values[i] = mw_stepped(kept, 1);
         is_measured =
             mw_as_type(self->viewer, &self->values[i], kept.type) && measure_gap(self, one->term, &one->slopes[i]);
         one->slopes[i] -= one->gap;

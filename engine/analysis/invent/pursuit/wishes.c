@@ -1,11 +1,9 @@
 #include "engine/analysis/invent/pursuit/wishes.h"
 
-#include "engine/analysis/invent/values/guesser.h"
 #include "engine/analysis/invent/values/text_edits.h"
 #include "engine/analysis/proof/logic/domain.h"
 #include "engine/base/utf8.h"
 #include "engine/value/dates/date.h"
-#include "engine/value/numbers/arithmetic.h"
 #include "engine/value/order/compare.h"
 
 #include <ctype.h>
@@ -87,20 +85,6 @@ bool mw_as_type(mw_viewer *viewer, mw_value *value, mw_type type)
                        viewer->arena, &loss, &viewer->eval.error) == MW_OK);
 }
 
-typedef mw_status operation(const mw_value *a, const mw_value *b, mw_value *out, mw_error *error);
-
-/* NULL where it fails. */
-static mw_value compute(mw_viewer *viewer, operation *operate, mw_value a, mw_value b)
-{
-    mw_type type = a.type == MW_DOUBLE || b.type == MW_DOUBLE ? MW_DOUBLE : MW_DECIMAL;
-    mw_value result;
-    if (!mw_type_is_numeric(a.type) || !mw_type_is_numeric(b.type))
-        return mw_null();
-    a = mw_widen(&a, type);
-    b = mw_widen(&b, type);
-    return operate(&a, &b, &result, &viewer->eval.error) == MW_OK ? result : mw_null();
-}
-
 static bool apply_operand(mw_viewer *viewer, const mw_wish *wish, mw_value *value)
 {
     size_t size = wish->expr->child_count * sizeof(mw_value);
@@ -120,7 +104,7 @@ static bool apply(mw_viewer *viewer, const mw_wish *wish, mw_value *value)
     if (wish->form == MW_WISH_PIECE)
         return wish->piece->take(viewer, wish->piece, value);
     if (wish->form == MW_WISH_SUMMED) {
-        *value = compute(viewer, mw_divide, compute(viewer, mw_add, wish->rest, *value), mw_integer(wish->divisor));
+        *value = mw_computed(mw_computed(wish->rest, MW_OP_ADD, *value), MW_OP_DIVIDE, mw_integer(wish->divisor));
         return !mw_is_null(value) && mw_as_type(viewer, value, wish->outer_type);
     }
     viewer->eval.slots = viewer->slots;
@@ -146,18 +130,6 @@ bool mw_grants_truth(mw_viewer *viewer, const mw_wish *wish, int truth)
     return mw_grants(viewer, wish, &value);
 }
 
-static mw_value moved_date(const mw_value *value, mw_date_part part, int steps, bool truncates)
-{
-    mw_date date = truncates ? mw_date_truncate(value->date, part) : value->date;
-    return mw_date_add(date, part, steps, &date) ? mw_date_value(date, MW_DATETIME) : mw_null();
-}
-
-mw_value mw_stepped(mw_viewer *viewer, const mw_value *value, int steps)
-{
-    return mw_type_is_date(value->type) ? moved_date(value, MW_DAY, steps, false)
-                                        : compute(viewer, mw_add, *value, mw_integer(steps));
-}
-
 static void offer(mw_viewer *viewer, mw_guesses *guesses, mw_value value)
 {
     if (!mw_is_null(&value))
@@ -168,21 +140,27 @@ static void offer_nearest(mw_viewer *viewer, mw_guesses *guesses, const mw_value
 {
     for (int sign = 1; sign >= -1; sign -= 2)
         offer(viewer, guesses,
-              mw_type_is_date(value->type) ? moved_date(value, MW_SECOND, sign, false)
-                                           : compute(viewer, mw_add, *value, mw_decimal(sign, 2)));
+              mw_type_is_date(value->type) ? mw_date_moved(*value, MW_SECOND, sign)
+                                           : mw_computed(*value, MW_OP_ADD, mw_decimal(sign, 2)));
     for (int sign = 1; sign >= -1; sign -= 2) {
-        offer(viewer, guesses, compute(viewer, mw_add, *value, mw_decimal(sign, 1)));
-        offer(viewer, guesses, mw_stepped(viewer, value, sign));
+        offer(viewer, guesses, mw_computed(*value, MW_OP_ADD, mw_decimal(sign, 1)));
+        offer(viewer, guesses, mw_stepped(*value, sign));
     }
+}
+
+/* Of the year or month that is so many after the date's own. */
+static mw_value start_of(const mw_value *date, mw_date_part part, int steps)
+{
+    return mw_date_moved(mw_date_value(mw_date_truncate(date->date, part), MW_DATETIME), part, steps);
 }
 
 /* The bound may be the present time. Rows that are far from it, on the first of a year, stay good and stay the same. */
 static void offer_distant_dates(mw_viewer *viewer, mw_guesses *guesses, const mw_value *value)
 {
-    offer(viewer, guesses, moved_date(value, MW_YEAR, -1, true));
-    offer(viewer, guesses, moved_date(value, MW_YEAR, 2, true));
-    offer(viewer, guesses, moved_date(value, MW_MONTH, 0, true));
-    offer(viewer, guesses, moved_date(value, MW_MONTH, 1, true));
+    offer(viewer, guesses, start_of(value, MW_YEAR, -1));
+    offer(viewer, guesses, start_of(value, MW_YEAR, 2));
+    offer(viewer, guesses, start_of(value, MW_MONTH, 0));
+    offer(viewer, guesses, start_of(value, MW_MONTH, 1));
 }
 
 static char next_character(char character, int step)
@@ -262,8 +240,8 @@ static void offer_range(mw_viewer *viewer, mw_guesses *guesses, const mw_range *
     if (range->parts & MW_RANGE_BESIDE)
         offer_nearest(viewer, guesses, value);
     for (int steps = 2; range->reach > 1 && steps <= 1 << 20 && steps <= range->reach; steps *= 2) {
-        offer(viewer, guesses, mw_stepped(viewer, value, steps));
-        offer(viewer, guesses, mw_stepped(viewer, value, -steps));
+        offer(viewer, guesses, mw_stepped(*value, steps));
+        offer(viewer, guesses, mw_stepped(*value, -steps));
     }
 }
 
@@ -297,8 +275,8 @@ static void offer_inverses(mw_viewer *viewer, mw_guesses *guesses, const mw_wish
             wish->piece->put(viewer, wish->piece, present, &aims.items[i], guesses);
         else if (wish->form == MW_WISH_SUMMED)
             offer(viewer, guesses,
-                  compute(viewer, mw_subtract, compute(viewer, mw_multiply, aims.items[i], mw_integer(wish->divisor)),
-                          wish->rest));
+                  mw_computed(mw_computed(aims.items[i], MW_OP_MULTIPLY, mw_integer(wish->divisor)), MW_OP_SUBTRACT,
+                              wish->rest));
         else if (!mw_is_null(&aims.items[i]))
             mw_guess_unconverted(viewer->arena, viewer->eval.settings, type, &aims.items[i], guesses);
     }

@@ -3,6 +3,7 @@
 
 #include "engine/analysis/invent/runs/frames.h"
 #include "engine/analysis/invent/values/inverses.h"
+#include "engine/analysis/invent/values/lenient_arithmetic.h"
 
 typedef enum mw_wish_form {
     MW_WISH_RANGE,
@@ -60,5 +61,3 @@ bool mw_grants_truth(mw_viewer *viewer, const mw_wish *wish, int truth);
 mw_guesses mw_guess_values(mw_viewer *viewer, const mw_wish *wish, mw_type type, const mw_value *present);
 /* False when the value cannot be made one of this type. It may be rounded. */
 bool mw_as_type(mw_viewer *viewer, mw_value *value, mw_type type);
-/* A number or date that many units on: wholes or days. NULL where there is none. */
-mw_value mw_stepped(mw_viewer *viewer, const mw_value *value, int steps);

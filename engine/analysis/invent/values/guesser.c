@@ -1,4 +1,4 @@
-/* Offering guesses in the operand's type, and arithmetic that gives NULL rather than fail. */
+/* Reading the operands of a call, and offering guesses in the type of the one that may change. */
 #include "engine/analysis/invent/values/guesser.h"
 
 #include "engine/analysis/invent/values/text_edits.h"
@@ -88,10 +88,8 @@ void mw_offer_neighbours(const mw_guesser *guesser, mw_value value)
     for (int step = 1; step >= -1; step -= 2) {
         if (value.type == MW_STRING)
             mw_offer_text(guesser, mw_text_stepped(guesser->arena, value.text, step));
-        else if (mw_type_is_date(value.type))
-            mw_offer(guesser, mw_date_moved(value, MW_DAY, step));
         else
-            mw_offer(guesser, mw_computed(value, MW_OP_ADD, mw_integer(step)));
+            mw_offer(guesser, mw_stepped(value, step));
     }
 }
 
@@ -179,46 +177,4 @@ mw_value mw_result_of(const mw_guesser *guesser, const char *function, const mw_
 {
     const mw_function *row = mw_function_find(mw_str_of(function), NULL);
     return result_of_call(guesser, row->call, (mw_call){.args = arguments, .count = count, .type = row->result});
-}
-
-mw_value mw_computed(mw_value a, mw_operator op, mw_value b)
-{
-    if (!mw_type_is_numeric(a.type) || !mw_type_is_numeric(b.type))
-        return mw_null();
-    if (a.type == MW_INTEGER)
-        a = mw_as_decimal(&a);
-    mw_value result;
-    mw_error error;
-    mw_status status = (op == MW_OP_ADD        ? mw_add
-                        : op == MW_OP_SUBTRACT ? mw_subtract
-                        : op == MW_OP_MULTIPLY ? mw_multiply
-                        : op == MW_OP_DIVIDE   ? mw_divide
-                                               : mw_remainder)(&a, &b, &result, &error);
-    return status == MW_OK ? result : mw_null();
-}
-
-mw_value mw_finite_double(double real)
-{
-    return isfinite(real) ? mw_double(real) : mw_null();
-}
-
-mw_value mw_rounded(mw_value number, int places, mw_rounding rounding)
-{
-    if (!mw_type_is_numeric(number.type))
-        return mw_null();
-    if (number.type == MW_DOUBLE) {
-        mw_numeral numeral = mw_real_as_decimal(number.real);
-        bool is_rounded;
-        if (!mw_numeral_to_decimal(&numeral, MW_DECIMAL_DIGITS, MW_HALF_AWAY, &number, &is_rounded))
-            return mw_null();
-    }
-    number = mw_as_decimal(&number);
-    return mw_decimal_round(&number, places, rounding, &number) ? number : mw_null();
-}
-
-mw_value mw_date_moved(mw_value date, mw_date_part part, int64_t count)
-{
-    mw_date moved;
-    bool exists = mw_type_is_date(date.type) && mw_date_add(date.date, part, count, &moved);
-    return exists ? mw_date_value(moved, MW_DATETIME) : mw_null();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/analysis/invent/values/inverses.h"
+#include "engine/analysis/invent/values/lenient_arithmetic.h"
 #include "engine/value/dates/date.h"
 #include "engine/value/numbers/decimal.h"
 
@@ -62,9 +63,3 @@ size_t mw_fixed_length(const mw_guesser *guesser);
 mw_value mw_result_with(const mw_guesser *guesser, mw_value operand);
 /* What another function gives, which must be one that needs no preparation. */
 mw_value mw_result_of(const mw_guesser *guesser, const char *function, const mw_value *arguments, size_t count);
-/* Arithmetic in decimals, or in doubles if either is one. */
-mw_value mw_computed(mw_value a, mw_operator op, mw_value b);
-mw_value mw_finite_double(double real);
-/* A decimal with at most so many places. */
-mw_value mw_rounded(mw_value number, int places, mw_rounding rounding);
-mw_value mw_date_moved(mw_value date, mw_date_part part, int64_t count);

@@ -48,10 +48,9 @@ static void offer_unlisted(const mw_guesser *guesser)
     for (int distance = 1; distance <= FURTHEST && guesser->guesses->count - guesser->first < 4; distance++)
         for (const mw_value *value = near; value < near + MW_COUNT(near); value++)
             for (int step = distance; step >= -distance; step -= 2 * distance)
-                offer_if_unlisted(
-                    guesser, value->type == MW_STRING ? mw_string(mw_text_stepped(guesser->arena, value->text, step))
-                             : mw_type_is_date(value->type) ? mw_date_moved(*value, MW_DAY, step)
-                                                            : mw_computed(*value, MW_OP_ADD, mw_integer(step)));
+                offer_if_unlisted(guesser, value->type == MW_STRING
+                                               ? mw_string(mw_text_stepped(guesser->arena, value->text, step))
+                                               : mw_stepped(*value, step));
     if (guesser->type == MW_STRING)
         offer_if_unlisted(guesser, mw_string(mw_str_of("?")));
     else
