@@ -21,6 +21,12 @@ static inline mw_str mw_cell_of(const mw_display_value *value)
     return value->type == MW_NULL ? (mw_str){0} : value->text;
 }
 
+static inline mw_str mw_cell_for(mw_arena *arena, const mw_value *value)
+{
+    mw_display_value shown = mw_display(arena, NULL, value);
+    return mw_cell_of(&shown);
+}
+
 /* The port of this name, or else the one whose column has this heading; or NULL. */
 const mw_port *mw_port_headed(const mw_ports *ports, const char *heading);
 mw_status mw_refuse_heading(mw_arena *arena, const mw_ports *ports, const char *heading, mw_error *error);

@@ -65,7 +65,7 @@ static bool is_up_to_parameters(const mw_goal *goal)
     return test && test->constant && test->varies_by_run;
 }
 
-static mw_branch *find_branch(const mw_coverage *coverage, const mw_branch *like)
+mw_branch *mw_find_branch(const mw_coverage *coverage, const mw_branch *like)
 {
     mw_arena scratch = {0};
     size_t at;
@@ -76,7 +76,7 @@ static mw_branch *find_branch(const mw_coverage *coverage, const mw_branch *like
 
 void mw_take_reason(mw_coverage *coverage, const mw_branch *other)
 {
-    mw_branch *branch = other->why ? find_branch(coverage, other) : NULL;
+    mw_branch *branch = other->why ? mw_find_branch(coverage, other) : NULL;
     if (branch && branch->reach == MW_UNREACHED && !branch->why) {
         branch->why = mw_strdup(coverage->arena, other->why);
         branch->is_untried = other->is_untried;
@@ -101,7 +101,7 @@ static void add_branches(mw_coverage *coverage, const mw_goals *goals, const ato
     mw_deadline deadline = mw_deadline_in(PROOF_SECONDS);
     MW_EACH (each, &goals->list) {
         const mw_goal *goal = *each;
-        mw_branch *branch = find_branch(coverage, &goal->branch);
+        mw_branch *branch = mw_find_branch(coverage, &goal->branch);
         bool is_new = !branch;
         if (is_new)
             branch = add_branch(coverage, goal->branch);

@@ -50,6 +50,8 @@ typedef struct mw_coverage {
  * is good for no other run. */
 mw_report *mw_execute_covered(mw_plan *plan, const mw_run_options *options, mw_coverage *coverage);
 
+/* The same branch as one of another coverage; or NULL. */
+mw_branch *mw_find_branch(const mw_coverage *coverage, const mw_branch *like);
 /* Where the same branch is unreached here for no known reason, it gets that one's `why`. */
 void mw_take_reason(mw_coverage *coverage, const mw_branch *other);
 

@@ -3,6 +3,14 @@
 
 enum { MOST_UNTRIED_LISTED = 10 };
 
+/* NULL for a branch that is reached. */
+static const char *phrase_for(mw_reach reach, const char *unreached)
+{
+    const char *const phrases[MW_REACHES] = {
+        [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
+    return phrases[reach];
+}
+
 static size_t count_untried(const mw_coverage *coverage)
 {
     size_t count = 0;
@@ -21,16 +29,14 @@ size_t mw_count_branches(const mw_coverage *coverage, mw_reach reach)
 
 const char *mw_coverage_summary(mw_arena *arena, const mw_coverage *coverage, const char *unreached)
 {
-    const char *const phrases[MW_REACHES] = {
-        [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
     mw_buf text = {0};
     mw_buf_printf(&text, "%zu of %zu branch%s reached", mw_count_branches(coverage, MW_REACHED),
                   coverage->branches.count, coverage->branches.count == 1 ? "" : "es");
     size_t untried = count_untried(coverage);
     for (mw_reach reach = 0; reach < MW_REACHES; reach++) {
         size_t count = mw_count_branches(coverage, reach) - (reach == MW_UNREACHED ? untried : 0);
-        if (phrases[reach] && count)
-            mw_buf_printf(&text, ", %zu %s", count, phrases[reach]);
+        if (reach != MW_REACHED && count)
+            mw_buf_printf(&text, ", %zu %s", count, phrase_for(reach, unreached));
     }
     if (untried)
         mw_buf_printf(&text, ", %zu not tried", untried);
@@ -39,15 +45,14 @@ const char *mw_coverage_summary(mw_arena *arena, const mw_coverage *coverage, co
 
 void mw_coverage_outline(const mw_coverage *coverage, const char *unreached, mw_outline *outline)
 {
-    const char *const labels[MW_REACHES] = {
-        [MW_UNREACHED] = unreached, [MW_DEAD] = "proved dead", [MW_ABORTS] = "would abort"};
     size_t untried = count_untried(coverage);
     bool lists_untried = untried <= MOST_UNTRIED_LISTED;
     for (mw_reach reach = 0; reach < MW_REACHES; reach++)
         MW_EACH (branch, &coverage->branches)
-            if (branch->reach == reach && labels[reach] && (lists_untried || !branch->is_untried))
+            if (branch->reach == reach && reach != MW_REACHED && (lists_untried || !branch->is_untried))
                 mw_outline_add(outline, reach == MW_ABORTS ? MW_TONE_PLAIN : MW_TONE_NOTABLE,
-                               mw_printf(outline->arena, "%-12s ", branch->is_untried ? "not tried" : labels[reach]),
+                               mw_printf(outline->arena, "%-12s ",
+                                         branch->is_untried ? "not tried" : phrase_for(reach, unreached)),
                                "%s: %s%s%s", branch->at, branch->what, branch->why ? "; " : "", branch->why ?: "");
     if (!lists_untried)
         mw_outline_add(outline, MW_TONE_NOTABLE, "not tried    ",

@@ -44,9 +44,9 @@ static void search(mw_inventor *inventor, const mw_invent_options *options)
     mw_make_rows_ordinary(inventor);
     allow_polish(inventor);
     if (options->is_thorough)
- mw_add_odd_rows(inventor);
- if (options->is_thorough || options->aim_count)
- mw_add_near_matches(inventor);
+        mw_add_odd_rows(inventor);
+    if (options->is_thorough || options->aim_count)
+        mw_add_near_matches(inventor);
     allow_polish(inventor);
     mw_move_missing_keys(inventor);
     mw_arrange_rows(inventor);
@@ -161,7 +161,7 @@ mw_invention *mw_invent(const mw_invent_options *options)
     }
     mw_document_release(completed);
     self->status = invent(self, options);
-    if (options->cancel && *options->cancel) {
+    if (mw_is_raised(options->cancel)) {
         mw_fail(&self->error, "inventing rows was cancelled");
         self->status = MW_CANCELLED;
     }

@@ -34,8 +34,7 @@ static mw_status keep_row(void *context, const mw_output *output, const mw_row *
                 value.text.size = strnlen(value.text.data, value.text.size);
             rows->is_partial |= value.text.size < whole.size;
         }
-        mw_display_value shown = mw_display(self->arena, NULL, &value);
-        cells[i] = mw_cell_of(&shown);
+        cells[i] = mw_cell_for(self->arena, &value);
         self->bytes += cells[i].size + 1;
     }
     MW_PUSH(self->arena, &rows->table.rows, cells);

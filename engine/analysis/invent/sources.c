@@ -38,19 +38,13 @@ static mw_test_table headed_table(mw_arena *arena, const mw_ports *ports)
     return table;
 }
 
-static mw_str cell_text(mw_arena *arena, const mw_value *value)
-{
-    mw_display_value shown = mw_display(arena, NULL, value);
-    return mw_cell_of(&shown);
-}
-
 const char *mw_rows_as_csv(mw_arena *arena, const mw_ports *ports, const mw_draft_rows *rows)
 {
     mw_test_table table = headed_table(arena, ports);
     for (size_t row = 0; rows && row < rows->count; row++) {
         mw_str *cells = MW_NEW_ARRAY(arena, mw_str, ports->count);
         for (size_t i = 0; i < ports->count; i++)
-            cells[i] = cell_text(arena, &rows->items[row].cells[i].value);
+            cells[i] = mw_cell_for(arena, &rows->items[row].cells[i].value);
         MW_PUSH(arena, &table.rows, cells);
     }
     return mw_test_table_csv(arena, &table, MW_INVENTED_NULL);

@@ -4,10 +4,10 @@
 #include "engine/analysis/invent/invent.h"
 #include "engine/analysis/invent/runs/draft.h"
 
-/* The CSV of a source's first rows, or of none, for a binding. */
+/* For a binding. `rows` may be NULL, for the header alone. */
 const char *mw_rows_as_csv(mw_arena *arena, const mw_ports *ports, const mw_draft_rows *rows);
-/* By source, in the plan's order: whether it is invented, and the text that stands for it while the search runs. That
- * has the first rows of a real one. `partial` gets the names of those that have more than that. */
+/* `texts` gets what stands for each source while the search runs: a header for an invented one, and the first rows of a
+ * real one. `partial` gets the names of those that have more than that. */
 mw_status mw_read_sources(mw_arena *arena, const mw_invent_options *options, const mw_plan *declared,
                           mw_binding_list *texts, mw_strings *partial, mw_error *error);
 bool mw_is_invented(const mw_invent_options *options, const mw_node *source);

@@ -9,14 +9,9 @@ typedef struct cutter {
     const mw_invention *invention;
     const mw_test_table *tables;
     const atomic_bool *cancel;
-    mw_name_index known; /* the branches that are reached already */
-    size_t wanted;       /* how many others all the rows reach */
+    const mw_coverage *known;
+    size_t wanted; /* how many further branches all the rows reach */
 } cutter;
-
-static const char *key_of(mw_arena *arena, const mw_branch *branch)
-{
-    return mw_exact_key(arena, mw_str_of(mw_printf(arena, "%s\n%s", branch->at, branch->what)));
-}
 
 static size_t count_further_branches(const cutter *self)
 {
@@ -30,9 +25,10 @@ static size_t count_further_branches(const cutter *self)
     mw_plan *plan = mw_check(invention->plan->document, &bindings, MW_TO_RUN);
     mw_report_free(mw_execute_covered(plan, &(mw_run_options){.threads = 1, .cancel = self->cancel}, &coverage));
     size_t count = 0;
-    MW_EACH (branch, &coverage.branches)
-        count += branch->reach == MW_REACHED &&
-                 !mw_name_index_find(&self->known, mw_str_of(key_of(&arena, branch)), &(size_t){0});
+    MW_EACH (branch, &coverage.branches) {
+        const mw_branch *known = mw_find_branch(self->known, branch);
+        count += branch->reach == MW_REACHED && !(known && known->reach == MW_REACHED);
+    }
     mw_plan_free(plan);
     mw_arena_free(&arena);
     return count;
@@ -41,16 +37,13 @@ static size_t count_further_branches(const cutter *self)
 static bool reaches_as_many(void *context)
 {
     const cutter *self = context;
-    return !(self->cancel && *self->cancel) && count_further_branches(self) >= self->wanted;
+    return !mw_is_raised(self->cancel) && count_further_branches(self) >= self->wanted;
 }
 
 bool mw_cut_to_further_rows(mw_arena *arena, const mw_invention *invention, const mw_coverage *known,
                             const atomic_bool *cancel, mw_test_table *tables)
 {
-    cutter self = {.invention = invention, .tables = tables, .cancel = cancel};
-    MW_EACH (branch, &known->branches)
-        if (branch->reach == MW_REACHED)
-            mw_name_index_add(arena, &self.known, key_of(arena, branch), 0);
+    cutter self = {.invention = invention, .tables = tables, .cancel = cancel, .known = known};
     self.wanted = count_further_branches(&self);
     if (self.wanted)
         mw_leave_out_rows(&(mw_cutting){.arena = arena,

@@ -75,7 +75,7 @@ static mw_status add_givens(keeper *self, const mw_invention *invention)
     for (size_t i = 0; i < invention->sources.count; i++)
         MW_TRY(mw_test_table_read(self->arena, sources[i].csv, MW_INVENTED_NULL, &tables[i], self->error));
     if (keeping->known && !mw_cut_to_further_rows(self->arena, invention, keeping->known, cancel, tables))
-        return cancel && *cancel ? MW_CANCELLED : MW_END;
+        return mw_is_raised(cancel) ? MW_CANCELLED : MW_END;
     for (size_t i = 0; i < invention->sources.count; i++) {
         if (tables[i].header.count && (tables[i].rows.count || !keeping->known))
             MW_TRY(

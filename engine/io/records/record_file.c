@@ -12,7 +12,8 @@ typedef struct attempt {
     size_t lost;    /* values that it reads otherwise */
 } attempt;
 
-bool mw_read_record_back(mw_arena *arena, const mw_node *source, mw_str record, mw_value *row)
+/* False when the source rejects the record. */
+static bool read_back(mw_arena *arena, const mw_node *source, mw_str record, mw_value *row)
 {
     const mw_record_source *records = mw_endpoint_of(source)->data;
     mw_error ignored;
@@ -46,7 +47,7 @@ static mw_status find_closest(mw_arena *arena, const mw_node *source, mw_record_
     for (precedence rule = 0; rule < PRECEDENCES && (!rule || best->lost); rule++) {
         attempt tried = {.read = MW_NEW_ARRAY(arena, mw_value, count)};
         MW_TRY(lay(arena, source, row, order_of(arena, row, count, changed, rule), &tried.record, error));
-        if (!mw_read_record_back(arena, source, tried.record, tried.read))
+        if (!read_back(arena, source, tried.record, tried.read))
             tried = (attempt){tried.record, NULL, SIZE_MAX};
         for (size_t i = 0; tried.read && i < count; i++)
             tried.lost += !mw_value_same(&tried.read[i], &row[i]);

@@ -4,9 +4,6 @@
 #include "engine/io/endpoint/source_file.h"
 #include "engine/io/records/records.h"
 
-/* As the source reads the record. False when it rejects it. */
-bool mw_read_record_back(mw_arena *arena, const mw_node *source, mw_str record, mw_value *row);
-
 /* Puts the row's fields into a record in this order of their ports, so that a later one covers an earlier one. */
 typedef mw_status mw_record_layer(mw_arena *arena, const mw_node *source, const mw_value *row, const size_t *order,
                                   mw_str *record, mw_error *error);

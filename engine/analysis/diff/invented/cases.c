@@ -96,8 +96,7 @@ static bool fails_alike(const mw_diff *a, const mw_diff *b)
 static bool still_shows(void *context)
 {
     const case_search *self = context;
-    const atomic_bool *cancel = self->comparing->options.run.cancel;
-    if (cancel && *cancel)
+    if (mw_is_raised(self->comparing->options.run.cancel))
         return false;
     mw_arena arena = {0};
     mw_diff *diff = mw_compare_on(self->comparing, &arena, self->tables, 0);

@@ -142,8 +142,7 @@ static mw_str cell_in(mw_arena *arena, const mw_invented_source *source, size_t 
     size_t at = mw_ports_position(ports, port->name);
     if (at == ports->count)
         return (mw_str){0};
-    mw_display_value shown = mw_display(arena, NULL, &source->rows.items[row % source->rows.count][at]);
-    return mw_cell_of(&shown);
+    return mw_cell_for(arena, &source->rows.items[row % source->rows.count][at]);
 }
 
 static mw_test_table shared_table(mw_arena *arena, const mw_shared_source *source,

@@ -135,7 +135,7 @@ static mw_status try_rows(comparer *self, const mw_test_table *tables)
     mw_diff_free(is_better ? found->diff : diff);
     found->diff = is_better ? diff : found->diff;
     if (!found->has_found)
-        return run.cancel && *run.cancel ? MW_CANCELLED : MW_OK;
+        return mw_is_raised(run.cancel) ? MW_CANCELLED : MW_OK;
     found->rows = count;
     mw_find_diff_cases(comparing, tables);
     return MW_END;
@@ -238,8 +238,7 @@ static mw_status compare(comparer *self)
     if (status == MW_OK)
         status = need_rows(self);
     mw_invention_free(old);
-    const atomic_bool *cancel = self->comparing.options.run.cancel;
-    return cancel && *cancel ? MW_CANCELLED : status == MW_END ? MW_OK : status;
+    return mw_is_raised(self->comparing.options.run.cancel) ? MW_CANCELLED : status == MW_END ? MW_OK : status;
 }
 
 mw_invented_diff *mw_compare_on_invented(const mw_diff_options *options)

@@ -78,8 +78,7 @@ static void vary_cell(varier *self, mw_str *cells, size_t column, bool prefers_r
     if (!mw_cell_read(self->arena, port, cell, &value) ||
         !mw_value_as_read(self->arena, port->node, mw_ports_position(ports, port->name), &value))
         return;
-    mw_display_value shown = mw_display(self->arena, NULL, &value);
-    cells[column] = mw_cell_of(&shown);
+    cells[column] = mw_cell_for(self->arena, &value);
 }
 
 static mw_str *copy_of(const varier *self, const mw_str *row)

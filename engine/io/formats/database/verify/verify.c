@@ -12,7 +12,7 @@ typedef struct verifier {
 
 static bool is_cancelled(const verifier *self)
 {
-    return self->options->cancel && *self->options->cancel;
+    return mw_is_raised(self->options->cancel);
 }
 
 static void hang_up(verifier *self)
