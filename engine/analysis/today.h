@@ -1,4 +1,4 @@
-/* The SYSDATE under which rows are invented for a test or a comparison. */
+/* The SYSDATE under which rows are invented, unless one is given. */
 #pragma once
 
 #include "engine/value/value.h"

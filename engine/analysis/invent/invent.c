@@ -5,14 +5,14 @@
 #include "engine/analysis/invent/real_rows.h"
 #include "engine/analysis/invent/search.h"
 #include "engine/analysis/invent/sources.h"
+#include "engine/analysis/today.h"
 #include "engine/model/check/check.h"
 #include "engine/model/parameters/connections.h"
-#include "engine/value/dates/date.h"
 
 #include <stdlib.h>
 
 /* A unit is about the time that a run takes to copy one value. docs/limits.md has what that comes to. */
-enum { SEARCH_BUDGET = 80000000, POLISH_BUDGET = 20000000, SEARCH_SECONDS = 6, POLISH_SECONDS = 1, NOON = 12 };
+enum { SEARCH_BUDGET = 80000000, POLISH_BUDGET = 20000000, SEARCH_SECONDS = 6, POLISH_SECONDS = 1 };
 
 static void allow_polish(mw_inventor *inventor)
 {
@@ -122,10 +122,10 @@ static mw_status invent(mw_invention *self, const mw_invent_options *options)
     mw_bindings bindings = self->plan->bindings;
     mw_strings partial = {0};
     MW_TRY(mw_read_sources(arena, options, self->plan, &bindings.source_texts, &partial, &self->error));
-    mw_date noon = {.day = self->plan->environment.settings.now.day, .nanos = NOON * MW_NANOS_PER_HOUR};
+    mw_date today = mw_time_for_today();
     bindings.text_null = MW_INVENTED_NULL;
     bindings.connections = &mw_no_connections;
-    bindings.now = bindings.now ?: &noon;
+    bindings.now = bindings.now ?: &today;
     mw_plan *plan = mw_check(self->plan->document, &bindings, MW_TO_DESIGN);
     mw_draft *draft = mw_first_draft(&plan->arena, options, self->plan, plan, &partial, &self->error);
     if (draft) {
