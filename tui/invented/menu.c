@@ -33,8 +33,8 @@ static void change_rows(designer *app)
     if (!following_last(app) && !following_await(app))
         return;
     const mw_node *source = node_is_invented(selected_node(app)) ? selected_node(app) : NULL;
-    mw_nodes main = mw_main_sources(&app->scratch, app->current->plan);
-    MW_EACH (node, &main)
+    mw_nodes main_sources = mw_main_sources(&app->scratch, app->current->plan);
+    MW_EACH (node, &main_sources)
         source = !source && node_is_invented(*node) ? *node : source;
     sheet_open(app, source ?: sources_that(app, node_is_invented).items[0]);
 }

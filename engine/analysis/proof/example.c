@@ -101,7 +101,7 @@ static bool pass_upstream(mw_node_proof *proof, const bool *is_sure, mw_port_val
 {
     for (size_t i = proof->upstream_filters.count; i-- > 0;) {
         const mw_upstream_filter *filter = &proof->upstream_filters.items[i];
-        mw_verdict verdict =
+        mw_filter_verdict verdict =
             is_sure[i] ? mw_judge_filter(proof, values, filter) : mw_guess_passing_values(proof, values, filter);
         if (verdict == MW_FAILS)
             return false;

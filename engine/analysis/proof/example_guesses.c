@@ -109,7 +109,7 @@ static size_t place_in(size_t count, size_t port, size_t attempt)
     return (attempt * pace + attempt / count * port) % count;
 }
 
-static mw_verdict try_candidates(guess *found, size_t named, const mw_upstream_filter *filter)
+static mw_filter_verdict try_candidates(guess *found, size_t named, const mw_upstream_filter *filter)
 {
     mw_port_values *row = found->row;
     size_t count = row->count - named, combinations = 1;
@@ -128,7 +128,8 @@ static mw_verdict try_candidates(guess *found, size_t named, const mw_upstream_f
     return MW_CANNOT_TELL;
 }
 
-mw_verdict mw_guess_passing_values(mw_node_proof *proof, mw_port_values *values, const mw_upstream_filter *filter)
+mw_filter_verdict mw_guess_passing_values(mw_node_proof *proof, mw_port_values *values,
+                                          const mw_upstream_filter *filter)
 {
     guess found = {.proof = proof, .row = values};
     size_t named = values->count;
@@ -138,7 +139,7 @@ mw_verdict mw_guess_passing_values(mw_node_proof *proof, mw_port_values *values,
     proof->logic.budget -= (int64_t)found.parts;
     for (size_t i = 0; i < MW_MIN(named, (size_t)MAX_SEEDS); i++)
         MW_PUSH(proof->arena, &found.seeds, values->items[i].value);
-    mw_verdict verdict = MW_CANNOT_TELL;
+    mw_filter_verdict verdict = MW_CANNOT_TELL;
     if (!found.has_hidden_parts && values->count == named)
         verdict = mw_judge_filter(proof, values, filter);
     else if (!found.has_hidden_parts && values->count - named <= MAX_PORTS && !mw_are_related(proof, values))

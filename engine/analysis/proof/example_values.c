@@ -134,7 +134,7 @@ static evaluation start_evaluation(mw_node_proof *proof, const mw_port_values *g
                         .eval = {.slots = slots->values, .scratch = proof->arena, .settings = proof->reader.settings}};
 }
 
-mw_verdict mw_judge_filter(mw_node_proof *proof, const mw_port_values *values, const mw_upstream_filter *filter)
+mw_filter_verdict mw_judge_filter(mw_node_proof *proof, const mw_port_values *values, const mw_upstream_filter *filter)
 {
     evaluation row = start_evaluation(proof, values);
     bool passes = true;

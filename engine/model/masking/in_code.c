@@ -26,7 +26,7 @@ typedef struct search {
     const char *text;
     int depth;
     bool is_prose;
-    MW_VEC(mw_piece) pieces; /* without comments */
+    MW_VEC(mw_code_piece) pieces; /* without comments */
     size_t at;
     level level;
     MW_VEC(level) outer_levels;
@@ -55,9 +55,9 @@ static const struct {
 static mw_passwords find(mw_arena *arena, const char *text, bool is_prose, int depth);
 
 /* Counted from the present one. */
-static const mw_piece *piece(const search *self, int offset)
+static const mw_code_piece *piece(const search *self, int offset)
 {
-    static const mw_piece none = {.text = {"", 0}, .inner = {"", 0}};
+    static const mw_code_piece none = {.text = {"", 0}, .inner = {"", 0}};
     size_t index = self->at + (size_t)offset;
     return index < self->pieces.count ? &self->pieces.items[index] : &none;
 }
@@ -65,26 +65,26 @@ static const mw_piece *piece(const search *self, int offset)
 /* A word counts without its schema, as in main.key. */
 static bool is(const search *self, int offset, const char *list)
 {
-    const mw_piece *one = piece(self, offset);
-    const char *dot = one->kind == MW_PIECE_WORD ? memrchr(one->text.data, '.', one->text.size) : NULL;
+    const mw_code_piece *one = piece(self, offset);
+    const char *dot = one->kind == MW_CODE_WORD ? memrchr(one->text.data, '.', one->text.size) : NULL;
     size_t skipped = dot ? (size_t)(dot + 1 - one->text.data) : 0;
-    return (one->kind == MW_PIECE_WORD || one->kind == MW_PIECE_SYMBOL) &&
+    return (one->kind == MW_CODE_WORD || one->kind == MW_CODE_SYMBOL) &&
            mw_is_listed((mw_str){one->text.data + skipped, one->text.size - skipped}, list);
 }
 
 static bool is_quoted(const search *self, int offset)
 {
-    return piece(self, offset)->kind == MW_PIECE_STRING || piece(self, offset)->kind == MW_PIECE_QUOTED;
+    return piece(self, offset)->kind == MW_CODE_STRING || piece(self, offset)->kind == MW_CODE_QUOTED;
 }
 
 static bool is_string_or_parameter(const search *self, int offset)
 {
-    return piece(self, offset)->kind == MW_PIECE_STRING || *piece(self, offset)->text.data == '$';
+    return piece(self, offset)->kind == MW_CODE_STRING || *piece(self, offset)->text.data == '$';
 }
 
 static bool starts_statement(const search *self, int offset)
 {
-    const mw_piece *before = piece(self, offset - 1);
+    const mw_code_piece *before = piece(self, offset - 1);
     const char *end = before->text.data + before->text.size;
     return !before->kind || is(self, offset - 1, "; > . @ BEGIN") ||
            (self->is_prose && memchr(end, '\n', (size_t)(piece(self, offset)->text.data - end)));
@@ -108,7 +108,7 @@ static void hide_text(search *self, mw_str secret)
 /* At the end of the text it is an empty one, which a later string may complete. */
 static void hide(search *self, int offset)
 {
-    const mw_piece *value = piece(self, offset);
+    const mw_code_piece *value = piece(self, offset);
     if (!value->kind)
         hide_text(self, mw_str_of(self->text + strlen(self->text)));
     else if (value->text.data >= self->hidden_to && !is(self, offset, "; , ( )"))
@@ -178,7 +178,7 @@ static void find_after_identified(search *self)
         next += is(self, next + 1, "(") ? 2 : 1;
     else if (is(self, next, "RANDOM EXTERNAL") && is(self, next + 1, "PASSWORD STORE"))
         return;
-    if (!is_meant_as_sql(self) && piece(self, next)->kind != MW_PIECE_STRING)
+    if (!is_meant_as_sql(self) && piece(self, next)->kind != MW_CODE_STRING)
         return;
     hide(self, next);
     self->statement.is_about_account = true;
@@ -199,7 +199,7 @@ static void find_after_set_password(search *self)
 /* scott/tiger@db, where the password may have quotes. */
 static void find_after_user_name(search *self)
 {
-    const mw_piece *value = piece(self, 1);
+    const mw_code_piece *value = piece(self, 1);
     if (value->text.data < self->hidden_to || is(self, 1, "@") || !value->kind)
         return;
     hide_text(self, is_quoted(self, 1) ? mw_password_from(value)
@@ -208,8 +208,8 @@ static void find_after_user_name(search *self)
 
 static bool names_password(const search *self)
 {
-    const mw_piece *name = piece(self, 0);
-    return (name->kind == MW_PIECE_WORD || is_quoted(self, 0)) &&
+    const mw_code_piece *name = piece(self, 0);
+    return (name->kind == MW_CODE_WORD || is_quoted(self, 0)) &&
            (mw_is_password_name(name->inner) ||
             (self->level.is_command && is(self, 0,
                                           "master_key master_symmetric_key encryption_key key_source key_id "
@@ -235,9 +235,9 @@ static int offset_of_assigned(const search *self)
 }
 
 /* As in `has_password = 'Y'`. */
-static bool is_flag(const search *self, const mw_piece *value)
+static bool is_flag(const search *self, const mw_code_piece *value)
 {
-    return !self->level.is_command && !self->is_prose && value->kind == MW_PIECE_STRING &&
+    return !self->level.is_command && !self->is_prose && value->kind == MW_CODE_STRING &&
            mw_is_listed(value->inner, "Y N T F 0 1 yes no true false");
 }
 
@@ -245,11 +245,11 @@ static void find_after_password_name(search *self)
 {
     static const char keywords[] = "EXPIRE NULL HISTORY REUSE REQUIRE FOR TO DISABLE DEFAULT POLICY PASSWORD WITH";
     int assigned = offset_of_assigned(self), offset = assigned ?: 1;
-    const mw_piece *value = piece(self, offset);
+    const mw_code_piece *value = piece(self, offset);
     bool is_command = self->level.is_command, is_secret;
     if (is_string_or_parameter(self, offset)) /* `password 'x'` may be a column and its alias */
         is_secret = assigned || is_command || (is(self, 0, "PASSWORD") && is_meant_as_sql(self) && self->is_prose);
-    else if (value->kind == MW_PIECE_QUOTED) /* `"password" = "new"` compares two columns */
+    else if (value->kind == MW_CODE_QUOTED) /* `"password" = "new"` compares two columns */
         is_secret = is_command || (assigned && (!is_quoted(self, 0) || is(self, 1, ":")) &&
                                    !is(self, offset + 1, ".") && !mw_is_password_name(value->inner));
     else
@@ -296,7 +296,7 @@ static void find_by_keywords(search *self)
 }
 
 /* Searches a string or a comment as it reads without its escapes. Returns whether it ends where a password is due. */
-static bool find_inside(search *self, const mw_piece *whole)
+static bool find_inside(search *self, const mw_code_piece *whole)
 {
     if (self->depth == DEEPEST_QUOTING)
         return false;
@@ -379,9 +379,9 @@ static mw_passwords find(mw_arena *arena, const char *text, bool is_prose, int d
         find_connections(&self);
         find_client_options(&self);
     }
-    for (mw_piece next = {.text.data = text};
-         (next = mw_piece_at(text, next.text.data + next.text.size, is_prose)).kind;)
-        if (next.kind != MW_PIECE_COMMENT && next.kind != MW_PIECE_URL)
+    for (mw_code_piece next = {.text.data = text};
+         (next = mw_code_piece_at(text, next.text.data + next.text.size, is_prose)).kind;)
+        if (next.kind != MW_CODE_COMMENT && next.kind != MW_CODE_URL)
             MW_PUSH(arena, &self.pieces, next);
         else if (!is_prose)
             find_inside(&self, &next);

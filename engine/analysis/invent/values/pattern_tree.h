@@ -3,13 +3,13 @@
 
 #include "engine/base/arena.h"
 
-typedef enum mw_piece_kind {
+typedef enum mw_pattern_piece_kind {
     MW_PIECE_NOTHING,   /* an anchor, an option, or a look-around other than the next */
     MW_PIECE_AHEAD,     /* (?=...) */
     MW_PIECE_CHARACTER, /* one of a set */
     MW_PIECE_GROUP,
     MW_PIECE_REPEAT_OF_GROUP, /* \1 */
-} mw_piece_kind;
+} mw_pattern_piece_kind;
 
 /* An arena aligns to 8 bytes. */
 typedef mw_uint128 mw_ascii_bits __attribute__((aligned(8)));
@@ -20,7 +20,7 @@ typedef struct mw_character_set {
 } mw_character_set;
 
 typedef struct mw_pattern_piece {
-    mw_piece_kind kind;
+    mw_pattern_piece_kind kind;
     size_t least, most; /* times */
     mw_character_set set;
     size_t group;                                   /* its number, or 0 */

@@ -11,7 +11,7 @@
 typedef struct speller {
     mw_arena *arena;
     const mw_node *node;
-    mw_range range;
+    mw_sheet_range range;
     mw_source_table table;
     mw_xlsx_out_sheet *sheet;
     mw_xlsx_out_cell *cells; /* of a row, from the sheet's first column */
@@ -23,10 +23,10 @@ static const mw_csv_source *sheet_source_of(const mw_node *node)
     return mw_endpoint_of(node)->data;
 }
 
-static mw_range range_of(const mw_node *node)
+static mw_sheet_range range_of(const mw_node *node)
 {
     const char *given = mw_given(node->element, "range");
-    mw_range range;
+    mw_sheet_range range;
     return given && mw_read_range(given, &range) ? range : MW_WHOLE_SHEET;
 }
 
@@ -66,7 +66,7 @@ static bool read_cell(mw_arena *arena, const mw_node *node, size_t port, const m
 static bool find_column_to_fill(const mw_node *node, const mw_placement *placement, size_t *column)
 {
     const mw_csv_source *source = sheet_source_of(node);
-    mw_range range = range_of(node);
+    mw_sheet_range range = range_of(node);
     for (*column = 0; *column < placement->columns.count; ++*column) {
         size_t port = placement->columns.items[*column].port;
         if (port == MW_NO_PORT || source->settings.empty_is_null ||

@@ -18,16 +18,16 @@ bool mw_read_place(mw_str text, uint32_t *column, uint32_t *row)
     return mw_read_count((mw_str){at, (size_t)(end - at)}, row) && *row;
 }
 
-bool mw_read_range(const char *text, mw_range *range)
+bool mw_read_range(const char *text, mw_sheet_range *range)
 {
     size_t size = strcspn(text, ":");
-    mw_range given = {0};
+    mw_sheet_range given = {0};
     if (!mw_read_place(mw_str_trim((mw_str){text, size}), &given.first_column, &given.first_row) ||
         (text[size] ? !mw_read_place(mw_str_trim(mw_str_of(text + size + 1)), &given.last_column, &given.last_row)
                     : !given.first_column || !given.first_row))
         return false;
-    const mw_range all = MW_WHOLE_SHEET;
-    *range = (mw_range){given.first_column ?: all.first_column, given.last_column ?: all.last_column,
-                        given.first_row ?: all.first_row, given.last_row ?: all.last_row};
+    const mw_sheet_range all = MW_WHOLE_SHEET;
+    *range = (mw_sheet_range){given.first_column ?: all.first_column, given.last_column ?: all.last_column,
+                              given.first_row ?: all.first_row, given.last_row ?: all.last_row};
     return range->first_column <= range->last_column && range->first_row <= range->last_row;
 }

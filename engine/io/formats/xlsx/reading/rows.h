@@ -21,7 +21,7 @@ typedef enum mw_sheet_task { MW_READ_ROWS, MW_FIND_ANY_VALUE, MW_FIND_VISIBLE_VA
 /* Set `range`, `styles`, `task`, `most_text` and lines.width, and zero the rest. It must not move. */
 typedef struct mw_sheet_rows {
     mw_part part;
-    mw_range range;
+    mw_sheet_range range;
     mw_cell_styles styles;
     mw_sheet_task task;
     size_t most_text; /* that its lines may hold */

@@ -16,7 +16,7 @@
 typedef struct xlsx_source {
     mw_sheet_source base;
     const char *sheet, *spelt_range; /* or NULL */
-    mw_range range;
+    mw_sheet_range range;
 } xlsx_source;
 
 /* One file. */
