@@ -68,12 +68,26 @@ static void a_default_that_a_run_may_replace_draws_only_a_warning(void **state)
     }
 }
 
+static void a_file_that_is_given_by_a_lookups_name_counts_as_given(void **state)
+{
+    (void)state;
+    save_mapping("m.xml", "<parameter name='Rates'>rates</parameter>"
+                          "<source name='in' file='in.csv'><port name='n'/></source>"
+                          "<source name='rates' file='${Rates}.csv'><port name='k'/></source>"
+                          "<lookup name='l'><input from='in'/><input group='table' from='rates'/>"
+                          "<condition>k = n</condition></lookup>"
+                          "<target name='t' file='out.csv'><input from='l'/></target>");
+    assert_contains(assert_exits(1, "mapwright validate m.xml --source rates=out.csv").out, "[overwrites-input]");
+    assert_contains(assert_exits(1, "mapwright validate m.xml --source l=out.csv").out, "[overwrites-input]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(what_a_run_refuses_is_not_valid),
         folder_test(what_a_run_may_allow_is_valid),
         folder_test(a_default_that_a_run_may_replace_draws_only_a_warning),
+        folder_test(a_file_that_is_given_by_a_lookups_name_counts_as_given),
         folder_test(it_stops_nothing_that_writes_elsewhere_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

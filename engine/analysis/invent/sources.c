@@ -3,6 +3,7 @@
 #include "engine/analysis/invent/real_rows.h"
 #include "engine/base/file.h"
 #include "engine/expr/lexer.h"
+#include "engine/io/endpoint/given_file.h"
 #include "engine/io/endpoint/source_file.h"
 #include "engine/kinds/aggregator/aggregation.h"
 #include "engine/model/check/check.h"
@@ -10,12 +11,8 @@
 
 bool mw_is_invented(const mw_invent_options *options, const mw_node *source)
 {
-    /* A binding may name a source by a lookup that it feeds, but the source then has that binding's text. */
-    MW_EACH (given, &source->plan->bindings.sources)
-        if (!options->sources && source->location == given->value)
-            return false;
     if (!options->sources)
-        return true;
+        return !mw_has_given_file(source);
     MW_EACH (name, options->sources)
         if (mw_name_equal(*name, source->name))
             return true;

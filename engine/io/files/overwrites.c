@@ -2,6 +2,7 @@
 
 #include "engine/base/file.h"
 #include "engine/io/endpoint/endpoint.h"
+#include "engine/io/endpoint/given_file.h"
 #include "engine/model/check/reference.h"
 
 typedef struct file_use {
@@ -37,20 +38,26 @@ static void add_file(read_files *self, const char *path, file_use use)
         MW_PUSH(&self->arena, &self->uses, use);
 }
 
+/* The command line has given it another file than its own. */
+static bool is_redirected(const mw_node *node)
+{
+    return node->kind->role == MW_SOURCE ? mw_has_given_file(node)
+                                         : mw_binding_find(&node->plan->bindings.targets, node->name) != NULL;
+}
+
 /* NULL for a table or a stream, and while a parameter in it has yet to get its value. */
-static const char *known_path(const mw_node *node, const mw_binding_list *overrides)
+static const char *known_path(const mw_node *node)
 {
     const mw_endpoint *endpoint = mw_endpoint_of(node);
-    bool is_pending = !mw_binding_find(overrides, node->name) &&
-                      mw_unset_parameter(node->plan, mw_given(node->element, "file") ?: "");
+    bool is_pending = !is_redirected(node) && mw_unset_parameter(node->plan, mw_given(node->element, "file") ?: "");
     return endpoint && !is_pending && !mw_path_is_stream(endpoint->path) ? endpoint->path : NULL;
 }
 
 /* Its path has a parameter that is at its default, and that a run may yet be given. */
-static bool may_move(const mw_node *node, const mw_binding_list *overrides)
+static bool may_move(const mw_node *node)
 {
     const mw_bindings *bindings = &node->plan->bindings;
-    if (mw_binding_find(overrides, node->name) || bindings->parameter_files.count)
+    if (is_redirected(node) || bindings->parameter_files.count)
         return false;
     for (const char *at = mw_given(node->element, "file") ?: ""; (at = strchr(at, '$')); at++) {
         const mw_parameter *parameter = mw_reference_at(node->plan, at).parameter;
@@ -63,12 +70,11 @@ static bool may_move(const mw_node *node, const mw_binding_list *overrides)
 static void add_source(read_files *self, const mw_node *source)
 {
     mw_arena *arena = &self->arena;
-    const char *path = known_path(source, &source->plan->bindings.sources);
+    const char *path = known_path(source);
     if (!path)
         return;
     const mw_endpoint *endpoint = mw_endpoint_of(source);
-    file_use use = {mw_printf(arena, "which the source %s reads", source->name),
-                    may_move(source, &source->plan->bindings.sources)};
+    file_use use = {mw_printf(arena, "which the source %s reads", source->name), may_move(source)};
     const mw_pattern *pattern = endpoint->is_list ? NULL : mw_pattern_of(arena, path, endpoint->glob);
     if (pattern)
         MW_PUSH(arena, &self->patterns, {mw_real_pattern(arena, pattern), pattern->shown, use});
@@ -78,7 +84,7 @@ static void add_source(read_files *self, const mw_node *source)
 
 static void report(mw_plan *plan, const mw_node *target, file_use use, const char *message)
 {
-    bool is_open = use.may_move || may_move(target, &plan->bindings.targets);
+    bool is_open = use.may_move || may_move(target);
     mw_diags_add(&plan->diags, is_open ? MW_WARNING : MW_ERROR, "overwrites-input",
                  mw_place_of(&plan->arena, target->element, "file"), "%s%s",
                  is_open ? "with the parameters' defaults, " : "", message);
@@ -86,7 +92,7 @@ static void report(mw_plan *plan, const mw_node *target, file_use use, const cha
 
 static void check_target(read_files *self, mw_plan *plan, const mw_node *target)
 {
-    const char *path = known_path(target, &plan->bindings.targets);
+    const char *path = known_path(target);
     if (!path || mw_names_descriptor(path) || mw_given(target->element, "file-name-port"))
         return;
     size_t found;

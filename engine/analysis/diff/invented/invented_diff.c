@@ -5,6 +5,7 @@
 #include "engine/analysis/today.h"
 #include "engine/base/file.h"
 #include "engine/io/endpoint/endpoint.h"
+#include "engine/io/endpoint/given_file.h"
 #include "engine/model/plan/kind.h"
 
 #include <stdlib.h>
@@ -21,10 +22,7 @@ typedef struct comparer {
 /* The endpoint of a source that --source gives a file; otherwise NULL. */
 static const mw_endpoint *given_endpoint(const mw_node *node)
 {
-    for (size_t i = 0; node && i < node->plan->bindings.sources.count; i++)
-        if (mw_endpoint_of(node)->path == node->plan->bindings.sources.items[i].value)
-            return mw_endpoint_of(node);
-    return NULL;
+    return node && mw_has_given_file(node) ? mw_endpoint_of(node) : NULL;
 }
 
 /* Under each version's name for it, and from a copy if it is a pipe. */
