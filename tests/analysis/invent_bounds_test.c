@@ -9,7 +9,6 @@
 
 #define NUMBERS SOURCE(PORT("a", "integer") PORT("b", "integer") PORT("text", "string"))
 #define COMPUTE(outputs) "<expression name='e'>" FROM("s") outputs "</expression>" TO("e", "e")
-#define DYNAMIC(name) "<source name='" name "' file='in/" name ".csv' dynamic='true'/>"
 #define TABLE(settings) "<source name='r' " settings ">" PORT("k", "integer") PORT("secret", "string") "</source>"
 #define TABLE_INPUT "<input group='table' from='r'/>"
 #define LOOKUP "<lookup name='l'>" FROM("s") TABLE_INPUT CONDITION("k = a") "</lookup>"
@@ -67,9 +66,10 @@ static void a_transaction_control_gets_only_its_constants(void **state)
 static void branches_that_cannot_exist_are_proved_dead(void **state)
 {
     (void)state;
-    const char *report = report_of(NUMBERS COMPUTE(OUTPUT("x", "IIF(0 &lt;= LENGTH(text), 1, 2)") OUTPUT(
-                                       "y", "CHOOSE(2, a, b)") OUTPUT("z", "DECODE(a, 1, 1, 1, 2)")),
-                                   NULL);
+    const char *outputs = "<output name='x'>IIF(0 &lt;= LENGTH(text), 1, 2)</output>"
+                          "<output name='y'>CHOOSE(2, a, b)</output>"
+                          "<output name='z'>DECODE(a, 1, 1, 1, 2)</output>";
+    const char *report = report_of(text_of(NUMBERS COMPUTE("%s"), outputs), NULL);
     assert_contains(report, "proved dead  e.x: LENGTH(text) is just below 0; 0 > LENGTH(text) is never true");
     assert_contains(report, "proved dead  e.y: 2 is 1; the index 2 is a constant");
     assert_contains(report, "proved dead  e.z: a is 1 (occurrence 2)");
@@ -94,11 +94,10 @@ static void branches_that_the_search_never_came_to_are_counted_and_not_listed(vo
     const char *arms = "";
     for (int i = 0; i < 40; i++)
         arms = text_of("%s, %d, %d", arms, i, i);
-    const char *report =
-        report_of(text_of(NUMBERS COMPUTE(OUTPUT("long", "LPAD('', 300000 + a - a, 'xxxxxxxxxxxxxxxx')")
-                                              OUTPUT("y", "DECODE(b%s)")),
-                          arms),
-                  NULL);
+    const char *outputs = text_of("<output name='long'>LPAD('', 300000 + a - a, 'xxxxxxxxxxxxxxxx')</output>"
+                                  "<output name='y'>DECODE(b%s)</output>",
+                                  arms);
+    const char *report = report_of(text_of(NUMBERS COMPUTE("%s"), outputs), NULL);
     assert_contains(report, " not tried\n");
     assert_contains(report, " branches, as the search came to its limit");
     assert_lacks(report, "b is 39");
@@ -121,15 +120,16 @@ static void a_miss_in_a_large_real_table_is_a_real_one(void **state)
     assert_contains(report, "2 of 2 branches reached\n");
     assert_contains(report, "\n99999999");
     assert_lacks(report, "private");
-    report = report_of(NUMBERS TABLE("file='r.csv'") "<lookup name='l' return='k'>" TABLE_INPUT
-                                                     "<argument name='a' type='integer'/>" CONDITION(
-                                                         "k = a") "</lookup>" COMPUTE(OUTPUT("x", ":LKP.l(b)")),
-                       "s");
+    const char *called = "<lookup name='l' return='k'><input group='table' from='r'/>"
+                         "<argument name='a' type='integer'/><condition>k = a</condition></lookup>"
+                         "<expression name='e'><input from='s'/><output name='x'>:LKP.l(b)</output></expression>"
+                         "<target name='t_e' file='e.csv'><input from='e'/></target>";
+    report = report_of(text_of(NUMBERS TABLE("file='r.csv'") "%s", called), "s");
     assert_contains(report, "3 of 3 branches reached\n");
-    report = report_of(NUMBERS TABLE("file='r.csv'") "<filter name='f'>" FROM("s")
-                           CONDITION("a = 5") "</filter>"
-                                              "<lookup name='l'>" FROM("f") TABLE_INPUT CONDITION("k = a") "</lookup>",
-                       "s");
+    const char *filtered = "<filter name='f'><input from='s'/><condition>a = 5</condition></filter>"
+                           "<lookup name='l'><input from='f'/><input group='table' from='r'/>"
+                           "<condition>k = a</condition></lookup>";
+    report = report_of(text_of(NUMBERS TABLE("file='r.csv'") "%s", filtered), "s");
     assert_contains(report, "not found    l: a row finds no match; the search saw only the first rows of r");
 }
 
@@ -149,10 +149,9 @@ static void a_real_table_is_read_without_its_pre_sql(void **state)
     (void)state;
     assert_exits(0, "sqlite3 r.db \"create table r(k integer, secret text); with recursive n(i) as (select 0 union all "
                     "select i + 1 from n where i < 500) insert into r select i, 'private' from n\"");
-    const char *report =
-        report_of(NUMBERS "<source name='r' connection='sqlite:r.db' table='r'><pre-sql>delete from r</pre-sql>" PORT(
-                      "k", "integer") "</source>" LOOKUP,
-                  "s");
+    const char *nodes = NUMBERS "<source name='r' connection='sqlite:r.db' table='r'><pre-sql>delete from r</pre-sql>"
+                                "<port name='k' type='integer'/></source>" LOOKUP;
+    const char *report = report_of(nodes, "s");
     assert_contains(report, "2 of 2 branches reached\n");
     assert_string_equal(assert_exits(0, "sqlite3 r.db 'select count(*) from r'").out, "501\n");
 }
@@ -160,28 +159,29 @@ static void a_real_table_is_read_without_its_pre_sql(void **state)
 static void a_dynamic_source_gets_the_columns_that_the_mapping_names(void **state)
 {
     (void)state;
-    write_file(
-        "m.xml",
-        "<mapping format='1'>" DYNAMIC("s") DYNAMIC("r") DYNAMIC("bare")
-            TO("bare", "bare") "<lookup name='l'>" FROM("s") "<input group='table' from='r' prefix='r_'/>" CONDITION(
-                "r_dept = dept") "</lookup>"
-                                 "<filter name='f'>" FROM("l") "<dynamic name='all' match='amount_.*'/>" CONDITION(
-                                     "qty * price = 100 AND GET_DATE_PART(hired, 'MM') = 2 AND UPPER(r_city) = 'OSLO' "
-                                     "AND all != 0") "</filter>"
-                                                     "<sorter name='o'>" FROM(
-                                                         "f") "<key port='region'/></sorter>"
-                                                              "<target name='t' file='t.csv'>" FROM("o")
-                                                                  PORT("born", "date") "</target></mapping>");
+    write_file("m.xml", "<mapping format='1'>"
+                        "<source name='s' file='in/s.csv' dynamic='true'/>"
+                        "<source name='r' file='in/r.csv' dynamic='true'/>"
+                        "<source name='bare' file='in/bare.csv' dynamic='true'/>"
+                        "<target name='t_bare' file='bare.csv'><input from='bare'/></target>"
+                        "<lookup name='l'><input from='s'/><input group='table' from='r' prefix='r_'/>"
+                        "<condition>r_dept = dept</condition></lookup>"
+                        "<filter name='f'><input from='l'/><dynamic name='all' match='amount_.*'/>"
+                        "<condition>qty * price = 100 AND GET_DATE_PART(hired, 'MM') = 2 AND "
+                        "UPPER(r_city) = 'OSLO' AND all != 0</condition></filter>"
+                        "<sorter name='o'><input from='f'/><key port='region'/></sorter>"
+                        "<target name='t' file='t.csv'><input from='o'/><port name='born' type='date'/></target>"
+                        "</mapping>");
     assert_contains(assert_exits(0, "mapwright invent m.xml -o made").out, "6 of 6 branches reached\n");
     assert_string_equal(assert_exits(0, "head -qn1 made/bare.csv made/r.csv").out, "column_1\ndept,city\n");
     assert_string_equal(assert_exits(0, "head -1 made/s.csv | tr , '\\n' | sort | xargs").out,
                         "amount_1 born dept hired price qty region\n");
-    assert_contains(report_of(DYNAMIC("x") DYNAMIC(
-                                  "y") "<union name='u'><input group='x' from='x'/><input group='y' from='y'/></union>"
-                                       "<filter name='f'><input from='u'><port name='n' from='k'/></input>" CONDITION(
-                                           "n = 3") "</filter>",
-                              NULL),
-                    "2 of 2 branches reached\n");
+    const char *united = "<source name='x' file='in/x.csv' dynamic='true'/>"
+                         "<source name='y' file='in/y.csv' dynamic='true'/>"
+                         "<union name='u'><input group='x' from='x'/><input group='y' from='y'/></union>"
+                         "<filter name='f'><input from='u'><port name='n' from='k'/></input>"
+                         "<condition>n = 3</condition></filter>";
+    assert_contains(report_of(united, NULL), "2 of 2 branches reached\n");
 }
 
 static void no_path_leads_past_the_check_of_a_users_file(void **state)

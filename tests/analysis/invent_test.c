@@ -12,7 +12,6 @@
 #define DEPTS "<source name='d' file='d.csv'>" PORT("dept", "integer") PORT("city", "string") "</source>"
 #define RECORDS SOURCE(PORT("kind", "string") PORT("n", "string") PORT("amount", "decimal"))
 #define ROUTER(from, groups) "<router name='r'>" FROM(from) groups "</router>"
-#define VARIABLE(name, type, text) "<variable name='" name "' type='" type "'>" text "</variable>"
 #define CITY_LOOKUP                                                                                                    \
     "<lookup name='l'>" FROM("s") "<input group='table' from='d' prefix='d_'/>" CONDITION("d_dept = dept") "</lookup>"
 
@@ -126,9 +125,12 @@ static void choices_share_rows(void **state)
 static void totals_get_the_groups_that_they_need(void **state)
 {
     (void)state;
-    mw_invention *invention = invent(PEOPLE "<aggregator name='a' group-by='dept' sorted-input='true'>" FROM("s")
-                                         OUTPUT("n", "COUNT(*)") OUTPUT("total", "SUM(pay)") "</aggregator>" ROUTER(
-                                             "a", GROUP("many", "n = 5") GROUP("rich", "total = 1000000 AND n = 2")));
+    mw_invention *invention =
+        invent(PEOPLE "<aggregator name='a' group-by='dept' sorted-input='true'><input from='s'/>"
+                      "<output name='n'>COUNT(*)</output><output name='total'>SUM(pay)</output></aggregator>"
+                      "<router name='r'><input from='a'/>"
+                      "<group name='many'><condition>n = 5</condition></group>"
+                      "<group name='rich'><condition>total = 1000000 AND n = 2</condition></group></router>");
     assert_contains(rows_at(invention, "r.many"), ",5,");
     assert_contains(rows_at(invention, "r.rich"), ",2,1000000");
     mw_invention_free(invention);
@@ -137,15 +139,17 @@ static void totals_get_the_groups_that_they_need(void **state)
 static void a_trailer_agrees_with_its_rows(void **state)
 {
     (void)state;
-    mw_invention *invention = invent(
-        RECORDS "<expression name='e'>" FROM("s") VARIABLE("i", "integer", "i + 1")
-            VARIABLE("details", "integer", "IIF(kind = 'D', details + 1, details)")
-                VARIABLE("total", "decimal", "IIF(kind = 'D', total + amount, total)")
-                    OUTPUT("ok", "DECODE(TRUE, i = 1 AND kind != 'A', ABORT('no header'), kind = 'Z' AND "
-                                 "TO_INTEGER(n) != "
-                                 "details, ABORT('count'), kind = 'Z' AND amount != total, ABORT('total'), "
-                                 "1)") "</expression>" ROUTER("e", GROUP("last", "kind = 'Z'")
-                                                                       GROUP("big", "kind = 'D' AND amount > 1000")));
+    mw_invention *invention =
+        invent(RECORDS "<expression name='e'><input from='s'/>"
+                       "<variable name='i' type='integer'>i + 1</variable>"
+                       "<variable name='details' type='integer'>IIF(kind = 'D', details + 1, details)</variable>"
+                       "<variable name='total' type='decimal'>IIF(kind = 'D', total + amount, total)</variable>"
+                       "<output name='ok'>DECODE(TRUE, i = 1 AND kind != 'A', ABORT('no header'), "
+                       "kind = 'Z' AND TO_INTEGER(n) != details, ABORT('count'), "
+                       "kind = 'Z' AND amount != total, ABORT('total'), 1)</output></expression>"
+                       "<router name='r'><input from='e'/>"
+                       "<group name='last'><condition>kind = 'Z'</condition></group>"
+                       "<group name='big'><condition>kind = 'D' AND amount > 1000</condition></group></router>");
     const mw_invented_source *source = &invention->sources.items[0];
     const mw_value *last = source->rows.items[source->rows.count - 1];
     assert_string_equal(mw_value_describe(&invention->arena, &source->rows.items[0][0], 0), "'A'");
@@ -159,11 +163,11 @@ static void a_trailer_agrees_with_its_rows(void **state)
 static void only_a_branch_that_rejects_has_a_rejected_row(void **state)
 {
     (void)state;
-    const char *nodes = PEOPLE "<expression name='e'>" FROM("s") OUTPUT(
-        "day",
-        "TO_DATE(job, 'DD-MON-YY')") "</expression>"
-                                     "<update-strategy name='u'>" FROM("e") CONDITION(
-                                         "DECODE(id, 1, DD_DELETE, 2, DD_REJECT, DD_UPDATE)") "</update-strategy>";
+    const char *nodes = PEOPLE "<expression name='e'><input from='s'/>"
+                               "<output name='day'>TO_DATE(job, 'DD-MON-YY')</output></expression>"
+                               "<update-strategy name='u'><input from='e'/>"
+                               "<condition>DECODE(id, 1, DD_DELETE, 2, DD_REJECT, DD_UPDATE)</condition>"
+                               "</update-strategy>";
     mw_invention *invention = invent(nodes);
     assert_string_equal(left_over(invention), "");
     assert_int_equal(invention->rejected, 1);
@@ -180,9 +184,11 @@ static void only_a_branch_that_rejects_has_a_rejected_row(void **state)
 static void what_is_not_reached_is_told_apart(void **state)
 {
     (void)state;
-    mw_invention *invention = invent("<parameter name='Full' type='integer'>0</parameter>" PEOPLE ROUTER(
-        "s", GROUP("dead", "UPPER(job) = 'clerk'") GROUP("hard", "MD5(name) = '0123456789abcdef0123456789abcdef'")
-                 GROUP("full", "$$Full = 1")));
+    mw_invention *invention =
+        invent("<parameter name='Full' type='integer'>0</parameter>" PEOPLE "<router name='r'><input from='s'/>"
+               "<group name='dead'><condition>UPPER(job) = 'clerk'</condition></group>"
+               "<group name='hard'><condition>MD5(name) = '0123456789abcdef0123456789abcdef'</condition></group>"
+               "<group name='full'><condition>$$Full = 1</condition></group></router>");
     const char *lines = left_over(invention);
     assert_contains(lines, "proved dead  r.dead");
     assert_contains(lines, "not found    r.hard");

@@ -72,12 +72,11 @@ static void it_is_a_difference_that_one_version_aborts(void **state)
 
 #define LOOKED_UP(condition, value)                                                                                    \
     SOURCE(PORTS)                                                                                                      \
-    "<source name='d' file='d.csv'>" PORT("low", "integer")                                                            \
-        PORT("rate", "integer") "</source>"                                                                            \
-                                "<lookup name='l'>" FROM("s") "<input group='table' from='d'/>" CONDITION(             \
-                                    condition) "</lookup>"                                                             \
-                                               "<expression name='e'>" FROM("l")                                       \
-                                                   OUTPUT("x", value) "</expression>" TO("o", "e")
+    "<source name='d' file='d.csv'><port name='low' type='integer'/><port name='rate' type='integer'/></source>"       \
+    "<lookup name='l'><input from='s'/><input group='table' from='d'/>"                                                \
+    "<condition>" condition "</condition></lookup>"                                                                    \
+    "<expression name='e'><input from='l'/><output name='x'>" value "</output></expression>"                           \
+    "<target name='t_o' file='o.csv'><input from='e'/></target>"
 
 static void what_one_set_of_rows_cannot_reach_gets_its_own(void **state)
 {
@@ -108,11 +107,11 @@ static void a_port_that_a_dynamic_source_will_type_stops_nothing(void **state)
 
 #define COUNTED(condition)                                                                                             \
     SOURCE(PORTS)                                                                                                      \
-    "<aggregator name='a'>" FROM("s") OUTPUT(                                                                          \
-        "x",                                                                                                           \
-        "IIF(COUNT(*) != MAX(n, t = 'T') OR ISNULL(MAX(n, t = 'T')), ABORT('count'), 1)") "</aggregator>" TO("check",  \
-                                                                                                             "a")      \
-        FILTER("s", "t = 'D' AND " condition)
+    "<aggregator name='a'><input from='s'/><output name='x'>"                                                          \
+    "IIF(COUNT(*) != MAX(n, t = 'T') OR ISNULL(MAX(n, t = 'T')), ABORT('count'), 1)</output></aggregator>"             \
+    "<target name='t_check' file='check.csv'><input from='a'/></target>"                                               \
+    "<filter name='f'><input from='s'/><condition>t = 'D' AND " condition "</condition></filter>"                      \
+    "<target name='t_o' file='o.csv'><input from='f'/></target>"
 
 static void a_trailer_still_counts_the_rows_that_are_shown(void **state)
 {

@@ -55,11 +55,18 @@ static void a_further_test_has_rows_only_for_new_branches(void **state)
 static void it_passes_on_another_day_with_no_command_line(void **state)
 {
     (void)state;
-    write_m("<parameter name='Rate' type='integer'>1</parameter>" SOURCE(PORT("n", "integer") PORT("t", "string") PORT(
-        "b", "binary")) COMPUTED(OUTPUT("today", "SYSDATE") OUTPUT("luck", "RAND()") OUTPUT("rate", "$$Rate")
-                                     OUTPUT("padded", "' ' || t || CHR(13) || CHR(10) || '  '") OUTPUT("blank", "''")
-                                         OUTPUT("control", "t || CHR(1)")
-                                             OUTPUT("clock", "SYSTIMESTAMP(IIF(ISNULL(n), 'US', 'NS'))")) TO("o", "e"));
+    write_m("<parameter name='Rate' type='integer'>1</parameter>"
+            "<source name='s' file='s.csv'>"
+            "<port name='n' type='integer'/><port name='t' type='string'/><port name='b' type='binary'/></source>"
+            "<expression name='e'><input from='s'/>"
+            "<output name='today'>SYSDATE</output>"
+            "<output name='luck'>RAND()</output>"
+            "<output name='rate'>$$Rate</output>"
+            "<output name='padded'>' ' || t || CHR(13) || CHR(10) || '  '</output>"
+            "<output name='blank'>''</output>"
+            "<output name='control'>t || CHR(1)</output>"
+            "<output name='clock'>SYSTIMESTAMP(IIF(ISNULL(n), 'US', 'NS'))</output></expression>"
+            "<target name='t_o' file='o.csv'><input from='e'/></target>");
     const char *said = invent(0, "-p Rate=7");
     assert_contains(said, "control of t_o is not compared");
     assert_contains(said, "clock of t_o is not compared");
@@ -71,12 +78,14 @@ static void it_passes_on_another_day_with_no_command_line(void **state)
 static void no_secret_is_copied(void **state)
 {
     (void)state;
-    write_m(
-        "<parameter name='Login'/><parameter name='Salt'>x</parameter><parameter name='ApiToken'/>"
-        "<parameter name='Region'/>"
-        "<source name='s' connection='odbc:DSN=none;UID=$$Login' table='s'>" PORT("t", "string") "</source>" COMPUTED(
-            "<variable name='k'>$$Salt</variable>" OUTPUT("hidden", "AES_ENCRYPT(t, k)") OUTPUT("token", "$$ApiToken")
-                OUTPUT("region", "$$Region")) TO("o", "e"));
+    write_m("<parameter name='Login'/><parameter name='Salt'>x</parameter><parameter name='ApiToken'/>"
+            "<parameter name='Region'/>"
+            "<source name='s' connection='odbc:DSN=none;UID=$$Login' table='s'><port name='t' type='string'/></source>"
+            "<expression name='e'><input from='s'/><variable name='k'>$$Salt</variable>"
+            "<output name='hidden'>AES_ENCRYPT(t, k)</output>"
+            "<output name='token'>$$ApiToken</output>"
+            "<output name='region'>$$Region</output></expression>"
+            "<target name='t_o' file='o.csv'><input from='e'/></target>");
     const char *flags = "-p Login=hunter1 -p Salt=hunter2 -p ApiToken=hunter3 -p Region=North";
     assert_contains(invent(0, flags), "$$Salt may be a secret");
     assert_lacks(read_file("m.xml"), "hunter");
@@ -87,8 +96,8 @@ static void no_secret_is_copied(void **state)
 static void a_table_is_held_to_its_actions(void **state)
 {
     (void)state;
-    write_m(PEOPLE "<target name='o' connection='sqlite:none.db' table='o'>" FROM(
-        "s") "<port name='n' key='true'/><port name='t'/></target>");
+    write_m(PEOPLE "<target name='o' connection='sqlite:none.db' table='o'><input from='s'/>"
+                   "<port name='n' key='true'/><port name='t'/></target>");
     invent(0, "");
     shell("sed -i 's/table=\"o\"/& treat-rows-as=\"delete\"/' m.xml");
     assert_contains(assert_exits(1, "mapwright test m.xml").out, "(action): 'insert'  ->  'delete'");
@@ -130,8 +139,10 @@ static void unreached_branches_fill_a_screen_at_most(void **state)
     const char *groups = "";
     for (int i = 0; i < 30; i++)
         groups = text_of("%s<group name='g%d'>" CONDITION("n = %d") "</group>", groups, i, i);
-    write_m(text_of(PEOPLE "<router name='r'>" FROM("s") GROUP("never", "n > 5 AND n &lt; 3") "%s</router>" TO(
-                        "o", "r.g29") "<test name='x'><given source='s'>n\n0</given><expect at='t_o'/></test>",
+    write_m(text_of(PEOPLE "<router name='r'><input from='s'/>"
+                           "<group name='never'><condition>n > 5 AND n &lt; 3</condition></group>%s</router>"
+                           "<target name='t_o' file='o.csv'><input from='r.g29'/></target>"
+                           "<test name='x'><given source='s'>n\n0</given><expect at='t_o'/></test>",
                     groups));
     const char *said = assert_exits(0, "mapwright test m.xml").out;
     assert_contains(said, "No test reaches:\n  untested     t_o: ");

@@ -142,10 +142,8 @@ static void a_dead_condition_is_reported_with_its_reason(void **state)
             fail_msg("%s under %s arithmetic: %s", dead[i / 2].condition, arithmetics[i % 2], text);
     }
     assert_contains(proved("exact", "TRUE",
-                           "<aggregator name='a'>" FROM("e")
-                               OUTPUT("n", "COUNT(*)") "</aggregator>"
-                                                       "<filter name='g'>" FROM("a")
-                                                           CONDITION("0 > n OR ISNULL(n)") "</filter>"),
+                           "<aggregator name='a'><input from='e'/><output name='n'>COUNT(*)</output></aggregator>"
+                           "<filter name='g'><input from='a'/><condition>0 > n OR ISNULL(n)</condition></filter>"),
                     "COUNT(*) is never below 0");
 }
 
@@ -229,10 +227,12 @@ static void an_example_passes_the_earlier_filters(void **state)
                     "i = 20, j = 1 that passes f matches");
     assert_string_equal(route("MOD(i, 2) = 1", "all", "i < 20", "i > 20"), "");
     assert_contains(proved("exact", "TRUE",
-                           "<router name='q' match='first'>" FROM("e") GROUP("low", "5 > j")
-                               GROUP("high", "9 > j") "</router>"
-                                                      "<router name='r'>" FROM("q.high") GROUP("a", "i > 1")
-                                                          GROUP("b", "1 > i") "</router>"),
+                           "<router name='q' match='first'><input from='e'/>"
+                           "<group name='low'><condition>5 > j</condition></group>"
+                           "<group name='high'><condition>9 > j</condition></group></router>"
+                           "<router name='r'><input from='q.high'/>"
+                           "<group name='a'><condition>i > 1</condition></group>"
+                           "<group name='b'><condition>1 > i</condition></group></router>"),
                     "i = 1, j = 5 matches");
 }
 

@@ -53,9 +53,11 @@ static void a_group_is_dead_by_its_condition_its_rivals_or_what_is_upstream(void
 static void an_arm_is_dead_by_the_tests_on_the_way_to_it(void **state)
 {
     (void)state;
-    mw_plan *plan = plan_for(FILTER("f", "s", "i > 0") "<expression name='e'>" FROM("f")
-                                 OUTPUT("a", "IIF(i > 5, 1, IIF(i > 9, 2, 3))") OUTPUT("b", "DECODE(i, 0, 1, 2)")
-                                     OUTPUT("c", "IIF(d > 2, DECODE(d, 2, 1, TO_FLOAT(3), 2))") "</expression>");
+    mw_plan *plan = plan_for("<filter name='f'><input from='s'/><condition>i > 0</condition></filter>"
+                             "<expression name='e'><input from='f'/>"
+                             "<output name='a'>IIF(i > 5, 1, IIF(i > 9, 2, 3))</output>"
+                             "<output name='b'>DECODE(i, 0, 1, 2)</output>"
+                             "<output name='c'>IIF(d > 2, DECODE(d, 2, 1, TO_FLOAT(3), 2))</output></expression>");
     const mw_expr *a = expression_of(plan, "a"), *b = expression_of(plan, "b"), *c = expression_of(plan, "c");
     mw_premise way[] = {{.expr = a->children[0], .is_denied = true}, {.expr = a->children[2]->children[0]}};
     assert_string_equal(refuted(plan, "e", way, 2), "i > 9 is never true when i > 5 is not true");
@@ -72,9 +74,9 @@ static void an_arm_is_dead_by_the_tests_on_the_way_to_it(void **state)
 static void a_variable_that_is_read_early_is_not_its_expression(void **state)
 {
     (void)state;
-    mw_plan *plan =
-        plan_for("<expression name='e'>" FROM("s") "<variable name='seen'>IIF(last = 0, 1, 2)</variable>"
-                                                   "<variable name='last' type='integer'>7</variable></expression>");
+    mw_plan *plan = plan_for("<expression name='e'><input from='s'/>"
+                             "<variable name='seen'>IIF(last = 0, 1, 2)</variable>"
+                             "<variable name='last' type='integer'>7</variable></expression>");
     assert_string_equal(refuted(plan, "e", &(mw_premise){.expr = expression_of(plan, "seen")->children[0]}, 1), "");
     mw_plan_free(plan);
 }

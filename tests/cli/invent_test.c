@@ -17,21 +17,16 @@ static void each_source_gets_a_file_that_the_printed_command_reads(void **state)
                            "<port name='a' width='4'/></source>"
                            "<mapplet-output name='out'>" FROM("inner") "</mapplet-output></mapping>");
     write_file("t.db", "no database");
-    write_mapping("<source name='table' connection='sqlite:t.db' table='t'>" PORT(
-        "a", "date") "</source>"
-                     "<source name='many' file='in/all.txt' list='true'>" PORT(
-                         "a", "integer") "</source>"
-                                         "<source name='open' file='in/*.csv' dynamic='true'>" PORT(
-                                             "a", "integer") "</source>"
-                                                             "<source name='book' file='b.xlsx' format='xlsx'>" PORT(
-                                                                 "a",
-                                                                 "decimal") "</source>"
-                                                                            "<mapplet name='part' file='part.xml'/>"
-                                                                            "<target name='load' "
-                                                                            "connection='sqlite:t.db' table='u'>" FROM(
-                                                                                "table") "</target>" TO("many", "many")
-                                                                                TO("open", "open") TO("book", "book")
-                                                                                    TO("part", "part"));
+    write_mapping("<source name='table' connection='sqlite:t.db' table='t'><port name='a' type='date'/></source>"
+                  "<source name='many' file='in/all.txt' list='true'><port name='a' type='integer'/></source>"
+                  "<source name='open' file='in/*.csv' dynamic='true'><port name='a' type='integer'/></source>"
+                  "<source name='book' file='b.xlsx' format='xlsx'><port name='a' type='decimal'/></source>"
+                  "<mapplet name='part' file='part.xml'/>"
+                  "<target name='load' connection='sqlite:t.db' table='u'><input from='table'/></target>"
+                  "<target name='t_many' file='many.csv'><input from='many'/></target>"
+                  "<target name='t_open' file='open.csv'><input from='open'/></target>"
+                  "<target name='t_book' file='book.csv'><input from='book'/></target>"
+                  "<target name='t_part' file='part.csv'><input from='part'/></target>");
     const char *out = assert_exits(0, "mapwright invent m.xml -o \"Ann's [1] \\$HOME\"").out;
     assert_contains(out, " reached");
     const char *shown = assert_exits(0, "%s", strstr(out, "mapwright preview")).out;
@@ -71,8 +66,9 @@ static void no_file_lies_where_the_mapping_reads_or_writes(void **state)
     write_mapping(NUMBERS TO("s", "s"));
     assert_contains(assert_exits(1, "mapwright invent m.xml -o in --force").err, "which the source s reads");
     assert_contains(assert_exits(1, "mapwright invent m.xml -o . --force").err, "which the target t_s writes");
-    write_mapping(NUMBERS "<source name='z' file='drop/*.csv'>" PORT("n", "date") "</source>" TO("s", "s")
-                      TO("z", "z"));
+    write_mapping(NUMBERS "<source name='z' file='drop/*.csv'><port name='n' type='date'/></source>"
+                          "<target name='t_s' file='s.csv'><input from='s'/></target>"
+                          "<target name='t_z' file='z.csv'><input from='z'/></target>");
     write_file("z.csv", "n\n2024-01-31\n");
     assert_contains(assert_exits(1, "mapwright invent m.xml -o drop --source z=z.csv").err, "which the source z reads");
     write_mapping(
@@ -84,8 +80,10 @@ static void no_file_lies_where_the_mapping_reads_or_writes(void **state)
 static void a_source_with_a_file_is_read_and_not_invented(void **state)
 {
     (void)state;
-    write_mapping(NUMBERS "<source name='z' file='gone.csv'>" PORT("k", "integer") "</source><lookup name='l'>" FROM(
-        "s") "<input group='table' from='z'/>" CONDITION("k = n") "</lookup>" TO("out", "l"));
+    write_mapping(NUMBERS "<source name='z' file='gone.csv'><port name='k' type='integer'/></source>"
+                          "<lookup name='l'><input from='s'/><input group='table' from='z'/>"
+                          "<condition>k = n</condition></lookup>"
+                          "<target name='t_out' file='out.csv'><input from='l'/></target>");
     write_file("z.csv", "k\n5\n");
     assert_string_equal(assert_exits(0, "mapwright invent m.xml -o made --source l=z.csv >said && ls made").out,
                         "s.csv\n");
@@ -102,8 +100,9 @@ static void the_sound_parts_get_their_files(void **state)
     write_mapping(NUMBERS TO("s", "s") "<filter name='f'>" FROM("s") CONDITION("oops") "</filter>" TO("f", "f"));
     assert_contains(assert_exits(0, "mapwright invent m.xml -o made").err, "oops");
     assert_true(file_exists("made/s.csv"));
-    write_mapping(NUMBERS TO(
-        "s", "s") "<source name='x' file='x.csv' quote='none'><port name='a' column='a,b'/></source>" TO("x", "x"));
+    write_mapping(NUMBERS "<target name='t_s' file='s.csv'><input from='s'/></target>"
+                          "<source name='x' file='x.csv' quote='none'><port name='a' column='a,b'/></source>"
+                          "<target name='t_x' file='x.csv'><input from='x'/></target>");
     outcome partial = assert_exits(1, "mapwright invent m.xml -o other");
     assert_contains(partial.err, "x gets no file: the heading");
     assert_contains(partial.out, " reached");

@@ -56,9 +56,9 @@ static void one_key_serves_all_unreadable_sources_and_the_rows_follow_typing(voi
 {
     (void)state;
     write_file("real.csv", "word\nreal\n");
-    invent_for(ORDERS ROUTE RATES(
-        "connection='Nowhere' table='rates'") "<source name='s' file='real.csv'><port name='word'/></source>"
-                                              "<target name='v' file='v.csv'><input from='s'/></target>");
+    const char *readable = "<source name='s' file='real.csv'><port name='word'/></source>"
+                           "<target name='v' file='v.csv'><input from='s'/></target>";
+    invent_for(text_of("%s%s", ORDERS ROUTE RATES("connection='Nowhere' table='rates'"), readable));
     assert_shows("The rows of (orders and rates|rates and orders) are invented");
     assert_shows("│ France +│");
     terminal_keys("<Enter><C-u>country = 'Peru'");
