@@ -68,10 +68,11 @@ static void run_on_files(const cli_arguments *arguments, cli_mapping *mapping, c
 {
     mw_run_options options = cli_run_options(arguments);
     mw_plan_free(mapping->plan);
-    cli_check(mapping, MW_TO_RUN);
+    cli_check(mapping, MW_TO_DESIGN); /* nothing is written, so a target's path may lack a parameter */
     outcome->report = mw_execute_covered(mapping->plan, &options, &outcome->coverage);
     MW_EACH (branch, &invention->coverage.branches)
         mw_take_reason(&outcome->coverage, branch);
+    outcome->unset_parameters = invention->unset_parameters;
     outcome->status = outcome->report->status;
     if (outcome->status != MW_OK)
         outcome->error = mw_printf(arguments->arena, "the files are written, but a run on them did not finish: %s",

@@ -71,9 +71,27 @@ static void add_json(const cli_arguments *arguments, cli_mapping *mapping, const
     mw_json_count(&json, "rejected", report ? report->rejected : 0);
     mw_json_text(&json, "first_reject", report && report->rejected ? report->first_reject.text : NULL);
     mw_coverage_json(&outcome->coverage, &json);
+    mw_json_open(&json, "unset_parameters", '[');
+    MW_EACH (name, &outcome->unset_parameters)
+        mw_json_text(&json, NULL, *name);
+    mw_json_close(&json, ']');
     mw_json_text(&json, "command", report ? preview_command(arguments, outcome) : NULL);
     mw_json_close(&json, '}');
     mw_buf_add_byte(out, '\n');
+}
+
+static void ask_for_parameters(const mw_strings *names, mw_outline *outline)
+{
+    if (!names->count)
+        return;
+    mw_buf flags = {0};
+    MW_EACH (name, names) {
+        mw_buf_add_text(&flags, " -p");
+        add_word(&flags, mw_printf(outline->arena, "%s=VALUE", *name));
+    }
+    mw_outline_gap(outline);
+    mw_outline_add(outline, MW_TONE_NOTABLE, "", "To reach more, invent again with --param-file, or with:");
+    mw_outline_add(outline, MW_TONE_PLAIN, " ", "%s", mw_buf_finish(&flags, outline->arena));
 }
 
 static void add_text(const cli_arguments *arguments, bool is_valid, const cli_invent_outcome *outcome, mw_buf *out)
@@ -92,6 +110,7 @@ static void add_text(const cli_arguments *arguments, bool is_valid, const cli_in
     if (report->rejected)
         mw_outline_add(&outline, MW_TONE_NOTABLE, "", "A run rejects %" PRIu64 " of the rows; the first at %s",
                        report->rejected, report->first_reject.text);
+    ask_for_parameters(&outcome->unset_parameters, &outline);
     mw_outline_gap(&outline);
     mw_outline_add(&outline, MW_TONE_PLAIN, "",
                    "To see what the targets would get%s:", is_valid ? "" : ", once the errors are mended");

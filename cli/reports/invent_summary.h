@@ -16,6 +16,7 @@ typedef struct cli_invent_outcome {
     MW_VEC(cli_invented_file) files;
     mw_report *report; /* of the run on the files; NULL when they were not written */
     mw_coverage coverage;
+    mw_strings unset_parameters; /* the invention's */
 } cli_invent_outcome;
 
 void cli_summarise_invention(const cli_arguments *arguments, cli_mapping *mapping, const cli_invent_outcome *outcome);

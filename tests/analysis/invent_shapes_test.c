@@ -2,6 +2,7 @@
 #include "tests/support/documents.h"
 #include "tests/support/small_mapping.h"
 
+#include "engine/analysis/display.h"
 #include "engine/analysis/invent/invent.h"
 
 #define INTEGER(name) PORT(name, "integer")
@@ -24,6 +25,16 @@
 #define XML_LINES(ports)                                                                                               \
     "<xml-parser name='p' document='body' row-path='/order/line'>" FROM(                                               \
         "s") "<port name='sku' type='string' path='@sku'/>" ports "</xml-parser>"
+
+/* clang-format off */
+#define CHECKED SOURCE(STRING("a") STRING("b") STRING("c") STRING("d") STRING("e") STRING("f") STRING("g") STRING("h") \
+                       STRING("i") STRING("j") STRING("k") STRING("l"))
+#define CHECK(port, code, results) "IIF(" port " = '" code "', " results ")"
+#define EACH_CHECK(results, op)                                                                                        \
+    CHECK("a", "A", results) op CHECK("b", "B", results) op CHECK("c", "C", results) op CHECK("d", "D", results) op    \
+    CHECK("e", "E", results) op CHECK("f", "F", results) op CHECK("g", "G", results) op CHECK("h", "H", results) op    \
+    CHECK("i", "I", results) op CHECK("j", "J", results) op CHECK("k", "K", results) op CHECK("l", "L", results)
+/* clang-format on */
 
 typedef struct shape {
     const char *name, *nodes;
@@ -54,6 +65,16 @@ static const shape shapes[] = {
              OUTPUT("name", "SUBSTR(line, two + 1)"))
      KEEP("x", "id = 5 AND name = 'Ada' AND day = TO_DATE('2020-02-29', 'YYYY-MM-DD')"),
      3, 0, "5|2020-02-29|Ada"},
+    {"a year after the last delimiter", SOURCE(STRING("day"))
+     COMPUTE("s", VARIABLE("one", "integer", "INSTR(day, '/')") VARIABLE("two", "integer", "INSTR(day, '/', 1, 2)")
+             OUTPUT("d", "TO_DATE(LPAD(SUBSTR(day, 1, one - 1), 2, '0') || "
+                    "LPAD(SUBSTR(day, one + 1, two - one - 1), 2, '0') || SUBSTR(day, two + 1, 4), 'MMDDYYYY')"))
+     TO("dates", "x"),
+     1, 0, "/20"},
+    {"a count of failed checks", CHECKED KEEP("s", EACH_CHECK("0, 1", " + ") " = 0"), 27, 0, "A,B,C,D,E,F,G,H,I,J,K,L"},
+    {"a count of passed checks", CHECKED KEEP("s", EACH_CHECK("1, 0", " + ") " = 12"), 27, 0, "A,B,C,D,E,F,G,H,I,J,K,L"},
+    {"messages of failed checks", CHECKED KEEP("s", "ISNULL(" EACH_CHECK("NULL, 'bad'", " || ") ")"),
+     27, 0, "A,B,C,D,E,F,G,H,I,J,K,L"},
     {"a date in parts", SOURCE(STRING("y") STRING("m") STRING("d"))
      KEEP("s", "TO_DATE(y || m || d, 'YYYYMMDD') = TO_DATE('2021-11-05', 'YYYY-MM-DD')"),
      3, 0, "2021,11,05"},
@@ -179,6 +200,37 @@ static void rows_that_are_all_rejected_give_the_reason(void **state)
     mw_invention_free(invention);
 }
 
+static void a_parameter_with_no_value_is_named_where_it_is_in_the_way(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *nodes, *named;
+    } cases[] = {
+        {COMPUTE("s", OUTPUT("copy", "$$p") OUTPUT("other", "$$idle")) KEEP("x", "status = copy"), "p"},
+        {COMPUTE("s", OUTPUT("since", "TO_DATE($$p, 'YYYY')")) TO("all", "x"), "p"},
+        {COMPUTE("s", OUTPUT("batch", "IIF($$p = '', ABORT('none'), $$p)")) TO("all", "x"), "p"},
+        {COMPUTE("s",
+                 OUTPUT("name", "$$p")) "<target name='t' file='t.csv' file-name-port='name'>" FROM("x") "</target>",
+         "p"},
+        {KEEP("s", "GET_DATE_PART(day, 'YYYY') = $$year AND status != $$set"), "year"},
+        {KEEP("s", "RTRIM(status) = $$p AND id > $$year"), ""},
+        {COMPUTE("s", OUTPUT("other", "$$idle")) KEEP("x", "MD5(status) = '0123456789abcdef0123456789abcdef'"), ""},
+    };
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        mw_invention *invention =
+            invent(text_of("<parameter name='p' type='string'/><parameter name='idle' type='string'/>"
+                           "<parameter name='year' type='integer'/><parameter name='set' type='string'>x</parameter>"
+                           "<source name='s' file='s.csv' quote='none'>" INTEGER("id") STRING("status")
+                               PORT("day", "date") "</source>%s",
+                           cases[i].nodes));
+        assert_string_equal(mw_strings_list(&invention->arena, &invention->unset_parameters), cases[i].named);
+        const mw_branch *last = &invention->coverage.branches.items[invention->coverage.branches.count - 1];
+        if (*cases[i].named)
+            assert_contains(last->why, text_of("$$%s has no value", cases[i].named));
+        mw_invention_free(invention);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +238,7 @@ int main(void)
         cmocka_unit_test(the_first_row_is_ordinary_and_only_one_row_misses),
         cmocka_unit_test(values_are_odd_only_where_they_must_be),
         cmocka_unit_test(rows_that_are_all_rejected_give_the_reason),
+        cmocka_unit_test(a_parameter_with_no_value_is_named_where_it_is_in_the_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

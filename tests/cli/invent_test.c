@@ -40,6 +40,20 @@ static void each_source_gets_a_file_that_the_printed_command_reads(void **state)
                     "{\"name\":\"part/inner\",\"file\":\"again/part.inner.fwf\",\"rows\":");
 }
 
+static void it_says_which_parameter_to_give(void **state)
+{
+    (void)state;
+    write_mapping("<parameter name='Year' type='string'/><parameter name='Dir' type='string'/>" NUMBERS
+                  "<filter name='f'><input from='s'/><condition>TO_DATE($$Year, 'YYYY') > SYSDATE OR n = 7</condition>"
+                  "</filter><target name='t' file='$$Dir/t.csv'><input from='f'/></target>");
+    assert_contains(assert_exits(0, "mapwright invent m.xml -o made").out, "or with:\n  -p Year=VALUE\n");
+    assert_contains(assert_exits(0, "mapwright invent m.xml -o made --format json").out,
+                    "\"unset_parameters\":[\"Year\"]");
+    const char *given = assert_exits(0, "mapwright invent m.xml -o made -p Year=2001").out;
+    assert_contains(given, "3 of 3 branches reached");
+    assert_lacks(given, "VALUE");
+}
+
 static void only_its_own_unchanged_files_are_replaced(void **state)
 {
     (void)state;
@@ -150,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(each_source_gets_a_file_that_the_printed_command_reads),
+        folder_test(it_says_which_parameter_to_give),
         folder_test(only_its_own_unchanged_files_are_replaced),
         folder_test(no_file_lies_where_the_mapping_reads_or_writes),
         folder_test(a_source_with_a_file_is_read_and_not_invented),

@@ -28,14 +28,15 @@ static const unsigned liberties_in_turn[] = {
 
 void mw_inventor_start(mw_inventor *inventor, mw_recorder *recorder, mw_draft *draft, uint64_t budget)
 {
-    *inventor =
-        (mw_inventor){.recorder = recorder,
-                      .goals = recorder->probes.goals,
-                      .draft = draft,
-                      .recording = mw_record_run(recorder, draft),
-                      .mending = MW_NEW_ARRAY(&recorder->plan->arena, mw_mending_record, recorder->plan->nodes.count),
-                      .viewer = {.recorder = recorder, .arena = &inventor->scratch},
-                      .budget = budget};
+    *inventor = (mw_inventor){
+        .recorder = recorder,
+        .goals = recorder->probes.goals,
+        .draft = draft,
+        .recording = mw_record_run(recorder, draft),
+        .mending = MW_NEW_ARRAY(&recorder->plan->arena, mw_mending_record, recorder->plan->nodes.count),
+        .failed_values = MW_NEW_ARRAY(&recorder->plan->arena, mw_failed_value, recorder->probes.goals->list.count),
+        .viewer = {.recorder = recorder, .arena = &inventor->scratch},
+        .budget = budget};
     mw_viewer_start(&inventor->viewer);
 }
 
@@ -294,6 +295,28 @@ static void note_obstacle(const rounds *self, const char *what, const mw_mishap 
                                         mishap->node->name, MW_STR_ARG(reason));
 }
 
+static void note_failed_value(const rounds *self, const mw_mishap *mishap)
+{
+    if (!self->attempt->goal)
+        return;
+    mw_failed_value *failed = &self->inventor->failed_values[self->attempt->goal_index];
+    if (mishap->abort) {
+        *failed = (mw_failed_value){.expr = mishap->abort->site->expr};
+    } else if (mishap->scene && mw_was_refused(mishap->scene)) {
+        const mw_step *step = &mishap->scene->stream->steps.items[mishap->scene->steps_done];
+        *failed = (mw_failed_value){step->expr, !step->expr && !step->run, step->from};
+    } else {
+        const char *file_name = mw_given(mishap->node->element, "file-name-port") ?: "";
+        const mw_input *input = mw_main_input(mishap->node);
+        const mw_port *names_file = input ? mw_ports_find(&input->ports, file_name) : NULL;
+        if (names_file)
+            *failed = (mw_failed_value){.has_slot = true, .slot = names_file->slot};
+        MW_EACH (port, &mishap->node->own_ports)
+            if ((*port)->element && (*port)->element->id == mishap->element)
+                *failed = (mw_failed_value){.has_slot = true, .slot = (*port)->slot};
+    }
+}
+
 typedef enum verdict { IS_GOOD, IS_CHANGED, IS_HOPELESS } verdict;
 
 static verdict changed_or_hopeless(bool is_changed)
@@ -312,6 +335,8 @@ static verdict judge_goal(rounds *self)
         return IS_CHANGED;
     /* With no row in the draft that gets by, as when a parameter is no date, this is why nothing is reached. */
     const mw_mishap *rejection = now->rejections.count ? chosen_mishap(self, &now->rejections) : NULL;
+    if (rejection && is_of_own_row(self, rejection))
+        note_failed_value(self, rejection);
     if (attempt->goal && attempt->goal->is_listed && rejection && is_of_own_row(self, rejection) &&
         mw_was_refused(rejection->scene) && !self->inventor->recording->by_stream[rejection->scene->stream->id].count)
         note_obstacle(self, "the rows on their way to it are rejected", rejection);
@@ -328,6 +353,7 @@ static verdict judge_aborts(rounds *self)
         return IS_GOOD;
     const mw_mishap *abort = chosen_mishap(self, aborts);
     note_obstacle(self, "the rows that reach it abort the run", abort);
+    note_failed_value(self, abort);
     if (mend(self, (task){.mishap = abort}))
         return IS_CHANGED;
     return aborts->count > self->inventor->recording->aborts.count ? IS_HOPELESS : IS_GOOD;

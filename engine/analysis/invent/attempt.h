@@ -9,12 +9,20 @@ typedef struct mw_mending_record {
     bool has_succeeded;
 } mw_mending_record;
 
+/* What last failed for a row on its way to a goal: an expression, or a port's value. Zero where nothing has. */
+typedef struct mw_failed_value {
+    const mw_expr *expr;
+    bool has_slot;
+    uint32_t slot;
+} mw_failed_value;
+
 typedef struct mw_inventor {
     mw_recorder *recorder;
     const mw_goals *goals;
     mw_draft *draft;
-    mw_recording *recording;    /* of that draft */
-    mw_mending_record *mending; /* by node */
+    mw_recording *recording;        /* of that draft */
+    mw_mending_record *mending;     /* by node */
+    mw_failed_value *failed_values; /* by goal */
     mw_viewer viewer;
     mw_arena scratch; /* the viewer's, which lasts for one round */
     uint64_t budget; /* for viewer.work, to which runs add theirs. Time is not counted, so that the rows are the same */

@@ -5,6 +5,7 @@
 #include "engine/analysis/invent/real_rows.h"
 #include "engine/analysis/invent/search.h"
 #include "engine/analysis/invent/sources.h"
+#include "engine/analysis/invent/unset_parameters.h"
 #include "engine/analysis/today.h"
 #include "engine/model/check/check.h"
 #include "engine/model/parameters/connections.h"
@@ -100,18 +101,41 @@ static void run_on_rows(mw_invention *self, const mw_invent_options *options, co
     mw_plan_free(plan);
 }
 
+/* Lists them in the invention, and returns `why` with their names before it. */
+static const char *blame_parameters(mw_invention *self, mw_strings names, const char *why)
+{
+    mw_strings spelt = {0};
+    MW_EACH (name, &names) {
+        MW_PUSH(&self->arena, &spelt, mw_printf(&self->arena, "$$%s", *name));
+        bool is_listed = false;
+        MW_EACH (listed, &self->unset_parameters)
+            is_listed |= strcmp(*listed, *name) == 0;
+        if (!is_listed)
+            MW_PUSH(&self->arena, &self->unset_parameters, mw_strdup(&self->arena, *name));
+    }
+    return !names.count ? why
+                        : mw_printf(&self->arena, "%s %s no value%s%s", mw_strings_list(&self->arena, &spelt),
+                                    names.count > 1 ? "have" : "has", why ? ", and " : "", why ?: "");
+}
+
 static void add_reasons(mw_invention *self, const mw_inventor *inventor, const mw_strings *partial)
 {
     const char *unseen = partial->count ? mw_printf(&self->arena, "the search saw only the first rows of %s",
                                                     mw_strings_list(&self->arena, partial))
                                         : NULL;
+    mw_parameter_finder *finder = NULL;
+    if (mw_count_branches(&self->coverage, MW_UNREACHED))
+        finder = mw_parameter_finder_new(&inventor->recorder->plan->arena, inventor);
     for (size_t i = 0; i < inventor->goals->list.count; i++) {
         const mw_goal *goal = inventor->goals->list.items[i];
+        const mw_branch *shown = goal->is_listed ? mw_find_branch(&self->coverage, &goal->branch) : NULL;
         mw_branch branch = goal->branch;
         bool was_met = inventor->recording->is_met[i];
         branch.is_untried = !goal->is_tried && !was_met;
         branch.why = branch.is_untried ? "the search came to its limit first" : was_met ? unseen : branch.why;
-        if (goal->is_listed)
+        if (finder && shown && shown->reach == MW_UNREACHED && !was_met && !branch.is_untried)
+            branch.why = blame_parameters(self, mw_parameters_in_the_way(finder, i), branch.why);
+        if (shown)
             mw_take_reason(&self->coverage, &branch);
     }
 }

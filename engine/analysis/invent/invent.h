@@ -37,9 +37,10 @@ typedef struct mw_invention {
     mw_error error;
     mw_plan *plan; /* with no source opened, and the columns of invented dynamic sources listed. It has any problems */
     MW_VEC(mw_invented_source) sources;
-    mw_coverage coverage; /* of a run on the rows */
-    const char *failure;  /* why that run fails, where no rows were found that avoid it; otherwise NULL */
-    uint64_t rejected;    /* by that run */
+    mw_coverage coverage;        /* of a run on the rows */
+    const char *failure;         /* why that run fails, where no rows were found that avoid it; otherwise NULL */
+    mw_strings unset_parameters; /* that have no value, and on which a branch that was not found depends */
+    uint64_t rejected;           /* by that run */
 } mw_invention;
 
 /* The source has ports, or is dynamic and gets some. */

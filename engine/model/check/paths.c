@@ -1,6 +1,7 @@
 /* A path property's value. The mapping spells a path's structure and its wildcards; a parameter inside it is text. */
 #include "engine/base/file.h"
 #include "engine/model/check/builder.h"
+#include "engine/model/plan/kind.h"
 
 typedef struct filler {
     mw_builder *builder;
@@ -24,12 +25,21 @@ static void refuse(filler *self, const mw_parameter *parameter, const char *faul
     self->has_failed = true;
 }
 
+/* Its own folder then plays no part, and any name will do. */
+static bool goes_to_out_dir(const filler *self)
+{
+    const mw_builder *builder = self->builder;
+    return builder->plan->bindings.out_dir && builder->node->kind->role == MW_TARGET && strcmp(self->key, "file") == 0;
+}
+
 /* An empty value is a fault only in a run: until then it may just not have been given. */
 static void end_name(filler *self, bool is_folder)
 {
     const char *name = mw_buf_text(&self->path) + self->name_start;
     if (self->parameter && (strcmp(name, ".") == 0 || strcmp(name, "..") == 0))
         refuse(self, self->parameter, mw_printf(self->builder->arena, "makes \"%s\", which is another folder", name));
+    else if (self->parameter && !*name && goes_to_out_dir(self))
+        mw_buf_printf(&self->path, is_folder ? "%s" : "%s.out", mw_name(self->element));
     else if (self->parameter && !*name && self->builder->purpose == MW_TO_RUN)
         refuse(self, self->parameter, is_folder ? "is empty, which names no folder" : "is empty, which names no file");
     self->parameter = NULL;

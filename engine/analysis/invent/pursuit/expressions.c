@@ -285,6 +285,9 @@ static bool pursue_call(mw_pursuit *pursuit, const subject *self)
             return false;
     if (self->is_granted)
         return true;
+    if (!self->fails && mw_has_operator(expr, MW_OP_ADD) &&
+        MW_ATTEMPT(pursuit, mw_pursue_sum(pursuit, self->frame, expr, &self->value, self->wish)))
+        return true;
     bool joins_texts = changing > 1 && (mw_has_operator(expr, MW_OP_CONCAT) || mw_is_call_of(expr, "CONCAT"));
     if (joins_texts && mw_pursue_joined_text(pursuit, self->frame, expr, operands, &self->value, self->wish))
         return true;

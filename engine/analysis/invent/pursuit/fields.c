@@ -11,8 +11,9 @@ enum { TEXT, SOUGHT, START, OCCURRENCE }; /* INSTR's operands */
 typedef struct field {
     mw_piece base;
     mw_str delimiter;
-    size_t index; /* the delimiters before it */
-    bool is_rest; /* it goes on to the end of the line */
+    size_t index;  /* the delimiters before it */
+    bool is_rest;  /* it goes on past any further delimiter */
+    size_t length; /* at which such a one ends, or 0 for the end of the line */
 } field;
 
 /* What follows the first delimiter. False when there is none. */
@@ -36,6 +37,8 @@ static bool take(mw_viewer *viewer, const mw_piece *piece, mw_value *value)
     size_t length = mw_text_find(value->text, self->delimiter);
     if (!self->is_rest && length != SIZE_MAX)
         value->text = mw_utf8_prefix(value->text, length);
+    if (self->length)
+        value->text = mw_utf8_prefix(value->text, self->length);
     return self->is_rest || length != SIZE_MAX;
 }
 
@@ -94,8 +97,9 @@ static const field *field_of(mw_viewer *viewer, mw_frame frame, const mw_expr *s
     *self = (field){.base = {take, put}, .is_rest = substr->child_count < 3 || substr->operands[2]->constant};
     self->index = delimiter_at(viewer, frame, substr->operands[1], line, self, 0);
     int64_t start = constant_operand(substr, 1, -1);
+    self->length = (size_t)MW_MAX(constant_operand(substr, 2, 0), (int64_t)0);
     if (self->is_rest)
-        return self->index && substr->child_count < 3 ? self : NULL;
+        return self->index && (substr->child_count < 3 || self->length) ? self : NULL;
     bool starts_field = self->index || start == 0 || start == 1;
     return starts_field && delimiter_at(viewer, frame, substr->operands[2], line, self, 0) == self->index + 1 ? self
                                                                                                               : NULL;

@@ -96,6 +96,20 @@ static uint64_t date_field_ends(mw_arena *arena, const mw_wish *wish)
     return ends;
 }
 
+/* As when a row is good if none of its checks adds a message. The whole is NULL only when all its parts are. */
+static bool leave_parts_out(const sharing *self, const mw_wish *wish)
+{
+    mw_value empty = mw_string(mw_str_of(""));
+    mw_range range = mw_range_of(empty);
+    range.parts = (mw_grants(self->pursuit->viewer, wish, &empty) ? MW_RANGE_AT : 0) | MW_RANGE_NULL;
+    if (!mw_grants(self->pursuit->viewer, wish, &(mw_value){0}))
+        return false;
+    for (size_t i = 0; i < self->concat->child_count; i++)
+        if (!mw_pursue_range(self->pursuit, self->frame, self->concat->operands[i], range))
+            return false;
+    return true;
+}
+
 bool mw_pursue_joined_text(mw_pursuit *pursuit, mw_frame frame, const mw_expr *concat, const mw_value *parts,
                            const mw_value *whole, const mw_wish *wish)
 {
@@ -113,5 +127,5 @@ bool mw_pursue_joined_text(mw_pursuit *pursuit, mw_frame frame, const mw_expr *c
         is_shared = MW_ATTEMPT(pursuit, share_from(&self, 0, texts.items[i].text));
     }
     pursuit->work_limit = limit;
-    return is_shared;
+    return is_shared || MW_ATTEMPT(pursuit, leave_parts_out(&self, wish));
 }

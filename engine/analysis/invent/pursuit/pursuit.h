@@ -135,6 +135,12 @@ bool mw_pursue_sameness(mw_pursuit *pursuit, mw_frame frame, const mw_expr *a, c
 /* That every term of an AND holds, where several of them tie the same numbers together. False for any other AND. */
 bool mw_pursue_equations(mw_pursuit *pursuit, mw_frame frame, const mw_expr *junction);
 
+/* sums.c */
+
+/* False for a sum of few terms, and where moving them does not give the wish exactly. */
+bool mw_pursue_sum(mw_pursuit *pursuit, mw_frame frame, const mw_expr *sum, const mw_value *present,
+                   const mw_wish *wish);
+
 /* joined_text.c */
 
 /* `parts` and `whole` are the present values of the operands and of the result. */
