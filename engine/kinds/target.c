@@ -89,6 +89,19 @@ static const mw_prop props[] = {
     MW_CONNECTION_PROP,
 };
 
+/* Any number of targets may write to /dev/null, and the later ones then need names of their own. */
+static const char *file_in_out_dir(mw_builder *builder, const mw_node *node, const char *file)
+{
+    const char *folder = builder->plan->bindings.out_dir;
+    const char *path = mw_path_join(builder->arena, folder, mw_path_base(file));
+    for (size_t i = 0; strcmp(file, "/dev/null") == 0 && i < builder->plan->nodes.count; i++) {
+        const mw_node *other = builder->plan->nodes.items[i];
+        if (other != node && other->kind == node->kind && other->location && strcmp(other->location, path) == 0)
+            return mw_path_join(builder->arena, folder, mw_printf(builder->arena, "%s.null", node->name));
+    }
+    return path;
+}
+
 static const char *file_override(mw_builder *builder, const mw_node *node)
 {
     const mw_bindings *bindings = &builder->plan->bindings;
@@ -99,7 +112,7 @@ static const char *file_override(mw_builder *builder, const mw_node *node)
         return mw_path_join(builder->arena, bindings->out_dir, mw_printf(builder->arena, "%s.csv", node->name));
     file = mw_get_path(builder, node->element, "file");
     bool stays = !file || strcmp(file, "-") == 0;
-    return stays ? file : mw_path_join(builder->arena, bindings->out_dir, mw_path_base(file));
+    return stays ? file : file_in_out_dir(builder, node, file);
 }
 
 /* Whether the rows go anywhere but to the target's own file. An override may lead back to that. */

@@ -130,6 +130,81 @@ static void a_line_break_that_the_mapping_joins_in_is_written(void **state)
     assert_string_equal(read_file("t.out"), "a\na \n");
 }
 
+/* With a Sorter on the way, as the column is seldom computed just before its target. */
+static const char *import_computed(const char *port, const char *layout)
+{
+    export_source("s", "Flat File", "K string:9", DELIMITED("DELIMITERS =',' QUOTE_CHARACTER ='DOUBLE'"));
+    export_node("e", "Expression", text_of("K string:9" IN "; U string:20%s", port), "");
+    export_node("o", "Sorter", "U string:20 ISSORTKEY ='YES'", "");
+    export_target("t", "Flat File", "U string:20; K string:9", layout);
+    export_link("SQ_s", "e", "K");
+    export_link("e", "o", "U");
+    export_link("o", "t", "U");
+    write_file("s.dat", "a\n\"b,c\"\n");
+    return import();
+}
+
+static void a_delimiter_that_the_mapping_joins_in_is_written(void **state)
+{
+    (void)state;
+    assert_contains(import_computed(OUT("RTRIM(SUBSTR(K, 1, 1) || ',' || CHR(10) || 'z')"), CSV), "verbatim=\"true\"");
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), "a,\nz,\nb,\nz,\n");
+    assert_contains(assert_exits(1, "sed -i s/MS1252/UTF-8/ m.xml && mapwright export m.xml --to duckdb").err,
+                    "verbatim");
+}
+
+static void a_quote_that_the_mapping_joins_in_is_written(void **state)
+{
+    (void)state;
+    export_in_mapping("<MAPPINGVARIABLE NAME ='$$Last' DATATYPE ='string' PRECISION ='9' AGGFUNCTION ='MAX'/>");
+    import_computed(OUT("SETVARIABLE($$Last, K || CHR(34))"), DELIMITED("DELIMITERS =',' QUOTE_CHARACTER ='DOUBLE'"));
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), "\"a\"\",\n\"b,c\"\",\n");
+}
+
+static void only_the_verbatim_column_takes_a_delimiter(void **state)
+{
+    (void)state;
+    write_file("s.csv", "a,b\n\"1,2\",x\ny,\"3,4\"\n");
+    write_file("m.xml", "<mapping format='1'><source name='s' file='s.csv'><port name='a'/><port name='b'/></source>"
+                        "<target name='t' file='t.csv' quoting='none'><input from='s'/>"
+                        "<port name='a' verbatim='true'/><port name='b'/></target></mapping>");
+    assert_exits(3, "mapwright run m.xml");
+    assert_string_equal(read_file("t.csv"), "a,b\n1,2,x\n");
+}
+
+static void a_delimiter_that_is_only_sought_still_rejects(void **state)
+{
+    (void)state;
+    assert_lacks(import_computed(OUT("IIF(K = ',', 'x', REPLACESTR(0, K, ',,', ' '))"), CSV), "verbatim");
+    assert_exits(3, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), "a,\n");
+}
+
+static void a_folder_variable_in_an_expression_keeps_its_value(void **state)
+{
+    (void)state;
+    import_computed(OUT("'$PMTargetFileDir/x'"), CSV);
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), "./x,\n./x,\n");
+}
+
+static void out_dir_needs_no_value_for_a_path_and_takes_any_discards(void **state)
+{
+    (void)state;
+    write_file("s.csv", "k\n1\n");
+    write_file("m.xml", "<mapping format='1'><parameter name='P' type='string'/>"
+                        "<source name='s' file='s.csv'><port name='k'/></source>"
+                        "<target name='a' file='/data/$$P/a.csv'><input from='s'/></target>"
+                        "<target name='b' file='$$P'><input from='s'/></target>"
+                        "<target name='c' file='/dev/null'><input from='s'/></target>"
+                        "<target name='d' file='/dev/null'><input from='s'/></target></mapping>");
+    assert_contains(assert_exits(1, "mapwright run m.xml").err, "names no folder");
+    assert_string_equal(assert_exits(0, "mapwright run m.xml --out-dir out >said 2>&1 && ls out").out,
+                        "a.csv\nb.out\nd.null\nnull\n");
+}
+
 static void a_sessions_file_name_is_no_pattern(void **state)
 {
     (void)state;
@@ -171,6 +246,12 @@ int main(void)
         folder_test(a_default_name_yields_to_one_that_a_session_gives),
         folder_test(a_row_that_could_not_be_read_back_is_rejected),
         folder_test(a_line_break_that_the_mapping_joins_in_is_written),
+        folder_test(a_delimiter_that_the_mapping_joins_in_is_written),
+        folder_test(a_quote_that_the_mapping_joins_in_is_written),
+        folder_test(a_delimiter_that_is_only_sought_still_rejects),
+        folder_test(a_folder_variable_in_an_expression_keeps_its_value),
+        folder_test(out_dir_needs_no_value_for_a_path_and_takes_any_discards),
+        folder_test(only_the_verbatim_column_takes_a_delimiter),
         folder_test(a_sessions_file_name_is_no_pattern),
         folder_test(leniency_is_written_and_listed_where_it_can_matter),
     };

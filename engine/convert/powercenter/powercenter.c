@@ -5,6 +5,7 @@
 #include "engine/convert/powercenter/finish/differences.h"
 #include "engine/convert/powercenter/finish/digits.h"
 #include "engine/convert/powercenter/finish/explicit_conversions.h"
+#include "engine/convert/powercenter/finish/joined_separators.h"
 #include "engine/convert/powercenter/finish/leniency.h"
 #include "engine/convert/powercenter/finish/row_errors.h"
 #include "engine/convert/powercenter/finish/shared_files.h"
@@ -59,6 +60,7 @@ mw_document *mw_import_convert(const mw_import_files *files, const mw_import_ent
         mw_pc_report_differences(&c);
     }
     mw_pc_add_explicit_conversions(&c);
+    mw_pc_allow_joined_separators(&c);
     mw_pc_settle_leniency(&c);
     mw_arena_free(&arena);
     return document;

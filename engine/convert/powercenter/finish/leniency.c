@@ -8,6 +8,7 @@ static const mw_attribute lenient_settings[] = {
     {"arithmetic", "double"},     {"too-long", "cut"},          {"convert", "lenient"},   {"extra-fields", "ignore"},
     {"missing-fields", "null"},   {"merge-delimiters", "true"}, {"null-leads", "true"},   {"line-breaks", "keep"},
     {"trailing-blanks", "strip"}, {"empty-strings", "null"},    {"spreadsheet", "false"}, {"on-reject", "drop"},
+    {"verbatim", "true"},
 };
 
 typedef bool element_test(const mw_element *element, const void *context);

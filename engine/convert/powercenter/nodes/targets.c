@@ -12,9 +12,6 @@
 #include "engine/convert/powercenter/state/nodes.h"
 #include "engine/convert/powercenter/state/settings.h"
 #include "engine/convert/powercenter/state/text.h"
-#include "engine/expr/lexer.h"
-
-#include <stdlib.h>
 
 /* What a column of a table takes in a fixed-width file, beyond its precision. */
 enum { SIGN_PLACES = 1, DECIMAL_PLACES = 2, FLOATING_PLACES = 7 };
@@ -51,43 +48,8 @@ static mw_element *add_column(mw_pc_conversion *c, const mw_pc_node *node, const
     return element;
 }
 
-static bool is_call_of(const char *text, const mw_token *token, const char *name)
-{
-    return token->kind == MW_TOKEN_NAME && token->is_call &&
-           mw_name_equal_str(mw_span_text(text, token->span), mw_str_of(name));
-}
-
-/* Whether the mapping itself joins CHR(10) or CHR(13) into the port's values, as for the text of a message. */
-static bool is_given_line_breaks(mw_pc_conversion *c, const mw_pc_port *port, mw_name_index *seen, unsigned depth)
-{
-    enum { DEEPEST = 1000, DECIMAL_BASE = 10 };
-    if (depth == DEEPEST || !mw_name_index_add(c->arena, seen, mw_printf(c->arena, "%p", (const void *)port), 0))
-        return false;
-    if (port->from)
-        return is_given_line_breaks(c, port->from, seen, depth + 1);
-    const char *text = mw_pc_get(port->item, "EXPRESSION");
-    mw_lexer lexer = {.text = mw_str_of(text)};
-    mw_token before = {.op = MW_OP_CONCAT};
-    for (mw_token token; (token = mw_lexer_next(&lexer)).kind != MW_TOKEN_END; before = token) {
-        if (is_call_of(text, &token, "CHR") && before.op == MW_OP_CONCAT) {
-            mw_lexer_next(&lexer);
-            long code = strtol(text + mw_lexer_next(&lexer).span.start, NULL, DECIMAL_BASE);
-            if (code == '\n' || code == '\r')
-                return true;
-        }
-        const mw_pc_port *read =
-            token.kind == MW_TOKEN_NAME && !token.is_call
-                ? mw_pc_find_port(port->node, mw_str_copy(c->arena, mw_span_text(text, token.span)))
-                : NULL;
-        if (read && is_given_line_breaks(c, read, seen, depth + 1))
-            return true;
-    }
-    return false;
-}
-
 static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool is_fixed)
 {
-    mw_name_index seen = {0};
     MW_EACH (each, &node->ports) {
         const mw_pc_port *port = *each;
         if (mw_pc_is(port->item, "ISFILENAMEFIELD", "YES")) {
@@ -100,8 +62,6 @@ static void add_file_columns(mw_pc_conversion *c, const mw_pc_node *node, bool i
         mw_pc_check_number_format(c, port);
         if (is_fixed)
             mw_pc_set_number(c, element, "width", width);
-        if (is_fixed && port->datatype.type == MW_STRING && is_given_line_breaks(c, port, &seen, 0))
-            mw_pc_set(c, node->element, "line-breaks", "keep");
         if (mw_pc_is(port->item, "DATATYPE", "UZONED")) {
             mw_pc_set(c, element, "pad", "0");
             if (port->datatype.scale)

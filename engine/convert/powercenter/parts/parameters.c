@@ -98,12 +98,21 @@ static const char *known_value(const mw_pc_conversion *c, const char *name)
     return "";
 }
 
+/* $PMTargetFileDir and its kin, which the service sets. */
+static bool is_folder_variable(mw_str name)
+{
+    return name.size > strlen("PMDir") && strncasecmp(name.data, "PM", strlen("PM")) == 0 &&
+           strncasecmp(name.data + name.size - strlen("Dir"), "Dir", strlen("Dir")) == 0;
+}
+
 mw_element *mw_pc_need_parameter(mw_pc_conversion *c, mw_str name, const char *value, const char *description)
 {
     const char *text = mw_str_copy(c->arena, name), *known = known_value(c, text);
     mw_element *element = mw_pc_find_parameter(c, text);
     if (element || (is_built_in(text) && !*known))
         return element;
+    if (!value && is_folder_variable(name))
+        value = ".";
     element = mw_pc_add_parameter(c, text);
     mw_pc_set(c, element, "type", "string");
     mw_pc_set(c, element, "description", description);

@@ -173,6 +173,7 @@ static const mw_sql_element target_port = {
     .tag = "port",
     .translated = MW_SQL_DATATYPE " convert column format decimal-mark thousands",
     .ignored = MW_SQL_REASONS({"key not-null", MW_SQL_STOOD_IN}),
+    .refused = MW_SQL_REASONS({"verbatim", NULL}),
 };
 
 const mw_sql_kind mw_sql_target = {

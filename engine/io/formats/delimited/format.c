@@ -86,8 +86,8 @@ static const mw_prop target_props[] = {
      .label = "Quoting",
      MW_CHOICES("needed", "strings", "all", "none", "wrap"),
      .initial = "needed",
-     .help = "Which fields get quotes. With none, values go out as they are, even if they hold the delimiter. "
-             "Wrap is that with quotes around each string."},
+     .help = "Which fields get quotes. With none, a value that holds the delimiter rejects its row. "
+             "Wrap puts quotes around each string, and doubles none."},
     MW_HEADER_PROP,
     MW_HEADER_STYLE_PROP,
     MW_LINE_END_PROP,
@@ -118,6 +118,12 @@ static const mw_prop target_props[] = {
 
 static const mw_prop target_port_props[] = {
     MW_MARK_PROPS,
+    {.key = "verbatim",
+     .label = "Write as it is",
+     .type = MW_PROP_BOOL,
+     .initial = "false",
+     .help = "A string whose delimiter, line break or quote the target cannot quote or escape is written all the "
+             "same, although it will not be read back as one value."},
 };
 
 mw_pairing_way mw_csv_pairing_way(const mw_element *node)

@@ -22,9 +22,9 @@ static __attribute__((cold)) mw_status refuse(const char *reason, const char *pr
                              "the value %s, and could not be read back; %s", reason, remedy);
 }
 
-static mw_status add_wrapped(const mw_csv_target *t, mw_csv_lines *l, mw_str text, mw_error *error)
+static mw_status add_wrapped(const mw_csv_target *t, mw_csv_lines *l, mw_str text, bool is_verbatim, mw_error *error)
 {
-    if (text.size && memchr(text.data, t->wrapper, text.size))
+    if (!is_verbatim && text.size && memchr(text.data, t->wrapper, text.size))
         return refuse("holds the quote", "quoting", "set quoting=\"strings\", which doubles it", error);
     mw_buf_add_byte(&l->out, t->wrapper);
     mw_buf_add_str(&l->out, text);
@@ -32,10 +32,11 @@ static mw_status add_wrapped(const mw_csv_target *t, mw_csv_lines *l, mw_str tex
     return MW_OK;
 }
 
-static mw_status add_text(const mw_csv_target *t, mw_csv_lines *l, mw_str text, bool is_text, bool is_quoted,
+static mw_status add_text(const mw_csv_target *t, mw_csv_lines *l, mw_str text, const mw_csv_column *from,
                           mw_error *error)
 {
-    if (is_text && MW_UNLIKELY(mw_csv_needs_mark(t, text))) {
+    bool is_quoted = from->is_always_quoted;
+    if (from->is_string && MW_UNLIKELY(mw_csv_needs_mark(t, text))) {
         l->field.size = 0;
         mw_buf_add_byte(&l->field, MW_TEXT_MARK);
         mw_buf_add_str(&l->field, text);
@@ -43,7 +44,7 @@ static mw_status add_text(const mw_csv_target *t, mw_csv_lines *l, mw_str text, 
         l->has_marks = true;
     }
     const mw_dialect *dialect = &t->quoter.dialect;
-    bool is_special = !is_quoted && mw_needs_quoting(&t->quoter, text);
+    bool is_special = !is_quoted && !from->is_verbatim && mw_needs_quoting(&t->quoter, text);
     bool reads_as_null = mw_str_equal(text, t->settings.null);
     /* A reader takes these bytes off the start of a file, where any row may come to stand. */
     bool reads_as_mark = !t->settings.has_header && mw_utf8_skip_mark(text).size != text.size;
@@ -52,7 +53,7 @@ static mw_status add_text(const mw_csv_target *t, mw_csv_lines *l, mw_str text, 
     else if (reads_as_null && text.size && t->is_quoted_throughout)
         return refuse("is the text that stands for NULL", "null", "set another null, or quoting=\"needed\"", error);
     else if (t->wrapper && is_quoted)
-        return add_wrapped(t, l, text, error);
+        return add_wrapped(t, l, text, from->is_verbatim, error);
     else if (dialect->quote || (dialect->escape && is_special && !reads_as_mark))
         mw_add_quoted(&t->quoter, text, &l->out);
     else if (!text.size)
@@ -107,7 +108,7 @@ static __attribute__((noinline)) mw_status add_value(const mw_csv_target *t, mw_
         mw_field_write(from->field, value, &l->field);
         text = mw_buf_str(&l->field);
     }
-    mw_status status = add_text(t, l, text, from->is_string, from->is_always_quoted, error);
+    mw_status status = add_text(t, l, text, from, error);
     if (MW_UNLIKELY(status != MW_OK))
         mw_error_prefix(error, "%s", from->heading);
     return status;
@@ -280,14 +281,14 @@ mw_status mw_csv_add_row(const mw_csv_target *t, mw_csv_lines *l, const mw_row *
 
 mw_status mw_csv_add_header(const mw_csv_target *t, mw_csv_lines *l, mw_error *error)
 {
+    const mw_csv_column as_heading = {.is_string = true, .is_always_quoted = t->quotes_strings && !t->has_hash_header};
     if (t->has_hash_header)
         mw_buf_add_byte(&l->out, '#');
     for (size_t i = 0; i < t->column_count; i++) {
-        bool is_quoted = t->quotes_strings && !t->has_hash_header;
         if (i)
             mw_buf_add_str(&l->out, t->quoter.dialect.delimiter);
-        bool is_blank = !t->columns[i].heading[0] && !is_quoted && t->column_count > 1;
-        if (!is_blank && add_text(t, l, mw_str_of(t->columns[i].heading), true, is_quoted, error) != MW_OK)
+        bool is_blank = !t->columns[i].heading[0] && !as_heading.is_always_quoted && t->column_count > 1;
+        if (!is_blank && add_text(t, l, mw_str_of(t->columns[i].heading), &as_heading, error) != MW_OK)
             return mw_fail_with(error, &error->fault, "heading \"%s\": %s", t->columns[i].heading, error->text);
     }
     mw_buf_add_str(&l->out, t->line_end);

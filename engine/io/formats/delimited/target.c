@@ -29,6 +29,9 @@ static void add_columns(mw_builder *builder, const mw_endpoint *endpoint, bool q
                                 .field = field,
                                 .heading = port->column ? port->column : port->name};
         made->is_always_quoted = quotes_all || (t->quotes_strings && made->is_string);
+        const mw_element *own = mw_own_element(builder->node, port);
+        made->is_verbatim = made->is_string && own && mw_get_bool(own, "verbatim") && !t->quoter.dialect.quote &&
+                            (t->wrapper || !t->quoter.dialect.escape);
         made->is_safe = !made->is_string && made->takes_spelling && !made->is_always_quoted && spares_figures;
         made->copies_spelling = made->takes_spelling && t->is_standard_csv && !made->is_always_quoted;
         t->is_quoted_throughout &= made->is_always_quoted;

@@ -8,6 +8,7 @@ typedef struct mw_csv_column {
     uint32_t slot;
     bool is_string;
     bool is_always_quoted;
+    bool is_verbatim;     /* its separators are the mapping's own, and reject no row */
     bool is_safe;         /* no value of it can need quotes */
     bool takes_spelling;  /* it is written plainly, so the source's own bytes will do */
     bool copies_spelling; /* and they need no look */
