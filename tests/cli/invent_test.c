@@ -40,6 +40,16 @@ static void each_source_gets_a_file_that_the_printed_command_reads(void **state)
                     "{\"name\":\"part/inner\",\"file\":\"again/part.inner.fwf\",\"rows\":");
 }
 
+static void a_line_ends_before_a_null_where_delimiters_merge(void **state)
+{
+    (void)state;
+    write_mapping("<source name='s' file='in.txt' delimiter='space' merge-delimiters='true' quote='none' "
+                  "header='false' missing-fields='null'><port name='a'/><port name='n' type='integer'/><port name='z'/>"
+                  "</source><filter name='f'><input from='s'/><condition>ISNULL(n)</condition></filter>" TO("t", "f"));
+    assert_contains(assert_exits(0, "mapwright invent m.xml -o made").out, "3 of 3 branches reached");
+    assert_string_equal(assert_exits(0, "awk '{ print NF }' made/s.csv | sort -u").out, "1\n3\n");
+}
+
 static void it_says_which_parameter_to_give(void **state)
 {
     (void)state;
@@ -164,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(each_source_gets_a_file_that_the_printed_command_reads),
+        folder_test(a_line_ends_before_a_null_where_delimiters_merge),
         folder_test(it_says_which_parameter_to_give),
         folder_test(only_its_own_unchanged_files_are_replaced),
         folder_test(no_file_lies_where_the_mapping_reads_or_writes),

@@ -38,7 +38,8 @@ static const family tables = {
 static const family delimited = {
     "file='s.csv'",
     {LIST("", "delimiter=';'", "delimiter='||'", "delimiter='tab' trim='true'", "delimiter=',' other-delimiters=';*'",
-          "delimiter='space' merge-delimiters='true'", "decimal-mark=','"),
+          "delimiter='space' merge-delimiters='true'",
+          "delimiter='space' merge-delimiters='true' missing-fields='null'", "decimal-mark=','"),
      LIST("", "", "quote='none'", "quote='\"'", "quote='none' escape='\\'", "quote=\"'\" escape='\\'"), TABLE_LAYOUTS,
      LIST("", "", "null='\\N'", "null='NULL' other-nulls='a|0'", "empty-strings='null'", "null-rows='keep'"),
      LIST("", "", "comment='#'", "fields='7'", "extra-fields='ignore'"), ENCODINGS},

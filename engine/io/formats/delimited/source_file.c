@@ -132,26 +132,59 @@ static bool can_spell_empty_row(const speller *s)
     return s->settings->keeps_null_rows || mw_takes_spare_column(s->settings) || port_to_mark(s) != MW_NO_PORT;
 }
 
+/* Where delimiters merge, no empty field can stand for NULL, but the line can end before it. */
+static bool ends_line(const speller *s, size_t column, const mw_value *value)
+{
+    if (!mw_is_null(value) || !column || !s->quoter.dialect.merges || !s->settings->pads_short_rows ||
+        s->settings->has_header)
+        return false;
+    MW_EACH (port, &mw_endpoint_of(s->node)->ports)
+        if (mw_given((*port)->element, "position"))
+            return false;
+    mw_str spelling;
+    mw_value read;
+    return !spell_value(s, column, value, &spelling, &read);
+}
+
+/* Makes NULL what follows the end of the line. False if that would undo the change. */
+static bool cut_row(const speller *s, size_t changed, mw_value *row)
+{
+    bool has_ended = false;
+    for (size_t i = 0; i < mw_endpoint_of(s->node)->ports.count; i++) {
+        if (has_ended && i == changed && !mw_is_null(&row[i]))
+            return false;
+        has_ended = has_ended || ends_line(s, i, &row[i]);
+        row[i] = has_ended ? mw_null() : row[i];
+    }
+    return true;
+}
+
 static bool value_as_read(mw_arena *arena, const mw_node *node, size_t column, mw_value *value)
 {
     speller s;
     mw_str spelling;
     start(&s, arena, node);
+    if (ends_line(&s, column, value))
+        return true;
     return spell_value(&s, column, value, &spelling, value) &&
            (spelling.size || mw_endpoint_of(node)->ports.count > 1 || can_spell_empty_row(&s));
 }
 
 static bool row_as_read(mw_arena *arena, const mw_node *node, const mw_value *first, size_t changed, mw_value *row)
 {
-    (void)first, (void)changed;
+    (void)first;
     speller s;
     start(&s, arena, node);
+    if (!cut_row(&s, changed, row))
+        return false;
     bool is_sure = can_spell_empty_row(&s);
     const size_t *leaders = s.source ? mw_leading_ports(arena, &s.source->wants, false) : NULL;
     for (size_t i = 0; leaders && i < s.source->wants.count; i++) {
         size_t leader = leaders[i];
         mw_str spelling, text;
         mw_value read;
+        if (ends_line(&s, i, &row[i]))
+            break;
         if (leader == i && is_sure)
             continue;
         if (!spell_value(&s, leader, &row[leader], &spelling, &read))
@@ -165,9 +198,10 @@ static bool row_as_read(mw_arena *arena, const mw_node *node, const mw_value *fi
     return is_sure;
 }
 
+/* It ends at a cell that has no data. */
 static void add_line(const speller *s, const mw_str *cells, size_t count, mw_buf *file)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && cells[i].data; i++) {
         if (i)
             mw_buf_add_str(file, s->quoter.dialect.delimiter);
         mw_buf_add_str(file, cells[i]);
@@ -216,6 +250,8 @@ static mw_status spell_row(const speller *s, const mw_placement *placement, cons
     for (size_t i = 0; i <= width; i++) {
         size_t port = i < width ? placement->columns.items[i].port : MW_NO_PORT;
         mw_value read;
+        if (port != MW_NO_PORT && ends_line(s, port, &row[port]))
+            break;
         if (port == MW_NO_PORT)
             cells[i] = mw_str_of(s->quoter.dialect.merges ? MW_FILLER : "");
         else if (!spell_value(s, port, &row[port], &cells[i], &read))
