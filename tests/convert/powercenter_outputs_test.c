@@ -131,17 +131,32 @@ static void a_line_break_that_the_mapping_joins_in_is_written(void **state)
 }
 
 /* With a Sorter on the way, as the column is seldom computed just before its target. */
-static const char *import_computed(const char *port, const char *layout)
+static const char *import_into(const char *columns, const char *port, const char *layout)
 {
     export_source("s", "Flat File", "K string:9", DELIMITED("DELIMITERS =',' QUOTE_CHARACTER ='DOUBLE'"));
     export_node("e", "Expression", text_of("K string:9" IN "; U string:20%s", port), "");
     export_node("o", "Sorter", "U string:20 ISSORTKEY ='YES'", "");
-    export_target("t", "Flat File", "U string:20; K string:9", layout);
+    export_target("t", "Flat File", columns, layout);
     export_link("SQ_s", "e", "K");
     export_link("e", "o", "U");
     export_link("o", "t", "U");
     write_file("s.dat", "a\n\"b,c\"\n");
     return import();
+}
+
+static const char *import_computed(const char *port, const char *layout)
+{
+    return import_into("U string:20; K string:9", port, layout);
+}
+
+static void a_joined_delimiter_is_written_only_where_it_moves_no_column(void **state)
+{
+    (void)state;
+    assert_lacks(import_computed(OUT("K || ', ' || K"), CSV), "verbatim");
+    assert_exits(3, "mapwright run m.xml");
+    assert_contains(import_into("K string:9; U string:20", OUT("K || ', ' || K"), CSV), "verbatim");
+    assert_exits(0, "mapwright run m.xml");
+    assert_string_equal(read_file("t.out"), ",a, a\n,b,c, b,c\n");
 }
 
 static void a_delimiter_that_the_mapping_joins_in_is_written(void **state)
@@ -247,6 +262,7 @@ int main(void)
         folder_test(a_row_that_could_not_be_read_back_is_rejected),
         folder_test(a_line_break_that_the_mapping_joins_in_is_written),
         folder_test(a_delimiter_that_the_mapping_joins_in_is_written),
+        folder_test(a_joined_delimiter_is_written_only_where_it_moves_no_column),
         folder_test(a_quote_that_the_mapping_joins_in_is_written),
         folder_test(a_delimiter_that_is_only_sought_still_rejects),
         folder_test(a_folder_variable_in_an_expression_keeps_its_value),

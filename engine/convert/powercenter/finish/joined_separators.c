@@ -11,6 +11,7 @@ enum { DEEPEST = 1000 };
 typedef struct tracing {
     const mw_csv_target *delimited; /* NULL for a file of fixed width */
     const mw_influences *graph;
+    bool is_last_column;
     bool *is_seen; /* by vertex: it gives no separator, or is being looked at */
 } tracing;
 
@@ -18,7 +19,8 @@ static bool has_separator(const tracing *self, mw_str text)
 {
     if (!text.size)
         return false;
-    if (!self->delimited)
+    /* A delimiter in any other column, as in LAST || ', ' || FIRST, would move the columns after it. */
+    if (!self->delimited || (!self->is_last_column && !self->delimited->wrapper))
         return memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size);
     return self->delimited->wrapper ? memchr(text.data, self->delimited->wrapper, text.size) != NULL
                                     : mw_needs_quoting(&self->delimited->quoter, text);
@@ -80,6 +82,7 @@ static void allow_in_target(mw_pc_conversion *c, tracing *self, const mw_node *t
         const mw_element *element = mw_own_element(target, *column);
         if (!element || (*column)->type != MW_STRING)
             continue;
+        self->is_last_column = column + 1 == endpoint->ports.items + endpoint->ports.count;
         memset(self->is_seen, false, self->graph->vertices.count * sizeof *self->is_seen);
         if (!port_gives_separator(self, mw_find_port_vertex(self->graph, *column), 0))
             continue;
