@@ -105,6 +105,14 @@ static void a_boundary_gets_values_on_both_sides_where_it_decides(void **state)
     mw_invention_free(invention);
 }
 
+static void a_quotient_keeps_only_the_places_that_it_needs(void **state)
+{
+    (void)state;
+    mw_invention *invention = invent(PEOPLE ROUTER("s", GROUP("g", "ROUND(pay * 19, 2) = 400")));
+    assert_contains(rows_at(invention, "r.g"), ",21.0526,");
+    mw_invention_free(invention);
+}
+
 static void choices_share_rows(void **state)
 {
     (void)state;
@@ -248,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conditions_are_worked_back_to_their_cells),
         cmocka_unit_test(a_boundary_gets_values_on_both_sides_where_it_decides),
+        cmocka_unit_test(a_quotient_keeps_only_the_places_that_it_needs),
         cmocka_unit_test(choices_share_rows),
         cmocka_unit_test(totals_get_the_groups_that_they_need),
         cmocka_unit_test(a_trailer_agrees_with_its_rows),

@@ -11,6 +11,7 @@ enum {
     MOST_REFINEMENTS = 6,
     NEIGHBOURS = 12,
     LONGEST_CODE = 12,
+    MOST_USUAL_PLACES = 6,
     DOMAIN_BUDGET = 20000,
 };
 
@@ -30,6 +31,21 @@ static const mw_cell_wish *earlier_wish(const choosing *self, const mw_cell_wish
 }
 
 static bool try_guesses(choosing *self, const mw_wish *wish, const mw_value *present, unsigned refinements);
+
+static bool try_value(choosing *self, mw_value value, unsigned refinements);
+
+/* A quotient has more places than data has, and fewer may do. */
+static bool try_fewer_places(choosing *self, mw_value value)
+{
+    mw_value longest = mw_rounded(value, MOST_USUAL_PLACES, MW_HALF_AWAY);
+    if (mw_is_null(&longest) || mw_to_double(&longest) == mw_to_double(&value))
+        return false;
+    for (int places = 2; places <= MOST_USUAL_PLACES; places += 2)
+        if (try_value(self, mw_rounded(value, places, MW_DOWNWARDS), 0) ||
+            try_value(self, mw_rounded(value, places, MW_UPWARDS), 0))
+            return true;
+    return false;
+}
 
 /* A value that one wish refuses is a start for guesses about that wish, which keep what they can of it. */
 static bool try_value(choosing *self, mw_value value, unsigned refinements)
@@ -51,7 +67,8 @@ static bool try_value(choosing *self, mw_value value, unsigned refinements)
         return false;
     }
     if (!refusing) {
-        self->newest->value = value;
+        if (!try_fewer_places(self, value))
+            self->newest->value = value;
         return true;
     }
     if (refusing != self->newest && mw_is_null(&self->near))
