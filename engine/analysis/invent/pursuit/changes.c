@@ -149,11 +149,12 @@ bool mw_make_changes(const mw_pursuit *pursuit, mw_draft *draft, mw_placing plac
     }
     /* Only now, since that changes the places of the rows that others are like. */
     for (uint32_t source = 0; placing != MW_AT_END && source < draft->source_count; source++) {
+        if (!moved[source])
+            continue;
         mw_draft_rows *rows = &draft->tables[source];
         size_t size = moved[source] * sizeof *rows->items;
         rows->count -= moved[source];
-        const mw_draft_row *added =
-            size ? memcpy(mw_alloc(&draft->arena, size), rows->items + rows->count, size) : NULL;
+        const mw_draft_row *added = memcpy(mw_alloc(&draft->arena, size), rows->items + rows->count, size);
         for (size_t i = 0; i < moved[source]; i++)
             mw_add_row(draft, source, added[i], placing);
     }
